@@ -1,0 +1,78 @@
+/** What the runtime's core offers to its plugins. */
+
+export interface SaveResult {
+  ok: boolean;
+  msg: string;
+  msgType: "success" | "warning" | "error" | "skipped" | "unknown";
+  code?: string;
+  etag?: string;
+}
+
+/** A wire envelope. The server stamps `v`, `from` and `file`. */
+export interface Frame {
+  v?: number;
+  type: string;
+  id: string;
+  from?: "page" | "process";
+  file?: string;
+  text?: string;
+  payload?: unknown;
+  helper?: string;
+  document?: "edit" | "none";
+}
+
+/** The answer to a sent frame: the body of `POST /_/wire/send`, with its HTTP status. */
+export interface Receipt {
+  status: number;
+  delivered: number;
+  error?: string;
+  refused?: { source: string; code: string; message: string };
+}
+
+export interface Delivery {
+  frame: Frame;
+  /** Rises with each frame, also across restarts of the app. A replayed frame keeps its number. */
+  seq: number;
+  /** On a terminal frame: the request changed the file, so it can be undone. */
+  changed?: boolean;
+}
+
+export interface Applied {
+  seq: number;
+  source: "disk" | "peer";
+  /** The elements that were inserted, or whose text or attributes changed. */
+  elements: Element[];
+}
+
+export type Unsubscribe = () => void;
+
+export interface Host {
+  readonly isEditMode: boolean;
+  /** The file's absolute path; empty until the socket has connected. */
+  readonly path: string;
+  /** The attached handler's command, or undefined while none is attached. */
+  readonly handler: string | undefined;
+  onHandler(listener: () => void): Unsubscribe;
+
+  /** Writes the page to the file, also while a request is open. Never rejects. */
+  save(): Promise<SaveResult>;
+  /** Resolves once every change that the app has seen so far is in the page. Never rejects. */
+  settled(): Promise<void>;
+  onApplied(listener: (applied: Applied) => void): Unsubscribe;
+  /** Takes back that request, or else the last request or undo. Never rejects. */
+  undo(requestId?: string): Promise<{ ok: boolean; msg: string }>;
+  /** Stores the file and gives its URL. Rejects with a message for the person. */
+  upload(file: File): Promise<string>;
+  /** Postpones reloads for changed scripts until the returned function is called. */
+  keepAlive(): Unsubscribe;
+
+  /** Sends once the socket is up. Rejects if the socket drops before the receipt comes. */
+  sendFrame(frame: Frame): Promise<Receipt>;
+  /** Every frame of this file, this tab's own included, in order. */
+  onFrame(listener: (delivery: Delivery) => void): Unsubscribe;
+  /**
+   * Names the requests that this tab waits for. It is asked at each connect, and the app replays
+   * their frames after `after` (a `seq`) before any live frame. Call it before the page is ready.
+   */
+  follow(waiting: () => { ids: string[]; after: number }): void;
+}

@@ -1,0 +1,105 @@
+// Package control is what the tray, the command line and the home page share:
+// one snapshot of the running app, and the actions that they can ask of it.
+package control
+
+import "time"
+
+// Status is everything a view shows about the running app.
+type Status struct {
+	Version string `json:"version"`
+	PID     int    `json:"pid"`
+	// HomeURL is the address of the live home page.
+	HomeURL string `json:"homeUrl"`
+	// Files are the open files, sorted by path.
+	Files []File `json:"files"`
+	// Recent are paths of files that are no longer open, newest first.
+	Recent  []string `json:"recent"`
+	Trusted []string `json:"trusted"`
+	// Problems are faults that last, such as a store that was set aside.
+	Problems []string `json:"problems"`
+}
+
+// File is one open document.
+type File struct {
+	Path string `json:"path"`
+	// Label is the file's name, with enough of its folder to tell it from the other open files.
+	Label      string    `json:"label"`
+	URL        string    `json:"url"`
+	HistoryURL string    `json:"historyUrl"`
+	Tabs       int       `json:"tabs"`
+	Handler    *Handler  `json:"handler,omitempty"`
+	Requests   []Request `json:"requests"`
+	// Undo names what the Undo action would take back; it is empty when there is nothing.
+	Undo string `json:"undo,omitempty"`
+	// Failure is set from a failed request until the next request begins.
+	Failure *Failure `json:"failure,omitempty"`
+	// Problem says why the file can't be saved now, for example that it was deleted.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Handler is the program attached to a file.
+type Handler struct {
+	Command string    `json:"command"`
+	Since   time.Time `json:"since"`
+}
+
+// Request is a request in flight.
+type Request struct {
+	ID      string    `json:"id"`
+	Text    string    `json:"text"`
+	Started time.Time `json:"started"`
+	// Status is the handler's latest status line.
+	Status string `json:"status"`
+}
+
+// Failure is a request that ended in an error. A cancelled request is not one.
+type Failure struct {
+	ID    string `json:"id"`
+	Text  string `json:"text"`
+	Error string `json:"error"`
+}
+
+// Verb names an action.
+type Verb string
+
+// The actions. Each takes the Path of a file, but for Trust and Untrust (a folder) and Quit (nothing).
+const (
+	Open    Verb = "open"    // registers the file; the Result has its URL
+	Close   Verb = "close"   // lets its tabs save, then revokes its tokens and ends its streams
+	Cancel  Verb = "cancel"  // cancels Request, or all of the file's requests; with no Path, in any file
+	Detach  Verb = "detach"  // cancels the handler's requests and sends it away
+	Undo    Verb = "undo"    // takes back Request, or else the last request or undo
+	Restore Verb = "restore" // makes Version the file's content
+	Trust   Verb = "trust"
+	Untrust Verb = "untrust"
+	Quit    Verb = "quit"
+)
+
+// Action is one thing asked of the app. Path is absolute.
+type Action struct {
+	Verb    Verb   `json:"verb"`
+	Path    string `json:"path,omitempty"`
+	Request string `json:"request,omitempty"`
+	Version int    `json:"version,omitempty"`
+}
+
+// Result reports an action that worked.
+type Result struct {
+	// Message is one sentence for the person who asked.
+	Message string `json:"message"`
+	URL     string `json:"url,omitempty"`
+}
+
+// Version is one entry in a file's history.
+type Version struct {
+	// Number rises with each version of the file. It may skip.
+	Number int       `json:"number"`
+	Time   time.Time `json:"time"`
+	Size   int       `json:"size"`
+	// Who is "opened", "page", "program", "outside", "merge", "undo" or "restore".
+	Who string `json:"who"`
+	// Command, Request (its id) and Text describe the request behind a program's write or an undo.
+	Command string `json:"command,omitempty"`
+	Request string `json:"request,omitempty"`
+	Text    string `json:"text,omitempty"`
+}
