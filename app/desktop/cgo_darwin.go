@@ -1,0 +1,5 @@
+//go:build cgo
+
+package desktop
+
+const hasCgo = true

@@ -1,0 +1,84 @@
+package tray
+
+import (
+	"context"
+	"strings"
+
+	"htmlclay/app/desktop"
+	"htmlclay/server/control"
+)
+
+// click is what an item does. It may take as long as the user does.
+type click func() error
+
+// actions makes the clicks of the menu. They end with ctx.
+type actions struct {
+	ctx context.Context
+	app App
+	// clicked receives after a click has done its work, which the app's status may not show.
+	clicked chan struct{}
+}
+
+// perform runs a click and tells the user if it fails; what names it.
+func (a actions) perform(what string, do click) {
+	if err := do(); err != nil && a.ctx.Err() == nil {
+		desktop.Notify(strings.TrimSuffix(what, "…")+": that didn’t work", err.Error())
+	}
+	select {
+	case a.clicked <- struct{}{}:
+	default:
+	}
+}
+
+func (a actions) ask(action control.Action) click {
+	return func() error {
+		_, err := a.app.Do(a.ctx, action)
+		return err
+	}
+}
+
+func (a actions) on(verb control.Verb, path string) click {
+	return a.ask(control.Action{Verb: verb, Path: path})
+}
+
+func (a actions) open(path string) click {
+	return func() error {
+		result, err := a.app.Do(a.ctx, control.Action{Verb: control.Open, Path: path})
+		if err != nil {
+			return err
+		}
+		return desktop.OpenURL(result.URL)
+	}
+}
+
+func (a actions) newPage() error {
+	path, err := a.app.NewPage()
+	if err != nil {
+		return err
+	}
+	return a.open(path)()
+}
+
+func (a actions) pickAndOpen() error {
+	path, err := desktop.PickFile(a.ctx)
+	if path == "" {
+		return err
+	}
+	return a.open(path)()
+}
+
+func (a actions) pickAndTrust() error {
+	path, err := desktop.PickFolder(a.ctx)
+	if path == "" {
+		return err
+	}
+	return a.on(control.Trust, path)()
+}
+
+func visit(url string) click {
+	return func() error { return desktop.OpenURL(url) }
+}
+
+func toggleStartAtLogin() error {
+	return desktop.SetStartAtLogin(!desktop.StartsAtLogin())
+}
