@@ -4,8 +4,7 @@ set -euo pipefail
 source "$(dirname "$0")/tools.sh"
 
 if ! have rsvg-convert || ! have convert; then die "install librsvg (rsvg-convert) and ImageMagick"; fi
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+make_work_folder
 
 # draw LOOK SIZE prints the path of a PNG of that size.
 draw() {
@@ -19,6 +18,11 @@ for look in idle busy error; do
   convert "$(draw $look 128)" -channel A -threshold 50% +channel -strip "PNG32:assets/icons/$look.png"
   convert "$(draw $look 16)" "$(draw $look 24)" "$(draw $look 32)" "$(draw $look 48)" "assets/icons/$look.ico"
 done
+
+# The linker takes the icon of the Windows program from this object.
+rsrc=$(go_tool github.com/akavel/rsrc@v0.10.2)
+convert assets/icons/idle.ico "$(draw idle 128)" "$work/program.ico"
+"$rsrc" -arch amd64 -ico "$work/program.ico" -o assets/icons/program_windows_amd64.syso
 
 # chunk TYPE FILE prints an icns chunk: the type, the whole length in four big-endian bytes, the data.
 chunk() {

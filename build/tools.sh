@@ -12,6 +12,12 @@ die() {
 
 have() { command -v "$1" >/dev/null; }
 
+# make_work_folder sets $work to a new folder, which is removed when the script ends.
+make_work_folder() {
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+}
+
 # go_tool PACKAGE@VERSION prints the path of that program, and builds it on first use.
 go_tool() {
   local name=${1##*/}

@@ -77,15 +77,14 @@ func launch(cmd *exec.Cmd) error {
 	return nil
 }
 
-// run waits for a program and returns what it printed; its error holds the program's complaint.
-func run(cmd *exec.Cmd) (string, error) {
+// run waits for a program; its error holds the program's complaint.
+func run(cmd *exec.Cmd) error {
 	var complaint strings.Builder
 	cmd.Stderr = &complaint
-	output, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w %s", cmd.Args[0], err, strings.TrimSpace(complaint.String()))
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s: %w %s", cmd.Args[0], err, strings.TrimSpace(complaint.String()))
 	}
-	return strings.TrimRight(string(output), "\r\n"), nil
+	return nil
 }
 
 // lastingExecutable is the path of this program, for entries that must still work tomorrow.

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	bundleID   = "local.htmlclay"
+	bundleID   = "local." + appName
 	lsregister = "/System/Library/Frameworks/CoreServices.framework/Frameworks/LaunchServices.framework/Support/lsregister"
 )
 
@@ -23,7 +23,7 @@ func Install() (done []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := run(exec.Command(lsregister, "-f", app)); err != nil {
+	if err := run(exec.Command(lsregister, "-f", app)); err != nil {
 		return nil, err
 	}
 	return []string{".htmlclay files now open with " + app}, nil
@@ -38,7 +38,7 @@ func Uninstall() (done []string, err error) {
 		done = append(done, "Removed "+loginFile())
 	}
 	if app, err := bundle(); err == nil {
-		if _, err := run(exec.Command(lsregister, "-u", app)); err != nil {
+		if err := run(exec.Command(lsregister, "-u", app)); err != nil {
 			return done, err
 		}
 		done = append(done, "Unregistered "+app+"; move it to the Bin, or the Finder registers it again")

@@ -62,7 +62,7 @@ func Install() (done []string, err error) {
 	if err := os.MkdirAll(xdg.ConfigHome, 0o700); err != nil {
 		return done, err
 	}
-	if _, err := run(exec.Command("xdg-mime", "default", launcherName, mimeType)); err != nil {
+	if err := run(exec.Command("xdg-mime", "default", launcherName, mimeType)); err != nil {
 		return done, err
 	}
 	return append(done, ".htmlclay files now open with "+self), nil
@@ -95,8 +95,7 @@ func Installed() bool {
 }
 
 func updateMimeDatabase() error {
-	_, err := run(exec.Command("update-mime-database", filepath.Join(xdg.DataHome, "mime")))
-	return err
+	return run(exec.Command("update-mime-database", filepath.Join(xdg.DataHome, "mime")))
 }
 
 // forgetDefault removes the line that `xdg-mime default` wrote; the tool has no command for that.

@@ -51,7 +51,7 @@ func Install() (done []string, err error) {
 
 	const script = `$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:CLAY_LINK)
 $link.TargetPath = $env:CLAY_PROGRAM; $link.Save()`
-	if _, err := run(powerShell(context.Background(), script, "CLAY_LINK="+shortcut(), "CLAY_PROGRAM="+program)); err != nil {
+	if err := run(powerShell(context.Background(), script, "CLAY_LINK="+shortcut(), "CLAY_PROGRAM="+program)); err != nil {
 		return done, err
 	}
 	return append(done, "Wrote "+shortcut()), nil

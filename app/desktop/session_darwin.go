@@ -13,7 +13,7 @@ func TrayProblem() error {
 	if !hasCgo {
 		return errors.New("this copy was built without cgo; build it with Xcode's command line tools installed")
 	}
-	if session, err := run(exec.Command("launchctl", "managername")); err == nil && session != "Aqua" {
+	if session, err := answer(exec.Command("launchctl", "managername")); err == nil && session != "Aqua" {
 		return errors.New("this session has no menu bar; start htmlclay from the desktop")
 	}
 	return nil
@@ -48,7 +48,7 @@ func PickFolder(ctx context.Context) (path string, err error) {
 
 func pick(ctx context.Context, command, title string) (string, error) {
 	const userCancelled = "(-128)"
-	path, err := run(appleScript(ctx, "activate\nPOSIX path of ("+command+" with prompt (item 1 of argv))", title))
+	path, err := answer(appleScript(ctx, "activate\nPOSIX path of ("+command+" with prompt (item 1 of argv))", title))
 	if err != nil && strings.Contains(err.Error(), userCancelled) {
 		return "", nil
 	}

@@ -56,7 +56,7 @@ func PickFolder(ctx context.Context) (path string, err error) {
 }
 
 func pick(ctx context.Context, dialog, result string) (string, error) {
-	return run(powerShell(ctx, `$dialog = New-Object Windows.Forms.`+dialog+`
+	return answer(powerShell(ctx, `$dialog = New-Object Windows.Forms.`+dialog+`
 $owner = New-Object Windows.Forms.Form -Property @{TopMost = $true}
 if ($dialog.ShowDialog($owner) -eq 'OK') { $dialog.`+result+` }`))
 }

@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Installs what the checks need and this machine lacks. Where it can't, it says what to install.
+set -euo pipefail
+source "$(dirname "$0")/tools.sh"
+
+have go || die "Go is missing: install it from https://go.dev/dl"
+
+for manager in apt-get dnf pacman none; do have $manager && break; done
+
+missing=()
+# need "PROGRAM..." DEBIAN FEDORA ARCH asks for a package unless one of the programs is here.
+need() {
+  local program
+  for program in $1; do have "$program" && return; done
+  case $manager in
+    dnf) missing+=("$3") ;;
+    pacman) missing+=("$4") ;;
+    *) missing+=("$2") ;;
+  esac
+}
+
+need "cc gcc clang" build-essential gcc gcc # for the race detector
+need npm npm nodejs-npm npm
+need jq jq jq jq
+need python3 python3 python3 python
+if [[ $(uname) == Linux ]]; then
+  need "${CHROMIUM-} chromium chromium-browser google-chrome" chromium chromium chromium
+  need dbus-daemon dbus dbus-daemon dbus
+  need xdg-open xdg-utils xdg-utils xdg-utils
+  need update-mime-database shared-mime-info shared-mime-info shared-mime-info
+  need gio libglib2.0-bin glib2 glib2
+fi
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else have sudo && sudo "$@"; fi
+}
+
+install_missing() {
+  case $manager in
+    apt-get)
+      as_root apt-get update -qq &&
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
+      ;;
+    dnf) as_root dnf install -y "${missing[@]}" ;;
+    pacman) as_root pacman -S --needed --noconfirm "${missing[@]}" ;;
+    *) false ;;
+  esac
+}
+
+if ((${#missing[@]})); then
+  step "Installing ${missing[*]}"
+  install_missing || die "install these packages, then run this again: ${missing[*]}"
+fi
+
+node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' ||
+  die "Node.js $(node --version) is too old: install 20 or later from https://nodejs.org"
+npm_ready assets
+npm_ready app/e2e
