@@ -67,7 +67,8 @@ func (a actions) menu(status control.Status, now time.Time, startsAtLogin bool) 
 		}
 	}
 	if len(overflow) > 0 {
-		items = append(items, item{key: "more", label: fmt.Sprintf("%d more open", len(overflow)), children: overflow})
+		list := append([]item{command("Manage on the home page", visit(status.HomeURL)), divider}, overflow...)
+		items = append(items, item{key: "more", label: fmt.Sprintf("%d more open", len(overflow)), children: list})
 	}
 	if len(status.Files) == 0 {
 		items = append(items, command("No open files", nil))
@@ -145,7 +146,7 @@ func stateOf(file control.File) string {
 	case file.Failure != nil:
 		return " — request failed"
 	case file.Handler != nil:
-		return " — handler attached"
+		return " — attached"
 	}
 	return ""
 }
