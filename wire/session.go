@@ -1,0 +1,58 @@
+package wire
+
+import "encoding/json"
+
+// A session lets a handler post frames in batches and come back after a break with nothing
+// lost or doubled. A host that has no sessions ignores the parameter and sends no header.
+const (
+	// SessionParam carries NewSession or the last session when subscribing, and the current one when posting a Batch.
+	SessionParam = "session"
+	NewSession   = "new"
+	// SessionHeader names the session in the answer to a subscription. A different one than
+	// was asked for means that the host has lost what was posted so far.
+	SessionHeader = "Wire-Session"
+	// MaxBatch is the size limit of an encoded Batch.
+	MaxBatch = 4 * MaxFrame
+)
+
+// Limits of what is kept of one request for replay, in bytes of encoded frames.
+const (
+	// MaxKeptProgress bounds the status lines. Later ones are delivered, but not kept.
+	MaxKeptProgress = 4 << 20
+	// MaxAnswer bounds the answer. A longer one fails its request.
+	MaxAnswer = 32 << 20
+)
+
+// CursorHeader, in the answer to a subscription, is the number to resume after if no frame has come yet.
+const CursorHeader = "Wire-Cursor"
+
+// EventDismissed names the stream event that tells a program not to reconnect. Its data is a Dismissal.
+const EventDismissed = "dismissed"
+
+// Dismissal says why a program was sent away.
+type Dismissal struct {
+	Reason string `json:"reason"`
+}
+
+// Batch is what a handler posts in a session.
+type Batch struct {
+	Items []Item `json:"items,omitempty"`
+	// Leave ends the session, so that the host doesn't wait for the handler to come back.
+	Leave bool `json:"leave,omitempty"`
+}
+
+// Item is one frame of a Batch.
+type Item struct {
+	// N counts the frames of one request from 1. The host skips those that it already has.
+	N int `json:"n"`
+	// Seen is the number under which an earlier host delivered the frame, if one did.
+	Seen  int64           `json:"seen,omitempty"`
+	Frame json.RawMessage `json:"frame"`
+}
+
+// BatchReceipt answers a Batch. The host sends it before anyone else sees the frames,
+// and ends the response once the batch's terminal frames have gone out.
+type BatchReceipt struct {
+	// Seqs has each item's number, or 0 for one that is terminal or was skipped.
+	Seqs []int64 `json:"seqs"`
+}

@@ -1,0 +1,93 @@
+// Package sse writes and reads server-sent event streams.
+package sse
+
+import (
+	"bytes"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+// KeepaliveEvery is how often a stream should call Keepalive.
+const KeepaliveEvery = 25 * time.Second
+
+// ContentType is the media type of a stream.
+const ContentType = "text/event-stream"
+
+// writeTimeout is how long a reader may take nothing before its stream fails.
+const writeTimeout = 10 * time.Second
+
+// Writer writes one stream. After a failed write every call gives the same error.
+type Writer struct {
+	response http.ResponseWriter
+	control  *http.ResponseController
+	err      error
+}
+
+// Start sends the headers of a stream at once. A Content-Type that is already set stays.
+func Start(w http.ResponseWriter) *Writer {
+	header := w.Header()
+	if header.Get("Content-Type") == "" {
+		header.Set("Content-Type", ContentType)
+	}
+	header.Set("Cache-Control", "no-store")
+	header.Set("Connection", "keep-alive")
+	header.Set("X-Accel-Buffering", "no")
+	w.WriteHeader(http.StatusOK)
+	stream := &Writer{response: w, control: http.NewResponseController(w)}
+	_ = stream.Flush() // the next call reports a failure
+	return stream
+}
+
+// Event buffers one event until Flush. An empty name and a zero id are left out.
+func (w *Writer) Event(name string, id int64, data []byte) error {
+	head := make([]byte, 0, 64)
+	if name != "" {
+		head = append(append(append(head, "event: "...), name...), '\n')
+	}
+	if id != 0 {
+		head = append(strconv.AppendInt(append(head, "id: "...), id, 10), '\n')
+	}
+	if bytes.IndexByte(data, '\n') >= 0 {
+		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\ndata: "))
+	}
+	return w.write(append(head, "data: "...), data, []byte("\n\n"))
+}
+
+// Keepalive sends a comment at once.
+func (w *Writer) Keepalive() error {
+	_ = w.write([]byte(": keepalive\n\n")) // Flush reports a failure
+	return w.Flush()
+}
+
+// Write buffers bytes as they are until Flush.
+func (w *Writer) Write(p []byte) (int, error) {
+	if err := w.write(p); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}
+
+func (w *Writer) write(parts ...[]byte) error {
+	w.setDeadline(time.Now().Add(writeTimeout))
+	for _, part := range parts {
+		if w.err == nil {
+			_, w.err = w.response.Write(part)
+		}
+	}
+	return w.err
+}
+
+// Flush sends what is buffered.
+func (w *Writer) Flush() error {
+	if w.err == nil {
+		w.setDeadline(time.Now().Add(writeTimeout))
+		w.err = w.control.Flush()
+		w.setDeadline(time.Time{})
+	}
+	return w.err
+}
+
+func (w *Writer) setDeadline(deadline time.Time) {
+	_ = w.control.SetWriteDeadline(deadline) // a writer without deadlines can still stream
+}
