@@ -1,0 +1,164 @@
+// Package atomicfile writes files so that a crash, a full disk or another
+// writer never leaves half of one, and a write that returned is on the disk.
+package atomicfile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
+)
+
+var (
+	// ErrChanged means that another writer got there first. Its bytes stay in place.
+	ErrChanged = errors.New("the file changed on disk during the save")
+	// ErrReadOnly means that the file's permissions forbid writing it.
+	ErrReadOnly = errors.New("the file is read-only; make it writable to save")
+
+	errNotRegular = errors.New("not a regular file")
+	// errKeepInode means that a new file could not stand in for the old one.
+	errKeepInode = errors.New("the file has to be written in place")
+)
+
+// Replace makes data the content of the file at path, provided that the file
+// still holds expected. It keeps the mode, owner, group, extended attributes
+// and links. It never creates the file: a missing one gives fs.ErrNotExist.
+func Replace(path string, data, expected []byte) error {
+	return describe(path, replace(path, data, expected))
+}
+
+func replace(path string, data, expected []byte) error {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return errNotRegular
+	case info.Mode()&0o200 == 0 || !mayWrite(path): // The mode binds root too.
+		return ErrReadOnly
+	}
+	err = swapIn(path, info, data, expected)
+	if errors.Is(err, errKeepInode) {
+		return overwrite(path, data, expected)
+	}
+	return err
+}
+
+// swapIn puts a new file in the old one's place.
+func swapIn(path string, info fs.FileInfo, data, expected []byte) error {
+	temp, err := writeTemp(path, tempSuffix, func(f *os.File) error { return copyMetadata(f, path, info) }, data)
+	if err != nil {
+		return err
+	}
+	// Looking first spares readers a glimpse of bytes that would be taken back.
+	if err = replaceable(path, expected); err == nil {
+		err = exchangeChecked(temp, path, data, expected)
+	}
+	_ = os.Remove(temp) // Recover gets what this misses.
+	if err != nil {
+		return err
+	}
+	return syncFolder(filepath.Dir(path))
+}
+
+// exchangeChecked swaps the two files, then inspects the one that it displaced,
+// which catches a write that landed after the last look.
+func exchangeChecked(temp, path string, data, expected []byte) error {
+	err := exchange(temp, path)
+	if errors.Is(err, errors.ErrUnsupported) {
+		return robustio.Rename(temp, path)
+	}
+	if err != nil {
+		return err
+	}
+	refusal := replaceable(temp, expected)
+	if refusal == nil {
+		return nil
+	}
+	if err := exchange(temp, path); err != nil {
+		return err
+	}
+	if errors.Is(holds(temp, data), ErrChanged) {
+		// A still later write hit our file during its moment in place. The latest stays.
+		return errors.Join(ErrChanged, exchange(temp, path))
+	}
+	return refusal
+}
+
+// replaceable reports why a new file must not take the place of this one.
+func replaceable(path string, expected []byte) error {
+	// In this order, a writer is either still there or has left its bytes.
+	shared := isShared(path)
+	if err := holds(path, expected); err != nil {
+		return err
+	}
+	if shared {
+		return errKeepInode
+	}
+	return nil
+}
+
+// holds returns ErrChanged unless the file's content is want. It reads in small pieces.
+func holds(path string, want []byte) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = f.Close() }()
+	buffer := make([]byte, min(len(want)+1, 64<<10))
+	for {
+		n, err := f.Read(buffer)
+		rest, same := bytes.CutPrefix(want, buffer[:n])
+		switch {
+		case !same, err == io.EOF && len(rest) > 0:
+			return ErrChanged
+		case err == io.EOF:
+			return nil
+		case err != nil:
+			return err
+		}
+		want = rest
+	}
+}
+
+// Write creates or overwrites a file of the app's own. A symlink to it survives.
+func Write(path string, data []byte, perm fs.FileMode) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	temp, err := writeTemp(path, tempSuffix, func(f *os.File) error { return f.Chmod(perm) }, data)
+	if err != nil {
+		return describe(path, err)
+	}
+	if err = Rename(temp, path); err != nil {
+		_ = os.Remove(temp)
+	}
+	return describe(path, err)
+}
+
+// Rename renames a file within its folder, durably.
+func Rename(from, to string) error {
+	if err := robustio.Rename(from, to); err != nil {
+		return err
+	}
+	return syncFolder(filepath.Dir(to))
+}
+
+// describe names the caller's file in err, in place of a temporary one.
+func describe(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return &fs.PathError{Op: "write", Path: path, Err: err}
+}

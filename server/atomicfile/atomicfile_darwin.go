@@ -1,0 +1,8 @@
+package atomicfile
+
+import "golang.org/x/sys/unix"
+
+func renameExchange(a, b string) error { return unix.RenamexNp(a, b, unix.RENAME_SWAP) }
+
+// hasWriter can't be known cheaply on macOS.
+func hasWriter(string) bool { return false }

@@ -1,0 +1,132 @@
+package markup
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"html"
+	"net"
+	"slices"
+)
+
+const (
+	bannerOpen  = "<!--htmlclay-banner-->"
+	bannerClose = "<!--/htmlclay-banner-->"
+)
+
+var rootAttributes = []string{"savetoken", "htmlclaytoken", "documentetag"}
+
+// An edit replaces the page's bytes from start to end.
+type edit struct {
+	start, end int
+	text       string
+}
+
+// Prepare returns the page as it is served, in pieces that alias text. The root
+// tag gets the token and the etag, unless they are empty, and a tag that loads
+// ClayJS is followed by one for the bundled runtime. Stale copies of both go.
+func Prepare(text []byte, token, etag string) net.Buffers {
+	var added string
+	for i, value := range []string{token, token, etag} {
+		if value != "" {
+			added += fmt.Sprintf(` %s="%s"`, rootAttributes[i], html.EscapeString(value))
+		}
+	}
+	var edits []edit
+	if added != "" {
+		edits = append(edits, addToRoot(text, added))
+	}
+	edits = append(edits, addStandIn(text)...)
+	edits = append(edits, removeRootAttributes(text)...)
+	return apply(text, append(edits, removeStandIns(text)...))
+}
+
+// addToRoot adds a root tag if the page starts without one, just where a browser implies it.
+func addToRoot(text []byte, added string) edit {
+	at := skipWhile(text, 0, isSpace)
+	for t := range tokens(text) {
+		if t.start == at && t.is(startTag, "html") {
+			at += len("<html")
+			return edit{at, at, added}
+		}
+		if t.start != at || t.kind != comment {
+			break
+		}
+		at = skipWhile(text, t.end, isSpace)
+	}
+	return edit{at, at, "<html" + added + ">"}
+}
+
+// WithBanner returns a copy of the page with bannerHTML in its body, marked so that Strip finds it.
+func WithBanner(text []byte, bannerHTML string) []byte {
+	at := len(text)
+	for t := range tokens(text) {
+		if t.is(startTag, "body") && !t.nested {
+			at = t.end
+			break
+		}
+		if t.is(endTag, "body") || t.is(endTag, "html") || t.kind == unfinished {
+			at = t.start
+			break
+		}
+	}
+	return slices.Concat(text[:at], []byte(bannerOpen+bannerHTML+bannerClose), text[at:])
+}
+
+// Strip removes what Prepare and WithBanner added, also after a browser has
+// serialised it. Only a root tag that Prepare had to add stays, as a bare <html>.
+// With nothing to remove, it returns text itself.
+func Strip(text []byte) []byte {
+	edits := slices.Concat(removeRootAttributes(text), removeStandIns(text), removeBanners(text))
+	if len(edits) == 0 {
+		return text
+	}
+	return bytes.Join(apply(text, edits), nil)
+}
+
+func removeRootAttributes(text []byte) (edits []edit) {
+	root, found := findTag(text, startTag, "html")
+	if !found {
+		return nil
+	}
+	for a := range attributes(text, root) {
+		if !slices.ContainsFunc(rootAttributes, func(name string) bool { return isName(a.name, name) }) {
+			continue
+		}
+		// The space before it goes too, unless the next attribute needs it.
+		if isSpace(text[a.start-1]) && endsName(text[a.end]) {
+			a.start--
+		}
+		edits = append(edits, edit{start: a.start, end: a.end})
+	}
+	return edits
+}
+
+func removeBanners(text []byte) (edits []edit) {
+	if !bytes.Contains(text, []byte(bannerOpen[len("<!--"):])) { // "<" is too common to search for quickly.
+		return nil
+	}
+	start := -1
+	for t := range tokens(text) {
+		switch source := text[t.start:t.end]; {
+		case string(source) == bannerOpen:
+			start = t.start
+		case string(source) == bannerClose && start >= 0:
+			edits = append(edits, edit{start: start, end: t.end})
+			start = -1
+		}
+	}
+	return edits
+}
+
+// apply makes the edits. One that lies inside an earlier removal removes nothing more.
+func apply(text []byte, edits []edit) net.Buffers {
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
+	var pieces net.Buffers
+	at := 0
+	for _, e := range edits {
+		pieces = append(pieces, text[at:max(at, e.start)], []byte(e.text))
+		at = max(at, e.end)
+	}
+	return append(pieces, text[at:])
+}

@@ -1,0 +1,158 @@
+// Package watch says when a file may have changed. It reads no file: the caller
+// does, and compares. It uses the system's events, and polls only without them.
+package watch
+
+import (
+	"io/fs"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+const pollEvery = 250 * time.Millisecond
+
+// Watcher watches any number of files. Its methods are safe for concurrent use.
+type Watcher struct {
+	events  *fsnotify.Watcher // nil when the system has none to give
+	inbox   inbox
+	done    chan struct{}
+	stop    sync.Once
+	running sync.WaitGroup
+
+	mu sync.Mutex
+	// interested holds, for each name that an event may carry, the targets that it concerns.
+	interested map[string]targets
+	// watched holds what each name was when it was given to fsnotify.
+	watched map[string]fs.FileInfo
+	polled  targets
+	// poll runs only while polled is not empty.
+	poll *time.Timer
+}
+
+// A target is one call of Add.
+type target struct {
+	path    string
+	changed func()
+	names   map[string]bool // its keys in interested
+	seen    fs.FileInfo     // at the last poll; nil for a missing file
+}
+
+type targets map[*target]bool
+
+// New starts a watcher. Close ends it.
+func New() *Watcher {
+	events, _ := fsnotify.NewWatcher() // At the system's limit, everything is polled.
+	return start(events)
+}
+
+func start(events *fsnotify.Watcher) *Watcher {
+	w := &Watcher{
+		events:     events,
+		inbox:      inbox{ready: make(chan struct{}, 1)},
+		done:       make(chan struct{}),
+		interested: map[string]targets{},
+		watched:    map[string]fs.FileInfo{},
+		polled:     targets{},
+		poll:       time.NewTimer(pollEvery),
+	}
+	w.poll.Stop()
+	if events != nil {
+		w.running.Go(func() { w.inbox.collect(events) })
+	}
+	w.running.Go(w.run)
+	return w
+}
+
+// Add calls changed after anything that may have altered what the absolute path
+// holds, also while the file or its folder is missing. changed must not block.
+// It may be called when nothing changed, and once more just after remove.
+func (w *Watcher) Add(path string, changed func()) (remove func()) {
+	t := &target{path: filepath.Clean(path), changed: changed}
+	w.mu.Lock()
+	others := w.armAll(targets{t: true})
+	w.mu.Unlock()
+	delete(others, t)
+	others.notify()
+	return func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		delete(w.polled, t)
+		w.subscribe(t, nil)
+	}
+}
+
+// Close stops all watching. It may be called twice.
+func (w *Watcher) Close() (err error) {
+	w.stop.Do(func() {
+		close(w.done)
+		if w.events != nil {
+			err = w.events.Close()
+		}
+		w.running.Wait()
+	})
+	return err
+}
+
+func (w *Watcher) run() {
+	for {
+		select {
+		case <-w.done:
+			return
+		case <-w.inbox.ready:
+			w.concernedBy(w.inbox.take()).notify()
+		case <-w.poll.C:
+			w.pollOnce().notify()
+		}
+	}
+}
+
+// concernedBy repairs the watches before anyone is told, so that no write falls between the two.
+func (w *Watcher) concernedBy(news batch) targets {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	moved := targets{}
+	if news.lost {
+		for name := range w.interested {
+			w.unwatch(name, moved)
+		}
+	}
+	for name, replaced := range news.names {
+		if replaced {
+			w.unwatchTree(name, moved)
+		}
+	}
+	concerned := w.armAll(moved)
+	for name := range news.names {
+		concerned.add(w.interested[name])
+	}
+	return concerned
+}
+
+func (w *Watcher) pollOnce() targets {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	changed := targets{}
+	for t := range w.polled {
+		if now := stat(t.path); !sameState(t.seen, now) {
+			t.seen, changed[t] = now, true
+		}
+	}
+	if len(w.polled) > 0 {
+		w.poll.Reset(pollEvery)
+	}
+	return w.armAll(changed) // Events may be available again.
+}
+
+func (ts targets) add(more targets) {
+	for t := range more {
+		ts[t] = true
+	}
+}
+
+func (ts targets) notify() {
+	for t := range ts {
+		t.changed()
+	}
+}

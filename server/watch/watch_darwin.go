@@ -1,0 +1,15 @@
+package watch
+
+import "golang.org/x/sys/unix"
+
+const (
+	// foldersWatched is 1 because kqueue opens every entry of a watched folder,
+	// which in the home folder would raise the system's privacy prompts.
+	foldersWatched = 1
+	watchesFiles   = false
+)
+
+func isRemote(folder string) bool {
+	var volume unix.Statfs_t
+	return unix.Statfs(folder, &volume) == nil && volume.Flags&unix.MNT_LOCAL == 0
+}
