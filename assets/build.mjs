@@ -11,6 +11,7 @@ await build({
     "sync-worker": "runtime/sync-worker.ts",
     home: "pages/scripts/home.ts",
     history: "pages/scripts/history.ts",
+    icon: "icons/idle.svg",
   },
   outdir: resolve(process.argv[2] ?? resolve(assets, "dist")),
   bundle: true,
@@ -18,6 +19,6 @@ await build({
   format: "iife",
   target: "es2022",
   legalComments: "eof",
-  loader: { ".css": "text" },
+  loader: { ".css": "text", ".svg": "copy" },
   logLevel: "warning",
 });

@@ -1,0 +1,99 @@
+/** The home origin's API. The types mirror package control. */
+import { showNotice } from "../../runtime/ui/notice";
+
+export interface Status {
+  version: string;
+  pid: number;
+  files: OpenFile[] | null;
+  recent: string[] | null;
+  trusted: string[] | null;
+  problems: string[] | null;
+}
+
+export interface OpenFile {
+  path: string;
+  label: string;
+  url: string;
+  historyUrl: string;
+  tabs: number;
+  handler?: { command: string; since: string };
+  requests: OpenRequest[] | null;
+  undo?: string;
+  failure?: { id: string; text: string; error: string };
+  problem?: string;
+}
+
+export interface OpenRequest {
+  id: string;
+  text: string;
+  started: string;
+  status: string;
+}
+
+export interface Version {
+  number: number;
+  time: string;
+  size: number;
+  who: string;
+  command?: string;
+  text?: string;
+}
+
+export interface Span {
+  kind: "same" | "removed" | "added";
+  text: string;
+}
+
+export interface Action {
+  verb: "open" | "close" | "cancel" | "detach" | "undo" | "restore" | "trust" | "untrust" | "quit";
+  path?: string;
+  request?: string;
+  version?: number;
+}
+
+export interface Result {
+  message: string;
+  url?: string;
+}
+
+export function address(path: string, query: Record<string, string | number>): string {
+  return `${path}?${new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)]))}`;
+}
+
+/** Rejects with a message for the person. */
+export async function call<Answer>(url: string, init?: RequestInit): Promise<Answer> {
+  const response = await fetch(url, init).catch(() => {
+    throw new Error("htmlclay is not running. Start it and try again.");
+  });
+  const body = await response.json();
+  if (!response.ok) throw new Error(body.msg);
+  return body;
+}
+
+/** Asks for an action and tells the person how it went. It gives undefined for a failure. */
+export async function act(action: Action): Promise<Result | undefined> {
+  try {
+    const result = await call<Result>("/api/action", {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(action),
+    });
+    showNotice("action", { tone: "info", text: result.message });
+    return result;
+  } catch (error) {
+    showNotice("action", { tone: "error", sticky: true, text: (error as Error).message });
+    return undefined;
+  }
+}
+
+const RECONNECT_MS = 1000;
+
+/** Reports the status now and on each change, and undefined while the app is gone. */
+export function followStatus(listener: (status: Status | undefined) => void): void {
+  const socket = new WebSocket(`ws://${location.host}/api/status`);
+  socket.onmessage = ({ data }) => listener(JSON.parse(data));
+  socket.onclose = () => {
+    listener(undefined);
+    setTimeout(() => followStatus(listener), RECONNECT_MS);
+  };
+}

@@ -1,0 +1,104 @@
+/** One open file on the home page. */
+import { element } from "../../runtime/ui/dom";
+import { shellWord } from "../../runtime/ui/shell";
+import { type Action, act, type OpenFile, type OpenRequest } from "./api";
+import { count, elapsedSince, moment } from "./format";
+import { keyedList, setShown, setText, type View } from "./view";
+
+export function actionButton(label: string, action: Action): HTMLButtonElement {
+  return element("button", { onclick: () => act(action) }, label);
+}
+
+export function fileCard({ path, historyUrl }: OpenFile): View<OpenFile> {
+  const name = element("a", { target: "_blank" });
+  const tabs = element("span");
+  const problem = element("p", { className: "problem" });
+  const failure = element("p", { className: "problem" });
+
+  const [command, since] = [element("code"), element("time", { className: "muted" })];
+  const handler = row(
+    dot(),
+    element("p", { className: "grow" }, command),
+    since,
+    actionButton("Detach", { verb: "detach", path }),
+  );
+  const noHandler = element(
+    "details",
+    {},
+    element("summary", { className: "muted" }, "No program is attached"),
+    element("code", { className: "command" }, `htmlclay wire serve ${shellWord(path)} -- YOUR-COMMAND`),
+  );
+  const requests = element("ul", { className: "requests", ariaLabel: "Requests" });
+  const showRequests = keyedList<OpenRequest>(
+    requests,
+    ({ id }) => id,
+    ({ id }) => requestRow(path, id),
+  );
+  const undoable = element("p", { className: "grow one-line" });
+  const undo = row(undoable, actionButton("Undo", { verb: "undo", path }));
+
+  const root = element(
+    "li",
+    { className: "card file" },
+    row(
+      element(
+        "div",
+        { className: "grow" },
+        element("h3", {}, name),
+        element("p", { className: "muted" }, path, " · ", tabs),
+      ),
+      element("a", { className: "button", href: historyUrl }, "History"),
+      actionButton("Close", { verb: "close", path }),
+    ),
+    problem,
+    noHandler,
+    handler,
+    requests,
+    failure,
+    undo,
+  );
+
+  function update(file: OpenFile): void {
+    setText(name, file.label);
+    name.href = file.url;
+    setText(tabs, file.tabs ? count(file.tabs, "tab") : "no tab");
+    setText(problem, file.problem ?? "");
+    setShown(problem, !!file.problem);
+    setText(command, file.handler?.command ?? "");
+    setText(since, file.handler ? `since ${moment(file.handler.since)}` : "");
+    setShown(handler, !!file.handler);
+    setShown(noHandler, !file.handler);
+    showRequests(file.requests);
+    setText(failure, file.failure ? `${quoted(file.failure.text)} failed: ${file.failure.error}` : "");
+    setShown(failure, !!file.failure);
+    setText(undoable, `Last change: ${file.undo}`);
+    setShown(undo, !!file.undo);
+  }
+  return { root, update };
+}
+
+function requestRow(path: string, id: string): View<OpenRequest> {
+  const text = element("p", { className: "one-line" });
+  const status = element("p", { className: "muted one-line" });
+  const elapsed = element("time", { className: "muted" });
+  const root = element(
+    "li",
+    { className: "bar request" },
+    dot(),
+    element("div", { className: "grow" }, text, status),
+    elapsed,
+    actionButton("Cancel", { verb: "cancel", path, request: id }),
+  );
+
+  function update(request: OpenRequest): void {
+    setText(text, request.text || "A request");
+    text.title = request.text;
+    setText(status, request.status || "Waiting for the program");
+    setText(elapsed, elapsedSince(request.started));
+  }
+  return { root, update };
+}
+
+const row = (...children: Node[]): HTMLElement => element("div", { className: "bar" }, ...children);
+const dot = (): HTMLElement => element("span", { className: "dot" });
+const quoted = (text: string): string => (text ? `“${text}”` : "A request");

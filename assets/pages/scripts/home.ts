@@ -1,0 +1,71 @@
+/** The home page: a live view of the status, with its actions. */
+import { element } from "../../runtime/ui/dom";
+import { act, address, followStatus, type OpenFile, type Result, type Status } from "./api";
+import { actionButton, fileCard } from "./file-card";
+import { fileName } from "./format";
+import { byId, keyedList, setText } from "./view";
+
+const itself = (text: string): string => text;
+
+const showFiles = keyedList<OpenFile>(byId("files"), ({ path }) => path, fileCard);
+
+const showProblems = keyedList(byId("problems"), itself, (problem) => ({
+  root: element("li", { className: "problem" }, problem),
+}));
+
+const showRecent = keyedList(byId("recent"), itself, (path) => ({
+  root: element(
+    "li",
+    { className: "bar" },
+    element("div", { className: "grow" }, element("p", {}, fileName(path)), element("p", { className: "muted" }, path)),
+    element("a", { className: "button", href: address("/history", { file: path }) }, "History"),
+    element("button", { onclick: () => openFile(path) }, "Open"),
+  ),
+}));
+
+const showTrusted = keyedList(byId("trusted"), itself, (path) => ({
+  root: element(
+    "li",
+    { className: "bar" },
+    element("p", { className: "grow" }, path),
+    actionButton("Stop trusting", { verb: "untrust", path }),
+  ),
+}));
+
+let nextTick = 0;
+
+function show(status: Status | undefined): void {
+  clearTimeout(nextTick);
+  byId("gone").hidden = !!status;
+  byId("running").hidden = !status;
+  byId("quit").hidden = !status;
+  document.title = status ? "htmlclay" : "htmlclay is not running";
+  setText(byId("about"), status ? `Version ${status.version} · process ${status.pid}` : "");
+  if (!status) return;
+
+  showProblems(status.problems);
+  showFiles(status.files);
+  showRecent(status.recent);
+  showTrusted(status.trusted);
+  // The elapsed time of a request moves on without news from the app.
+  if (status.files?.some((file) => file.requests?.length)) nextTick = setTimeout(() => show(status), 1000);
+}
+
+async function openFile(path: string): Promise<Result | undefined> {
+  const result = await act({ verb: "open", path });
+  if (result?.url) open(result.url, "_blank", "noopener");
+  return result;
+}
+
+/** A refused path stays in the field, to be corrected. */
+function onPath(form: HTMLFormElement, submit: (path: string) => Promise<Result | undefined>): void {
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    if (await submit(String(new FormData(form).get("path")).trim())) form.reset();
+  };
+}
+
+onPath(byId("open"), openFile);
+onPath(byId("trust"), (path) => act({ verb: "trust", path }));
+byId("quit").onclick = () => act({ verb: "quit" });
+followStatus(show);
