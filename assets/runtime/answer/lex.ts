@@ -1,0 +1,46 @@
+import { getDefaults, Lexer, type Links, type MarkedToken, type Token } from "marked";
+import { elementStart, elementToken } from "./elements";
+
+/** A top-level Markdown block and its offset in the source. */
+export interface Block {
+  token: MarkedToken;
+  start: number;
+}
+
+/** Parses Markdown whose line ends are one character each. Link definitions are added to `links`. */
+export function lex(source: string, links: Links): Block[] {
+  // The tokens' own `raw` texts don't always add up to the source, so offsets are noted on the way.
+  const starts: number[] = [];
+  const noteStart = (rest: string, siblings: Token[]): undefined => {
+    if (siblings === lexer.tokens) starts[siblings.length] = source.length - rest.length;
+  };
+  const lexer = new Lexer({
+    ...getDefaults(),
+    extensions: {
+      renderers: {},
+      childTokens: {},
+      block: [noteStart, elementToken, footnote],
+      startBlock: [elementStart],
+    },
+  });
+  lexer.tokens.links = links;
+  try {
+    const tokens = lexer.lex(source) as MarkedToken[];
+    return tokens
+      .map((token, index) => ({ token, start: starts[index] }))
+      .filter(({ token }) => token.type !== "space");
+  } catch {
+    // Thousands of nested quotes or lists overflow the stack.
+    return [{ token: plainText(source), start: 0 }];
+  }
+}
+
+/** Footnotes stay as they are written. One of a single word would pass for a link definition, and vanish. */
+function footnote(source: string): Token | undefined {
+  const line = /^ {0,3}\[\^[^\]\n]+\]:.*/.exec(source)?.[0];
+  return line ? plainText(line) : undefined;
+}
+
+function plainText(text: string): MarkedToken {
+  return { type: "html", raw: text, text, block: true, pre: false };
+}

@@ -1,0 +1,38 @@
+import type { MarkedToken } from "marked";
+import { isPartialTag } from "./elements";
+
+/** A last line that has not yet shown whether it is a list item, a rule, an underline or a fence. */
+const UNDECIDED_LINE = /(^|\n)[ >|:=#*_+`~-]*$/;
+const UNFINISHED_LINK = /!?\[([^[\]\n]*)\](?:\([^)\n]*)?$/;
+const DELIMITERS = /\\.|`+|\*{1,3}|_{1,3}|~~/g;
+const WORD = /[\p{L}\p{N}]/u;
+
+/** Rewrites the end of a text that is still arriving, so that half-written markup doesn't flash by. */
+export function provisional(source: string, lastBlock: MarkedToken): string {
+  if (endsInCode(lastBlock)) return source.replace(/\n *(`{1,2}|~{1,2})$|<\/[a-z-]*$/, "");
+  const tagStart = source.lastIndexOf("<");
+  const text = (tagStart >= 0 && isPartialTag(source.slice(tagStart)) ? source.slice(0, tagStart) : source)
+    .replace(UNDECIDED_LINE, "")
+    .replace(UNFINISHED_LINK, "$1")
+    .replace(/[*_~`\\]{1,3}$|[\ud800-\udbff]$/, "");
+  const closers = openDelimiters(text.slice(text.lastIndexOf("\n") + 1)).reverse();
+  return closers.length > 0 ? text.trimEnd() + closers.join("") : text;
+}
+
+function endsInCode(token: MarkedToken): boolean {
+  const inner = token.type === "list" ? token.items : "tokens" in token ? token.tokens : undefined;
+  const last = inner?.findLast(({ type }) => type !== "space");
+  return last ? endsInCode(last as MarkedToken) : token.type === "code";
+}
+
+/** The emphasis and code spans that a line has opened and not closed, outermost first. */
+function openDelimiters(line: string): string[] {
+  const open: string[] = [];
+  for (const { 0: mark, index } of line.matchAll(DELIMITERS)) {
+    const startsWord = /\S/.test(line[index + mark.length] ?? "") && !WORD.test(line[index - 1] ?? "");
+    if (open.at(-1) === mark) open.pop();
+    else if (open.at(-1)?.startsWith("`") || mark.startsWith("\\")) continue;
+    else if (mark.startsWith("`") || startsWord) open.push(mark);
+  }
+  return open;
+}

@@ -1,0 +1,164 @@
+/** The `ask` plugin: a panel for telling the attached program what to do with the page. */
+import type { Host } from "../host";
+import type { Wire } from "../wire";
+import { TabStore } from "../wire/tab-store";
+import { Exchange, type ExchangeRecord } from "./exchange";
+import { highlight } from "./highlight";
+import { Panel } from "./panel";
+import { setupHelp } from "./setup";
+import { Pointing } from "./target";
+
+/** What goes along as `thread`, so that a request stays well under the wire's 1 MiB. */
+const THREAD_EXCHANGES = 10;
+const THREAD_CHARACTERS = 8000;
+
+interface Saved {
+  isOpen: boolean;
+  hasFocus: boolean;
+  draft: string;
+  exchanges: ExchangeRecord[];
+}
+
+export function startAsk(host: Host, wire: Wire): void {
+  if (host.isEditMode) new Ask(host, wire).start();
+}
+
+class Ask {
+  readonly #host: Host;
+  readonly #wire: Wire;
+  readonly #store = new TabStore<Saved>("ask");
+  readonly #pointing = new Pointing(() => this.#draw());
+  readonly #panel = new Panel({
+    open: () => this.#open(),
+    close: () => this.#close(),
+    submit: () => this.#submit(),
+    clearTarget: () => this.#pointing.clear(),
+    clearThread: () => this.#clearThread(),
+  });
+  #exchanges: Exchange[] = [];
+  #returnFocus?: () => void;
+
+  constructor(host: Host, wire: Wire) {
+    this.#host = host;
+    this.#wire = wire;
+  }
+
+  start(): void {
+    this.#restore();
+    this.#drawHandler();
+    this.#host.onHandler(() => this.#drawHandler());
+    this.#host.onApplied(({ source, elements }) => {
+      if (source === "disk" && this.#exchanges.some(({ isChanging }) => isChanging)) highlight(elements);
+    });
+    this.#wire.on((snapshot) => this.#exchanges.find(({ id }) => id === snapshot.id)?.update(snapshot));
+    addEventListener("keydown", (event) => this.#onKey(event), true);
+    addEventListener("pagehide", () => this.#save());
+  }
+
+  get #isBusy(): boolean {
+    return this.#exchanges.some(({ isOpen }) => isOpen);
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey || event.key?.toLowerCase() !== "j") return;
+    event.preventDefault();
+    if (this.#panel.hasFocus) this.#close();
+    else this.#open();
+  }
+
+  #open(): void {
+    this.#pointing.refresh();
+    this.#pointing.outline(true);
+    this.#returnFocus = rememberFocus();
+    this.#panel.isOpen = true;
+    this.#draw();
+    this.#panel.input.focus();
+  }
+
+  #close(): void {
+    this.#panel.isOpen = false;
+    this.#pointing.outline(false);
+    if (this.#returnFocus) this.#returnFocus();
+    else this.#panel.launcher.focus();
+  }
+
+  #submit(): void {
+    const said = this.#panel.input.value.trim();
+    if (!said || this.#panel.send.disabled) return;
+    const thread = this.#exchanges.slice(-THREAD_EXCHANGES).map(({ record }) => ({
+      you: record.said.slice(0, THREAD_CHARACTERS),
+      agent: record.answer.slice(0, THREAD_CHARACTERS),
+    }));
+    const payload = { said, thread: thread.length > 0 ? thread : undefined, target: this.#pointing.target };
+    const id = crypto.randomUUID();
+    this.#panel.input.value = "";
+    this.#add({ id, said, about: this.#pointing.label, state: "sent", error: null, answer: "" }).follow((options) =>
+      this.#wire.send(payload, { ...options, id, text: said }),
+    );
+    this.#pointing.outline(false);
+    this.#panel.scrollToEnd();
+    this.#save();
+  }
+
+  #add(record: ExchangeRecord): Exchange {
+    const exchange = new Exchange(record, { onChange: () => this.#draw(), undo: (id) => this.#host.undo(id) });
+    this.#exchanges.push(exchange);
+    this.#panel.exchanges.append(exchange.element);
+    return exchange;
+  }
+
+  #clearThread(): void {
+    this.#exchanges = [];
+    this.#panel.exchanges.replaceChildren();
+    this.#draw();
+  }
+
+  #drawHandler(): void {
+    const { handler, path } = this.#host;
+    this.#panel.handler.textContent = this.#panel.handler.title = handler ?? "";
+    this.#panel.setup.replaceChildren(...(handler === undefined && path ? setupHelp(path) : []));
+    this.#draw();
+  }
+
+  #draw(): void {
+    const panel = this.#panel;
+    panel.launcher.classList.toggle("busy", this.#isBusy);
+    if (!panel.isOpen) return;
+    const { label } = this.#pointing;
+    panel.about.textContent = label ?? "The whole page. Select or click to narrow it.";
+    panel.clearTarget.hidden = label === undefined;
+    panel.clearThread.hidden = this.#exchanges.length === 0 || this.#isBusy;
+    panel.send.disabled = this.#isBusy || this.#host.handler === undefined;
+    panel.rescueFocus();
+  }
+
+  #save(): void {
+    const { isOpen, hasFocus, input } = this.#panel;
+    const exchanges = this.#exchanges.map(({ record }) => record);
+    const isWorthKeeping = isOpen || input.value !== "" || exchanges.length > 0;
+    this.#store.write(isWorthKeeping ? { isOpen, hasFocus, draft: input.value, exchanges } : undefined);
+  }
+
+  #restore(): void {
+    const saved = this.#store.read();
+    if (!saved) return;
+    this.#panel.isOpen = saved.isOpen;
+    this.#panel.input.value = saved.draft;
+    if (saved.hasFocus) this.#panel.input.focus();
+    for (const record of saved.exchanges) this.#add(record).follow((options) => this.#wire.attach(record.id, options));
+  }
+}
+
+/** Gives a function that puts focus and selection back, if they are in the page. */
+function rememberFocus(): (() => void) | undefined {
+  const focused = document.activeElement;
+  if (!(focused instanceof HTMLElement) || !document.body.contains(focused)) return undefined;
+  const selection = getSelection();
+  const range = selection?.rangeCount ? selection.getRangeAt(0).cloneRange() : undefined;
+  return () => {
+    focused.focus({ preventScroll: true });
+    if (!range || focused.matches("input, textarea")) return;
+    selection?.removeAllRanges();
+    selection?.addRange(range);
+  };
+}
