@@ -60,8 +60,8 @@ func TestStreamTextPullsOnDemandAndStopsItsSource(t *testing.T) {
 		}
 		stopped = true
 	}
-	for event := range htmd.StreamText(endless, htmd.TextOptions{}) {
-		if event.Seq == 4 {
+	for event, err := range htmd.StreamText(endless, htmd.TextOptions{}) {
+		if err != nil || event.Seq == 4 {
 			break
 		}
 	}
