@@ -109,7 +109,7 @@ export function retag(old: HTMLElement, tag: "p" | "li" | "ul" | "ol"): HTMLElem
   return fresh;
 }
 
-export function emptyCopy(original: HTMLElement): HTMLElement {
+export function emptyCopy(original: Element): HTMLElement {
   const copy = original.cloneNode() as HTMLElement;
   dropIds(copy);
   return copy;

@@ -21,7 +21,7 @@ interface Step {
 
 const MAX_STEPS = 500;
 /** Edits of these kinds make one step for as long as the caret isn't moved. */
-const RUNS_ON = /^(insertText|insertCompositionText|deleteContent)/;
+const RUNS_ON = /^(insertText|deleteContent)/;
 const OBSERVED: MutationObserverInit = {
   subtree: true,
   childList: true,
@@ -35,6 +35,8 @@ const done: Step[] = [];
 const undone: Step[] = [];
 let open: { records: MutationRecord[]; before?: Selected } | undefined;
 let scripted = false;
+/** The step of the IME composition that is under way. */
+let composition: Step | undefined;
 
 const observer = new MutationObserver((records) => {
   if (open) open.records = open.records.concat(records);
@@ -62,16 +64,20 @@ export function finish(region: HTMLElement, inputType: string, composing = false
   const records = takeRecords();
   tidy(region, records, composing);
   const changes = changesOf([...records, ...takeRecords()]);
+  const composed = composition;
+  if (!composing) composition = undefined;
   if (!changes.length) return;
 
   undone.length = 0;
   const [last, after] = [done.at(-1), selected(region)];
-  if (last?.inputType === inputType && RUNS_ON.test(inputType) && sameSelection(last.after, before)) {
+  const runsOn = last?.inputType === inputType && RUNS_ON.test(inputType) && sameSelection(last.after, before);
+  if (last && (runsOn || last === composed)) {
     for (const change of changes) last.changes.push(change);
     last.after = after;
   } else if (done.push({ region, inputType, changes, before, after }) > MAX_STEPS) {
     done.shift();
   }
+  if (composing) composition = done.at(-1);
 }
 
 /** Makes an edit in the browser's stead, as one step. */

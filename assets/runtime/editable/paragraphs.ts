@@ -158,8 +158,18 @@ function joinLines(region: HTMLElement, first: Line, last: Line): void {
 }
 
 function dropLine(region: HTMLElement, { container, nodes }: Line): void {
-  if (container !== region && !container.matches("td,th") && isBlank(container)) removeBlock(region, container);
-  else for (const node of nodes) if (node instanceof Element) node.remove();
+  if (container === region || container.matches("td,th") || !isBlank(container)) {
+    for (const node of nodes) if (node instanceof Element) node.remove();
+    return;
+  }
+  const [above, below] = [container.previousElementSibling, container.nextElementSibling];
+  removeBlock(region, container);
+  // A list that was cut in two by this line is one again.
+  if (above?.matches("ul,ol") && below instanceof HTMLElement && emptyCopy(above).isEqualNode(below.cloneNode())) {
+    if (isSpace(above.lastChild)) above.lastChild.remove();
+    above.append(...below.childNodes);
+    removeBlock(region, below);
+  }
 }
 
 /** Deletes the selection, and gives the caret that is left. */

@@ -2,7 +2,7 @@
  * Keeps the spaces and line breaks of the source around typing. Left alone, Chromium joins the
  * source's lines when the caret touches a line break, and turns the indentation into visible `&nbsp;`.
  */
-import { type Point, select, selectionIn } from "./caret";
+import { select, selectionIn } from "./caret";
 
 const NBSP = "\u00a0";
 const COLLAPSES = /[ \t\n]/;
@@ -16,9 +16,14 @@ interface Surroundings {
   tail: string;
 }
 
+interface Place {
+  node: Text;
+  offset: number;
+}
+
 let surroundings: Surroundings | undefined;
-/** A space by the caret that would collapse. It is a no-break space until the next edit. */
-let propped: { node: Text; offset: number } | undefined;
+/** Spaces by the caret that would collapse. Each is a no-break space until the next edit. */
+let propped: Place[] = [];
 
 /** Call before the browser replaces `range` with typed text, or deletes it. */
 export function noteSpacing(range: AbstractRange | undefined, deleting: boolean): void {
@@ -35,7 +40,10 @@ export function noteSpacing(range: AbstractRange | undefined, deleting: boolean)
   );
   const head = data.slice(0, start).trimEnd();
   const tail = data.slice(end).trimStart();
-  const [spaceBefore, spaceAfter] = [data.slice(head.length, start), data.slice(end, data.length - tail.length)];
+  const plain = propped
+    .filter((place) => place.node === node && data[place.offset] === NBSP)
+    .reduce((text, { offset }) => `${text.slice(0, offset)} ${text.slice(offset + 1)}`, data);
+  const [spaceBefore, spaceAfter] = [plain.slice(head.length, start), plain.slice(end, data.length - tail.length)];
   surroundings = { node, head, spaceBefore, spaceAfter, tail };
   if (tail && /^[ \t\n]{2,}$/.test(spaceAfter)) node.deleteData(end + 1, spaceAfter.length - 1);
 }
@@ -45,24 +53,35 @@ export function restoreSpacing(region: HTMLElement, typed: string): void {
   const around = surroundings;
   surroundings = undefined;
   const restored = around && restore(region, around, typed);
-  if (propped?.node.data[propped.offset] === NBSP) replaceKeepingCaret(region, propped, " ");
-  propped = undefined;
+  for (const place of propped) {
+    if (place.node.isConnected && place.node.data[place.offset] === NBSP) replaceKeepingCaret(region, place, " ");
+  }
+  propped = [];
 
   const range = selectionIn(region);
   const node = range?.startContainer;
-  if (!range?.collapsed || !(node instanceof Text) || !(restored || typed.endsWith(" "))) return;
-  const caret = range.startOffset;
-  const isSpaceAt = (offset: number): boolean => COLLAPSES.test(node.data.charAt(offset));
+  if (!range?.collapsed || !(node instanceof Text)) return;
+  const [before, after] = [range.startOffset - 1, range.startOffset].map((offset) => ({ node, offset }));
+  const collapses = (offset: number): boolean => COLLAPSES.test(node.data.charAt(offset));
   if (!restored) {
-    if (node.data[caret - 1] === NBSP) propped = { node, offset: caret - 1 };
-  } else if (typed === " " && isSpaceAt(caret - 2)) {
-    replaceKeepingCaret(region, { node, offset: caret - 1 }, NBSP);
-  } else if (node.data[caret - 1] === " " && (isSpaceAt(caret) || endsLine(node, caret) || (typed && caret === 1))) {
-    propped = { node, offset: caret - 1 };
-  } else if (!typed && !around.head && !node.previousSibling && node.data[caret] === " ") {
-    propped = { node, offset: caret };
+    if (typed.endsWith(" ") && node.data[before.offset] === NBSP) propped.push(before);
+  } else if (typed === " " && collapses(before.offset - 1)) {
+    replaceKeepingCaret(region, before, NBSP);
+  } else if (node.data[before.offset] === " ") {
+    if (collapses(after.offset) || endsLine(after) || (typed && before.offset === 0)) propped.push(before);
+  } else if (after.offset === 0 && !node.previousSibling && node.data[0] === " ") {
+    propped.push(after);
   }
-  if (propped) replaceKeepingCaret(region, propped, NBSP);
+  for (const place of propped) replaceKeepingCaret(region, place, NBSP);
+}
+
+/** Notes the spaces at the ends of a text that the browser itself has just propped up. */
+export function noteProppedEnds(records: MutationRecord[]): void {
+  for (const { target: node, oldValue } of records) {
+    if (!(node instanceof Text) || !oldValue) continue;
+    if (node.data.startsWith(NBSP) && COLLAPSES.test(oldValue[0])) propped.push({ node, offset: 0 });
+    if (node.data.endsWith(NBSP) && COLLAPSES.test(oldValue.slice(-1))) propped.push({ node, offset: node.length - 1 });
+  }
 }
 
 function restore(region: HTMLElement, around: Surroundings, typed: string): boolean {
@@ -79,11 +98,11 @@ function restore(region: HTMLElement, around: Surroundings, typed: string): bool
   return true;
 }
 
-function endsLine(node: Text, offset: number): boolean {
+function endsLine({ node, offset }: Place): boolean {
   return offset === node.length && !/^\S/.test(node.nextSibling?.textContent ?? "");
 }
 
-function replaceKeepingCaret(region: HTMLElement, { node, offset }: Point & { node: Text }, space: string): void {
+function replaceKeepingCaret(region: HTMLElement, { node, offset }: Place, space: string): void {
   const caret = selectionIn(region);
   const atCaret = caret?.collapsed && caret.startContainer === node && caret.startOffset === offset + 1;
   if (node.data[offset] !== space) node.replaceData(offset, 1, space);

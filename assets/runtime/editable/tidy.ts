@@ -2,6 +2,7 @@
 import { dropIds, unwrap } from "./blocks";
 import { keepingSelection, selectionIn } from "./caret";
 import { createdBy } from "./changes";
+import { noteProppedEnds } from "./spacing";
 
 let waiting: MutationRecord[] = [];
 
@@ -11,6 +12,7 @@ export function tidy(region: HTMLElement, records: MutationRecord[], composing: 
   if (composing) return;
   const edit = waiting;
   waiting = [];
+  noteProppedEnds(edit);
 
   const created = new Set(createdBy(edit).filter((node) => node instanceof Element));
   for (const { target, attributeName, oldValue } of [...edit].reverse()) {

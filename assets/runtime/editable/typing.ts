@@ -1,5 +1,5 @@
 /** Decides, for each edit that the browser announces, whether it may make it or we do. */
-import { intoContent, isBlank, lineAt, paragraphAt } from "./blocks";
+import { intoContent, isBlank, lineAt, paragraphAt, removeBlock } from "./blocks";
 import { endOf, rangeBetween, select, selectionIn, startOf } from "./caret";
 import { begin, edit, finish, travel } from "./journal";
 import { itemAt, leaveList } from "./lists";
@@ -78,6 +78,12 @@ function ourEdit(region: HTMLElement, event: InputEvent): (() => void) | undefin
   if (item && isAtStart(item, selection)) return () => leaveList(region, item);
   const [target = selection] = selection.collapsed ? event.getTargetRanges() : [];
   const range = rangeBetween(startOf(target), endOf(target));
+  // Beside a rule, the browser names only the space up to it.
+  const rule = [
+    range.startContainer.childNodes[range.startOffset - 1],
+    range.endContainer.childNodes[range.endOffset],
+  ].find((node) => node instanceof HTMLHRElement);
+  if (rule && selection.collapsed) return () => removeBlock(region, rule);
   const reach = reachOf(region, range);
   if (reach === "blocks") return () => deleteAcross(region, range);
   // The browser would unwrap the paragraph after a table, and remove a region's last paragraph.
