@@ -1,0 +1,162 @@
+package align
+
+import (
+	"hash/maphash"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Span is a range of offsets.
+type Span struct{ From, To int }
+
+// Len is the length of the span.
+func (s Span) Len() int { return s.To - s.From }
+
+// Shifted returns the span moved by an offset.
+func (s Span) Shifted(by int) Span { return Span{s.From + by, s.To + by} }
+
+// Change says that the bytes Old of one text became the bytes New of the other.
+type Change struct{ Old, New Span }
+
+// Mark stands in a Text for something that is not text, such as a tag.
+const Mark = 0
+
+// Text is a text in which each Mark byte has a key, if any has.
+type Text struct {
+	Bytes []byte
+	Marks []uint64
+}
+
+// NoBreakSpace is what browsers put for a typed space that would not show.
+const NoBreakSpace = "\u00a0"
+
+var seed = maphash.MakeSeed()
+
+// Words returns ascending changes of whole words that turn a into b. A space
+// and a no-break space line up with each other, and make a change of their own.
+func Words(a, b Text) []Change {
+	var stretches []Match
+	if len(a.Marks)+len(b.Marks) == 0 && len(a.Bytes)+len(b.Bytes) > longText {
+		stretches = wholeWords(a.Bytes, b.Bytes, Stretches(a.Bytes, b.Bytes))
+	}
+	var changes []Change
+	for _, gap := range Gaps(stretches, len(a.Bytes), len(b.Bytes)) {
+		changes = appendChanges(changes, split(a, gap.Old), split(b, gap.New))
+	}
+	return changes
+}
+
+// Gaps returns what the matches leave over of two sequences of these lengths.
+func Gaps(matches []Match, aLen, bLen int) []Change {
+	var gaps []Change
+	a, b := 0, 0
+	for _, m := range append(matches[:len(matches):len(matches)], Match{aLen, bLen, 0}) {
+		if m.A > a || m.B > b {
+			gaps = append(gaps, Change{Span{a, m.A}, Span{b, m.B}})
+		}
+		a, b = m.A+m.Len, m.B+m.Len
+	}
+	return gaps
+}
+
+// words holds the key of each word, and where each starts and the last one ends.
+type words struct {
+	keys   []uint64
+	starts []int32
+}
+
+func (w words) span(from, to int) Span { return Span{int(w.starts[from]), int(w.starts[to])} }
+
+func split(text Text, within Span) words {
+	guess := within.Len()/3 + 2
+	w := words{make([]uint64, 0, guess), make([]int32, 0, guess)}
+	for at := within.From; at < within.To; {
+		word := FirstWord(text.Bytes[at:within.To])
+		key := Key(word)
+		if key == Mark && len(text.Marks) > 0 {
+			key, text.Marks = text.Marks[0], text.Marks[1:]
+		}
+		w.keys, w.starts = append(w.keys, key), append(w.starts, int32(at))
+		at += len(word)
+	}
+	w.starts = append(w.starts, int32(within.To))
+	return w
+}
+
+func appendChanges(changes []Change, a, b words) []Change {
+	i, j := 0, 0
+	for _, m := range append(Sequences(a.keys, b.keys), Match{len(a.keys), len(b.keys), 0}) {
+		if m.A > i || m.B > j {
+			changes = append(changes, Change{a.span(i, m.A), b.span(j, m.B)})
+		}
+		for i, j = m.A, m.B; i < m.A+m.Len; i, j = i+1, j+1 {
+			if respelled := (Change{a.span(i, i+1), b.span(j, j+1)}); respelled.Old.Len() != respelled.New.Len() {
+				changes = append(changes, respelled)
+			}
+		}
+	}
+	return changes
+}
+
+// Key returns the hash by which a word is compared.
+func Key(word []byte) uint64 {
+	switch {
+	case len(word) == 1 && !isWordByte(word[0]):
+		return uint64(word[0])
+	case string(word) == NoBreakSpace:
+		return ' '
+	}
+	return maphash.Bytes(seed, word) | commonKeys
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isWordByte(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' }
+
+// unspaced are the scripts in which each character counts as a word.
+var unspaced = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
+}
+
+// JoinsWord reports whether a character forms one word with its like.
+func JoinsWord(r rune) bool {
+	if r < utf8.RuneSelf {
+		return isWordByte(byte(r))
+	}
+	return !unicode.In(r, unspaced...) && (unicode.IsLetter(r) || unicode.IsNumber(r))
+}
+
+const zeroWidthJoiner = '\u200d'
+
+// modifies reports whether a character is part of the one before it.
+func modifies(r rune) bool {
+	const lightSkin, darkSkin = '\U0001F3FB', '\U0001F3FF'
+	return r == zeroWidthJoiner || lightSkin <= r && r <= darkSkin || r >= utf8.RuneSelf && unicode.IsMark(r)
+}
+
+// FirstWord returns the word that a text starts with: a series of letters and
+// digits, or else one character.
+func FirstWord(text []byte) []byte {
+	previous, at := utf8.DecodeRune(text)
+	joins := JoinsWord(previous)
+	if !joins && previous <= '\u00a0' {
+		return text[:at]
+	}
+	for at < len(text) {
+		if c := text[at]; c < utf8.RuneSelf {
+			decimalPoint := c == '.' && isDigit(text[at-1]) && at+1 < len(text) && isDigit(text[at+1])
+			if !joins || !isWordByte(c) && !decimalPoint {
+				break
+			}
+			at++
+			continue
+		}
+		r, size := utf8.DecodeRune(text[at:])
+		if continues := joins && JoinsWord(r) || !joins && previous == zeroWidthJoiner || modifies(r); !continues {
+			break
+		}
+		previous, at = r, at+size
+	}
+	return text[:at]
+}

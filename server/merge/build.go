@@ -1,0 +1,121 @@
+package merge
+
+import (
+	"slices"
+
+	"htmlclay/server/merge/tree"
+)
+
+// built is a node of the merged tree: a piece of either side, or, if the
+// piece is a start tag, an element that is put together from pieces.
+type built struct {
+	tree.Piece
+	children []*built
+	end      *tree.Node // whose end tag closes it, if any
+}
+
+// builder nests a series of pieces. The two sides' tags may cross, as when one
+// splits a paragraph inside words that the other made bold.
+type builder struct {
+	open []*built // the first is a holder for the root
+	// interrupted are inline elements that had to end early and go on with the next words.
+	interrupted []*tree.Node
+}
+
+func newBuilder() *builder { return &builder{open: []*built{{}}} }
+
+func (b *builder) root() *built { return b.open[0].children[0] }
+
+func (b *builder) add(piece tree.Piece, inserted bool) {
+	if piece.Part == tree.End {
+		b.close(piece.Node, inserted)
+		return
+	}
+	if top := len(b.open) - 1; top > 0 && b.open[top].Node.Void() {
+		b.open = b.open[:top]
+	}
+	if len(b.interrupted) > 0 && piece.Node.Inline() && !piece.Node.Blank() {
+		for _, n := range b.interrupted {
+			b.append(tree.Piece{Node: n, Part: tree.Start})
+		}
+		b.interrupted = nil
+	}
+	b.append(piece)
+}
+
+func (b *builder) append(piece tree.Piece) {
+	parent, child := b.open[len(b.open)-1], &built{Piece: piece}
+	parent.children = append(parent.children, child)
+	if piece.Part == tree.Start {
+		b.open = append(b.open, child)
+	}
+}
+
+func (b *builder) close(end *tree.Node, inserted bool) {
+	if i := slices.IndexFunc(b.interrupted, end.SameType); i >= 0 {
+		b.interrupted = slices.Delete(b.interrupted, i, i+1)
+		return
+	}
+	depth := b.closedBy(end)
+	if depth == 0 {
+		return
+	}
+	if b.open[depth].Node.SameType(end) {
+		b.open[depth].end = end
+	}
+	var inner []*tree.Node
+	for _, element := range b.open[depth+1:] {
+		if element.Node.Inline() && !element.Node.Void() {
+			inner = append(inner, element.Node)
+		}
+	}
+	if b.interrupted = append(inner, b.interrupted...); !inserted && !end.Inline() {
+		b.interrupted = nil
+	}
+	b.open = b.open[:depth]
+}
+
+// closedBy returns the depth of the element that an end tag closes, or zero.
+// A block's end closes the innermost block, which may have changed its name.
+func (b *builder) closedBy(end *tree.Node) int {
+	for depth := len(b.open) - 1; depth > 0; depth-- {
+		switch n := b.open[depth].Node; {
+		case n.SameType(end):
+			return depth
+		case n.Inline() || n.Void() || end.Skeleton():
+		case end.Inline() || end.Void() || n.Skeleton():
+			return 0
+		default:
+			return depth
+		}
+	}
+	return 0
+}
+
+// hash predicts the hash of the element once it is written and parsed.
+func (e *built) hash() uint64 {
+	if e.Part != tree.Start {
+		return e.Node.Hash
+	}
+	children := e.children
+	trims := e.Node.Skeleton() && e.Node.Name() == "body"
+	for trims && len(children) > 0 && children[len(children)-1].isBlank() {
+		children = children[:len(children)-1]
+	}
+	var digest tree.Digest
+	for i, child := range children {
+		switch {
+		case child.Part != tree.Characters:
+			digest.Add(child.hash(), child.Node.Count())
+		case trims && i == len(children)-1:
+			digest.AddText(tree.TrimSpaceRight(child.Text()))
+		default:
+			digest.AddText(child.Text())
+		}
+	}
+	return digest.Element(e.Node)
+}
+
+func (e *built) isBlank() bool {
+	return e.Part == tree.Characters && len(tree.TrimSpaceRight(e.Text())) == 0
+}

@@ -1,0 +1,55 @@
+// Package merge combines two people's edits of one HTML document, and keeps
+// the source as its author wrote it. docs/merge.md gives the rules.
+//
+// A merge has five stages. Package tree parses the three versions. Package
+// match relates each side to the base. From that, edits.go lists each side's
+// edits as ranges of positions in the base, and resolve.go drops those that
+// cannot stand together. Last, assemble.go applies the rest to make a tree,
+// and render.go writes it out and checks what it wrote.
+//
+// All texts are UTF-8 with no BOM. Inputs are never modified, and results may
+// share memory with them.
+package merge
+
+import (
+	"bytes"
+
+	"htmlclay/server/merge/tree"
+)
+
+// ErrTooDeep is the error for a document with absurdly deep nesting.
+var ErrTooDeep = tree.ErrTooDeep
+
+// Conflict is a place that both sides changed, where mine stayed. Its fields
+// are short excerpts of plain text, empty for a deletion.
+type Conflict struct{ Mine, Theirs string }
+
+// Merge returns theirs with the changes from base to mine applied. It compares
+// documents as a browser parses them, and keeps the bytes of theirs wherever
+// mine changed nothing. The only error is ErrTooDeep.
+func Merge(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err error) {
+	if bytes.Equal(base, mine) || bytes.Equal(mine, theirs) {
+		return theirs, nil, nil
+	}
+	reader := tree.NewReader(theirs)
+	var roots [3]*tree.Node
+	for i, source := range [...][]byte{base, mine, theirs} {
+		if roots[i], err = reader.Parse(source); err != nil {
+			return nil, nil, err
+		}
+		if i > 0 && roots[i].Hash == roots[i-1].Hash {
+			return theirs, nil, nil
+		}
+	}
+	m := merger{mine: compare(roots[0], roots[1]), theirs: compare(roots[0], roots[2])}
+	m.resolve()
+	if merged, err = render(reader, m.assemble(), m.theirs.root); err != nil {
+		return nil, nil, err
+	}
+	return merged, m.conflicts, nil
+}
+
+type merger struct {
+	mine, theirs *side
+	conflicts    []Conflict
+}

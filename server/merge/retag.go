@@ -1,0 +1,115 @@
+package merge
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"htmlclay/server/merge/tree"
+)
+
+// mergeTag returns theirs with my changes to its attributes.
+func (m *merger) mergeTag(base, mine, theirs *tree.Node) *tree.Node {
+	was, my, their := base.AttributesByName(), mine.AttributesByName(), theirs.AttributesByName()
+	same := func(a, b map[string]tree.Attribute, name string) bool {
+		x, inA := a[name]
+		y, inB := b[name]
+		return inA == inB && x.Value == y.Value
+	}
+	changed := map[string]bool{}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(my))))) {
+		if same(was, my, name) || same(my, their, name) {
+			continue
+		}
+		changed[name] = true
+		switch {
+		case same(was, their, name):
+		case name == "class":
+			a := their[name]
+			a.Value = mergeClasses(was[name].Value, my[name].Value, a.Value)
+			my[name] = a
+		default:
+			m.report(Conflict{describe(my, name), describe(their, name)})
+		}
+	}
+	if len(changed) == 0 {
+		return theirs
+	}
+	return theirs.WithTag(rewriteTag(theirs, mine, changed, my))
+}
+
+func describe(attributes map[string]tree.Attribute, name string) string {
+	if a, ok := attributes[name]; ok {
+		return shorten(name + `="` + a.Value + `"`)
+	}
+	return ""
+}
+
+func mergeClasses(base, mine, theirs string) string {
+	set := func(classes string) map[string]bool {
+		tokens := map[string]bool{}
+		for token := range strings.FieldsSeq(classes) {
+			tokens[token] = true
+		}
+		return tokens
+	}
+	was, my, their := set(base), set(mine), set(theirs)
+	kept := slices.DeleteFunc(strings.Fields(theirs), func(token string) bool { return was[token] && !my[token] })
+	added := slices.DeleteFunc(strings.Fields(mine), func(token string) bool { return was[token] || their[token] })
+	return strings.Join(append(kept, added...), " ")
+}
+
+// rewriteTag returns the tag of theirs with the changed attributes set to
+// their values, or removed if they have none. New ones go last, in my order.
+func rewriteTag(theirs, mine *tree.Node, changed map[string]bool, values map[string]tree.Attribute) []byte {
+	source := theirs.Tag()
+	existing, end := theirs.Attributes()
+	var tag []byte
+	copied := 0
+	for _, a := range existing {
+		if !changed[a.Name] {
+			continue
+		}
+		tag = append(tag, source[copied:a.From]...)
+		if wanted, ok := values[a.Name]; ok {
+			tag = appendAttribute(tag, source, a, wanted.Value)
+		} else {
+			tag = tree.TrimSpaceRight(tag)
+		}
+		copied = a.To
+	}
+	tag = append(tag, source[copied:end]...)
+	present := theirs.AttributesByName()
+	added, _ := mine.Attributes()
+	for _, a := range added {
+		if _, ok := present[a.Name]; changed[a.Name] && !ok {
+			tag = appendAttribute(append(tag, ' '), mine.Tag(), a, values[a.Name].Value)
+		}
+	}
+	if source[end] == '/' && !strings.ContainsRune(`"'`, rune(tag[len(tag)-1])) {
+		tag = append(tag, ' ') // or the slash would join an unquoted value
+	}
+	return append(tag, source[end:]...)
+}
+
+// appendAttribute appends an attribute of a tag with another value, in the same style.
+func appendAttribute(out, tag []byte, a tree.Attribute, value string) []byte {
+	if value == a.Value {
+		return append(out, tag[a.From:a.To]...)
+	}
+	quote := string(tag[a.ValueTo:a.To])
+	if quote == "" {
+		out = append(append(out, tag[a.From:a.NameEnd]...), '=')
+		if a.ValueFrom == a.ValueTo || value == "" || strings.ContainsAny(value, " \t\n\f\r\"'=<>`") {
+			quote = `"`
+		}
+		out = append(out, quote...)
+	} else {
+		out = append(out, tag[a.From:a.ValueFrom]...)
+	}
+	escapes := []string{"&", "&amp;", "\r", "&#13;", `"`, "&quot;"}
+	if quote == "'" {
+		escapes[4], escapes[5] = "'", "&#39;"
+	}
+	return append(append(out, strings.NewReplacer(escapes...).Replace(value)...), quote...)
+}

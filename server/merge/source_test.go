@@ -1,0 +1,90 @@
+package merge_test
+
+import (
+	"strings"
+	"testing"
+
+	"htmlclay/server/merge/internal/reference"
+)
+
+const handWritten = `<!-- licence -->
+<!DOCTYPE html PUBLIC "-//W3C//DTD HTML 4.01//EN">
+<HTML LANG=en>
+<title>Caf&eacute;</title>
+<BODY Class='page'>
+  <P>Fish &amp; chips &mdash; alpha &copy 2020
+  <ul>
+    <li>bravo
+    <li data-id = 'x' >charlie&hellip;
+    <li>delta
+  </ul>
+  <pre>
+echo
+</pre>
+  <table><tr><td>foxtrot<td>golf</table>
+  <svg viewbox="0 0 1 1"><path d='M0 0'/><text>hotel</text></svg>
+  <noscript><p>Turn it on</noscript>
+  <template><b>india</template>
+  <div><b>juliet<p>kilo</b>lima</p></div>
+  <p><i>mike<u>november</i>oscar</u></span> papa</p>
+  <table>stray<tr><td>quebec</td></tr><em>out</em></table>
+  <p>romeo
+</BODY>
+<!-- after the body -->
+</HTML>
+`
+
+// typeInto loads source in a tab, changes the tab's DOM, and merges as each keystroke does.
+func typeInto(t *testing.T, source string, replacements ...string) string {
+	t.Helper()
+	dom := inBrowser(t, source)
+	edited := strings.NewReplacer(replacements...).Replace(dom)
+	if edited == dom {
+		t.Fatalf("%q is not in %q", replacements, dom)
+	}
+	merged, conflicts := mustMerge(t, dom, edited, source)
+	if got, want := reference.Outline(parse(t, merged)), reference.Outline(parse(t, edited)); got != want || conflicts != nil {
+		t.Fatalf("%q, with conflicts %q, parses as\n%s\nwant\n%s", merged, conflicts, got, want)
+	}
+	return merged
+}
+
+func TestOpeningAPageChangesNothing(t *testing.T) {
+	for _, source := range []string{handWritten, strings.ReplaceAll(handWritten, "\n", "\r\n"), "plain", "<p>a<table></table>"} {
+		if got, _ := mustMerge(t, source, inBrowser(t, source), source+"x"); got != source+"x" {
+			t.Errorf("%q became %q", source, got)
+		}
+	}
+}
+
+func TestTypingChangesOnlyWhatWasTyped(t *testing.T) {
+	for _, source := range []string{handWritten, strings.ReplaceAll(handWritten, "\n", "\r\n")} {
+		for word := range strings.FieldsSeq("alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa quebec romeo") {
+			if got, want := typeInto(t, source, word, word+" new"), strings.Replace(source, word, word+" new", 1); got != want {
+				t.Errorf("after %s: got\n%s", word, got)
+			}
+		}
+	}
+}
+
+func TestEditsFollowTheSource(t *testing.T) {
+	for _, c := range []struct{ name, source, old, new, want string }{
+		{"line ends", "<pre>a\r\nb</pre>\r\n", "b<", "b\nc<", "<pre>a\r\nb\r\nc</pre>\r\n"},
+		{"a newline that starts a pre", "<pre>a</pre>", ">a<", ">\n\na<", "<pre>\n\na</pre>"},
+		{"a move", "<ul><li CLASS=x>a &eacute;</li><li>b</li><li>c</li></ul>", `<li class="x">a é</li><li>b</li><li>c</li>`, `<li>b</li><li>c</li><li class="x">a é</li>`, "<ul><li>b</li><li>c</li><li CLASS=x>a &eacute;</li></ul>"},
+		{"a split", "<P>a &eacute; b &ouml;</P>", " b", "</p><p>b", "<P>a &eacute;</p><p>b &ouml;</P>"},
+		{"an item among omitted tags", "<ul><li>a<li>b</ul>", "<li>b", "<li>n</li><li>b", "<ul><li>a<li>n</li><li>b</ul>"},
+		{"text after an omitted tag", "<p>a<div><p>b</div>", "b</p>", "b</p>c", "<p>a<div><p>b</p>c</div>"},
+		{"a bare ampersand", "<p>R&</p>", "&amp;", "&amp;amp", "<p>R&amp;amp</p>"},
+		{"a child for a self-closed tag", "<svg><g /></svg>", "<g>", "<g>a", "<svg><g>a</g></svg>"},
+		{"an attribute on a self-closed tag", "<svg><g id=a /></svg>", `id="a"`, `id="b" x="1"`, `<svg><g id=b x="1" /></svg>`},
+		{"an attribute on an implied tag", "<table><tr><td>a</table>", "<tbody>", `<tbody id="t">`, `<table><tbody id="t"><tr><td>a</table>`},
+		{"text moved out of a table", "<b><i>x</b></i><hr><table>a<tr><td>b</table>", "a<table>", "a c<table>", "<b><i>x</b></i><hr>a c<table><tbody><tr><td>b</td></tr></tbody></table>"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := typeInto(t, c.source, c.old, c.new); got != c.want {
+				t.Errorf("got  %q\nwant %q", got, c.want)
+			}
+		})
+	}
+}

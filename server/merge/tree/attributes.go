@@ -1,0 +1,161 @@
+package tree
+
+import (
+	"bytes"
+	"slices"
+)
+
+// Attribute is an attribute of a start tag.
+type Attribute struct {
+	Name  string // in lower case
+	Value string // decoded
+	AttributeSpan
+}
+
+// AttributeSpan locates an attribute in its tag. From..To includes the quotes.
+type AttributeSpan struct {
+	From, NameEnd, ValueFrom, ValueTo, To int
+}
+
+// nextAttribute reads the attribute at or after an offset, unless the tag ends first.
+func nextAttribute(src []byte, at int) (a AttributeSpan, ok bool) {
+	for at < len(src) && (isSpace(src[at]) || src[at] == '/') {
+		at++
+	}
+	if at == len(src) || src[at] == '>' {
+		return a, false
+	}
+	a.From = at
+	at++
+	for at < len(src) && !endsName(src[at]) && src[at] != '=' {
+		at++
+	}
+	a.NameEnd, a.ValueFrom, a.ValueTo, a.To = at, at, at, at
+	if at += leadingSpace(src[at:]); at == len(src) || src[at] != '=' {
+		return a, true
+	}
+	at += 1 + leadingSpace(src[at+1:])
+	if at < len(src) && (src[at] == '"' || src[at] == '\'') {
+		a.ValueFrom, a.ValueTo, a.To = at+1, len(src), len(src)
+		if length := bytes.IndexByte(src[at+1:], src[at]); length >= 0 {
+			a.ValueTo, a.To = at+1+length, at+2+length
+		}
+		return a, true
+	}
+	a.ValueFrom = at
+	for at < len(src) && !isSpace(src[at]) && src[at] != '>' {
+		at++
+	}
+	a.ValueTo, a.To = at, at
+	return a, true
+}
+
+// hashAttributes hashes the attributes from an offset on, in any order, and
+// returns where the last one ends. Of two with one name, the first counts.
+func (s *scanner) hashAttributes(at int) (sum uint64, end int) {
+	var few [16]uint64
+	names := few[:0]
+	s.seen = nil
+	for {
+		a, ok := nextAttribute(s.src, at)
+		if !ok {
+			return sum, at
+		}
+		at = a.To
+		s.scratch = appendLower(s.scratch[:0], s.src[a.From:a.NameEnd])
+		name := hashBytes(s.scratch)
+		switch {
+		case slices.Contains(names, name) || s.seen[name]:
+			continue
+		case len(names) < len(few):
+			names = append(names, name)
+		case s.seen == nil:
+			s.seen = map[uint64]bool{name: true}
+		default:
+			s.seen[name] = true
+		}
+		value := s.src[a.ValueFrom:a.ValueTo]
+		if needsDecoding(value) {
+			s.scratch = decode(s.scratch[:0], value, inAttribute, nil)
+			value = s.scratch
+		}
+		sum += mix(name, hashBytes(value))
+	}
+}
+
+func tagHash(name *name, attributes uint64) uint64 { return mix(name.hash, attributes) }
+
+// Tag returns an element's start tag, made up if the source has none.
+func (n *Node) Tag() []byte {
+	switch {
+	case n.extra != nil:
+		return n.extra.tag
+	case n.tag == n.tagEnd:
+		return []byte("<" + n.name.text + ">")
+	}
+	return n.doc.src[n.tag:n.tagEnd]
+}
+
+// WithTag returns a stand-in for the element's start, with other attributes.
+func (n *Node) WithTag(tag []byte) *Node {
+	changed := *n
+	changed.setTag(tag)
+	changed.extra.replaced = true
+	return &changed
+}
+
+func (n *Node) setTag(tag []byte) {
+	s := scanner{src: tag}
+	attributes, _ := s.hashAttributes(nameEnd(tag, 1))
+	n.extra, n.TagHash = &extra{tag: tag}, tagHash(n.name, attributes)
+}
+
+// Attributes returns an element's attributes in the order of Tag, repeated
+// names included, and the offset in Tag at which another could be added.
+func (n *Node) Attributes() (list []Attribute, end int) {
+	tag := n.Tag()
+	end = nameEnd(tag, 1)
+	for a, ok := nextAttribute(tag, end); ok; a, ok = nextAttribute(tag, end) {
+		name := appendLower(nil, tag[a.From:a.NameEnd])
+		value := decode(nil, tag[a.ValueFrom:a.ValueTo], inAttribute, nil)
+		list, end = append(list, Attribute{string(name), string(value), a}), a.To
+	}
+	return list, end
+}
+
+// AttributesByName returns the attributes that a browser keeps.
+func (n *Node) AttributesByName() map[string]Attribute {
+	list, _ := n.Attributes()
+	byName := make(map[string]Attribute, len(list))
+	for _, a := range slices.Backward(list) {
+		byName[a.Name] = a
+	}
+	return byName
+}
+
+// ID returns a hash of the element's name and its data-id or else its id, or
+// zero if it has neither. The head and the body need none.
+func (n *Node) ID() uint64 {
+	if n.Kind != Element {
+		return 0
+	}
+	if n.Skeleton() {
+		return n.name.hash
+	}
+	tag := n.Tag()
+	for _, name := range [...]string{"data-id", "id"} {
+		if value := attributeValue(tag, name); len(value) > 0 {
+			return mix(n.name.hash, hashBytes(value))
+		}
+	}
+	return 0
+}
+
+func attributeValue(tag []byte, name string) []byte {
+	for a, ok := nextAttribute(tag, nameEnd(tag, 1)); ok; a, ok = nextAttribute(tag, a.To) {
+		if equalFold(tag[a.From:a.NameEnd], name) {
+			return decode(nil, tag[a.ValueFrom:a.ValueTo], inAttribute, nil)
+		}
+	}
+	return nil
+}

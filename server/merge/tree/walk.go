@@ -1,0 +1,68 @@
+package tree
+
+import (
+	"iter"
+	"sort"
+)
+
+// Part tells which part of its node a Piece is.
+type Part uint8
+
+// The parts of a node.
+const (
+	Whole Part = iota // an element, a comment or a run
+	Start
+	End
+	Characters
+)
+
+// Piece is a node, one of its tags, or the decoded bytes From..To of its text.
+type Piece struct {
+	Node     *Node
+	Part     Part
+	From, To int
+}
+
+// Pos is the piece's first position.
+func (p Piece) Pos() int {
+	if p.Part == End {
+		return p.Node.End() - 1
+	}
+	return p.Node.Pos() + p.From
+}
+
+// Text is the decoded text of a Characters piece.
+func (p Piece) Text() []byte { return p.Node.Text()[p.From:p.To] }
+
+// Pieces yields the fewest pieces that cover the positions from..to.
+func (n *Node) Pieces(from, to int) iter.Seq[Piece] {
+	return func(yield func(Piece) bool) { n.walk(from, to, true, yield) }
+}
+
+// Leaves is like Pieces, but takes elements and runs apart: only comments are Whole.
+func (n *Node) Leaves(from, to int) iter.Seq[Piece] {
+	return func(yield func(Piece) bool) { n.walk(from, to, false, yield) }
+}
+
+func (n *Node) walk(from, to int, whole bool, yield func(Piece) bool) bool {
+	from, to = max(from, n.Pos()), min(to, n.End())
+	switch {
+	case from >= to:
+		return true
+	case n.Kind == Text:
+		return yield(Piece{n, Characters, from - n.Pos(), to - n.Pos()})
+	case n.Kind == Comment || whole && to-from == n.Size():
+		return yield(Piece{Node: n})
+	}
+	if n.Kind == Element && from == n.Pos() && !yield(Piece{Node: n, Part: Start}) {
+		return false
+	}
+	children := n.Children()
+	i := sort.Search(len(children), func(i int) bool { return children[i].End() > from })
+	for ; i < len(children) && children[i].Pos() < to; i++ {
+		if !children[i].walk(from, to, whole, yield) {
+			return false
+		}
+	}
+	return n.Kind != Element || to < n.End() || yield(Piece{Node: n, Part: End})
+}
