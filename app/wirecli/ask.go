@@ -1,0 +1,163 @@
+package wirecli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+
+	"htmlclay/wire"
+	"htmlclay/wire/answer"
+	"htmlclay/wire/client"
+	"htmlclay/wire/plain"
+)
+
+// outcomeSlack is how much longer than the handler may take we wait to hear how a request ended.
+const outcomeSlack = 2 * wire.CancelGrace
+
+func askCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "ask FILE TEXT [flags]",
+		Short: "Send a request and print the answer",
+		Long: `Send a request to the file's handler, as the page would, and wait for it to end.
+Progress goes to stderr and the answer to stdout. Ctrl+C cancels the request.`,
+		Example: `  htmlclay wire ask notes.htmlclay "shorten the intro"`,
+	}
+	return fileCommand(cmd, func(_ *cobra.Command, args []string) error {
+		if len(args) != 2 || args[0] == "" || strings.TrimSpace(args[1]) == "" {
+			return errors.New("name one file, then the request in quotes")
+		}
+		return nil
+	}, ask)
+}
+
+func ask(in invocation) error {
+	// The stream outlives Ctrl+C, to bring the end of the cancelled request.
+	ctx, giveUp := context.WithCancelCause(context.WithoutCancel(in.ctx))
+	defer giveUp(nil)
+	stream, err := in.client.Subscribe(ctx, client.Role{}, func(string, ...any) {})
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	if in.ctx.Err() != nil {
+		return errCancelled
+	}
+
+	id, text := uuid.NewString(), in.args[0]
+	receipt, _, err := in.client.Send(ctx, wire.Frame{Type: wire.TypeRequest, ID: id, Text: text, Payload: wire.JSON(map[string]string{"said": text})})
+	if err != nil {
+		return err
+	}
+	if receipt.Delivered == 0 {
+		return errNoHandler
+	}
+	cancel := func() error {
+		_, _, err := in.client.Send(context.WithoutCancel(ctx), wire.Frame{Type: wire.TypeCancel, ID: id})
+		return err
+	}
+	defer context.AfterFunc(in.ctx, func() {
+		if err := cancel(); err != nil {
+			giveUp(fmt.Errorf("could not cancel the request: %w", err))
+		}
+		time.AfterFunc(outcomeSlack, func() { giveUp(errCancelled) })
+	})()
+
+	patience := wire.SilenceLimit
+	silence := time.AfterFunc(patience+outcomeSlack, func() { giveUp(errors.New("the handler stopped responding")) })
+	defer silence.Stop()
+	out := &printer{invocation: in, transcript: answer.NewTranscript(), terminal: isTerminal(in.stdout)}
+	for {
+		message, err := stream.Next()
+		if err != nil {
+			return cmp.Or(context.Cause(ctx), err, out.finish())
+		}
+		if message.ID != id {
+			continue
+		}
+		if message.Type == wire.TypeAck {
+			patience = message.Patience()
+		}
+		silence.Reset(patience + outcomeSlack)
+		if err := out.show(message.Frame); err != nil {
+			return cmp.Or(err, cancel())
+		}
+		if message.Terminal() {
+			return cmp.Or(out.finish(), out.outcome(message.Frame))
+		}
+	}
+}
+
+// printer writes one request's progress to stderr and its answer to stdout.
+type printer struct {
+	invocation
+	reader     answer.Reader
+	transcript *answer.Transcript
+	terminal   bool
+	// midLine is set while what was written lacks a final newline.
+	midLine bool
+}
+
+func (p *printer) show(frame wire.Frame) error {
+	if frame.Type == wire.TypeStatus && !frame.Answers() {
+		p.logf("%s", frame.Text)
+	}
+	var text strings.Builder
+	for _, event := range p.reader.Events(frame) {
+		added, err := p.transcript.Apply(event)
+		if err != nil {
+			return err
+		}
+		text.WriteString(added)
+	}
+	return p.write(text.String())
+}
+
+// finish writes what is left. What was printed can't be taken back, so an answer that was revised follows it in full.
+func (p *printer) finish() error {
+	rest, replaces := p.transcript.Rest()
+	if replaces {
+		if err := p.endLine(); err != nil {
+			return err
+		}
+		p.logf("The handler revised its answer. The final text follows.")
+	}
+	return cmp.Or(p.write(rest), p.endLine())
+}
+
+func (p *printer) outcome(terminal wire.Frame) error {
+	switch {
+	case terminal.Cancelled():
+		return errCancelled
+	case terminal.Type == wire.TypeError:
+		return errors.New(cmp.Or(terminal.Text, "the request failed"))
+	case terminal.Payload != nil:
+		return printJSON(p.stdout, terminal.Payload)
+	}
+	return nil
+}
+
+func (p *printer) endLine() error {
+	if !p.midLine {
+		return nil
+	}
+	return p.write("\n")
+}
+
+func (p *printer) write(text string) error {
+	if p.terminal {
+		text = plain.Text(text)
+	}
+	if text == "" {
+		return nil
+	}
+	p.midLine = !strings.HasSuffix(text, "\n")
+	_, err := io.WriteString(p.stdout, text)
+	return err
+}

@@ -1,0 +1,86 @@
+package wirecli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/spf13/cobra"
+
+	"htmlclay/wire/client"
+	"htmlclay/wire/plain"
+)
+
+// exitError sets the exit code of a failure that has been printed.
+type exitError int
+
+const (
+	exitFailed       exitError = 1
+	exitNotRunning   exitError = 2
+	exitRecoveryPage exitError = 3
+	exitNotOpen      exitError = 4
+	exitSlotTaken    exitError = 5
+	exitRefused      exitError = 6
+	exitNoHandler    exitError = 7
+	exitAmbiguous    exitError = 8
+	exitCancelled    exitError = 130
+)
+
+func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// ExitCode is how the root command knows this kind of error.
+func (e exitError) ExitCode() int { return int(e) }
+
+var (
+	errNoHandler = errors.New("no handler is attached")
+	errCancelled = errors.New("cancelled")
+	errTimeout   = errors.New("no site answered within 15 seconds")
+)
+
+func usageError(cmd *cobra.Command, err error) error {
+	cmd.PrintErrf("%s: %s\n\n%s", cmd.CommandPath(), plain.Line(err.Error()), cmd.UsageString())
+	return exitFailed
+}
+
+// exit prints a command's error, and gives its exit code.
+func (in invocation) exit(name string, err error) error {
+	file := in.client.File()
+	aboutFile := func(code exitError) error {
+		in.logf("htmlclay wire: %v (%s)", err, file)
+		return code
+	}
+	refused, isRefused := errors.AsType[*client.RefusedError](err)
+	ambiguous, isAmbiguous := errors.AsType[*client.AmbiguousError](err)
+	switch {
+	case err == nil, errors.Is(err, context.Canceled):
+		return nil
+	case errors.Is(err, client.ErrNotRunning):
+		defer in.logf("Open the file with `htmlclay open`. If it is open, pass the address in the browser's bar with --origin.")
+		return aboutFile(exitNotRunning)
+	case errors.Is(err, client.ErrRecoveryPage):
+		return aboutFile(exitRecoveryPage)
+	case errors.Is(err, client.ErrNotOpen):
+		return aboutFile(exitNotOpen)
+	case errors.Is(err, errTimeout):
+		return aboutFile(exitRefused)
+	case isAmbiguous:
+		defer fmt.Fprintf(in.stderr, "  HTML Clay:       %s\n  Hyperclay Local: %s\nChoose one with --origin or --port.\n",
+			plain.Line(ambiguous.HTMLClay), ambiguous.Hyperclay)
+		return aboutFile(exitAmbiguous)
+	case isRefused:
+		in.logf("htmlclay wire: %v", err)
+		if refused.Status == http.StatusConflict {
+			return exitSlotTaken
+		}
+		return exitRefused
+	case errors.Is(err, errNoHandler):
+		in.logf("htmlclay wire %s: %v to %s", name, err, file)
+		return exitNoHandler
+	}
+	in.logf("htmlclay wire %s: %v", name, err)
+	if errors.Is(err, errCancelled) {
+		return exitCancelled
+	}
+	return exitFailed
+}

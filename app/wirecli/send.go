@@ -1,0 +1,86 @@
+package wirecli
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+
+	"htmlclay/wire"
+	"htmlclay/wire/client"
+)
+
+// maxStdin is well above the host's limit, so that the refusal of a large frame is normally the host's.
+const maxStdin = 16 * wire.MaxFrame
+
+func sendCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "send FILE --type TYPE [flags]",
+		Short: "Send one frame, with its payload on stdin",
+		Example: `  echo '{"said":"hello"}' | htmlclay wire send notes.htmlclay --type wire/request --text hello
+  htmlclay wire send notes.htmlclay --type wire/done --id 7 </dev/null`,
+	}
+	var frame wire.Frame
+	cmd.Flags().StringVar(&frame.Type, "type", "", "the frame's type, which starts with wire/")
+	cmd.Flags().StringVar(&frame.ID, "id", "", "the request's id (default: a new one)")
+	cmd.Flags().StringVar(&frame.Text, "text", "", "a line of plain text")
+	return fileCommand(cmd, oneFile, func(in invocation) (err error) {
+		if !strings.HasPrefix(frame.Type, wire.TypePrefix) {
+			return errors.New("--type must start with wire/, as wire/request does")
+		}
+		frame.ID = cmp.Or(frame.ID, uuid.NewString())
+		if frame.Payload, err = in.readPayload(); err != nil {
+			return err
+		}
+		receipt, body, err := in.client.Send(in.ctx, frame)
+		if refused, ok := errors.AsType[*client.RefusedError](err); ok {
+			body = refused.Body
+		}
+		if body != nil {
+			err = cmp.Or(err, printJSON(in.stdout, body))
+		}
+		if err == nil && receipt.Delivered == 0 {
+			return errNoHandler
+		}
+		return err
+	})
+}
+
+// readPayload gives nil if stdin is a terminal or blank.
+func (in invocation) readPayload() (json.RawMessage, error) {
+	if isTerminal(in.stdin) {
+		return nil, nil
+	}
+	var data []byte
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = io.ReadAll(io.LimitReader(in.stdin, maxStdin))
+		read <- err
+	}()
+	select {
+	case <-in.ctx.Done():
+		return nil, in.ctx.Err()
+	case err := <-read:
+		if err != nil {
+			return nil, fmt.Errorf("reading the payload: %w", err)
+		}
+	}
+	if len(data) == maxStdin {
+		return nil, errors.New("the payload on stdin is far larger than a frame's 1 MiB")
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, nil
+	}
+	var payload json.RawMessage
+	if err := json.Unmarshal(data, &payload); err != nil {
+		return nil, fmt.Errorf("the payload on stdin is not valid JSON: %w", err)
+	}
+	return payload, nil
+}

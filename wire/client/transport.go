@@ -1,0 +1,56 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"htmlclay/wire/peer"
+)
+
+const (
+	dialTimeout   = 2 * time.Second
+	headerTimeout = 5 * time.Second
+	postTimeout   = 10 * time.Second
+)
+
+// newTransport is used without an http.Client, so no redirect is followed. It knows no proxy.
+func newTransport() *http.Transport {
+	return &http.Transport{DialContext: dialLoopback, DisableCompression: true}
+}
+
+// dialLoopback never asks the system for a name, since many systems can't resolve *.localhost.
+func dialLoopback(ctx context.Context, network, address string) (net.Conn, error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, err
+	}
+	ip := loopbackAddress(host)
+	if ip == "" {
+		return nil, fmt.Errorf("%s is not on this machine", host)
+	}
+	dialer := net.Dialer{Timeout: dialTimeout, KeepAlive: -1}
+	conn, err := dialer.DialContext(ctx, network, net.JoinHostPort(ip, port))
+	if err != nil {
+		return nil, err
+	}
+	if err := peer.Check(conn); err != nil {
+		conn.Close()
+		return nil, fmt.Errorf("port %s: %w", port, err)
+	}
+	return conn, nil
+}
+
+// loopbackAddress gives the address to dial for a host of this machine, and "" for any other.
+func loopbackAddress(host string) string {
+	if net.ParseIP(host).IsLoopback() {
+		return host
+	}
+	if strings.HasSuffix("."+strings.ToLower(host), ".localhost") {
+		return "127.0.0.1"
+	}
+	return ""
+}
