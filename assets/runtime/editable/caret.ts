@@ -1,9 +1,8 @@
 /** Reading and placing the selection. */
 
-export interface Point {
-  node: Node;
-  offset: number;
-}
+import type { Point } from "../caret";
+
+export type { Point };
 
 export const startOf = (range: AbstractRange): Point => ({ node: range.startContainer, offset: range.startOffset });
 export const endOf = (range: AbstractRange): Point => ({ node: range.endContainer, offset: range.endOffset });

@@ -7,6 +7,7 @@
 import { showNotice } from "../ui/notice";
 import { endOf, type Point, revealCaret, select, selectionIn, startOf } from "./caret";
 import { type Change, changesOf, revert } from "./changes";
+import { restoreSpacing } from "./spacing";
 import { tidy } from "./tidy";
 
 type Selected = [start: Point, end: Point];
@@ -71,7 +72,9 @@ export function finish(region: HTMLElement, inputType: string, composing = false
   undone.length = 0;
   const [last, after] = [done.at(-1), selected(region)];
   const runsOn = last?.inputType === inputType && RUNS_ON.test(inputType) && sameSelection(last.after, before);
-  if (last && (runsOn || last === composed)) {
+  const endsDrag = last?.inputType === "deleteByDrag" && inputType.startsWith("insertFrom");
+  if (last && (runsOn || endsDrag || last === composed)) {
+    last.inputType = inputType;
     for (const change of changes) last.changes.push(change);
     last.after = after;
   } else if (done.push({ region, inputType, changes, before, after }) > MAX_STEPS) {
@@ -86,6 +89,8 @@ export function edit(region: HTMLElement, inputType: string, change: () => void)
   scripted = true;
   try {
     change();
+    // Touching the text would make the browser forget that the next letters are to be bold.
+    if (!inputType.startsWith("format")) restoreSpacing(region, "");
   } finally {
     scripted = false;
   }

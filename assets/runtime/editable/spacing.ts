@@ -36,43 +36,34 @@ export function noteSpacing(range: AbstractRange | undefined, deleting: boolean)
 
   // A run of spaces shows as one, so a place inside it is the place after it.
   const [start, end] = [range.startOffset, range.endOffset].map((offset) =>
-    COLLAPSES.test(data.charAt(offset - 1)) ? skip(data, offset, COLLAPSES) : offset,
+    COLLAPSES.test(data.charAt(offset - 1)) ? offset + data.slice(offset).search(/[^ \t\n]|$/) : offset,
   );
-  const head = data.slice(0, start).trimEnd();
-  const tail = data.slice(end).trimStart();
-  const plain = propped
-    .filter((place) => place.node === node && data[place.offset] === NBSP)
-    .reduce((text, { offset }) => `${text.slice(0, offset)} ${text.slice(offset + 1)}`, data);
-  const [spaceBefore, spaceAfter] = [plain.slice(head.length, start), plain.slice(end, data.length - tail.length)];
-  surroundings = { node, head, spaceBefore, spaceAfter, tail };
-  if (tail && /^[ \t\n]{2,}$/.test(spaceAfter)) node.deleteData(end + 1, spaceAfter.length - 1);
+  const [headEnd, tailStart] = [
+    data.slice(0, start).trimEnd().length,
+    data.length - data.slice(end).trimStart().length,
+  ];
+  let plain = data;
+  for (const { offset } of propped.filter((place) => place.node === node && isPropped(place))) {
+    plain = `${plain.slice(0, offset)} ${plain.slice(offset + 1)}`;
+    if (offset < headEnd || offset >= tailStart) node.replaceData(offset, 1, " ");
+  }
+  const [spaceBefore, spaceAfter] = [plain.slice(headEnd, start), plain.slice(end, tailStart)];
+  surroundings = { node, head: plain.slice(0, headEnd), spaceBefore, spaceAfter, tail: plain.slice(tailStart) };
+  // In case the text lands in a new element, where the indentation can't be put back.
+  if (tailStart < data.length && /^[ \t\n]{2,}$/.test(spaceAfter)) node.deleteData(end + 1, spaceAfter.length - 1);
 }
 
 /** Call after any edit, with the text that it typed. */
 export function restoreSpacing(region: HTMLElement, typed: string): void {
-  const around = surroundings;
+  const [around, earlier] = [surroundings, propped];
   surroundings = undefined;
-  const restored = around && restore(region, around, typed);
-  for (const place of propped) {
-    if (place.node.isConnected && place.node.data[place.offset] === NBSP) replaceKeepingCaret(region, place, " ");
-  }
   propped = [];
+  const restored = around && restore(region, around, typed) ? around.node : undefined;
+  for (const place of earlier) if (place.node !== restored && isPropped(place)) unprop(region, place);
 
-  const range = selectionIn(region);
-  const node = range?.startContainer;
-  if (!range?.collapsed || !(node instanceof Text)) return;
-  const [before, after] = [range.startOffset - 1, range.startOffset].map((offset) => ({ node, offset }));
-  const collapses = (offset: number): boolean => COLLAPSES.test(node.data.charAt(offset));
-  if (!restored) {
-    if (typed.endsWith(" ") && node.data[before.offset] === NBSP) propped.push(before);
-  } else if (typed === " " && collapses(before.offset - 1)) {
-    replaceKeepingCaret(region, before, NBSP);
-  } else if (node.data[before.offset] === " ") {
-    if (collapses(after.offset) || endsLine(after) || (typed && before.offset === 0)) propped.push(before);
-  } else if (after.offset === 0 && !node.previousSibling && node.data[0] === " ") {
-    propped.push(after);
-  }
-  for (const place of propped) replaceKeepingCaret(region, place, NBSP);
+  const caret = !restored && typed.endsWith(" ") ? selectionIn(region) : undefined;
+  if (caret?.startContainer instanceof Text)
+    propped.push({ node: caret.startContainer, offset: caret.startOffset - 1 });
 }
 
 /** Notes the spaces at the ends of a text that the browser itself has just propped up. */
@@ -84,33 +75,46 @@ export function noteProppedEnds(records: MutationRecord[]): void {
   }
 }
 
+/** Writes only where the browser's result differs, since each write makes it lay the page out again. */
 function restore(region: HTMLElement, around: Surroundings, typed: string): boolean {
-  const { node, head, spaceBefore, spaceAfter, tail } = around;
+  const { node, head, tail } = around;
   const middle = node.data.slice(head.length, node.length - tail.length);
   const inPlace =
     selectionIn(region)?.startContainer === node && node.data.startsWith(head) && node.data.endsWith(tail);
   if (!inPlace || middle.trim() !== typed.trim() || !(head || tail || typed.trim())) return false;
-  const wanted = spaceBefore + typed + spaceAfter;
-  if (middle !== wanted) {
-    node.replaceData(head.length, middle.length, wanted);
-    select({ node, offset: head.length + spaceBefore.length + typed.length });
+
+  const [before, after] = keptVisible(around, typed);
+  if (middle !== before + after) {
+    node.replaceData(head.length, middle.length, before + after);
+    select({ node, offset: head.length + before.length });
   }
   return true;
 }
 
-function endsLine({ node, offset }: Place): boolean {
-  return offset === node.length && !/^\S/.test(node.nextSibling?.textContent ?? "");
+/** What belongs on either side of the caret, with a no-break space where a plain one would not show. */
+function keptVisible({ node, head, spaceBefore, spaceAfter, tail }: Surroundings, typed: string): [string, string] {
+  const before = spaceBefore + typed;
+  if (typed === " " && COLLAPSES.test(spaceBefore.slice(-1))) return [spaceBefore + NBSP, spaceAfter];
+
+  const nothingFollows = !spaceAfter && !tail && !/^\S/.test(node.nextSibling?.textContent ?? "");
+  if (before.endsWith(" ") && (COLLAPSES.test(spaceAfter.charAt(0)) || nothingFollows || head + before === typed)) {
+    propped.push({ node, offset: head.length + before.length - 1 });
+    return [before.slice(0, -1) + NBSP, spaceAfter];
+  }
+  if (!head && !before && !node.previousSibling && spaceAfter.startsWith(" ")) {
+    propped.push({ node, offset: 0 });
+    return ["", NBSP + spaceAfter.slice(1)];
+  }
+  return [before, spaceAfter];
 }
 
-function replaceKeepingCaret(region: HTMLElement, { node, offset }: Place, space: string): void {
+function isPropped({ node, offset }: Place): boolean {
+  return node.isConnected && node.data[offset] === NBSP;
+}
+
+function unprop(region: HTMLElement, { node, offset }: Place): void {
   const caret = selectionIn(region);
   const atCaret = caret?.collapsed && caret.startContainer === node && caret.startOffset === offset + 1;
-  if (node.data[offset] !== space) node.replaceData(offset, 1, space);
+  node.replaceData(offset, 1, " ");
   if (atCaret) select({ node, offset: offset + 1 });
-}
-
-function skip(text: string, from: number, pattern: RegExp): number {
-  let offset = from;
-  while (pattern.test(text.charAt(offset))) offset++;
-  return offset;
 }

@@ -36,10 +36,7 @@ function beforeInput(region: HTMLElement, event: InputEvent): void {
   const ours = event.cancelable ? ourEdit(region, event) : undefined;
   if (ours) {
     event.preventDefault();
-    edit(region, inputType, () => {
-      ours();
-      restoreSpacing(region, "");
-    });
+    edit(region, inputType, ours);
     return;
   }
   begin(region);
