@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"htmlclay/app/desktop"
+	"htmlclay/app/instance"
+	"htmlclay/server/control"
+	"htmlclay/server/site"
+)
+
+// connector is instance.Connect, or instance.ConnectOrStart for a command that makes sense with no app running.
+type connector func(context.Context, site.Dirs) (instance.Client, error)
+
+func (connect connector) client(ctx context.Context) (instance.Client, error) {
+	dirs, err := site.UserDirs()
+	if err != nil {
+		return instance.Client{}, err
+	}
+	return connect(ctx, dirs)
+}
+
+// ask has the app perform an action, whose Path may be relative, and prints its answer.
+func (connect connector) ask(cmd *cobra.Command, action control.Action) (err error) {
+	if action.Path != "" {
+		if action.Path, err = filepath.Abs(action.Path); err != nil {
+			return err
+		}
+	}
+	client, err := connect.client(cmd.Context())
+	if err != nil {
+		return err
+	}
+	result, err := client.Do(cmd.Context(), action)
+	if err == nil {
+		say(cmd.OutOrStdout(), "%s", result.Message)
+	}
+	return err
+}
+
+var (
+	ifRunning = connector(instance.Connect)
+	starting  = connector(instance.ConnectOrStart)
+)
+
+// pathCommand performs verb on its one operand.
+func pathCommand(verb control.Verb, operand, short string, connect connector) *cobra.Command {
+	complete := completeDocuments
+	if operand == "FOLDER" {
+		complete = completeFolders
+	}
+	return &cobra.Command{
+		Use:               string(verb) + " " + operand,
+		Short:             short,
+		Args:              operands(1, 1),
+		ValidArgsFunction: complete,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request, _ := cmd.Flags().GetString("request")
+			return connect.ask(cmd, control.Action{Verb: verb, Path: args[0], Request: request})
+		},
+	}
+}
+
+func closeCommand() *cobra.Command {
+	return pathCommand(control.Close, "FILE", "Let a file's tabs save, then stop serving it", ifRunning)
+}
+
+func detachCommand() *cobra.Command {
+	return pathCommand(control.Detach, "FILE", "Cancel the requests of a file's handler and send it away", ifRunning)
+}
+
+func trustCommand() *cobra.Command {
+	return pathCommand(control.Trust, "FOLDER", "Let links and bookmarks open a folder's .htmlclay files for editing", starting)
+}
+
+func untrustCommand() *cobra.Command {
+	return pathCommand(control.Untrust, "FOLDER", "End a folder's trust, and close the files that links opened in it", starting)
+}
+
+func undoCommand() *cobra.Command {
+	cmd := pathCommand(control.Undo, "FILE", "Take back the last program request, and keep what you typed since", starting)
+	cmd.Long = cmd.Short + ".\nRun it again to take back the undo."
+	cmd.Flags().String("request", "", "take back the request with this `ID`, from history --json")
+	return cmd
+}
+
+func cancelCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "cancel [FILE] [ID]",
+		Short:             "Cancel running requests: all of them, a file's, or the one with that id",
+		Example:           "  htmlclay cancel notes.htmlclay\n  htmlclay cancel 3f2a9c1e",
+		Args:              operands(0, 2),
+		ValidArgsFunction: completeDocuments,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			action := control.Action{Verb: control.Cancel}
+			for i, arg := range args {
+				if i == 0 && (len(args) == 2 || site.IsDocument(arg)) {
+					action.Path = arg
+				} else {
+					action.Request = arg
+				}
+			}
+			return ifRunning.ask(cmd, action)
+		},
+	}
+}
+
+func quitCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "quit",
+		Short: "Let tabs save, then stop the app",
+		Args:  operands(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, cancel := context.WithTimeout(cmd.Context(), 2*handoverPatience)
+			defer cancel()
+			dirs, err := site.UserDirs()
+			if err != nil {
+				return err
+			}
+			client, err := instance.Connect(ctx, dirs)
+			if err != nil {
+				say(cmd.OutOrStdout(), "htmlclay is not running.")
+				return nil
+			}
+			// The app may be gone before it has answered.
+			if _, err := client.Do(ctx, control.Action{Verb: control.Quit}); err != nil && !errors.Is(err, instance.ErrNotRunning) {
+				return err
+			}
+			if instance.AwaitExit(ctx, dirs) != nil {
+				return errors.New("the app has not quit yet; see " + logPath(dirs))
+			}
+			say(cmd.OutOrStdout(), "htmlclay has quit.")
+			return nil
+		},
+	}
+}
+
+func installCommand() *cobra.Command {
+	return desktopCommand("install", "Register the .htmlclay file type, launcher and icon for this user", desktop.Install)
+}
+
+func uninstallCommand() *cobra.Command {
+	return desktopCommand("uninstall", "Take back install; documents and history stay", desktop.Uninstall)
+}
+
+func desktopCommand(name, short string, change func() ([]string, error)) *cobra.Command {
+	return &cobra.Command{
+		Use:   name,
+		Short: short,
+		Args:  operands(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			done, err := change()
+			for _, line := range done {
+				say(os.Stdout, "%s", line)
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,124 @@
+// Package cli is the htmlclay command: it runs the app, and asks things of one that is running.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"htmlclay/app/htmdcli"
+	"htmlclay/app/wirecli"
+	"htmlclay/wire/plain"
+)
+
+// version is set by release builds.
+var version string
+
+const examples = `  htmlclay                                 start the app
+  htmlclay notes.htmlclay                  open a page in the browser
+  htmlclay new board --template kanban     write a starter page
+  htmlclay wire serve notes.htmlclay -- ./agent.sh
+                                           let the page ask a program for edits
+  htmlclay undo notes.htmlclay             take back the program's last edit`
+
+// Main runs the command line and returns the exit code.
+func Main() int {
+	cobra.MousetrapHelpText = "" // a double click is a normal way to start
+	err := rootCommand().Execute()
+	if err == nil {
+		return 0
+	}
+	// An error that knows its exit code has been printed.
+	if coded, ok := errors.AsType[interface {
+		error
+		ExitCode() int
+	}](err); ok {
+		return coded.ExitCode()
+	}
+	fmt.Fprintln(os.Stderr, "htmlclay:", plain.Text(err.Error()))
+	return 1
+}
+
+func rootCommand() *cobra.Command {
+	var options appOptions
+	root := &cobra.Command{
+		Use:   "htmlclay [FILE...]",
+		Short: "HTML files that save themselves, and that a local program can edit while you type",
+		Long: `htmlclay serves .htmlclay and .html files as pages that save themselves.
+
+It starts the app and opens each FILE in the browser. If the app is already
+running, it hands the files over and exits.`,
+		Example:           examples,
+		Version:           currentVersion(),
+		Args:              cobra.ArbitraryArgs,
+		ValidArgsFunction: completeDocuments,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		RunE:              func(cmd *cobra.Command, files []string) error { return runApp(cmd, files, options) },
+	}
+	root.SuggestionsMinimumDistance = 2
+	root.SetVersionTemplate("htmlclay {{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+	root.Flags().BoolVar(&options.noTray, "no-tray", false, "show no tray icon")
+	root.Flags().BoolVar(&options.noBrowser, "no-browser", false, "open no browser tab")
+
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	cobra.EnableCommandSorting = false
+	openQuietly := func(ctx context.Context, file string) error { return openFiles(ctx, io.Discard, []string{file}, false) }
+	group("Pages:", openCommand(), newCommand(), closeCommand(), trustCommand(), untrustCommand())
+	group("Programs:", wirecli.Command(openQuietly), cancelCommand(), detachCommand(), htmdcli.Command())
+	group("History:", undoCommand(), historyCommand(), diffCommand(), restoreCommand())
+	group("The app:", statusCommand(), quitCommand(), doctorCommand(), installCommand(), uninstallCommand())
+	return root
+}
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" {
+		version = info.Main.Version
+	}
+	if version == "" {
+		return "dev"
+	}
+	return version
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w; usage: %s", err, cmd.UseLine())
+}
+
+// operands accepts from least to most arguments.
+func operands(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return usageError(cmd, errors.New("an argument is missing"))
+		case len(args) > most:
+			return usageError(cmd, errors.New("too many arguments"))
+		}
+		return nil
+	}
+}
+
+func completeDocuments(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return []string{"htmlclay", "html"}, cobra.ShellCompDirectiveFilterFileExt
+}
+
+func completeFolders(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return nil, cobra.ShellCompDirectiveFilterDirs
+}
+
+// say prints one line, in which users' text stays text.
+func say(out io.Writer, format string, args ...any) {
+	fmt.Fprintln(out, plain.Line(fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"htmlclay/app/instance"
+	"htmlclay/server/control"
+)
+
+// historyOf returns a file's absolute path and its versions, newest first.
+func historyOf(cmd *cobra.Command, file string) (instance.Client, string, []control.Version, error) {
+	path, err := filepath.Abs(file)
+	if err != nil {
+		return instance.Client{}, "", nil, err
+	}
+	client, err := starting.client(cmd.Context())
+	if err != nil {
+		return client, "", nil, err
+	}
+	versions, err := client.History(cmd.Context(), path)
+	return client, path, versions, err
+}
+
+func historyCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:               "history FILE",
+		Short:             "List a file's versions, newest first, also after it was deleted",
+		Args:              operands(1, 1),
+		ValidArgsFunction: completeDocuments,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			_, _, versions, err := historyOf(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), versions)
+			}
+			say(cmd.OutOrStdout(), "%7s  %-19s  %9s  %s", "VERSION", "WHEN", "BYTES", "WHO")
+			for _, v := range versions {
+				say(cmd.OutOrStdout(), "%7d  %s  %9d  %s", v.Number, v.Time.Local().Format(time.DateTime), v.Size, author(v))
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func author(v control.Version) string {
+	switch {
+	case v.Who == "program":
+		return fmt.Sprintf("program: %s “%s”", v.Command, v.Text)
+	case v.Text != "":
+		return v.Who + " of " + v.Text
+	}
+	return v.Who
+}
+
+func versionNumbers(args []string) ([]int, error) {
+	numbers := make([]int, len(args))
+	for i, arg := range args {
+		var err error
+		if numbers[i], err = strconv.Atoi(arg); err != nil || numbers[i] < 1 {
+			return nil, fmt.Errorf("%q is not a version; use a number from `htmlclay history`", arg)
+		}
+	}
+	return numbers, nil
+}
+
+func diffCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "diff FILE [FROM [TO]]",
+		Short: "Show what changed, word by word",
+		Long:  "Show what changed, as [-removed-] and {+added+} words in the lines that changed.",
+		Example: `  htmlclay diff notes.htmlclay        the last change
+  htmlclay diff notes.htmlclay 12     from version 12 to the file as it is now
+  htmlclay diff notes.htmlclay 12 15  from version 12 to version 15`,
+		Args:              operands(1, 3),
+		ValidArgsFunction: completeDocuments,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			numbers, err := versionNumbers(args[1:])
+			if err != nil {
+				return err
+			}
+			client, path, versions, err := historyOf(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			if len(numbers) == 0 {
+				numbers = []int{-1, versions[0].Number}
+			}
+			numbers = append(numbers, 0)
+			spans, err := client.Diff(cmd.Context(), path, numbers[0], numbers[1])
+			if err != nil {
+				return err
+			}
+			lines := changedLines(spans)
+			if len(lines) == 0 {
+				lines = []string{"No difference."}
+			}
+			for _, line := range lines {
+				say(cmd.OutOrStdout(), "%s", line)
+			}
+			return nil
+		},
+	}
+}
+
+func restoreCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "restore FILE [VERSION]",
+		Short:             "Make an earlier version the file's content, or bring back a deleted file",
+		Long:              "Make an earlier version the file's content; what it replaces stays in history.\nWithout VERSION it restores the newest, which brings back a deleted file.",
+		Example:           "  htmlclay restore notes.htmlclay 12",
+		Args:              operands(1, 2),
+		ValidArgsFunction: completeDocuments,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			numbers, err := versionNumbers(args[1:])
+			if err != nil {
+				return err
+			}
+			if len(numbers) == 0 {
+				_, _, versions, err := historyOf(cmd, args[0])
+				if err != nil {
+					return err
+				}
+				numbers = []int{versions[0].Number}
+			}
+			return starting.ask(cmd, control.Action{Verb: control.Restore, Path: args[0], Version: numbers[0]})
+		},
+	}
+}

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"htmlclay/app/desktop"
+	"htmlclay/app/instance"
+	"htmlclay/assets/pages"
+	"htmlclay/assets/templates"
+	"htmlclay/server/control"
+	"htmlclay/server/site"
+)
+
+func openCommand() *cobra.Command {
+	var noBrowser bool
+	cmd := &cobra.Command{
+		Use:               "open FILE...",
+		Short:             "Open files and print their addresses, starting the app in the background if need be",
+		Example:           "  htmlclay open notes.htmlclay\n  htmlclay open --no-browser notes.htmlclay",
+		Args:              operands(1, math.MaxInt),
+		ValidArgsFunction: completeDocuments,
+		RunE: func(cmd *cobra.Command, files []string) error {
+			return openFiles(cmd.Context(), cmd.OutOrStdout(), files, !noBrowser)
+		},
+	}
+	cmd.Flags().BoolVar(&noBrowser, "no-browser", false, "register the file without opening a tab")
+	return cmd
+}
+
+func openFiles(ctx context.Context, out io.Writer, files []string, browse bool) error {
+	dirs, err := site.UserDirs()
+	if err != nil {
+		return err
+	}
+	paths, err := documents(dirs, files)
+	if err != nil {
+		return err
+	}
+	client, err := instance.ConnectOrStart(ctx, dirs)
+	if err != nil {
+		return err
+	}
+	return show(ctx, out, client, paths, browse)
+}
+
+// documents returns the absolute paths of files, or why one of them can't be opened.
+func documents(dirs site.Dirs, files []string) (paths []string, err error) {
+	for _, file := range files {
+		path, err := filepath.Abs(file)
+		if err == nil {
+			_, err = dirs.Document(path)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("can't open %s: %w", file, err)
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
+func show(ctx context.Context, out io.Writer, running app, paths []string, browse bool) error {
+	for _, path := range paths {
+		result, err := running.Do(ctx, control.Action{Verb: control.Open, Path: path})
+		if err != nil {
+			return err
+		}
+		showURL(out, result.URL, browse)
+	}
+	return nil
+}
+
+func showURL(out io.Writer, url string, browse bool) {
+	fmt.Fprintln(out, url)
+	if !browse {
+		return
+	}
+	if err := desktop.OpenURL(url); err != nil {
+		say(os.Stderr, "htmlclay: no browser opened (%v); open the address above in one", err)
+	}
+}
+
+func newCommand() *cobra.Command {
+	var template string
+	cmd := &cobra.Command{
+		Use:     "new FILE",
+		Short:   "Write a starter page",
+		Long:    "Write a starter page. A name without .htmlclay or .html gets .htmlclay. An existing file is left alone.",
+		Example: "  htmlclay new notes\n  htmlclay new board.htmlclay --template kanban",
+		Args:    operands(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			file := args[0]
+			if !site.IsDocument(file) {
+				file += ".htmlclay"
+			}
+			err := writePage(file, template, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
+			if errors.Is(err, fs.ErrExist) {
+				return fmt.Errorf("%s already exists; open it, or choose another name", file)
+			}
+			if err == nil {
+				say(cmd.OutOrStdout(), "Wrote %s. Open it with: %s", file, pages.OpenCommand(file))
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&template, "template", "blank", "one of "+strings.Join(templates.Names(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(templates.Names(), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+// writePage never overwrites a file.
+func writePage(path, template, title string) error {
+	page, err := templates.Page(template, title)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(page)
+	return errors.Join(err, file.Close())
+}

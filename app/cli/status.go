@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"encoding/json"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"htmlclay/server/control"
+)
+
+func statusCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "List open files, their handlers and running requests",
+		Args:  operands(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			client, err := ifRunning.client(cmd.Context())
+			if err != nil {
+				return err
+			}
+			status, err := client.Status(cmd.Context())
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), status)
+			}
+			printStatus(cmd.OutOrStdout(), status)
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func printJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func printStatus(out io.Writer, status control.Status) {
+	say(out, "htmlclay %s is running (pid %d). Home page: %s", status.Version, status.PID, status.HomeURL)
+	for _, problem := range status.Problems {
+		say(out, "Problem: %s", problem)
+	}
+	for _, folder := range status.Trusted {
+		say(out, "Trusted: %s", folder)
+	}
+	if len(status.Files) == 0 {
+		say(out, "No file is open. Open one with: htmlclay open FILE")
+	}
+	for _, file := range status.Files {
+		say(out, "")
+		printFile(out, file)
+	}
+}
+
+func printFile(out io.Writer, file control.File) {
+	say(out, "%s", file.Path)
+	say(out, "  address  %s", file.URL)
+	say(out, "  tabs     %d", file.Tabs)
+	if file.Handler == nil {
+		say(out, "  handler  none")
+	} else {
+		say(out, "  handler  %s (since %s)", file.Handler.Command, file.Handler.Since.Local().Format(time.DateTime))
+	}
+	for _, request := range file.Requests {
+		say(out, "  request  %.8s  %s  “%s”  %s", request.ID, time.Since(request.Started).Round(time.Second), request.Text, request.Status)
+	}
+	if file.Failure != nil {
+		say(out, "  failed   “%s”: %s", file.Failure.Text, file.Failure.Error)
+	}
+	if file.Undo != "" {
+		say(out, "  undo     %s", file.Undo)
+	}
+	if file.Problem != "" {
+		say(out, "  problem  %s", file.Problem)
+	}
+}

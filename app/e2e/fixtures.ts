@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { test as base, expect, type Page } from "@playwright/test";
+import { App, type Doc } from "./app.ts";
+
+export { expect };
+
+export const test = base.extend<{ app: App }>({
+  // The tests' browser reaches this machine only.
+  context: async ({ context }, use) => {
+    await context.route(
+      (url) => !/(^|\.)localhost$/.test(url.hostname),
+      (route) => route.abort(),
+    );
+    await use(context);
+  },
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  app: async ({}, use) => {
+    const app = new App();
+    await app.start();
+    await use(app);
+    await app.dispose();
+  },
+});
+
+export const repository = join(import.meta.dirname, "../..");
+
+/** The path of outside test data, or undefined in a clone that has none beside it. */
+export function shared(name: string) {
+  const path = join(repository, "../shared", name);
+  return existsSync(path) ? path : undefined;
+}
+
+/** A small page on our runtime. */
+export function html(body: string, { plugins = "sync,wire", root = "autosave", head = "" } = {}) {
+  return `<!DOCTYPE html>
+<html lang="en" ${root}>
+<head>
+<meta charset="utf-8">
+<title>Test page</title>${head}
+</head>
+<body>
+${body}
+<script src="/_/clay.js?plugins=${plugins}"></script>
+</body>
+</html>
+`;
+}
+
+/** Loads a document of our runtime, and waits until its socket is in step. */
+export async function visit(page: Page, doc: Doc, query = "") {
+  const inStep = page.waitForEvent("websocket").then((socket) => socket.waitForEvent("framereceived", ({ payload }) => String(payload).includes('"type":"update"')));
+  await page.goto(doc.url + query);
+  await inStep;
+}
+
+/** Focuses the editable around `selector`, and puts the caret after `text`, or else at the end. */
+export async function caretAfter(page: Page, selector: string, text?: string) {
+  await page.locator(selector).evaluate((element, text) => {
+    element.closest<HTMLElement>("[contenteditable]")?.focus({ preventScroll: true });
+    const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    let place: [Node, number] | undefined;
+    for (let node = walker.nextNode() as Text | null; node; node = walker.nextNode() as Text | null) {
+      if (text === undefined) place = [node, node.length];
+      else if (!place && node.data.includes(text)) place = [node, node.data.indexOf(text) + text.length];
+    }
+    if (!place) throw new Error(`no ${text} in ${element.outerHTML}`);
+    getSelection()?.collapse(...place);
+  }, text);
+}
+
+/** A line of bash that waits until the test calls `app.file(name, "")`. */
+export const awaitFile = (name: string) => `until [ -e "$HOME/${name}" ]; do sleep 0.01; done`;

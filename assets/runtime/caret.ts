@@ -1,0 +1,74 @@
+/** Finds the caret's place again by the text around it, when its own node is gone. */
+
+export interface Point {
+  node: Node;
+  offset: number;
+}
+
+/** A place in the text of `scope`. */
+export interface Bearing {
+  offset: number;
+  before: string;
+  after: string;
+}
+
+const CONTEXT_LENGTHS = [32, 12, 4];
+
+export function bearingOf(point: Point, scope: Node): Bearing {
+  const range = new Range();
+  range.setStart(scope, 0);
+  range.setEnd(point.node, point.offset);
+  const offset = range.toString().length;
+  const text = scope.textContent ?? "";
+  return { offset, before: text.slice(Math.max(0, offset - 32), offset), after: text.slice(offset, offset + 32) };
+}
+
+/** The point in `scope` with that text around it, nearest to where it was. */
+export function pointAt(bearing: Bearing, scope: Node): Point | undefined {
+  const text = scope.textContent ?? "";
+  for (const length of CONTEXT_LENGTHS) {
+    const before = bearing.before.slice(-length);
+    const after = bearing.after.slice(0, length);
+    for (const [head, tail] of [[before, after], [before, ""], ["", after]] as [string, string][]) {
+      if (!(head + tail).trim()) continue;
+      const expected = bearing.offset - head.length;
+      const [nearest] = [text.lastIndexOf(head + tail, expected), text.indexOf(head + tail, expected)]
+        .filter((index) => index >= 0)
+        .sort((a, b) => Math.abs(a - expected) - Math.abs(b - expected));
+      if (nearest !== undefined) return textPoint(scope, nearest + head.length, head.trim() !== "" && !head.endsWith("\n") && !/\n\s*$/.test(head));
+    }
+  }
+  return undefined;
+}
+
+/** Between two text nodes, `clingsToBefore` picks the end of the first. */
+function textPoint(scope: Node, offset: number, clingsToBefore: boolean): Point | undefined {
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
+  let rest = offset;
+  let last: Point | undefined;
+  for (let node = walker.nextNode() as Text | null; node; node = walker.nextNode() as Text | null) {
+    if (rest < node.length || (clingsToBefore && rest === node.length)) return { node, offset: rest };
+    rest -= node.length;
+    last = { node, offset: node.length };
+  }
+  return last;
+}
+
+export function selectionEnds(): [Point, Point] | undefined {
+  const selection = getSelection();
+  if (!selection?.anchorNode || !selection.focusNode) return undefined;
+  return [
+    { node: selection.anchorNode, offset: selection.anchorOffset },
+    { node: selection.focusNode, offset: selection.focusOffset },
+  ];
+}
+
+export function select(anchor: Point, focus: Point): void {
+  getSelection()?.setBaseAndExtent(anchor.node, anchor.offset, focus.node, focus.offset);
+}
+
+/** Whether the focus is in a field, which keeps a selection of its own. */
+export function isFieldFocused(): boolean {
+  const active = document.activeElement;
+  return active !== null && (active.matches("input, textarea, select") || active.shadowRoot?.activeElement != null);
+}

@@ -1,0 +1,128 @@
+/** Watches the page, and knows which branches of the mirror are out of date and how much that matters. */
+
+import { type Branch, Mirror, type Splice } from "./mirror";
+import { isFrozen, isUnsaved, watchLevel } from "./regions";
+import { isSavedAttribute } from "./serialize";
+
+/** How much an edit matters. The numbers are those of the app's document.Intent. */
+export const Intent = { incidental: 0, unsaved: 1, autosave: 2 } as const;
+export type Intent = (typeof Intent)[keyof typeof Intent];
+
+export interface Edit {
+  splices: Splice[];
+  intent: Intent;
+  /** False when only unwatched or incidental changes are in it: those are saved along, but are nobody's work. */
+  isWork: boolean;
+}
+
+const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
+const REGION_ATTRIBUTE = /^(clay|no-save|no-snapshot|freeze)$/;
+
+export class Changes {
+  readonly mirror: Mirror;
+  /** While set, changes are the side effects of loading or of a patch. A person's input ends that. */
+  incidental = true;
+  stale = new Set<Branch>();
+  private intent: Intent = Intent.incidental;
+  private isWork = false;
+  private readonly observer = new MutationObserver((records) => {
+    this.note(records);
+    this.report();
+  });
+
+  /** `onWork` is called after each batch of changes while some of them should be sent. */
+  constructor(private readonly onWork: () => void) {
+    this.mirror = new Mirror((content) => this.observer.observe(content, EVERYTHING));
+    this.observer.observe(document.documentElement, EVERYTHING);
+    for (const type of ["keydown", "pointerdown", "beforeinput", "click", "drop"]) {
+      addEventListener(type, (event) => event.isTrusted && this.endIncidental(), true);
+    }
+    for (const type of ["input", "change", "reset"]) {
+      addEventListener(type, (event) => this.noteControl(event), true);
+    }
+  }
+
+  get hasWork(): boolean {
+    return this.isWork;
+  }
+
+  endIncidental(): void {
+    if (!this.incidental) return;
+    this.catchUp();
+    this.incidental = false;
+  }
+
+  /** Takes in the changes that the observer has not delivered yet. */
+  catchUp(): void {
+    this.note(this.observer.takeRecords());
+  }
+
+  /** Scripts set the value of a control without any event, so a save looks at them all. */
+  suspectControls(): void {
+    for (const control of document.querySelectorAll("[persist], select[persist] option")) {
+      const branch = this.mirror.branchOf(control);
+      if (branch) this.stale.add(branch);
+    }
+  }
+
+  take(): Edit {
+    this.catchUp();
+    const edit = { splices: this.mirror.refresh(this.stale), intent: this.intent, isWork: this.isWork };
+    this.stale = new Set();
+    this.intent = Intent.incidental;
+    this.isWork = false;
+    return edit;
+  }
+
+  private report(): void {
+    if (this.isWork) this.onWork();
+  }
+
+  private note(records: MutationRecord[]): void {
+    for (const record of records) {
+      const target = record.type === "characterData" ? record.target.parentNode : record.target;
+      const branch = this.mirror.branchOf(target);
+      if (record.type === "childList") {
+        for (const node of record.addedNodes) this.mirror.forget(node);
+        const onlyUnsaved = (nodes: NodeList): boolean => [...nodes].every((node) => node instanceof Element && isUnsaved(node) && !this.mirror.branchOf(node));
+        if (onlyUnsaved(record.addedNodes) && onlyUnsaved(record.removedNodes)) continue;
+      }
+      if (record.type === "attributes") {
+        if (!isSavedAttribute(target as Element, record.attributeName as string)) continue;
+        if (REGION_ATTRIBUTE.test(record.attributeName as string)) {
+          this.mirror.forget(record.target);
+          this.mark(this.mirror.branchOf(record.target.parentNode));
+          if (branch === this.mirror.root) this.mark(branch);
+          continue;
+        }
+      } else if (branch && isFrozen(branch.element)) {
+        continue;
+      }
+      this.mark(branch);
+    }
+  }
+
+  private noteControl(event: Event): void {
+    const control = event.target;
+    if (!(control instanceof Element) || (event.type !== "reset" && !control.hasAttribute("persist"))) return;
+    const mark = (): void => {
+      // Choosing one radio button or option changes the others, with no event for them.
+      if (!control.matches("textarea, input:not([type=radio])")) this.suspectControls();
+      this.mark(this.mirror.branchOf(control));
+      this.report();
+    };
+    // A form resets after its event.
+    if (event.type === "reset") setTimeout(mark);
+    else mark();
+  }
+
+  private mark(branch: Branch | undefined): void {
+    if (!branch) return;
+    this.stale.add(branch);
+    if (this.incidental || this.intent === Intent.autosave) return;
+    const level = watchLevel(branch.element);
+    const autosaves = level === "autosave" && document.documentElement.hasAttribute("autosave");
+    this.intent = autosaves ? Intent.autosave : Intent.unsaved;
+    this.isWork ||= level !== "none";
+  }
+}

@@ -1,0 +1,96 @@
+/** The page runtime, served as /_/clay.js: our own implementation of the ClayJS page API. */
+
+import { startAsk } from "./ask";
+import { startEditable } from "./editable";
+import { dispatch } from "./emitter";
+import { captureWhileParsing } from "./frozen";
+import type { SaveResult } from "./host";
+import { restorePlace } from "./scripts";
+import { Session } from "./session";
+import { createWire } from "./wire";
+
+declare global {
+  interface Window {
+    clayEditMode?: boolean;
+  }
+}
+
+const root = document.documentElement;
+const script = document.currentScript as HTMLScriptElement | null;
+const options = new URL(script?.src ?? location.origin).searchParams;
+const listed = (name: string): string[] => options.getAll(name).flatMap((list) => list.split(",").map((item) => item.trim()));
+
+function wantsEditMode(): boolean {
+  const asked = new URLSearchParams(location.search).get("editmode");
+  if (asked === "true" || asked === "false") return asked === "true";
+  return !root.hasAttribute("viewonly") && (window.clayEditMode ?? true);
+}
+
+function toggleEditMode(isEditMode: boolean): void {
+  const address = new URL(location.href);
+  address.searchParams.set("editmode", String(!isEditMode));
+  location.assign(address);
+}
+
+function saveOnRequest(save: () => Promise<SaveResult>): void {
+  document.addEventListener("keydown", (event) => {
+    if ((event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key?.toLowerCase() === "s") {
+      event.preventDefault();
+      void save();
+    }
+  });
+  addEventListener("click", (event) => {
+    if (event.target instanceof Element && event.target.closest("[trigger-save]")) void save();
+  });
+}
+
+function when(state: "interactive" | "complete", run: () => void): void {
+  if (document.readyState === "complete" || document.readyState === state) queueMicrotask(run);
+  else if (state === "interactive") document.addEventListener("DOMContentLoaded", run);
+  else addEventListener("pageshow", run, { once: true }); // after every load listener
+}
+
+function install(): void {
+  const plugins = listed("plugins");
+  const token = root.getAttribute("savetoken") ?? "";
+  const isEditMode = token !== "" && wantsEditMode();
+  const session = new Session({ token, etag: root.getAttribute("documentetag") ?? "", isEditMode, live: plugins.includes("sync") });
+  const wire = plugins.includes("wire") || plugins.includes("ask") ? createWire(session) : undefined;
+  const save = (): Promise<SaveResult> => session.save();
+  const ready = Promise.withResolvers<unknown>();
+  const clay = {
+    ready: ready.promise,
+    isEditMode,
+    toggleEditMode: (): void => toggleEditMode(isEditMode),
+    ...(wire && { wire }),
+    ...(isEditMode && {
+      save: Object.assign(save, { force: save }),
+      getHTML: (): string => session.snapshot(),
+      undoRequest: (id?: string): Promise<{ ok: boolean; msg: string }> => session.undo(id),
+    }),
+  };
+  Object.defineProperty(window, "clay", { value: clay, configurable: true, enumerable: true, writable: true });
+  root.setAttribute("editmode", String(isEditMode));
+  captureWhileParsing();
+
+  when("interactive", () => {
+    if (isEditMode || wire || plugins.includes("sync")) session.start();
+    if (isEditMode) {
+      root.setAttribute("savestatus", "saved");
+      saveOnRequest(save);
+      if (!listed("exclude").includes("richclay")) startEditable(session);
+      if (wire && plugins.includes("ask")) startAsk(session, wire);
+    }
+    ready.resolve(clay);
+    dispatch("ready", { clay });
+    // Opening a page changes no byte, whatever its scripts do to it on the way.
+    when("complete", () => {
+      session.loaded();
+      restorePlace();
+    });
+  });
+}
+
+// The app adds this script after one that names clayjs.com. It stands in only if that one failed to load.
+if (script?.hasAttribute("data-htmlclay-standin")) script.remove();
+if (!Object.hasOwn(window, "clay")) install();

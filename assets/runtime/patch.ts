@@ -1,0 +1,192 @@
+/** Applies the app's list of DOM operations, and keeps focus, caret and selection where they were. */
+
+import { bearingOf, isFieldFocused, type Point, pointAt, select, selectionEnds } from "./caret";
+import { authoredCopy } from "./frozen";
+import { type Branch, contentOf, type Leaf, type Mirror, type Twig } from "./mirror";
+import { isFrozen, isUnsaved } from "./regions";
+import { editText, setAttribute, syncTextArea, type TextEdit } from "./values";
+
+type Path = number[];
+
+/** Paths and indexes are those of the mirror before any operation. */
+export type Op =
+  | { op: "attr"; at: Path; name: string; value?: string }
+  | { op: "text"; at: Path; edits: TextEdit[] }
+  | { op: "remove"; at: Path }
+  | { op: "insert"; parent: Path; before: number; html: string }
+  | { op: "move"; at: Path; parent: Path; before: number };
+
+const nodesOf = (twig: Twig): ChildNode[] => (twig.element ? [twig.element] : twig.nodes);
+
+/** A list of operations, bound to the nodes that they are about. */
+export class Patch {
+  /** The branches whose tag or child list changes. */
+  readonly touched = new Set<Branch>();
+  readonly inserted: Element[] = [];
+  readonly removed: Element[] = [];
+  /** The elements that show a change. */
+  readonly changed = new Set<Element>();
+  private readonly uprooted = new Set<Twig>();
+  private readonly steps: (() => void)[] = [];
+  /** Nodes in which a caret doesn't survive, each with an element that does. */
+  private readonly unsteady = new Map<Node, (offset: number) => Element | undefined>();
+
+  constructor(
+    private readonly mirror: Mirror,
+    ops: Op[],
+  ) {
+    for (const op of ops) this.steps.push(this.bind(op));
+  }
+
+  /** Whether applying this would overwrite or swallow a change in one of these branches. */
+  overlaps(branches: Iterable<Branch>): boolean {
+    for (const start of branches) {
+      if (this.touched.has(start)) return true;
+      for (let branch: Branch | undefined = start; branch; branch = branch.parent) {
+        if (this.uprooted.has(branch)) return true;
+      }
+    }
+    // A node that the page has moved or removed is read afresh, along with whatever this did to it.
+    return [...this.touched].some((start) => !this.isCurrent(start));
+  }
+
+  apply(): void {
+    const keepSelection = this.holdSelection();
+    for (const step of this.steps) step();
+    this.showFrozen();
+    keepSelection();
+  }
+
+  private isCurrent(start: Branch): boolean {
+    for (let branch = start; branch.parent; branch = branch.parent) {
+      if (this.mirror.branchOf(branch.element) !== branch || branch.element.parentNode !== contentOf(branch.parent.element)) return false;
+    }
+    return true;
+  }
+
+  private find(path: Path): { twig: Twig; parent: Branch } {
+    let parent = this.mirror.root;
+    let twig: Twig = parent;
+    for (const index of path) {
+      parent = twig as Branch;
+      twig = parent.children[index] as Twig;
+    }
+    return { twig, parent };
+  }
+
+  private bind(op: Op): () => void {
+    if (op.op === "insert") {
+      const place = this.place(op.parent, op.before);
+      return () => this.insert(place, op.html);
+    }
+    const { twig, parent } = this.find(op.at);
+    if (op.op === "attr") {
+      const { element } = twig as Branch;
+      this.touched.add(twig as Branch);
+      this.changed.add(element);
+      return () => setAttribute(element, op.name, op.value);
+    }
+    this.touched.add(parent);
+    const survivor = parent.parent?.element ?? parent.element;
+    if (op.op === "text") {
+      this.changed.add(parent.element);
+      let start = 0;
+      for (const node of (twig as Leaf).nodes) {
+        const base = start;
+        this.unsteady.set(node, (offset) => (op.edits.some((e) => e.from < base + offset && base + offset <= e.to) ? survivor : undefined));
+        start += node.length;
+      }
+      return () => editText(twig as Leaf, parent.element, op.edits);
+    }
+    this.uprooted.add(twig);
+    if (op.op === "move") {
+      const place = this.place(op.parent, op.before);
+      if (twig.element) this.changed.add(twig.element);
+      return () => this.move(nodesOf(twig), place);
+    }
+    if (twig.element) this.removed.push(twig.element);
+    for (const node of nodesOf(twig)) this.unsteady.set(node, () => survivor);
+    return () => {
+      for (const node of nodesOf(twig)) node.remove();
+      if (!twig.element) syncTextArea(parent.element, "");
+    };
+  }
+
+  private place(path: Path, index: number): Place {
+    const parent = this.find(path).twig as Branch;
+    this.touched.add(parent);
+    const next = parent.children[index];
+    return { parent: parent.element, before: next ? (nodesOf(next)[0] ?? null) : null };
+  }
+
+  private insert({ parent, before }: Place, html: string): void {
+    // A stand-in, because creating a custom element would run its constructor.
+    const context = document.createElementNS(parent.namespaceURI, parent.localName.includes("-") && parent instanceof HTMLElement ? "div" : parent.localName);
+    context.innerHTML = html;
+    const parsed = context instanceof HTMLTemplateElement ? context.content : context;
+    const fragment = new DocumentFragment();
+    for (const node of [...parsed.childNodes]) {
+      if (node instanceof Element) {
+        // The mirror would never have it, so each later patch would insert it again.
+        if (isUnsaved(node)) continue;
+        this.mirror.prepare(node);
+        this.inserted.push(node);
+      }
+      if (node instanceof Element || node.textContent?.trim()) this.changed.add(node instanceof Element ? node : parent);
+      fragment.append(node);
+    }
+    contentOf(parent).insertBefore(fragment, before);
+    syncTextArea(parent, undefined);
+  }
+
+  private move(nodes: ChildNode[], { parent, before }: Place): void {
+    const content: ParentNode & { moveBefore?: (node: Node, before: Node | null) => void } = contentOf(parent);
+    for (const node of nodes) {
+      const focused = node.contains(document.activeElement) ? (document.activeElement as HTMLElement) : undefined;
+      const ends = isFieldFocused() ? undefined : selectionEnds();
+      this.mirror.forget(node);
+      if (content.moveBefore && content.isConnected && node.isConnected) content.moveBefore(node, before);
+      else content.insertBefore(node, before);
+      focused?.focus({ preventScroll: true });
+      if (ends?.every((end) => node.contains(end.node))) select(...ends);
+    }
+  }
+
+  /** Operations on a frozen region land in its authored copy, so the page gets that anew. */
+  private showFrozen(): void {
+    const regions = new Set<Element>();
+    for (const start of this.touched) {
+      for (let branch: Branch | undefined = start; branch; branch = branch.parent) {
+        if (branch.element.isConnected && isFrozen(branch.element)) regions.add(branch.element);
+      }
+    }
+    for (const region of regions) region.replaceChildren(...document.importNode(authoredCopy(region), true).childNodes);
+  }
+
+  private holdSelection(): () => void {
+    const ends = isFieldFocused() ? undefined : selectionEnds();
+    const rescues = ends?.map((end) => this.rescue(end));
+    if (!rescues?.some(Boolean)) return () => {};
+    return () => {
+      const now = selectionEnds();
+      const [anchor, focus] = rescues.map((rescue, i) => rescue?.() ?? now?.[i]);
+      if (anchor && focus) select(anchor, focus);
+    };
+  }
+
+  private rescue(point: Point): (() => Point | undefined) | undefined {
+    for (let node: Node | null = point.node; node; node = node.parentNode) {
+      const scope = this.unsteady.get(node)?.(point.offset);
+      if (scope) {
+        const bearing = bearingOf(point, scope);
+        return () => pointAt(bearing, scope);
+      }
+    }
+    return undefined;
+  }
+}
+
+interface Place {
+  parent: Element;
+  before: Node | null;
+}

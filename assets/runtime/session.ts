@@ -1,0 +1,167 @@
+/** One tab's life with its document. It joins the parts of the core, and is the Host that plugins see. */
+
+import { startAlerts } from "./alerts";
+import { Connection, type Message } from "./connection";
+import { dispatch, Emitter } from "./emitter";
+import type { Applied, Delivery, Frame, Host, Receipt, SaveResult, Unsubscribe } from "./host";
+import { Saver } from "./saver";
+import { Scripts } from "./scripts";
+import { Sync } from "./sync";
+
+const CONNECT_PATIENCE_MS = 15_000;
+
+export interface Settings {
+  token: string;
+  etag: string;
+  isEditMode: boolean;
+  /** Changes are shown as they happen, not only after a save or a request. */
+  live: boolean;
+}
+
+export class Session implements Host {
+  readonly isEditMode: boolean;
+  path = "";
+  handler: string | undefined;
+
+  private readonly connection = new Connection();
+  private readonly handlers = new Emitter();
+  private readonly frames = new Emitter<Delivery>();
+  private readonly applied = new Emitter<Applied>();
+  private readonly scripts = new Scripts(() => this.connection.isOpen && !this.saver?.hasUnsavedWork && !this.sync?.composing);
+  private sync: Sync | undefined;
+  private saver: Saver | undefined;
+  private following = (): { ids: string[]; after: number } => ({ ids: [], after: 0 });
+  private urlPath: string | undefined;
+  /** The document's revision when the last request ended. */
+  private revision = 0;
+
+  readonly onHandler = this.handlers.on;
+  readonly onFrame = this.frames.on;
+  readonly onApplied = this.applied.on;
+
+  constructor(private readonly settings: Settings) {
+    this.isEditMode = settings.isEditMode;
+  }
+
+  /** Call once the DOM is parsed. */
+  start(): void {
+    const { connection, settings } = this;
+    const sync = new Sync(connection, { token: settings.token, base: settings.etag, viewer: !this.isEditMode, live: settings.live, following: () => this.following() });
+    this.sync = sync;
+    this.saver = this.isEditMode ? new Saver(connection, sync) : undefined;
+    startAlerts(connection, this.saver, () => this.snapshot());
+    connection.messages.on((message) => this.receive(message));
+    connection.lost.on(() => this.setHandler(undefined));
+    sync.patched.on(({ patch, update }) => {
+      this.scripts.take(patch);
+      if (update.fromDisk) this.scripts.fileChanged();
+      const detail = { seq: update.revision, source: update.fromDisk ? "disk" : "peer" } as const;
+      this.applied.emit({ ...detail, elements: [...patch.changed] });
+      dispatch("sync-applied", detail);
+    });
+    addEventListener("pagehide", () => sync.flush());
+    addEventListener("beforeunload", (event) => {
+      sync.flush();
+      if (this.saver?.wouldLoseWork) event.preventDefault();
+    });
+    connection.connect();
+  }
+
+  /** From now on, what scripts do to the page is an edit. */
+  loaded(): void {
+    this.sync?.changes.endIncidental();
+  }
+
+  snapshot(): string {
+    this.sync?.changes.suspectControls();
+    this.sync?.flush();
+    return this.sync?.changes.mirror.html() ?? "";
+  }
+
+  async save(): Promise<SaveResult> {
+    if (!this.isEditMode) return { ok: false, msg: "this page is open for viewing only", msgType: "error", code: "forbidden" };
+    if (!this.saver) await this.connection.whenOpen(CONNECT_PATIENCE_MS);
+    return this.saver?.save("now") ?? { ok: false, msg: "the page is still loading", msgType: "error" };
+  }
+
+  async settled(): Promise<void> {
+    const pulled = this.settings.live ? undefined : await this.call({ type: "pull" }).catch(() => undefined);
+    await this.sync?.reach(pulled?.revision ?? this.revision);
+  }
+
+  async undo(requestId?: string): Promise<{ ok: boolean; msg: string }> {
+    this.sync?.flush();
+    try {
+      const reply = await this.call<SaveResult>({ type: "undo", request: requestId });
+      return { ok: reply.result.ok, msg: reply.result.msg };
+    } catch (error) {
+      return { ok: false, msg: (error as Error).message };
+    }
+  }
+
+  async upload(file: File): Promise<string> {
+    const body = new FormData();
+    body.append("file", file);
+    const response = await fetch(`${location.origin}/_/upload/${this.settings.token}`, { method: "POST", body });
+    const answer: { msg?: string; uploads?: { url: string }[] } = await response.json().catch(() => ({}));
+    const url = answer.uploads?.[0]?.url;
+    if (!url) throw new Error(answer.msg ?? `the upload was refused (${response.status})`);
+    return url;
+  }
+
+  keepAlive(): Unsubscribe {
+    return this.scripts.hold();
+  }
+
+  async sendFrame(frame: Frame): Promise<Receipt> {
+    return (await this.call<Receipt>({ type: "wire", frame })).result;
+  }
+
+  follow(waiting: () => { ids: string[]; after: number }): void {
+    this.following = waiting;
+  }
+
+  private async call<T>(message: object): Promise<{ result: T; revision: number }> {
+    if (!this.connection.isOpen) await this.connection.whenOpen(CONNECT_PATIENCE_MS);
+    return this.connection.call<T>(message);
+  }
+
+  private receive(message: Message): void {
+    switch (message.type) {
+      case "welcome":
+        this.path = message.path;
+        this.revision = 0;
+        // The file was renamed.
+        if (this.urlPath && this.urlPath !== message.urlPath) {
+          history.replaceState(history.state, "", location.origin + message.urlPath + location.search + location.hash);
+        }
+        this.urlPath = message.urlPath;
+        break;
+      case "handler":
+        this.setHandler(message.command);
+        break;
+      case "update":
+        if (message.fromDisk && !message.ops) this.scripts.fileChanged();
+        break;
+      case "frames":
+        this.revision = Math.max(this.revision, message.revision);
+        for (const delivery of message.deliveries) this.frames.emit(delivery);
+        break;
+      case "farewell":
+        void this.leave(message.why);
+        break;
+    }
+  }
+
+  private setHandler(command: string | undefined): void {
+    this.handler = command;
+    this.handlers.emit();
+  }
+
+  /** After a restart the tab hands in its unsaved work again, so only closing the file forces a save. */
+  private async leave(why: "closed" | "restart"): Promise<void> {
+    this.sync?.flush();
+    if (why === "closed" && this.path && this.saver?.hasUnsavedWork) await this.saver.save("now");
+    this.connection.close();
+  }
+}

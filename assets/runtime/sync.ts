@@ -1,0 +1,162 @@
+/**
+ * Keeps the app's copy of this tab's DOM exact, and applies what the app says the tab lacks.
+ * Both sides count the tab's messages, so an update that crossed an edit is recognised and dropped:
+ * the answer to that edit replaces it.
+ */
+
+import { Changes, type Edit, Intent } from "./changes";
+import type { Connection, Update } from "./connection";
+import { Emitter } from "./emitter";
+import type { Branch } from "./mirror";
+import { Patch } from "./patch";
+
+export interface Joining {
+  token: string;
+  /** The etag of the bytes that were served. */
+  base: string;
+  viewer: boolean;
+  live: boolean;
+  following: () => { ids: string[]; after: number };
+}
+
+export class Sync {
+  readonly edited = new Emitter<Edit>();
+  /** Fires while the page's reactions to a patch still count as part of it. */
+  readonly patched = new Emitter<{ patch: Patch; update: Update }>();
+  readonly changes = new Changes(() => this.onWork());
+  composing: Branch | undefined;
+
+  private base: string;
+  private messages = 0;
+  /** An edit is on its way, and the next waits for its answer, which keeps a slow app from falling behind. */
+  private awaitingAnswer = false;
+  /** The strongest intent that a restarted app may not have heard of. */
+  private unconfirmed: Intent = Intent.incidental;
+  private postponed: Update | undefined;
+  private revision = 0;
+  private waiting: { revision: number; resolve: () => void }[] = [];
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly joining: Joining,
+  ) {
+    this.base = joining.base;
+    connection.opened.on(() => this.join());
+    connection.messages.on((message) => message.type === "update" && this.receive(message));
+    addEventListener("compositionstart", () => this.startComposing(), true);
+    addEventListener("compositionend", () => this.endComposing(), true);
+  }
+
+  /** Sends what has changed, and reports whether anything had. */
+  flush(): boolean {
+    const edit = this.takeEdit();
+    if (edit) this.sendEdit(edit);
+    return edit !== undefined;
+  }
+
+  /** Notes that all edits so far are durable. */
+  confirm(): void {
+    this.unconfirmed = Intent.incidental;
+  }
+
+  /** Resolves when the page shows that revision of the document, or the first one of a restarted app. */
+  reach(revision: number): Promise<void> {
+    if (this.revision >= revision) return Promise.resolve();
+    return new Promise((resolve) => this.waiting.push({ revision, resolve }));
+  }
+
+  private onWork(): void {
+    if (!this.awaitingAnswer || !this.connection.isOpen) this.flush();
+  }
+
+  private takeEdit(): Edit | undefined {
+    const edit = this.changes.take();
+    if (edit.splices.length === 0) return undefined;
+    this.unconfirmed = Math.max(this.unconfirmed, edit.intent) as Intent;
+    this.edited.emit(edit);
+    return edit;
+  }
+
+  private sendEdit({ splices, intent }: Pick<Edit, "splices" | "intent">): void {
+    this.connection.send({ type: "edit", splices, intent });
+    this.messages++;
+    this.awaitingAnswer = true;
+  }
+
+  private join(): void {
+    this.takeEdit();
+    const dom = new TextEncoder().encode(this.changes.mirror.html());
+    const { token, viewer, live, following } = this.joining;
+    const { ids, after } = following();
+    this.connection.send({ token, page: location.href, base: this.base, intent: this.unconfirmed, viewer, live, size: dom.length, follow: ids, after });
+    this.connection.send(dom);
+    this.messages = 1;
+    this.awaitingAnswer = true;
+    this.postponed = undefined;
+    this.revision = -1;
+    for (const waiter of this.waiting) waiter.revision = 0;
+  }
+
+  private receive(update: Update): void {
+    if (update.at !== this.messages) return;
+    this.awaitingAnswer = false;
+    this.postponed = undefined;
+    if (!update.ops) {
+      this.finish(update);
+      return;
+    }
+    this.changes.catchUp();
+    const patch = new Patch(this.changes.mirror, update.ops);
+    if (patch.overlaps(this.changes.stale)) {
+      // The app merges the change and answers anew. If it was none after all, this update stands.
+      if (this.flush()) return;
+      this.sendEdit({ splices: [], intent: Intent.incidental });
+    } else if (this.composing && patch.overlaps([this.composing])) {
+      this.postponed = update;
+      if (this.changes.hasWork) this.flush();
+    } else {
+      this.apply(patch, update);
+    }
+  }
+
+  private apply(patch: Patch, update: Update): void {
+    const { changes } = this;
+    const wasIncidental = changes.incidental;
+    changes.incidental = true;
+    try {
+      patch.apply();
+    } finally {
+      this.connection.send({ type: "applied", splices: changes.mirror.refresh(patch.touched) });
+      this.messages++;
+      // The page's own observers have had their turn by the time this runs.
+      queueMicrotask(() => {
+        if (!wasIncidental) changes.endIncidental();
+        this.finish(update);
+      });
+    }
+    this.patched.emit({ patch, update });
+  }
+
+  private finish(update: Update): void {
+    if (update.base) {
+      this.base = update.base;
+      this.revision = update.revision;
+      const reached = this.waiting.filter((waiter) => waiter.revision <= this.revision);
+      this.waiting = this.waiting.filter((waiter) => waiter.revision > this.revision);
+      for (const waiter of reached) waiter.resolve();
+    }
+    if (this.changes.hasWork) this.flush();
+  }
+
+  private startComposing(): void {
+    const node = getSelection()?.focusNode;
+    const field = document.activeElement?.matches("input, textarea") ? document.activeElement : undefined;
+    this.composing = this.changes.mirror.branchOf(field ?? (node instanceof Element ? node : (node?.parentElement ?? null)));
+  }
+
+  private endComposing(): void {
+    this.composing = undefined;
+    // Some browsers commit the text after this event.
+    setTimeout(() => this.postponed && this.receive(this.postponed));
+  }
+}

@@ -1,0 +1,310 @@
+// Package document gives each open file one owner. Saves, outside writes, typing, restores and
+// undo all pass through it, one at a time.
+//
+// The owner holds two texts: what the file says, and the draft, which is the file plus whatever
+// has not been written to it yet. Every change is merged into the draft, tabs show the draft, and
+// a save writes it. No state of the file is overwritten before it is in history.
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"htmlclay/server/atomicfile"
+	"htmlclay/server/history"
+	"htmlclay/server/markup"
+	"htmlclay/server/merge"
+)
+
+// ErrClosed is returned once the document has been closed.
+var ErrClosed = errors.New("the file is closed; open it again to edit it")
+
+// Who made a version.
+const (
+	whoOpened  = "opened"
+	whoPage    = "page"
+	whoProgram = "program"
+	whoOutside = "outside"
+	whoMerge   = "merge"
+	whoUndo    = "undo"
+	whoRestore = "restore"
+	// Hidden versions: a draft that is due to be saved, and what a tab sent when a merge was stored instead.
+	whoDraft = "draft"
+	whoSent  = "sent"
+)
+
+// State is one content of the file. Its bytes are never modified.
+type State struct {
+	Raw []byte
+	// Text is Raw as UTF-8.
+	Text     []byte
+	Encoding markup.Encoding
+	Etag     string
+}
+
+func stateOf(raw []byte) State {
+	text, encoding := markup.Decode(raw)
+	return State{Raw: raw, Text: text, Encoding: encoding, Etag: history.Etag(raw)}
+}
+
+// withText is the state that has this text, in the same encoding.
+func (s State) withText(text []byte) State {
+	return stateOf(s.Encoding.Encode(text))
+}
+
+// Listener hears of a document's changes. It is called with the document locked, so it must
+// neither block nor call the document.
+type Listener interface {
+	// Written reports the file's new state. posted means that the page which posted it holds exactly this.
+	Written(state State, posted bool)
+	// Changed reports that Info may have changed.
+	Changed()
+	// Renamed reports that the file now has another name in its folder.
+	Renamed(to string)
+}
+
+// Document owns one file.
+type Document struct {
+	path     string
+	journal  *journal
+	listener Listener
+	checkDue atomic.Bool
+
+	mu     sync.Mutex
+	loaded bool
+	closed bool
+	file   file
+	draft  draft
+	// revision rises whenever tabs may have something to learn.
+	revision int64
+	tabs     map[*Tab]struct{}
+	requests []*request
+	posts    posts
+	conflict *conflict
+	// undoable describes what Undo would take back.
+	undoable string
+}
+
+// draft is the text that tabs show.
+type draft struct {
+	text []byte
+	// edition rises whenever text changes.
+	edition int64
+	// intent is the strongest of the edits that set it apart from the file.
+	intent Intent
+	// kept is the etag of its copy in history, which a restart would pick up.
+	kept string
+	// owed is set while it holds saved work that a stale write took out of the file.
+	owed bool
+}
+
+// New returns the owner of the file at path. It reads nothing until it is first used.
+func New(path string, store *history.Store, listener Listener) *Document {
+	return &Document{
+		path:     path,
+		journal:  &journal{store: store, path: path},
+		listener: listener,
+		tabs:     map[*Tab]struct{}{},
+	}
+}
+
+// do runs change as the document's one owner.
+func (d *Document) do(change func() error) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.closed {
+		return ErrClosed
+	}
+	if !d.loaded {
+		if err := d.load(); err != nil {
+			return err
+		}
+	}
+	return change()
+}
+
+// background is do for changes that nobody waits for.
+func (d *Document) background(change func() error) {
+	if err := d.do(change); err != nil && !errors.Is(err, ErrClosed) {
+		slog.Warn("document", "file", d.path, "error", err)
+	}
+}
+
+// load takes up where the last run stopped: its open requests, its draft, and writes made since.
+func (d *Document) load() error {
+	if err := atomicfile.Recover(d.path); err != nil {
+		slog.Warn("cleaning up after a cut-off save", "file", d.path, "error", err)
+	}
+	raw, info, err := readFile(d.path)
+	if err != nil {
+		return err
+	}
+	now := stateOf(raw)
+	last, kept, err := d.journal.latest()
+	if err != nil {
+		return err
+	}
+	d.loaded = true
+	d.file.info = info
+	d.file.State, d.draft.text = now, now.Text
+	d.requests = d.storedRequests()
+	d.undoable = d.describeUndo()
+	d.listener.Changed()
+
+	if last.Etag == "" {
+		d.record(now, history.Version{Who: whoOpened})
+		return nil
+	}
+	if kept.Etag != "" && kept.Etag != now.Etag {
+		d.file.State, d.draft.text = d.stateAt(kept.Base), d.stateAt(kept.Etag).Text
+		d.draft.intent, d.draft.kept = Autosave, kept.Etag
+	} else if last.Etag != now.Etag && len(d.requests) > 0 {
+		d.file.State = d.stateAt(last.Etag)
+		d.draft.text = d.file.Text
+	} else if last.Etag != now.Etag {
+		d.record(now, history.Version{Who: whoOutside})
+	}
+	d.check(false)
+	d.saveIfDue()
+	return nil
+}
+
+// stateAt finds an earlier state by its etag. When history has lost it, the file's state stands in.
+func (d *Document) stateAt(etag string) State {
+	state, _ := d.findState(etag)
+	return state
+}
+
+func (d *Document) findState(etag string) (State, bool) {
+	if etag == d.file.Etag {
+		return d.file.State, true
+	}
+	raw, err := d.journal.read(etag)
+	if err != nil {
+		slog.Warn("reading an earlier version", "file", d.path, "error", err)
+		return d.file.State, false
+	}
+	return stateOf(raw), true
+}
+
+// Current returns the file's last whole state, which is in history by the time anything replaces it.
+func (d *Document) Current() (state State, err error) {
+	err = d.do(func() error {
+		d.check(false)
+		d.saveIfDue()
+		state = d.file.State
+		return nil
+	})
+	return state, err
+}
+
+// Baseline returns once the file as it is now is in history.
+func (d *Document) Baseline() error {
+	return d.do(func() error {
+		d.check(false)
+		if d.file.fault != nil && d.file.torn == nil {
+			return d.file.fault
+		}
+		return d.journal.flush()
+	})
+}
+
+// Info is what views show about a document.
+type Info struct {
+	Tabs     int
+	Undo     string
+	Problem  string
+	SaveID   string
+	Modified time.Time
+}
+
+// Info never reads the file.
+func (d *Document) Info() Info {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	info := Info{Tabs: len(d.tabs), Undo: d.undoable, Problem: d.problem(), SaveID: d.posts.receiptFor(d.file.Etag)}
+	if d.file.info != nil {
+		info.Modified = d.file.info.ModTime()
+	}
+	return info
+}
+
+func (d *Document) problem() string {
+	switch {
+	case d.file.fault != nil:
+		return d.file.fault.Error()
+	case d.file.writeError != nil:
+		return d.file.writeError.Error()
+	}
+	return ""
+}
+
+// Close saves or keeps a draft that is due, and returns once history is complete.
+func (d *Document) Close() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.closed {
+		return nil
+	}
+	if d.loaded {
+		d.saveIfDue()
+		d.keepIfDue()
+	}
+	d.closed = true
+	d.file.stopWaiting()
+	return d.journal.flush()
+}
+
+func (d *Document) name() string { return filepath.Base(d.path) }
+
+func (d *Document) record(state State, version history.Version) {
+	d.journal.add(entryOf(state, version))
+	if version.Request != "" || version.Who == whoUndo {
+		d.undoable = undoLabel(version)
+		d.listener.Changed()
+	}
+}
+
+func entryOf(state State, version history.Version) history.Entry {
+	version.Etag, version.Time = state.Etag, time.Now()
+	return history.Entry{Version: version, Content: state.Raw}
+}
+
+// setDraft replaces the draft's text, and tells the tabs.
+func (d *Document) setDraft(text []byte) {
+	if !bytes.Equal(text, d.draft.text) {
+		d.draft.edition++
+	}
+	d.draft.text = text
+	if bytes.Equal(text, d.file.Text) {
+		d.draft = draft{text: d.file.Text, edition: d.draft.edition, kept: d.draft.kept}
+	}
+	d.announce()
+}
+
+func (d *Document) unsaved() bool { return !bytes.Equal(d.draft.text, d.file.Text) }
+
+func (d *Document) announce() {
+	d.revision++
+	for tab := range d.tabs {
+		tab.wake()
+	}
+}
+
+// merged is merge.Merge, without the work when a side has not changed.
+func merged(base, mine, theirs []byte) ([]byte, []merge.Conflict, error) {
+	if bytes.Equal(base, mine) {
+		return theirs, nil, nil
+	}
+	text, conflicts, err := merge.Merge(base, mine, theirs)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the page can't be merged: %w", err)
+	}
+	return text, conflicts, nil
+}

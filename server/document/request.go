@@ -1,0 +1,199 @@
+package document
+
+import (
+	"encoding/json"
+	"log/slog"
+	"slices"
+	"time"
+
+	"htmlclay/server/history"
+	"htmlclay/server/merge"
+)
+
+// A program is compared with the state at its start and with this many of the latest states.
+const maxSeen = 32
+
+// Request is a program's turn at the file. While one is open, autosaves go to the draft.
+type Request struct {
+	ID      string    `json:"id"`
+	Text    string    `json:"text"`
+	Command string    `json:"command"`
+	Started time.Time `json:"started"`
+}
+
+type request struct {
+	Request
+	// Seen are the etags of the states that the program may have read, oldest first.
+	Seen []string `json:"seen"`
+	// guessed are the etags of the writes made while other requests were open too.
+	guessed []string
+	changed bool
+}
+
+// Begin opens a request, before its program starts.
+func (d *Document) Begin(r Request) {
+	d.background(func() error {
+		d.check(false)
+		if d.draft.intent == Autosave && len(d.requests) == 0 || d.draft.owed {
+			d.saveNow()
+		}
+		d.requests = append(d.requests, &request{Request: r, Seen: []string{d.file.Etag}})
+		d.storeRequests()
+		return nil
+	})
+}
+
+// End closes a request. By its return the program's last write is taken in, and what was held
+// back for it is saved. It reports whether the request changed the file.
+func (d *Document) End(id string) (changed bool) {
+	d.background(func() error {
+		i := slices.IndexFunc(d.requests, func(r *request) bool { return r.ID == id })
+		if i < 0 {
+			return nil
+		}
+		ended := d.requests[i]
+		if d.check(false); d.file.waiting != nil && len(d.requests) == 1 {
+			d.check(true)
+		}
+		d.requests = slices.Delete(d.requests, i, i+1)
+		d.claimWrites(ended)
+		d.storeRequests()
+		changed = ended.changed
+		if d.draft.owed {
+			d.saveNow()
+		}
+		d.saveIfDue()
+		return nil
+	})
+	return changed
+}
+
+// saveNow saves although a request may be open, unless the file is not there to be saved to.
+func (d *Document) saveNow() {
+	if d.file.fault != nil || d.file.waiting != nil {
+		return
+	}
+	if _, err := d.save(); err != nil {
+		slog.Warn("saving", "file", d.path, "error", err)
+	}
+}
+
+// OpenRequests returns the requests that are open, which after a restart are those of the last run.
+func (d *Document) OpenRequests() (open []Request, err error) {
+	err = d.do(func() error {
+		for _, r := range d.requests {
+			open = append(open, r.Request)
+		}
+		return nil
+	})
+	return open, err
+}
+
+// baseOfWrite returns the state that another writer started from to write next.
+func (d *Document) baseOfWrite(next State) State {
+	var etags []string
+	for _, r := range d.requests {
+		for _, etag := range r.Seen {
+			if !slices.Contains(etags, etag) {
+				etags = append(etags, etag)
+			}
+		}
+	}
+	return d.nearest(etags, next.Text)
+}
+
+// nearest picks the state, of those with these etags, that text was edited from. With none it is the file's.
+func (d *Document) nearest(etags []string, text []byte) State {
+	var states []State
+	var texts [][]byte
+	for _, etag := range etags {
+		if state, found := d.findState(etag); found {
+			states, texts = append(states, state), append(texts, state.Text)
+		}
+	}
+	switch len(states) {
+	case 0:
+		return d.file.State
+	case 1:
+		return states[0]
+	}
+	return states[merge.Nearest(texts, text)]
+}
+
+// authorOfWrite labels another writer's version. Among several programs it is a guess, which claimWrites mends.
+func (d *Document) authorOfWrite(base string) history.Version {
+	if len(d.requests) == 0 {
+		return history.Version{Who: whoOutside, Base: base}
+	}
+	return d.requests[0].label(history.Version{Base: base})
+}
+
+func (r *request) label(version history.Version) history.Version {
+	version.Who, version.Command, version.Request, version.Text = whoProgram, r.Command, r.ID, r.Text
+	return version
+}
+
+// sawWrite notes a state that programs can read from now on.
+func (d *Document) sawWrite(state State, byProgram bool) {
+	d.posts.saw(state.Etag)
+	for _, r := range d.requests {
+		switch {
+		case byProgram && len(d.requests) == 1:
+			// A program knows what it wrote, so going back from there is deliberate.
+			r.Seen, r.changed = nil, true
+		case byProgram:
+			r.guessed = append(r.guessed, state.Etag)
+		}
+		r.Seen = remember(r.Seen, state.Etag)
+	}
+	if len(d.requests) > 0 {
+		d.storeRequests()
+	}
+}
+
+func remember(etags []string, etag string) []string {
+	if len(etags) > maxSeen {
+		etags = slices.Delete(etags, 1, 2)
+	}
+	return append(etags, etag)
+}
+
+// claimWrites gives the writes of unknown authorship to the first request that ends after them:
+// programs write, then exit.
+func (d *Document) claimWrites(ended *request) {
+	for _, etag := range ended.guessed {
+		for _, other := range d.requests {
+			other.guessed = slices.DeleteFunc(other.guessed, func(e string) bool { return e == etag })
+		}
+		version, err := d.journal.find(func(v history.Version) bool { return v.Etag == etag && v.Who == whoProgram })
+		if err == nil {
+			version = ended.label(version)
+			err = d.journal.store.Update(d.path, version)
+		}
+		if err != nil {
+			slog.Warn("naming a version's author", "file", d.path, "error", err)
+			continue
+		}
+		ended.changed, d.undoable = true, undoLabel(version)
+	}
+}
+
+func (d *Document) storeRequests() {
+	var note []byte
+	if len(d.requests) > 0 {
+		note, _ = json.Marshal(d.requests)
+	}
+	d.journal.setNote(note)
+}
+
+func (d *Document) storedRequests() (requests []*request) {
+	note, err := d.journal.store.Note(d.path)
+	if err == nil && note != nil {
+		err = json.Unmarshal(note, &requests)
+	}
+	if err != nil {
+		slog.Warn("reading the open requests", "file", d.path, "error", err)
+		return nil
+	}
+	return requests
+}

@@ -1,0 +1,96 @@
+package server
+
+import (
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+)
+
+// webHandler is the door: the right user, then an exact Host, then no other site's page.
+func (s *Server) webHandler() http.Handler {
+	sites, home := s.siteRoutes(), s.homeRoutes()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+		name, ours := s.hostname(r.Host)
+		switch {
+		case checkOwner(r) != nil || !ours || s.fromAnotherSite(r):
+			forbid(w)
+		case name == "localhost":
+			home.ServeHTTP(w, r)
+		case net.ParseIP(name) != nil:
+			s.noticeRunning(w)
+		default:
+			anchor, live := s.sites.Anchor(strings.TrimSuffix(name, ".localhost"))
+			if !live {
+				s.noticeNothingOpen(w, r, anchor)
+				return
+			}
+			sites.ServeHTTP(w, withAnchor(r, anchor))
+		}
+	})
+}
+
+// hostname returns the name in a Host header, and whether it can only mean this server.
+func (s *Server) hostname(host string) (name string, ours bool) {
+	name, port, err := net.SplitHostPort(strings.ToLower(host))
+	if err != nil || port != strconv.Itoa(s.port) {
+		return "", false
+	}
+	slug, isSite := strings.CutSuffix(name, ".localhost")
+	isSite = isSite && slug != "" && !strings.Contains(slug, ".")
+	return name, isSite || name == "localhost" || name == "127.0.0.1" || name == "::1"
+}
+
+// fromAnotherSite is true of whatever another origin's page sends, but a link followed from one of ours.
+func (s *Server) fromAnotherSite(r *http.Request) bool {
+	if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host {
+		return true
+	}
+	switch r.Header.Get("Sec-Fetch-Site") {
+	case "", "none", "same-origin":
+		return false
+	}
+	referer, err := url.Parse(r.Referer())
+	if err != nil || r.Method != http.MethodGet || r.Header.Get("Sec-Fetch-Dest") != "document" || strings.HasPrefix(r.URL.EscapedPath(), "/_/") {
+		return true
+	}
+	_, ours := s.hostname(referer.Host)
+	return !ours || referer.Scheme != "http"
+}
+
+// isPage tells a browser from a local program, which sends neither header.
+func isPage(r *http.Request) bool {
+	return r.Header.Get("Sec-Fetch-Site") != "" || r.Header.Get("Origin") != ""
+}
+
+// The guards below run behind the door, where an Origin, if there is one, is the request's own.
+
+func onlyOwnPages(next echo.HandlerFunc) echo.HandlerFunc {
+	return admit(next, func(r *http.Request) bool { return r.Header.Get("Sec-Fetch-Site") == "same-origin" })
+}
+
+func onlyOwnPagesAndPrograms(next echo.HandlerFunc) echo.HandlerFunc {
+	return admit(next, func(r *http.Request) bool { return r.Header.Get("Sec-Fetch-Site") != "none" })
+}
+
+// Browsers send Origin with a WebSocket's handshake, but not all of them send Sec-Fetch-Site.
+func onlyOwnSockets(next echo.HandlerFunc) echo.HandlerFunc {
+	return admit(next, func(r *http.Request) bool { return r.Header.Get("Origin") != "" })
+}
+
+func admit(next echo.HandlerFunc, allowed func(*http.Request) bool) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if !allowed(c.Request()) {
+			forbid(c.Response())
+			return nil
+		}
+		return next(c)
+	}
+}
+
+func forbid(w http.ResponseWriter) { http.Error(w, "Forbidden", http.StatusForbidden) }

@@ -1,0 +1,128 @@
+package server
+
+import (
+	"encoding/json"
+	"net/http"
+	"path/filepath"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+	"github.com/labstack/echo/v4"
+
+	"htmlclay/assets"
+	"htmlclay/assets/pages"
+	"htmlclay/server/control"
+)
+
+// A flood of status lines redraws the home page this often.
+const homeRefresh = 50 * time.Millisecond
+
+// homeRoutes serves the app's own pages at localhost, an origin that no document shares.
+func (s *Server) homeRoutes() http.Handler {
+	e := newRouter()
+	e.Use(func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			c.Response().Header().Set("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'")
+			c.Response().Header().Set("Cross-Origin-Opener-Policy", "same-origin")
+			return next(c)
+		}
+	})
+	e.FileFS("/", "home.html", pages.Static)
+	e.FileFS("/history", "history.html", pages.Static)
+	e.StaticFS("/static/", pages.Static)
+	e.StaticFS("/dist/", assets.Dist)
+	e.GET("/api/status", s.streamStatus, onlyOwnSockets)
+	s.addAPI(e, onlyOwnPages)
+	e.GET("/*", func(c echo.Context) error {
+		c.Response().Header().Del("Content-Security-Policy")
+		s.noticeRunning(c.Response())
+		return nil
+	})
+	return e
+}
+
+// controlHandler serves the command line.
+func (s *Server) controlHandler() http.Handler {
+	e := newRouter()
+	e.GET("/api/status", func(c echo.Context) error { return c.JSON(http.StatusOK, s.Status()) })
+	s.addAPI(e)
+	return e
+}
+
+// addAPI adds the routes that the home page and the command line share.
+func (s *Server) addAPI(e *echo.Echo, guard ...echo.MiddlewareFunc) {
+	e.POST("/api/action", s.serveAction, guard...)
+	e.GET("/api/history", aboutFile(func(c echo.Context, q fileQuery) error {
+		versions, err := s.versions(q.File)
+		return reply(c, versions, err)
+	}), guard...)
+	e.GET("/api/diff", aboutFile(func(c echo.Context, q fileQuery) error {
+		spans, err := s.diff(q.File, q.From, q.To)
+		return reply(c, spans, err)
+	}), guard...)
+	e.GET("/api/version", aboutFile(func(c echo.Context, q fileQuery) error {
+		return s.writeVersion(c, q.File, q.Version)
+	}), guard...)
+}
+
+type fileQuery struct {
+	File    string `query:"file"`
+	Version int    `query:"version"`
+	From    int    `query:"from"`
+	To      int    `query:"to"`
+}
+
+func aboutFile(next func(echo.Context, fileQuery) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		query := fileQuery{From: -1}
+		if c.Bind(&query) != nil || !filepath.IsAbs(query.File) {
+			return badRequest("give the file's whole path, and versions as numbers")
+		}
+		query.File = resolved(query.File)
+		return next(c, query)
+	}
+}
+
+func reply(c echo.Context, body any, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, body)
+}
+
+func (s *Server) serveAction(c echo.Context) error {
+	var action control.Action
+	if json.NewDecoder(http.MaxBytesReader(c.Response().Writer, c.Request().Body, 1<<20)).Decode(&action) != nil {
+		return badRequest("invalid JSON")
+	}
+	result, err := s.Do(c.Request().Context(), action)
+	if err != nil {
+		return badRequest(err.Error())
+	}
+	return c.JSON(http.StatusOK, result)
+}
+
+func (s *Server) streamStatus(c echo.Context) error {
+	conn, accepted := acceptSocket(c)
+	if !accepted {
+		return nil
+	}
+	defer conn.CloseNow()
+	changed, stop := s.Changes()
+	defer stop()
+	ctx := conn.CloseRead(c.Request().Context())
+	for open := true; open && wsjson.Write(ctx, conn, s.Status()) == nil; time.Sleep(homeRefresh) {
+		select {
+		case _, open = <-changed:
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+// acceptSocket has answered the request either way.
+func acceptSocket(c echo.Context) (*websocket.Conn, bool) {
+	conn, err := websocket.Accept(c.Response(), c.Request(), nil)
+	return conn, err == nil
+}

@@ -1,0 +1,182 @@
+// Package live is HTML Clay's live sync: whole documents, sent to tabs as server-sent events.
+// ClayJS and hyperclayjs use it. Our own runtime has a socket instead.
+package live
+
+import (
+	"encoding/json"
+	"slices"
+	"sync"
+	"time"
+
+	"htmlclay/wire"
+)
+
+// Lane names who a frame is for.
+type Lane string
+
+// The lanes.
+const (
+	Editing Lane = "live"
+	Viewing Lane = "saved"
+)
+
+// MaxHTML is the largest page that travels in a frame. Tabs refetch a larger one.
+const MaxHTML = 12 << 20
+
+// What a feed keeps for streams that reconnect.
+const (
+	keptFrames    = 64
+	keptBytes     = 16 << 20
+	keptFor       = 5 * time.Minute
+	keptResumeIDs = 256
+)
+
+const fileSystem = "file-system"
+
+// Snapshot is a tab's page, passed on to the other tabs.
+type Snapshot struct {
+	HTML        string          `json:"html"`
+	Sender      string          `json:"sender"`
+	Seq         int64           `json:"seq,omitempty"`
+	IdentityMap json.RawMessage `json:"identityMap,omitempty"`
+	Etag        string          `json:"etag,omitempty"`
+	Kind        string          `json:"kind,omitempty"`
+}
+
+type notification struct {
+	Type    string    `json:"type"`
+	MsgType string    `json:"msgType"`
+	Seq     int64     `json:"seq"`
+	Msg     string    `json:"msg"`
+	Data    *Snapshot `json:"data,omitempty"`
+}
+
+type frame struct {
+	seq  int64
+	lane Lane
+	size int
+	// json encodes on first use, in a stream's goroutine.
+	json func() []byte
+}
+
+// Feed holds one document's recent frames. Streams read it at their own pace, so none slows another.
+type Feed struct {
+	mu      sync.Mutex
+	frames  []frame
+	size    int
+	streams map[*reader]struct{}
+	// lost is the newest frame of each lane that can't be replayed.
+	lost    map[Lane]int64
+	resumes map[string]int64
+	// lingering runs from the last stream's end. With neither, nothing is kept.
+	lingering *time.Timer
+	relayed   bool
+	closed    bool
+}
+
+// NewFeed returns an empty feed. It can't replay what an earlier run of the app sent.
+func NewFeed() *Feed {
+	now := wire.NextSeq()
+	return &Feed{
+		streams: map[*reader]struct{}{},
+		lost:    map[Lane]int64{Editing: now, Viewing: now},
+		resumes: map[string]int64{},
+	}
+}
+
+// Relay passes a tab's page on.
+func (f *Feed) Relay(lane Lane, snapshot Snapshot) {
+	f.publish(lane, len(snapshot.HTML), func(seq int64) any {
+		snapshot.Seq = seq
+		return snapshot
+	})
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.relayed = f.relayed || lane == Editing
+}
+
+// Saved shows viewing tabs the file.
+func (f *Feed) Saved(html []byte) {
+	f.publish(Viewing, len(html), func(seq int64) any {
+		return Snapshot{HTML: string(html), Sender: fileSystem, Seq: seq}
+	})
+}
+
+// ChangedOnDisk shows editing tabs the file.
+func (f *Feed) ChangedOnDisk(name string, html []byte, etag string) {
+	f.publish(Editing, len(html), func(seq int64) any {
+		// ClayJS recognises this message by its ending.
+		message := notification{Type: "notification", MsgType: "warning", Seq: seq, Msg: name + " changed on disk outside this tab"}
+		if len(html) <= MaxHTML {
+			message.Data = &Snapshot{Kind: "external-change", HTML: string(html), Sender: fileSystem, Etag: etag}
+		}
+		return message
+	})
+}
+
+// Audience counts the editing tabs, and reports whether one has relayed its page since the last call to Settle.
+func (f *Feed) Audience() (editors int, relayed bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for stream := range f.streams {
+		if stream.lane == Editing {
+			editors++
+		}
+	}
+	return editors, f.relayed
+}
+
+// Settle notes that what was relayed has been saved.
+func (f *Feed) Settle() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.relayed = false
+}
+
+// Close ends every stream.
+func (f *Feed) Close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.closed = true
+	f.stopLingering()
+	f.wakeStreams()
+}
+
+func (f *Feed) publish(lane Lane, size int, message func(seq int64) any) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	seq := wire.NextSeq()
+	if len(f.streams) == 0 && f.lingering == nil {
+		f.lost[lane] = seq
+		return
+	}
+	f.frames = append(f.frames, frame{seq, lane, size, sync.OnceValue(func() []byte { return wire.JSON(message(seq)) })})
+	f.size += size
+	// One change makes a frame on each lane, and both must reach their streams whatever their size.
+	for len(f.frames) > keptFrames || f.size > keptBytes && len(f.frames) > 2 {
+		f.dropOldest()
+	}
+	f.wakeStreams()
+}
+
+func (f *Feed) dropOldest() {
+	oldest := f.frames[0]
+	f.lost[oldest.lane], f.size = oldest.seq, f.size-oldest.size
+	f.frames = slices.Delete(f.frames, 0, 1)
+}
+
+func (f *Feed) wakeStreams() {
+	for stream := range f.streams {
+		select {
+		case stream.awake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (f *Feed) stopLingering() {
+	if f.lingering != nil {
+		f.lingering.Stop()
+		f.lingering = nil
+	}
+}

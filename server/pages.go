@@ -1,0 +1,145 @@
+package server
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"htmlclay/assets/pages"
+	"htmlclay/server/document"
+	"htmlclay/server/markup"
+	"htmlclay/server/site"
+)
+
+// servePath answers for everything outside /_/: documents, the files around them, and folders.
+func (s *Server) servePath(c echo.Context) error {
+	r, anchor := c.Request(), anchorOf(c.Request())
+	path, err := s.sites.Locate(r.URL.Path)
+	if err != nil {
+		return s.noticeNotFound(c)
+	}
+	if path == s.sites.Home || path == anchor && s.file(path) == nil {
+		return s.noticeFolder(c, anchor)
+	}
+	// An open file is served from memory while it is missing, so that a reload keeps the page.
+	if f := s.file(path); f != nil && f.Anchor == anchor {
+		return s.serveOpenFile(c, f)
+	}
+	if isNavigation(r) && isPage(r) && site.IsDocument(path) {
+		if f := s.openByLink(anchor, path); f != nil && f.Anchor != anchor {
+			return s.redirectTo(c, f)
+		}
+	}
+	reached, err := s.sites.Reach(anchor, path)
+	switch {
+	case errors.Is(err, site.ErrOutOfReach):
+		return s.refuseRead(c, path)
+	case err != nil:
+		return s.noticeNotFound(c)
+	}
+	if f := s.file(reached); f != nil && f.Anchor == anchor {
+		return s.serveOpenFile(c, f)
+	}
+	return s.serveReadOnly(c, anchor, reached)
+}
+
+// isNavigation is true of a tab that loads a page, and of a local program.
+func isNavigation(r *http.Request) bool {
+	destination := r.Header.Get("Sec-Fetch-Dest")
+	return destination == "document" || destination == ""
+}
+
+// openByLink returns the open file that a link leads to, and opens one in a trusted folder. Else nil.
+func (s *Server) openByLink(anchor, path string) *openFile {
+	path = resolved(path)
+	if f := s.file(path); f != nil {
+		return f
+	}
+	if !site.IsClay(path) || !s.sites.IsTrusted(path) {
+		return nil
+	}
+	f, err := s.open(path, true)
+	if err != nil {
+		return nil
+	}
+	return f
+}
+
+func (s *Server) redirectTo(c echo.Context, f *openFile) error {
+	target, err := url.Parse(s.urlOf(f.Anchor, f.Path))
+	if err != nil {
+		return err
+	}
+	target.RawQuery = c.Request().URL.RawQuery
+	return c.Redirect(http.StatusFound, target.String())
+}
+
+func (s *Server) serveOpenFile(c echo.Context, f *openFile) error {
+	state, err := f.document.Current()
+	if err != nil {
+		return s.noticeUnreadable(c, f.Path, err)
+	}
+	if !isNavigation(c.Request()) {
+		return writePage(c, state.Encoding, markup.Strip(state.Text))
+	}
+	c.SetCookie(&http.Cookie{Name: "isAdminOfCurrentResource", Value: "true", Path: "/", SameSite: http.SameSiteLaxMode})
+	return writePage(c, state.Encoding, markup.Prepare(state.Text, f.Token(state.Etag), state.Etag)...)
+}
+
+// writePage sends UTF-8 parts in the file's own encoding.
+func writePage(c echo.Context, encoding markup.Encoding, parts ...[]byte) error {
+	c.Response().Header().Set("Content-Type", "text/html; charset="+encoding.Name())
+	if encoding != (markup.Encoding{}) {
+		parts = [][]byte{encoding.Encode(bytes.Join(parts, nil))}
+	}
+	_, err := new(net.Buffers(parts)).WriteTo(c.Response())
+	return err
+}
+
+func (s *Server) serveReadOnly(c echo.Context, anchor, path string) error {
+	root := anchor
+	if !strings.HasPrefix(path, anchor+string(filepath.Separator)) {
+		root = s.sites.Home
+	}
+	opened, info, err := openBelow(root, path)
+	if err != nil {
+		return s.noticeNotFound(c)
+	}
+	defer opened.Close()
+	if !site.IsDocument(path) {
+		c.Response().Header().Set("Cache-Control", "no-cache")
+		http.ServeContent(c.Response(), c.Request(), info.Name(), info.ModTime(), opened)
+		return nil
+	}
+	state, err := document.Read(opened)
+	if err != nil {
+		return s.noticeUnreadable(c, path, err)
+	}
+	text := markup.Strip(state.Text)
+	if isNavigation(c.Request()) && isPage(c.Request()) {
+		text = markup.WithBanner(text, pages.Banner(path, s.homeURL()))
+	}
+	return writePage(c, state.Encoding, text)
+}
+
+// openBelow opens a plain file, even if a link has been slipped into its path since it was resolved.
+func openBelow(root, path string) (*os.File, fs.FileInfo, error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, nil, fs.ErrNotExist
+	}
+	name, err := filepath.Rel(root, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	opened, err := os.OpenInRoot(root, name)
+	return opened, info, err
+}

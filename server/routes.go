@@ -1,0 +1,158 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"htmlclay/assets"
+	"htmlclay/server/document"
+	"htmlclay/server/history"
+	"htmlclay/server/merge"
+)
+
+// siteRoutes serves the hostname of a folder.
+func (s *Server) siteRoutes() http.Handler {
+	e := newRouter()
+	e.GET("/_/clay.js", bundle("clay.js"))
+	e.GET("/_/socket", s.serveSocket, onlyOwnSockets)
+
+	e.GET("/_/meta", serveCapabilities)
+	e.GET("/_/meta/:token", s.withTicket(s.serveMeta))
+	e.GET("/_/read/:token", s.withTicket(serveRead))
+	e.POST("/_/save", s.withTicket(serveSave), onlyOwnPages)
+	e.POST("/_/save/:token", s.withTicket(serveSave), onlyOwnPages)
+	e.POST("/_/upload/:token", s.withTicket(s.serveUpload), onlyOwnPages)
+	e.GET("/_/uploads/*", s.serveUploaded)
+	e.GET("/_/versions/:token", s.withTicket(s.serveVersions))
+	e.GET("/_/version/:token/:name", s.withTicket(s.serveVersion))
+	e.POST("/_/restore/:token/:name", s.withTicket(s.serveRestore), onlyOwnPages)
+	e.POST("/_/workspace-request/:token", s.withTicket(denyTrust), onlyOwnPages)
+
+	e.GET("/_/sync", s.serveSync, onlyOwnPages)
+	e.POST("/_/sync", s.serveRelay, onlyOwnPages)
+	e.GET("/_/sync/worker.js", bundle("sync-worker.js"))
+	e.GET("/_/live-sync/stream", s.serveSync, onlyOwnPages)
+	e.POST("/_/live-sync/save", s.serveRelay, onlyOwnPages)
+
+	e.GET("/_/wire/subscribe", s.serveWire(s.subscribe), onlyOwnPagesAndPrograms)
+	e.POST("/_/wire/send", s.serveWire(s.hub.ServeSend), onlyOwnPagesAndPrograms)
+	e.GET("/_/wire/answer", s.serveWire(s.hub.ServeAnswer), onlyOwnPagesAndPrograms)
+
+	e.Any("/_/*", func(echo.Context) error { return echo.ErrNotFound })
+	e.Match([]string{http.MethodGet, http.MethodHead}, "/*", s.servePath)
+	return e
+}
+
+func newRouter() *echo.Echo {
+	e := echo.New()
+	e.HTTPErrorHandler = writeError
+	e.Pre(func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			c.Response().Header().Set("Cache-Control", "no-store")
+			return next(c)
+		}
+	})
+	return e
+}
+
+type anchorKey struct{}
+
+func withAnchor(r *http.Request, anchor string) *http.Request {
+	return r.WithContext(context.WithValue(r.Context(), anchorKey{}, anchor))
+}
+
+// anchorOf is the folder, or the loose file, whose hostname the request came to.
+func anchorOf(r *http.Request) string {
+	anchor, _ := r.Context().Value(anchorKey{}).(string)
+	return anchor
+}
+
+// bundle serves a script of ours, which browsers revalidate rather than fetch again.
+func bundle(name string) echo.HandlerFunc {
+	load := sync.OnceValues(func() ([]byte, string) {
+		script, _ := fs.ReadFile(assets.Dist, name)
+		return script, `"` + history.Etag(script) + `"`
+	})
+	return func(c echo.Context) error {
+		script, etag := load()
+		header := c.Response().Header()
+		header.Set("Cache-Control", "no-cache")
+		header.Set("Content-Type", "text/javascript; charset=utf-8")
+		header.Set("Etag", etag)
+		http.ServeContent(c.Response(), c.Request(), name, time.Time{}, bytes.NewReader(script))
+		return nil
+	}
+}
+
+// outcome is the body of a JSON route's answer.
+type outcome struct {
+	OK      bool   `json:"ok"`
+	Error   string `json:"error,omitempty"`
+	Msg     string `json:"msg"`
+	MsgType string `json:"msgType,omitempty"`
+	Code    string `json:"code,omitempty"`
+	Etag    string `json:"etag,omitempty"`
+	SaveID  string `json:"saveId,omitempty"`
+}
+
+func success(msg string) outcome { return outcome{OK: true, Msg: msg, MsgType: "success"} }
+
+func failure(msg string) outcome { return outcome{Error: msg, Msg: msg, MsgType: "error"} }
+
+var errorCodes = map[int]string{
+	http.StatusBadRequest:            "bad-request",
+	http.StatusUnauthorized:          "unauthorized",
+	http.StatusForbidden:             "forbidden",
+	http.StatusNotFound:              "not-found",
+	http.StatusRequestEntityTooLarge: "too-large",
+	http.StatusUnsupportedMediaType:  "unsupported-type",
+	http.StatusUnprocessableEntity:   "invalid-document",
+}
+
+var errorStatuses = []struct {
+	cause  error
+	status int
+}{
+	{document.ErrNotADocument, http.StatusBadRequest},
+	{document.ErrCutOff, http.StatusBadRequest},
+	{document.ErrClosed, http.StatusUnauthorized},
+	{document.ErrGone, http.StatusNotFound},
+	{history.ErrNoVersion, http.StatusNotFound},
+	{document.ErrBeingWritten, http.StatusConflict},
+	{document.ErrTooLarge, http.StatusRequestEntityTooLarge},
+	{merge.ErrTooDeep, http.StatusUnprocessableEntity},
+}
+
+func statusOf(err error) (status int, msg string) {
+	if known, ok := errors.AsType[*echo.HTTPError](err); ok {
+		msg, _ = known.Message.(string)
+		return known.Code, msg
+	}
+	for _, known := range errorStatuses {
+		if errors.Is(err, known.cause) {
+			return known.status, err.Error()
+		}
+	}
+	return http.StatusInternalServerError, err.Error()
+}
+
+func writeError(err error, c echo.Context) {
+	status, msg := statusOf(err)
+	if status == http.StatusInternalServerError {
+		// The route's pattern, because the path can hold a token.
+		slog.Warn("request failed", "route", c.Path(), "error", err)
+	}
+	if !c.Response().Committed {
+		body := failure(msg)
+		body.Code = errorCodes[status]
+		_ = c.JSON(status, body)
+	}
+}

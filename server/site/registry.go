@@ -1,0 +1,213 @@
+package site
+
+import (
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+)
+
+const maxRecent = 10
+
+// File is an open document.
+type File struct {
+	Path string `json:"path"`
+	// Anchor is the folder whose hostname serves the file. A file loose in home is its own anchor.
+	Anchor string `json:"anchor"`
+	// Key signs the file's tokens, so they last until it is closed.
+	Key string `json:"key"`
+	// ByTrust is set when a link into a trusted folder opened the file, not the user.
+	ByTrust bool `json:"byTrust,omitempty"`
+}
+
+// Registry holds the open files, hostnames and trusted folders. Every change is on disk when its method returns.
+type Registry struct {
+	Dirs
+	// Problems name the files that were damaged and set aside.
+	Problems []string
+
+	mu     sync.Mutex
+	config config
+	open   openFiles
+}
+
+// Load reads the registry of the user whose folders these are.
+func Load(dirs Dirs) (*Registry, error) {
+	r := &Registry{Dirs: dirs}
+	var configProblem, openProblem string
+	var err error
+	if r.config, configProblem, err = load[config](r.configPath()); err != nil {
+		return nil, err
+	}
+	if r.open, openProblem, err = load[openFiles](r.openPath()); err != nil {
+		return nil, err
+	}
+	if r.open.Format > openFilesFormat {
+		return nil, fmt.Errorf("%s was written by a newer htmlclay; upgrade this one", r.openPath())
+	}
+	r.Problems = slices.DeleteFunc([]string{configProblem, openProblem}, func(p string) bool { return p == "" })
+	return r, nil
+}
+
+func (r *Registry) configPath() string { return filepath.Join(r.Config, "config.json") }
+func (r *Registry) openPath() string   { return filepath.Join(r.Data, "open-files.json") }
+
+// Port is the port that the app keeps, or 0 before its first run.
+func (r *Registry) Port() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.config.Port
+}
+
+// SetPort keeps port for later runs.
+func (r *Registry) SetPort(port int) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.config.Port == port {
+		return nil
+	}
+	r.config.Port = port
+	return store(r.configPath(), map[string]any{"port": port})
+}
+
+// Files returns the open files.
+func (r *Registry) Files() []File {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.open.Files)
+}
+
+// Recent returns the paths of closed files, newest first.
+func (r *Registry) Recent() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return append([]string{}, r.open.Recent...)
+}
+
+// Open registers a resolved document under its folder's hostname, or that of the trusted folder around it.
+func (r *Registry) Open(path string, byTrust bool) (File, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	file := File{Path: path, Anchor: r.anchorOf(path), Key: rand.Text(), ByTrust: byTrust}
+	if i := r.indexOf(path); i >= 0 {
+		if file = r.open.Files[i]; file.ByTrust && !byTrust {
+			file.ByTrust = false
+		} else if r.config.SiteSlugs[file.Anchor] != "" {
+			return file, nil
+		}
+	}
+	return file, r.put(path, file)
+}
+
+// Rename moves a file's registration to its new name. Its tokens stay valid.
+func (r *Registry) Rename(file File, to string) (File, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	from := file.Path
+	if file.Anchor == from {
+		// The hostname of a file loose in home is the file's own, so it moves along.
+		r.config.SiteSlugs[to] = r.config.SiteSlugs[from]
+		delete(r.config.SiteSlugs, from)
+		file.Anchor = to
+		if err := store(r.configPath(), map[string]any{"siteSlugs": r.config.SiteSlugs}); err != nil {
+			return file, err
+		}
+	}
+	file.Path = to
+	return file, r.put(from, file)
+}
+
+// Close forgets an open file, which revokes its tokens.
+func (r *Registry) Close(path string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	recent := append([]string{path}, without(r.open.Recent, path)...)
+	return r.storeOpen(r.filesWithout(path), recent[:min(len(recent), maxRecent)])
+}
+
+func (r *Registry) put(replaced string, file File) error {
+	if err := r.name(file.Anchor); err != nil {
+		return err
+	}
+	return r.storeOpen(append(r.filesWithout(replaced), file), without(r.open.Recent, file.Path))
+}
+
+func (r *Registry) storeOpen(files []File, recent []string) error {
+	err := store(r.openPath(), map[string]any{"format": openFilesFormat, "files": files, "recent": recent})
+	if err == nil {
+		r.open.Files, r.open.Recent = files, recent
+	}
+	return err
+}
+
+func (r *Registry) indexOf(path string) int {
+	return slices.IndexFunc(r.open.Files, func(f File) bool { return f.Path == path })
+}
+
+func (r *Registry) filesWithout(path string) []File {
+	return slices.DeleteFunc(slices.Clone(r.open.Files), func(f File) bool { return f.Path == path })
+}
+
+func without(paths []string, path string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return p == path })
+}
+
+func (r *Registry) anchorOf(path string) string {
+	if trusted := r.trustedAround(path); trusted != "" {
+		return trusted
+	}
+	if folder := filepath.Dir(path); folder != r.Home {
+		return folder
+	}
+	return path
+}
+
+// name gives the anchor a hostname, unless it has one. A name is never used twice.
+func (r *Registry) name(anchor string) error {
+	if r.config.SiteSlugs[anchor] != "" {
+		return nil
+	}
+	taken := slices.AppendSeq(slices.Clone(r.config.RetiredSlugs), maps.Values(r.config.SiteSlugs))
+	number := max(r.config.NextSiteNumber, 0)
+	for slices.Contains(taken, slugNumbered(number)) {
+		number++
+	}
+	slugs := map[string]string{}
+	maps.Copy(slugs, r.config.SiteSlugs)
+	slugs[anchor] = slugNumbered(number)
+	if err := store(r.configPath(), map[string]any{"siteSlugs": slugs, "nextSiteNumber": number + 1}); err != nil {
+		return err
+	}
+	r.config.SiteSlugs, r.config.NextSiteNumber = slugs, number+1
+	return nil
+}
+
+func slugNumbered(number int) string {
+	if number == 0 {
+		return "htmlclay"
+	}
+	return "htmlclay" + strconv.Itoa(number)
+}
+
+// Slug is the first label of the anchor's hostname.
+func (r *Registry) Slug(anchor string) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.config.SiteSlugs[anchor]
+}
+
+// Anchor finds what a hostname serves. It is live while it has an open file or is trusted.
+func (r *Registry) Anchor(slug string) (anchor string, live bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for anchor, name := range r.config.SiteSlugs {
+		if name == slug {
+			return anchor, r.trustedAround(anchor) != "" ||
+				slices.ContainsFunc(r.open.Files, func(f File) bool { return f.Anchor == anchor })
+		}
+	}
+	return "", false
+}

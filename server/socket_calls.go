@@ -1,0 +1,88 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/coder/websocket/wsjson"
+
+	"htmlclay/server/document"
+)
+
+// tabMessage is any message from a tab after its hello. One with a Call gets a reply.
+type tabMessage struct {
+	Type    string            `json:"type"`
+	Call    int               `json:"call"`
+	Splices []document.Splice `json:"splices"`
+	Intent  document.Intent   `json:"intent"`
+	Mode    document.SaveMode `json:"mode"`
+	Request string            `json:"request"`
+	Frame   json.RawMessage   `json:"frame"`
+}
+
+func (k *socket) listen(ctx context.Context) error {
+	for {
+		var message tabMessage
+		if gone := wsjson.Read(ctx, k.conn, &message) != nil; gone {
+			return nil
+		}
+		var err error
+		switch message.Type {
+		case "edit":
+			err = k.tab.Edit(message.Splices, message.Intent)
+		case "applied":
+			err = k.tab.Applied(message.Splices)
+		default:
+			result := k.call(message)
+			k.send(ctx, object{"type": "reply", "call": message.Call, "result": result, "revision": k.update(ctx)})
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (k *socket) call(message tabMessage) any {
+	switch message.Type {
+	case "wire":
+		return k.server.hub.SendFromPage(k.file.Path, message.Frame)
+	case "pull":
+		k.tab.Pull()
+		return success("")
+	case "save":
+		return k.save(message.Mode)
+	case "useTheirs":
+		return outcomeOf("The other version is in the page now.", k.tab.UseTheirs())
+	case "undo":
+		if k.viewer {
+			return failure("this page is open for viewing only")
+		}
+		undone, err := k.file.document.Undo(message.Request)
+		return outcomeOf("Took back "+undone+".", err)
+	}
+	return failure(fmt.Sprintf("unknown message %q; reload the page", message.Type))
+}
+
+func (k *socket) save(mode document.SaveMode) outcome {
+	saved, err := k.tab.Save(mode)
+	answer := outcomeOf("Saved", err)
+	answer.Etag = saved.Etag
+	switch {
+	case errors.Is(err, document.ErrGone):
+		answer.Code = "not-found"
+	case err == nil && saved.Held:
+		answer.Msg = "Kept, and written to the file when the program has finished"
+	case err == nil && !saved.Written:
+		answer.Msg, answer.MsgType = "No changes to save", "skipped"
+	}
+	return answer
+}
+
+func outcomeOf(msg string, err error) outcome {
+	if err != nil {
+		return failure(err.Error())
+	}
+	return success(msg)
+}

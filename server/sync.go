@@ -1,0 +1,127 @@
+package server
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"htmlclay/server/live"
+	"htmlclay/server/markup"
+)
+
+const (
+	maxSyncEntries = 256
+	maxSender      = 128
+)
+
+var errUnknownPage = echo.NewHTTPError(http.StatusNotFound, "unknown page")
+
+func badRequest(msg string) error { return echo.NewHTTPError(http.StatusBadRequest, msg) }
+
+// syncedFile returns the open file that a sync request names.
+func (s *Server) syncedFile(r *http.Request) (*openFile, error) {
+	address := pageURL(r)
+	if address == "" {
+		return nil, badRequest("name the page with document-url")
+	}
+	f := s.fileHere(r, s.pathAt(r, address))
+	switch {
+	case f == nil:
+		return nil, errUnknownPage
+	case s.speaksForAnother(r, f.Path):
+		return nil, echo.ErrForbidden
+	}
+	return f, nil
+}
+
+func (s *Server) serveSync(c echo.Context) error {
+	r := c.Request()
+	if entries := c.QueryParams()["s"]; len(entries) > 0 {
+		return s.serveSyncList(c, entries)
+	}
+	f, err := s.syncedFile(r)
+	if err != nil {
+		return err
+	}
+	lane, known := laneNamed(cmp.Or(c.QueryParam("lane"), string(live.Editing)))
+	if !known {
+		return badRequest("lane must be live or saved")
+	}
+	since, _ := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), c.QueryParam("lastEventId")), 10, 64)
+	s.stream(c, []live.Subscription{{Feed: f.feed, Lane: lane, Since: since, ResumeID: c.QueryParam("resume-id")}}, false)
+	return nil
+}
+
+// serveSyncList carries many tabs on one connection. Each entry is lane:since:address.
+func (s *Server) serveSyncList(c echo.Context, entries []string) error {
+	if len(entries) > maxSyncEntries {
+		return badRequest("a stream can carry 256 subscriptions at most")
+	}
+	subscriptions := make([]live.Subscription, len(entries))
+	for i, entry := range entries {
+		name, rest, _ := strings.Cut(entry, ":")
+		number, address, _ := strings.Cut(rest, ":")
+		lane, known := laneNamed(name)
+		since, err := strconv.ParseInt(number, 10, 64)
+		if !known || err != nil || since < 0 || address == "" {
+			return badRequest("each s must be lane:since:address")
+		}
+		subscriptions[i] = live.Subscription{Lane: lane, Since: since}
+		if f := s.fileHere(c.Request(), s.pathAt(c.Request(), address)); f != nil {
+			subscriptions[i].Feed = f.feed
+		}
+	}
+	s.stream(c, subscriptions, true)
+	return nil
+}
+
+func (s *Server) stream(c echo.Context, subscriptions []live.Subscription, listForm bool) {
+	defer s.changes.raise()
+	c.Response().Before(s.changes.raise)
+	live.Serve(c.Request().Context(), c.Response(), subscriptions, listForm)
+}
+
+func laneNamed(name string) (live.Lane, bool) {
+	lane := live.Lane(name)
+	return lane, lane == live.Editing || lane == live.Viewing
+}
+
+func (s *Server) serveRelay(c echo.Context) error {
+	f, err := s.syncedFile(c.Request())
+	if err != nil {
+		return err
+	}
+	body, err := readBody(c, live.MaxHTML, "body too large (max 12MB)")
+	if err != nil {
+		return err
+	}
+	var relay struct {
+		Snapshot, HTML, Document string
+		Sender, Etag             string
+		IdentityMap              map[string]json.RawMessage
+	}
+	if json.Unmarshal(body, &relay) != nil || len(relay.Sender) > maxSender {
+		return badRequest("invalid relay body")
+	}
+	page := cmp.Or(relay.Snapshot, relay.HTML)
+	if (page == "") == (relay.Document == "") {
+		return badRequest("send exactly one of snapshot and document")
+	}
+	html := markup.Strip([]byte(page + relay.Document))
+	if c.Path() == "/_/sync" && !markup.IsDocument(html) {
+		return echo.NewHTTPError(http.StatusUnprocessableEntity, "body is not an HTML document")
+	}
+	lane, snapshot := live.Viewing, live.Snapshot{HTML: string(html), Sender: relay.Sender}
+	if page != "" {
+		lane, snapshot.Etag = live.Editing, relay.Etag
+		if relay.IdentityMap != nil {
+			snapshot.IdentityMap, _ = json.Marshal(relay.IdentityMap)
+		}
+	}
+	f.feed.Relay(lane, snapshot)
+	return c.JSON(http.StatusOK, map[string]bool{"ok": true})
+}
