@@ -23,12 +23,12 @@ type chunk struct {
 
 // A blobWriter writes the blobs of one Append. Only large ones need commits of their own.
 type blobWriter struct {
-	db          *bolt.DB
-	lastID      int
-	encoder     *zstd.Encoder // made on demand and dropped after, to keep an idle app small
-	pending     []chunk
-	pendingSize int
-	begun       bool
+	db      *bolt.DB
+	lastID  int
+	encoder *zstd.Encoder // made on demand and dropped after, to keep an idle app small
+	pending []chunk
+	frames  []byte // backs the pending chunks, and is used again after each commit
+	begun   bool
 }
 
 // add returns the id of a new blob, which counts once finish has been committed.
@@ -47,9 +47,10 @@ func (w *blobWriter) add(pieces net.Buffers) (id int, err error) {
 		if size == 0 {
 			return w.lastID, nil
 		}
-		frame := w.encoder.EncodeAll(buffer[:size], nil)
-		w.pending = append(w.pending, chunk{w.lastID, index, frame})
-		if w.pendingSize += len(frame); w.pendingSize > maxPending {
+		start := len(w.frames)
+		w.frames = w.encoder.EncodeAll(buffer[:size], w.frames)
+		w.pending = append(w.pending, chunk{w.lastID, index, w.frames[start:]})
+		if len(w.frames) > maxPending {
 			if err := update(w.db, w.flush); err != nil {
 				return 0, err
 			}
@@ -73,7 +74,7 @@ func (w *blobWriter) flush(tx *bolt.Tx) error {
 			return err
 		}
 	}
-	w.pending, w.pendingSize, w.begun = nil, 0, true
+	w.pending, w.frames, w.begun = nil, w.frames[:0], true
 	return nil
 }
 

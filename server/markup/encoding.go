@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
@@ -44,11 +45,13 @@ func Decode(raw []byte) (text []byte, enc Encoding) {
 	if bom := byteOrderMarks[name]; bytes.HasPrefix(raw, []byte(bom)) {
 		enc.bom, raw = bom, raw[len(bom):]
 	}
-	if name != utf8Name {
-		enc.name = name
-	} else if utf8.Valid(raw) {
+	if name == utf8Name {
+		if enc.strays = !utf8.Valid(raw); enc.strays {
+			raw = keepUTF8Strays(raw)
+		}
 		return raw, enc
 	}
+	enc.name = name
 	text, _ = enc.codec().NewDecoder().Bytes(raw) // Decoders substitute U+FFFD and never fail.
 	if kept, found := keepStrays(enc.codec(), raw, text); found {
 		text, enc.strays = kept, true
@@ -67,7 +70,11 @@ func (e Encoding) Encode(text []byte) []byte {
 		return slices.Concat([]byte(e.bom), text)
 	}
 	w := pageWriter{Encoding: e, encoder: e.codec().NewEncoder()}
-	w.out = append(make([]byte, 0, len(e.bom)+len(text)), e.bom...)
+	room := len(e.bom) + len(text) + 1024
+	if strings.HasPrefix(e.name, "utf-16") {
+		room *= 2
+	}
+	w.out = append(make([]byte, 0, room), e.bom...)
 	at := 0
 	for t := range tokens(text) {
 		if escape, special := escapeWithin(text, t); special {

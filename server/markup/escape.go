@@ -77,7 +77,11 @@ func (w *pageWriter) writeCharacters(text []byte, spell escape) {
 			return
 		}
 		r, size := utf8.DecodeRune(text[at:])
-		w.encode([]byte(spell(text[:at], r)))
+		if r == 0x80 && w.name == "shift_jis" { // x/text decodes this byte but won't encode it, and &#128; is €.
+			w.out = append(w.out, 0x80)
+		} else {
+			w.encode([]byte(spell(text[:at], r)))
+		}
 		text = text[at+size:]
 	}
 }

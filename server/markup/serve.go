@@ -7,6 +7,7 @@ import (
 	"html"
 	"net"
 	"slices"
+	"strings"
 )
 
 const (
@@ -26,15 +27,15 @@ type edit struct {
 // tag gets the token and the etag, unless they are empty, and a tag that loads
 // ClayJS is followed by one for the bundled runtime. Stale copies of both go.
 func Prepare(text []byte, token, etag string) net.Buffers {
-	var added string
+	var added strings.Builder
 	for i, value := range []string{token, token, etag} {
 		if value != "" {
-			added += fmt.Sprintf(` %s="%s"`, rootAttributes[i], html.EscapeString(value))
+			added.WriteString(fmt.Sprintf(` %s="%s"`, rootAttributes[i], html.EscapeString(value)))
 		}
 	}
 	var edits []edit
-	if added != "" {
-		edits = append(edits, addToRoot(text, added))
+	if added.String() != "" {
+		edits = append(edits, addToRoot(text, added.String()))
 	}
 	edits = append(edits, addStandIn(text)...)
 	edits = append(edits, removeRootAttributes(text)...)

@@ -9,12 +9,34 @@ import (
 
 // A stray is a byte that is invalid in its file's encoding. In text it is a
 // private-use character, which survives merges and browsers as U+FFFD would not.
+// In such a file, a real character from this range is kept as strays too.
 const firstStray = 0x10FE00
 
 func isStray(r rune) bool { return firstStray <= r && r <= firstStray+0xFF }
 
-// keepStrays rewrites text, which codec decoded from raw, with a stray for each
-// invalid byte. A real character in the strays' range is kept as its bytes too.
+func appendStrays(text, source []byte) []byte {
+	for _, b := range source {
+		text = utf8.AppendRune(text, firstStray+rune(b))
+	}
+	return text
+}
+
+// keepUTF8Strays returns raw with a stray for each invalid byte.
+func keepUTF8Strays(raw []byte) []byte {
+	text := make([]byte, 0, len(raw)+1024)
+	for len(raw) > 0 {
+		r, size := utf8.DecodeRune(raw)
+		if r == utf8.RuneError && size == 1 || isStray(r) {
+			text = appendStrays(text, raw[:size])
+		} else {
+			text = append(text, raw[:size]...)
+		}
+		raw = raw[size:]
+	}
+	return text
+}
+
+// keepStrays rewrites text, which codec decoded from raw, with a stray for each invalid byte.
 func keepStrays(codec encoding.Encoding, raw, text []byte) (kept []byte, found bool) {
 	if !bytes.ContainsRune(text, utf8.RuneError) {
 		return nil, false
@@ -41,9 +63,6 @@ func keepStrays(codec encoding.Encoding, raw, text []byte) (kept []byte, found b
 			kept = utf8.AppendRune(kept, r)
 			continue
 		}
-		found = found || r == utf8.RuneError
-		for _, b := range source {
-			kept = utf8.AppendRune(kept, firstStray+rune(b))
-		}
+		kept, found = appendStrays(kept, source), found || r == utf8.RuneError
 	}
 }

@@ -112,9 +112,13 @@ func (w *Watcher) watch(name string, stale targets) (alias string, err error) {
 		w.unwatch(name, stale)
 	}
 	for other, known := range w.watched {
-		if !info.IsDir() && os.SameFile(known, info) {
+		if info.IsDir() || !os.SameFile(known, info) {
+			continue
+		}
+		if os.SameFile(stat(other), info) {
 			return other, nil
 		}
+		w.unwatch(other, stale) // That name has moved on, or its inode was used again.
 	}
 	if err := w.events.Add(name); err != nil {
 		return name, err
