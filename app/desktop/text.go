@@ -3,6 +3,8 @@ package desktop
 import (
 	"strings"
 	"unicode"
+
+	"htmlclay/wire/plain"
 )
 
 const (
@@ -13,12 +15,12 @@ const (
 	noticeLength = 300
 )
 
-// OneLine makes any text fit for a menu or a notification: valid UTF-8, without control or
+// OneLine makes any text fit for a menu or a notification: plain, without line breaks or
 // direction marks, and at most limit characters. It shortens the middle, since the ends of
 // paths and commands are what tells them apart.
 func OneLine(text string, limit int) string {
-	words := strings.FieldsFunc(text, func(r rune) bool {
-		return unicode.In(r, unicode.White_Space, unicode.Cc, unicode.Bidi_Control)
+	words := strings.FieldsFunc(plain.Text(text), func(r rune) bool {
+		return unicode.In(r, unicode.White_Space, unicode.Bidi_Control)
 	})
 	runes := []rune(strings.Join(words, " "))
 	if len(runes) <= limit {

@@ -102,7 +102,7 @@ func (a actions) menu(status control.Status, now time.Time, startsAtLogin bool) 
 func (a actions) fileMenu(file control.File, now time.Time) []item {
 	undo := command("Undo", nil)
 	if file.Undo != "" {
-		undo.label, undo.click = "Undo "+quoted(file.Undo), a.on(control.Undo, file.Path)
+		undo.label, undo.click = "Undo "+desktop.OneLine(file.Undo, longText), a.on(control.Undo, file.Path)
 	}
 	handler, detach := command("No handler attached", nil), command("Detach handler", nil)
 	if file.Handler != nil {
