@@ -1,0 +1,144 @@
+import type { Page } from "@playwright/test";
+import { expectAccessible } from "./accessibility.ts";
+import { openMarked, perform } from "./editing.ts";
+import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
+
+const toolbar = (page: Page) => page.getByRole("toolbar", { name: "Formatting" });
+
+test("the toolbar formats the selection and shows its state", async ({ app, page }) => {
+  const { doc } = await openMarked(app, page, "<main><h1>Title</h1><div editable><p>one |two| three</p></div></main>");
+  for (const name of ["Bold", "Italic", "Numbered list"]) {
+    await toolbar(page).getByRole("button", { name, pressed: false }).click();
+    await expect(toolbar(page).getByRole("button", { name, pressed: true })).toBeVisible();
+  }
+  await expect.poll(() => doc.read()).toContain("<div editable><ol><li>one <b><i>two</i></b> three</li></ol></div>");
+  await expectAccessible(page);
+});
+
+test("a link is made, refused, changed and removed from the keyboard", async ({ app, page }) => {
+  const { region } = await openMarked(app, page, "<p editable>see |this| page</p>");
+  await perform(page, "{Ctrl+k}", "javascript:void 0", "{Enter}");
+  await expect(page.getByLabel("Link address")).toBeFocused();
+  await perform(page, "{Escape}", "{Ctrl+k}", "example.com/a", "{Enter}");
+  expect(await region.innerHTML()).toBe('see <a href="https://example.com/a">this</a> page');
+
+  await caretAfter(page, "a", "th");
+  await perform(page, "{Ctrl+k}", "other.htmlclay", "{Enter}");
+  expect(await region.innerHTML()).toBe('see <a href="other.htmlclay">this</a> page');
+  await perform(page, "{Ctrl+k}", "{Tab}", "{Tab}", "{Enter}", "!");
+  expect(await region.innerHTML()).toBe("see th!is page");
+});
+
+test("tokens decide when the toolbar shows", async ({ app, page }) => {
+  const body =
+    '<h1 editable>a</h1><p id="never" editable="no-toolbar">b</p><p id="some" editable="toolbar-on-select">c</p>';
+  await visit(page, await app.open("page.htmlclay", html(body)));
+  await page.locator("h1").focus();
+  await expect(toolbar(page).getByRole("button")).toHaveCount(3);
+
+  await page.locator("#never").focus();
+  await perform(page, "{Ctrl+a}", "{Ctrl+b}");
+  await expect(page.locator("#never b")).toHaveText("b");
+  await expect(toolbar(page)).toBeHidden();
+
+  await page.locator("#some").focus();
+  await perform(page, "{Ctrl+a}");
+  await expect(toolbar(page)).toBeVisible();
+  await perform(page, "{End}");
+  await expect(toolbar(page)).toBeHidden();
+});
+
+test("elements follow the attribute as a program adds and removes it", async ({ app, page }) => {
+  const doc = await app.open("page.htmlclay", html('<p id="a" editable>a</p><p id="b">b</p>'));
+  await visit(page, doc);
+  doc.write(html('<p id="a">a</p><p id="b" editable>b</p><section><p id="c" editable>c</p></section>'));
+  await expect(page.locator("[contenteditable]")).toHaveText(["b", "c"]);
+  await caretAfter(page, "#c");
+  await perform(page, "d");
+  await expect.poll(() => doc.read()).toContain('<p id="c" editable>cd</p>');
+  expect(doc.read()).not.toContain("contenteditable");
+});
+
+test("undo takes back my typing and leaves a program's edit of the same paragraph", async ({ app, page }) => {
+  const { doc, region } = await openMarked(app, page, "<p editable>one two|</p>");
+  await perform(page, " mine");
+  await expect.poll(() => doc.read()).toContain("one two mine");
+  doc.replace("one two", "theirs one two");
+  await expect(region).toHaveText("theirs one two mine");
+
+  await perform(page, "{Ctrl+z}", "!");
+  await expect.poll(() => doc.read()).toContain(">theirs one two!<");
+});
+
+test("undo doesn't take a program's words out with a paragraph that I added", async ({ app, page }) => {
+  const { doc, region } = await openMarked(app, page, "<div editable><p>one|two</p></div>");
+  await perform(page, "{Enter}");
+  await expect.poll(() => doc.read()).toContain("<p>two</p>");
+  doc.replace("<p>two", "<p>two theirs");
+  await expect(region).toContainText("theirs");
+
+  await perform(page, "{Ctrl+z}");
+  await expect(page.getByText("That edit was skipped")).toBeVisible();
+  expect(await region.innerHTML()).toBe("<p>one</p><p>two theirs</p>");
+});
+
+test("the Undo and Redo of the browser's menu work", async ({ app, page }) => {
+  const { region } = await openMarked(app, page, "<div editable><p>one|</p></div>");
+  await perform(page, " two", "{Ctrl+Shift+8}");
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("Input.dispatchKeyEvent", { type: "keyDown", commands: ["undo"] });
+  expect(await region.innerHTML()).toBe("<p>one two</p>");
+  await browser.send("Input.dispatchKeyEvent", { type: "keyDown", commands: ["redo"] });
+  expect(await region.innerHTML()).toBe("<ul><li>one two</li></ul>");
+});
+
+test("an IME composition keeps the source's lines and is one step", async ({ app, page }) => {
+  const { region } = await openMarked(app, page, "<p editable>one|\n   two</p>");
+  const browser = await page.context().newCDPSession(page);
+  for (const text of ["n", "に"])
+    await browser.send("Input.imeSetComposition", { text, selectionStart: 1, selectionEnd: 1 });
+  await browser.send("Input.insertText", { text: "日" });
+  expect(await region.innerHTML()).toBe("one日\n   two");
+  await perform(page, "{Ctrl+z}");
+  expect(await region.innerHTML()).toBe("one\n   two");
+});
+
+/** Pastes or drops a file whose content is a small picture. */
+function give(page: Page, how: "paste" | "drop", name: string, type: string) {
+  return page
+    .locator("[editable] p")
+    .last()
+    .evaluate(
+      async (target, { how, name, type }) => {
+        const canvas = new OffscreenCanvas(7, 7);
+        canvas.getContext("2d");
+        const data = new DataTransfer();
+        data.items.add(new File([await canvas.convertToBlob()], name, { type }));
+        const { right, top } = target.getBoundingClientRect();
+        const init = {
+          bubbles: true,
+          cancelable: true,
+          clipboardData: data,
+          dataTransfer: data,
+          clientX: right - 5,
+          clientY: top + 5,
+        };
+        target.dispatchEvent(how === "paste" ? new ClipboardEvent(how, init) : new DragEvent(how, init));
+      },
+      { how, name, type },
+    );
+}
+
+test("pasted and dropped images are stored, and other files are refused", async ({ app, page }) => {
+  const { doc } = await openMarked(app, page, "<div editable><p>a|b</p><p>c</p></div>");
+  await give(page, "paste", "pasted.png", "image/png");
+  await expect(page.getByAltText("pasted")).toHaveJSProperty("naturalWidth", 7);
+  await give(page, "drop", "dropped.png", "image/png");
+  await expect(page.getByAltText("dropped")).toHaveJSProperty("naturalWidth", 7);
+  await expect
+    .poll(() => doc.read())
+    .toMatch(/<p>a<img src="[^":]+" alt="pasted">b<\/p><p>c<img src="[^":]+" alt="dropped"><\/p>/);
+
+  await give(page, "drop", "notes.zip", "application/zip");
+  await expect(page.getByRole("alert")).toContainText("notes.zip was not added. Only images");
+});

@@ -1,0 +1,87 @@
+import type { Page } from "@playwright/test";
+import { expectAccessible } from "./accessibility.ts";
+import type { App } from "./app.ts";
+import { expect, html, test } from "./fixtures.ts";
+
+const filler = (word: string) => Array.from({ length: 60 }, (_, i) => `<p>${word} line ${i}</p>`).join("\n");
+const source = html(
+  `${filler("upper")}\n<h1>The red fox</h1>\n${filler("lower")}\n<script>document.body.replaceChildren("ran")</script>`,
+);
+
+/** A file that was opened, then changed by a program, then by an editor. */
+async function openHistory(app: App, page: Page) {
+  const doc = await app.open("a b#1.htmlclay", source);
+  await app.serve(doc, ["sh", "-c", 'perl -pi -e s/red/blue/ "$HTMLCLAY_WIRE_FILE"']);
+  await app.run("wire", "ask", doc.path, "make it <i>blue</i>");
+  doc.replace("fox", "whale");
+  await expect.poll(() => app.history(doc)).toHaveLength(3);
+  await page.goto(app.homeUrl);
+  await page.getByRole("link", { name: "History" }).click();
+  return doc;
+}
+
+test("the timeline says who changed what, word by word", async ({ app, page }) => {
+  await openHistory(app, page);
+  await expect(page.getByRole("option")).toHaveText([
+    /Changed outside/,
+    /make it <i>blue<\/i>.*perl/,
+    /As it was opened/,
+  ]);
+  await expect(page.locator("del, ins")).toHaveText(["fox", "whale"]);
+
+  await page.getByRole("listbox").press("ArrowDown");
+  await expect(page.locator("del, ins")).toHaveText(["red", "blue"]);
+  await expectAccessible(page);
+  await page.reload();
+  await expect(page.getByRole("option", { selected: true })).toContainText("make it");
+
+  const diff = page.getByRole("region", { name: "Changes to the source" });
+  await expect(diff).toContainText("upper line 59");
+  await expect(diff).not.toContainText("upper line 3<");
+  await diff
+    .getByRole("button", { name: /unchanged lines/ })
+    .first()
+    .click();
+  await diff.getByRole("button").click();
+  expect(await diff.textContent()).toBe(source.replace("red", "redblue"));
+
+  await page.getByRole("option").last().click();
+  await expect(page.getByText("This is the oldest version")).toBeVisible();
+  await page.getByLabel("Changes since").check();
+  await expect(page.locator("ins")).toContainText(["blue"]);
+  await expect(diff).toContainText("whale");
+});
+
+test("a version is previewed without its scripts, and restored", async ({ app, page }) => {
+  const doc = await openHistory(app, page);
+  await page.getByRole("listbox").press("End");
+  await page.getByLabel("Preview").check();
+  await expect(page.frameLocator("iframe").getByRole("heading")).toHaveText("The red fox");
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Restore this version" }).click();
+  await expect(page.getByRole("option", { selected: true })).toContainText("Restored");
+  await expect(page.getByRole("option")).toHaveCount(4);
+  expect(doc.read()).toBe(source);
+});
+
+test("10,000 versions and a huge diff put only a screenful in the page", async ({ app, page }) => {
+  const time = new Date().toISOString();
+  const versions = Array.from({ length: 10_000 }, (_, i) => ({ number: 10_000 - i, time, size: 1, who: "page" }));
+  const spans = Array.from({ length: 50_000 }, (_, i) => ({ kind: i % 2 ? "added" : "same", text: "word " }));
+  await page.route("**/api/history?*", (route) => route.fulfill({ json: versions }));
+  await page.route("**/api/diff?*", (route) => route.fulfill({ json: spans }));
+  await page.goto(`${app.homeUrl}history?file=/page.html&version=5000`);
+  await expect(page.getByRole("option", { name: "#5000 ", selected: true })).toBeInViewport();
+  await expect(page.getByRole("button", { name: "Show more changes" })).toBeAttached();
+  expect(await page.locator("*").count()).toBeLessThan(2000);
+
+  await page.getByRole("listbox").press("End");
+  await expect(page.getByRole("option", { name: "#1 ", selected: true })).toBeInViewport();
+});
+
+test("a file with no history gets an explanation", async ({ app, page }) => {
+  await page.goto(`${app.homeUrl}history?file=${app.home}/unknown.html`);
+  await expect(page.getByRole("alert")).toContainText("history");
+  await expectAccessible(page);
+});

@@ -1,0 +1,108 @@
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import { expectAccessible } from "./accessibility.ts";
+import { type App, Running } from "./app.ts";
+import { caretAfter, expect, repository, test, visit } from "./fixtures.ts";
+
+async function openTemplate(app: App, page: Page, template: string) {
+  const name = `htmlclay/${template}.htmlclay`;
+  await app.run("new", "--template", template, name);
+  const doc = await app.open(name);
+  await visit(page, doc);
+  return doc;
+}
+
+const agent = (name: string) => [process.execPath, join(repository, "assets/examples/agents", `${name}.mjs`)];
+const cards = (page: Page, column: string) => page.locator(`#${column} li`);
+const card = (page: Page, text: string) => page.getByRole("listitem").filter({ hasText: text });
+
+for (const template of ["blank", "welcome", "notes", "kanban", "report"]) {
+  test(`${template} is accessible, and typing in it changes only those letters`, async ({ app, page }) => {
+    const hosts = new Set<string>();
+    page.on("request", (request) => hosts.add(new URL(request.url()).host));
+    const doc = await openTemplate(app, page, template);
+    const source = doc.read();
+    await expectAccessible(page);
+    await caretAfter(page, "h1");
+    await page.keyboard.type(" of mine");
+    await expect.poll(() => doc.read()).toBe(source.replace("</h1>", " of mine</h1>"));
+    expect([...hosts]).toEqual([new URL(doc.url).host]);
+  });
+}
+
+test("the welcome page's steps work as written", async ({ app, page }) => {
+  await openTemplate(app, page, "welcome");
+  const command = await page.locator("#attach").innerText();
+  const handler = new Running(spawn("bash", ["-c", `exec ${command}`], { env: app.env }));
+  try {
+    await handler.printed(/attached as handler/);
+    await page.keyboard.press("ControlOrMeta+j");
+    await page.keyboard.type("hello\n");
+    await expect(page.locator("#guests li")).toHaveText([/A program, at \d\d:\d\d/, "You, just now"]);
+    await expect(page.locator("#attach")).toHaveText(command);
+    await page.getByRole("button", { name: "Undo" }).click();
+    await expect(page.locator("#guests li")).toHaveText(["You, just now"]);
+  } finally {
+    await handler.stop();
+  }
+});
+
+test("kanban cards are added, edited, moved and deleted by keyboard", async ({ app, page }) => {
+  const doc = await openTemplate(app, page, "kanban");
+  const source = doc.read();
+  await page.locator("#todo").getByLabel("New card").focus();
+  await page.keyboard.type("Buy <milk>\n");
+  await caretAfter(page, "#todo li:last-child p");
+  await page.keyboard.type(" today\n");
+  for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "ArrowUp"]) await page.keyboard.press(key);
+  await expect(cards(page, "done")).toHaveText(["Buy <milk> today", "Make a board"]);
+  await expect(page.locator("main").getByRole("status")).toContainText("card 1 in Done");
+  await expect.poll(() => doc.read()).toMatch(/>Buy &lt;milk&gt; today<\/p><\/li>\n {10}<li data-id="board">/);
+
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await expect(card(page, "Make a board").getByLabel("Move card")).toBeFocused();
+  await expect.poll(() => doc.read()).toBe(source);
+});
+
+test("a card that the kanban agent adds can be dragged, and the agent moves it on", async ({ app, page }) => {
+  const doc = await openTemplate(app, page, "kanban");
+  await app.serve(doc, agent("kanban"));
+  await app.run("wire", "ask", doc.path, "add Write to R&D");
+  const [handle, target] = [card(page, "R&D").getByLabel("Move card"), card(page, "Try moving")];
+  await handle.dragTo(target, { targetPosition: { x: 50, y: 3 } });
+  await expect(cards(page, "doing")).toHaveText(["Write to R&D", "Try moving this card"]);
+  await expect.poll(() => doc.read()).toMatch(/id="doing".*R&amp;D/s);
+  expect(doc.read().split("<script")[0]).not.toMatch(/<button|style=|draggable/);
+
+  await app.run("wire", "ask", doc.path, "move write to r&d to to do");
+  await expect(cards(page, "todo").last()).toHaveText("Write to R&D");
+  await expect(cards(page, "doing")).toHaveCount(1);
+  await expect(app.run("wire", "ask", doc.path, "move unicorn to done")).rejects.toThrow('No card mentions "unicorn"');
+});
+
+test("the notes agent collects to-dos once", async ({ app, page }) => {
+  const doc = await openTemplate(app, page, "notes");
+  await app.serve(doc, agent("notes"));
+  await caretAfter(page, "#notes > p:last-child");
+  await page.keyboard.type("\nTODO: call Sam");
+  await expect.poll(() => doc.read()).toContain("call Sam");
+  expect(await app.run("wire", "ask", doc.path, "collect")).toContain("Added 2");
+  expect(await app.run("wire", "ask", doc.path, "collect")).toContain("nothing new");
+  await expect(page.locator("#follow-ups li")).toHaveText([/Attach/, /replace these notes/, "call Sam"]);
+});
+
+test("the report agent updates the contents and the totals", async ({ app, page }) => {
+  const doc = await openTemplate(app, page, "report");
+  await app.serve(doc, agent("report"));
+  expect(await app.run("wire", "ask", doc.path, "update")).toContain("up to date");
+  await caretAfter(page, "#risks");
+  await page.keyboard.type(" ahead");
+  await caretAfter(page, "#budget", "12,500");
+  await page.keyboard.type("0");
+  await expect.poll(() => doc.read()).toContain("12,5000");
+  await app.run("wire", "ask", doc.path, "update");
+  await expect(page.getByRole("link", { name: "Risks ahead" })).toBeVisible();
+  await expect(page.locator("tfoot td")).toHaveText(["Total", "184,000", "42,500"]);
+});
