@@ -69,7 +69,7 @@ func Notify(title, text string) {
 			body = html.EscapeString(body)
 		}
 		const replacesNone, usualTimeout = uint32(0), int32(-1)
-		return server.Call(service+".Notify", 0, appName, replacesNone, appName, OneLine(title, noticeLength), body,
+		return server.Call(service+".Notify", 0, appName, replacesNone, "dialog-warning", OneLine(title, noticeLength), body,
 			[]string{}, map[string]dbus.Variant{}, usualTimeout).Err
 	})
 	if err != nil {

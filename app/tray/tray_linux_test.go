@@ -99,7 +99,7 @@ func TestFailureNotifiesOnceAndCanBeUndone(t *testing.T) {
 	p.attach(`sed -i s/first/spoilt/ "$HTMLCLAY_WIRE_FILE"; exit 3`)
 	p.request("rewrite")
 	p.find(notes+" — request failed", "⚠ “rewrite” failed: ")
-	if call := p.awaitCall("notify " + notes + ": “rewrite” failed | "); !strings.Contains(call, "3") {
+	if call := p.awaitCall("notify " + notes + " | “rewrite” failed: "); !strings.Contains(call, "exit status 3") {
 		t.Errorf("the notification lacks the exit code: %s", call)
 	}
 	if p.icon() == idle {

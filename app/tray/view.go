@@ -86,7 +86,7 @@ func (v *view) notifyFailures(files []control.File) {
 		if failure := file.Failure; failure != nil {
 			notified[file.Path] = failure.ID
 			if v.notified[file.Path] != failure.ID {
-				go desktop.Notify(fmt.Sprintf("%s: %s failed", file.Label, quoted(failure.Text)), failure.Error)
+				go desktop.Notify(file.Label, quoted(failure.Text)+" failed: "+failure.Error)
 			}
 		}
 	}
