@@ -20,9 +20,12 @@ compile() {
   go build -trimpath -ldflags "-s -w -X htmlclay/app/cli.version=$version ${2-}" -o "$1" ./app/htmlclay
 }
 
+# add_documents FOLDER copies the manual, with what it links to, and the licence notices.
 add_documents() {
-  mkdir -p "$1"
+  mkdir -p "$1/assets/icons"
   cp -R README.md docs "$1"
+  cp -R assets/examples assets/guide.md "$1/assets"
+  cp assets/icons/*.svg "$1/assets/icons"
   build/notices.sh >"$1/THIRD-PARTY-NOTICES.txt"
 }
 
