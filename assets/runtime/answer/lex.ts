@@ -7,6 +7,22 @@ export interface Block {
   start: number;
 }
 
+const OPENERS = /(?<![^\s(])[*_~]+(?=[^\s*_~])/g;
+const CLOSERS = /(?<=[^\s*_~])[*_~]+(?![\w*~])/g;
+const MAX_UNCLOSED = 100;
+
+/** marked searches the rest of a paragraph for each emphasis that never closes, so one full of them stays text. */
+class GuardedLexer extends Lexer {
+  override inlineTokens(source: string, tokens: Token[] = []): Token[] {
+    const count = (marks: RegExp): number => source.match(marks)?.length ?? 0;
+    if (source.length < MAX_UNCLOSED || count(OPENERS) - count(CLOSERS) <= MAX_UNCLOSED) {
+      return super.inlineTokens(source, tokens);
+    }
+    tokens.push({ type: "text", raw: source, text: source });
+    return tokens;
+  }
+}
+
 /** Parses Markdown whose line ends are one character each. Link definitions are added to `links`. */
 export function lex(source: string, links: Links): Block[] {
   // The tokens' own `raw` texts don't always add up to the source, so offsets are noted on the way.
@@ -14,7 +30,7 @@ export function lex(source: string, links: Links): Block[] {
   const noteStart = (rest: string, siblings: Token[]): undefined => {
     if (siblings === lexer.tokens) starts[siblings.length] = source.length - rest.length;
   };
-  const lexer = new Lexer({
+  const lexer = new GuardedLexer({
     ...getDefaults(),
     extensions: {
       renderers: {},

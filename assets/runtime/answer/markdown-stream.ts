@@ -53,7 +53,9 @@ export class MarkdownStream {
     const isFinal = this.#ended && !this.#pending;
 
     const closed = this.#closeBlocks(isFinal);
-    patchChildren(this.#group, this.#closed.nodes, [...closed, ...this.#build(this.#openBlocks())]);
+    // While more text is waiting, the open blocks would be out of date before they were painted.
+    const nodes = this.#pending ? closed : [...closed, ...this.#build(this.#openBlocks())];
+    if (nodes.length > 0 || !this.#pending) patchChildren(this.#group, this.#closed.nodes, nodes);
     this.#closed.nodes += closed.length;
     if (this.#closed.characters > GROUP_CHARACTERS && !isFinal) this.#startGroup();
     if (isFinal && this.#needsSecondPass) this.#restart();
@@ -66,12 +68,7 @@ export class MarkdownStream {
     const blocks = this.#lex(this.#open);
     if (isFinal) return this.#close(blocks, this.#open.length);
     const isLong = this.#open.length > MAX_BLOCK;
-    // A block's first two lines tell whether it is new, or goes on from the one before.
-    const decided = this.#open.lastIndexOf("\n", this.#open.lastIndexOf("\n") - 1);
-    const firstOpen = Math.max(
-      0,
-      blocks.findLastIndex(({ start }) => isLong || start <= decided),
-    );
+    const firstOpen = Math.max(0, isLong ? blocks.length - 1 : lastFreshStart(blocks, this.#open));
     const nodes = this.#close(blocks.slice(0, firstOpen), blocks[firstOpen]?.start ?? 0);
     if (this.#open.length <= MAX_BLOCK) return nodes;
     return [...nodes, ...(blocks.length > 0 ? this.#split(blocks[firstOpen]) : this.#close([], this.#open.length))];
@@ -91,16 +88,20 @@ export class MarkdownStream {
   }
 
   #close(blocks: Block[], length: number): Node[] {
-    for (const { token } of blocks) {
-      if (token.type !== "def") continue;
-      this.#links[token.tag] = token;
-      this.#needsSecondPass ||= this.#closed.nodes > 0 || this.#groups.length > 1;
-    }
+    this.#noteLinks(this.#open.slice(0, length));
     const nodes = this.#build(blocks);
     if (blocks.length > 0) this.#continuing = undefined;
     this.#open = this.#open.slice(length);
     this.#closed.characters += length;
     return nodes;
+  }
+
+  #noteLinks(closedSource: string): void {
+    if (!closedSource.includes("]:")) return;
+    const defined: Links = Object.create(this.#links);
+    lex(closedSource, defined);
+    Object.assign(this.#links, defined);
+    this.#needsSecondPass ||= Object.keys(defined).length > 0 && (this.#closed.nodes > 0 || this.#groups.length > 1);
   }
 
   #openBlocks(): Block[] {
@@ -144,6 +145,13 @@ export class MarkdownStream {
     this.#needsSecondPass = false;
     this.#pending = this.source;
   }
+}
+
+/** The last block that no more text can join to the one before it, and that parses the same on its own. */
+function lastFreshStart(blocks: Block[], source: string): number {
+  // A block's first two lines tell what it is. A link definition affects the line after it.
+  const decided = source.lastIndexOf("\n", source.lastIndexOf("\n") - 1);
+  return blocks.findLastIndex(({ start }, index) => start <= decided && blocks[index - 1]?.token.type !== "def");
 }
 
 function newGroup(): HTMLElement {

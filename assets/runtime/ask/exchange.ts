@@ -18,7 +18,8 @@ export interface ExchangeRecord {
 }
 
 export interface ExchangeOwner {
-  onChange(): void;
+  redraw(draw: () => void): void;
+  /** Takes back the request, or else its undo. */
   undo(id: string): Promise<{ ok: boolean; msg: string }>;
 }
 
@@ -101,13 +102,12 @@ export class Exchange {
     const { ok, msg } = await this.#owner.undo(this.id);
     this.#isUndoing = false;
     this.#undoFailure = ok ? undefined : msg;
-    this.#change({ undone: ok });
+    this.#change(ok ? { undone: !this.#record.undone } : {});
   }
 
   #change(change: Partial<ExchangeRecord>): void {
     Object.assign(this.#record, change);
-    this.#draw();
-    this.#owner.onChange();
+    this.#owner.redraw(() => this.#draw());
   }
 
   #draw(): void {
@@ -116,8 +116,8 @@ export class Exchange {
     this.element.dataset.state = this.#undoFailure ? "error" : this.isOpen ? "open" : state;
     const words = this.#undoFailure ?? this.#words();
     if (this.#status.textContent !== words) this.#status.textContent = words;
-    this.#action.textContent = canCancel ? "Cancel" : "Undo";
-    this.#action.hidden = !canCancel && (this.isOpen || !changed || undone === true);
+    this.#action.textContent = canCancel ? "Cancel" : undone ? "Redo" : "Undo";
+    this.#action.hidden = !canCancel && (this.isOpen || !changed);
   }
 
   #words(): string {

@@ -8,9 +8,10 @@ import { Panel } from "./panel";
 import { setupHelp } from "./setup";
 import { Pointing } from "./target";
 
-/** What goes along as `thread`, so that a request stays well under the wire's 1 MiB. */
-const THREAD_EXCHANGES = 10;
+/** The limits keep `thread` well under the wire's 1 MiB, and leave most of the tab's storage to the page. */
+const RECENT_EXCHANGES = 10;
 const THREAD_CHARACTERS = 8000;
+const KEPT_CHARACTERS = 100_000;
 
 interface Saved {
   isOpen: boolean;
@@ -85,10 +86,7 @@ class Ask {
   #submit(): void {
     const said = this.#panel.input.value.trim();
     if (!said || this.#panel.send.disabled) return;
-    const thread = this.#exchanges.slice(-THREAD_EXCHANGES).map(({ record }) => ({
-      you: record.said.slice(0, THREAD_CHARACTERS),
-      agent: record.answer.slice(0, THREAD_CHARACTERS),
-    }));
+    const thread = this.#recent(THREAD_CHARACTERS).map(({ said, answer }) => ({ you: said, agent: answer }));
     const payload = { said, thread: thread.length > 0 ? thread : undefined, target: this.#pointing.target };
     const id = crypto.randomUUID();
     this.#panel.input.value = "";
@@ -100,8 +98,22 @@ class Ask {
     this.#save();
   }
 
+  #recent(characters: number): ExchangeRecord[] {
+    const cut = (text: string): string =>
+      text.length > characters ? `${text.slice(0, characters).toWellFormed()}…` : text;
+    return this.#exchanges
+      .slice(-RECENT_EXCHANGES)
+      .map(({ record }) => ({ ...record, said: cut(record.said), answer: cut(record.answer) }));
+  }
+
   #add(record: ExchangeRecord): Exchange {
-    const exchange = new Exchange(record, { onChange: () => this.#draw(), undo: (id) => this.#host.undo(id) });
+    const exchange = new Exchange(record, {
+      redraw: (draw) => {
+        this.#panel.keepingFocus(draw);
+        this.#draw();
+      },
+      undo: (id) => this.#host.undo(id),
+    });
     this.#exchanges.push(exchange);
     this.#panel.exchanges.append(exchange.element);
     return exchange;
@@ -126,15 +138,16 @@ class Ask {
     if (!panel.isOpen) return;
     const { label } = this.#pointing;
     panel.about.textContent = label ?? "The whole page. Select or click to narrow it.";
-    panel.clearTarget.hidden = label === undefined;
-    panel.clearThread.hidden = this.#exchanges.length === 0 || this.#isBusy;
-    panel.send.disabled = this.#isBusy || this.#host.handler === undefined;
-    panel.rescueFocus();
+    panel.keepingFocus(() => {
+      panel.clearTarget.hidden = label === undefined;
+      panel.clearThread.hidden = this.#exchanges.length === 0 || this.#isBusy;
+      panel.send.disabled = this.#isBusy || this.#host.handler === undefined;
+    });
   }
 
   #save(): void {
     const { isOpen, hasFocus, input } = this.#panel;
-    const exchanges = this.#exchanges.map(({ record }) => record);
+    const exchanges = this.#recent(KEPT_CHARACTERS);
     const isWorthKeeping = isOpen || input.value !== "" || exchanges.length > 0;
     this.#store.write(isWorthKeeping ? { isOpen, hasFocus, draft: input.value, exchanges } : undefined);
   }

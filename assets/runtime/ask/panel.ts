@@ -82,9 +82,11 @@ export class Panel {
     return this.#dialog.contains(this.#root.activeElement);
   }
 
-  /** Gives the focus to the text box if the button that has it has just been hidden or disabled. */
-  rescueFocus(): void {
-    if (this.isOpen && this.#root.activeElement?.matches("[hidden], :disabled")) this.input.focus();
+  /** Runs a redraw, and gives the focus to the text box if that hides or disables the button that has it. */
+  keepingFocus(redraw: () => void): void {
+    const focused = this.hasFocus ? this.#root.activeElement : null;
+    redraw();
+    if (focused?.matches("[hidden], :disabled")) this.input.focus();
   }
 
   scrollToEnd(): void {

@@ -8,7 +8,7 @@ export interface Target {
 }
 
 const MAX_SELECTED = 10_000;
-const OURS = '[clay~="no-save"], [no-save]';
+const UNSAVED = '[clay~="no-save"], [no-save]';
 
 /** Follows what the person last selected or clicked in the page. */
 export class Pointing {
@@ -21,9 +21,9 @@ export class Pointing {
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
-    // After a click has settled, for by then the selection that it makes or clears is known.
+    // By the time of a click, the selection that it makes or clears is known.
     addEventListener("click", ({ target }) => this.#point(target), true);
-    addEventListener("keyup", ({ target, shiftKey }) => shiftKey && this.#point(target), true);
+    addEventListener("keyup", ({ target, shiftKey }) => shiftKey && isInPage(target) && this.refresh(), true);
   }
 
   get target(): Target | undefined {
@@ -58,11 +58,11 @@ export class Pointing {
   }
 
   #point(pointed: EventTarget | null): void {
-    if (!(pointed instanceof Element) || pointed.closest(OURS)) return;
+    if (!isInPage(pointed)) return;
     const selection = getSelection();
     const selected = selection?.toString().slice(0, MAX_SELECTED).toWellFormed() ?? "";
     const around = selection && selected.trim() ? elementAround(selection.getRangeAt(0), selected) : null;
-    if (around && !around.closest(OURS)) this.#set(around, selected.trim());
+    if (isInPage(around)) this.#set(around, selected.trim());
     else this.#set(pointed === document.body || !document.body.contains(pointed) ? undefined : pointed, "");
   }
 
@@ -72,6 +72,10 @@ export class Pointing {
     this.outline(this.#isOutlined);
     this.#onChange();
   }
+}
+
+function isInPage(target: EventTarget | null): target is Element {
+  return target instanceof Element && !target.closest(UNSAVED);
 }
 
 function elementAt(node: Node | null): Element | null {

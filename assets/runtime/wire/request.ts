@@ -142,7 +142,7 @@ export class Request {
 
   cancel(): boolean {
     if (!this.#isOpen) return false;
-    void this.#sendCancel();
+    this.#sendCancel();
     this.#update({ state: "cancelled" });
     return true;
   }
@@ -205,14 +205,15 @@ export class Request {
   #allow(milliseconds: number, code: string, error: string): void {
     clearTimeout(this.#clock);
     this.#clock = setTimeout(() => {
-      void this.#sendCancel();
+      this.#sendCancel();
       this.fail(code, error);
     }, milliseconds);
   }
 
-  async #sendCancel(): Promise<void> {
-    if (!this.#isSent) return;
-    await this.#host.sendFrame({ type: "wire/cancel", id: this.snapshot.id }).catch(() => this.#sendCancel());
+  /** Tries again if the socket drops before the receipt. */
+  #sendCancel(tries = 3): void {
+    if (!this.#isSent || tries === 0) return;
+    this.#host.sendFrame({ type: "wire/cancel", id: this.snapshot.id }).catch(() => this.#sendCancel(tries - 1));
   }
 
   #update(change: Partial<Snapshot>, frame?: Frame): void {
