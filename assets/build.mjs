@@ -1,8 +1,20 @@
 // Bundles the browser code into dist, or into the folder given as the only argument.
+import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 
 const assets = import.meta.dirname;
+
+/** Gives an imported style sheet as its minified text. */
+const cssAsText = {
+  name: "css-as-text",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { code } = await transform(await readFile(path), { loader: "css", minify: true });
+      return { contents: code, loader: "text" };
+    });
+  },
+};
 
 await build({
   absWorkingDir: assets,
@@ -19,6 +31,7 @@ await build({
   format: "iife",
   target: "es2022",
   legalComments: "eof",
-  loader: { ".css": "text", ".svg": "copy" },
+  loader: { ".svg": "copy" },
+  plugins: [cssAsText],
   logLevel: "warning",
 });

@@ -18,8 +18,7 @@ export function fileCard({ path, historyUrl }: OpenFile): View<OpenFile> {
   const [command, since] = [element("code"), element("time", { className: "muted" })];
   const handler = row(
     dot(),
-    element("p", { className: "grow" }, command),
-    since,
+    element("div", { className: "grow" }, element("p", {}, command), since),
     actionButton("Detach", { verb: "detach", path }),
   );
   const noHandler = element(
@@ -65,13 +64,13 @@ export function fileCard({ path, historyUrl }: OpenFile): View<OpenFile> {
     setText(problem, file.problem ?? "");
     setShown(problem, !!file.problem);
     setText(command, file.handler?.command ?? "");
-    setText(since, file.handler ? `since ${moment(file.handler.since)}` : "");
+    setText(since, file.handler ? `Attached since ${moment(file.handler.since)}` : "");
     setShown(handler, !!file.handler);
     setShown(noHandler, !file.handler);
     showRequests(file.requests);
     setText(failure, file.failure ? `${quoted(file.failure.text)} failed: ${file.failure.error}` : "");
     setShown(failure, !!file.failure);
-    setText(undoable, `Last change: ${file.undo}`);
+    setText(undoable, `Undo takes back ${file.undo}`);
     setShown(undo, !!file.undo);
   }
   return { root, update };

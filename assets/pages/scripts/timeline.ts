@@ -13,13 +13,13 @@ const AUTHORS: Record<string, string> = {
   program: "Edited by a program",
   outside: "Changed outside",
   merge: "Edits merged",
-  undo: "Undo",
-  restore: "Restored",
 };
 
 export function summaryOf({ who, text }: Version): string {
   if (who === "program" && text) return `“${text}”`;
-  return (AUTHORS[who] ?? who) + (text ? `: “${text}”` : "");
+  if (who === "undo") return `Took back ${text ?? "a change"}`;
+  if (who === "restore") return `Restored ${text ?? "a version"}`;
+  return AUTHORS[who] ?? who;
 }
 
 export class Timeline {
