@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -22,7 +23,12 @@ var (
 	errNotRegular = errors.New("not a regular file")
 	// errKeepInode means that a new file could not stand in for the old one.
 	errKeepInode = errors.New("the file has to be written in place")
+	// errInUse means that a process has the file open for writing, and would write on into the old one.
+	errInUse = errors.New("the file is open for writing")
 )
+
+// swapAttempts lets a passing writer finish. One that outlasts them keeps its file.
+const swapAttempts = 4
 
 // Replace makes data the content of the file at path, provided that the file
 // still holds expected. It keeps the mode, owner, group, extended attributes
@@ -45,8 +51,15 @@ func replace(path string, data, expected []byte) error {
 	case info.Mode()&0o200 == 0 || !mayWrite(path): // The mode binds root too.
 		return ErrReadOnly
 	}
-	err = swapIn(path, info, data, expected)
-	if errors.Is(err, errKeepInode) {
+	if hasLinks(path) {
+		return overwrite(path, data, expected)
+	}
+	for range swapAttempts {
+		if err = swapIn(path, info, data, expected); !errors.Is(err, errInUse) {
+			break
+		}
+	}
+	if errors.Is(err, errKeepInode) || errors.Is(err, errInUse) {
 		return overwrite(path, data, expected)
 	}
 	return err
@@ -58,50 +71,49 @@ func swapIn(path string, info fs.FileInfo, data, expected []byte) error {
 	if err != nil {
 		return err
 	}
+	defer func() { _ = os.Remove(temp) }() // Recover gets what this misses.
 	// Looking first spares readers a glimpse of bytes that would be taken back.
-	if err = replaceable(path, expected); err == nil {
-		err = exchangeChecked(temp, path, data, expected)
-	}
-	_ = os.Remove(temp) // Recover gets what this misses.
-	if err != nil {
+	if err := replaceable(path, expected); err != nil {
 		return err
 	}
-	return syncFolder(filepath.Dir(path))
+	return exchangeChecked(temp, path, data, expected)
 }
 
-// exchangeChecked swaps the two files, then inspects the one that it displaced,
-// which catches a write that landed after the last look.
+// exchangeChecked swaps the two files durably, and inspects the one that it
+// displaced, which catches a write that landed after the last look.
 func exchangeChecked(temp, path string, data, expected []byte) error {
 	err := exchange(temp, path)
 	if errors.Is(err, errors.ErrUnsupported) {
-		return robustio.Rename(temp, path)
+		return Rename(temp, path)
 	}
 	if err != nil {
 		return err
 	}
 	refusal := replaceable(temp, expected)
 	if refusal == nil {
-		return nil
+		err = syncFolder(filepath.Dir(path))
+		// A writer that was inside open(2) during the swap has had time to show itself.
+		if refusal = replaceable(temp, expected); refusal == nil {
+			return err
+		}
 	}
-	if err := exchange(temp, path); err != nil {
-		return err
-	}
-	if errors.Is(holds(temp, data), ErrChanged) {
+	err = exchange(temp, path)
+	if err == nil && errors.Is(holds(temp, data), ErrChanged) {
 		// A still later write hit our file during its moment in place. The latest stays.
-		return errors.Join(ErrChanged, exchange(temp, path))
+		refusal, err = ErrChanged, exchange(temp, path)
 	}
-	return refusal
+	return cmp.Or(err, syncFolder(filepath.Dir(path)), refusal)
 }
 
 // replaceable reports why a new file must not take the place of this one.
 func replaceable(path string, expected []byte) error {
 	// In this order, a writer is either still there or has left its bytes.
-	shared := isShared(path)
+	inUse := hasWriter(path)
 	if err := holds(path, expected); err != nil {
 		return err
 	}
-	if shared {
-		return errKeepInode
+	if inUse {
+		return errInUse
 	}
 	return nil
 }

@@ -22,10 +22,10 @@ func isOurs(info fs.FileInfo) bool {
 	return int(info.Sys().(*syscall.Stat_t).Uid) == os.Geteuid()
 }
 
-// isShared reports whether another name or another writer depends on this very inode.
-func isShared(path string) bool {
+// hasLinks reports whether the file has another name.
+func hasLinks(path string) bool {
 	var stat unix.Stat_t
-	return unix.Stat(path, &stat) == nil && (stat.Nlink > 1 || hasWriter(path))
+	return unix.Stat(path, &stat) == nil && stat.Nlink > 1
 }
 
 func exchange(a, b string) error {

@@ -14,8 +14,8 @@ func mayWrite(string) bool { return true }
 // isOurs leaves the question to the ACL that a file inherits from its folder.
 func isOurs(fs.FileInfo) bool { return true }
 
-// isShared reports whether the file has another name.
-func isShared(path string) bool {
+// hasLinks reports whether the file has another name.
+func hasLinks(path string) bool {
 	f, err := os.Open(path)
 	if err != nil {
 		return false
@@ -24,6 +24,9 @@ func isShared(path string) bool {
 	var info windows.ByHandleFileInformation
 	return windows.GetFileInformationByHandle(windows.Handle(f.Fd()), &info) == nil && info.NumberOfLinks > 1
 }
+
+// hasWriter need not look: an open file fails the rename, which is then retried.
+func hasWriter(string) bool { return false }
 
 func exchange(_, _ string) error { return errors.ErrUnsupported }
 

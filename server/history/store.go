@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime/debug"
 	"sync"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
 
 	"htmlclay/server/atomicfile"
 )
@@ -109,7 +109,14 @@ func (s *Store) attempt(work func(*bolt.DB) error) (err error) {
 			return errors.Join(err, s.release())
 		}
 	}
-	return work(s.db.DB)
+	err = work(s.db.DB)
+	// These can't come from a sound store, and would otherwise stop every save from now on.
+	for _, symptom := range []error{bolterrors.ErrBucketNotFound, bolterrors.ErrBucketExists, bolterrors.ErrIncompatibleValue} {
+		if errors.Is(err, symptom) {
+			return fmt.Errorf("%w: %w", ErrDamaged, err)
+		}
+	}
+	return err
 }
 
 func (s *Store) release() error {
@@ -123,7 +130,7 @@ func (s *Store) release() error {
 func (s *Store) moveAside(damage error) error {
 	_ = s.release() // It is beyond repair.
 	aside := s.path + time.Now().Format(".damaged-20060102-150405.000000")
-	if err := atomicfile.Rename(s.path, aside); err != nil && !errors.Is(err, os.ErrNotExist) {
+	if err := atomicfile.Rename(s.path, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s, and could not be moved aside; move it away yourself: %w", damage.Error(), err)
 	}
 	s.setAside = aside

@@ -36,6 +36,7 @@ func TestDecodeAndBack(t *testing.T) {
 		{"<!--" + latin + "-->é", "utf-8", "<!--" + latin + "-->é"},
 		{latin + "plain", "windows-1252", latin + "plain"},
 		{latin + "\x93caf\xe9\x94 \x80", "windows-1252", latin + "“café” €"},
+		{latin + "”", "windows-1252", latin + "â€\u009d"},
 		{pragma + "\xe9", "windows-1252", pragma + "é"},
 		{late + "caf\xe9", "windows-1252", late + "café"},
 		{"<meta charset=shift_jis>\x93\xfa\x96\x7b", "shift_jis", "<meta charset=shift_jis>日本"},

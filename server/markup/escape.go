@@ -77,8 +77,8 @@ func (w *pageWriter) writeCharacters(text []byte, spell escape) {
 			return
 		}
 		r, size := utf8.DecodeRune(text[at:])
-		if r == 0x80 && w.name == "shift_jis" { // x/text decodes this byte but won't encode it, and &#128; is €.
-			w.out = append(w.out, 0x80)
+		if isControlByte(w.codec(), r) {
+			w.out = append(w.out, byte(r))
 		} else {
 			w.encode([]byte(spell(text[:at], r)))
 		}

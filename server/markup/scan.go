@@ -165,22 +165,25 @@ func rawTextEnd(page []byte, tag token) int {
 	}
 	name := rawTextElements[which]
 	// In a script, after "<!--" and before "-->", a "<script" hides the next "</script".
-	commentEnd, hiddenUntil := 0, 0
+	commented, hidden := false, false
 	for at := tag.end; ; at++ {
+		from := at
 		at = indexFrom(page, at, "<")
-		rest := page[at:]
-		switch {
+		if commented && bytes.Contains(page[from:at], []byte("-->")) {
+			commented, hidden = false, false
+		}
+		switch rest := page[at:]; {
 		case len(rest) == 0:
 			return at
 		case opensWith(rest, "</", name):
-			if at >= hiddenUntil {
+			if !hidden {
 				return at
 			}
-			hiddenUntil = 0
-		case at < commentEnd && opensWith(rest, "<", name):
-			hiddenUntil = commentEnd
-		case at >= commentEnd && name == "script" && bytes.HasPrefix(rest, []byte("<!--")):
-			commentEnd = indexFrom(page, at+len("<!"), "-->")
+			hidden = false
+		case commented && opensWith(rest, "<", name):
+			hidden = true
+		case name == "script" && bytes.HasPrefix(rest, []byte("<!--")):
+			commented = true
 		}
 	}
 }

@@ -30,7 +30,7 @@ func Prepare(text []byte, token, etag string) net.Buffers {
 	var added strings.Builder
 	for i, value := range []string{token, token, etag} {
 		if value != "" {
-			added.WriteString(fmt.Sprintf(` %s="%s"`, rootAttributes[i], html.EscapeString(value)))
+			fmt.Fprintf(&added, ` %s="%s"`, rootAttributes[i], html.EscapeString(value))
 		}
 	}
 	var edits []edit

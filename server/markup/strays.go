@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
 )
 
 // A stray is a byte that is invalid in its file's encoding. In text it is a
@@ -19,6 +21,15 @@ func appendStrays(text, source []byte) []byte {
 		text = utf8.AppendRune(text, firstStray+rune(b))
 	}
 	return text
+}
+
+// isControlByte reports whether browsers take the byte r for the control character r, where x/text does not.
+// Such bytes are common in a UTF-8 file that claims to be Windows-1252.
+func isControlByte(codec encoding.Encoding, r rune) bool {
+	if table, singleByte := codec.(*charmap.Charmap); singleByte {
+		return 0x80 <= r && r <= 0x9F && table.DecodeByte(byte(r)) == utf8.RuneError
+	}
+	return r == 0x80 && codec == japanese.ShiftJIS
 }
 
 // keepUTF8Strays returns raw with a stray for each invalid byte.
@@ -59,10 +70,13 @@ func keepStrays(codec encoding.Encoding, raw, text []byte) (kept []byte, found b
 		advance(at)
 		r, size := utf8.DecodeRune(text)
 		source := advance(size)
-		if bytes.Equal(source, validReplacement) {
+		switch {
+		case bytes.Equal(source, validReplacement):
 			kept = utf8.AppendRune(kept, r)
-			continue
+		case len(source) == 1 && isControlByte(codec, rune(source[0])):
+			kept, found = utf8.AppendRune(kept, rune(source[0])), true
+		default:
+			kept, found = appendStrays(kept, source), found || r == utf8.RuneError
 		}
-		kept, found = appendStrays(kept, source), found || r == utf8.RuneError
 	}
 }
