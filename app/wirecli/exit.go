@@ -16,15 +16,15 @@ import (
 type exitError int
 
 const (
-	exitFailed       exitError = 1
-	exitNotRunning   exitError = 2
-	exitRecoveryPage exitError = 3
-	exitNotOpen      exitError = 4
-	exitSlotTaken    exitError = 5
-	exitRefused      exitError = 6
-	exitNoHandler    exitError = 7
-	exitAmbiguous    exitError = 8
-	exitCancelled    exitError = 130
+	exitFailed       = 1
+	exitNotRunning   = 2
+	exitRecoveryPage = 3
+	exitNotOpen      = 4
+	exitSlotTaken    = 5
+	exitRefused      = 6
+	exitNoHandler    = 7
+	exitAmbiguous    = 8
+	exitCancelled    = 130
 )
 
 func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
@@ -40,7 +40,7 @@ var (
 
 func usageError(cmd *cobra.Command, err error) error {
 	cmd.PrintErrf("%s: %s\n\n%s", cmd.CommandPath(), plain.Line(err.Error()), cmd.UsageString())
-	return exitFailed
+	return exitError(exitFailed)
 }
 
 // exit prints a command's error, and gives its exit code.
@@ -71,16 +71,16 @@ func (in invocation) exit(name string, err error) error {
 	case isRefused:
 		in.logf("htmlclay wire: %v", err)
 		if refused.Status == http.StatusConflict {
-			return exitSlotTaken
+			return exitError(exitSlotTaken)
 		}
-		return exitRefused
+		return exitError(exitRefused)
 	case errors.Is(err, errNoHandler):
 		in.logf("htmlclay wire %s: %v to %s", name, err, file)
-		return exitNoHandler
+		return exitError(exitNoHandler)
 	}
 	in.logf("htmlclay wire %s: %v", name, err)
 	if errors.Is(err, errCancelled) {
-		return exitCancelled
+		return exitError(exitCancelled)
 	}
-	return exitFailed
+	return exitError(exitFailed)
 }

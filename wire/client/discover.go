@@ -115,7 +115,7 @@ func parseOrigin(address string) (string, error) {
 		full = "http://" + address
 	}
 	parsed, err := url.Parse(full)
-	problem := ""
+	var problem string
 	switch {
 	case err != nil:
 		problem = "is not an address"

@@ -14,10 +14,11 @@ import (
 	"htmlclay/wire/plain"
 )
 
-// How long a structured handler may run, whatever it prints.
-const (
+// How long a structured handler may run, whatever it prints, and how long any other may be silent. Tests shorten them.
+var (
 	requestBudget  = 300 * time.Second
 	describeBudget = 5 * time.Second
+	silenceLimit   = wire.SilenceLimit
 )
 
 // Request is one request, and the way to answer it. Its methods are safe for concurrent use until the Func returns.
@@ -42,7 +43,7 @@ type Request struct {
 func newRequest(ctx context.Context, cancel context.CancelCauseFunc, frame wire.Frame, thread *client.Thread, log *logger, structured bool) *Request {
 	r := &Request{Frame: frame, ctx: ctx, thread: thread, log: log, structured: structured}
 	ack := wire.Frame{Type: wire.TypeAck}
-	limit, timeout := wire.SilenceLimit, hostError(wire.CodeTimeout, "the handler printed nothing for two minutes")
+	limit, timeout := silenceLimit, hostError(wire.CodeTimeout, "the handler printed nothing for two minutes")
 	if structured {
 		if limit = requestBudget; frame.Type == wire.TypeDescribe {
 			limit = describeBudget
@@ -65,7 +66,7 @@ func (r *Request) status(text string, payload json.RawMessage) {
 
 func (r *Request) post(frame wire.Frame) error {
 	if !r.structured {
-		r.clock.Reset(wire.SilenceLimit)
+		r.clock.Reset(silenceLimit)
 	}
 	return r.thread.Post(r.ctx, frame)
 }

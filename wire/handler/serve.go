@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"htmlclay/wire"
@@ -86,6 +87,8 @@ type dispatcher struct {
 	log    *logger
 	outbox *client.Outbox
 	jobs   sync.WaitGroup
+	// dismissed means that the host has cancelled the requests itself, and needn't be told.
+	dismissed atomic.Bool
 
 	mu       sync.Mutex
 	running  map[string]context.CancelCauseFunc
@@ -96,6 +99,7 @@ func (d *dispatcher) read(stream *client.Stream) {
 	for {
 		message, err := stream.Next()
 		if dismissed, ok := errors.AsType[*client.DismissedError](err); ok {
+			d.dismissed.Store(true)
 			d.log.printf("wire", "%s; stopping", dismissed.Reason)
 		}
 		if err != nil {
@@ -157,7 +161,7 @@ func (d *dispatcher) answer(ctx context.Context, cancel context.CancelCauseFunc,
 
 // report says how a request ended, once its terminal frame has gone out or can't.
 func (d *dispatcher) report(id string, postErr error, outcome string) {
-	if postErr != nil {
+	if postErr != nil && !d.dismissed.Load() {
 		outcome = fmt.Sprintf("could not report the outcome (%s): %v", outcome, postErr)
 	}
 	d.log.printf(id, "%s", outcome)

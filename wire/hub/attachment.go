@@ -20,9 +20,11 @@ type attachment struct {
 	knowsSession bool
 	stream       *Subscription // nil while the handler is away
 	// back is closed when a handler that is away has returned or been given up.
-	back                chan struct{}
-	clock               alarm
-	dismissed, released bool
+	back chan struct{}
+	// gone is closed when the stay is over.
+	gone      chan struct{}
+	clock     alarm
+	dismissed bool
 }
 
 // application is a program's bid for the handler slot.
@@ -56,7 +58,7 @@ func (h *Hub) attach(file string, bid application) (*attachment, *Subscription, 
 		h.release(a)
 	}
 	if c.handler == nil {
-		a = &attachment{Handler: bid.Handler, channel: c, session: rand.Text(), knowsSession: bid.session != ""}
+		a = &attachment{Handler: bid.Handler, channel: c, session: rand.Text(), knowsSession: bid.session != "", gone: make(chan struct{})}
 		c.handler, h.sessions[a.session] = a, a
 	}
 	if a.stream != nil {
@@ -68,7 +70,7 @@ func (h *Hub) attach(file string, bid application) (*attachment, *Subscription, 
 
 	for _, r := range c.open {
 		if r.owner == nil && bid.resumes && !a.knowsSession {
-			r.owner = a // with a session, a handler claims a restored request by posting to it
+			r.owner = a // with a session, a handler claims a reopened request by posting to it
 			h.expectWord(r)
 		}
 	}
@@ -111,17 +113,22 @@ func (h *Hub) streamEnded(a *attachment, s *Subscription) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	s.end(ErrEnded)
-	if a.stream != s || a.released || h.closed {
+	if a.stream != s || h.released(a) {
 		return
 	}
 	a.stream = nil
-	if a.knowsSession && !a.dismissed {
+	switch {
+	case a.dismissed && a.knowsSession:
+		h.release(a)
+	case a.knowsSession:
 		a.back = make(chan struct{})
-	}
-	if !a.dismissed {
+		fallthrough
+	case !a.dismissed:
 		a.clock.set(h, reconnectGrace, func() { h.release(a) })
 	}
 }
+
+func (h *Hub) released(a *attachment) bool { return h.sessions[a.session] == nil }
 
 // awaitHandler lets go of the lock while the file's handler is expected back.
 func (h *Hub) awaitHandler(file string) {
@@ -151,8 +158,11 @@ func (h *Hub) dismiss(c *channel, reason string) {
 
 // release ends a handler's stay, and fails the requests that it left open.
 func (h *Hub) release(a *attachment) {
+	if h.released(a) {
+		return
+	}
 	c := a.channel
-	a.released = true
+	close(a.gone)
 	a.clock.stop()
 	a.wake()
 	delete(h.sessions, a.session)
@@ -163,7 +173,7 @@ func (h *Hub) release(a *attachment) {
 		c.handler = nil
 	}
 	for _, r := range c.open {
-		if r.owner == a {
+		if r.owner == a && !h.closed {
 			go h.fail(r, wire.CodeCrashed, "the handler went away before it finished")
 		}
 	}

@@ -79,8 +79,7 @@ func (h *Hub) takeProgress(session string, items []wire.Item, frames []wire.Fram
 		e := newEntry(c.stamp(frames[i], wire.FromProcess))
 		e.seen, e.released, seqs[i] = item.Seen, released, e.Seq
 		if r == nil {
-			c.broadcast(e, a)
-			continue
+			r = h.reopen(c, Request{File: c.file, ID: frames[i].ID, Command: a.Command, Started: time.Now()})
 		}
 		r.owner, r.taken, heard[r] = a, item.N, true
 		h.progress(r, e, a)

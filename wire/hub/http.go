@@ -114,11 +114,17 @@ func (h *Hub) ServeSubscribe(w http.ResponseWriter, r *http.Request, caller Call
 	if a.knowsSession {
 		w.Header().Set(wire.SessionHeader, a.session)
 	}
-	s.serveFrames(r.Context(), s.start(w))
+	if s.serveFrames(r.Context(), s.start(w)) && a.knowsSession {
+		// It hangs up once its requests have stopped, which tells us so even if the site can no longer take its posts.
+		select {
+		case <-r.Context().Done():
+		case <-a.gone:
+		}
+	}
 }
 
 func (h *Hub) serveObserver(w http.ResponseWriter, r *http.Request, file string, page, resumes bool, after int64) {
-	s, status := h.observe(file, page, resumes, after)
+	s, status := h.observe(file, resumes, after)
 	if status != 0 {
 		refuse(w, status)
 		return
@@ -133,7 +139,7 @@ func (h *Hub) serveObserver(w http.ResponseWriter, r *http.Request, file string,
 }
 
 // observe adds an observer, or gives the status that refuses it.
-func (h *Hub) observe(file string, page, resumes bool, after int64) (*Subscription, int) {
+func (h *Hub) observe(file string, resumes bool, after int64) (*Subscription, int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closed {
@@ -144,7 +150,6 @@ func (h *Hub) observe(file string, page, resumes bool, after int64) (*Subscripti
 		return nil, http.StatusTooManyRequests
 	}
 	s := h.subscribe(c, observing, after)
-	s.page = page
 	if resumes {
 		s.cursor = after
 		s.replay(func(e *entry) bool { return e.Frame.Terminal() || e.Frame.Answers() })
@@ -157,11 +162,10 @@ func (s *Subscription) start(w http.ResponseWriter) *sse.Writer {
 	return sse.Start(w)
 }
 
-func (s *Subscription) serveFrames(ctx context.Context, stream *sse.Writer) {
+func (s *Subscription) serveFrames(ctx context.Context, stream *sse.Writer) (dismissed bool) {
 	err := s.pump(ctx, stream, stream.Keepalive, func(e *entry) error { return stream.Event("", e.Seq, e.JSON) })
-	if reason, ok := errors.AsType[dismissal](err); ok {
-		_ = stream.Event(wire.EventDismissed, 0, wire.JSON(wire.Dismissal{Reason: string(reason)})) // the stream ends either way
-	}
+	reason, dismissed := errors.AsType[dismissal](err)
+	return dismissed && stream.Event(wire.EventDismissed, 0, wire.JSON(wire.Dismissal{Reason: string(reason)})) == nil && stream.Flush() == nil
 }
 
 // pump writes the subscription's entries until either side ends, and says why.
@@ -178,7 +182,6 @@ func (s *Subscription) pump(ctx context.Context, stream *sse.Writer, keepalive f
 		if err := cmp.Or(stream.Flush(), ended); err != nil {
 			return err
 		}
-		s.reportWritten(entries)
 		select {
 		case <-s.ready:
 		case <-ticker.C:
@@ -187,17 +190,6 @@ func (s *Subscription) pump(ctx context.Context, stream *sse.Writer, keepalive f
 			}
 		case <-ctx.Done():
 			return ctx.Err()
-		}
-	}
-}
-
-func (s *Subscription) reportWritten(entries []*entry) {
-	for _, e := range entries {
-		if s.page && e.written != nil {
-			select {
-			case e.written <- struct{}{}:
-			default:
-			}
 		}
 	}
 }

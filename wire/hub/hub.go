@@ -48,9 +48,9 @@ type Hooks struct {
 	Attaching func(file string) error
 	// Began comes before the handler gets a request.
 	Began func(Request)
-	// Ending comes once for each request that began or was restored, before its terminal frame goes out.
+	// Ending comes once for each request that began or was reopened, before its terminal frame goes out.
 	Ending func(Request, wire.Frame)
-	// Ended comes after that frame went out.
+	// Ended comes after that frame was queued for every reader.
 	Ended func(Request, wire.Frame)
 	// Changed says that some file's Status may have changed.
 	Changed func()
@@ -58,13 +58,23 @@ type Hooks struct {
 
 // Hub is the wire of any number of files. Its methods are safe for concurrent use.
 type Hub struct {
-	hooks Hooks
+	hooks   Hooks
+	limits  limits
+	started time.Time
 
 	mu       sync.Mutex
 	channels map[string]*channel
 	sessions map[string]*attachment
 	retained []*request // finished requests of all files, oldest first
 	closed   bool
+}
+
+// limits are in bytes of encoded frames.
+type limits struct {
+	// backlog is what may wait for one reader, and answer is what one request may say.
+	backlog, answer int
+	// terminals and logs are what is retained of all files' finished requests.
+	terminals, logs int
 }
 
 // channel is one file's wire. It exists only while it holds something.
@@ -94,7 +104,10 @@ func New(hooks Hooks) *Hub {
 	if hooks.Changed == nil {
 		hooks.Changed = func() {}
 	}
-	return &Hub{hooks: hooks, channels: map[string]*channel{}, sessions: map[string]*attachment{}}
+	return &Hub{
+		hooks: hooks, started: time.Now(), channels: map[string]*channel{}, sessions: map[string]*attachment{},
+		limits: limits{backlog: wire.MaxAnswer + 2*wire.MaxKeptProgress, answer: wire.MaxAnswer, terminals: 8 << 20, logs: 2 * wire.MaxAnswer},
+	}
 }
 
 // Status gives a copy of the file's state.
@@ -119,16 +132,14 @@ func (h *Hub) Status(file string) FileStatus {
 }
 
 // Restore reopens a request that was open when the app last stopped. Its handler
-// may come back and finish it; otherwise it fails after a grace period.
+// may come back and finish it; otherwise it fails after a grace period. A request that doesn't
+// edit needs no Restore: the hub reopens it when its handler or its page comes back.
 func (h *Hub) Restore(open Request) {
 	defer h.hooks.Changed()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if c := h.channel(open.File); c.requests[open.ID] == nil {
-		r := c.add(open, nil)
-		close(r.begun)
-		r.phase = running
-		h.failAfter(r, restoreGrace, wire.CodeCrashed, "HTML Clay was restarted, and the handler did not come back")
+		h.reopen(c, open)
 	}
 }
 
@@ -183,11 +194,7 @@ func (h *Hub) Close() {
 	defer h.mu.Unlock()
 	h.closed = true
 	for _, a := range h.sessions {
-		a.clock.stop()
-		a.wake()
-		if a.stream != nil {
-			a.stream.end(ErrEnded)
-		}
+		h.release(a)
 	}
 	for _, c := range h.channels {
 		for _, s := range slices.Clone(c.subscriptions) {

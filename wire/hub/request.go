@@ -13,13 +13,9 @@ const (
 	slack = 3 * time.Second
 	// restoreGrace covers two of a client's longest pauses between attempts to reconnect.
 	restoreGrace = 12 * time.Second
-	// writeWait bounds the wait for pages' streams to send a terminal frame.
-	writeWait = 100 * time.Millisecond
 
-	retainedPerFile       = 32
-	retainedFor           = 5 * time.Minute
-	retainedTerminalBytes = 8 << 20
-	retainedLogBytes      = 2 * wire.MaxAnswer
+	retainedPerFile = 32
+	retainedFor     = 5 * time.Minute
 )
 
 type phase int
@@ -34,7 +30,7 @@ const (
 type request struct {
 	Request
 	channel *channel
-	owner   *attachment // nil for a restored request that no handler has claimed
+	owner   *attachment // nil for a reopened request that no handler has claimed
 	phase   phase
 	begun   chan struct{} // closed when Hooks.Began has returned
 	clock   alarm
@@ -56,6 +52,15 @@ func (c *channel) add(open Request, owner *attachment) *request {
 	return r
 }
 
+// reopen opens a request of an earlier run, whose handler has yet to claim it.
+func (h *Hub) reopen(c *channel, open Request) *request {
+	r := c.add(open, nil)
+	close(r.begun)
+	r.phase = running
+	h.failAfter(r, restoreGrace, wire.CodeCrashed, "HTML Clay was restarted, and the handler did not come back")
+	return r
+}
+
 // begin gives a new request to the attached handler. It lets go of the lock for the hook.
 func (h *Hub) begin(c *channel, frame wire.Frame) {
 	r := c.add(Request{
@@ -67,7 +72,7 @@ func (h *Hub) begin(c *channel, frame wire.Frame) {
 	h.unlocked(func() { h.hooks.Began(begun) })
 	close(r.begun)
 	r.phase = running
-	if r.owner.released {
+	if h.released(r.owner) {
 		return // the handler left meanwhile, and the request is about to fail
 	}
 	r.publish(newEntry(frame), nil)
@@ -86,11 +91,11 @@ func (h *Hub) progress(r *request, e *entry, origin *attachment) {
 	case frame.Type == wire.TypeStatus && !frame.Answers():
 		r.Status = frame.Text
 	}
-	if r.answerBytes > wire.MaxAnswer {
+	if r.answerBytes > h.limits.answer {
 		return
 	}
 	r.publish(e, origin)
-	if r.answerBytes > wire.MaxAnswer {
+	if r.answerBytes > h.limits.answer {
 		go h.fail(r, wire.CodeResultTooLarge, fmt.Sprintf("the answer is larger than %d MiB", wire.MaxAnswer>>20))
 	}
 }
@@ -163,34 +168,14 @@ func (h *Hub) finish(r *request, frame wire.Frame, origin *attachment) {
 	if frame.Type == wire.TypeError && r.cancel == nil && !frame.Cancelled() {
 		c.failure = &Failure{ID: r.ID, Text: r.Text, Error: frame.Text}
 	}
-	written := h.conclude(r, frame, origin)
-	h.unlocked(func() {
-		timeout := time.After(writeWait)
-	waiting:
-		for range cap(written) {
-			select {
-			case <-written:
-			case <-timeout:
-				break waiting
-			}
-		}
-		h.hooks.Ended(ended, frame)
-	})
+	h.conclude(r, frame, origin)
+	h.unlocked(func() { h.hooks.Ended(ended, frame) })
 }
 
-// conclude sends a request's terminal frame and retains the request. The
-// channel that it returns has room for one signal from each page's stream.
-func (h *Hub) conclude(r *request, frame wire.Frame, origin *attachment) <-chan struct{} {
-	pages := 0
-	for _, s := range r.channel.subscriptions {
-		if s.page {
-			pages++
-		}
-	}
-	e := newEntry(frame)
-	e.written = make(chan struct{}, pages)
+// conclude sends a request's terminal frame and retains the request.
+func (h *Hub) conclude(r *request, frame wire.Frame, origin *attachment) {
 	r.phase = finished
-	r.publish(e, origin)
+	r.publish(newEntry(frame), origin)
 	r.clock.set(h, retainedFor, func() { h.forget(r) })
 	h.retained = append(h.retained, r)
 
@@ -201,11 +186,10 @@ func (h *Hub) conclude(r *request, frame wire.Frame, origin *attachment) <-chan 
 		}
 		terminalBytes += kept.terminalBytes
 		logBytes += kept.progressBytes + kept.answerBytes
-		if kept.channel == r.channel && ofFile > retainedPerFile || terminalBytes > retainedTerminalBytes || logBytes > retainedLogBytes {
+		if kept.channel == r.channel && ofFile > retainedPerFile || terminalBytes > h.limits.terminals || logBytes > h.limits.logs {
 			h.forget(kept)
 		}
 	}
-	return e.written
 }
 
 func (h *Hub) forget(r *request) {

@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"htmlclay/wire"
 )
-
-// maxBacklog is how many bytes of frames may wait for one reader. It holds a whole replayed answer.
-const maxBacklog = wire.MaxAnswer + 2*wire.MaxKeptProgress
 
 // The ways in which a subscription ends.
 var (
@@ -38,8 +36,6 @@ type entry struct {
 	// released is closed once the handler that posted the frame in a batch has been told its number.
 	// Were a reader to get it sooner and the app to die, the handler would post it again as new.
 	released <-chan struct{}
-	// written is signalled by each page's stream that has sent this terminal frame.
-	written chan struct{}
 }
 
 func (e *entry) newerThan(seq int64) bool { return cmp.Or(e.seen, e.Seq) > seq }
@@ -57,7 +53,6 @@ type Subscription struct {
 	hub     *Hub
 	channel *channel
 	role    role
-	page    bool
 	// after is the last number that the reader has had, and cursor its place in the sequence at the start.
 	after, cursor int64
 	ready         chan struct{}
@@ -70,7 +65,7 @@ type Subscription struct {
 
 // Follow subscribes a page that has a connection of its own, and doesn't count as an observer.
 // It gets the frames of the named requests that came after the given number, then every new frame.
-// A request that the hub doesn't know gets an error frame.
+// A request that the hub doesn't know gets an error frame, unless it may be one from just before a restart.
 func (h *Hub) Follow(file string, ids []string, after int64) *Subscription {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -78,7 +73,11 @@ func (h *Hub) Follow(file string, ids []string, after int64) *Subscription {
 	s := h.subscribe(c, following, after)
 	s.replay(func(e *entry) bool { return slices.Contains(ids, e.Frame.ID) })
 	for _, id := range ids {
-		if c.requests[id] == nil {
+		switch {
+		case c.requests[id] != nil:
+		case after != 0 && time.Since(h.started) < restoreGrace:
+			h.reopen(c, Request{File: file, ID: id, Started: time.Now()})
+		default:
 			s.push(newEntry(c.hostError(id, wire.CodeCrashed, "HTML Clay no longer knows how this request ended")))
 		}
 	}
@@ -181,7 +180,7 @@ func (c *channel) broadcast(e *entry, origin *attachment) {
 	for _, s := range c.subscriptions {
 		switch {
 		case origin != nil && s == origin.stream, e.seen != 0 && e.seen <= s.after:
-		case s.backlog > maxBacklog:
+		case s.backlog > s.hub.limits.backlog:
 			behind = append(behind, s)
 		default:
 			s.push(e)

@@ -24,7 +24,7 @@ const (
 func init() {
 	if len(os.Args) == 1 && os.Args[0] == guardName {
 		keepWatch(os.Stdin)
-		os.Exit(0)
+		syscall.Exit(0) // os.Exit would linger for a second under the race detector
 	}
 }
 

@@ -1,0 +1,146 @@
+package handler_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"testing"
+	"time"
+
+	"htmlclay/wire"
+	"htmlclay/wire/handler"
+)
+
+func untilCancelled(ctx context.Context, _ *handler.Request) error {
+	<-ctx.Done()
+	return nil
+}
+
+func TestEightAtOnce(t *testing.T) {
+	t.Parallel()
+	g := serveFunc(t, untilCancelled)
+	for i := range 8 {
+		g.request(fmt.Sprint(i, "-request-id"))
+		g.expect("ack")
+	}
+	g.request("0-request-id")
+	g.log.await("[0-reques] already running; ignoring the repeat\n")
+	g.request("ninth\x1b[2J")
+	g.expect("error this handler is already running 8 requests")
+	g.log.await("[ninth] refused: this handler is already running 8 requests\n")
+
+	g.send(wire.Frame{Type: wire.TypeDescribe, ID: "ignored"})
+	g.send(wire.Frame{Type: wire.TypeCancel, ID: "unknown"})
+	g.send(wire.Frame{Type: wire.TypeCancel, ID: "3-request-id"})
+	g.expect("error cancelled")
+	g.request("3-request-id")
+	g.expect("ack")
+	g.log.await("[3-reques] cancelled\n")
+
+	g.stop()
+	for range 8 {
+		g.expect("error cancelled")
+	}
+}
+
+func TestWorkStopsWhenItsRequestEndsElsewhere(t *testing.T) {
+	t.Parallel()
+	g := serveFunc(t, untilCancelled)
+	g.request("1")
+	g.send(wire.Frame{Type: wire.TypeError, ID: "1"})
+	g.log.await("[1] cancelled\n")
+}
+
+func TestDismissalEndsTheServer(t *testing.T) {
+	t.Parallel()
+	g := serveFunc(t, untilCancelled)
+	g.request("1")
+	g.hub.Load().Detach(g.client.File())
+	g.expect("ack", "error cancelled")
+	<-g.exited
+	g.log.await("[wire] the handler was detached in HTML Clay; stopping\n[1] cancelled\n")
+}
+
+func TestTimeLimits(t *testing.T) {
+	handler.ShortenClocks(t, 50*time.Millisecond)
+	silent := serveFunc(t, untilCancelled)
+	silent.request("1")
+	silent.expect("ack", "error the handler printed nothing for two minutes")
+
+	chatty := serveScript(t, handler.JSONL, `while sleep 0.01; do echo '{"type":"status","text":"busy"}'; done`)
+	chatty.request("1")
+	if frames := chatty.rest(); string(frames[len(frames)-1].Payload) != `{"source":"host","code":"helper_timeout"}` {
+		t.Errorf("got %s", brief(frames[len(frames)-1]))
+	}
+}
+
+func TestAHostWithoutSessions(t *testing.T) {
+	t.Parallel()
+	g := newRig(t)
+	g.noSessions = true
+	g.serve(handler.Server{Handle: func(_ context.Context, r *handler.Request) error {
+		r.Status("one")
+		r.Status("two")
+		return errors.New("three")
+	}})
+	g.request("1")
+	g.expect("ack", "status one", "status two", "error three")
+}
+
+func TestAResultThatCannotBeSent(t *testing.T) {
+	t.Parallel()
+	results := map[string][]byte{"bad": []byte("{"), "large": wire.JSON(make([]byte, wire.MaxFrame))}
+	g := serveFunc(t, func(_ context.Context, r *handler.Request) error {
+		r.Result = results[r.ID]
+		return nil
+	})
+	g.request("bad")
+	g.expect("ack", "error the handler's result is not JSON")
+	g.request("large")
+	g.expect("ack", "error the result is larger than 1 MiB")
+}
+
+// Breaks come while lines are in flight, so that posts are cut off at any point.
+func TestBreaksAndRestartsLoseAndDoubleNothing(t *testing.T) {
+	t.Parallel()
+	const stage = 2000
+	for name, disturb := range map[string]func(*rig){
+		"break":   func(g *rig) { g.server.CloseClientConnections() },
+		"restart": func(g *rig) { g.restart("1") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			finish := make(chan struct{})
+			g := serveFunc(t, func(_ context.Context, r *handler.Request) error {
+				for i := range 2 * stage {
+					r.Status(strconv.Itoa(i))
+				}
+				<-finish
+				return nil
+			})
+			g.request("1")
+			g.expect("ack")
+			for i := range 2 * stage {
+				if g.expect(fmt.Sprint("status ", i)); i == 1 {
+					disturb(g)
+					close(finish)
+				}
+			}
+			g.expect("done")
+			g.log.await("[wire] stream closed; reconnecting\n")
+			g.log.await("[1] done\n")
+		})
+	}
+}
+
+func TestStoppingWhileTheHostIsDownSaysSo(t *testing.T) {
+	t.Parallel()
+	g := serveFunc(t, untilCancelled)
+	g.request("1")
+	g.expect("ack")
+	g.hub.Load().Close()
+	g.log.await("[wire] --origin refused the handler subscription: Service Unavailable; retrying\n")
+	g.stop()
+	g.log.await("[1] could not report the outcome (cancelled)")
+}
