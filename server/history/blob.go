@@ -16,6 +16,9 @@ const chunkSize = 256 << 10
 // maxPending is how many compressed bytes may wait in memory for a commit.
 const maxPending = 2 << 20
 
+// Each frame has a bucket to itself, or adding one would make bbolt rewrite its neighbours.
+var frameKey = []byte("frame")
+
 type chunk struct {
 	blob, index int
 	frame       []byte
@@ -70,7 +73,11 @@ func (w *blobWriter) flush(tx *bolt.Tx) error {
 		if err != nil {
 			return err
 		}
-		if err := blob.Put(key(c.index), c.frame); err != nil {
+		holder, err := blob.CreateBucket(key(c.index))
+		if err != nil {
+			return err
+		}
+		if err := holder.Put(frameKey, c.frame); err != nil {
 			return err
 		}
 	}
@@ -122,7 +129,7 @@ func (r *blobReader) load(id, index int) (err error) {
 			return err
 		}
 	}
-	frame := r.tx.Bucket(blobsBucket).Bucket(key(id)).Get(key(index))
+	frame := r.tx.Bucket(blobsBucket).Bucket(key(id)).Bucket(key(index)).Get(frameKey)
 	if r.chunk, err = r.decoder.DecodeAll(frame, r.chunk[:0]); err != nil {
 		return fmt.Errorf("%w: %w", ErrDamaged, err)
 	}

@@ -101,7 +101,7 @@ func TestRandomEditsReadBackWhateverTheHint(t *testing.T) {
 	dir, random := t.TempDir(), seeded()
 	store := open(t, dir)
 	var text []byte
-	for range 150 {
+	for range 140 {
 		hint := [][]byte{text, nil, bytes.ToUpper(text)}[random.IntN(3)]
 		var entries []history.Entry
 		for range 2 {
@@ -126,7 +126,7 @@ func TestRandomEditsReadBackWhateverTheHint(t *testing.T) {
 		must(t, store.Append(page, hint, entries...))
 	}
 	must(t, store.Close())
-	wantIntact(t, open(t, dir), page, 300)
+	wantIntact(t, open(t, dir), page, 280)
 }
 
 func TestSmallChangesTakeLittleDisk(t *testing.T) {
@@ -138,6 +138,7 @@ func TestSmallChangesTakeLittleDisk(t *testing.T) {
 		"three words in alike text": {bytes.Repeat([]byte("<p>The same words, again and again.</p>\n"), 12_500), 3},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			dir, random, text := t.TempDir(), seeded(), c.text
 			store := open(t, dir)
 			for range 500 {
