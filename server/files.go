@@ -38,7 +38,6 @@ type openFile struct {
 	dismissed context.Context
 	dismiss   context.CancelCauseFunc
 	sockets   sync.RWMutex // read-held by each socket
-	written   signal
 	landing   landing
 }
 
@@ -151,15 +150,10 @@ func (s *Server) retire(f *openFile, why farewell) {
 
 // dismissTabs returns when the file's tabs have saved and gone, or have had their time.
 func (f *openFile) dismissTabs(why farewell) {
-	written, stop := f.written.listen()
-	defer stop()
 	f.dismiss(why)
-	// Other libraries can't be asked to save, but one that has relayed an edit is about to.
-	if editors, relayed := f.feed.Audience(); editors > 0 && relayed {
-		select {
-		case <-written:
-		case <-time.After(savingPatience):
-		}
+	// Other libraries can't be asked to save, but one that has just relayed an edit is about to.
+	if editors, relayedAt := f.feed.Audience(); editors > 0 {
+		time.Sleep(time.Until(relayedAt.Add(savingPatience)))
 	}
 	f.feed.Close()
 	f.sockets.Lock()
@@ -172,7 +166,6 @@ func (f *openFile) Written(state document.State, posted bool) {
 		f.feed.ChangedOnDisk(filepath.Base(f.Path), state.Text, state.Etag)
 	}
 	f.feed.Saved(state.Text)
-	f.written.raise()
 }
 
 // Changed implements document.Listener.

@@ -52,7 +52,7 @@ func start(t *testing.T) *app {
 	probe.Close()
 	a.client = &http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+		Transport: &http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: patience, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, "tcp4", "127.0.0.1:"+must(url.Parse(a.Status().HomeURL)).Port())
 		}},
 	}

@@ -34,13 +34,13 @@ func serveSave(c echo.Context, f *openFile, ticket site.Ticket) error {
 	if len(bytes.TrimSpace(body)) == 0 {
 		return echo.NewHTTPError(http.StatusBadRequest, "empty body")
 	}
-	editors, relayed := f.feed.Audience()
+	editors, relayedAt := f.feed.Audience()
 	post := document.Post{
 		Text:     markup.Strip(bytes.TrimPrefix(body, []byte("\uFEFF"))),
 		Tab:      ticket.Tab,
 		Served:   ticket.Served,
 		Streamed: editors > 0,
-		Relayed:  editors > 1 && relayed,
+		Relayed:  editors > 1 && !relayedAt.IsZero(),
 	}
 	if tags, sent := r.Header["If-Match"]; sent {
 		post.IfMatch = new(strings.Join(tags, ","))
@@ -55,7 +55,6 @@ func serveSave(c echo.Context, f *openFile, ticket site.Ticket) error {
 	if posted.Stale {
 		return refuseStale(c, f, posted)
 	}
-	f.feed.Settle()
 	answer := success("Saved")
 	answer.Etag, answer.SaveID = posted.Etag, posted.SaveID
 	if posted.Conflicts > 0 {

@@ -28,6 +28,7 @@ const failed = "FAIL"
 
 func fine(format string, args ...any) finding { return finding{"ok", fmt.Sprintf(format, args...)} }
 func note(format string, args ...any) finding { return finding{"note", fmt.Sprintf(format, args...)} }
+
 func fail(format string, args ...any) finding { return finding{failed, fmt.Sprintf(format, args...)} }
 
 func doctorCommand() *cobra.Command {

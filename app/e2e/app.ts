@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -27,11 +28,14 @@ export class Running {
   async printed(pattern: RegExp) {
     while (!pattern.test(this.stdout + this.stderr)) {
       const listening = new AbortController();
-      const more = [this.child.stdout, this.child.stderr].map((stream) => once(stream as NodeJS.ReadableStream, "data", listening).then(() => true));
+      const more = [this.child.stdout, this.child.stderr].map((stream) =>
+        once(stream as NodeJS.ReadableStream, "data", listening).then(() => true),
+      );
       const alive = await Promise.race([...more, this.exited.then(() => false)]);
       listening.abort();
       await Promise.allSettled(more);
-      if (!alive && !pattern.test(this.stdout + this.stderr)) throw new Error(`exited without printing ${pattern}:\n${this.stdout}${this.stderr}`);
+      if (!alive && !pattern.test(this.stdout + this.stderr))
+        throw new Error(`exited without printing ${pattern}:\n${this.stdout}${this.stderr}`);
     }
   }
 
@@ -39,6 +43,28 @@ export class Running {
     this.child.kill(signal);
     return this.exited;
   }
+}
+
+/** Sends what a page would: a POST if there is a body. The status is 0 when the app is gone. */
+export function asPage(url: string, body?: string | Buffer) {
+  const { host, port, pathname, search } = new URL(url);
+  const options = {
+    host: "127.0.0.1",
+    port,
+    path: pathname + search,
+    method: body === undefined ? "GET" : "POST",
+    headers: { host, "sec-fetch-site": "same-origin" },
+  };
+  return new Promise<{ status?: number; body: string }>((resolve) => {
+    request(options, async (response) =>
+      resolve({
+        status: response.statusCode,
+        body: Buffer.concat(await response.toArray().catch(() => [])).toString(),
+      }),
+    )
+      .on("error", () => resolve({ status: 0, body: "" }))
+      .end(body);
+  });
 }
 
 /** A file in the app's home. */
@@ -60,6 +86,12 @@ export class Doc {
     const temporary = join(dirname(this.path), ".written-by-test");
     writeFileSync(temporary, content);
     renameSync(temporary, this.path);
+  }
+
+  /** The address of a route that takes a token, for a newly served tab. */
+  async route(name: string) {
+    const token = /savetoken="(.*?)"/.exec((await asPage(this.url)).body)?.[1];
+    return new URL(`/_/${name}/${token}`, this.url).href;
   }
 
   replace(from: string, to: string) {
@@ -116,7 +148,13 @@ export class App {
   }
 
   spawn(...args: string[]) {
-    const running = new Running(spawn(process.env.HTMLCLAY_BIN as string, args, { env: this.env, cwd: this.home, stdio: ["ignore", "pipe", "pipe"] }));
+    const running = new Running(
+      spawn(process.env.HTMLCLAY_BIN as string, args, {
+        env: this.env,
+        cwd: this.home,
+        stdio: ["ignore", "pipe", "pipe"],
+      }),
+    );
     this.started.push(running);
     return running;
   }

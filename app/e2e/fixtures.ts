@@ -1,9 +1,17 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { test as base, expect, type Page } from "@playwright/test";
+import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
 import { App, type Doc } from "./app.ts";
 
 export { expect };
+
+// biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+export async function appFixture({}, use: (app: App) => Promise<void>) {
+  const app = new App();
+  await app.start();
+  await use(app);
+  await app.dispose();
+}
 
 export const test = base.extend<{ app: App }>({
   // The tests' browser reaches this machine only.
@@ -14,13 +22,7 @@ export const test = base.extend<{ app: App }>({
     );
     await use(context);
   },
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  app: async ({}, use) => {
-    const app = new App();
-    await app.start();
-    await use(app);
-    await app.dispose();
-  },
+  app: appFixture,
 });
 
 export const repository = join(import.meta.dirname, "../..");
@@ -49,7 +51,11 @@ ${body}
 
 /** Loads a document of our runtime, and waits until its socket is in step. */
 export async function visit(page: Page, doc: Doc, query = "") {
-  const inStep = page.waitForEvent("websocket").then((socket) => socket.waitForEvent("framereceived", ({ payload }) => String(payload).includes('"type":"update"')));
+  const inStep = page
+    .waitForEvent("websocket")
+    .then((socket) =>
+      socket.waitForEvent("framereceived", ({ payload }) => String(payload).includes('"type":"update"')),
+    );
   await page.goto(doc.url + query);
   await inStep;
 }
@@ -71,3 +77,11 @@ export async function caretAfter(page: Page, selector: string, text?: string) {
 
 /** A line of bash that waits until the test calls `app.file(name, "")`. */
 export const awaitFile = (name: string) => `until [ -e "$HOME/${name}" ]; do sleep 0.01; done`;
+
+/** Serves a folder in place of a library's own site. */
+export function host(context: BrowserContext, origin: string, folder: string) {
+  return context.route(`${origin}**`, (route) => {
+    const path = join(folder, new URL(route.request().url()).pathname.replace(/^\/v1/, ""));
+    return existsSync(path) ? route.fulfill({ path, headers: { "access-control-allow-origin": "*" } }) : route.abort();
+  });
+}

@@ -25,8 +25,14 @@ export function startAlerts(connection: Connection, saver: Saver | undefined, sn
     if (update.problem === problem) return;
     problem = update.problem;
     hideNotice("save");
-    if (!problem) return hideNotice("file");
-    const actions = saver ? [{ label: update.gone ? "Save it here again" : "Save this page", run: () => void saver.save("again") }, download] : [];
+    hideNotice("file");
+    if (!problem) return;
+    const actions = saver
+      ? [
+          { label: update.gone ? "Save it here again" : "Save this page", run: () => void saver.save("again") },
+          download,
+        ]
+      : [];
     showNotice("file", { text: `${problem}. This tab still has the page.`, tone: "error", sticky: true, actions });
   };
 
@@ -63,7 +69,12 @@ export function startAlerts(connection: Connection, saver: Saver | undefined, sn
       hideNotice("save");
       hideNotice("file");
       const text = "This file is closed, so changes here are no longer saved. Open it again in htmlclay, then reload.";
-      showNotice("closed", { text, tone: "warning", sticky: true, actions: [{ label: "Reload", run: () => location.reload() }, download] });
+      showNotice("closed", {
+        text,
+        tone: "warning",
+        sticky: true,
+        actions: [{ label: "Reload", run: () => location.reload() }, download],
+      });
     }
   });
 

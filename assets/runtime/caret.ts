@@ -29,13 +29,22 @@ export function pointAt(bearing: Bearing, scope: Node): Point | undefined {
   for (const length of CONTEXT_LENGTHS) {
     const before = bearing.before.slice(-length);
     const after = bearing.after.slice(0, length);
-    for (const [head, tail] of [[before, after], [before, ""], ["", after]] as [string, string][]) {
+    for (const [head, tail] of [
+      [before, after],
+      [before, ""],
+      ["", after],
+    ] as [string, string][]) {
       if (!(head + tail).trim()) continue;
       const expected = bearing.offset - head.length;
       const [nearest] = [text.lastIndexOf(head + tail, expected), text.indexOf(head + tail, expected)]
         .filter((index) => index >= 0)
         .sort((a, b) => Math.abs(a - expected) - Math.abs(b - expected));
-      if (nearest !== undefined) return textPoint(scope, nearest + head.length, head.trim() !== "" && !head.endsWith("\n") && !/\n\s*$/.test(head));
+      if (nearest !== undefined)
+        return textPoint(
+          scope,
+          nearest + head.length,
+          head.trim() !== "" && !head.endsWith("\n") && !/\n\s*$/.test(head),
+        );
     }
   }
   return undefined;

@@ -80,26 +80,25 @@ export class Changes {
 
   private note(records: MutationRecord[]): void {
     for (const record of records) {
-      const target = record.type === "characterData" ? record.target.parentNode : record.target;
-      const branch = this.mirror.branchOf(target);
-      if (record.type === "childList") {
+      const { target, attributeName } = record;
+      if (record.type === "characterData") {
+        this.markContent(target.parentNode);
+      } else if (record.type === "childList") {
+        const concernsFile = (node: Node): boolean =>
+          !(node instanceof Element && isUnsaved(node)) || this.mirror.branchOf(node) !== undefined;
+        if ([...record.addedNodes, ...record.removedNodes].some(concernsFile)) this.markContent(target);
         for (const node of record.addedNodes) this.mirror.forget(node);
-        const onlyUnsaved = (nodes: NodeList): boolean => [...nodes].every((node) => node instanceof Element && isUnsaved(node) && !this.mirror.branchOf(node));
-        if (onlyUnsaved(record.addedNodes) && onlyUnsaved(record.removedNodes)) continue;
+      } else if (REGION_ATTRIBUTE.test(attributeName as string) && target !== document.documentElement) {
+        this.mirror.forget(target);
+        this.markContent(target.parentNode);
+      } else if (isSavedAttribute(target as Element, attributeName as string)) {
+        this.mark(target);
       }
-      if (record.type === "attributes") {
-        if (!isSavedAttribute(target as Element, record.attributeName as string)) continue;
-        if (REGION_ATTRIBUTE.test(record.attributeName as string)) {
-          this.mirror.forget(record.target);
-          this.mark(this.mirror.branchOf(record.target.parentNode));
-          if (branch === this.mirror.root) this.mark(branch);
-          continue;
-        }
-      } else if (branch && isFrozen(branch.element)) {
-        continue;
-      }
-      this.mark(branch);
     }
+  }
+
+  private markContent(node: Node | null): void {
+    if (!(node instanceof Element && isFrozen(node))) this.mark(node);
   }
 
   private noteControl(event: Event): void {
@@ -108,7 +107,7 @@ export class Changes {
     const mark = (): void => {
       // Choosing one radio button or option changes the others, with no event for them.
       if (!control.matches("textarea, input:not([type=radio])")) this.suspectControls();
-      this.mark(this.mirror.branchOf(control));
+      this.mark(control);
       this.report();
     };
     // A form resets after its event.
@@ -116,11 +115,17 @@ export class Changes {
     else mark();
   }
 
-  private mark(branch: Branch | undefined): void {
-    if (!branch) return;
+  /** A node that the mirror doesn't have yet is marked through the nearest ancestor that it has. */
+  private mark(changed: Node | null): void {
+    let branch = this.mirror.branchOf(changed);
+    for (let node = changed; !branch; branch = this.mirror.branchOf(node)) {
+      if (!node || (node instanceof Element && isUnsaved(node))) return;
+      node = node.parentNode;
+      if (node instanceof Element && isFrozen(node)) return;
+    }
     this.stale.add(branch);
     if (this.incidental || this.intent === Intent.autosave) return;
-    const level = watchLevel(branch.element);
+    const level = watchLevel(changed instanceof Element ? changed : branch.element);
     const autosaves = level === "autosave" && document.documentElement.hasAttribute("autosave");
     this.intent = autosaves ? Intent.autosave : Intent.unsaved;
     this.isWork ||= level !== "none";

@@ -18,7 +18,8 @@ declare global {
 const root = document.documentElement;
 const script = document.currentScript as HTMLScriptElement | null;
 const options = new URL(script?.src ?? location.origin).searchParams;
-const listed = (name: string): string[] => options.getAll(name).flatMap((list) => list.split(",").map((item) => item.trim()));
+const listed = (name: string): string[] =>
+  options.getAll(name).flatMap((list) => list.split(",").map((item) => item.trim()));
 
 function wantsEditMode(): boolean {
   const asked = new URLSearchParams(location.search).get("editmode");
@@ -54,7 +55,12 @@ function install(): void {
   const plugins = listed("plugins");
   const token = root.getAttribute("savetoken") ?? "";
   const isEditMode = token !== "" && wantsEditMode();
-  const session = new Session({ token, etag: root.getAttribute("documentetag") ?? "", isEditMode, live: plugins.includes("sync") });
+  const session = new Session({
+    token,
+    etag: root.getAttribute("documentetag") ?? "",
+    isEditMode,
+    live: plugins.includes("sync"),
+  });
   const wire = plugins.includes("wire") || plugins.includes("ask") ? createWire(session) : undefined;
   const save = (): Promise<SaveResult> => session.save();
   const ready = Promise.withResolvers<unknown>();

@@ -54,7 +54,10 @@ export class Connection {
   private socket: WebSocket | undefined;
   private retryMs = FIRST_RETRY_MS;
   private calls = 0;
-  private readonly pending = new Map<number, { resolve: (reply: Reply<never>) => void; reject: (error: Error) => void }>();
+  private readonly pending = new Map<
+    number,
+    { resolve: (reply: Reply<never>) => void; reject: (error: Error) => void }
+  >();
 
   get isOpen(): boolean {
     return this.socket?.readyState === WebSocket.OPEN;
@@ -80,7 +83,8 @@ export class Connection {
   }
 
   send(message: object): void {
-    if (this.isOpen) this.socket?.send(message instanceof Uint8Array ? (message as Uint8Array<ArrayBuffer>) : JSON.stringify(message));
+    if (this.isOpen)
+      this.socket?.send(message instanceof Uint8Array ? (message as Uint8Array<ArrayBuffer>) : JSON.stringify(message));
   }
 
   /** Resolves with whether the socket is up, as soon as it is or after that long. */

@@ -27,7 +27,11 @@ export function captureWhileParsing(): void {
   if (document.readyState !== "loading") return;
   const parser = new MutationObserver(capture);
   parser.observe(document, { childList: true, subtree: true });
-  document.addEventListener("readystatechange", () => (parser.disconnect(), capture()), { once: true });
+  const finish = (): void => {
+    parser.disconnect();
+    capture();
+  };
+  document.addEventListener("readystatechange", finish, { once: true });
 }
 
 function isFollowed(node: Node | null): boolean {

@@ -5,7 +5,18 @@
 
 import { authoredCopy } from "./frozen";
 import { isFrozen, isUnsaved } from "./regions";
-import { byteLength, closeTag, commentText, eatsNewline, escapeText, isPersisted, isRaw, isVoid, openTag, rawText } from "./serialize";
+import {
+  byteLength,
+  closeTag,
+  commentText,
+  eatsNewline,
+  escapeText,
+  isPersisted,
+  isRaw,
+  isVoid,
+  openTag,
+  rawText,
+} from "./serialize";
 
 const DOCTYPE = "<!DOCTYPE html>";
 
@@ -81,7 +92,8 @@ export class Mirror {
   refresh(changed: ReadonlySet<Branch>): Splice[] {
     const affected = new Set<Branch>();
     for (const start of changed) {
-      for (let branch: Branch | undefined = start; branch && !affected.has(branch); branch = branch.parent) affected.add(branch);
+      for (let branch: Branch | undefined = start; branch && !affected.has(branch); branch = branch.parent)
+        affected.add(branch);
     }
     const splices: Splice[] = [];
     const visit = (branch: Branch, start: number): void => {
@@ -196,7 +208,11 @@ function addSplice(splices: Splice[], offset: number, before: string, after: str
   while (head < shortest && before.charCodeAt(head) === after.charCodeAt(head)) head++;
   if (head > 0 && (isLowSurrogate(before.charCodeAt(head)) || isLowSurrogate(after.charCodeAt(head)))) head--;
   let tail = 0;
-  while (tail < shortest - head && before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)) tail++;
+  while (
+    tail < shortest - head &&
+    before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)
+  )
+    tail++;
   if (tail > 0 && isLowSurrogate(before.charCodeAt(before.length - tail))) tail--;
   const from = offset + byteLength(before.slice(0, head));
   splices.push({

@@ -59,7 +59,11 @@ export class Patch {
 
   private isCurrent(start: Branch): boolean {
     for (let branch = start; branch.parent; branch = branch.parent) {
-      if (this.mirror.branchOf(branch.element) !== branch || branch.element.parentNode !== contentOf(branch.parent.element)) return false;
+      if (
+        this.mirror.branchOf(branch.element) !== branch ||
+        branch.element.parentNode !== contentOf(branch.parent.element)
+      )
+        return false;
     }
     return true;
   }
@@ -93,7 +97,9 @@ export class Patch {
       let start = 0;
       for (const node of (twig as Leaf).nodes) {
         const base = start;
-        this.unsteady.set(node, (offset) => (op.edits.some((e) => e.from < base + offset && base + offset <= e.to) ? survivor : undefined));
+        this.unsteady.set(node, (offset) =>
+          op.edits.some((e) => e.from < base + offset && base + offset <= e.to) ? survivor : undefined,
+        );
         start += node.length;
       }
       return () => editText(twig as Leaf, parent.element, op.edits);
@@ -121,7 +127,10 @@ export class Patch {
 
   private insert({ parent, before }: Place, html: string): void {
     // A stand-in, because creating a custom element would run its constructor.
-    const context = document.createElementNS(parent.namespaceURI, parent.localName.includes("-") && parent instanceof HTMLElement ? "div" : parent.localName);
+    const context = document.createElementNS(
+      parent.namespaceURI,
+      parent.localName.includes("-") && parent instanceof HTMLElement ? "div" : parent.localName,
+    );
     context.innerHTML = html;
     const parsed = context instanceof HTMLTemplateElement ? context.content : context;
     const fragment = new DocumentFragment();
@@ -132,7 +141,8 @@ export class Patch {
         this.mirror.prepare(node);
         this.inserted.push(node);
       }
-      if (node instanceof Element || node.textContent?.trim()) this.changed.add(node instanceof Element ? node : parent);
+      if (node instanceof Element || node.textContent?.trim())
+        this.changed.add(node instanceof Element ? node : parent);
       fragment.append(node);
     }
     contentOf(parent).insertBefore(fragment, before);

@@ -63,7 +63,10 @@ export class Saver {
   private schedule(delayMs: number): void {
     this.dueSince ??= performance.now();
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.save("auto"), Math.min(delayMs, this.dueSince + AUTOSAVE_DEADLINE_MS - performance.now()));
+    this.timer = setTimeout(
+      () => this.save("auto"),
+      Math.min(delayMs, this.dueSince + AUTOSAVE_DEADLINE_MS - performance.now()),
+    );
   }
 
   private async attempt(mode: SaveMode): Promise<SaveResult> {
@@ -86,7 +89,12 @@ export class Saver {
       }
       return reply.result;
     } catch (error) {
-      return { ok: false, msg: (error as Error).message, msgType: "error", code: this.connection.ended ? "unauthorized" : "offline" };
+      return {
+        ok: false,
+        msg: (error as Error).message,
+        msgType: "error",
+        code: this.connection.ended ? "unauthorized" : "offline",
+      };
     } finally {
       clearTimeout(timer);
       this.dueSince = this.timer === undefined ? undefined : performance.now();

@@ -16,8 +16,10 @@ interface Place {
   selection?: Bearing[];
 }
 
-const isCode = (element: Element): boolean => element.localName === "script" && CODE_TYPE.test(element.getAttribute("type")?.trim() ?? "");
-const codeIn = (roots: Element[]): Element[] => roots.flatMap((root) => [root, ...root.querySelectorAll("script")].filter(isCode));
+const isCode = (element: Element): boolean =>
+  element.localName === "script" && CODE_TYPE.test(element.getAttribute("type")?.trim() ?? "");
+const codeIn = (roots: Element[]): Element[] =>
+  roots.flatMap((root) => [root, ...root.querySelectorAll("script")].filter(isCode));
 
 export class Scripts {
   private outdated = false;
@@ -86,7 +88,10 @@ export function restorePlace(): void {
   if (!stored) return;
   sessionStorage.removeItem(PLACE_KEY);
   const place: Place = JSON.parse(stored);
-  const focused = place.focus?.reduce<Element | undefined>((element, index) => element?.children[index], document.documentElement);
+  const focused = place.focus?.reduce<Element | undefined>(
+    (element, index) => element?.children[index],
+    document.documentElement,
+  );
   if (focused instanceof HTMLElement) {
     focused.focus({ preventScroll: true });
     const [anchor, focus] = place.selection?.map((bearing) => pointAt(bearing, focused)) ?? [];

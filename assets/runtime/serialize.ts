@@ -5,7 +5,14 @@ const VOID = /^(area|base|basefont|bgsound|br|col|embed|frame|hr|img|input|keyge
 const RAW = /^(script|style|xmp|iframe|noembed|noframes|noscript|plaintext)$/;
 const EATS_NEWLINE = /^(pre|textarea|listing)$/;
 const EXTENSION_ATTRIBUTE = /^(data-(gramm|gr-|new-gr-|lt-|darkreader|lastpass|dashlane|1p-|bwi)|cz-shortcut-listen$)/;
-const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\u00a0": "&nbsp;", "\r": "&#13;" };
+const ESCAPES: Record<string, string> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "\u00a0": "&nbsp;",
+  "\r": "&#13;",
+};
 
 const root = document.documentElement;
 
@@ -18,7 +25,8 @@ export const TAB_ATTRIBUTES = new Map<string, string | null>([
 ]);
 
 const escaped = (character: string): string => ESCAPES[character] ?? character;
-const isHTML = (element: Element, names: RegExp): boolean => element.namespaceURI === HTML && names.test(element.localName);
+const isHTML = (element: Element, names: RegExp): boolean =>
+  element.namespaceURI === HTML && names.test(element.localName);
 
 export const isVoid = (element: Element): boolean => isHTML(element, VOID);
 export const isRaw = (element: Element): boolean => isHTML(element, RAW);
@@ -86,7 +94,6 @@ export function isPersisted(control: Element): boolean {
 
 /** The length of the text in UTF-8, where a lone surrogate becomes U+FFFD. */
 export function byteLength(text: string): number {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: the range is all of ASCII
   if (!/[^\0-\x7f]/.test(text)) return text.length;
   let bytes = 0;
   for (let i = 0; i < text.length; i++) {

@@ -27,7 +27,9 @@ export class Session implements Host {
   private readonly handlers = new Emitter();
   private readonly frames = new Emitter<Delivery>();
   private readonly applied = new Emitter<Applied>();
-  private readonly scripts = new Scripts(() => this.connection.isOpen && !this.saver?.hasUnsavedWork && !this.sync?.composing);
+  private readonly scripts = new Scripts(
+    () => this.connection.isOpen && !this.saver?.hasUnsavedWork && !this.sync?.composing,
+  );
   private sync: Sync | undefined;
   private saver: Saver | undefined;
   private following = (): { ids: string[]; after: number } => ({ ids: [], after: 0 });
@@ -46,7 +48,13 @@ export class Session implements Host {
   /** Call once the DOM is parsed. */
   start(): void {
     const { connection, settings } = this;
-    const sync = new Sync(connection, { token: settings.token, base: settings.etag, viewer: !this.isEditMode, live: settings.live, following: () => this.following() });
+    const sync = new Sync(connection, {
+      token: settings.token,
+      base: settings.etag,
+      viewer: !this.isEditMode,
+      live: settings.live,
+      following: () => this.following(),
+    });
     this.sync = sync;
     this.saver = this.isEditMode ? new Saver(connection, sync) : undefined;
     startAlerts(connection, this.saver, () => this.snapshot());
@@ -79,7 +87,8 @@ export class Session implements Host {
   }
 
   async save(): Promise<SaveResult> {
-    if (!this.isEditMode) return { ok: false, msg: "this page is open for viewing only", msgType: "error", code: "forbidden" };
+    if (!this.isEditMode)
+      return { ok: false, msg: "this page is open for viewing only", msgType: "error", code: "forbidden" };
     if (!this.saver) await this.connection.whenOpen(CONNECT_PATIENCE_MS);
     return this.saver?.save("now") ?? { ok: false, msg: "the page is still loading", msgType: "error" };
   }

@@ -37,7 +37,8 @@ function reopen(): void {
   const query = new URLSearchParams(entries.map(([, s]) => ["s", `${s.lane}:${s.since}:${s.document}`]));
   const source = new EventSource(`/_/sync?${query}`);
   stream = source;
-  const isCurrent = ([port, subscription]: [MessagePort, Subscription]): boolean => subscriptions.get(port) === subscription;
+  const isCurrent = ([port, subscription]: [MessagePort, Subscription]): boolean =>
+    subscriptions.get(port) === subscription;
 
   source.addEventListener("cursor", (event: MessageEvent<string>) => {
     const cursor: { sub: number; seq?: number; resync?: boolean; error?: string } = JSON.parse(event.data);
@@ -65,7 +66,10 @@ function reopen(): void {
 
 function deliver(port: MessagePort, subscription: Subscription, event: MessageEvent<string>): void {
   subscription.since = Number(event.lastEventId);
-  if (!subscription.held) return post(port, { type: "frame", data: event.data });
+  if (!subscription.held) {
+    post(port, { type: "frame", data: event.data });
+    return;
+  }
   const origin = event.data.startsWith('{"type":"notification"') ? "disk" : "peer";
   // Deleting first keeps the two in the order in which they came.
   subscription.held.delete(origin);
@@ -76,7 +80,12 @@ function receive(port: MessagePort, message: PageMessage): void {
   const subscription = subscriptions.get(port);
   switch (message.type) {
     case "subscribe":
-      subscriptions.set(port, { document: message.document, lane: message.lane ?? "live", since: Math.floor(Number(message.since)) || 0, held: undefined });
+      subscriptions.set(port, {
+        document: message.document,
+        lane: message.lane ?? "live",
+        since: Math.floor(Number(message.since)) || 0,
+        held: undefined,
+      });
       post(port, { type: "status", state: "connecting" });
       reopenAfter(0);
       break;

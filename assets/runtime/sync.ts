@@ -88,7 +88,17 @@ export class Sync {
     const dom = new TextEncoder().encode(this.changes.mirror.html());
     const { token, viewer, live, following } = this.joining;
     const { ids, after } = following();
-    this.connection.send({ token, page: location.href, base: this.base, intent: this.unconfirmed, viewer, live, size: dom.length, follow: ids, after });
+    this.connection.send({
+      token,
+      page: location.href,
+      base: this.base,
+      intent: this.unconfirmed,
+      viewer,
+      live,
+      size: dom.length,
+      follow: ids,
+      after,
+    });
     this.connection.send(dom);
     this.messages = 1;
     this.awaitingAnswer = true;
@@ -131,6 +141,7 @@ export class Sync {
       // The page's own observers have had their turn by the time this runs.
       queueMicrotask(() => {
         if (!wasIncidental) changes.endIncidental();
+        this.flush();
         this.finish(update);
       });
     }
@@ -151,7 +162,9 @@ export class Sync {
   private startComposing(): void {
     const node = getSelection()?.focusNode;
     const field = document.activeElement?.matches("input, textarea") ? document.activeElement : undefined;
-    this.composing = this.changes.mirror.branchOf(field ?? (node instanceof Element ? node : (node?.parentElement ?? null)));
+    this.composing = this.changes.mirror.branchOf(
+      field ?? (node instanceof Element ? node : (node?.parentElement ?? null)),
+    );
   }
 
   private endComposing(): void {

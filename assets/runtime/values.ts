@@ -55,7 +55,8 @@ function setFieldValue(field: HTMLInputElement | HTMLTextAreaElement, value: str
 }
 
 export function syncTextArea(element: Element, value: string | undefined): void {
-  if (element instanceof HTMLTextAreaElement && isPersisted(element)) setFieldValue(element, value ?? element.lastChild?.textContent ?? "");
+  if (element instanceof HTMLTextAreaElement && isPersisted(element))
+    setFieldValue(element, value ?? element.lastChild?.textContent ?? "");
 }
 
 export function editText(leaf: Leaf, parent: Element, edits: TextEdit[]): void {

@@ -214,6 +214,7 @@ func (d *Document) takeIn(next State) {
 	}
 	author := d.authorOfWrite(base.Etag)
 	d.file.State = next
+	d.setWriteError(nil)
 	d.setFault(nil, nil)
 	d.setDraft(text)
 	d.noteConflict(base.Text, mine, next.Text, conflicts)

@@ -25,7 +25,7 @@ type Post struct {
 	// IfMatch is the header's value, or nil without one.
 	IfMatch *string
 	SaveID  string
-	// Streamed is set when tabs are being sent the file's changes, Relayed when they also got this tab's own.
+	// Streamed is set when tabs are being sent the file's changes, Relayed when they pass their edits to each other too.
 	Streamed, Relayed bool
 }
 
@@ -41,9 +41,9 @@ type Posted struct {
 
 // posts is what the owner remembers of posting tabs.
 type posts struct {
-	// held is the etag of what each tab last posted. relayed is the last post that all tabs were shown.
-	held    map[string]string
-	relayed string
+	// held is the etag of what each tab last posted. last is that of the latest post.
+	held map[string]string
+	last string
 	// recent are the etags of the file's latest states, oldest first.
 	recent []string
 	// The file's etag after the last post, and that post's Save-ID.
@@ -125,10 +125,7 @@ func (d *Document) acceptPost(post Post, sent, next State, before []byte, change
 		d.posts.held = map[string]string{}
 	}
 	d.posts.held[post.Tab] = sent.Etag
-	d.posts.etag, d.posts.saveID, d.posts.relayed = next.Etag, post.SaveID, ""
-	if post.Relayed {
-		d.posts.relayed = sent.Etag
-	}
+	d.posts.etag, d.posts.saveID, d.posts.last = next.Etag, post.SaveID, sent.Etag
 }
 
 // baseOfPost returns the state that the tab's text was edited from.
@@ -148,8 +145,8 @@ func (d *Document) baseOfPost(post Post) State {
 	if !post.Streamed {
 		return d.stateAt(held)
 	}
-	if d.posts.relayed != "" {
-		held = d.posts.relayed
+	if post.Relayed && d.posts.last != "" {
+		held = d.posts.last
 	}
 	// Some clients apply what they are sent and some only show a toast, so the text has to tell.
 	since := d.posts.recent[slices.Index(d.posts.recent, held)+1:]

@@ -70,7 +70,7 @@ type Feed struct {
 	resumes map[string]int64
 	// lingering runs from the last stream's end. With neither, nothing is kept.
 	lingering *time.Timer
-	relayed   bool
+	relayedAt time.Time
 	closed    bool
 }
 
@@ -92,7 +92,9 @@ func (f *Feed) Relay(lane Lane, snapshot Snapshot) {
 	})
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.relayed = f.relayed || lane == Editing
+	if lane == Editing {
+		f.relayedAt = time.Now()
+	}
 }
 
 // Saved shows viewing tabs the file.
@@ -114,8 +116,8 @@ func (f *Feed) ChangedOnDisk(name string, html []byte, etag string) {
 	})
 }
 
-// Audience counts the editing tabs, and reports whether one has relayed its page since the last call to Settle.
-func (f *Feed) Audience() (editors int, relayed bool) {
+// Audience counts the editing tabs, and tells when one last relayed its page.
+func (f *Feed) Audience() (editors int, relayedAt time.Time) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for stream := range f.streams {
@@ -123,14 +125,7 @@ func (f *Feed) Audience() (editors int, relayed bool) {
 			editors++
 		}
 	}
-	return editors, f.relayed
-}
-
-// Settle notes that what was relayed has been saved.
-func (f *Feed) Settle() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.relayed = false
+	return editors, f.relayedAt
 }
 
 // Close ends every stream.

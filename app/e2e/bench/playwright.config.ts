@@ -1,0 +1,13 @@
+import { defineConfig } from "@playwright/test";
+import tests from "../playwright.config.ts";
+
+export default defineConfig({
+  testMatch: "*.bench.ts",
+  globalSetup: "../build-binary.ts",
+  outputDir: "../test-results/bench",
+  timeout: 900_000,
+  expect: { timeout: 120_000 },
+  workers: 1,
+  reporter: "./reporter.ts",
+  use: tests.use,
+});
