@@ -97,7 +97,7 @@ func (s *Server) serveOpenFile(c echo.Context, f *openFile) error {
 // writePage sends UTF-8 parts in the file's own encoding.
 func writePage(c echo.Context, encoding markup.Encoding, parts ...[]byte) error {
 	c.Response().Header().Set("Content-Type", "text/html; charset="+encoding.Name())
-	if encoding != (markup.Encoding{}) {
+	if encoding.Name() != "utf-8" {
 		parts = [][]byte{encoding.Encode(bytes.Join(parts, nil))}
 	}
 	_, err := new(net.Buffers(parts)).WriteTo(c.Response())

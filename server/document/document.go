@@ -89,6 +89,8 @@ type Document struct {
 	conflict *conflict
 	// undoable describes what Undo would take back.
 	undoable string
+	// storeSetAside is what the store last reported, so a change means that history has begun anew.
+	storeSetAside string
 }
 
 // draft is the text that tabs show.
@@ -147,6 +149,10 @@ func (d *Document) load() error {
 	}
 	now := stateOf(raw)
 	last, kept, err := d.journal.latest()
+	if errors.Is(err, history.ErrDamaged) {
+		last, kept, err = d.journal.latest() // from the store that has replaced it
+	}
+	d.storeSetAside = d.journal.store.SetAside()
 	if err != nil {
 		return err
 	}
@@ -211,7 +217,7 @@ func (d *Document) Baseline() error {
 		if d.file.fault != nil && d.file.torn == nil {
 			return d.file.fault
 		}
-		return d.journal.flush()
+		return d.secure()
 	})
 }
 

@@ -48,7 +48,7 @@ func (d *Document) replace(next State) error {
 		// Otherwise a crash right after the write would bring back the older draft on top of it.
 		d.keep(next)
 	}
-	if err := d.journal.flush(); err != nil {
+	if err := d.secure(); err != nil {
 		return err
 	}
 	expected := d.file.Raw
@@ -59,6 +59,19 @@ func (d *Document) replace(next State) error {
 		return fmt.Errorf("%s can't be saved: %w", d.name(), err)
 	}
 	return nil
+}
+
+// secure returns once the file's state is in history, also when a damaged store has been set aside since it was recorded.
+func (d *Document) secure() error {
+	if err := d.journal.flush(); err != nil {
+		return err
+	}
+	if aside := d.journal.store.SetAside(); aside != d.storeSetAside {
+		d.storeSetAside = aside
+		d.record(d.file.State, versionBy(whoOpened))
+		d.listener.Changed()
+	}
+	return d.journal.flush()
 }
 
 // wrote makes next, which is now on disk, the file's state, with text as the draft over it.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+
+	"htmlclay/server/atomicfile"
 )
 
 const maxRecent = 10
@@ -37,6 +39,9 @@ type Registry struct {
 // Load reads the registry of the user whose folders these are.
 func Load(dirs Dirs) (*Registry, error) {
 	r := &Registry{Dirs: dirs}
+	for _, path := range []string{r.configPath(), r.openPath()} {
+		_ = atomicfile.Recover(path) // a leftover temporary file does no harm
+	}
 	var configProblem, openProblem string
 	var err error
 	if r.config, configProblem, err = load[config](r.configPath()); err != nil {
