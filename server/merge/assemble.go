@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"sort"
@@ -78,15 +79,16 @@ func (m *merger) dropTheirMoves() (dropped bool) {
 }
 
 // mergedText returns a span of plain text with edits applied.
-func (m *merger) mergedText(where span, mine, theirs []*edit) (text []byte) {
+func (m *merger) mergedText(where span, mine, theirs []*edit) []byte {
+	var texts [][]byte
 	a := m.newAssembler(mine, theirs, func(piece tree.Piece, _ bool) {
 		if piece.Part == tree.Characters {
-			text = append(text, piece.Text()...)
+			texts = append(texts, piece.Text())
 		}
 	})
 	where.To++ // past any insertion at the end
 	a.apply(where, 0)
-	return text
+	return bytes.Join(texts, nil)
 }
 
 // apply emits a span of the base with its edits, which start at index i.

@@ -48,6 +48,7 @@ func (e *edit) deletes() bool { return e.New.Len() == 0 }
 // side is what one side did to the base.
 type side struct {
 	base, root *tree.Node
+	other      *side         // nil for the one that is compared first
 	edits      []*edit       // ascending, and not overlapping
 	kept       []align.Match // from positions in the base to the side's own, ascending
 	scripts    map[int]*match.Pair
@@ -63,9 +64,11 @@ func at(pos int) span { return span{From: pos, To: pos} }
 
 func byOld(a, b *edit) int { return cmp.Or(a.Old.From-b.Old.From, a.Old.To-b.Old.To) }
 
-func compare(base, root *tree.Node) *side {
+// compare lists a side's edits. Given the other side, it goes into detail only
+// where that one made changes too.
+func compare(base, root *tree.Node, other *side) *side {
 	matched := match.Words(base, root)
-	s := &side{base: base, root: root, scripts: map[int]*match.Pair{}}
+	s := &side{base: base, root: root, other: other, scripts: map[int]*match.Pair{}}
 	s.departures = slices.SortedFunc(slices.Values(matched.Moves), func(a, b *match.Pair) int { return a.Old.Pos() - b.Old.Pos() })
 	s.arrivals = slices.SortedFunc(slices.Values(matched.Moves), func(a, b *match.Pair) int { return a.New.Pos() - b.New.Pos() })
 	s.addPair(matched.Root)
@@ -108,7 +111,7 @@ func (s *side) addPair(p *match.Pair) {
 	case p.Old.Hash == p.New.Hash:
 		s.keep(spanOf(p.Old), p.New.Pos())
 		return
-	case p.Old.Kind == tree.Comment:
+	case p.Old.Kind == tree.Comment || s.uncontested(p):
 		s.add(spanOf(p.Old), spanOf(p.New))
 		return
 	}
@@ -139,6 +142,14 @@ func (s *side) addPair(p *match.Pair) {
 	}
 }
 
+// uncontested reports whether an element can be taken from this side whole:
+// the other side left it alone, and nothing moved in or out, nor did it move.
+func (s *side) uncontested(p *match.Pair) bool {
+	before := spanOf(p.Old)
+	return s.other != nil && len(s.other.near(before)) == 0 && firstIn(before, s.other.departures, origin) == nil &&
+		firstIn(before, s.departures, origin) == nil && firstIn(spanOf(p.New), s.arrivals, destination) == nil
+}
+
 // addReplaced adds an edit for each node, so that a conflict over one leaves
 // the others alone. Moved elements are cut out of them.
 func (s *side) addReplaced(step match.Step, pos int) {
@@ -149,7 +160,7 @@ func (s *side) addReplaced(step match.Step, pos int) {
 			added.To = step.New[i].End()
 		}
 		partners := new([]*edit)
-		cut(added, s.arrivals, func(p *match.Pair) span { return spanOf(p.New) }, func(part span, move *match.Pair) {
+		cut(added, s.arrivals, destination, func(part span, move *match.Pair) {
 			e := s.add(at(pos), part)
 			e.move, e.typing, e.spacing = move, true, n.Blank() || part.From == n.End()
 			if move == nil && !e.spacing && part != added {
@@ -159,7 +170,7 @@ func (s *side) addReplaced(step match.Step, pos int) {
 	}
 	for _, n := range step.Old {
 		partners := new([]*edit)
-		cut(spanOf(n), s.departures, func(p *match.Pair) span { return spanOf(p.Old) }, func(part span, move *match.Pair) {
+		cut(spanOf(n), s.departures, origin, func(part span, move *match.Pair) {
 			if move != nil {
 				return
 			}
@@ -177,19 +188,31 @@ func (e *edit) join(partners *[]*edit) {
 	e.partners = partners
 }
 
-// cut splits whole around the outermost moves in it, which ascend by where.
+func origin(move *match.Pair) span      { return spanOf(move.Old) }
+func destination(move *match.Pair) span { return spanOf(move.New) }
+
+// firstIn returns the first of the moves, which ascend by where, in a span, or nil.
+func firstIn(whole span, moves []*match.Pair, where func(*match.Pair) span) *match.Pair {
+	i := sort.Search(len(moves), func(i int) bool { return where(moves[i]).From >= whole.From })
+	if i == len(moves) || where(moves[i]).From >= whole.To {
+		return nil
+	}
+	return moves[i]
+}
+
+// cut splits whole around the outermost moves in it.
 func cut(whole span, moves []*match.Pair, where func(*match.Pair) span, yield func(span, *match.Pair)) {
 	for whole.Len() > 0 {
-		i := sort.Search(len(moves), func(i int) bool { return where(moves[i]).From >= whole.From })
-		if i == len(moves) || where(moves[i]).From >= whole.To {
+		move := firstIn(whole, moves, where)
+		if move == nil {
 			yield(whole, nil)
 			return
 		}
-		moved := where(moves[i])
+		moved := where(move)
 		if moved.From > whole.From {
 			yield(span{From: whole.From, To: moved.From}, nil)
 		}
-		yield(moved, moves[i])
+		yield(moved, move)
 		whole.From = moved.To
 	}
 }

@@ -41,7 +41,8 @@ func Merge(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err 
 			return theirs, nil, nil
 		}
 	}
-	m := merger{mine: compare(roots[0], roots[1]), theirs: compare(roots[0], roots[2])}
+	m := merger{mine: compare(roots[0], roots[1], nil)}
+	m.theirs = compare(roots[0], roots[2], m.mine)
 	m.resolve()
 	if merged, err = render(reader, m.assemble(), m.theirs.root); err != nil {
 		return nil, nil, err

@@ -62,7 +62,7 @@ func TestWordsOfOneParagraph(t *testing.T) {
 		{"I join", "<p>one two</p>\n<p>three four</p>", "<p>one twothree four</p>", "<p>1 two</p>\n<p>three 4</p>", "<p>1 twothree 4</p>"},
 		{"I bold", base, "<p>one <b>two</b> three four five</p>", "<p>one two 3 four five</p>", "<p>one <b>two</b> 3 four five</p>"},
 		{"I bold what they reword", base, "<p>one <b>two three four</b> five</p>", "<p>one two 3 four five</p>", "<p>one <b>two 3 four</b> five</p>"},
-		{"crossing formats", base, "<p><b>one two three</b> four five</p>", "<p>one <i>two three four</i> five</p>", "<p><b>one <i>two three</i></b> <i>four</i> five</p>"},
+		{"crossing formats", base, "<p><b>one two three</b> four five</p>", "<p>one <i>two three four</i> five</p>", "<p><b>one <i>two three</i></b><i> four</i> five</p>"},
 		{"I split their bold", base, "<p>one two</p><p>three four five</p>", "<p>one <b>two three</b> four five</p>", "<p>one <b>two</b></p><p><b>three</b> four five</p>"},
 		{"they wrap", base, "<p>one two three four five six</p>", "<div class=note>" + base + "</div>", "<div class=note><p>one two three four five six</p></div>"},
 		{"they make a heading", base, "<p>one two three four five six</p>", "<h2>one two three four five</h2>", "<h2>one two three four five six</h2>"},
@@ -169,6 +169,11 @@ func TestMovedCards(t *testing.T) {
 			cards("and deleted by me", "abc|d", "ac|d", "ac|db", "ac|d"),
 		})
 	}
+	check(t, false, []scenario{{
+		"between bare columns", "<ul><li>a long card</li></ul><ul><li>b</li></ul>",
+		"<ul></ul><ul><li>b</li><li>a long card</li></ul>", "<ul><li>a new card</li><li>c</li></ul><ul><li>b</li></ul>",
+		"<ul><li>c</li></ul><ul><li>b</li><li>a new card</li></ul>",
+	}})
 	check(t, true, []scenario{{
 		"into each other", "<div id=a></div><div id=b></div>",
 		"<div id=b><div id=a></div></div>", "<div id=a><div id=b></div></div>", "<div id=b><div id=a></div></div>",
@@ -186,6 +191,13 @@ func TestIdenticalRows(t *testing.T) {
 	got, _ := mustMerge(t, rows(nil), rows(map[int]string{700: " a", 702: " b"}), rows(map[int]string{3: " c", 701: " d", 2900: " e"}))
 	if got != rows(map[int]string{3: " c", 700: " a", 701: " d", 702: " b", 2900: " e"}) {
 		t.Error("the edits are not in their rows")
+	}
+	for row := 0; row < 3000; row += 271 {
+		changed := map[int]string{row: strings.Repeat(" more", row%40) + " x"}
+		ops, _ := merge.Patch([]byte(inBrowser(t, rows(nil))), []byte(rows(changed)))
+		if len(ops) != 1 || !slices.Equal(ops[0].At, []int{1, 2 * row, 0}) {
+			t.Errorf("row %d: got %v", row, ops)
+		}
 	}
 }
 

@@ -1,9 +1,9 @@
 package merge
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -61,11 +61,14 @@ type patcher struct {
 }
 
 func pathOf(n *tree.Node) []int {
-	path := []int{}
-	for ; n.Parent != nil; n = n.Parent {
-		path = append(path, n.Index())
+	depth := 0
+	for above := n.Parent; above != nil; above = above.Parent {
+		depth++
 	}
-	slices.Reverse(path)
+	path := make([]int, depth)
+	for ; depth > 0; depth, n = depth-1, n.Parent {
+		path[depth-1] = n.Index()
+	}
 	return path
 }
 
@@ -137,10 +140,10 @@ func (p *patcher) patchText(before, after *tree.Node, trailing int) {
 	old, text := before.Text(), after.Text()
 	offset, units := 0, 0
 	advance := func(to int) int {
-		for _, r := range string(old[offset:to]) {
-			units += utf16.RuneLen(r)
+		for offset < to {
+			r, size := utf8.DecodeRune(old[offset:])
+			offset, units = offset+size, units+utf16.RuneLen(r)
 		}
-		offset = to
 		return units
 	}
 	var edits []TextEdit

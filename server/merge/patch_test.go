@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"htmlclay/server/merge"
 	"htmlclay/server/merge/internal/reference"
@@ -89,9 +90,11 @@ func prepare(t *testing.T, root *html.Node, op merge.Op) func() {
 			n.Parent.RemoveChild(n)
 			parent.InsertBefore(n, before)
 		case "insert":
-			nodes, err := html.ParseFragment(strings.NewReader(op.HTML), &html.Node{
-				Type: html.ElementNode, Data: parent.Data, DataAtom: parent.DataAtom, Namespace: parent.Namespace,
-			})
+			context := &html.Node{Type: html.ElementNode, Data: parent.Data, DataAtom: parent.DataAtom, Namespace: parent.Namespace}
+			if parent == root { // as Range.createContextualFragment does
+				context.Data, context.DataAtom = "body", atom.Body
+			}
+			nodes, err := html.ParseFragment(strings.NewReader(op.HTML), context)
 			if err != nil {
 				t.Fatal(err)
 			}

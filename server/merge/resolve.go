@@ -19,7 +19,8 @@ func (m *merger) resolve() {
 	m.resolveMoves()
 	m.eachOverlap(m.resolveOverlap)
 	m.dropOrphanedPartners()
-	m.eachOverlap(func(mine, theirs *edit) { mine.dropped = mine.spacing && !mine.deletes() })
+	// Only white space of mine can still be in the way.
+	m.eachOverlap(func(mine, _ *edit) { mine.dropped = mine.spacing && !mine.deletes() })
 	m.checkScripts()
 }
 
@@ -155,7 +156,7 @@ func (m *merger) checkScripts() {
 		inside := span{From: pos + 1, To: mine.Old.End() - 1}
 		myEdits, theirEdits := m.mine.within(inside), m.theirs.within(inside)
 		merged := m.mergedText(inside, myEdits, theirEdits)
-		if !tree.EndsEarly(merged, mine.Old.Name()) && (json.Valid(merged) || !holdsJSON(mine) || !holdsJSON(theirs)) {
+		if tree.FitsIn(merged, mine.Old.Name()) && (json.Valid(merged) || !holdsJSON(mine) || !holdsJSON(theirs)) {
 			continue
 		}
 		for _, e := range myEdits {

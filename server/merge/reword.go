@@ -86,17 +86,19 @@ type rewording struct {
 
 func (s *side) addReworded(before, after span, parent *match.Pair) {
 	r := rewording{side: s, before: flatten(parent.Old, before), after: flatten(parent.New, after)}
-	for _, words := range align.Words(r.before.Text, r.after.Text) {
-		keystrokes := []align.Change(nil)
-		if words.Old.Len() > 0 && words.New.Len() > 0 && !parent.Old.HoldsCode() {
-			keystrokes = r.keystrokes(words)
+	for changes := align.Words(r.before.Text, r.after.Text); len(changes) > 0; {
+		words, count := changes[0], 1
+		var keys []align.Change
+		if !parent.Old.HoldsCode() {
+			keys, words, count = r.typing(changes)
 		}
-		for _, change := range keystrokes {
+		for _, change := range keys {
 			r.add(change, words).typing = true
 		}
-		if keystrokes == nil {
+		if keys == nil {
 			r.addWords(words)
 		}
+		changes = changes[count:]
 	}
 	r.keepUpTo(before.Len())
 }
@@ -153,60 +155,4 @@ func (r *rewording) addWords(words align.Change) {
 		*e.phrase = append(*e.phrase, e)
 	}
 	r.last = e
-}
-
-const (
-	// mostBackspaces is the most letters that can go from a word without it
-	// counting as replaced.
-	mostBackspaces = 2
-	// longestWords is the most bytes of a change that are searched for typing.
-	longestWords = 4 << 10
-)
-
-// keystrokes explains a change of words as typing inside them, if it can:
-// letters added or a few deleted, and tags put in or taken out.
-func (r *rewording) keystrokes(words align.Change) []align.Change {
-	before, after := r.before.slice(words.Old), r.after.slice(words.New)
-	mark := []byte{align.Mark}
-	a, b := bytes.ReplaceAll(before, mark, nil), bytes.ReplaceAll(after, mark, nil)
-	if len(a) == 0 || len(b) == 0 || len(a) > longestWords || !utf8.Valid(a) || !utf8.Valid(b) {
-		return nil
-	}
-	runes := bytes.Runes(a)
-	first, last := align.Ends(runes, bytes.Runes(b))
-	head, tail := len(string(runes[:first])), len(string(runes[len(runes)-last:]))
-	var letters []align.Match
-	switch inside := bytes.Index(b, a); {
-	case head+tail == len(a), head+tail == len(b) && utf8.RuneCount(a[head:len(a)-tail]) <= mostBackspaces:
-		letters = []align.Match{{Len: head}, {A: len(a) - tail, B: len(b) - tail, Len: tail}}
-	case inside >= 0:
-		letters = []align.Match{{B: inside, Len: len(a)}}
-	default:
-		return nil
-	}
-	changes := align.Gaps(aroundMarks(before, after, letters), len(before), len(after))
-	for i, c := range changes {
-		changes[i] = align.Change{Old: c.Old.Shifted(words.Old.From), New: c.New.Shifted(words.New.From)}
-	}
-	return changes
-}
-
-// aroundMarks turns matches between two texts without their marks into
-// matches between the texts.
-func aroundMarks(a, b []byte, letters []align.Match) (matches []align.Match) {
-	offsets := func(text []byte) (list []int) {
-		for i, c := range text {
-			if c != align.Mark {
-				list = append(list, i)
-			}
-		}
-		return list
-	}
-	inA, inB := offsets(a), offsets(b)
-	for _, m := range letters {
-		for k := range m.Len {
-			matches = append(matches, align.Match{A: inA[m.A+k], B: inB[m.B+k], Len: 1})
-		}
-	}
-	return matches
 }

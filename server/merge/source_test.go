@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"htmlclay/server/merge"
 	"htmlclay/server/merge/internal/reference"
 )
 
@@ -67,6 +68,16 @@ func TestTypingChangesOnlyWhatWasTyped(t *testing.T) {
 	}
 }
 
+func TestAShadowRootStaysInTheSource(t *testing.T) {
+	const source = "<div><template shadowrootmode=open><slot></slot></template>a</div>"
+	if got, _ := mustMerge(t, source, inBrowser(t, "<div><hr></div>"), source); got != strings.Replace(source, "a<", "<hr><", 1) {
+		t.Errorf("got %q", got)
+	}
+	if ops, err := merge.Patch([]byte(inBrowser(t, "<div>a</div>")), []byte(source)); ops != nil || err != nil {
+		t.Errorf("got %v, %v, want no ops", ops, err)
+	}
+}
+
 func TestEditsFollowTheSource(t *testing.T) {
 	for _, c := range []struct{ name, source, old, new, want string }{
 		{"line ends", "<pre>a\r\nb</pre>\r\n", "b<", "b\nc<", "<pre>a\r\nb\r\nc</pre>\r\n"},
@@ -79,6 +90,7 @@ func TestEditsFollowTheSource(t *testing.T) {
 		{"a child for a self-closed tag", "<svg><g /></svg>", "<g>", "<g>a", "<svg><g>a</g></svg>"},
 		{"an attribute on a self-closed tag", "<svg><g id=a /></svg>", `id="a"`, `id="b" x="1"`, `<svg><g id=b x="1" /></svg>`},
 		{"an attribute on an implied tag", "<table><tr><td>a</table>", "<tbody>", `<tbody id="t">`, `<table><tbody id="t"><tr><td>a</table>`},
+		{"text moved out of an unclosed table", "<table>a", "a<table>", "a b<table>", "a b<table></table>"},
 		{"text moved out of a table", "<b><i>x</b></i><hr><table>a<tr><td>b</table>", "a<table>", "a c<table>", "<b><i>x</b></i><hr>a c<table><tbody><tr><td>b</td></tr></tbody></table>"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

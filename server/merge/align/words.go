@@ -2,6 +2,7 @@ package align
 
 import (
 	"hash/maphash"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 )
@@ -50,7 +51,7 @@ func Words(a, b Text) []Change {
 func Gaps(matches []Match, aLen, bLen int) []Change {
 	var gaps []Change
 	a, b := 0, 0
-	for _, m := range append(matches[:len(matches):len(matches)], Match{aLen, bLen, 0}) {
+	for _, m := range append(slices.Clip(matches), Match{aLen, bLen, 0}) {
 		if m.A > a || m.B > b {
 			gaps = append(gaps, Change{Span{a, m.A}, Span{b, m.B}})
 		}
@@ -68,7 +69,7 @@ type words struct {
 func (w words) span(from, to int) Span { return Span{int(w.starts[from]), int(w.starts[to])} }
 
 func split(text Text, within Span) words {
-	guess := within.Len()/3 + 2
+	guess := within.Len()/2 + 4
 	w := words{make([]uint64, 0, guess), make([]int32, 0, guess)}
 	for at := within.From; at < within.To; {
 		word := FirstWord(text.Bytes[at:within.To])

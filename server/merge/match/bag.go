@@ -35,7 +35,7 @@ func bagOf(nodes ...*tree.Node) bag {
 }
 
 func (b *bag) add(text []byte) {
-	b.words = slices.Grow(b.words, len(text)/6)
+	b.words = slices.Grow(b.words, len(text)/4)
 	for len(text) > 0 {
 		word := align.FirstWord(text)
 		text = text[len(word):]

@@ -17,6 +17,7 @@ func (m *matcher) explain(g *gap) {
 	if m.acrossTags {
 		m.growLinks(g)
 	}
+	p.Steps = slices.Grow(p.Steps, 2*len(g.links))
 	i, j := 0, 0
 	for _, l := range g.links {
 		m.explainUnlinked(p, g.old[i:l.Old.From], g.new[j:l.New.From])
@@ -110,23 +111,45 @@ func (m *matcher) rewrapped(before, after []*tree.Node) bool {
 
 // growLinks extends each link over the neighbours that some of its words went
 // to or came from: the other half of a split or joined paragraph.
+// A weak link next to a strong one gives way if need be.
 func (m *matcher) growLinks(g *gap) {
-	free := link{}
-	for k := range g.links {
-		l := &g.links[k]
-		free.Old.To, free.New.To = len(g.old), len(g.new)
-		if k+1 < len(g.links) {
-			free.Old.To, free.New.To = g.links[k+1].Old.From, g.links[k+1].New.From
+	var grown []link
+	for rest := g.links; len(rest) > 0; {
+		l := rest[0]
+		rest = rest[1:]
+		free := link{Old: align.Span{To: len(g.old)}, New: align.Span{To: len(g.new)}}
+		behind, ahead := len(grown)-1, 0
+		if !l.weak && behind >= 0 && grown[behind].weak {
+			behind--
+		}
+		if !l.weak && len(rest) > 0 && rest[0].weak {
+			ahead++
+		}
+		if behind >= 0 {
+			free.Old.From, free.New.From = grown[behind].Old.To, grown[behind].New.To
+		}
+		if ahead < len(rest) {
+			free.Old.To, free.New.To = rest[ahead].Old.From, rest[ahead].New.From
 		}
 		for range mostParts {
 			if !m.grow(g.new, &l.New, free.New, g.old[l.Old.From:l.Old.To]) &&
 				!m.grow(g.old, &l.Old, free.Old, g.new[l.New.From:l.New.To]) {
 				break
 			}
+			l.weak = false
 		}
-		free.Old.From, free.New.From = l.Old.To, l.New.To
+		if last := len(grown) - 1; last >= 0 && !grown[last].precedes(l) {
+			grown = grown[:last]
+		}
+		if len(rest) > 0 && !l.precedes(rest[0]) {
+			rest = rest[1:]
+		}
+		grown = append(grown, l)
 	}
+	g.links = grown
 }
+
+func (l link) precedes(next link) bool { return l.Old.To <= next.Old.From && l.New.To <= next.New.From }
 
 // mostParts bounds the paragraphs that one is followed into.
 const mostParts = 32
@@ -142,7 +165,7 @@ func (m *matcher) grow(nodes []*tree.Node, linked *align.Span, free align.Span, 
 		for free.From <= next && next < free.To && (nodes[next].Blank() || isLineBreak(nodes[next])) {
 			next += direction
 		}
-		if next < free.From || next >= free.To || nodes[linked.From].Size() > largestReworded {
+		if next < free.From || next >= free.To || !isParagraph(nodes[next]) || !isParagraph(other[0]) {
 			continue
 		}
 		grown := align.Span{From: min(linked.From, next), To: max(linked.To, next+1)}
@@ -153,4 +176,21 @@ func (m *matcher) grow(nodes []*tree.Node, linked *align.Span, free align.Span, 
 		}
 	}
 	return false
+}
+
+// isParagraph reports whether a node is or directly holds running text. Cards
+// that move between columns do not split or join the columns.
+func isParagraph(n *tree.Node) bool {
+	if n.Kind != tree.Element {
+		return n.Kind == tree.Text
+	}
+	if n.Size() > largestReworded {
+		return false
+	}
+	for child := range n.Unfolded() {
+		if child.Kind == tree.Element && !child.Inline() && !child.Void() {
+			return false
+		}
+	}
+	return true
 }

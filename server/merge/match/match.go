@@ -12,7 +12,7 @@ type Kind uint8
 
 // The kinds of step.
 const (
-	// Same nodes are equal, one for one.
+	// Same nodes are equal, though they may be folded differently.
 	Same Kind = iota
 	// Edited is one element or comment that changed; see the step's Pair.
 	Edited
@@ -87,7 +87,11 @@ func (m *matcher) descend() {
 		m.waiting = nil
 		var gaps []*gap
 		for _, p := range level {
-			gaps = m.appendGaps(gaps, p)
+			if before, after := p.Old.Children(), p.New.Children(); isOneText(before) && isOneText(after) {
+				m.addLinked(p, appendPointers(nil, before), appendPointers(nil, after))
+			} else {
+				gaps = m.appendGaps(gaps, p)
+			}
 		}
 		m.findPlainMoves(gaps)
 		for _, g := range gaps {
@@ -95,6 +99,8 @@ func (m *matcher) descend() {
 		}
 	}
 }
+
+func isOneText(nodes []tree.Node) bool { return len(nodes) == 1 && nodes[0].Kind == tree.Text }
 
 // gap is a stretch of children between equal ones. It may be empty.
 type gap struct {
@@ -105,7 +111,11 @@ type gap struct {
 }
 
 // link ties nodes of a gap's old side to nodes of its new side.
-type link = align.Change
+type link struct {
+	Old, New align.Span
+	// weak is set if the nodes have little but their place in common.
+	weak bool
+}
 
 func linkOf(i, j int) link {
 	return link{Old: align.Span{From: i, To: i + 1}, New: align.Span{From: j, To: j + 1}}
@@ -126,57 +136,6 @@ func appendPointers(out []*tree.Node, nodes []tree.Node) []*tree.Node {
 		out = append(out, &nodes[i])
 	}
 	return out
-}
-
-func unfold(nodes []*tree.Node) []*tree.Node {
-	out := make([]*tree.Node, 0, len(nodes))
-	for _, n := range nodes {
-		if n.Kind == tree.Run {
-			out = appendPointers(out, n.Children())
-		} else {
-			out = append(out, n)
-		}
-	}
-	return out
-}
-
-// appendGaps lines up a pair's equal children, unfolding only the runs that differ.
-func (m *matcher) appendGaps(gaps []*gap, p *Pair) []*gap {
-	before, after := appendPointers(nil, p.Old.Children()), appendPointers(nil, p.New.Children())
-	i, j := 0, 0
-	var same Step
-	for _, run := range equalRuns(before, after) {
-		if run.A > i || run.B > j {
-			gaps = m.appendNodeGaps(gaps, p, same, unfold(before[i:run.A]), unfold(after[j:run.B]))
-			same = Step{}
-		}
-		same.Old, same.New = append(same.Old, before[run.A]), append(same.New, after[run.B])
-		i, j = run.A+1, run.B+1
-	}
-	return m.appendNodeGaps(gaps, p, same, unfold(before[i:]), unfold(after[j:]))
-}
-
-// equalRuns matches runs only where there can be no doubt, since identical
-// rows may be cut into equal runs at different places.
-func equalRuns(before, after []*tree.Node) []align.Match {
-	a, b := keysOf(before, hashOf), keysOf(after, hashOf)
-	head, tail := align.Ends(a, b)
-	var runs []align.Match
-	add := func(i, j int) {
-		if before[i].Kind == tree.Run && after[j].Kind == tree.Run {
-			runs = append(runs, align.Match{A: i, B: j, Len: 1})
-		}
-	}
-	for i := range head {
-		add(i, i)
-	}
-	for _, unique := range align.Unique(a[head:len(a)-tail], b[head:len(b)-tail]) {
-		add(head+unique.A, head+unique.B)
-	}
-	for i := tail; i > 0; i-- {
-		add(len(a)-i, len(b)-i)
-	}
-	return runs
 }
 
 func (m *matcher) appendNodeGaps(gaps []*gap, p *Pair, same Step, before, after []*tree.Node) []*gap {

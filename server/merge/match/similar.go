@@ -21,7 +21,8 @@ func (m *matcher) linkSimilar(g *gap) {
 		return
 	}
 	inText := slices.ContainsFunc(g.old, isWords) || slices.ContainsFunc(g.new, isWords)
-	candidates := func(nodes []*tree.Node, from, to int) (list []candidate) {
+	candidates := func(nodes []*tree.Node, from, to int) []candidate {
+		list := make([]candidate, 0, (to-from+1)/2)
 		for i, n := range nodes[from:to] {
 			flows := m.acrossTags && (n.Kind == tree.Text || inText && n.Inline() && n.Size() <= largestReworded)
 			if !flows && !n.Blank() && !m.moved[n] {
@@ -66,10 +67,14 @@ func appendLinks(links []link, a, b []candidate) []link {
 // rareWordAnchors finds alike candidates by a word that no others have.
 func rareWordAnchors(a, b []candidate) []align.Match {
 	spread := func(list []candidate) (words []uint64, owners []int32) {
+		count := 0
+		for i := range list {
+			count += len(list[i].bag.words)
+		}
+		words, owners = make([]uint64, 0, count), make([]int32, 0, count)
 		for i, c := range list {
-			words = append(words, c.bag.words...)
-			for range c.bag.words {
-				owners = append(owners, int32(i))
+			for _, word := range c.bag.words {
+				words, owners = append(words, word), append(owners, int32(i))
 			}
 		}
 		return words, owners
@@ -128,7 +133,9 @@ func appendBestLinks(links []link, a, b []candidate) []link {
 			at := i*width + j
 			switch worth := score(&a[i], &b[j]); {
 			case worth > 0 && best[at+width+1]+worth >= best[at]-1e-9:
-				links = append(links, linkOf(a[i].index, b[j].index))
+				l := linkOf(a[i].index, b[j].index)
+				l.weak = len(a[i].bag.words) > 0 && likeness(a[i].bag, b[j].bag) < 0.35
+				links = append(links, l)
 				i, j = i+1, j+1
 			case best[at+width] > best[at+1] || best[at+width] == best[at+1] && len(a)-i > len(b)-j:
 				i++

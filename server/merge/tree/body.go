@@ -18,7 +18,7 @@ func (p *parser) dispatch(t *token) {
 
 func (p *parser) byMode(t *token) {
 	if t.kind == endToken && t.name.text == "template" {
-		p.closeMarked(p.findOpen("template"), t)
+		p.closeMarked(p.findTemplate(), t)
 		return
 	}
 	switch p.top().node.mode {
@@ -42,7 +42,10 @@ func (p *parser) byMode(t *token) {
 func (p *parser) inBody(t *token) {
 	switch t.kind {
 	case textToken:
-		p.reopenFormatting()
+		// Chromium, unlike the standard, reopens nothing for white space after </body>.
+		if p.ending.after == withinBody {
+			p.reopenFormatting()
+		}
 		p.addText(t.from, t.to, 0)
 	case startToken:
 		p.startInBody(t)
@@ -98,7 +101,7 @@ func (p *parser) startBlock(t *token) {
 }
 
 func (p *parser) startForm(t *token) {
-	inTemplate := p.findOpen("template") >= 0
+	inTemplate := p.findTemplate() >= 0
 	if p.form != 0 && !inTemplate {
 		p.ignore()
 		return
@@ -185,7 +188,7 @@ func (p *parser) endOther(t *token) {
 // endForm ends a form. Elements still open in it stay open, and hold it open.
 func (p *parser) endForm(t *token) {
 	depth := p.findInScope("form")
-	if p.findOpen("template") >= 0 {
+	if p.findTemplate() >= 0 {
 		p.closeAt(depth, t)
 		return
 	}
@@ -223,8 +226,8 @@ func (p *parser) findInScope(name string) int {
 	return p.find(func(n *Node) bool { return n.named(name) }, (*Node).boundsScope)
 }
 
-func (p *parser) findOpen(name string) int {
-	return p.find(func(n *Node) bool { return n.named(name) }, func(*Node) bool { return false })
+func (p *parser) findTemplate() int {
+	return p.find(func(n *Node) bool { return n.named("template") }, func(*Node) bool { return false })
 }
 
 func (n *Node) boundsScope() bool { return n.is(boundsScope) || n.foreignBoundary() }

@@ -8,8 +8,9 @@ const (
 	smallNode = 8 << 10
 	// A run ends after an element chosen by its hash, so that versions of a
 	// document are cut at the same places. These sizes are in positions.
-	usualRun   = 4 << 10
-	longestRun = 16 << 10
+	shortestRun = 1 << 10
+	usualRun    = 4 << 10
+	longestRun  = 16 << 10
 )
 
 // folding is an open element's progress in folding its children.
@@ -36,7 +37,7 @@ func (f *folding) track(child *Node) {
 		return
 	}
 	f.size += child.size
-	if child.Kind == Element && (child.Hash%usualRun < uint64(child.size) || f.size > longestRun) {
+	if child.Kind == Element && f.size > shortestRun && (child.Hash%usualRun < uint64(child.size) || f.size > longestRun) {
 		f.complete = true
 	}
 }

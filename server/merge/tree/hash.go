@@ -70,11 +70,14 @@ func (d *Digest) Add(hash uint64, count int) {
 	d.sum = extend(d.sum, hash, int32(count))
 }
 
-// Element returns the hash of an element with this tag and the content so far.
-func (d *Digest) Element(tag *Node) uint64 {
+// Sum returns the hash of the siblings so far.
+func (d *Digest) Sum() uint64 {
 	d.endText()
-	return mix(tag.TagHash, d.sum)
+	return d.sum
 }
+
+// Element returns the hash of an element with this tag and the content so far.
+func (d *Digest) Element(tag *Node) uint64 { return mix(tag.TagHash, d.Sum()) }
 
 func (d *Digest) endText() {
 	if d.text != nil {

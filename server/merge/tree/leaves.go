@@ -88,7 +88,7 @@ func (p *parser) displace(n *Node) {
 		depth--
 	}
 	p.ignore()
-	p.claimed = int(n.start)
+	p.claimed, p.displacedEnd = int(n.start), int(n.end)
 	n.haunt()
 	if p.stack[depth].node.named("template") {
 		depth = min(depth+1, len(p.stack)-1)
@@ -119,7 +119,7 @@ func (p *parser) addAdopted(n *Node) {
 
 // readOnlyText reads the content and the end tag of a script, style or the like.
 func (p *parser) readOnlyText() {
-	end := rawTextEnd(p.src, p.at, p.top().node.name.text)
+	end, _ := rawTextEnd(p.src, p.at, p.top().node.name.text)
 	p.addOnlyText(p.at, end)
 	if p.at = end; end == len(p.src) {
 		p.close(unwritten)

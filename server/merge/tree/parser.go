@@ -49,10 +49,11 @@ type parser struct {
 	err         error
 	eager       bool // keep all children, fold nothing
 
-	active    []activeFormat
-	reopened  int
-	form      int  // the id of the form that later form tags are ignored for
-	fostering bool // content that has no place in a table goes before it
+	active       []activeFormat
+	reopened     int
+	form         int // the id of the form that later form tags are ignored for
+	displacedEnd int
+	fostering    bool // content that has no place in a table goes before it
 
 	headOpened     bool
 	ending         ending
@@ -217,6 +218,9 @@ func (p *parser) close(end int) {
 	n.innerEnd = int32(p.claimed)
 	if end == unwritten {
 		n.flags |= omitsTags
+		if f.adopted != nil || f.trailing != nil {
+			p.claimed = max(p.claimed, p.displacedEnd) // the bytes of ghosts stay with their table
+		}
 		if n.is(formatting|marksFormatting) && !n.is(tablePart) || f.id == p.form {
 			n.flags |= irregular // it goes on to affect what follows
 		}
@@ -228,7 +232,7 @@ func (p *parser) close(end int) {
 	n.measure(children)
 	switch {
 	case len(children) == 0:
-	case p.eager || n.Irregular() || n.end-n.start > smallNode || n.is(skeleton) || n.named("template"):
+	case p.eager || n.Irregular() || n.end-n.start > smallNode || n.is(skeleton) || n.name == templateName:
 		n.children = slices.Clone(children)
 	default:
 		n.flags |= collapsed
@@ -237,9 +241,12 @@ func (p *parser) close(end int) {
 	for i := range f.adopted {
 		p.addAdopted(&f.adopted[i])
 	}
-	if f.displaced {
+	switch {
+	case f.displaced:
 		p.displace(n)
-	} else {
+	case n.name == templateName && p.isShadowRoot(n):
+		p.hide(n)
+	default:
 		p.add(n)
 	}
 	for i := range f.trailing {

@@ -140,42 +140,40 @@ func trimUnfinishedCloser(data []byte) []byte {
 	return data
 }
 
-// rawTextEnd returns where the text of a script, style or the like ends.
-func rawTextEnd(src []byte, at int, element string) int {
-	if element == "plaintext" {
-		return len(src)
-	}
+// rawTextEnd returns where the text of a script, style or the like ends, and
+// if it runs to the end of src, whether an end tag there would be hidden.
+func rawTextEnd(src []byte, at int, element string) (end int, hidden bool) {
 	names := func(text []byte) bool {
 		return hasPrefixFold(text, element) && len(text) > len(element) && endsName(text[len(element)])
 	}
 	// In a script, "<!--" and then "<script" hide the next end tag, until "-->".
-	commentEnd, hidden := 0, false
-	for ; ; at++ {
-		i := bytes.IndexByte(src[at:], '<')
-		if i < 0 || at+i+1 == len(src) {
-			return len(src)
+	inComment := false
+	for element != "plaintext" {
+		text, rest, found := bytes.Cut(src[at:], []byte("<"))
+		if inComment && bytes.Contains(text, []byte("-->")) {
+			inComment, hidden = false, false
 		}
-		at += i
-		inComment := at < commentEnd
-		hidden = hidden && inComment
-		switch rest := src[at+1:]; {
+		if at += len(text) + 1; !found || len(rest) == 0 {
+			break
+		}
+		switch {
 		case rest[0] == '/' && names(rest[1:]):
 			if !hidden {
-				return at
+				return at - 1, false
 			}
 			hidden = false
 		case inComment:
 			hidden = hidden || names(rest)
-		case element == "script" && bytes.HasPrefix(rest, []byte("!--")):
-			comment, _, _ := bytes.Cut(rest, []byte("-->"))
-			commentEnd = at + 1 + len(comment)
+		default:
+			inComment = element == "script" && bytes.HasPrefix(rest, []byte("!--"))
 		}
 	}
+	return len(src), hidden
 }
 
-// EndsEarly reports whether text would not survive as the content of a script
-// or style, because it would end the element or hide its end tag.
-func EndsEarly(text []byte, element string) bool {
-	closed := append(text[:len(text):len(text)], "</"+element+">"...)
-	return rawTextEnd(closed, 0, element) != len(text)
+// FitsIn reports whether text can be the content of a script or style: it
+// neither ends the element nor hides its end tag.
+func FitsIn(text []byte, element string) bool {
+	end, hidden := rawTextEnd(text, 0, element)
+	return end == len(text) && !hidden
 }

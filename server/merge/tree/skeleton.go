@@ -1,6 +1,9 @@
 package tree
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // This file holds the rules for the html, head and body elements.
 
@@ -95,7 +98,7 @@ func (p *parser) beforeBody(t *token) {
 // addAttributes gives html or body the new attributes of a repeated start tag.
 func (p *parser) addAttributes(depth int, t *token) {
 	p.ignore()
-	if t.attributes == 0 || p.eager || p.findOpen("template") > 0 || depth >= len(p.stack) {
+	if t.attributes == 0 || p.eager || p.findTemplate() > 0 || depth >= len(p.stack) {
 		return
 	}
 	n := &p.stack[depth].node
@@ -131,7 +134,6 @@ func (p *parser) endBody(t *token) {
 	}
 	// Browsers put this white space in the element that is still open.
 	for _, space := range spaces {
-		p.reopenFormatting()
 		if len(p.stack) > 2 {
 			p.addText(space.from, space.to, ghost)
 		}
@@ -198,7 +200,8 @@ func (n *Node) trimEnd() (blank bool) {
 	parts := n.parts()
 	for len(parts) > 0 {
 		last := &parts[len(parts)-1]
-		if last.to = last.from + int32(len(TrimSpaceRight(n.doc.src[last.from:last.to]))); last.to > last.from {
+		kept := bytes.TrimRight(n.doc.src[last.from:last.to], whiteSpace+"\x00") // the parser drops NUL
+		if last.to = last.from + int32(len(kept)); len(kept) > 0 {
 			break
 		}
 		parts = parts[:len(parts)-1]

@@ -1,6 +1,38 @@
 package tree
 
+import (
+	"slices"
+	"strings"
+)
+
 // This file holds the HTML standard's rules for tables and templates.
+
+var (
+	templateName = knownNames["template"]
+	shadowHosts  = strings.Fields(headings + "article aside blockquote body div footer header main nav p section span")
+)
+
+// isShadowRoot reports whether a template that just ended became a shadow
+// root, which leaves no node in the DOM.
+func (p *parser) isShadowRoot(template *Node) bool {
+	kind := attributeValue(template.Tag(), "shadowrootmode")
+	if !equalFold(kind, "open") && !equalFold(kind, "closed") || p.doc.literal {
+		return false
+	}
+	host := p.top().node.Name()
+	return slices.Contains(shadowHosts, host) || strings.Contains(host, "-")
+}
+
+// hide treats a finished element as ignored markup. If it comes first in its
+// parent it joins the start tag, and so stays whatever becomes of the children.
+func (p *parser) hide(n *Node) {
+	p.ignore()
+	if parent := p.top(); parent.first == len(p.nodes) {
+		parent.node.inner = n.end
+	} else {
+		p.claimed = int(n.start)
+	}
+}
 
 func (p *parser) findInTable(name string) int {
 	return p.find(func(n *Node) bool { return n.named(name) },
@@ -79,13 +111,13 @@ func (p *parser) inColumns(t *token) {
 }
 
 func (p *parser) inTable(t *token) {
-	switch {
-	case t.kind == textToken:
+	switch t.kind {
+	case textToken:
 		if top := &p.top().node; (top.is(tableFrame) || top.named("template")) && p.isBlankText(t) {
 			p.addText(t.from, t.to, 0)
 			return
 		}
-	case t.kind == endToken:
+	case endToken:
 		if isTableTag(t) {
 			p.endTablePart(t)
 			return
@@ -125,7 +157,7 @@ func (p *parser) startInTable(t *token) bool {
 		p.open(t, htmlSpace)
 	case name == "form":
 		p.ignore()
-		if p.form == 0 && p.findOpen("template") < 0 && p.open(t, htmlSpace) {
+		if p.form == 0 && p.findTemplate() < 0 && p.open(t, htmlSpace) {
 			p.form = p.top().id
 			p.close(unwritten)
 		}

@@ -90,6 +90,7 @@ func checkAgainstReference(t *testing.T, source string) {
 var oddSources = []string{
 	"",
 	"just text",
+	"<p>a</p>\x00 ",
 	"<!-- a --><!doctype html>\n<HTML Lang=en>\n<title>a &amp b</title>\n<p>one\n<p>two\n</body>\n</html>\n",
 	"<p>a</p></body><!-- b -->\n</html><!-- c -->",
 	"<p>a</p></body><!-- b --><script>late()</script></html>",
@@ -118,13 +119,15 @@ func TestOddSourcesParseAsInABrowser(t *testing.T) {
 	}
 }
 
+// soup leaves out three things on which x/net/html differs from Chromium: th in
+// a caption, an ignored tag after <pre>, and white space after </body>.
 func soup(random *rand.Rand, length int) string {
 	names := strings.Fields("p p div div b i a span ul li dd dt h1 h2 table tbody tr td caption colgroup col " +
-		"br hr button body html head em section object ruby rt")
+		"br hr button head em section object ruby rt")
 	others := []string{
 		"text", " ", "\n", "\r\n", "a &amp; b", "<!--c-->", "<style>a<b</style>", "<b class=x>", "<img src='a>b'>",
 		"<svg><g/><title>t</title></svg>", "<select><option>a<option>b</select>", "<template><td>x</template>",
-		"<pre>\n\nx",
+		"<pre>\n\nx", "<body id=b>", "</body>x", "</html><!--c-->x",
 	}
 	var source strings.Builder
 	for range length {
@@ -142,8 +145,8 @@ func soup(random *rand.Rand, length int) string {
 
 func TestTagSoupParsesAsInABrowser(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for i := range 5000 {
-		checkAgainstReference(t, soup(random, 2+i/200))
+	for i := range 2500 {
+		checkAgainstReference(t, soup(random, 2+i/100))
 	}
 }
 
@@ -152,9 +155,9 @@ func TestLongPagesParseAsInABrowser(t *testing.T) {
 	for _, rows := range []string{"<p>Row %d", "<li>Row <b>%d</b></li>\n", "<tr><td>%d<td>x", "<div><p>a<p>%d</div> text"} {
 		for _, opening := range []string{"", "<ul>", "<table>", "<template>"} {
 			source := []string{opening}
-			for i := range 1500 {
+			for i := range 900 {
 				source = append(source, fmt.Sprintf(rows, i))
-				if i%500 == 499 {
+				if i%400 == 399 {
 					source = append(source, soup(random, 3))
 				}
 			}

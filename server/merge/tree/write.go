@@ -54,53 +54,67 @@ func (w *Writer) copy(n *Node, from, to int32) { w.write(n, n.doc.src[from:to]) 
 // Start writes an element's start tag. hasContent opens up a self-closed one.
 func (w *Writer) Start(n *Node, spelled, hasContent bool) {
 	written := n.start <= n.tag && n.tag < n.tagEnd && n.tagEnd <= n.inner
-	switch {
-	case written && (!spelled || n.Parent == nil):
-		w.copy(n, n.start, n.tag)
-	case !written && (!spelled || n.Parent == nil):
-		w.copy(n, n.start, n.inner)
-	}
-	if written || spelled || n.extra != nil && n.extra.replaced {
-		tag := n.Tag()
-		if !spelled && n.extra != nil && !n.extra.replaced {
-			tag = n.doc.src[n.tag:n.tagEnd] // the repeated tags that add to it stay too
-		}
-		if n.flags&selfClosed != 0 && hasContent {
-			tag = append(bytes.Clone(TrimSpaceRight(tag[:len(tag)-len("/>")])), '>')
-		}
-		if n.extra != nil && n.extra.replaced {
-			w.write(nil, tag)
-		} else {
-			w.write(n, tag)
-		}
-	}
+	from, to := n.inner, n.inner // of the tag, among the bytes before the content
 	if written {
-		w.copy(n, n.tagEnd, n.inner)
+		from, to = n.tag, n.tagEnd
 	}
-	w.afterPre = n.is(dropsNewline) && n.tagEnd == n.inner
+	if !spelled || n.Parent == nil {
+		w.copy(n, n.start, from) // ignored markup, or the doctype
+	}
+	tag, source := n.doc.src[from:to], n
+	if spelled {
+		tag = n.Tag()
+	}
+	if n.extra != nil && n.extra.replaced {
+		tag, source = n.Tag(), nil
+	}
+	if n.flags&selfClosed != 0 && hasContent {
+		tag = append(bytes.Clone(TrimSpaceRight(tag[:len(tag)-len("/>")])), '>')
+	}
+	w.write(source, tag)
+	w.copy(n, to, n.inner)
+	w.afterPre = n.is(dropsNewline) && to == n.inner
 }
 
 // End writes the end tag of the element that start began. It is taken from
 // end, which is another element if a paragraph was split or joined, or nil.
 func (w *Writer) End(start, end *Node, spelled, hasContent bool) {
 	w.afterPre = false
-	if start.is(void) || start.flags&selfClosed != 0 && !hasContent || start.named("plaintext") {
-		if !spelled && end != nil && end.is(void) {
-			w.copy(end, end.innerEnd, end.end) // </br>
-		}
-		return
-	}
-	if end != nil && end.flags&selfClosed == 0 && (!spelled || end.Skeleton() && end.Name() != "head") {
-		w.copy(end, end.innerEnd, end.end)
-		return
-	}
+	var tag []byte
 	if end != nil {
-		if tag := end.doc.src[end.innerEnd:end.end]; bytes.Count(tag, []byte("<")) == 1 && hasPrefixFold(tag, "</"+start.name.text) {
-			w.write(end, tag)
-			return
-		}
+		tag = end.doc.src[end.innerEnd:end.end]
 	}
-	w.write(nil, []byte("</"+string(start.Tag()[1:nameEnd(start.Tag(), 1)])+">"))
+	closer := "</" + start.name.text
+	switch {
+	case start.flags&selfClosed != 0 && !hasContent, start.is(void) && (spelled || end == nil):
+	case end != nil && !spelled && end.flags&selfClosed == 0:
+		w.write(end, tag)
+	case end != nil && end.Skeleton():
+		w.endSkeleton(end)
+	case hasPrefixFold(tag, closer) && bytes.Count(tag, []byte("<")) == 1:
+		w.write(end, tag)
+	case !start.named("plaintext"):
+		opener := start.Tag()
+		w.write(nil, []byte("</"+string(opener[1:nameEnd(opener, 1)])+">"))
+	}
+}
+
+// endSkeleton spells out the end of html, head or body. It keeps the white
+// space around the tag, and the comments that follow the document.
+func (w *Writer) endSkeleton(n *Node) {
+	s := scanner{src: n.doc.src[:n.end], names: &n.doc.reader.names}
+	ended := false
+	for t := (token{to: int(n.innerEnd)}); t.to < len(s.src); {
+		s.scan(t.to, &t)
+		ends := t.kind == endToken && t.name == n.name
+		if ends || n.Name() != "head" && isBlank(s.src[t.from:t.to]) || ended && t.kind == commentToken {
+			w.write(n, s.src[t.from:t.to])
+		}
+		ended = ended || ends
+	}
+	if !ended {
+		w.write(nil, []byte("</"+n.Name()+">"))
+	}
 }
 
 var (

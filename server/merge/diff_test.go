@@ -1,0 +1,70 @@
+package merge_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"htmlclay/server/merge"
+)
+
+func TestDiffShowsWholeWordsAndPhrases(t *testing.T) {
+	got := merge.Diff([]byte("<p>The quick brown fox 今天</p>"), []byte("<p>The quiet red fox 明天</p>"))
+	want := []merge.Span{
+		{Kind: "same", Text: "<p>The "},
+		{Kind: "removed", Text: "quick brown"},
+		{Kind: "added", Text: "quiet red"},
+		{Kind: "same", Text: " fox "},
+		{Kind: "removed", Text: "今"},
+		{Kind: "added", Text: "明"},
+		{Kind: "same", Text: "天</p>"},
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func checkDiff(t *testing.T, before, after string) {
+	t.Helper()
+	var old, current strings.Builder
+	for _, span := range merge.Diff([]byte(before), []byte(after)) {
+		if span.Kind != "added" {
+			old.WriteString(span.Text)
+		}
+		if span.Kind != "removed" {
+			current.WriteString(span.Text)
+		}
+	}
+	if old.String() != before || current.String() != after {
+		t.Fatalf("the diff of %.500q and %.500q does not add up to them", before, after)
+	}
+}
+
+func TestDiffAddsUpToBothTexts(t *testing.T) {
+	for seed := range 60 {
+		a := newAuthor(seed)
+		source := page(a.blocks(1 + 3*seed)...)
+		checkDiff(t, inBrowser(t, source), a.edited(t, source, 5, allEdits))
+		checkDiff(t, source, page(a.blocks(seed)...))
+	}
+}
+
+func TestNearestFindsWhatAProgramRead(t *testing.T) {
+	const filler = "<p>A paragraph that nobody touches.</p>"
+	state := func(typed, other string) []byte {
+		return []byte("<p>Plan: " + typed + "</p>" + strings.Repeat(filler, 200) + "<p>" + other + "</p>")
+	}
+	states := [][]byte{state("buy eggs", "x"), state("buy eggs and", "x"), state("buy eggs and milk", "x"), state("buy and milk", "x")}
+	for want, read := range states {
+		written := []byte(strings.Replace(string(read), "<p>x", "<p>A long answer about eggs, milk and more", 1))
+		if got := merge.Nearest(states, written); got != want {
+			t.Errorf("got %d, want %d", got, want)
+		}
+	}
+	if got := merge.Nearest(states, state("something else entirely", "x")); got != 0 {
+		t.Errorf("with no sign of the typing: got %d, want the oldest", got)
+	}
+	if got := merge.Nearest([][]byte{states[0], states[1], states[0]}, states[0]); got != 0 {
+		t.Errorf("in a tie: got %d, want the oldest", got)
+	}
+}
