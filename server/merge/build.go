@@ -20,6 +20,9 @@ type builder struct {
 	open []*built // the first is a holder for the root
 	// interrupted are inline elements that had to end early and go on with the next words.
 	interrupted []*tree.Node
+	// dissolved are inline elements that one side split and the other took
+	// away: their second half must not start either.
+	dissolved []*tree.Node
 }
 
 func newBuilder() *builder { return &builder{open: []*built{{}}} }
@@ -30,6 +33,13 @@ func (b *builder) add(piece tree.Piece, inserted bool) {
 	if piece.Part == tree.End {
 		b.close(piece.Node, inserted)
 		return
+	}
+	if i := slices.IndexFunc(b.dissolved, piece.Node.SameType); i >= 0 && inserted && piece.Part == tree.Start {
+		b.dissolved = slices.Delete(b.dissolved, i, i+1)
+		return
+	}
+	if !inserted {
+		b.dissolved = nil
 	}
 	if top := len(b.open) - 1; top > 0 && b.open[top].Node.Void() {
 		b.open = b.open[:top]
@@ -58,6 +68,9 @@ func (b *builder) close(end *tree.Node, inserted bool) {
 	}
 	depth := b.closedBy(end)
 	if depth == 0 {
+		if inserted && end.Inline() {
+			b.dissolved = append(b.dissolved, end)
+		}
 		return
 	}
 	if b.open[depth].Node.SameType(end) {

@@ -54,8 +54,9 @@ func interleave(mine, theirs []*edit) {
 	}
 	rest := slices.Concat(mine[next:], waiting)
 	if next < len(mine) && len(waiting) > 0 {
-		myFirst, myLast := spellings[next], spellings[len(mine)-1]
-		if runTogether(myLast, spell(waiting[0])) && !runTogether(spell(waiting[len(waiting)-1]), myFirst) {
+		myFirst, myLast, theirFirst := spellings[next], spellings[len(mine)-1], spell(waiting[0])
+		fuses := runTogether(myLast, theirFirst) && !runTogether(spell(waiting[len(waiting)-1]), myFirst)
+		if fuses || myFirst.startsBlock && !theirFirst.startsBlock && !waiting[0].spacing {
 			rest = slices.Concat(waiting, mine[next:])
 		}
 	}
@@ -70,6 +71,8 @@ type spelling struct {
 	text []byte
 	// typed is the length without the end tags and filler that lie beyond the caret.
 	typed int
+	// startsBlock is set if it begins with the tag of a block, which ends the line.
+	startsBlock bool
 }
 
 func spell(e *edit) spelling {
@@ -83,6 +86,7 @@ func spell(e *edit) spelling {
 			s.text = append(s.text, text...)
 			continue
 		}
+		s.startsBlock = s.startsBlock || len(s.text) == 0 && !leaf.Node.Inline()
 		key := leaf.Node.Hash
 		switch leaf.Part {
 		case tree.Start:

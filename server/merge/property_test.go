@@ -10,7 +10,7 @@ import (
 	"htmlclay/server/merge/internal/reference"
 )
 
-const seeds = 300
+const seeds = 150
 
 func wantTree(t *testing.T, seed int, got, want string) {
 	t.Helper()

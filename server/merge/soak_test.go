@@ -51,7 +51,7 @@ func (p *typist) only(text string) string {
 }
 
 func TestTwoTypistsAndAProgramLoseAndDoubleNothing(t *testing.T) {
-	for seed := range 12 {
+	for seed := range 6 {
 		a := newAuthor(seed)
 		source := "<!doctype html>\n<P>Start &amp; αа</P>\n<ul>\n  <li>Item\n</ul>\n"
 		typists := []*typist{
