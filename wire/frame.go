@@ -85,17 +85,27 @@ func Parse(data []byte) (Frame, error) {
 		V    json.RawMessage `json:"v"`
 		From json.RawMessage `json:"from"`
 	}
-	// The decoder would leave invalid UTF-8 in the payload, and a browser drops a socket that carries any.
-	if json.Unmarshal(bytes.ToValidUTF8(data, []byte("\uFFFD")), &sent) != nil {
-		return Frame{}, ErrInvalidJSON
+	if err := decode(data, &sent); err != nil {
+		return Frame{}, err
 	}
-	sent.Text = Cut(sent.Text, MaxText)
-	return sent.Frame, sent.Validate()
+	err := sent.admit()
+	return sent.Frame, err
 }
 
-// Validate checks the frame's type and id.
-func (f Frame) Validate() error {
+func decode(data []byte, into any) error {
+	// The decoder would leave invalid UTF-8 in a payload, and a browser drops a socket that carries any.
+	if json.Unmarshal(bytes.ToValidUTF8(data, []byte("\uFFFD")), into) != nil {
+		return ErrInvalidJSON
+	}
+	return nil
+}
+
+// admit holds a client's frame to the limits.
+func (f *Frame) admit() error {
+	f.Text = Cut(f.Text, MaxText)
 	switch {
+	case len(f.Payload) > MaxFrame:
+		return ErrTooLarge
 	case !strings.HasPrefix(f.Type, TypePrefix) || len(f.Type) > MaxType:
 		return ErrInvalidType
 	case f.ID == "" || len(f.ID) > MaxID:

@@ -1,7 +1,5 @@
 package wire
 
-import "encoding/json"
-
 // A session lets a handler post frames in batches and come back after a break with nothing
 // lost or doubled. A host that has no sessions ignores the parameter and sends no header.
 const (
@@ -41,13 +39,28 @@ type Batch struct {
 	Leave bool `json:"leave,omitempty"`
 }
 
+// ParseBatch reads a batch, treating each frame as Parse does.
+func ParseBatch(data []byte) (Batch, error) {
+	var batch Batch
+	if err := decode(data, &batch); err != nil {
+		return Batch{}, err
+	}
+	for i := range batch.Items {
+		if err := batch.Items[i].Frame.admit(); err != nil {
+			return Batch{}, err
+		}
+	}
+	return batch, nil
+}
+
 // Item is one frame of a Batch.
 type Item struct {
 	// N counts the frames of one request from 1. The host skips those that it already has.
 	N int `json:"n"`
 	// Seen is the number under which an earlier host delivered the frame, if one did.
-	Seen  int64           `json:"seen,omitempty"`
-	Frame json.RawMessage `json:"frame"`
+	Seen int64 `json:"seen,omitempty"`
+	// Frame names no file, since the session does.
+	Frame Frame `json:"frame"`
 }
 
 // BatchReceipt answers a Batch. The host sends it before anyone else sees the frames,

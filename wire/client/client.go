@@ -87,8 +87,7 @@ func (c *Client) Send(ctx context.Context, frame wire.Frame) (receipt wire.Recei
 	if err := c.checkAmbiguity(ctx); err != nil {
 		return receipt, nil, err
 	}
-	frame.File = c.file
-	data := wire.JSON(frame)
+	data := c.encode(frame)
 	_, response, err := c.probe(ctx, c.candidates(), "frame", "application/json", func(origin string) (*http.Response, error) {
 		return c.post(ctx, origin+"/_/wire/send", data)
 	})
@@ -103,6 +102,11 @@ func (c *Client) Send(ctx context.Context, frame wire.Frame) (receipt wire.Recei
 		return receipt, nil, fmt.Errorf("reading the host's receipt: %w", err)
 	}
 	return receipt, body, nil
+}
+
+func (c *Client) encode(frame wire.Frame) []byte {
+	frame.File = c.file
+	return wire.JSON(frame)
 }
 
 func (c *Client) locate(ctx context.Context, candidates []candidate) (Location, error) {

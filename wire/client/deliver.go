@@ -19,7 +19,7 @@ var errRejected = errors.New("the host rejected the frame")
 // deliver posts letters, and notes the numbers that the host gave them.
 func (c *Client) deliver(ctx context.Context, to link, letters []*letter) error {
 	if to.session == "" {
-		_, err := c.exchange(ctx, to.origin+"/_/wire/send", letters[0].Frame)
+		_, err := c.exchange(ctx, to.origin+"/_/wire/send", c.encode(letters[0].Frame))
 		return err
 	}
 	batch := wire.Batch{Items: make([]wire.Item, len(letters))}

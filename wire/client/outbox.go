@@ -10,8 +10,12 @@ import (
 	"htmlclay/wire"
 )
 
-// maxPending is how many bytes may wait to be posted before Post holds its caller back.
-const maxPending = 4 << 20
+const (
+	// maxPending is how many bytes may wait to be posted before Post holds its caller back.
+	maxPending = 4 << 20
+	// fullBatch keeps a batch under its limit even if each byte is escaped as six.
+	fullBatch = wire.MaxBatch / 8
+)
 
 // Outbox posts a handler's frames in order and exactly once. It batches whatever has
 // piled up, retries through breaks, and repeats the frames of open requests to a host that has restarted.
@@ -45,6 +49,9 @@ type letter struct {
 	// result is set on a terminal frame.
 	result chan error
 }
+
+// size is about that of the letter's encoding, before escapes.
+func (l *letter) size() int { return 80 + len(l.Frame.ID) + len(l.Frame.Text) + len(l.Frame.Payload) }
 
 // NewOutbox posts to the stream's host for as long as the stream lasts. A stream has at most one.
 func NewOutbox(stream *Stream) *Outbox {
@@ -100,19 +107,18 @@ func (t *Thread) End(frame wire.Frame) error {
 
 func (t *Thread) queue(frame wire.Frame, result chan error) error {
 	o := t.outbox
-	frame.ID, frame.File = t.id, o.stream.client.file
-	data := wire.JSON(frame)
-	if len(data) > wire.MaxFrame {
+	frame.ID = t.id
+	if len(frame.Payload) > wire.MaxFrame/2 && len(o.stream.client.encode(frame)) > wire.MaxFrame {
 		return wire.ErrTooLarge
 	}
 	t.count++
-	l := &letter{Item: wire.Item{N: t.count, Frame: data}, thread: t, kept: frame.Answers(), result: result}
+	l := &letter{Item: wire.Item{N: t.count, Frame: frame}, thread: t, kept: frame.Answers(), result: result}
 	if !l.kept && t.progressBytes < wire.MaxKeptProgress {
 		l.kept = true
-		t.progressBytes += len(data)
+		t.progressBytes += l.size()
 	}
 	o.pending = append(o.pending, l)
-	o.pendingBytes += len(data)
+	o.pendingBytes += l.size()
 	signal(o.wake)
 	return nil
 }
@@ -155,14 +161,13 @@ func (o *Outbox) next(batched, restarted bool) []*letter {
 	defer o.mu.Unlock()
 	if restarted {
 		for _, l := range o.posted {
-			o.pendingBytes += len(l.Frame)
+			o.pendingBytes += l.size()
 		}
 		o.pending, o.posted = append(o.posted, o.pending...), nil
 	}
-	const itemOverhead = 64
 	size := 0
 	for i, l := range o.pending {
-		if size += len(l.Frame) + itemOverhead; i > 0 && (!batched || size > wire.MaxFrame) {
+		if size += l.size(); i > 0 && (!batched || size > fullBatch) {
 			return o.pending[:i]
 		}
 	}
@@ -174,7 +179,7 @@ func (o *Outbox) settle(letters []*letter, err error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, l := range letters {
-		o.pendingBytes -= len(l.Frame)
+		o.pendingBytes -= l.size()
 		if l.result != nil {
 			o.posted = slices.DeleteFunc(o.posted, func(other *letter) bool { return other.thread == l.thread })
 			l.result <- err

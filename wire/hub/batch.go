@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"encoding/json"
 	"net/http"
 	"time"
 
@@ -13,22 +12,13 @@ const receiptTimeout = time.Second
 
 // serveBatch takes many frames from the handler of a session.
 func (h *Hub) serveBatch(w http.ResponseWriter, session string, body []byte) {
-	var batch wire.Batch
-	if json.Unmarshal(body, &batch) != nil {
-		writeError(w, http.StatusBadRequest, wire.ErrInvalidJSON.Error())
+	batch, err := wire.ParseBatch(body)
+	if err != nil {
+		writeError(w, parseStatus(err), err.Error())
 		return
 	}
-	frames := make([]wire.Frame, len(batch.Items))
-	for i, item := range batch.Items {
-		var err error
-		if frames[i], err = wire.Parse(item.Frame); err != nil {
-			writeError(w, parseStatus(err), err.Error())
-			return
-		}
-	}
-
 	released := make(chan struct{})
-	a, seqs := h.takeProgress(session, batch.Items, frames, released)
+	a, seqs := h.takeProgress(session, batch.Items, released)
 	if a == nil {
 		writeError(w, http.StatusConflict, "unknown session")
 		return
@@ -44,10 +34,10 @@ func (h *Hub) serveBatch(w http.ResponseWriter, session string, body []byte) {
 	defer h.hooks.Changed()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for _, frame := range frames {
-		if frame.Terminal() && !h.closed {
+	for _, item := range batch.Items {
+		if item.Frame.Terminal() && !h.closed {
 			c := h.channel(a.channel.file)
-			h.end(c, c.stamp(frame, wire.FromProcess), a)
+			h.end(c, c.stamp(item.Frame, wire.FromProcess), a)
 		}
 	}
 	if h.closed {
@@ -59,7 +49,7 @@ func (h *Hub) serveBatch(w http.ResponseWriter, session string, body []byte) {
 }
 
 // takeProgress queues the frames that aren't terminal, and gives their numbers.
-func (h *Hub) takeProgress(session string, items []wire.Item, frames []wire.Frame, released <-chan struct{}) (*attachment, []int64) {
+func (h *Hub) takeProgress(session string, items []wire.Item, released <-chan struct{}) (*attachment, []int64) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	a := h.sessions[session]
@@ -71,15 +61,15 @@ func (h *Hub) takeProgress(session string, items []wire.Item, frames []wire.Fram
 	seqs := make([]int64, len(items))
 	heard := map[*request]bool{}
 	for i, item := range items {
-		r := c.requests[frames[i].ID]
-		if frames[i].Terminal() || r != nil && (r.phase != running || item.N <= r.taken) {
+		r := c.requests[item.Frame.ID]
+		if item.Frame.Terminal() || r != nil && (r.phase != running || item.N <= r.taken) {
 			continue
 		}
 		wire.SawSeq(item.Seen)
-		e := newEntry(c.stamp(frames[i], wire.FromProcess))
+		e := newEntry(c.stamp(item.Frame, wire.FromProcess))
 		e.seen, e.released, seqs[i] = item.Seen, released, e.Seq
 		if r == nil {
-			r = h.reopen(c, Request{File: c.file, ID: frames[i].ID, Command: a.Command, Started: time.Now()})
+			r = h.reopen(c, Request{File: c.file, ID: item.Frame.ID, Command: a.Command, Started: time.Now()})
 		}
 		r.owner, r.taken, heard[r] = a, item.N, true
 		h.progress(r, e, a)

@@ -104,7 +104,7 @@ func (h *host) batch(s *stream, items ...wire.Item) (receipt wire.BatchReceipt) 
 	return receipt
 }
 
-func item(n int, short string) wire.Item { return wire.Item{N: n, Frame: wire.JSON(parse(short))} }
+func item(n int, short string) wire.Item { return wire.Item{N: n, Frame: parse(short)} }
 
 // stream is a response in progress.
 type stream struct {

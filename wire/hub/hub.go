@@ -69,7 +69,7 @@ type Hub struct {
 	closed   bool
 }
 
-// limits are in bytes of encoded frames.
+// limits are in bytes.
 type limits struct {
 	// backlog is what may wait for one reader, and answer is what one request may say.
 	backlog, answer int

@@ -185,11 +185,18 @@ func (h *Hub) conclude(r *request, frame wire.Frame, origin *attachment) {
 			ofFile++
 		}
 		terminalBytes += kept.terminalBytes
-		logBytes += kept.progressBytes + kept.answerBytes
-		if kept.channel == r.channel && ofFile > retainedPerFile || terminalBytes > h.limits.terminals || logBytes > h.limits.logs {
+		logBytes += kept.memory()
+		over := kept.channel == r.channel && ofFile > retainedPerFile || terminalBytes > h.limits.terminals || logBytes > h.limits.logs
+		if over && kept != r {
 			h.forget(kept)
 		}
 	}
+}
+
+// memory estimates what the log holds. Each frame is there both parsed and encoded.
+func (r *request) memory() int {
+	const entryBytes = 256
+	return 2*(r.progressBytes+r.answerBytes) + entryBytes*len(r.log)
 }
 
 func (h *Hub) forget(r *request) {
