@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { expectAccessible } from "./accessibility.ts";
 import type { App } from "./app.ts";
 import { awaitFile, caretAfter, expect, html, test, visit } from "./fixtures.ts";
 import { edit, reply } from "./requests.ts";
@@ -13,7 +13,7 @@ const BODY = `<main>
 </main>`;
 
 async function openPantry(app: App, page: Page, handler?: string, ...flags: string[]) {
-  const head = '\n<meta name="color-scheme" content="light dark">';
+  const head = "\n<style>html { color-scheme: light dark; background: Canvas }</style>";
   const doc = await app.open("my pantry.htmlclay", html(BODY, { plugins: "sync,ask", head }));
   if (handler) await app.serve(doc, handler, ...flags);
   await visit(page, doc);
@@ -28,13 +28,6 @@ async function say(page: Page, words: string) {
   await expect(button(page, "Send")).toBeEnabled();
   await panel(page).getByRole("textbox").fill(words);
   await page.keyboard.press("Enter");
-}
-
-async function expectAccessible(page: Page) {
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    expect((await new AxeBuilder({ page }).include("htmlclay-ask").analyze()).violations).toEqual([]);
-  }
 }
 
 test("it sends what was said, the target and the thread", async ({ app, page }) => {
@@ -83,6 +76,7 @@ test("it shows progress, highlights the change, undoes it, and saves nothing of 
 
   const highlighted = page.waitForFunction(() => {
     const glow = document.getAnimations().find(({ id }) => id === "htmlclay-changed");
+    glow?.pause();
     return (glow?.effect as KeyframeEffect | undefined)?.target?.outerHTML;
   });
   app.file("go", "");

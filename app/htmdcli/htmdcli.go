@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"htmlclay/wire/answer"
 	"htmlclay/wire/htmd"
 )
 
@@ -87,7 +88,7 @@ func (f flushingReader) Read(p []byte) (int, error) {
 
 // printText prints what text there is, also when the document failed.
 func printText(command *cobra.Command) error {
-	document := htmd.NewDocument(htmd.Limits{})
+	document := htmd.NewDocument(htmd.Limits{RegionBytes: answer.MaxText, DocumentBytes: answer.MaxText})
 	failure := assemble(document, command.InOrStdin(), command.ErrOrStderr())
 	_, err := io.WriteString(command.OutOrStdout(), document.Text())
 	return cmp.Or(failure, err)

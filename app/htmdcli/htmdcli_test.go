@@ -27,7 +27,7 @@ func run(stdin, args string) (stdout, stderr string, err error) {
 }
 
 func TestTextSurvivesARoundTrip(t *testing.T) {
-	text := strings.Repeat("# Tide\r\n\n潮 <b> 🌊 \"high\"", 5000)
+	text := strings.Repeat("# Tide\r\n\n潮 <b> 🌊 \"high\"", 40_000)
 	for args, start := range map[string]string{"encode": "data: {", "encode --format jsonl": "{"} {
 		encoded, _, err := run(text, args)
 		if err != nil || !strings.HasPrefix(encoded, start) {
