@@ -198,7 +198,7 @@ func TestIdenticalRows(t *testing.T) {
 		changed := map[int]string{row: strings.Repeat(" more", row%40) + " x"}
 		ops, _ := merge.Patch([]byte(inBrowser(t, rows(nil))), []byte(rows(changed)))
 		if len(ops) != 1 || !slices.Equal(ops[0].At, []int{1, 2 * row, 0}) {
-			t.Errorf("row %d: got %v", row, ops)
+			t.Errorf("row %d: got %d ops, want one in that row", row, len(ops))
 		}
 	}
 }

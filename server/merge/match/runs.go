@@ -60,7 +60,9 @@ func equalRuns(before, after []*tree.Node) []align.Match {
 		add(i, i)
 	}
 	for _, unique := range align.Unique(a[head:len(a)-tail], b[head:len(b)-tail]) {
-		add(head+unique.A, head+unique.B)
+		if !before[head+unique.A].Repetitive() {
+			add(head+unique.A, head+unique.B)
+		}
 	}
 	for i := tail; i > 0; i-- {
 		add(len(a)-i, len(b)-i)

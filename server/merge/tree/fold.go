@@ -59,6 +59,9 @@ func (p *parser) foldOrSkip(t *token) bool {
 		from, to := members[0].start, members[len(members)-1].end
 		run := knownRun{source: p.src[from:t.to], length: to - from}
 		run.hash, run.size, run.count, run.flags = summarize(members)
+		if repeats(members) {
+			run.flags |= repetitive
+		}
 		if int(to) == t.from {
 			p.doc.reader.runs[mix(key, f.run.previous)] = run
 		}
@@ -76,6 +79,23 @@ func (p *parser) foldOrSkip(t *token) bool {
 	p.at = t.from + int(run.length)
 	p.claimed = p.at
 	return true
+}
+
+// repeats reports whether the first and the last element each come twice.
+func repeats(nodes []Node) bool {
+	last := len(nodes) - 1
+	for nodes[last].Kind != Element {
+		last--
+	}
+	has := func(nodes []Node, hash uint64) bool {
+		for i := range nodes {
+			if nodes[i].Hash == hash {
+				return true
+			}
+		}
+		return false
+	}
+	return has(nodes[1:], nodes[0].Hash) && has(nodes[:last], nodes[last].Hash)
 }
 
 func (p *parser) addRun(from int32, run knownRun) {

@@ -22,7 +22,7 @@ const (
 	Run
 )
 
-type flags uint8
+type flags uint16
 
 const (
 	// irregular: the parser repaired or ignored something here, so these bytes
@@ -42,6 +42,7 @@ const (
 	collapsed
 	// placed: the children know their Parent, Pos and Index.
 	placed
+	repetitive
 )
 
 // Node is an element, a text, a comment or a run. It is not safe for
@@ -142,6 +143,10 @@ func (n *Node) Skeleton() bool { return n.is(skeleton) }
 
 // Irregular reports whether the parser repaired or ignored markup in the node.
 func (n *Node) Irregular() bool { return n.flags&irregular != 0 }
+
+// Repetitive reports whether a run repeats its own nodes, so that an equal
+// run could as well be found a few siblings further on.
+func (n *Node) Repetitive() bool { return n.flags&repetitive != 0 }
 
 // Blank reports whether the node is a text of white space only.
 func (n *Node) Blank() bool { return n.Kind == Text && isBlank(n.Text()) }
