@@ -67,6 +67,7 @@ type Subscription struct {
 // It gets the frames of the named requests that came after the given number, then every new frame.
 // A request that the hub doesn't know gets an error frame, unless it may be one from just before a restart.
 func (h *Hub) Follow(file string, ids []string, after int64) *Subscription {
+	defer h.hooks.Changed()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	c := h.channel(file)
