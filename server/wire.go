@@ -28,13 +28,15 @@ func (s *Server) hooks() hub.Hooks {
 				f.document.Begin(document.Request{ID: r.ID, Text: r.Text, Command: r.Command, Started: r.Started})
 			}
 		},
-		Ending: func(r hub.Request, _ wire.Frame) {
-			if f := s.file(r.File); f != nil && f.document.End(r.ID) {
+		Ending: func(r hub.Request, last wire.Frame) {
+			f := s.file(r.File)
+			if f == nil {
+				return
+			}
+			if f.document.End(r.ID) {
 				f.landing.noteChanged(r.ID)
 			}
-		},
-		Ended: func(r hub.Request, last wire.Frame) {
-			if f := s.file(r.File); f != nil && r.Edits && last.Type == wire.TypeDone {
+			if r.Edits && last.Type == wire.TypeDone {
 				f.landing.expect(f.announceAgain)
 			}
 		},

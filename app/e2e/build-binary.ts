@@ -9,6 +9,9 @@ export default function buildBinary() {
   const folder = mkdtempSync(join(tmpdir(), "htmlclay-bin-"));
   process.env.HTMLCLAY_BIN = join(folder, "htmlclay");
   const race = process.env.HTMLCLAY_RACE ? ["-race"] : [];
-  execFileSync("go", ["build", ...race, "-o", process.env.HTMLCLAY_BIN, "../htmlclay"], { cwd: import.meta.dirname, stdio: "inherit" });
+  execFileSync("go", ["build", ...race, "-o", process.env.HTMLCLAY_BIN, "../htmlclay"], {
+    cwd: import.meta.dirname,
+    stdio: "inherit",
+  });
   return () => rmSync(folder, { recursive: true });
 }

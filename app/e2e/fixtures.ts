@@ -52,10 +52,8 @@ ${body}
 /** Loads a document of our runtime, and waits until its socket is in step. */
 export async function visit(page: Page, doc: Doc, query = "") {
   const inStep = page
-    .waitForEvent("websocket")
-    .then((socket) =>
-      socket.waitForEvent("framereceived", ({ payload }) => String(payload).includes('"type":"update"')),
-    );
+    .waitForEvent("websocket", (socket) => socket.url().endsWith("/_/socket"))
+    .then((socket) => socket.waitForEvent("framereceived", ({ payload }) => String(payload).includes('"type":"update"')));
   await page.goto(doc.url + query);
   await inStep;
 }

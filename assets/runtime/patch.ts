@@ -126,11 +126,9 @@ export class Patch {
   }
 
   private insert({ parent, before }: Place, html: string): void {
-    // A stand-in, because creating a custom element would run its constructor.
-    const context = document.createElementNS(
-      parent.namespaceURI,
-      parent.localName.includes("-") && parent instanceof HTMLElement ? "div" : parent.localName,
-    );
+    // A new custom element would run its constructor, and a new root would make a head and a body.
+    const needsStandIn = parent instanceof HTMLElement && /-|^html$/.test(parent.localName);
+    const context = document.createElementNS(parent.namespaceURI, needsStandIn ? "div" : parent.localName);
     context.innerHTML = html;
     const parsed = context instanceof HTMLTemplateElement ? context.content : context;
     const fragment = new DocumentFragment();

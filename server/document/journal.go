@@ -50,7 +50,7 @@ func (j *journal) flush() error {
 	j.writeMu.Lock()
 	defer j.writeMu.Unlock()
 	j.queueMu.Lock()
-	entries, note := j.queue, j.note
+	entries, note := slices.Clone(j.queue), j.note // Append writes to its entries
 	j.queueMu.Unlock()
 
 	if len(entries) > 0 {

@@ -48,7 +48,6 @@ func run(t *testing.T, test func(t *testing.T, h *host)) {
 			Attaching: func(string) error { return h.attachErr },
 			Began:     func(r hub.Request) { note("began", r) },
 			Ending:    func(r hub.Request, _ wire.Frame) { note("ending", r) },
-			Ended:     func(r hub.Request, _ wire.Frame) { note("ended", r) },
 		})
 		h.DivideLimits(100)
 		defer h.Close()

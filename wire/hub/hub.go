@@ -50,8 +50,6 @@ type Hooks struct {
 	Began func(Request)
 	// Ending comes once for each request that began or was reopened, before its terminal frame goes out.
 	Ending func(Request, wire.Frame)
-	// Ended comes after that frame was queued for every reader.
-	Ended func(Request, wire.Frame)
 	// Changed says that some file's Status may have changed.
 	Changed func()
 }
@@ -97,9 +95,6 @@ func New(hooks Hooks) *Hub {
 	}
 	if hooks.Ending == nil {
 		hooks.Ending = func(Request, wire.Frame) {}
-	}
-	if hooks.Ended == nil {
-		hooks.Ended = func(Request, wire.Frame) {}
 	}
 	if hooks.Changed == nil {
 		hooks.Changed = func() {}

@@ -169,7 +169,6 @@ func (h *Hub) finish(r *request, frame wire.Frame, origin *attachment) {
 		c.failure = &Failure{ID: r.ID, Text: r.Text, Error: frame.Text}
 	}
 	h.conclude(r, frame, origin)
-	h.unlocked(func() { h.hooks.Ended(ended, frame) })
 }
 
 // conclude sends a request's terminal frame and retains the request.

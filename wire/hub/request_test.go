@@ -24,7 +24,7 @@ func TestARequestFromStartToEnd(t *testing.T) {
 		}
 
 		h.send("error 1 no luck", "status 1 late", "done 1")
-		h.expectHooks("ending 1 true", "ended 1 true")
+		h.expectHooks("ending 1 true")
 		frames := []string{"request 1 shorten it", "ack 1", "status 1 reading", `status 1 {"redpen":1}`, "request 1 again", "error 1 no luck"}
 		handler.expect(frames...)
 		tab.expect(append([]string{"cursor"}, frames...)...)
@@ -117,7 +117,7 @@ func TestAHandlerThatVanishes(t *testing.T) {
 		if frames := observer.frames(); !strings.Contains(strings.Join(frames, "\n"), "error 1 "+wentAway) {
 			t.Errorf("got %q", frames)
 		}
-		h.expectHooks("began 1 true", "ending 1 true", "ended 1 true")
+		h.expectHooks("began 1 true", "ending 1 true")
 	})
 }
 
@@ -193,7 +193,7 @@ func TestRestoredRequests(t *testing.T) {
 		}
 		frames, _ = queued(reloaded)
 		expect(t, frames, "status 1 seen", "status 1 unseen", orphaned, "done 1")
-		h.expectHooks("ending orphan false", "ended orphan false", "ending 1 true", "ended 1 true")
+		h.expectHooks("ending orphan false", "ending 1 true")
 	})
 }
 
@@ -223,7 +223,7 @@ func TestDetachWaitsForTheHandlerToStop(t *testing.T) {
 		time.Sleep(wire.CancelGrace)
 		h.expectHooks("began 1 true")
 		h.batch(handler, item(1, "error 1 cancelled"))
-		h.expectHooks("ending 1 true", "ended 1 true")
+		h.expectHooks("ending 1 true")
 		observer.expect("request 1", "cancel 1", "error 1 cancelled")
 	})
 }
@@ -235,7 +235,7 @@ func TestADismissedHandlerThatHangsUpHasStopped(t *testing.T) {
 		h.CloseFile(file)
 		h.expectHooks("began 1 true")
 		handler.close()
-		h.expectHooks("ending 1 true", "ended 1 true")
+		h.expectHooks("ending 1 true")
 	})
 }
 
@@ -251,7 +251,7 @@ func TestCloseFileEndsItsStreamsAndRequests(t *testing.T) {
 		h.Restore(hub.Request{File: file, ID: "1"})
 		h.CloseFile(file)
 		time.Sleep(10 * time.Second)
-		h.expectHooks("ending 1 false", "ended 1 false")
+		h.expectHooks("ending 1 false")
 	})
 }
 

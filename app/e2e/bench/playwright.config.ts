@@ -9,5 +9,5 @@ export default defineConfig({
   expect: { timeout: 120_000 },
   workers: 1,
   reporter: "./reporter.ts",
-  use: tests.use,
+  use: { ...tests.use, actionTimeout: 20_000 },
 });
