@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"log/slog"
@@ -34,17 +33,16 @@ type openFile struct {
 	// resumed tells the hub of the requests that were open when the app last stopped.
 	resumed func() error
 
-	// dismissed ends, with a farewell as its cause, when the sockets have to go.
-	dismissed context.Context
-	dismiss   context.CancelCauseFunc
+	// dismissed closes when the sockets have to go. farewell is set by then.
+	dismissed chan struct{}
+	farewell  farewell
 	sockets   sync.RWMutex // read-held by each socket
 	landing   landing
 }
 
 // adopt starts to watch a registered file.
 func (s *Server) adopt(registered site.File) *openFile {
-	f := &openFile{File: registered, server: s, feed: live.NewFeed()}
-	f.dismissed, f.dismiss = context.WithCancelCause(context.Background())
+	f := &openFile{File: registered, server: s, feed: live.NewFeed(), dismissed: make(chan struct{})}
 	f.document = document.New(f.Path, s.store, f)
 	f.unwatch = s.watcher.Add(f.Path, f.document.Notice)
 	f.resumed = sync.OnceValue(func() error {
@@ -148,9 +146,10 @@ func (s *Server) retire(f *openFile, why farewell) {
 	delete(s.files, f.Path)
 }
 
-// dismissTabs returns when the file's tabs have saved and gone, or have had their time.
+// dismissTabs returns when the file's tabs have saved and gone, or have had their time. Call it once.
 func (f *openFile) dismissTabs(why farewell) {
-	f.dismiss(why)
+	f.farewell = why
+	close(f.dismissed)
 	// Other libraries can't be asked to save, but one that has just relayed an edit is about to.
 	if editors, relayedAt := f.feed.Audience(); editors > 0 {
 		time.Sleep(time.Until(relayedAt.Add(savingPatience)))

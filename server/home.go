@@ -108,7 +108,7 @@ func (s *Server) streamStatus(c echo.Context) error {
 	if !accepted {
 		return nil
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	changed, stop := s.Changes()
 	defer stop()
 	ctx := conn.CloseRead(c.Request().Context())

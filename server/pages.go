@@ -34,7 +34,7 @@ func (s *Server) servePath(c echo.Context) error {
 		return s.serveOpenFile(c, f)
 	}
 	if isNavigation(r) && isPage(r) && site.IsDocument(path) {
-		if f := s.openByLink(anchor, path); f != nil && f.Anchor != anchor {
+		if f := s.openByLink(path); f != nil && f.Anchor != anchor {
 			return s.redirectTo(c, f)
 		}
 	}
@@ -58,7 +58,7 @@ func isNavigation(r *http.Request) bool {
 }
 
 // openByLink returns the open file that a link leads to, and opens one in a trusted folder. Else nil.
-func (s *Server) openByLink(anchor, path string) *openFile {
+func (s *Server) openByLink(path string) *openFile {
 	path = resolved(path)
 	if f := s.file(path); f != nil {
 		return f

@@ -82,6 +82,7 @@ func readBody(c echo.Context, limit int64, tooLarge string) ([]byte, error) {
 	if r.ContentLength > limit {
 		return nil, echo.NewHTTPError(http.StatusRequestEntityTooLarge, tooLarge)
 	}
+	document.MakeRoom(int(r.ContentLength))
 	body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
 	_, err := io.Copy(body, http.MaxBytesReader(c.Response().Writer, r.Body, limit))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {

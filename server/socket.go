@@ -33,8 +33,6 @@ const (
 	farewellRestart farewell = "restart"
 )
 
-func (f farewell) Error() string { return string(f) }
-
 // hello is a tab's first message. Its DOM follows as one binary message of Size bytes.
 type hello struct {
 	Token  string          `json:"token"`
@@ -65,7 +63,7 @@ func (s *Server) serveSocket(c echo.Context) error {
 	if !accepted {
 		return nil
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	ctx, cancel := context.WithCancel(c.Request().Context())
 	defer cancel()
 	var greeting hello
@@ -113,8 +111,10 @@ func (k *socket) run(ctx context.Context, greeting hello) error {
 	f := k.file
 	f.sockets.RLock()
 	defer f.sockets.RUnlock()
-	if f.dismissed.Err() != nil {
+	select {
+	case <-f.dismissed:
 		return nil
+	default:
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	var pumps sync.WaitGroup
@@ -153,6 +153,7 @@ func (k *socket) readDOM(ctx context.Context, size int) (dom []byte, received bo
 		return nil, false
 	}
 	// One byte more than the message, so that the read reaches its end.
+	document.MakeRoom(size)
 	dom = make([]byte, size+1)
 	n, err := io.ReadFull(message, dom)
 	return dom[:n], n == size && errors.Is(err, io.ErrUnexpectedEOF)
@@ -163,10 +164,10 @@ func (k *socket) awaitDismissal(ctx context.Context, cancel func()) {
 	select {
 	case <-ctx.Done():
 		return
-	case <-k.file.dismissed.Done():
+	case <-k.file.dismissed:
 	}
 	defer time.AfterFunc(savingPatience, cancel).Stop()
-	k.send(ctx, object{"type": "farewell", "why": context.Cause(k.file.dismissed).Error()})
+	k.send(ctx, object{"type": "farewell", "why": k.file.farewell})
 	<-ctx.Done()
 }
 

@@ -43,7 +43,7 @@ func (s *Server) describe(f *openFile) control.File {
 	editors, _ := f.feed.Audience()
 	file := control.File{
 		Path:       f.Path,
-		URL:        s.urlOf(f.File.Anchor, f.Path),
+		URL:        s.urlOf(f.Anchor, f.Path),
 		HistoryURL: s.historyURL(f.Path),
 		Tabs:       info.Tabs + editors,
 		Requests:   []control.Request{},

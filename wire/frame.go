@@ -40,7 +40,7 @@ const (
 	ModeJSONL = "jsonl"
 )
 
-// DocumentNone, as a request's Document, promises that the request leaves the file alone.
+// DocumentNone as a request's Document promises that the request leaves the file alone.
 const DocumentNone = "none"
 
 // Limits of one frame, in bytes. Longer text is cut; the rest is refused.

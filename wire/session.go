@@ -21,7 +21,7 @@ const (
 	MaxAnswer = 32 << 20
 )
 
-// CursorHeader, in the answer to a subscription, is the number to resume after if no frame has come yet.
+// CursorHeader in the answer to a subscription is the number to resume after if no frame has come yet.
 const CursorHeader = "Wire-Cursor"
 
 // EventDismissed names the stream event that tells a program not to reconnect. Its data is a Dismissal.

@@ -54,7 +54,7 @@ func becomeOrHandOver(cmd *cobra.Command, files []string, options appOptions) er
 	paths, err := documents(dirs, files)
 	if err != nil {
 		if similar := cmd.SuggestionsFor(files[0]); len(similar) > 0 && filepath.Ext(files[0]) == "" {
-			return fmt.Errorf("%w. Did you mean `htmlclay %s`?", err, similar[0]) //nolint:revive,staticcheck // a question for the person
+			return fmt.Errorf("%w. Did you mean `htmlclay %s`?", err, similar[0])
 		}
 		return err
 	}

@@ -25,7 +25,7 @@ func changedLines(spans []merge.Span) []string {
 		changed = false
 	}
 	for _, span := range spans {
-		marks, isChange := diffMarks[string(span.Kind)]
+		marks, isChange := diffMarks[span.Kind]
 		for piece := range strings.Lines(span.Text) {
 			text, ends := strings.CutSuffix(piece, "\n")
 			if isChange {

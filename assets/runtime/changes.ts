@@ -23,7 +23,7 @@ export class Changes {
   /** While set, changes are the side effects of loading or of a patch. A person's input ends that. */
   incidental = true;
   stale = new Set<Branch>();
-  private intent: Intent = Intent.incidental;
+  intent: Intent = Intent.incidental;
   private isWork = false;
   private readonly observer = new MutationObserver((records) => {
     this.note(records);

@@ -33,6 +33,7 @@ export class Saver {
       if (edit.isWork) this.edits++;
       if (edit.intent === Intent.autosave) this.schedule(AUTOSAVE_MS);
     });
+    sync.heldBack.on((intent) => intent === Intent.autosave && this.schedule(AUTOSAVE_MS));
     connection.messages.on((message) => message.type === "welcome" && this.failed && this.schedule(0));
   }
 

@@ -10,6 +10,9 @@ import { Emitter } from "./emitter";
 import type { Branch } from "./mirror";
 import { Patch } from "./patch";
 
+/** Merging each keystroke into a page of more bytes than this would keep a core busy. */
+const HUGE_PAGE = 8 << 20;
+
 export interface Joining {
   token: string;
   /** The etag of the bytes that were served. */
@@ -21,6 +24,8 @@ export interface Joining {
 
 export class Sync {
   readonly edited = new Emitter<Edit>();
+  /** Fires for a change that waits for the next save. */
+  readonly heldBack = new Emitter<Intent>();
   /** Fires while the page's reactions to a patch still count as part of it. */
   readonly patched = new Emitter<{ patch: Patch; update: Update }>();
   readonly changes = new Changes(() => this.onWork());
@@ -66,7 +71,8 @@ export class Sync {
   }
 
   private onWork(): void {
-    if (!this.awaitingAnswer || !this.connection.isOpen) this.flush();
+    if (this.changes.mirror.root.size > HUGE_PAGE) this.heldBack.emit(this.changes.intent);
+    else if (!this.awaitingAnswer || !this.connection.isOpen) this.flush();
   }
 
   private takeEdit(): Edit | undefined {

@@ -167,13 +167,14 @@ func (d *Document) load() error {
 		d.record(now, history.Version{Who: whoOpened})
 		return nil
 	}
-	if kept.Etag != "" && kept.Etag != now.Etag {
+	switch {
+	case kept.Etag != "" && kept.Etag != now.Etag:
 		d.file.State, d.draft.text = d.stateAt(kept.Base), d.stateAt(kept.Etag).Text
 		d.draft.intent, d.draft.kept = Autosave, kept.Etag
-	} else if last.Etag != now.Etag && len(d.requests) > 0 {
+	case last.Etag != now.Etag && len(d.requests) > 0:
 		d.file.State = d.stateAt(last.Etag)
 		d.draft.text = d.file.Text
-	} else if last.Etag != now.Etag {
+	case last.Etag != now.Etag:
 		d.record(now, history.Version{Who: whoOutside})
 	}
 	d.check(false)
@@ -308,6 +309,7 @@ func merged(base, mine, theirs []byte) ([]byte, []merge.Conflict, error) {
 	if bytes.Equal(base, mine) {
 		return theirs, nil, nil
 	}
+	MakeRoom(len(theirs))
 	text, conflicts, err := merge.Merge(base, mine, theirs)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the page can't be merged: %w", err)

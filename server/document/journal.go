@@ -54,6 +54,7 @@ func (j *journal) flush() error {
 	j.queueMu.Unlock()
 
 	if len(entries) > 0 {
+		MakeRoom(len(entries[0].Content))
 		if err := j.store.Append(j.path, j.last, entries...); err != nil {
 			return fmt.Errorf("history can't be written, so the file was left as it is: %w", err)
 		}

@@ -80,6 +80,7 @@ func readAll(opened *os.File) ([]byte, fs.FileInfo, error) {
 	if info.Size() > markup.MaxSize {
 		return nil, nil, ErrTooLarge
 	}
+	MakeRoom(int(info.Size()))
 	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = content.ReadFrom(io.LimitReader(opened, markup.MaxSize))
 	return content.Bytes(), info, err

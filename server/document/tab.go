@@ -205,6 +205,7 @@ func spliced(dom []byte, splices []Splice) ([]byte, error) {
 	if size > 2*markup.MaxSize {
 		return nil, fmt.Errorf("the page can't be saved: %w", ErrTooLarge)
 	}
+	MakeRoom(size)
 	result := make([]byte, 0, max(size, 0))
 	for _, s := range splices {
 		kept, dropped := s.From-len(result), s.To-s.From
@@ -278,6 +279,7 @@ func (t *Tab) offer(update *Update) (err error) {
 		update.Base = d.draft.kept
 	}
 	if !inStep {
+		MakeRoom(len(t.dom))
 		if update.Ops, err = merge.Patch(t.dom, t.target()); err != nil {
 			return fmt.Errorf("the file can't be shown: %w", err)
 		}

@@ -21,7 +21,8 @@ bench("Save over HTTP", async ({ app }) => {
     const results = await sample(60, async (round) => {
       const body = Buffer.from(edition(source, round + 1));
       await pause(50);
-      const save = await timed(async () => expect((await asPage(url, body)).status).toBe(200));
+      const save = await timed(() => asPage(url, body));
+      expect(doc.read()).toBe(String(body));
       await pause(50);
       const write = await timed(() => {
         const file = openSync(`${bare}.new`, "w");

@@ -143,24 +143,35 @@ bench("A handler's token to the page", async ({ app, page }) => {
   row("printed to in the DOM", spread(delays));
 });
 
-bench("Typing in a 1 MB page with autosave on", async ({ app, page }) => {
-  row("", "tasks over 50 ms", "longest");
+async function longTasksWhileTyping(page) {
+  await caretAfter(page, "mark");
+  await page.keyboard.type(" ");
+  await pause(2000);
+  await page.evaluate(() => {
+    window.tasks = [];
+    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
+  });
+  for (const burst of ["words typed at a brisk pace ", "then a pause for the autosave ", "and the end"]) {
+    await page.keyboard.type(burst, { delay: 80 });
+    await pause(900);
+  }
+  const tasks = await page.evaluate("tasks");
+  return tasks.length ? `${tasks.length}, up to ${Math.max(...tasks)}` : "none";
+}
+
+bench("Typing 69 keys in a 1 MB page with autosave on: tasks over 50 ms", async ({ app, page }) => {
+  row("", "ours", "with no script");
   for (const shape of ["paragraphs", "table", "deep nesting"]) {
-    const doc = await app.open(`n/${shape}.htmlclay`, html(`<main editable>${shapes[shape](1e6)}</main>`));
-    await visit(page, doc);
-    await caretAfter(page, "mark");
-    await page.keyboard.type(" ");
-    await pause(2000);
-    await page.evaluate(
-      "window.tasks = []; new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: 'longtask' })",
-    );
-    for (const burst of ["words typed at a brisk pace ", "then a pause for the autosave ", "and the end"]) {
-      await page.keyboard.type(burst, { delay: 80 });
-      await pause(900);
+    const body = shapes[shape](1e6);
+    const regions = { "all editable": `<main editable>${body}</main>`, "one line editable": `${body.replace(/<\/?mark>/g, "")}<p editable><mark>0</mark></p>` };
+    for (const [extent, content] of Object.entries(regions)) {
+      const doc = await app.open(`n/${shape} ${extent}.htmlclay`, html(content));
+      await visit(page, doc);
+      const ours = await longTasksWhileTyping(page);
+      await expect.poll(() => doc.read().includes("and the end")).toBe(true);
+      await page.goto((await app.open(`n/bare ${shape} ${extent}.html`, `<!DOCTYPE html>${content.replace(" editable", " contenteditable")}`)).url);
+      row(`${shape}, ${extent}`, ours, await longTasksWhileTyping(page));
     }
-    await expect.poll(() => doc.read().includes("and the end")).toBe(true);
-    const tasks = await page.evaluate("tasks");
-    row(shape, tasks.length, tasks.length ? Math.max(...tasks) : "");
   }
 });
 
