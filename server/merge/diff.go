@@ -1,6 +1,10 @@
 package merge
 
-import "htmlclay/server/merge/align"
+import (
+	"bytes"
+
+	"htmlclay/server/merge/align"
+)
 
 // Span is a stretch of a diff.
 type Span struct {
@@ -17,20 +21,91 @@ func Diff(before, after []byte) []Span {
 			spans = append(spans, Span{kind, string(text)})
 		}
 	}
-	done := 0
-	changes := align.Words(align.Text{Bytes: before}, align.Text{Bytes: after})
-	for i := 0; i < len(changes); i++ {
-		c := changes[i]
-		// A phrase reads better as one change than as one for each word.
-		for i+1 < len(changes) && changes[i+1].Old.From-c.Old.To <= 1 && isSpacing(before[c.Old.To:changes[i+1].Old.From]) {
-			i++
-			c.Old.To, c.New.To = changes[i].Old.To, changes[i].New.To
+	changes := phrases(before, align.Words(align.Text{Bytes: before}, align.Text{Bytes: after}))
+	done, floor := 0, 0
+	for i, c := range changes {
+		ceiling := len(before)
+		if i+1 < len(changes) {
+			ceiling = changes[i+1].Old.From
 		}
-		add("same", before[done:c.Old.From])
-		add("removed", before[c.Old.From:c.Old.To])
-		add("added", after[c.New.From:c.New.To])
-		done = c.Old.To
+		room := align.Span{From: floor - c.Old.From, To: ceiling - c.Old.To}
+		shift := 0
+		if c.New.Len() == 0 {
+			shift = neatestShift(before, c.Old, room)
+		} else if c.Old.Len() == 0 {
+			shift = neatestShift(after, c.New, room)
+		}
+		removed, added := c.Old.Shifted(shift), c.New.Shifted(shift)
+		add("same", before[done:removed.From])
+		add("removed", before[removed.From:removed.To])
+		add("added", after[added.From:added.To])
+		// No later change slides back over this one's ground, which keeps the work linear.
+		done, floor = removed.To, max(removed.To, c.Old.To)
 	}
 	add("same", before[done:])
 	return spans
+}
+
+// phrases joins changes that only a space parts, since a phrase reads better as one change.
+func phrases(before []byte, changes []align.Change) []align.Change {
+	joined := changes[:0]
+	for _, c := range changes {
+		if last := len(joined) - 1; last >= 0 {
+			if between := before[joined[last].Old.To:c.Old.From]; len(between) <= 1 && isSpacing(between) {
+				joined[last].Old.To, joined[last].New.To = c.Old.To, c.New.To
+				continue
+			}
+		}
+		joined = append(joined, c)
+	}
+	return joined
+}
+
+// neatestShift says how far to slide an insertion or deletion among the like
+// text around it, within room, so that it covers whole lines or else whole
+// elements. Of several such places it takes the least deeply nested.
+func neatestShift(text []byte, span, room align.Span) int {
+	shift := 0
+	for shift > room.From && text[span.From+shift-1] == text[span.To+shift-1] {
+		shift--
+	}
+	best, bestFit, bestDepth := 0, fitsElements, len(text)
+	for depth := 0; ; shift++ {
+		at := span.Shifted(shift)
+		if fit := fitOf(text, at); fit > bestFit || fit == bestFit && depth <= bestDepth {
+			best, bestFit, bestDepth = shift, fit, depth
+		}
+		if shift == room.To || text[at.From] != text[at.To] {
+			return best
+		}
+		depth += nesting(text[at.From:])
+	}
+}
+
+const (
+	fitsNothing = iota
+	fitsElements
+	fitsLines
+)
+
+func fitOf(text []byte, span align.Span) int {
+	last := text[span.To-1]
+	switch {
+	case last == '\n' && (span.From == 0 || text[span.From-1] == '\n'):
+		return fitsLines
+	case nesting(text[span.From:]) > 0 && (last == '>' || last <= ' '):
+		return fitsElements
+	}
+	return fitsNothing
+}
+
+// nesting is 1 if the text starts with a start tag, and -1 if with an end tag.
+func nesting(text []byte) int {
+	switch {
+	case bytes.HasPrefix(text, []byte("</")):
+		return -1
+	case text[0] == '<':
+		return 1
+	}
+	return 0
 }

@@ -24,6 +24,28 @@ func TestDiffShowsWholeWordsAndPhrases(t *testing.T) {
 	}
 }
 
+func TestDiffCoversWholeLinesAndElements(t *testing.T) {
+	const plan, tidy = `<li id="plan"><p>Plan</p><i>x</i></li>`, `<li id="tidy"><p>Tidy</p><i>x</i></li>`
+	tall := func(word string) string { return "<li>\r\n  <p>" + word + "</p>\r\n</li>\r\n" }
+	for _, c := range []struct{ head, piece, tail string }{
+		{"<ul>\n", "  " + plan + "\n", "  " + tidy + "\n</ul>"},
+		{"<ul>\n  " + plan + "\n", "  " + tidy + "\n", "</ul>"},
+		{"<ul>", plan, tidy + "</ul>"},
+		{"<ul>" + plan, tidy, "</ul>"},
+		{tall("one"), tall("two"), tall("three")},
+		{"", tall("one"), tall("two")},
+		{"<main>\n  ", "<p>Noted</p>\n", "</main>"},
+	} {
+		short, long := []byte(c.head+c.tail), []byte(c.head+c.piece+c.tail)
+		for kind, spans := range map[string][]merge.Span{"added": merge.Diff(short, long), "removed": merge.Diff(long, short)} {
+			changed := slices.DeleteFunc(spans, func(span merge.Span) bool { return span.Kind == "same" })
+			if want := []merge.Span{{Kind: kind, Text: c.piece}}; !slices.Equal(changed, want) {
+				t.Errorf("got %q, want %q", changed, want)
+			}
+		}
+	}
+}
+
 func checkDiff(t *testing.T, before, after string) {
 	t.Helper()
 	var old, current strings.Builder
