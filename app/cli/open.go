@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -60,10 +62,15 @@ func documents(dirs site.Dirs, files []string) (paths []string, err error) {
 		if err == nil {
 			_, err = dirs.Document(path)
 		}
-		if err != nil {
-			return nil, fmt.Errorf("can't open %s: %w", file, err)
+		if err == nil {
+			paths = append(paths, path)
+			continue
 		}
-		paths = append(paths, path)
+		// `htmlclay new` takes a name without its extension, so people try that here too.
+		if _, missing := dirs.Document(path + ".htmlclay"); missing == nil {
+			err = fmt.Errorf("%w; did you mean %s.htmlclay?", err, file)
+		}
+		return nil, fmt.Errorf("can't open %s: %w", file, err)
 	}
 	return paths, nil
 }
@@ -98,23 +105,40 @@ func newCommand() *cobra.Command {
 		Example: "  htmlclay new notes\n  htmlclay new board.htmlclay --template kanban",
 		Args:    operands(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			file := args[0]
-			if !site.IsDocument(file) {
-				file += ".htmlclay"
-			}
-			err := writePage(file, template, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
-			if errors.Is(err, fs.ErrExist) {
-				return fmt.Errorf("%s already exists; open it, or choose another name", file)
-			}
-			if err == nil {
-				say(cmd.OutOrStdout(), "Wrote %s. Open it with: %s", file, pages.OpenCommand(file))
-			}
-			return err
+			return newPage(cmd.OutOrStdout(), args[0], template)
 		},
 	}
 	cmd.Flags().StringVar(&template, "template", "blank", "one of "+strings.Join(templates.Names(), ", "))
 	_ = cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(templates.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+func newPage(out io.Writer, file, template string) error {
+	dirs, err := site.UserDirs()
+	if err != nil {
+		return err
+	}
+	if !site.IsDocument(file) {
+		file += ".htmlclay"
+	}
+	name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+	if name == "" {
+		return errors.New("the page needs a name, as in `htmlclay new notes`")
+	}
+	initial, size := utf8.DecodeRuneInString(name)
+	err = writePage(file, template, string(unicode.ToTitle(initial))+name[size:])
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already exists; open it, or choose another name", file)
+	}
+	if err != nil {
+		return err
+	}
+	if _, refusal := documents(dirs, []string{file}); refusal != nil {
+		say(out, "Wrote %s, but htmlclay %v", file, refusal)
+	} else {
+		say(out, "Wrote %s. Open it with: %s", file, pages.OpenCommand(file))
+	}
+	return nil
 }
 
 // writePage never overwrites a file.

@@ -71,11 +71,13 @@ func (in invocation) exit(name string, err error) error {
 	case isRefused:
 		in.logf("htmlclay wire: %v", err)
 		if refused.Status == http.StatusConflict {
+			in.logf("Another handler is attached to this file. Stop it, or send it away with `htmlclay detach`.")
 			return exitError(exitSlotTaken)
 		}
 		return exitError(exitRefused)
 	case errors.Is(err, errNoHandler):
 		in.logf("htmlclay wire %s: %v to %s", name, err, file)
+		in.logf("Attach one with `htmlclay wire serve`.")
 		return exitError(exitNoHandler)
 	}
 	in.logf("htmlclay wire %s: %v", name, err)

@@ -160,7 +160,7 @@ func (h *Hub) Detach(file string) bool {
 	if c == nil || !c.attached() {
 		return false
 	}
-	h.dismiss(c, "the handler was detached in HTML Clay")
+	h.dismiss(c, "the handler was detached in htmlclay")
 	return true
 }
 
@@ -174,7 +174,7 @@ func (h *Hub) CloseFile(file string) {
 	if c == nil {
 		return
 	}
-	const reason = "the file was closed in HTML Clay"
+	const reason = "the file was closed in htmlclay"
 	h.dismiss(c, reason)
 	for _, s := range slices.Clone(c.subscriptions) {
 		s.end(dismissal(reason))

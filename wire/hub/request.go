@@ -57,7 +57,7 @@ func (h *Hub) reopen(c *channel, open Request) *request {
 	r := c.add(open, nil)
 	close(r.begun)
 	r.phase = running
-	h.failAfter(r, restoreGrace, wire.CodeCrashed, "HTML Clay was restarted, and the handler did not come back")
+	h.failAfter(r, restoreGrace, wire.CodeCrashed, "htmlclay was restarted, and the handler did not come back")
 	return r
 }
 

@@ -169,7 +169,7 @@ func TestFollowReplaysWhatAPageMissed(t *testing.T) {
 		frames, _ := queued(reloaded)
 		expect(t, frames, "request 1", "status 1 a", "status 1 b", "done 1", "done other")
 		frames, _ = queued(reconnected)
-		expect(t, frames, "status 1 b", "done 1", "error lost HTML Clay no longer knows how this request ended", "done other")
+		expect(t, frames, "status 1 b", "done 1", "error lost htmlclay no longer knows how this request ended", "done other")
 	})
 }
 
@@ -186,7 +186,7 @@ func TestRestoredRequests(t *testing.T) {
 		time.Sleep(20 * time.Second)
 		h.batch(handler, item(3, "done 1"))
 
-		const orphaned = "error orphan HTML Clay was restarted, and the handler did not come back"
+		const orphaned = "error orphan htmlclay was restarted, and the handler did not come back"
 		frames, last := queued(tab)
 		if expect(t, frames, "status 1 unseen", orphaned, "done 1"); last <= lastSeen {
 			t.Errorf("numbers fell from %d to %d", lastSeen, last)

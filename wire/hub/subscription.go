@@ -79,7 +79,7 @@ func (h *Hub) Follow(file string, ids []string, after int64) *Subscription {
 		case after != 0 && time.Since(h.started) < restoreGrace:
 			h.reopen(c, Request{File: file, ID: id, Started: time.Now()})
 		default:
-			s.push(newEntry(c.hostError(id, wire.CodeCrashed, "HTML Clay no longer knows how this request ended")))
+			s.push(newEntry(c.hostError(id, wire.CodeCrashed, "htmlclay no longer knows how this request ended")))
 		}
 	}
 	return s
