@@ -21,7 +21,7 @@ func Diff(before, after []byte) []Span {
 			spans = append(spans, Span{kind, string(text)})
 		}
 	}
-	changes := phrases(before, align.Words(align.Text{Bytes: before}, align.Text{Bytes: after}))
+	changes := phrases(before, after, align.Words(align.Text{Bytes: before}, align.Text{Bytes: after}))
 	done, floor := 0, 0
 	for i, c := range changes {
 		ceiling := len(before)
@@ -46,19 +46,34 @@ func Diff(before, after []byte) []Span {
 	return spans
 }
 
-// phrases joins changes that only a space parts, since a phrase reads better as one change.
-func phrases(before []byte, changes []align.Change) []align.Change {
+// phrases joins the changes that read better as one.
+func phrases(before, after []byte, changes []align.Change) []align.Change {
 	joined := changes[:0]
 	for _, c := range changes {
 		if last := len(joined) - 1; last >= 0 {
-			if between := before[joined[last].Old.To:c.Old.From]; len(between) <= 1 && isSpacing(between) {
-				joined[last].Old.To, joined[last].New.To = c.Old.To, c.New.To
+			if both, ok := join(before, after, joined[last], c); ok {
+				joined[last] = both
 				continue
 			}
 		}
 		joined = append(joined, c)
 	}
 	return joined
+}
+
+// join makes one of two changes that only a space parts, or punctuation that
+// lines up by chance, like the slash of an end tag with one in a new address.
+func join(before, after []byte, first, second align.Change) (both align.Change, ok bool) {
+	both = align.Change{Old: align.Span{From: first.Old.From, To: second.Old.To}, New: align.Span{From: first.New.From, To: second.New.To}}
+	between := before[first.Old.To:second.Old.From]
+	if min(both.Old.Len(), both.New.Len()) == len(between) && !bytes.ContainsFunc(between, align.JoinsWord) {
+		removed, added := before[both.Old.From:both.Old.To], after[both.New.From:both.New.To]
+		if bytes.HasSuffix(removed, between) && bytes.HasSuffix(added, between) {
+			both.Old.To, both.New.To = both.Old.To-len(between), both.New.To-len(between)
+			return both, true
+		}
+	}
+	return both, len(between) <= 1 && isSpacing(between)
 }
 
 // neatestShift says how far to slide an insertion or deletion among the like

@@ -33,6 +33,7 @@ func TestDiffCoversWholeLinesAndElements(t *testing.T) {
 		{"<ul>", plan, tidy + "</ul>"},
 		{"<ul>" + plan, tidy, "</ul>"},
 		{tall("one"), tall("two"), tall("three")},
+		{"<p>See", `<img src="/_/a.png">`, "</p>"},
 		{"", tall("one"), tall("two")},
 		{"<main>\n  ", "<p>Noted</p>\n", "</main>"},
 	} {
