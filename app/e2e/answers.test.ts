@@ -120,6 +120,12 @@ echo *b*</code-block>
   );
 });
 
+test("a line of dashes in a code-block makes no heading of the text above it", async ({ app, page }) => {
+  const answer = await answering(app, page, "text");
+  await answer("Like so:\n<code-block>a: 1\n---\nb: 2</code-block>\n\nTitle\n---\n");
+  expect(await markup(page)).toBe("<p>Like so:</p><pre><code>a: 1\n---\nb: 2</code></pre><h2>Title</h2>");
+});
+
 test("an answer's markup stays text, and nothing remote loads", async ({ app, page }) => {
   const answer = await answering(app, page, "text");
   const requested: string[] = [];

@@ -175,3 +175,36 @@ test("it picks up its request after a reload, and keeps the conversation after a
   await button(page, "Undo").click();
   await expect(page.getByText("One apple a day")).toBeVisible();
 });
+
+test("closed, it tells how a request ended until it is opened", async ({ app, page }) => {
+  const { path: script } = app.file("deep/down/fail.sh", `${awaitFile("go")}; exit 1`);
+  const doc = await openPantry(app, page);
+  await app.serve(doc, ["bash", script]);
+  await page.keyboard.press("Control+j");
+  await expect(panel(page).getByTitle(`bash ${script}`)).toHaveText("bash …/fail.sh");
+  await say(page, "Try");
+  await page.keyboard.press("Escape");
+  const launcher = page.getByRole("button", { name: "Ask" });
+  await expect(launcher).toHaveText(/^Working Ask/);
+  app.file("go", "");
+  await expect(launcher).toHaveText(/^Failed Ask/);
+  await expectAccessible(page);
+  await launcher.click();
+  await page.keyboard.press("Escape");
+  await expect(launcher).toHaveText(/^Ask/);
+});
+
+test("a new item glows, and not the list around it", async ({ app, page }) => {
+  const doc = await openPantry(app, page, `echo Waiting; ${awaitFile("never")}`);
+  doc.replace("<li>Rice</li>", "<li>Rice</li>\n");
+  await expect.poll(() => page.locator("ul").innerHTML()).toContain("\n");
+  await page.keyboard.press("Control+j");
+  await say(page, "Add beans");
+  await expect(status(page)).toHaveText("Waiting");
+  const glowing = page.waitForFunction(() => {
+    const glows = document.getAnimations().filter(({ id }) => id === "htmlclay-changed");
+    return glows.length > 0 && glows.map(({ effect }) => (effect as KeyframeEffect).target?.outerHTML);
+  });
+  doc.replace("<li>Rice</li>\n", "<li>Rice</li>\n  <li>Beans</li>\n");
+  expect(await (await glowing).jsonValue()).toEqual(["<li>Beans</li>"]);
+});

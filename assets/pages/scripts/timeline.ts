@@ -1,5 +1,6 @@
 /** The list of versions. Only the rows in sight exist, so its length doesn't matter. */
 import { element } from "../../runtime/ui/dom";
+import { briefCommand } from "../../runtime/ui/shell";
 import type { Version } from "./api";
 import { moment } from "./format";
 import { keyedList, type View } from "./view";
@@ -82,7 +83,9 @@ export class Timeline {
   }
 
   private row(version: Version): View<number> {
-    const details = [`#${version.number}`, moment(version.time), version.command].filter(Boolean).join(" · ");
+    const details = [`#${version.number}`, moment(version.time), briefCommand(version.command ?? "")]
+      .filter(Boolean)
+      .join(" · ");
     const root = element(
       "div",
       { id: `version-${version.number}`, role: "option", "data-who": version.who },

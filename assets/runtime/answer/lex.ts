@@ -1,4 +1,4 @@
-import { getDefaults, Lexer, type Links, type MarkedToken, type Token } from "marked";
+import { getDefaults, Lexer, type Links, type MarkedToken, type Token, Tokenizer, type Tokens } from "marked";
 import { elementStart, elementToken } from "./elements";
 
 /** A top-level Markdown block and its offset in the source. */
@@ -23,6 +23,14 @@ class GuardedLexer extends Lexer {
   }
 }
 
+/** marked looks for a heading's underline before it asks where an element starts, and would find one inside it. */
+class ElementTokenizer extends Tokenizer {
+  override lheading(source: string): Tokens.Heading | undefined {
+    const heading = super.lheading(source);
+    return heading && elementStart(heading.raw) === undefined ? heading : undefined;
+  }
+}
+
 /** Parses Markdown whose line ends are one character each. Link definitions are added to `links`. */
 export function lex(source: string, links: Links): Block[] {
   // The tokens' own `raw` texts don't always add up to the source, so offsets are noted on the way.
@@ -32,6 +40,7 @@ export function lex(source: string, links: Links): Block[] {
   };
   const lexer = new GuardedLexer({
     ...getDefaults(),
+    tokenizer: new ElementTokenizer(),
     extensions: {
       renderers: {},
       childTokens: {},

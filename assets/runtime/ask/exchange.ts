@@ -17,6 +17,8 @@ export interface ExchangeRecord {
   undone?: boolean;
 }
 
+export type ShownState = "open" | "done" | "error" | "cancelled";
+
 export interface ExchangeOwner {
   redraw(draw: () => void): void;
   /** Takes back the request, or else its undo. */
@@ -59,6 +61,10 @@ export class Exchange {
 
   get isOpen(): boolean {
     return !isFinal(this.#record.state);
+  }
+
+  get state(): ShownState {
+    return this.#undoFailure ? "error" : this.isOpen ? "open" : (this.#record.state as ShownState);
   }
 
   /** A change to the file that comes now is probably this request's, or its undo's. */
@@ -113,7 +119,7 @@ export class Exchange {
   #draw(): void {
     const { state, changed, undone } = this.#record;
     const canCancel = state === "sent" || state === "acked";
-    this.element.dataset.state = this.#undoFailure ? "error" : this.isOpen ? "open" : state;
+    this.element.dataset.state = this.state;
     const words = this.#undoFailure ?? this.#words();
     if (this.#status.textContent !== words) this.#status.textContent = words;
     this.#action.textContent = canCancel ? "Cancel" : undone ? "Redo" : "Undo";

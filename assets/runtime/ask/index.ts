@@ -1,5 +1,6 @@
 /** The `ask` plugin: a panel for telling the attached program what to do with the page. */
 import type { Host } from "../host";
+import { briefCommand } from "../ui/shell";
 import type { Wire } from "../wire";
 import { TabStore } from "../wire/tab-store";
 import { Exchange, type ExchangeRecord } from "./exchange";
@@ -37,6 +38,8 @@ class Ask {
     clearThread: () => this.#clearThread(),
   });
   #exchanges: Exchange[] = [];
+  /** The request that is running, or that ended while the panel was closed. */
+  #unseen?: Exchange;
   #returnFocus?: () => void;
 
   constructor(host: Host, wire: Wire) {
@@ -127,14 +130,16 @@ class Ask {
 
   #drawHandler(): void {
     const { handler, path } = this.#host;
-    this.#panel.handler.textContent = this.#panel.handler.title = handler ?? "";
+    this.#panel.handler.textContent = briefCommand(handler ?? "");
+    this.#panel.handler.title = handler ?? "";
     this.#panel.setup.replaceChildren(...(handler === undefined && path ? setupHelp(path) : []));
     this.#draw();
   }
 
   #draw(): void {
     const panel = this.#panel;
-    panel.launcher.classList.toggle("busy", this.#isBusy);
+    if (panel.isOpen || this.#isBusy) this.#unseen = this.#exchanges.find(({ isOpen }) => isOpen);
+    panel.showOnLauncher(this.#unseen?.state);
     if (!panel.isOpen) return;
     const { label } = this.#pointing;
     panel.about.textContent = label ?? "The whole page. Select or click to narrow it.";

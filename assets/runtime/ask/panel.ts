@@ -1,6 +1,7 @@
 import { element } from "../ui/dom";
 import { createLayer } from "../ui/layer";
 import css from "./ask.css";
+import type { ShownState } from "./exchange";
 
 export interface PanelActions {
   open(): void;
@@ -11,6 +12,7 @@ export interface PanelActions {
 }
 
 const SHORTCUT = /Mac|iP/.test(navigator.platform) ? "⌘J" : "Ctrl+J";
+const LAUNCHER_NEWS = { open: "Working", done: "Done", error: "Failed", cancelled: "Cancelled" };
 /** How near the end of the conversation the reader must be for it to scroll along. */
 const FOLLOW_PX = 40;
 
@@ -28,6 +30,7 @@ export class Panel {
 
   readonly #root = createLayer("ask", css);
   readonly #dialog: HTMLElement;
+  readonly #news = element("span", { className: "outcome", hidden: true });
   readonly #thread = element("div", { className: "thread", role: "group", ariaLabel: "Conversation", tabIndex: 0 });
 
   constructor(actions: PanelActions) {
@@ -55,6 +58,7 @@ export class Panel {
       "button",
       // Pressing it must not take away the selection that it is about to ask about.
       { className: "panel launcher", onclick: actions.open, onmousedown: (event) => event.preventDefault() },
+      this.#news,
       "Ask ",
       element("kbd", {}, SHORTCUT),
     );
@@ -87,6 +91,12 @@ export class Panel {
     const focused = this.hasFocus ? this.#root.activeElement : null;
     redraw();
     if (focused?.matches("[hidden], :disabled")) this.input.focus();
+  }
+
+  showOnLauncher(state: ShownState | undefined): void {
+    this.launcher.dataset.state = state ?? "";
+    this.#news.hidden = !state;
+    this.#news.textContent = state ? `${LAUNCHER_NEWS[state]} ` : "";
   }
 
   scrollToEnd(): void {
