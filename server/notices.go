@@ -49,7 +49,11 @@ func (s *Server) noticeFolder(c echo.Context, anchor string) error {
 	if len(notice.Links) == 0 {
 		notice.Text = "No file is open here. Add the path of a .htmlclay file in this folder to the address."
 	}
-	s.notice(c.Response(), http.StatusNotFound, notice)
+	status := http.StatusNotFound
+	if c.Request().URL.Path == "/" {
+		status = http.StatusOK
+	}
+	s.notice(c.Response(), status, notice)
 	return nil
 }
 
