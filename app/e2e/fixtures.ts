@@ -53,7 +53,9 @@ ${body}
 export async function visit(page: Page, doc: Doc, query = "") {
   const inStep = page
     .waitForEvent("websocket", (socket) => socket.url().endsWith("/_/socket"))
-    .then((socket) => socket.waitForEvent("framereceived", ({ payload }) => String(payload).includes('"type":"update"')));
+    .then((socket) =>
+      socket.waitForEvent("framereceived", ({ payload }) => String(payload).includes('"type":"update"')),
+    );
   await page.goto(doc.url + query);
   await inStep;
 }
