@@ -33,6 +33,19 @@ func (s *Server) do(action control.Action, path string) (control.Result, error) 
 			return control.Result{}, err
 		}
 		return control.Result{Message: "Opened " + name + ".", URL: s.urlOf(f.Anchor, f.Path)}, nil
+	case control.New:
+		path, err := s.program.NewPage()
+		if err != nil {
+			return control.Result{}, err
+		}
+		return s.do(control.Action{Verb: control.Open}, path)
+	case control.Show:
+		if s.file(path) == nil {
+			return control.Result{}, errNotOpen
+		}
+		return said("Showing %s in its folder.", name), s.program.ShowInFolder(path)
+	case control.Login:
+		return s.setStartAtLogin(action.On)
 	case control.Close:
 		return said("Closed %s.", name), s.close(path)
 	case control.Cancel:
@@ -51,7 +64,7 @@ func (s *Server) do(action control.Action, path string) (control.Result, error) 
 	case control.Untrust:
 		return said("%s is no longer trusted.", path), s.untrust(path)
 	case control.Quit:
-		s.quit()
+		s.program.Quit()
 		return said("htmlclay has quit."), nil
 	}
 	return control.Result{}, fmt.Errorf("there is no action %q", action.Verb)
@@ -138,6 +151,18 @@ func (s *Server) restore(path string, number int) error {
 		}
 	}
 	return s.withDocument(path, func(d *document.Document) error { return d.Restore(number) })
+}
+
+func (s *Server) setStartAtLogin(on bool) (control.Result, error) {
+	defer s.changes.raise()
+	if err := s.program.SetStartAtLogin(on); err != nil {
+		return control.Result{}, err
+	}
+	result := said("htmlclay will not start when you log in.")
+	if on {
+		result = said("htmlclay will start when you log in.")
+	}
+	return result, s.sites.NoteStartOnLogin(on)
 }
 
 func (s *Server) trust(path string) error {

@@ -61,7 +61,14 @@ func start(t *testing.T) *app {
 	return a
 }
 
-func (a *app) boot() { a.Server = must(server.Start(a.dirs, "test", func() {})) }
+// headless is a program with no desktop.
+type headless struct{ server.Program }
+
+func (headless) Version() string     { return "test" }
+func (headless) Quit()               {}
+func (headless) StartsAtLogin() bool { return false }
+
+func (a *app) boot() { a.Server = must(server.Start(a.dirs, headless{})) }
 
 func (a *app) stop() {
 	if err := a.Shutdown(); err != nil {

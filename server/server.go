@@ -19,10 +19,21 @@ import (
 
 const shutdownPatience = 3 * time.Second
 
+// Program is what the server needs from the program that runs it.
+type Program interface {
+	Version() string
+	// Quit has Shutdown called, without waiting for it.
+	Quit()
+	// NewPage writes a starter page under a name that is still free.
+	NewPage() (path string, err error)
+	ShowInFolder(path string) error
+	StartsAtLogin() bool
+	SetStartAtLogin(on bool) error
+}
+
 // Server is one running app.
 type Server struct {
-	version string
-	quit    func()
+	program Program
 	sites   *site.Registry
 	store   *history.Store
 	watcher *watch.Watcher
@@ -43,8 +54,8 @@ type Server struct {
 	stopped bool
 }
 
-// Start serves the user's open files. Only one server may run on the same dirs. The Quit action calls quit.
-func Start(dirs site.Dirs, version string, quit func()) (*Server, error) {
+// Start serves the user's open files. Only one server may run on the same dirs.
+func Start(dirs site.Dirs, program Program) (*Server, error) {
 	sites, err := site.Load(dirs)
 	if err != nil {
 		return nil, err
@@ -53,7 +64,7 @@ func Start(dirs site.Dirs, version string, quit func()) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{version: version, quit: quit, sites: sites, store: store, notes: sites.Problems, files: map[string]*openFile{}}
+	s := &Server{program: program, sites: sites, store: store, notes: sites.Problems, files: map[string]*openFile{}}
 	listeners, err := s.listen()
 	if err != nil {
 		return nil, errors.Join(err, store.Close())

@@ -16,13 +16,14 @@ func (s *Server) Changes() (changed <-chan struct{}, stop func()) { return s.cha
 // Status describes the app as it is now.
 func (s *Server) Status() control.Status {
 	status := control.Status{
-		Version:  s.version,
-		PID:      os.Getpid(),
-		HomeURL:  s.homeURL(),
-		Files:    []control.File{},
-		Recent:   s.sites.Recent(),
-		Trusted:  s.sites.Trusted(),
-		Problems: append([]string{}, s.notes...),
+		Version:       s.program.Version(),
+		StartsAtLogin: s.program.StartsAtLogin(),
+		PID:           os.Getpid(),
+		HomeURL:       s.homeURL(),
+		Files:         []control.File{},
+		Recent:        s.sites.Recent(),
+		Trusted:       s.sites.Trusted(),
+		Problems:      append([]string{}, s.notes...),
 	}
 	if aside := s.store.SetAside(); aside != "" {
 		status.Problems = append(status.Problems, "The history store was damaged and is now "+aside+". A new history has begun.")

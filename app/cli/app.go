@@ -97,7 +97,7 @@ func serve(ctx context.Context, out io.Writer, dirs site.Dirs, commands net.List
 
 	ctx, quit := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer quit()
-	running, err := server.Start(dirs, currentVersion(), quit)
+	running, err := server.Start(dirs, program{dirs, quit})
 	if err != nil {
 		return errors.Join(err, commands.Close())
 	}
@@ -114,7 +114,7 @@ func serve(ctx context.Context, out io.Writer, dirs site.Dirs, commands net.List
 		return errors.Join(err, <-stopped)
 	}
 	if !options.noTray {
-		tray.Run(ctx, trayApp{running, dirs})
+		tray.Run(ctx, running)
 	}
 	return <-stopped
 }
@@ -139,19 +139,4 @@ func greet(ctx context.Context, out io.Writer, dirs site.Dirs, running *server.S
 		showURL(out, status.HomeURL, browse)
 	}
 	return show(ctx, out, running, paths, browse)
-}
-
-type trayApp struct {
-	*server.Server
-	dirs site.Dirs
-}
-
-// NewPage writes a blank page under the first free name.
-func (a trayApp) NewPage() (string, error) {
-	for name, n := "Untitled", 2; ; name, n = fmt.Sprint("Untitled ", n), n+1 {
-		path := filepath.Join(a.dirs.Pages(), name+".htmlclay")
-		if err := writePage(path, "blank", name); !errors.Is(err, fs.ErrExist) {
-			return path, err
-		}
-	}
 }

@@ -142,3 +142,18 @@ test("pasted and dropped images are stored, and other files are refused", async 
   await give(page, "drop", "notes.zip", "application/zip");
   await expect(page.getByRole("alert")).toContainText("notes.zip was not added. Only images");
 });
+
+test("Tab indents items and moves between cells, and otherwise leaves the region", async ({ app, page }) => {
+  const list = "<ul><li>one</li><li>tw|o</li></ul>";
+  const table = "<table><tbody><tr><td>a</td></tr><tr><td>b</td></tr></tbody></table>";
+  const { region } = await openMarked(app, page, `<div editable>${list}${table}</div><button>next</button>`);
+  await perform(page, "{Tab}", "-");
+  expect(await region.innerHTML()).toBe(`<ul><li>one<ul><li>tw-o</li></ul></li></ul>${table}`);
+  await perform(page, "{Shift+Tab}", "-");
+  expect(await region.innerHTML()).toBe(`<ul><li>one</li><li>tw--o</li></ul>${table}`);
+
+  await caretAfter(page, "td >> nth=0");
+  await perform(page, "{Tab}", "new", "{Tab}");
+  await expect(page.locator("td")).toHaveText(["a", "new"]);
+  await expect(page.getByRole("button", { name: "next" })).toBeFocused();
+});

@@ -115,3 +115,14 @@ test("a folder's address and a read-only file both lead on", async ({ app, page 
   await page.getByRole("link", { name: "home page" }).click();
   await expect(page).toHaveURL(app.homeUrl);
 });
+
+test("a new page is made, and starting at login is turned on and off", async ({ app, page }) => {
+  await page.goto(app.homeUrl);
+  const [tab] = await Promise.all([page.context().waitForEvent("page"), button(page, "New page").click()]);
+  await expect(tab).toHaveURL(/htmlclay\/Untitled.htmlclay$/);
+  for (const on of [true, false]) {
+    await page.getByLabel("Start at login").click();
+    await expect.poll(async () => (await app.status()).startsAtLogin).toBe(on);
+    await expect(page.getByLabel("Start at login")).toBeChecked({ checked: on });
+  }
+});

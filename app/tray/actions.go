@@ -15,18 +15,12 @@ type click func() error
 type actions struct {
 	ctx context.Context
 	app App
-	// clicked receives after a click has done its work, which the app's status may not show.
-	clicked chan struct{}
 }
 
 // perform runs a click and tells the user if it fails; what names it.
 func (a actions) perform(what string, do click) {
 	if err := do(); err != nil && a.ctx.Err() == nil {
 		desktop.Notify(strings.TrimSuffix(what, "…")+": that didn’t work", err.Error())
-	}
-	select {
-	case a.clicked <- struct{}{}:
-	default:
 	}
 }
 
@@ -42,21 +36,17 @@ func (a actions) on(verb control.Verb, path string) click {
 }
 
 func (a actions) open(path string) click {
+	return a.askAndVisit(control.Action{Verb: control.Open, Path: path})
+}
+
+func (a actions) askAndVisit(action control.Action) click {
 	return func() error {
-		result, err := a.app.Do(a.ctx, control.Action{Verb: control.Open, Path: path})
+		result, err := a.app.Do(a.ctx, action)
 		if err != nil {
 			return err
 		}
 		return desktop.OpenURL(result.URL)
 	}
-}
-
-func (a actions) newPage() error {
-	path, err := a.app.NewPage()
-	if err != nil {
-		return err
-	}
-	return a.open(path)()
 }
 
 func (a actions) pickAndOpen() error {
@@ -79,6 +69,6 @@ func visit(url string) click {
 	return func() error { return desktop.OpenURL(url) }
 }
 
-func toggleStartAtLogin() error {
-	return desktop.SetStartAtLogin(!desktop.StartsAtLogin())
+func (a actions) toggleStartAtLogin() error {
+	return a.ask(control.Action{Verb: control.Login, On: !a.app.Status().StartsAtLogin})()
 }

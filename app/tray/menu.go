@@ -48,7 +48,7 @@ func command(label string, do click) item {
 }
 
 // menu lays out a snapshot. Submenus go one level deep, since GNOME drops deeper ones.
-func (a actions) menu(status control.Status, now time.Time, startsAtLogin bool) []item {
+func (a actions) menu(status control.Status, now time.Time) []item {
 	var items, overflow []item
 	for _, problem := range status.Problems {
 		items = append(items, command("⚠ "+desktop.OneLine(problem, longText), visit(status.HomeURL)))
@@ -88,12 +88,12 @@ func (a actions) menu(status control.Status, now time.Time, startsAtLogin bool) 
 	return append(items,
 		divider,
 		command("Open file…", a.pickAndOpen),
-		command("New page", a.newPage),
+		command("New page", a.askAndVisit(control.Action{Verb: control.New})),
 		item{key: "recent", label: "Recent", children: recent},
 		item{key: "trusted", label: "Trusted folders", children: trusted},
 		command("Home page", visit(status.HomeURL)),
 		divider,
-		item{key: "login", kind: checkbox, label: "Start at login", checked: startsAtLogin, click: toggleStartAtLogin},
+		item{key: "login", kind: checkbox, label: "Start at login", checked: status.StartsAtLogin, click: a.toggleStartAtLogin},
 		command("Quit", a.on(control.Quit, "")),
 	)
 }
@@ -113,7 +113,7 @@ func (a actions) fileMenu(file control.File, now time.Time) []item {
 		command("Open in browser", a.open(file.Path)),
 		command("History", visit(file.HistoryURL)),
 		undo,
-		command("Show in folder", func() error { return desktop.ShowInFolder(file.Path) }),
+		command("Show in folder", a.on(control.Show, file.Path)),
 		command("Close file", a.on(control.Close, file.Path)),
 		divider,
 		handler,

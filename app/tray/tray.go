@@ -17,8 +17,6 @@ type App interface {
 	// Changes receives after each change of the status, until stop is called.
 	Changes() (changed <-chan struct{}, stop func())
 	Do(context.Context, control.Action) (control.Result, error)
-	// NewPage writes a starter page under a name that is still free.
-	NewPage() (path string, err error)
 }
 
 // Run shows the icon and its menu until ctx ends. Where no icon can show, it

@@ -28,7 +28,7 @@ type view struct {
 }
 
 func newView(ctx context.Context, app App) *view {
-	return &view{actions: actions{ctx: ctx, app: app, clicked: make(chan struct{}, 1)}}
+	return &view{actions: actions{ctx: ctx, app: app}}
 }
 
 // follow redraws on each change until ctx ends. It keeps a timer only while a request runs.
@@ -46,7 +46,6 @@ func (v *view) follow(ctx context.Context) {
 		}
 		select {
 		case <-changed:
-		case <-v.actions.clicked:
 		case <-tick:
 		case <-ctx.Done():
 		}
@@ -75,7 +74,7 @@ func (v *view) redraw() (busy bool) {
 	}
 	v.icon, v.tooltip = icon, tooltip
 
-	v.drawMenu(v.actions.menu(status, time.Now(), desktop.StartsAtLogin()))
+	v.drawMenu(v.actions.menu(status, time.Now()))
 	v.notifyFailures(status.Files)
 	return running > 0
 }

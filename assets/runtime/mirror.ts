@@ -19,6 +19,7 @@ import {
 } from "./serialize";
 
 const DOCTYPE = "<!DOCTYPE html>";
+const EMPTY_STYLE = ' style=""';
 
 /** Replaces UTF-8 bytes of the snapshot, counted after the splices before it. */
 export interface Splice {
@@ -100,7 +101,9 @@ export class Mirror {
       const reread = changed.has(branch);
       const before = branch.children;
       if (reread) {
-        const open = openTag(branch.element);
+        let open = openTag(branch.element);
+        // A script that sets a style and takes it off again leaves this behind.
+        if (!branch.open.includes(EMPTY_STYLE)) open = open.replace(EMPTY_STYLE, "");
         addSplice(splices, start, branch.open, open);
         branch.open = open;
         branch.children = this.childrenOf(branch);

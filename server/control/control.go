@@ -16,7 +16,8 @@ type Status struct {
 	Recent  []string `json:"recent"`
 	Trusted []string `json:"trusted"`
 	// Problems are faults that last, such as a store that was set aside.
-	Problems []string `json:"problems"`
+	Problems      []string `json:"problems"`
+	StartsAtLogin bool     `json:"startsAtLogin"`
 }
 
 // File is one open document.
@@ -62,7 +63,7 @@ type Failure struct {
 // Verb names an action.
 type Verb string
 
-// The actions. Each takes the Path of a file, but for Trust and Untrust (a folder) and Quit (nothing).
+// The actions. Each takes the Path of a file, but for Trust and Untrust (a folder) and New, Login and Quit (nothing).
 const (
 	Open    Verb = "open"    // registers the file; the Result has its URL
 	Close   Verb = "close"   // lets its tabs save, then revokes its tokens and ends its streams
@@ -72,6 +73,9 @@ const (
 	Restore Verb = "restore" // makes Version the file's content
 	Trust   Verb = "trust"
 	Untrust Verb = "untrust"
+	New     Verb = "new"   // writes a blank page and opens it
+	Show    Verb = "show"  // shows the file in the file manager
+	Login   Verb = "login" // turns starting at login On or off
 	Quit    Verb = "quit"
 )
 
@@ -81,6 +85,7 @@ type Action struct {
 	Path    string `json:"path,omitempty"`
 	Request string `json:"request,omitempty"`
 	Version int    `json:"version,omitempty"`
+	On      bool   `json:"on,omitempty"`
 }
 
 // Result reports an action that worked.

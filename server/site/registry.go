@@ -78,6 +78,13 @@ func (r *Registry) SetPort(port int) error {
 	return store(r.configPath(), map[string]any{"port": port})
 }
 
+// NoteStartOnLogin keeps config.json's key true to the OS's setting, which is what counts.
+func (r *Registry) NoteStartOnLogin(on bool) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return store(r.configPath(), map[string]any{"startOnLogin": on})
+}
+
 // Files returns the open files.
 func (r *Registry) Files() []File {
 	r.mu.Lock()

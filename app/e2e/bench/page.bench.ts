@@ -149,7 +149,9 @@ async function longTasksWhileTyping(page) {
   await pause(2000);
   await page.evaluate(() => {
     window.tasks = [];
-    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
+    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration))).observe({
+      type: "longtask",
+    });
   });
   for (const burst of ["words typed at a brisk pace ", "then a pause for the autosave ", "and the end"]) {
     await page.keyboard.type(burst, { delay: 80 });
@@ -163,13 +165,23 @@ bench("Typing 69 keys in a 1 MB page with autosave on: tasks over 50 ms", async 
   row("", "ours", "with no script");
   for (const shape of ["paragraphs", "table", "deep nesting"]) {
     const body = shapes[shape](1e6);
-    const regions = { "all editable": `<main editable>${body}</main>`, "one line editable": `${body.replace(/<\/?mark>/g, "")}<p editable><mark>0</mark></p>` };
+    const regions = {
+      "all editable": `<main editable>${body}</main>`,
+      "one line editable": `${body.replace(/<\/?mark>/g, "")}<p editable><mark>0</mark></p>`,
+    };
     for (const [extent, content] of Object.entries(regions)) {
       const doc = await app.open(`n/${shape} ${extent}.htmlclay`, html(content));
       await visit(page, doc);
       const ours = await longTasksWhileTyping(page);
       await expect.poll(() => doc.read().includes("and the end")).toBe(true);
-      await page.goto((await app.open(`n/bare ${shape} ${extent}.html`, `<!DOCTYPE html>${content.replace(" editable", " contenteditable")}`)).url);
+      await page.goto(
+        (
+          await app.open(
+            `n/bare ${shape} ${extent}.html`,
+            `<!DOCTYPE html>${content.replace(" editable", " contenteditable")}`,
+          )
+        ).url,
+      );
       row(`${shape}, ${extent}`, ours, await longTasksWhileTyping(page));
     }
   }

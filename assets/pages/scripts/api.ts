@@ -8,6 +8,7 @@ export interface Status {
   recent: string[] | null;
   trusted: string[] | null;
   problems: string[] | null;
+  startsAtLogin: boolean;
 }
 
 export interface OpenFile {
@@ -45,10 +46,23 @@ export interface Span {
 }
 
 export interface Action {
-  verb: "open" | "close" | "cancel" | "detach" | "undo" | "restore" | "trust" | "untrust" | "quit";
+  verb:
+    | "open"
+    | "new"
+    | "show"
+    | "login"
+    | "close"
+    | "cancel"
+    | "detach"
+    | "undo"
+    | "restore"
+    | "trust"
+    | "untrust"
+    | "quit";
   path?: string;
   request?: string;
   version?: number;
+  on?: boolean;
 }
 
 export interface Result {

@@ -47,6 +47,7 @@ export function fileCard({ path, historyUrl }: OpenFile): View<OpenFile> {
         element("p", { className: "muted" }, path, " · ", tabs),
       ),
       element("a", { className: "button", href: historyUrl }, "History"),
+      actionButton("Show in folder", { verb: "show", path }),
       actionButton("Close", { verb: "close", path }),
     ),
     problem,

@@ -1,6 +1,6 @@
 /** The home page: a live view of the status, with its actions. */
 import { element } from "../../runtime/ui/dom";
-import { act, address, followStatus, type OpenFile, type Result, type Status } from "./api";
+import { type Action, act, address, followStatus, type OpenFile, type Result, type Status } from "./api";
 import { actionButton, fileCard } from "./file-card";
 import { fileName } from "./format";
 import { byId, keyedList, setText } from "./view";
@@ -32,6 +32,7 @@ const showTrusted = keyedList(byId("trusted"), itself, (path) => ({
   ),
 }));
 
+const login = byId<HTMLInputElement>("login");
 let nextTick = 0;
 
 function show(status: Status | undefined): void {
@@ -43,6 +44,7 @@ function show(status: Status | undefined): void {
   setText(byId("about"), status ? `Version ${status.version} · process ${status.pid}` : "");
   if (!status) return;
 
+  login.checked = status.startsAtLogin;
   showProblems(status.problems);
   showFiles(status.files);
   showRecent(status.recent);
@@ -51,8 +53,10 @@ function show(status: Status | undefined): void {
   if (status.files?.some((file) => file.requests?.length)) nextTick = setTimeout(() => show(status), 1000);
 }
 
-async function openFile(path: string): Promise<Result | undefined> {
-  const result = await act({ verb: "open", path });
+const openFile = (path: string): Promise<Result | undefined> => actAndVisit({ verb: "open", path });
+
+async function actAndVisit(action: Action): Promise<Result | undefined> {
+  const result = await act(action);
   if (result?.url) open(result.url, "_blank", "noopener");
   return result;
 }
@@ -67,5 +71,7 @@ function onPath(form: HTMLFormElement, submit: (path: string) => Promise<Result 
 
 onPath(byId("open"), openFile);
 onPath(byId("trust"), (path) => act({ verb: "trust", path }));
+byId("new").onclick = () => actAndVisit({ verb: "new" });
+login.onchange = () => act({ verb: "login", on: login.checked });
 byId("quit").onclick = () => act({ verb: "quit" });
 followStatus(show);

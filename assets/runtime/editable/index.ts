@@ -5,6 +5,7 @@ import { begin, travel, watch } from "./journal";
 import { isSafeAddress } from "./links";
 import { handlePaste } from "./paste";
 import { closestWithin, REGION, regionOf } from "./region";
+import { handleTab } from "./tab-key";
 import { Toolbar } from "./toolbar";
 import { handleTyping } from "./typing";
 
@@ -19,6 +20,7 @@ export function startEditable(host: Host): void {
   handlePaste(host);
   const { commands } = new Toolbar();
   addEventListener("keydown", (event) => handleKey(event, commands));
+  addEventListener("keydown", handleTab);
   addEventListener("click", followLink);
 }
 

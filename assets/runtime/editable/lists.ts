@@ -118,3 +118,24 @@ export function leaveList(region: HTMLElement, item: HTMLElement): void {
     leaveList(region, item);
   }
 }
+
+export function canShift(region: HTMLElement, item: HTMLElement, outward: boolean): boolean {
+  const outer = item.parentElement?.parentElement;
+  return outward ? outer !== region && !!outer?.matches("li") : !!item.previousElementSibling?.matches("li");
+}
+
+/** Takes the selected items a level out, or nests them under the item above. */
+export function shift(region: HTMLElement, item: HTMLElement, range: Range, outward: boolean): void {
+  const items = selectedSiblings(item, range);
+  keepingSelection(range, () => {
+    if (outward) return lift(region, items);
+    const above = item.previousElementSibling as HTMLElement;
+    const tag = item.parentElement?.localName as ListTag;
+    const nested = above.lastElementChild?.matches(tag) ? above.lastElementChild : above.appendChild(element(tag));
+    for (const moved of items) {
+      if (isSpace(moved.previousSibling)) moved.previousSibling.remove();
+      if (nested.lastElementChild) insertAfter(nested.lastElementChild, moved);
+      else nested.append(moved);
+    }
+  });
+}

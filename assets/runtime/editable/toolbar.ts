@@ -10,6 +10,23 @@ import css from "./toolbar.css";
 
 const GAP = 10;
 
+const LINKING = "htmlclay-linking";
+let linkingStyle: CSSStyleSheet | undefined;
+
+/** The browser hides the selection while the address field has the focus. */
+function showAsSelected(range: Range | undefined): void {
+  if (!range) {
+    CSS.highlights?.delete(LINKING);
+    return;
+  }
+  if (!linkingStyle) {
+    linkingStyle = new CSSStyleSheet();
+    linkingStyle.replaceSync(`::highlight(${LINKING}) { background: Highlight; color: HighlightText }`);
+    document.adoptedStyleSheets.push(linkingStyle);
+  }
+  CSS.highlights?.set(LINKING, new Highlight(range));
+}
+
 export class Toolbar {
   readonly commands: Command[] = createCommands((region) => this.askForLink(region));
   private readonly buttons = this.commands.map((command) => this.button(command));
@@ -114,6 +131,7 @@ export class Toolbar {
     const range = this.linking?.range ?? (region && selectionIn(region));
     const onSelect = !!region && hasToken(region, "toolbar-on-select");
     const wanted = region && !hasToken(region, "no-toolbar") && !(onSelect && range?.collapsed);
+    showAsSelected(this.linking?.range);
     this.panel.hidden = !range || !(wanted || this.linking);
     if (!region || !range || this.panel.hidden) return;
 
