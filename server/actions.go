@@ -122,7 +122,7 @@ func (s *Server) withDocument(path string, use func(*document.Document) error) e
 			return err
 		}
 		owner := document.New(path, s.store, unheard{})
-		return errors.Join(use(owner), owner.Close())
+		return errors.Join(use(owner), owner.Close(document.Closed))
 	})
 }
 

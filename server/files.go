@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"htmlclay/server/document"
+	"htmlclay/server/history"
 	"htmlclay/server/live"
 	"htmlclay/server/site"
 	"htmlclay/wire/hub"
@@ -41,9 +42,9 @@ type openFile struct {
 }
 
 // adopt starts to watch a registered file.
-func (s *Server) adopt(registered site.File) *openFile {
+func (s *Server) adopt(registered site.File, own func(string, *history.Store, document.Listener) *document.Document) *openFile {
 	f := &openFile{File: registered, server: s, feed: live.NewFeed(), dismissed: make(chan struct{})}
-	f.document = document.New(f.Path, s.store, f)
+	f.document = own(f.Path, s.store, f)
 	f.unwatch = s.watcher.Add(f.Path, f.document.Notice)
 	f.resumed = sync.OnceValue(func() error {
 		requests, err := f.document.OpenRequests()
@@ -110,10 +111,10 @@ func (s *Server) open(path string, byTrust bool) (f *openFile, err error) {
 			return err
 		}
 		if f = s.file(path); f == nil {
-			f = s.adopt(registered)
+			f = s.adopt(registered, document.New)
 		}
 		if _, err = f.document.Current(); err != nil {
-			s.retire(f, farewellClosed)
+			s.retire(f, farewellClosed, document.Closed)
 			return errors.Join(err, s.sites.Close(path))
 		}
 		return nil
@@ -128,17 +129,17 @@ func (s *Server) close(path string) error {
 		if f == nil {
 			return errNotOpen
 		}
-		s.retire(f, farewellClosed)
+		s.retire(f, farewellClosed, document.Closed)
 		defer s.changes.raise()
 		return s.sites.Close(path)
 	})
 }
 
-func (s *Server) retire(f *openFile, why farewell) {
+func (s *Server) retire(f *openFile, why farewell, ending document.Ending) {
 	f.dismissTabs(why)
 	s.hub.CloseFile(f.Path)
 	f.unwatch()
-	if err := f.document.Close(); err != nil {
+	if err := f.document.Close(ending); err != nil {
 		slog.Warn("closing", "file", f.Path, "error", err)
 	}
 	s.mu.Lock()
@@ -188,12 +189,12 @@ func (s *Server) follow(f *openFile, to string) error {
 	if _, err := os.Lstat(f.Path); err == nil {
 		return nil
 	}
-	s.retire(f, farewellRestart)
+	s.retire(f, farewellRestart, document.Moved)
 	moved, err := s.sites.Rename(f.File, to)
 	if err != nil {
-		s.adopt(f.File)
+		s.adopt(f.File, document.Resume)
 		return err
 	}
 	err = s.store.Rename(f.Path, to)
-	return errors.Join(err, s.adopt(moved).resumed())
+	return errors.Join(err, s.adopt(moved, document.Resume).resumed())
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"htmlclay/server/document"
 	"htmlclay/server/history"
 	"htmlclay/server/site"
 	"htmlclay/server/watch"
@@ -73,7 +74,7 @@ func Start(dirs site.Dirs, program Program) (*Server, error) {
 	s.hub = hub.New(s.hooks())
 	var reopened []*openFile
 	for _, file := range sites.Files() {
-		reopened = append(reopened, s.adopt(file))
+		reopened = append(reopened, s.adopt(file, document.Resume))
 	}
 	s.web = newHTTPServer(s.webHandler())
 	s.web.ConnContext = rememberOwner
@@ -130,7 +131,7 @@ func (s *Server) Shutdown() error {
 	}
 	errs := []error{s.watcher.Close()}
 	for _, file := range files {
-		errs = append(errs, file.document.Close())
+		errs = append(errs, file.document.Close(document.Quit))
 	}
 	s.running.Wait()
 	return errors.Join(append(errs, s.store.Close())...)

@@ -35,15 +35,12 @@ const (
 
 // hello is a tab's first message. Its DOM follows as one binary message of Size bytes.
 type hello struct {
-	Token  string          `json:"token"`
-	Page   string          `json:"page"`
-	Base   string          `json:"base"`
-	Intent document.Intent `json:"intent"`
-	Viewer bool            `json:"viewer"`
-	Live   bool            `json:"live"`
-	Size   int             `json:"size"`
-	Follow []string        `json:"follow"`
-	After  int64           `json:"after"`
+	document.Joining
+	Token  string   `json:"token"`
+	Page   string   `json:"page"`
+	Size   int      `json:"size"`
+	Follow []string `json:"follow"`
+	After  int64    `json:"after"`
 }
 
 type object = map[string]any
@@ -70,7 +67,8 @@ func (s *Server) serveSocket(c echo.Context) error {
 	if wsjson.Read(ctx, conn, &greeting) != nil {
 		return nil
 	}
-	f, _ := s.redeem(c.Request(), greeting.Token)
+	f, ticket := s.redeem(c.Request(), greeting.Token)
+	greeting.Tab = ticket.Tab
 	if greeting.Token == "" {
 		f, greeting.Viewer = s.fileHere(c.Request(), s.pathAt(c.Request(), greeting.Page)), true
 	}
@@ -129,7 +127,9 @@ func (k *socket) run(ctx context.Context, greeting hello) error {
 	if !received {
 		return nil
 	}
-	tab, err := f.document.Join(document.Joining{DOM: dom, Base: greeting.Base, Intent: greeting.Intent, Viewer: greeting.Viewer, Live: greeting.Live})
+	joining := greeting.Joining
+	joining.DOM = dom
+	tab, err := f.document.Join(joining)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func (s *Server) hooks() hub.Hooks {
 			if f == nil {
 				return
 			}
-			if f.document.End(r.ID) {
+			if f.document.End(r.ID, last.Type == wire.TypeDone) {
 				f.landing.noteChanged(r.ID)
 			}
 			if r.Edits && last.Type == wire.TypeDone {

@@ -149,3 +149,45 @@ test("200 kills during saves corrupt nothing and lose no acknowledged save", asy
   await app.history(doc);
   expect(readdirSync(dirname(doc.path))).toEqual(["a.html"]);
 });
+
+for (const [root, signal] of [
+  ["autosave", "SIGTERM"],
+  ["", "SIGKILL"],
+]) {
+  test(`a new paragraph that is revised while the app is away is not doubled (${signal})`, async ({
+    app,
+    page,
+    context,
+  }) => {
+    const doc = await typing(app, page, "", { root });
+    doc.replace("<p>rest</p>", "<div editable><p>rest</p></div>");
+    const other = await context.newPage();
+    await visit(other, doc);
+    await caretAfter(page, "div p");
+    await page.keyboard.type("\nalpha bravo");
+    await expect(other.getByText("alpha bravo")).toBeVisible();
+    await app.process.stop(signal);
+    await page.keyboard.type(" charlie");
+    await page.keyboard.press("Home");
+    await page.keyboard.type("first ");
+    await app.start();
+    await expect(other.locator("div p")).toHaveText(["rest", "first alpha bravo charlie"]);
+    await page.evaluate("clay.save()");
+    expect(doc.read().match(/bravo/g)).toHaveLength(1);
+  });
+}
+
+test("typing that never reached a deleted file goes to history, not to a new file of that name", async ({
+  app,
+  page,
+}) => {
+  const doc = await typing(app, page, "");
+  rmSync(doc.path);
+  await page.keyboard.type(" private");
+  await app.run("close", doc.path);
+  expect(await app.run("diff", doc.path)).toContain("private");
+  const fresh = html("<p>another page</p>");
+  await app.open("n/a.htmlclay", fresh);
+  await app.run("close", doc.path);
+  expect(doc.read()).toBe(fresh);
+});

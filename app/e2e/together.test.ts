@@ -1,19 +1,5 @@
-import { awaitFile, caretAfter, expect, html, test, visit } from "./fixtures.ts";
-
-const text = (page, selector = "main") =>
-  page.locator(selector).evaluate((element) => element.textContent.replaceAll("\u00a0", " "));
-const paragraphs = (...texts) => `<main editable>\n${texts.map((t) => `<p>${t}</p>`).join("\n")}\n</main>`;
-const send = (page, words = "ask") =>
-  page.evaluate((words) => {
-    window[words] = clay.wire.send({}, { text: words, id: words });
-  }, words);
-const outcome = (page, words = "ask") => page.evaluate((words) => window[words].done.then((end) => end.state), words);
-const working = (page, words = "ask") =>
-  expect.poll(() => page.evaluate((id) => clay.wire.get(id).text, words)).toBe("has read");
-
-/** Reads the file, waits for a file named after the request, and writes back its own copy with one replacement. */
-const staleWriter = (edit) =>
-  `copy=$(cat "$HTMLCLAY_WIRE_FILE"); echo has read; ${awaitFile("$HTMLCLAY_WIRE_ID")}; sed "${edit}" <<<"$copy" > "$HTMLCLAY_WIRE_FILE"`;
+import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
+import { outcome, paragraphs, send, staleWriter, text, working } from "./story.ts";
 
 test("I type while a program changes the same paragraph, others and what lies above", async ({ app, page }) => {
   const filler = Array.from({ length: 60 }, () => "look-alike");
@@ -278,52 +264,4 @@ test("undo takes back the program, keeps my typing, and can be undone", async ({
     expect(doc.read()).toBe(html(paragraphs("mine since", second)));
     await expect.poll(() => text(page)).toBe(`\nmine since\n${second}\n`);
   }
-});
-
-test("two tabs and a program insert unique words, and none is lost or doubled", async ({ app, context }) => {
-  const edits = Number(process.env.SOAK_EDITS ?? 90);
-  test.setTimeout(90_000 + edits * 500);
-  const seeded = (seed) => (below) => {
-    seed = (Math.imul(seed, 1103515245) + 12345) >>> 0;
-    return (seed >>> 8) % below;
-  };
-  const seed = Number(process.env.SOAK_SEED ?? 1);
-  const doc = await app.open(
-    "n/a.htmlclay",
-    html(paragraphs(...Array.from({ length: 4 }, () => "left | middle | right"))),
-  );
-  // It reads, thinks and writes back its stale copy. The request's id is the word and its place.
-  const program = `open F, $f = $ENV{HTMLCLAY_WIRE_FILE}; local $/; $_ = <F>; ($word, $at) = split /-/, $ENV{HTMLCLAY_WIRE_ID};
-    select undef, undef, undef, 0.02; s/\\|/$at-- ? "|" : "| $word"/ge; open G, ">", "$f.new"; print G; close G; rename "$f.new", $f`;
-  await app.serve(doc, ["perl", "-e", program]);
-  const tabs = [await context.newPage(), await context.newPage()];
-  for (const tab of tabs) await visit(tab, doc);
-
-  const words = [];
-  const insert = async (writer, name, put) => {
-    const random = seeded(seed * 3 + writer);
-    for (let i = 0; i < edits / 3; i++) {
-      words.push(`${name}${i}x`);
-      await put(words.at(-1), random);
-    }
-  };
-  const type = (tab) => async (word, random) => {
-    await caretAfter(tab, `p >> nth=${random(4)}`, ["left", "middle", "right"][random(3)]);
-    await tab.keyboard.type(` ${word}`);
-    if (random(8) === 0) await tab.keyboard.press("Control+s");
-  };
-  const ask = async (word, random) =>
-    expect(await tabs[0].evaluate((id) => clay.wire.send({}, { id }).done, `${word}-${random(8)}`)).toMatchObject({
-      state: "done",
-    });
-  await Promise.all([insert(0, "a", type(tabs[0])), insert(1, "b", type(tabs[1])), insert(2, "p", ask)]);
-
-  const found = (content) => content.match(/[abp]\d+x/g).sort();
-  await expect.poll(() => found(doc.read())).toEqual(words.sort());
-  const saved = () =>
-    /<main editable>(.*)<\/main>/s
-      .exec(doc.read())[1]
-      .replace(/<\/?p>/g, "")
-      .replace(/&nbsp;|\u00a0/g, " ");
-  for (const tab of tabs) await expect.poll(async () => (await text(tab)) === saved()).toBe(true);
 });

@@ -45,8 +45,10 @@ export function startAlerts(connection: Connection, saver: Saver | undefined, sn
       showNotice("conflict", { text: result.msg, tone: result.ok ? "info" : "error" });
     };
     const where = count > 1 ? ` in ${count} places` : "";
+    const collided = `You and another writer changed the same words${where}. Yours stay: ${quote(mine)}. The other version has ${quote(theirs)}.`;
+    const leftOut = `The program's version lacked a recent change${mine ? `, ${quote(mine)}` : ""}. It was kept, in case the program never saw it.`;
     showNotice("conflict", {
-      text: `You and another writer changed the same words${where}. Yours stay: ${quote(mine)}. The other version has ${quote(theirs)}.`,
+      text: count > 0 ? collided : leftOut,
       tone: "warning",
       sticky: true,
       actions: [

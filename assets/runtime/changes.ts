@@ -1,30 +1,31 @@
 /** Watches the page, and knows which branches of the mirror are out of date and how much that matters. */
 
-import { type Branch, Mirror, type Splice } from "./mirror";
+import { Marks, Mirror, type Splice } from "./mirror";
 import { isFrozen, isUnsaved, watchLevel } from "./regions";
 import { isSavedAttribute } from "./serialize";
 
 /** How much an edit matters. The numbers are those of the app's document.Intent. */
-export const Intent = { incidental: 0, unsaved: 1, autosave: 2 } as const;
+export const Intent = { incidental: 0, unwatched: 1, unsaved: 2, autosave: 3 } as const;
 export type Intent = (typeof Intent)[keyof typeof Intent];
 
 export interface Edit {
   splices: Splice[];
   intent: Intent;
-  /** False when only unwatched or incidental changes are in it: those are saved along, but are nobody's work. */
-  isWork: boolean;
 }
 
 const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
 const REGION_ATTRIBUTE = /^(clay|no-save|no-snapshot|freeze)$/;
 
+type Part = "tags" | "contents";
+
+const partHolding = (control: Element): Part => (control instanceof HTMLTextAreaElement ? "contents" : "tags");
+
 export class Changes {
   readonly mirror: Mirror;
   /** While set, changes are the side effects of loading or of a patch. A person's input ends that. */
   incidental = true;
-  stale = new Set<Branch>();
+  stale = new Marks();
   intent: Intent = Intent.incidental;
-  private isWork = false;
   private readonly observer = new MutationObserver((records) => {
     this.note(records);
     this.report();
@@ -42,8 +43,9 @@ export class Changes {
     }
   }
 
+  /** Incidental and unwatched changes are saved along, but are nobody's work. */
   get hasWork(): boolean {
-    return this.isWork;
+    return this.intent >= Intent.unsaved;
   }
 
   endIncidental(): void {
@@ -61,21 +63,20 @@ export class Changes {
   suspectControls(): void {
     for (const control of document.querySelectorAll("[persist], select[persist] option")) {
       const branch = this.mirror.branchOf(control);
-      if (branch) this.stale.add(branch);
+      if (branch) this.stale[partHolding(control)].add(branch);
     }
   }
 
   take(): Edit {
     this.catchUp();
-    const edit = { splices: this.mirror.refresh(this.stale), intent: this.intent, isWork: this.isWork };
-    this.stale = new Set();
+    const edit = { splices: this.mirror.refresh(this.stale), intent: this.intent };
+    this.stale = new Marks();
     this.intent = Intent.incidental;
-    this.isWork = false;
     return edit;
   }
 
   private report(): void {
-    if (this.isWork) this.onWork();
+    if (this.hasWork) this.onWork();
   }
 
   private note(records: MutationRecord[]): void {
@@ -92,13 +93,13 @@ export class Changes {
         this.mirror.forget(target);
         this.markContent(target.parentNode);
       } else if (isSavedAttribute(target as Element, attributeName as string)) {
-        this.mark(target);
+        this.mark(target, "tags");
       }
     }
   }
 
   private markContent(node: Node | null): void {
-    if (!(node instanceof Element && isFrozen(node))) this.mark(node);
+    if (!(node instanceof Element && isFrozen(node))) this.mark(node, "contents");
   }
 
   private noteControl(event: Event): void {
@@ -107,7 +108,7 @@ export class Changes {
     const mark = (): void => {
       // Choosing one radio button or option changes the others, with no event for them.
       if (!control.matches("textarea, input:not([type=radio])")) this.suspectControls();
-      this.mark(control);
+      this.mark(control, partHolding(control));
       this.report();
     };
     // A form resets after its event.
@@ -116,18 +117,18 @@ export class Changes {
   }
 
   /** A node that the mirror doesn't have yet is marked through the nearest ancestor that it has. */
-  private mark(changed: Node | null): void {
+  private mark(changed: Node | null, part: Part): void {
     let branch = this.mirror.branchOf(changed);
     for (let node = changed; !branch; branch = this.mirror.branchOf(node)) {
       if (!node || (node instanceof Element && isUnsaved(node))) return;
       node = node.parentNode;
       if (node instanceof Element && isFrozen(node)) return;
     }
-    this.stale.add(branch);
+    this.stale[branch === this.mirror.branchOf(changed) ? part : "contents"].add(branch);
     if (this.incidental || this.intent === Intent.autosave) return;
     const level = watchLevel(changed instanceof Element ? changed : branch.element);
     const autosaves = level === "autosave" && document.documentElement.hasAttribute("autosave");
-    this.intent = autosaves ? Intent.autosave : Intent.unsaved;
-    this.isWork ||= level !== "none";
+    const intent = autosaves ? Intent.autosave : level === "none" ? Intent.unwatched : Intent.unsaved;
+    this.intent = Math.max(this.intent, intent) as Intent;
   }
 }

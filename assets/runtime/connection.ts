@@ -1,5 +1,6 @@
 /** The tab's one socket to the app. It comes back by itself until the file is closed. */
 
+import type { Intent } from "./changes";
 import { Emitter } from "./emitter";
 import type { Delivery } from "./host";
 import type { Op } from "./patch";
@@ -11,6 +12,8 @@ export interface Update {
   ops?: Op[];
   fromDisk?: boolean;
   base?: string;
+  run: string;
+  intent: Intent;
   problem?: string;
   gone?: boolean;
   conflict?: { mine: string; theirs: string; count: number };

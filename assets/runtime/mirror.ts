@@ -47,6 +47,16 @@ export interface Leaf {
 
 export type Twig = Branch | Leaf;
 
+/** Branches whose start tag, and whose list of children, differ from the page. */
+export class Marks {
+  readonly tags = new Set<Branch>();
+  readonly contents = new Set<Branch>();
+
+  all(): Branch[] {
+    return [...this.tags, ...this.contents];
+  }
+}
+
 /** The node whose children are saved as the element's. */
 export function contentOf(element: Element): Element | DocumentFragment {
   if (element instanceof HTMLTemplateElement) return element.content;
@@ -89,24 +99,24 @@ export class Mirror {
     this.prepared.set(element, this.grow(element, undefined));
   }
 
-  /** Rereads the tags and child lists of these branches, and returns how the snapshot changed. */
-  refresh(changed: ReadonlySet<Branch>): Splice[] {
+  /** Rereads what is marked, and returns how the snapshot changed. */
+  refresh(marks: Marks): Splice[] {
     const affected = new Set<Branch>();
-    for (const start of changed) {
+    for (const start of marks.all()) {
       for (let branch: Branch | undefined = start; branch && !affected.has(branch); branch = branch.parent)
         affected.add(branch);
     }
     const splices: Splice[] = [];
     const visit = (branch: Branch, start: number): void => {
-      const reread = changed.has(branch);
+      const reread = marks.contents.has(branch);
       const before = branch.children;
-      if (reread) {
+      if (reread) branch.children = this.childrenOf(branch);
+      if (marks.tags.has(branch)) {
         let open = openTag(branch.element);
         // A script that sets a style and takes it off again leaves this behind.
         if (!branch.open.includes(EMPTY_STYLE)) open = open.replace(EMPTY_STYLE, "");
         addSplice(splices, start, branch.open, open);
         branch.open = open;
-        branch.children = this.childrenOf(branch);
       }
       const kept = reread ? new Set(before) : undefined;
       let offset = start + byteLength(branch.open);

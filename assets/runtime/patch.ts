@@ -2,7 +2,7 @@
 
 import { bearingOf, isFieldFocused, type Point, pointAt, select, selectionEnds } from "./caret";
 import { authoredCopy } from "./frozen";
-import { type Branch, contentOf, type Leaf, type Mirror, type Twig } from "./mirror";
+import { type Branch, contentOf, type Leaf, Marks, type Mirror, type Twig } from "./mirror";
 import { isFrozen, isUnsaved } from "./regions";
 import { editText, setAttribute, syncTextArea, type TextEdit } from "./values";
 
@@ -20,8 +20,7 @@ const nodesOf = (twig: Twig): ChildNode[] => (twig.element ? [twig.element] : tw
 
 /** A list of operations, bound to the nodes that they are about. */
 export class Patch {
-  /** The branches whose tag or child list changes. */
-  readonly touched = new Set<Branch>();
+  readonly touched = new Marks();
   readonly inserted: Element[] = [];
   readonly removed: Element[] = [];
   /** The elements that show a change. */
@@ -38,16 +37,18 @@ export class Patch {
     for (const op of ops) this.steps.push(this.bind(op));
   }
 
-  /** Whether applying this would overwrite or swallow a change in one of these branches. */
-  overlaps(branches: Iterable<Branch>): boolean {
-    for (const start of branches) {
-      if (this.touched.has(start)) return true;
+  /** Whether applying this would overwrite or swallow one of these changes. */
+  overlaps(changes: Marks): boolean {
+    for (const part of ["tags", "contents"] as const) {
+      if ([...changes[part]].some((branch) => this.touched[part].has(branch))) return true;
+    }
+    for (const start of changes.all()) {
       for (let branch: Branch | undefined = start; branch; branch = branch.parent) {
         if (this.uprooted.has(branch)) return true;
       }
     }
     // A node that the page has moved or removed is read afresh, along with whatever this did to it.
-    return [...this.touched].some((start) => !this.isCurrent(start));
+    return this.touched.all().some((start) => !this.isCurrent(start));
   }
 
   apply(): void {
@@ -86,11 +87,11 @@ export class Patch {
     const { twig, parent } = this.find(op.at);
     if (op.op === "attr") {
       const { element } = twig as Branch;
-      this.touched.add(twig as Branch);
+      this.touched.tags.add(twig as Branch);
       this.changed.add(element);
       return () => setAttribute(element, op.name, op.value);
     }
-    this.touched.add(parent);
+    this.touched.contents.add(parent);
     const survivor = parent.parent?.element ?? parent.element;
     if (op.op === "text") {
       this.changed.add(parent.element);
@@ -120,7 +121,7 @@ export class Patch {
 
   private place(path: Path, index: number): Place {
     const parent = this.find(path).twig as Branch;
-    this.touched.add(parent);
+    this.touched.contents.add(parent);
     const next = parent.children[index];
     return { parent: parent.element, before: next ? (nodesOf(next)[0] ?? null) : null };
   }
@@ -163,8 +164,8 @@ export class Patch {
   /** Operations on a frozen region land in its authored copy, so the page gets that anew. */
   private showFrozen(): void {
     const regions = new Set<Element>();
-    for (const start of this.touched) {
-      for (let branch: Branch | undefined = start; branch; branch = branch.parent) {
+    for (const start of [...this.touched.contents, ...[...this.touched.tags].map((branch) => branch.parent)]) {
+      for (let branch = start; branch; branch = branch.parent) {
         if (branch.element.isConnected && isFrozen(branch.element)) regions.add(branch.element);
       }
     }

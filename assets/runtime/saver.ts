@@ -30,7 +30,7 @@ export class Saver {
     private readonly sync: Sync,
   ) {
     sync.edited.on((edit) => {
-      if (edit.isWork) this.edits++;
+      if (edit.intent >= Intent.unsaved) this.edits++;
       if (edit.intent === Intent.autosave) this.schedule(AUTOSAVE_MS);
     });
     sync.heldBack.on((intent) => intent === Intent.autosave && this.schedule(AUTOSAVE_MS));
@@ -84,10 +84,7 @@ export class Saver {
     try {
       const reply = await Promise.race([this.connection.call<SaveResult>({ type: "save", mode }), tooSlow]);
       if (!reply) return { ok: false, msg: "htmlclay did not answer in time", msgType: "unknown" };
-      if (reply.result.ok) {
-        this.saved = Math.max(this.saved, edits);
-        if (this.saved === this.edits) this.sync.confirm();
-      }
+      if (reply.result.ok) this.saved = Math.max(this.saved, edits);
       return reply.result;
     } catch (error) {
       return {

@@ -3,8 +3,10 @@
 import { type Bearing, bearingOf, pointAt, select, selectionEnds } from "./caret";
 import type { Unsubscribe } from "./host";
 import type { Patch } from "./patch";
+import { showNotice } from "./ui/notice";
 
 const IDLE_MS = 700;
+const PATIENT_REFUSALS = 4;
 const PLACE_KEY = `htmlclay:place:${location.pathname}`;
 const CODE_TYPE = /^(|module|importmap|(text|application)\/(x-)?(java|ecma)script)$/i;
 
@@ -24,6 +26,7 @@ const codeIn = (roots: Element[]): Element[] =>
 export class Scripts {
   private outdated = false;
   private holds = 0;
+  private refusals = 0;
   private timer: number | undefined;
 
   /** `isSettled` says that nothing would be lost by a reload. */
@@ -34,7 +37,11 @@ export class Scripts {
   }
 
   take(patch: Patch): void {
-    this.outdated ||= [...patch.touched].some((branch) => isCode(branch.element)) || codeIn(patch.removed).length > 0;
+    // Code that has read a block of data would write its old copy back, so that counts too.
+    const isOutdated = (element: Element): boolean =>
+      element.localName === "script" && !element.hasAttribute("no-reload");
+    this.outdated ||=
+      patch.touched.all().some((branch) => isOutdated(branch.element)) || codeIn(patch.removed).length > 0;
     if (this.outdated) return;
     for (const inert of codeIn(patch.inserted)) {
       const script = document.createElementNS(inert.namespaceURI, "script");
@@ -62,7 +69,17 @@ export class Scripts {
   private reloadWhenIdle(): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
-      if (this.holds > 0 || !this.isSettled()) return this.reloadWhenIdle();
+      if (this.holds > 0 || !this.isSettled()) {
+        if (this.holds === 0 && ++this.refusals === PATIENT_REFUSALS) {
+          showNotice("scripts", {
+            tone: "info",
+            sticky: true,
+            text: "This page's scripts have changed. It reloads once it is saved.",
+            actions: [{ label: "Reload now", run: () => location.reload() }],
+          });
+        }
+        return this.reloadWhenIdle();
+      }
       sessionStorage.setItem(PLACE_KEY, JSON.stringify(currentPlace()));
       location.reload();
     }, IDLE_MS);

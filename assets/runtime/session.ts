@@ -4,6 +4,7 @@ import { startAlerts } from "./alerts";
 import { Connection, type Message } from "./connection";
 import { dispatch, Emitter } from "./emitter";
 import type { Applied, Delivery, Frame, Host, Receipt, SaveResult, Unsubscribe } from "./host";
+import { Mirror } from "./mirror";
 import { Saver } from "./saver";
 import { Scripts } from "./scripts";
 import { Sync } from "./sync";
@@ -81,9 +82,7 @@ export class Session implements Host {
   }
 
   snapshot(): string {
-    this.sync?.changes.suspectControls();
-    this.sync?.flush();
-    return this.sync?.changes.mirror.html() ?? "";
+    return new Mirror(() => {}).html();
   }
 
   async save(): Promise<SaveResult> {
@@ -171,6 +170,8 @@ export class Session implements Host {
   private async leave(why: "closed" | "restart"): Promise<void> {
     this.sync?.flush();
     if (why === "closed" && this.path && this.saver?.hasUnsavedWork) await this.saver.save("now");
+    // With its last edit answered, the tab knows exactly what the app has.
+    if (this.path) await this.connection.call({ type: "pull" }).catch(() => undefined);
     this.connection.close();
   }
 }

@@ -7,7 +7,7 @@
 import { Changes, type Edit, Intent } from "./changes";
 import type { Connection, Update } from "./connection";
 import { Emitter } from "./emitter";
-import type { Branch } from "./mirror";
+import { Marks } from "./mirror";
 import { Patch } from "./patch";
 
 /** Merging each keystroke into a page of more bytes than this would keep a core busy. */
@@ -29,14 +29,14 @@ export class Sync {
   /** Fires while the page's reactions to a patch still count as part of it. */
   readonly patched = new Emitter<{ patch: Patch; update: Update }>();
   readonly changes = new Changes(() => this.onWork());
-  composing: Branch | undefined;
+  composing: Marks | undefined;
 
   private base: string;
   private messages = 0;
   /** An edit is on its way, and the next waits for its answer, which keeps a slow app from falling behind. */
   private awaitingAnswer = false;
-  /** The strongest intent that a restarted app may not have heard of. */
-  private unconfirmed: Intent = Intent.incidental;
+  /** What the mirror holds beyond `base`. With a `run`, it is exactly that revision of the app's draft. */
+  private held: { intent: Intent; run?: string; revision?: number } = { intent: Intent.incidental };
   private postponed: Update | undefined;
   private revision = 0;
   private waiting: { revision: number; resolve: () => void }[] = [];
@@ -52,16 +52,17 @@ export class Sync {
     addEventListener("compositionend", () => this.endComposing(), true);
   }
 
-  /** Sends what has changed, and reports whether anything had. */
+  /**
+   * Sends what has changed, and reports whether anything had. While the app is away the mirror stays
+   * as the app last knew it, so that it can tell what it has already from what is new.
+   */
   flush(): boolean {
-    const edit = this.takeEdit();
-    if (edit) this.sendEdit(edit);
-    return edit !== undefined;
-  }
-
-  /** Notes that all edits so far are durable. */
-  confirm(): void {
-    this.unconfirmed = Intent.incidental;
+    if (!this.connection.isOpen) return false;
+    const edit = this.changes.take();
+    if (edit.splices.length === 0) return false;
+    this.sendEdit(edit);
+    this.edited.emit(edit);
+    return true;
   }
 
   /** Resolves when the page shows that revision of the document, or the first one of a restarted app. */
@@ -71,26 +72,19 @@ export class Sync {
   }
 
   private onWork(): void {
-    if (this.changes.mirror.root.size > HUGE_PAGE) this.heldBack.emit(this.changes.intent);
-    else if (!this.awaitingAnswer || !this.connection.isOpen) this.flush();
+    if (this.changes.mirror.root.size > HUGE_PAGE || !this.connection.isOpen) this.heldBack.emit(this.changes.intent);
+    else if (!this.awaitingAnswer) this.flush();
   }
 
-  private takeEdit(): Edit | undefined {
-    const edit = this.changes.take();
-    if (edit.splices.length === 0) return undefined;
-    this.unconfirmed = Math.max(this.unconfirmed, edit.intent) as Intent;
-    this.edited.emit(edit);
-    return edit;
-  }
-
-  private sendEdit({ splices, intent }: Pick<Edit, "splices" | "intent">): void {
+  private sendEdit({ splices, intent }: Edit): void {
+    const strongest = Math.max(this.held.intent, intent) as Intent;
+    this.held = intent >= Intent.unsaved ? { intent: strongest } : { ...this.held, intent: strongest };
     this.connection.send({ type: "edit", splices, intent });
     this.messages++;
     this.awaitingAnswer = true;
   }
 
   private join(): void {
-    this.takeEdit();
     const dom = new TextEncoder().encode(this.changes.mirror.html());
     const { token, viewer, live, following } = this.joining;
     const { ids, after } = following();
@@ -98,7 +92,7 @@ export class Sync {
       token,
       page: location.href,
       base: this.base,
-      intent: this.unconfirmed,
+      ...this.held,
       viewer,
       live,
       size: dom.length,
@@ -111,6 +105,7 @@ export class Sync {
     this.postponed = undefined;
     this.revision = -1;
     for (const waiter of this.waiting) waiter.revision = 0;
+    this.flush();
   }
 
   private receive(update: Update): void {
@@ -127,7 +122,7 @@ export class Sync {
       // The app merges the change and answers anew. If it was none after all, this update stands.
       if (this.flush()) return;
       this.sendEdit({ splices: [], intent: Intent.incidental });
-    } else if (this.composing && patch.overlaps([this.composing])) {
+    } else if (this.composing && patch.overlaps(this.composing)) {
       this.postponed = update;
       if (this.changes.hasWork) this.flush();
     } else {
@@ -147,8 +142,8 @@ export class Sync {
       // The page's own observers have had their turn by the time this runs.
       queueMicrotask(() => {
         if (!wasIncidental) changes.endIncidental();
-        this.flush();
         this.finish(update);
+        this.flush();
       });
     }
     this.patched.emit({ patch, update });
@@ -157,6 +152,7 @@ export class Sync {
   private finish(update: Update): void {
     if (update.base) {
       this.base = update.base;
+      this.held = { intent: update.intent, run: update.run, revision: update.revision };
       this.revision = update.revision;
       const reached = this.waiting.filter((waiter) => waiter.revision <= this.revision);
       this.waiting = this.waiting.filter((waiter) => waiter.revision > this.revision);
@@ -168,9 +164,11 @@ export class Sync {
   private startComposing(): void {
     const node = getSelection()?.focusNode;
     const field = document.activeElement?.matches("input, textarea") ? document.activeElement : undefined;
-    this.composing = this.changes.mirror.branchOf(
+    const branch = this.changes.mirror.branchOf(
       field ?? (node instanceof Element ? node : (node?.parentElement ?? null)),
     );
+    this.composing = new Marks();
+    if (branch) this.composing[field instanceof HTMLInputElement ? "tags" : "contents"].add(branch);
   }
 
   private endComposing(): void {

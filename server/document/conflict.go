@@ -1,32 +1,57 @@
 package document
 
 import (
+	"bytes"
 	"errors"
+	"html"
+	"regexp"
+	"strings"
 
 	"htmlclay/server/merge"
 )
 
-// Conflict tells a tab that the person's words were kept over someone else's.
+// Conflict tells a tab that words were kept which another writer had replaced or left out.
 type Conflict struct {
-	// Mine and Theirs quote the first of Count places.
+	// Mine and Theirs quote the first of Count places. A Count of 0 means that Mine was left out, perhaps by mistake.
 	Mine   string `json:"mine"`
 	Theirs string `json:"theirs"`
 	Count  int    `json:"count"`
 }
 
-// conflict is the last merge that had conflicts, kept so that it can be decided the other way.
+// conflict is the last merge that could have gone another way: other holds the inputs that give that outcome.
 type conflict struct {
-	base, mine, theirs, result []byte
+	result []byte
+	other  [3][]byte
 }
 
 func (d *Document) noteConflict(base, mine, theirs []byte, conflicts []merge.Conflict) {
-	if len(conflicts) == 0 || !d.hasEditor() {
+	if len(conflicts) > 0 {
+		d.tell(conflict{d.draft.text, [3][]byte{base, theirs, mine}}, Conflict{conflicts[0].Mine, conflicts[0].Theirs, len(conflicts)})
+	}
+}
+
+// noteDoubt offers to take a write as it stands, without what was merged back into it.
+func (d *Document) noteDoubt(w write) {
+	other, _, err := merged(w.previous.Text, w.draftBefore, w.next.Text)
+	if err != nil || bytes.Equal(other, w.draftAfter) {
 		return
 	}
-	d.conflict = &conflict{base: base, mine: mine, theirs: theirs, result: d.draft.text}
+	var kept strings.Builder
+	for _, span := range merge.Diff(other, w.draftAfter) {
+		if span.Kind == "added" && kept.Len() < 1000 {
+			kept.WriteString(span.Text[:min(len(span.Text), 1000)] + " ")
+		}
+	}
+	words := strings.Fields(html.UnescapeString(tags.ReplaceAllString(kept.String(), " ")))
+	d.tell(conflict{w.draftAfter, [3][]byte{other, other, other}}, Conflict{Mine: strings.Join(words[:min(len(words), 12)], " ")})
+}
+
+var tags = regexp.MustCompile(`<[^>]*>?`)
+
+func (d *Document) tell(c conflict, told Conflict) {
 	for tab := range d.tabs {
 		if !tab.viewer {
-			tab.conflict = &Conflict{Mine: conflicts[0].Mine, Theirs: conflicts[0].Theirs, Count: len(conflicts)}
+			d.conflict, tab.conflict = &c, &told
 		}
 	}
 	d.announce()
@@ -43,7 +68,7 @@ func (t *Tab) UseTheirs() error {
 		case c == nil:
 			return errors.New("that conflict is no longer open; both versions are in the history")
 		}
-		other, _, err := merged(c.base, c.theirs, c.mine)
+		other, _, err := merged(c.other[0], c.other[1], c.other[2])
 		if err != nil {
 			return err
 		}

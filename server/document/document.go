@@ -16,7 +16,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"htmlclay/server/atomicfile"
 	"htmlclay/server/history"
 	"htmlclay/server/markup"
 	"htmlclay/server/merge"
@@ -76,13 +75,17 @@ type Document struct {
 	listener Listener
 	checkDue atomic.Bool
 
-	mu     sync.Mutex
-	loaded bool
-	closed bool
-	file   file
-	draft  draft
+	mu      sync.Mutex
+	resumes bool
+	loaded  bool
+	closed  bool
+	file    file
+	draft   draft
 	// revision rises whenever tabs may have something to learn.
 	revision int64
+	// run names the draft's lineage; regained holds the revision to which tabs have brought back earlier ones.
+	run      string
+	regained map[string]int64
 	tabs     map[*Tab]struct{}
 	requests []*request
 	posts    posts
@@ -104,16 +107,8 @@ type draft struct {
 	kept string
 	// owed is set while it holds saved work that a stale write took out of the file.
 	owed bool
-}
-
-// New returns the owner of the file at path. It reads nothing until it is first used.
-func New(path string, store *history.Store, listener Listener) *Document {
-	return &Document{
-		path:     path,
-		journal:  &journal{store: store, path: path},
-		listener: listener,
-		tabs:     map[*Tab]struct{}{},
-	}
+	// rendered is set when it holds what some tab's scripts did on load.
+	rendered bool
 }
 
 // do runs change as the document's one owner.
@@ -138,50 +133,6 @@ func (d *Document) background(change func() error) {
 	}
 }
 
-// load takes up where the last run stopped: its open requests, its draft, and writes made since.
-func (d *Document) load() error {
-	if err := atomicfile.Recover(d.path); err != nil {
-		slog.Warn("cleaning up after a cut-off save", "file", d.path, "error", err)
-	}
-	raw, info, err := readFile(d.path)
-	if err != nil {
-		return err
-	}
-	now := stateOf(raw)
-	last, kept, err := d.journal.latest()
-	if errors.Is(err, history.ErrDamaged) {
-		last, kept, err = d.journal.latest() // from the store that has replaced it
-	}
-	d.storeSetAside = d.journal.store.SetAside()
-	if err != nil {
-		return err
-	}
-	d.loaded = true
-	d.file.info = info
-	d.file.State, d.draft.text = now, now.Text
-	d.requests = d.storedRequests()
-	d.undoable = d.describeUndo()
-	d.listener.Changed()
-
-	if last.Etag == "" {
-		d.record(now, history.Version{Who: whoOpened})
-		return nil
-	}
-	switch {
-	case kept.Etag != "" && kept.Etag != now.Etag:
-		d.file.State, d.draft.text = d.stateAt(kept.Base), d.stateAt(kept.Etag).Text
-		d.draft.intent, d.draft.kept = Autosave, kept.Etag
-	case last.Etag != now.Etag && len(d.requests) > 0:
-		d.file.State = d.stateAt(last.Etag)
-		d.draft.text = d.file.Text
-	case last.Etag != now.Etag:
-		d.record(now, history.Version{Who: whoOutside})
-	}
-	d.check(false)
-	d.saveIfDue()
-	return nil
-}
-
 // stateAt finds an earlier state by its etag. When history has lost it, the file's state stands in.
 func (d *Document) stateAt(etag string) State {
 	state, _ := d.findState(etag)
@@ -204,6 +155,9 @@ func (d *Document) findState(etag string) (State, bool) {
 func (d *Document) Current() (state State, err error) {
 	err = d.do(func() error {
 		d.check(false)
+		if torn := d.file.torn; torn != nil && len(d.tabs) == 0 && d.draft.intent != Autosave && len(bytes.TrimSpace(torn.Text)) > 0 {
+			d.takeIn(*torn) // no tab is left that has more, so it may be meant that way
+		}
 		d.saveIfDue()
 		state = d.file.State
 		return nil
@@ -250,22 +204,6 @@ func (d *Document) problem() string {
 		return d.file.writeError.Error()
 	}
 	return ""
-}
-
-// Close saves or keeps a draft that is due, and returns once history is complete.
-func (d *Document) Close() error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.closed {
-		return nil
-	}
-	if d.loaded {
-		d.saveIfDue()
-		d.keepIfDue()
-	}
-	d.closed = true
-	d.file.stopWaiting()
-	return d.journal.flush()
 }
 
 func (d *Document) name() string { return filepath.Base(d.path) }

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"htmlclay/server/history"
 	"htmlclay/server/markup"
 )
 
@@ -44,6 +43,8 @@ type file struct {
 	// waiting runs while the disk holds something that a writer may be about to finish.
 	waiting    *time.Timer
 	writeError error
+	// vouchedFor is set while the write of a program that has reported success is being judged.
+	vouchedFor bool
 }
 
 func (f *file) stopWaiting() {
@@ -173,47 +174,55 @@ func (d *Document) checkAgain(after time.Duration) {
 	d.file.waiting = timer
 }
 
-var onlyClosingTags = regexp.MustCompile(`(?i)^(\s|</body>|</html>)*$`)
-
 func (d *Document) consider(next State, final bool) {
-	if !markup.CutOff(d.file.Text, next.Text) {
+	switch {
+	case !markup.CutOff(d.file.Text, next.Text), final && couldBeWhole(d.file.Text, next.Text, d.file.vouchedFor):
 		d.takeIn(next)
-		return
-	}
-	if !final {
+	case !final:
 		d.checkAgain(cutOffPatience)
-		return
+	default:
+		version := d.authorOfWrite(d.file.Etag)
+		version.Torn = true
+		d.record(next, version)
+		d.noteAuthors(next)
+		d.setTorn(next)
+		d.draft.kept = ""
+		d.keepIfDue()
 	}
-	// A whole page may lack its closing tags, but it doesn't stop in the middle of a line of text or a tag.
-	lost, isPrefix := bytes.CutPrefix(d.file.Text, next.Text)
-	endsInTag := bytes.HasSuffix(bytes.TrimSpace(next.Text), []byte(">"))
-	muchShorter := len(next.Text) < len(d.file.Text)
-	if len(bytes.TrimSpace(next.Text)) > 0 && (!isPrefix && (endsInTag || !muchShorter) || isPrefix && onlyClosingTags.Match(lost)) {
-		d.takeIn(next)
-		return
+}
+
+func (d *Document) setTorn(torn State) {
+	d.setFault(fmt.Errorf("%s was emptied or cut off on disk. If that is meant, close its tabs and open it again", d.name()), &torn)
+}
+
+var closingTags = regexp.MustCompile(`(?i)(\s|</body>|</html>)*$`)
+
+// couldBeWhole reports whether a text that looks cut off may just do without closing tags: it ends as
+// the page did before them, or its writer says that it is finished.
+func couldBeWhole(previous, next []byte, vouchedFor bool) bool {
+	tail := previous[max(0, len(previous)-256):]
+	ending := closingTags.Find(tail)
+	tail = tail[:len(tail)-len(ending)]
+	if next = bytes.TrimSpace(next); !bytes.HasSuffix(next, []byte(">")) {
+		return len(next) > 0 && bytes.HasSuffix(next, tail)
 	}
-	d.record(next, d.authorOfWrite(d.file.Etag))
-	d.setFault(fmt.Errorf("%s was emptied or cut off on disk; saving puts the whole page back", d.name()), &next)
-	d.keepIfDue()
+	neverHadThem := len(bytes.TrimSpace(ending)) == 0
+	return neverHadThem || bytes.HasSuffix(next, tail[max(0, len(tail)-64):]) || vouchedFor && !bytes.HasPrefix(previous, next)
 }
 
 // takeIn makes another writer's text the file's state, and carries over what that writer didn't see.
 func (d *Document) takeIn(next State) {
-	base := d.baseOfWrite(next)
-	stale := base.Etag != d.file.Etag
-	mine := d.draft.text
+	base, doubtful := d.baseOfWrite(next)
+	previous, mine := d.file.State, d.draft.text
 	text, conflicts, err := merged(base.Text, mine, next.Text)
 	if err != nil {
 		slog.Warn("outside write", "file", d.path, "error", err)
-		d.record(d.file.withText(mine), history.Version{Who: whoPage})
+		d.record(d.file.withText(mine), versionBy(whoPage))
+		text = next.Text
 	}
-	if err != nil || len(conflicts) > 0 && !stale && d.draft.intent == Incidental {
-		text, conflicts = next.Text, nil
-	}
-	if stale {
+	if base.Etag != previous.Etag {
 		d.draft.intent, d.draft.owed = Autosave, true
 	}
-	author := d.authorOfWrite(base.Etag)
 	d.file.State = next
 	d.setWriteError(nil)
 	d.setFault(nil, nil)
@@ -222,9 +231,9 @@ func (d *Document) takeIn(next State) {
 	d.listener.Written(next, false)
 
 	d.draft.kept = ""
-	d.record(next, author)
+	d.record(next, d.authorOfWrite(base.Etag))
 	d.keepIfDue()
-	d.sawWrite(next, true)
+	d.sawProgramWrite(write{base: base, previous: previous, next: next, draftBefore: mine, draftAfter: text}, doubtful)
 }
 
 func (d *Document) setFault(fault error, torn *State) {

@@ -133,6 +133,11 @@ func (d *Document) baseOfPost(post Post) State {
 	if post.IfMatch != nil {
 		return d.file.State
 	}
+	for tab := range d.tabs {
+		if tab.id == post.Tab {
+			return d.stateAt(tab.shown.etag)
+		}
+	}
 	held, known := d.posts.held[post.Tab]
 	if !known {
 		held = post.Served

@@ -7,11 +7,7 @@ import (
 	"time"
 
 	"htmlclay/server/history"
-	"htmlclay/server/merge"
 )
-
-// A program is compared with the state at its start and with this many of the latest states.
-const maxSeen = 32
 
 // Request is a program's turn at the file. While one is open, autosaves go to the draft.
 type Request struct {
@@ -25,8 +21,12 @@ type request struct {
 	Request
 	// Seen are the etags of the states that the program may have read, oldest first.
 	Seen []string `json:"seen"`
+	// Passed are those that a write during the request has replaced, which may not have been the program's own.
+	Passed []string `json:"passed,omitempty"`
 	// guessed are the etags of the writes made while other requests were open too.
 	guessed []string
+	// doubt is the last of those, if this program would have meant to drop what was merged back into it.
+	doubt   *write
 	changed bool
 }
 
@@ -45,7 +45,7 @@ func (d *Document) Begin(r Request) {
 
 // End closes a request. By its return the program's last write is taken in, and what was held
 // back for it is saved. It reports whether the request changed the file.
-func (d *Document) End(id string) (changed bool) {
+func (d *Document) End(id string, succeeded bool) (changed bool) {
 	d.background(func() error {
 		i := slices.IndexFunc(d.requests, func(r *request) bool { return r.ID == id })
 		if i < 0 {
@@ -53,9 +53,14 @@ func (d *Document) End(id string) (changed bool) {
 		}
 		ended := d.requests[i]
 		if d.check(false); d.file.waiting != nil && len(d.requests) == 1 {
+			d.file.vouchedFor = succeeded
 			d.check(true)
+			d.file.vouchedFor = false
 		}
 		d.requests = slices.Delete(d.requests, i, i+1)
+		if ended.doubt != nil && slices.Contains(ended.guessed, ended.doubt.next.Etag) {
+			d.noteDoubt(*ended.doubt)
+		}
 		d.claimWrites(ended)
 		d.storeRequests()
 		changed = ended.changed
@@ -89,37 +94,6 @@ func (d *Document) OpenRequests() (open []Request, err error) {
 	return open, err
 }
 
-// baseOfWrite returns the state that another writer started from to write next.
-func (d *Document) baseOfWrite(next State) State {
-	var etags []string
-	for _, r := range d.requests {
-		for _, etag := range r.Seen {
-			if !slices.Contains(etags, etag) {
-				etags = append(etags, etag)
-			}
-		}
-	}
-	return d.nearest(etags, next.Text)
-}
-
-// nearest picks the state, of those with these etags, that text was edited from. With none it is the file's.
-func (d *Document) nearest(etags []string, text []byte) State {
-	var states []State
-	var texts [][]byte
-	for _, etag := range etags {
-		if state, found := d.findState(etag); found {
-			states, texts = append(states, state), append(texts, state.Text)
-		}
-	}
-	switch len(states) {
-	case 0:
-		return d.file.State
-	case 1:
-		return states[0]
-	}
-	return states[merge.Nearest(texts, text)]
-}
-
 // authorOfWrite labels another writer's version. Among several programs it is a guess, which claimWrites mends.
 func (d *Document) authorOfWrite(base string) history.Version {
 	if len(d.requests) == 0 {
@@ -133,29 +107,15 @@ func (r *request) label(version history.Version) history.Version {
 	return version
 }
 
-// sawWrite notes a state that programs can read from now on.
-func (d *Document) sawWrite(state State, byProgram bool) {
-	d.posts.saw(state.Etag)
+// noteAuthors marks the requests that may have written state.
+func (d *Document) noteAuthors(state State) {
 	for _, r := range d.requests {
-		switch {
-		case byProgram && len(d.requests) == 1:
-			// A program knows what it wrote, so going back from there is deliberate.
-			r.Seen, r.changed = nil, true
-		case byProgram:
+		if len(d.requests) == 1 {
+			r.changed = true
+		} else {
 			r.guessed = append(r.guessed, state.Etag)
 		}
-		r.Seen = remember(r.Seen, state.Etag)
 	}
-	if len(d.requests) > 0 {
-		d.storeRequests()
-	}
-}
-
-func remember(etags []string, etag string) []string {
-	if len(etags) > maxSeen {
-		etags = slices.Delete(etags, 1, 2)
-	}
-	return append(etags, etag)
 }
 
 // claimWrites gives the writes of unknown authorship to the first request that ends after them:
@@ -175,6 +135,13 @@ func (d *Document) claimWrites(ended *request) {
 			continue
 		}
 		ended.changed, d.undoable = true, undoLabel(version)
+	}
+}
+
+func (d *Document) dropRequests() {
+	if len(d.requests) > 0 {
+		d.requests = nil
+		d.storeRequests()
 	}
 }
 

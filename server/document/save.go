@@ -35,7 +35,13 @@ func (t *Tab) Save(mode SaveMode) (saved Saved, err error) {
 		}
 		t.pulled = true
 		t.wake()
-		if d.check(false); d.unsaved() {
+		d.check(false)
+		if t.private != nil {
+			if err := t.share(t.dom, Unsaved); err != nil {
+				return err
+			}
+		}
+		if d.unsaved() {
 			d.draft.intent = Autosave
 		}
 		if mode == SaveAgain {

@@ -2,72 +2,53 @@ package document
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
-	"fmt"
-
-	"htmlclay/server/history"
-	"htmlclay/server/markup"
-	"htmlclay/server/merge"
 )
 
 // Intent says how much an edit matters.
 type Intent int
 
-// The intents, weakest first.
+// The intents, weakest first. The first two stay private to their tab until it makes an edit of the other two, or saves.
 const (
-	// Incidental edits come from scripts that ran on load or on a patch. They lose every conflict.
+	// Incidental edits come from scripts that ran on load or on a patch.
 	Incidental Intent = iota
+	// Unwatched edits are those in a no-watch region.
+	Unwatched
 	// Unsaved edits wait for the person to save, and end with the last tab.
 	Unsaved
 	// Autosave edits reach the file even if their tab goes away.
 	Autosave
 )
 
-// Splice replaces a byte range of a tab's serialised DOM. Each one applies to the result of the one before.
-type Splice struct {
-	From int    `json:"from"`
-	To   int    `json:"to"`
-	Text string `json:"text"`
-}
-
-// Update brings a tab in step with the document.
-type Update struct {
-	// At counts the tab's messages that Ops take into account. The tab drops an update for an older count.
-	At       int        `json:"at"`
-	Revision int64      `json:"revision"`
-	Ops      []merge.Op `json:"ops,omitempty"`
-	// FromDisk tells a change of the file from another tab's typing.
-	FromDisk bool `json:"fromDisk,omitempty"`
-	// Base is the etag that the tab should join with next time, once it has applied Ops. It is empty
-	// when the update only acknowledges a message.
-	Base string `json:"base,omitempty"`
-	// Problem says why the file can't be saved; Gone, that only recreating it will do.
-	Problem  string    `json:"problem,omitempty"`
-	Gone     bool      `json:"gone,omitempty"`
-	Conflict *Conflict `json:"conflict,omitempty"`
-}
-
 // Joining describes a tab of our runtime.
 type Joining struct {
+	// Tab is the id in its token.
+	Tab string `json:"-"`
 	// DOM is its serialisation, which descends from the state whose etag is Base.
-	DOM    []byte
-	Base   string
-	Intent Intent
+	DOM    []byte `json:"-"`
+	Base   string `json:"base"`
+	Intent Intent `json:"intent"`
+	// Run and Revision are set when DOM is exactly what an earlier connection was last sent.
+	Run      string `json:"run"`
+	Revision int64  `json:"revision"`
 	// A Viewer changes nothing and is shown only what is saved.
-	Viewer bool
+	Viewer bool `json:"viewer"`
 	// A Live tab is sent changes as they happen, the others when they save or ask.
-	Live bool
+	Live bool `json:"live"`
 }
 
 // Tab mirrors the DOM of one open page. The page reports each change of its DOM, as its own edit
 // or as the effect of an Update, so the owner can always work out what it lacks.
 type Tab struct {
 	d            *Document
+	id           string
 	viewer, live bool
 	awake        chan struct{}
 
 	dom      []byte
 	messages int
+	private  *private
 	// shown is what the DOM is known to show. offered is what it will show once it has applied the last Update.
 	shown   view
 	offered *view
@@ -77,39 +58,55 @@ type Tab struct {
 	conflict     *Conflict
 }
 
-type view struct {
-	edition int64
-	// file is the file's state at the time. Only viewers need its text.
-	etag string
-	text []byte
+// private stands for the changes from base to a tab's DOM, which are not in the draft.
+type private struct {
+	base   []byte
+	intent Intent
 }
 
-// Join merges in a tab's DOM. The caller must call Leave.
+// Join adds a tab. The caller must call Leave.
 func (d *Document) Join(j Joining) (*Tab, error) {
-	t := &Tab{d: d, viewer: j.Viewer, live: j.Live, awake: make(chan struct{}, 1), dom: j.DOM, messages: 1, pulled: true}
+	t := &Tab{d: d, id: j.Tab, viewer: j.Viewer, live: j.Live, awake: make(chan struct{}, 1), dom: j.DOM, messages: 1, pulled: true}
 	return t, d.do(func() error {
 		d.check(false)
-		base, found := d.findState(j.Base)
-		t.shown = view{edition: -1, etag: base.Etag}
+		if err := t.arrive(j); err != nil {
+			return err
+		}
 		d.tabs[t] = struct{}{}
 		d.listener.Changed()
 		t.wake()
-		if t.viewer {
-			t.shown.text = base.Text
-			return nil
-		}
-		if !found && j.Intent == Incidental {
-			return nil
-		}
-		if found && bytes.Equal(base.Text, d.draft.text) {
-			t.shown.edition = d.draft.edition
-		}
-		err := t.mergeFrom(base.Text, j.Intent)
-		if err != nil {
-			delete(d.tabs, t)
-		}
-		return err
+		return nil
 	})
+}
+
+func (t *Tab) arrive(j Joining) error {
+	d := t.d
+	base, found := d.findState(j.Base)
+	t.shown = view{edition: -1, etag: base.Etag}
+	if found && bytes.Equal(base.Text, d.draft.text) {
+		t.shown.edition = d.draft.edition
+	}
+	if j.Intent >= Unsaved && !t.viewer {
+		// The draft may hold this work already: it was never lost, or another tab has brought it back.
+		if regained, known := d.regained[j.Run]; j.Run == d.run || known && j.Revision <= regained {
+			t.shown.edition = -1
+			return nil
+		}
+		if j.Run != "" {
+			d.regained[j.Run] = j.Revision
+		}
+		return t.share(base.Text, j.Intent)
+	}
+	if !found {
+		return nil
+	}
+	text, _, err := merged(base.Text, t.dom, base.Text)
+	if err == nil && !bytes.Equal(text, base.Text) {
+		if t.keepPrivate(base.Text, j.Intent); d.draft.rendered {
+			t.yieldRendering()
+		}
+	}
+	return err
 }
 
 // Leave ends the tab. Its autosave edits are saved, and the last tab takes unsaved ones with it.
@@ -121,7 +118,8 @@ func (t *Tab) Leave() {
 		d.saveIfDue()
 		if d.draft.intent != Autosave && !d.hasEditor() {
 			d.setDraft(d.file.Text)
-			d.conflict = nil
+			d.conflict, d.run = nil, rand.Text()
+			clear(d.regained)
 		}
 		d.keepIfDue()
 		return nil
@@ -147,7 +145,7 @@ func (t *Tab) wake() {
 	}
 }
 
-// Edit merges a change that the person or the page's scripts made.
+// Edit takes in a change that the person or the page's scripts made.
 func (t *Tab) Edit(splices []Splice, intent Intent) error {
 	return t.d.do(func() error {
 		before := t.dom
@@ -155,10 +153,14 @@ func (t *Tab) Edit(splices []Splice, intent Intent) error {
 			return err
 		}
 		t.owed = true
-		if t.viewer {
-			return nil
+		switch {
+		case len(splices) == 0:
+		case t.viewer || intent < Unsaved:
+			t.keepPrivate(before, intent)
+		default:
+			return t.share(before, intent)
 		}
-		return t.mergeFrom(before, intent)
+		return nil
 	})
 }
 
@@ -168,7 +170,7 @@ func (t *Tab) Applied(splices []Splice) error {
 		if t.offered == nil {
 			return errors.New("the page applied an update that it was not sent")
 		}
-		t.shown, t.pulled = *t.offered, false
+		t.show(*t.offered)
 		return t.splice(splices)
 	})
 }
@@ -193,113 +195,52 @@ func (t *Tab) splice(splices []Splice) error {
 	return nil
 }
 
-// spliced applies splices that come in ascending order, each in the offsets that the ones before it leave.
-func spliced(dom []byte, splices []Splice) ([]byte, error) {
-	if len(splices) == 0 {
-		return dom, nil
+func (t *Tab) keepPrivate(base []byte, intent Intent) {
+	if t.private == nil {
+		t.private = &private{base: base}
 	}
-	size := len(dom)
-	for _, s := range splices {
-		size += len(s.Text) - (s.To - s.From)
-	}
-	if size > 2*markup.MaxSize {
-		return nil, fmt.Errorf("the page can't be saved: %w", ErrTooLarge)
-	}
-	MakeRoom(size)
-	result := make([]byte, 0, max(size, 0))
-	for _, s := range splices {
-		kept, dropped := s.From-len(result), s.To-s.From
-		if kept < 0 || dropped < 0 || kept > len(dom) || dropped > len(dom)-kept {
-			return nil, errors.New("the page sent a change outside its text")
-		}
-		result = append(append(result, dom[:kept]...), s.Text...)
-		dom = dom[kept+dropped:]
-	}
-	return append(result, dom...), nil
+	t.private.intent = max(t.private.intent, intent)
 }
 
-func (t *Tab) mergeFrom(base []byte, intent Intent) error {
+// share merges the tab's changes since before into the draft, and its private ones along with them.
+func (t *Tab) share(before []byte, intent Intent) error {
 	d := t.d
-	theirs := d.draft.text
-	text, conflicts, err := merged(base, t.dom, theirs)
+	theirs, private := d.draft.text, t.private
+	if private != nil {
+		before = private.base
+	}
+	text, conflicts, err := merged(before, t.dom, theirs)
 	if err != nil {
 		return err
 	}
-	if len(conflicts) > 0 && intent == Incidental {
-		t.shown.edition = -1
-		return nil
-	}
+	t.private = nil
 	if len(conflicts) > 0 && d.unsaved() {
 		// The words that lose exist nowhere else.
-		d.record(d.file.withText(theirs), history.Version{Who: whoPage})
+		d.record(d.file.withText(theirs), versionBy(whoPage))
 		d.draft.kept = ""
 	}
 	inStep := t.shown.edition == d.draft.edition
 	if !bytes.Equal(text, theirs) {
 		d.draft.intent = max(d.draft.intent, intent)
 		d.setDraft(text)
+		if private != nil {
+			d.draft.rendered = d.unsaved()
+			for tab := range d.tabs {
+				tab.yieldRendering()
+			}
+		}
 	}
 	if inStep {
 		t.shown.edition = d.draft.edition
 	}
-	d.noteConflict(base, t.dom, theirs, conflicts)
+	d.noteConflict(before, t.dom, theirs, conflicts)
 	return nil
 }
 
-// Next returns what the tab has to learn now, if anything, and the document's revision.
-func (t *Tab) Next() (update *Update, revision int64, err error) {
-	d := t.d
-	err = d.do(func() error {
-		revision = d.revision
-		if t.offered != nil || !t.owed && !t.pulled && t.revision == d.revision {
-			return nil
-		}
-		update = &Update{At: t.messages, Revision: d.revision, Conflict: t.conflict}
-		if d.file.fault != nil {
-			update.Problem, update.Gone = d.file.fault.Error(), errors.Is(d.file.fault, ErrGone)
-		}
-		t.owed, t.revision, t.conflict = false, d.revision, nil
-		return t.offer(update)
-	})
-	return update, revision, err
-}
-
-func (t *Tab) offer(update *Update) (err error) {
-	d := t.d
-	next := view{edition: d.draft.edition, etag: d.file.Etag}
-	inStep := t.shown.edition == next.edition
-	if t.viewer {
-		next.text, inStep = d.file.Text, t.shown.etag == next.etag
+// yieldRendering gives up what the tab's scripts did on load. Every tab runs the same scripts, so
+// once the draft has one tab's rendering, keeping another's would double it.
+func (t *Tab) yieldRendering() {
+	if t.private != nil && t.private.intent == Incidental && !t.viewer {
+		t.private, t.shown.edition = nil, -1
 	}
-	if !inStep && !t.live && !t.pulled {
-		return nil
-	}
-	update.FromDisk, update.Base = t.shown.etag != next.etag, d.file.Etag
-	if d.draft.kept != "" && !t.viewer {
-		update.Base = d.draft.kept
-	}
-	if !inStep {
-		MakeRoom(len(t.dom))
-		if update.Ops, err = merge.Patch(t.dom, t.target()); err != nil {
-			return fmt.Errorf("the file can't be shown: %w", err)
-		}
-	}
-	if len(update.Ops) == 0 {
-		t.shown, t.pulled = next, false
-	} else {
-		t.offered = &next
-	}
-	return nil
-}
-
-// target is the text that the tab should show. A viewer keeps what its own scripts did to the page.
-func (t *Tab) target() []byte {
-	if !t.viewer {
-		return t.d.draft.text
-	}
-	text, conflicts, err := merged(t.shown.text, t.dom, t.d.file.Text)
-	if err != nil || len(conflicts) > 0 {
-		return t.d.file.Text
-	}
-	return text
 }

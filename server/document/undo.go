@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"htmlclay/server/history"
+	"htmlclay/server/merge"
 )
 
 // Undo looks this far back for the writes of a request.
@@ -24,11 +25,7 @@ func (d *Document) rewrite(version history.Version, compose func() (State, error
 		before := d.file.State
 		if d.unsaved() {
 			before = d.file.withText(d.draft.text)
-			if d.draft.intent != Incidental {
-				d.record(before, versionBy(whoPage))
-			} else {
-				d.record(before, history.Version{Who: whoSent, Hidden: true})
-			}
+			d.record(before, versionBy(whoPage))
 		}
 		version.Base = before.Etag
 		next, err := compose()
@@ -100,29 +97,39 @@ func (d *Document) Undo(id string) (undone string, err error) {
 		}
 		undone = undoLabel(last)
 		version := history.Version{Who: whoUndo, Command: last.Command, Request: last.Request, Text: undone}
-		return d.rewrite(version, func() (State, error) { return d.without(writes) })
+		partly := false
+		err = d.rewrite(version, func() (state State, err error) {
+			state, partly, err = d.without(writes)
+			return state, err
+		})
+		if partly {
+			undone += ", except where the same words have changed since"
+		}
+		return err
 	})
 	return undone, err
 }
 
 // without returns the draft as it would be without these writes, which come newest first.
-func (d *Document) without(writes []history.Version) (State, error) {
+// It is only partly without them where later changes conflict.
+func (d *Document) without(writes []history.Version) (state State, partly bool, err error) {
 	text := d.draft.text
 	for _, write := range writes {
-		if d.file.torn != nil && write.Etag == d.file.torn.Etag {
+		if write.Torn {
 			continue // never reached the draft
 		}
 		after, foundAfter := d.findState(write.Etag)
 		before, foundBefore := d.findState(write.Base)
 		if !foundAfter || !foundBefore {
-			return State{}, errors.New("history no longer has the versions around that change")
+			return State{}, false, errors.New("history no longer has the versions around that change")
 		}
-		var err error
-		if text, _, err = merged(after.Text, text, before.Text); err != nil {
-			return State{}, err
+		var conflicts []merge.Conflict
+		if text, conflicts, err = merged(after.Text, text, before.Text); err != nil {
+			return State{}, false, err
 		}
+		partly = partly || len(conflicts) > 0
 	}
-	return d.file.withText(text), nil
+	return d.file.withText(text), partly, nil
 }
 
 // writesToUndo returns the last undo alone, or all the writes of a request, newest first.

@@ -85,7 +85,7 @@ func (d *Document) wrote(next State, text []byte, version history.Version, poste
 	d.listener.Written(next, posted)
 	d.record(next, version)
 	d.keepIfDue()
-	d.sawWrite(next, false)
+	d.sawSave(next)
 }
 
 func (d *Document) setWriteError(err error) {

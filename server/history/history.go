@@ -27,7 +27,9 @@ type Version struct {
 	Etag   string    `json:"etag,omitempty"`
 	Who    string    `json:"who,omitempty"`
 	// Hidden marks a draft or a merge base. It doesn't count toward the newest 20 that are always kept.
-	Hidden  bool   `json:"hidden,omitempty"`
+	Hidden bool `json:"hidden,omitempty"`
+	// Torn marks a write that was empty or cut off.
+	Torn    bool   `json:"torn,omitempty"`
 	Base    string `json:"base,omitempty"`
 	Tab     string `json:"tab,omitempty"`
 	Command string `json:"command,omitempty"`

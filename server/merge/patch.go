@@ -76,7 +76,7 @@ func pathOf(n *tree.Node) []int {
 // no element is ever moved into itself.
 func (p *patcher) patch(pair *match.Pair) {
 	switch {
-	case pair.Old.Hash == pair.New.Hash:
+	case pair.Old.Hash == pair.New.Hash, lacksOnlyItsBody(pair):
 		return
 	case pair.Old.Kind == tree.Comment:
 		p.patchText(pair.Old, pair.New, 0)
@@ -109,6 +109,31 @@ func (p *patcher) patch(pair *match.Pair) {
 	for _, child := range children {
 		p.patch(child)
 	}
+}
+
+// lacksOnlyItsBody is true of an unchanged table that a script gave rows
+// without a tbody. Putting them in one would cost them their listeners.
+func lacksOnlyItsBody(pair *match.Pair) bool {
+	if pair.Old.Name() != "table" || childNamed(pair.Old, "tr") == nil {
+		return false
+	}
+	var w tree.Writer
+	w.Node(pair.Old, true)
+	root, err := tree.NewReader(w.Bytes()).Parse(w.Bytes())
+	if err != nil {
+		return false
+	}
+	parsed := childNamed(childNamed(root, "body"), "table")
+	return parsed != nil && parsed.Hash == pair.New.Hash
+}
+
+func childNamed(parent *tree.Node, name string) *tree.Node {
+	for child := range parent.Unfolded() {
+		if child.Name() == name {
+			return child
+		}
+	}
+	return nil
 }
 
 // replace swaps the nodes of a step, and returns those that moved in.

@@ -16,9 +16,22 @@ interface Surroundings {
   tail: string;
 }
 
-interface Place {
-  node: Text;
-  offset: number;
+/** One character of a text. It keeps its place when a program edits the text around it. */
+class Place {
+  private readonly range = new Range();
+
+  constructor(
+    readonly node: Text,
+    offset: number,
+  ) {
+    this.range.setStart(node, Math.max(0, Math.min(offset, node.length)));
+    this.range.setEnd(node, Math.min(offset + 1, node.length));
+  }
+
+  /** -1 once the character is gone. */
+  get offset(): number {
+    return this.range.collapsed || this.range.endContainer !== this.node ? -1 : this.range.endOffset - 1;
+  }
 }
 
 let surroundings: Surroundings | undefined;
@@ -62,16 +75,15 @@ export function restoreSpacing(region: HTMLElement, typed: string): void {
   for (const place of earlier) if (place.node !== restored && isPropped(place)) unprop(region, place);
 
   const caret = !restored && typed.endsWith(" ") ? selectionIn(region) : undefined;
-  if (caret?.startContainer instanceof Text)
-    propped.push({ node: caret.startContainer, offset: caret.startOffset - 1 });
+  if (caret?.startContainer instanceof Text) propped.push(new Place(caret.startContainer, caret.startOffset - 1));
 }
 
 /** Notes the spaces at the ends of a text that the browser itself has just propped up. */
 export function noteProppedEnds(records: MutationRecord[]): void {
   for (const { target: node, oldValue } of records) {
     if (!(node instanceof Text) || !oldValue) continue;
-    if (node.data.startsWith(NBSP) && COLLAPSES.test(oldValue[0])) propped.push({ node, offset: 0 });
-    if (node.data.endsWith(NBSP) && COLLAPSES.test(oldValue.slice(-1))) propped.push({ node, offset: node.length - 1 });
+    if (node.data.startsWith(NBSP) && COLLAPSES.test(oldValue[0])) propped.push(new Place(node, 0));
+    if (node.data.endsWith(NBSP) && COLLAPSES.test(oldValue.slice(-1))) propped.push(new Place(node, node.length - 1));
   }
 }
 
@@ -83,27 +95,29 @@ function restore(region: HTMLElement, around: Surroundings, typed: string): bool
     selectionIn(region)?.startContainer === node && node.data.startsWith(head) && node.data.endsWith(tail);
   if (!inPlace || middle.trim() !== typed.trim() || !(head || tail || typed.trim())) return false;
 
-  const [before, after] = keptVisible(around, typed);
+  const [before, after, proppedAt] = keptVisible(around, typed);
   if (middle !== before + after) {
     node.replaceData(head.length, middle.length, before + after);
     select({ node, offset: head.length + before.length });
   }
+  if (proppedAt !== undefined) propped.push(new Place(node, proppedAt));
   return true;
 }
 
 /** What belongs on either side of the caret, with a no-break space where a plain one would not show. */
-function keptVisible({ node, head, spaceBefore, spaceAfter, tail }: Surroundings, typed: string): [string, string] {
+function keptVisible(
+  { node, head, spaceBefore, spaceAfter, tail }: Surroundings,
+  typed: string,
+): [before: string, after: string, proppedAt?: number] {
   const before = spaceBefore + typed;
   if (typed === " " && COLLAPSES.test(spaceBefore.slice(-1))) return [spaceBefore + NBSP, spaceAfter];
 
   const nothingFollows = !spaceAfter && !tail && !/^\S/.test(node.nextSibling?.textContent ?? "");
   if (before.endsWith(" ") && (COLLAPSES.test(spaceAfter.charAt(0)) || nothingFollows || head + before === typed)) {
-    propped.push({ node, offset: head.length + before.length - 1 });
-    return [before.slice(0, -1) + NBSP, spaceAfter];
+    return [before.slice(0, -1) + NBSP, spaceAfter, head.length + before.length - 1];
   }
   if (!head && !before && !node.previousSibling && spaceAfter.startsWith(" ")) {
-    propped.push({ node, offset: 0 });
-    return ["", NBSP + spaceAfter.slice(1)];
+    return ["", NBSP + spaceAfter.slice(1), 0];
   }
   return [before, spaceAfter];
 }

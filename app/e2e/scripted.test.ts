@@ -1,0 +1,84 @@
+// Pages whose own scripts change them.
+import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
+import { outcome, paragraphs, send } from "./story.ts";
+
+test("what each tab renders on load is saved once", async ({ app, page, context }) => {
+  const render =
+    "list.replaceChildren(Object.assign(document.createElement('li'), { id: crypto.randomUUID(), textContent: 'item' }))";
+  const doc = await app.open(
+    "n/a.htmlclay",
+    html(`${paragraphs("text")}<ul id="list"></ul><script>${render}</script>`),
+  );
+  const other = await context.newPage();
+  for (const tab of [page, other, other]) await visit(tab, doc);
+  for (const [tab, word] of [
+    [page, " one"],
+    [other, " two"],
+  ]) {
+    await caretAfter(tab, "p");
+    await tab.keyboard.type(word);
+    await expect.poll(() => doc.read()).toContain(word);
+  }
+  expect(doc.read().match(/<li /g)).toHaveLength(1);
+  for (const tab of [page, other]) await expect(tab.locator("li")).toHaveCount(1);
+});
+
+test("a rendering survives outside edits with its listeners, and loses to them", async ({ app, page }) => {
+  const render = `const row = document.createElement("tr"); row.innerHTML = "<td>cell"; row.onclick = () => (window.clicked = true);
+    document.querySelector("table").append(row); document.querySelector("h1").textContent = "rendered"`;
+  const doc = await app.open(
+    "n/a.htmlclay",
+    html(`<h1>authored</h1><table></table><p>before</p><script>${render}</script>`),
+  );
+  await visit(page, doc);
+  doc.replace("before", "after");
+  await expect(page.locator("p")).toHaveText("after");
+  await expect(page.locator("h1")).toHaveText("rendered");
+  await page.click("td");
+  expect(await page.evaluate("clicked")).toBe(true);
+  doc.replace("authored", "checked out");
+  await expect(page.locator("h1")).toHaveText("checked out");
+});
+
+test("an unwatched clock and an animation hold nothing up, and raise no conflict", async ({ app, page, context }) => {
+  const tick =
+    "setInterval(() => { clock.style.opacity = Math.random(); clock.firstChild.textContent = performance.now() })";
+  const doc = await app.open(
+    "n/a.htmlclay",
+    html(`<div id="clock" no-watch><b>0</b></div>${paragraphs("text")}<script>${tick}</script>`),
+  );
+  await app.serve(doc, `sed -i 's|</b>|&<i>added</i>|' "$HTMLCLAY_WIRE_FILE"`);
+  const other = await context.newPage();
+  for (const tab of [other, page]) await visit(tab, doc);
+  await caretAfter(page, "p");
+  await page.keyboard.type(" and more words", { delay: 20 });
+  await send(page);
+  await outcome(page);
+  expect(await page.locator("i").count()).toBe(1);
+  await expect(other.locator("p")).toHaveText("text and more words");
+  await expect(page.getByText("same words")).toHaveCount(0);
+});
+
+test("a page that has read a block of data reloads when a program changes it", async ({ app, page }) => {
+  const show =
+    "<p no-watch></p><script>document.querySelector('p').textContent = JSON.parse(data.textContent)</script>";
+  const doc = await app.open(
+    "n/a.htmlclay",
+    html(`<script type="application/json" id="data">["milk"]</script>${show}`),
+  );
+  await visit(page, doc);
+  doc.replace('"milk"', '"milk","eggs"');
+  await expect(page.locator("p")).toHaveText("milk,eggs");
+});
+
+test("a page's own fetch save counts from what it has been shown", async ({ app, page }) => {
+  const doc = await app.open("n/a.htmlclay", html(paragraphs("one"), { root: "" }));
+  await visit(page, doc);
+  doc.replace("</main>", "<p>added</p></main>");
+  await page.getByText("added").evaluate((added) => added.remove());
+  await page.evaluate("clay.undoRequest()"); // any call, so that the app has heard from the tab
+  await page.evaluate(
+    "{ const root = document.documentElement; fetch('/_/save/' + root.getAttribute('savetoken'), { method: 'POST', body: root.outerHTML }) }",
+  );
+  expect(doc.read()).not.toContain("added");
+});
