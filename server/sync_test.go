@@ -38,8 +38,10 @@ func TestEachLaneGetsItsFrames(t *testing.T) {
 	equal(t, fmt.Sprint(notice.data["data"]), fmt.Sprint(map[string]any{"kind": "external-change", "html": page("in place"), "sender": "file-system", "etag": etagOf(page("in place"))}))
 	equal(t, viewing().data["html"], any(page("in place")))
 
-	p.write(p.name, page(strings.Repeat("x", 12<<20)))
+	huge := page(strings.Repeat("\"東京\"\n", 12<<20/9))
+	p.write(p.name, huge)
 	equal(t, editing().data["data"], nil)
+	equal(t, viewing().data["html"] == huge, true)
 }
 
 func TestBadRelays(t *testing.T) {

@@ -191,3 +191,13 @@ test("typing that never reached a deleted file goes to history, not to a new fil
   await app.run("close", doc.path);
   expect(doc.read()).toBe(fresh);
 });
+
+test("absurd nesting is refused with its cause, and the page stays", async ({ app, page }) => {
+  const doc = await typing(app, page, "");
+  doc.replace("<p>rest</p>", "<div>".repeat(100_000));
+  await expect(page.getByText("nested more than 512 deep")).toBeVisible();
+  await expect(page.locator("p >> nth=1")).toHaveText("rest");
+  doc.write(html("<p editable>text</p>\n<p>mended</p>"));
+  await expect(page.locator("p >> nth=1")).toHaveText("mended");
+  await expect(page.getByText("nested more than 512 deep")).toHaveCount(0);
+});

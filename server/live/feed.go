@@ -4,6 +4,7 @@ package live
 
 import (
 	"encoding/json"
+	"iter"
 	"slices"
 	"sync"
 	"time"
@@ -20,7 +21,7 @@ const (
 	Viewing Lane = "saved"
 )
 
-// MaxHTML is the largest page that travels in a frame. Tabs refetch a larger one.
+// MaxHTML is the largest page that travels to editing tabs. They refetch a larger one.
 const MaxHTML = 12 << 20
 
 // What a feed keeps for streams that reconnect.
@@ -55,8 +56,8 @@ type frame struct {
 	seq  int64
 	lane Lane
 	size int
-	// json encodes on first use, in a stream's goroutine.
-	json func() []byte
+	// json does its encoding in the goroutine of the stream that sends it.
+	json iter.Seq[[]byte]
 }
 
 // Feed holds one document's recent frames. Streams read it at their own pace, so none slows another.
@@ -86,10 +87,10 @@ func NewFeed() *Feed {
 
 // Relay passes a tab's page on.
 func (f *Feed) Relay(lane Lane, snapshot Snapshot) {
-	f.publish(lane, len(snapshot.HTML), func(seq int64) any {
+	f.publish(lane, len(snapshot.HTML), whole(func(seq int64) any {
 		snapshot.Seq = seq
 		return snapshot
-	})
+	}))
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if lane == Editing {
@@ -99,21 +100,19 @@ func (f *Feed) Relay(lane Lane, snapshot Snapshot) {
 
 // Saved shows viewing tabs the file.
 func (f *Feed) Saved(html []byte) {
-	f.publish(Viewing, len(html), func(seq int64) any {
-		return Snapshot{HTML: string(html), Sender: fileSystem, Seq: seq}
-	})
+	f.publish(Viewing, len(html), func(seq int64) iter.Seq[[]byte] { return savedPage(html, seq) })
 }
 
 // ChangedOnDisk shows editing tabs the file.
 func (f *Feed) ChangedOnDisk(name string, html []byte, etag string) {
-	f.publish(Editing, len(html), func(seq int64) any {
+	f.publish(Editing, len(html), whole(func(seq int64) any {
 		// ClayJS recognises this message by its ending.
 		message := notification{Type: "notification", MsgType: "warning", Seq: seq, Msg: name + " changed on disk outside this tab"}
 		if len(html) <= MaxHTML {
 			message.Data = &Snapshot{Kind: "external-change", HTML: string(html), Sender: fileSystem, Etag: etag}
 		}
 		return message
-	})
+	}))
 }
 
 // Audience counts the editing tabs, and tells when one last relayed its page.
@@ -137,7 +136,7 @@ func (f *Feed) Close() {
 	f.wakeStreams()
 }
 
-func (f *Feed) publish(lane Lane, size int, message func(seq int64) any) {
+func (f *Feed) publish(lane Lane, size int, encode encoder) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	seq := wire.NextSeq()
@@ -145,7 +144,7 @@ func (f *Feed) publish(lane Lane, size int, message func(seq int64) any) {
 		f.lost[lane] = seq
 		return
 	}
-	f.frames = append(f.frames, frame{seq, lane, size, sync.OnceValue(func() []byte { return wire.JSON(message(seq)) })})
+	f.frames = append(f.frames, frame{seq, lane, size, encode(seq)})
 	f.size += size
 	// One change makes a frame on each lane, and both must reach their streams whatever their size.
 	for len(f.frames) > keptFrames || f.size > keptBytes && len(f.frames) > 2 {

@@ -86,7 +86,7 @@ func send(out *sse.Writer, r *reader, index int, listForm, first bool) bool {
 		}
 	}
 	for _, frame := range frames {
-		if out.Event(name, frame.seq, frame.json()) != nil {
+		if out.EventInPieces(name, frame.seq, frame.json) != nil {
 			return false
 		}
 	}

@@ -3,7 +3,9 @@ package sse
 
 import (
 	"bytes"
+	"iter"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -41,6 +43,11 @@ func Start(w http.ResponseWriter) *Writer {
 
 // Event buffers one event until Flush. An empty name and a zero id are left out.
 func (w *Writer) Event(name string, id int64, data []byte) error {
+	return w.EventInPieces(name, id, slices.Values([][]byte{data}))
+}
+
+// EventInPieces is Event for data that is too large to hold at once.
+func (w *Writer) EventInPieces(name string, id int64, data iter.Seq[[]byte]) error {
 	head := make([]byte, 0, 64)
 	if name != "" {
 		head = append(append(append(head, "event: "...), name...), '\n')
@@ -48,10 +55,16 @@ func (w *Writer) Event(name string, id int64, data []byte) error {
 	if id != 0 {
 		head = append(strconv.AppendInt(append(head, "id: "...), id, 10), '\n')
 	}
-	if bytes.IndexByte(data, '\n') >= 0 {
-		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\ndata: "))
+	_ = w.write(append(head, "data: "...)) // the next write reports a failure
+	for piece := range data {
+		if bytes.IndexByte(piece, '\n') >= 0 {
+			piece = bytes.ReplaceAll(piece, []byte("\n"), []byte("\ndata: "))
+		}
+		if w.write(piece) != nil {
+			break
+		}
 	}
-	return w.write(append(head, "data: "...), data, []byte("\n\n"))
+	return w.write([]byte("\n\n"))
 }
 
 // Keepalive sends a comment at once.
