@@ -17,6 +17,7 @@ type tabMessage struct {
 	Call    int               `json:"call"`
 	Splices []document.Splice `json:"splices"`
 	Intent  document.Intent   `json:"intent"`
+	Partly  bool              `json:"partly"`
 	Mode    document.SaveMode `json:"mode"`
 	Request string            `json:"request"`
 	Frame   json.RawMessage   `json:"frame"`
@@ -33,7 +34,7 @@ func (k *socket) listen(ctx context.Context) error {
 		case "edit":
 			err = k.tab.Edit(message.Splices, message.Intent)
 		case "applied":
-			err = k.tab.Applied(message.Splices)
+			err = k.tab.Applied(message.Splices, message.Partly)
 		default:
 			result := k.call(message)
 			k.send(ctx, object{"type": "reply", "call": message.Call, "result": result, "revision": k.update(ctx)})

@@ -1,4 +1,5 @@
 // The app can't see who wrote the file, or what they had read. These are the cases where that matters.
+import { readFileSync, renameSync } from "node:fs";
 import { awaitFile, caretAfter, expect, html, test, visit } from "./fixtures.ts";
 import { outcome, paragraphs, send, staleWriter, text, working } from "./story.ts";
 
@@ -15,15 +16,18 @@ async function asked(app, page, handler, id = "ask") {
   return doc;
 }
 
-test("an editor's save survives a program's stale copy, and the page offers to drop it", async ({ app, page }) => {
+test("a lone program's write stands, and the page offers what it dropped of an editor's", async ({ app, page }) => {
   const doc = await asked(app, page, staleWriter("s/first/FIRST/"));
   doc.replace("third", "third, from my editor,");
   await expect.poll(() => text(page)).toContain("editor");
   app.file("ask", "");
   await outcome(page);
-  expect(doc.read()).toBe(html(paragraphs("the FIRST one", "the second one", "the third, from my editor, one")));
+  expect(doc.read()).toBe(html(paragraphs("the FIRST one", "the second one", "the third one")));
+  await expect(page.getByText("lacked a recent change")).toContainText("from my editor");
   await page.getByRole("button", { name: "Use the other version" }).click();
-  await expect.poll(() => doc.read()).toBe(html(paragraphs("the FIRST one", "the second one", "the third one")));
+  await expect
+    .poll(() => doc.read())
+    .toBe(html(paragraphs("the FIRST one", "the second one", "the third, from my editor, one")));
 });
 
 test("a program may replace or withdraw its own changes", async ({ app, page }) => {
@@ -108,4 +112,28 @@ test("closing a file during a request saves the typing, and leaves nothing held"
   await caretAfter(page, "p >> nth=0");
   await page.keyboard.type(" after");
   await expect.poll(() => doc.read()).toContain("one before after");
+});
+
+test("my choice in a select stays when a program makes another", async ({ app, page }) => {
+  const doc = await app.open("n/a.htmlclay", html("<select persist><option selected>a<option>b<option>c</select>"));
+  await app.serve(doc, staleWriter("s/ selected//; s/<option>c/<option selected>c/"));
+  await visit(page, doc);
+  await send(page);
+  await working(page);
+  await page.selectOption("select", "b");
+  app.file("ask", "");
+  await outcome(page);
+  await expect(page.getByText("Yours stays")).toBeVisible();
+  await expect.poll(() => doc.read().match(/selected[^>]*>./g)).toEqual([expect.stringMatching(/>b$/)]);
+  await expect(page.locator("select")).toHaveValue("b");
+});
+
+test("a rename during a request is followed, with the typing", async ({ app, page }) => {
+  const doc = await asked(app, page, staleWriter("s/never/used/"));
+  const renamed = doc.path.replace("a.htmlclay", "b.htmlclay");
+  renameSync(doc.path, renamed);
+  await caretAfter(page, "p >> nth=0");
+  await page.keyboard.type(" typed");
+  await expect(page).toHaveURL(/b.htmlclay$/);
+  await expect.poll(() => readFileSync(renamed, "utf8")).toContain("one typed");
 });

@@ -1,5 +1,5 @@
 // Pages whose own scripts change them.
-import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
+import { awaitFile, caretAfter, expect, html, test, visit } from "./fixtures.ts";
 import { outcome, paragraphs, send } from "./story.ts";
 
 test("what each tab renders on load is saved once", async ({ app, page, context }) => {
@@ -81,4 +81,49 @@ test("a page's own fetch save counts from what it has been shown", async ({ app,
     "{ const root = document.documentElement; fetch('/_/save/' + root.getAttribute('savetoken'), { method: 'POST', body: root.outerHTML }) }",
   );
   expect(doc.read()).not.toContain("added");
+});
+
+test("data that the page writes back before that reload erases nothing", async ({ app, page }) => {
+  const code = `const items = JSON.parse(data.textContent); const draw = () => (list.textContent = items); draw();
+    add.onclick = () => { items.unshift("mine"); data.textContent = JSON.stringify(items); draw() }`;
+  const doc = await app.open(
+    "n/a.htmlclay",
+    html(
+      `<script type="application/json" id="data">["milk"]</script><p id="list"></p><button id="add">Add</button><script>${code}</script>`,
+    ),
+  );
+  await app.serve(doc, `sed -i 's/"milk"/&,"eggs"/; s/>Add</>Add one</' "$HTMLCLAY_WIRE_FILE"; ${awaitFile("end")}`);
+  await visit(page, doc);
+  await send(page);
+  await page.getByText("Add one").click();
+  app.file("end", "");
+  await expect(page.locator("#list")).toHaveText("mine,milk,eggs");
+  expect(doc.read()).toContain('["mine","milk","eggs"]');
+});
+
+test("what I type in an unwatched region starts no save, and outlives a restart", async ({ app, page }) => {
+  const doc = await app.open("n/a.htmlclay", html(`<textarea persist no-watch></textarea>${paragraphs("before")}`));
+  await visit(page, doc);
+  await page.locator("textarea").pressSequentially("scratch");
+  doc.replace("before", "after");
+  await expect(page.locator("p")).toHaveText("after");
+  await app.process.stop();
+  doc.replace("after", "later");
+  await app.start();
+  await expect(page.locator("p")).toHaveText("later");
+  expect(doc.read()).not.toContain("scratch");
+  await page.evaluate("clay.save()");
+  expect(doc.read()).toContain(">scratch<");
+});
+
+test("without sync too, a rendering loses to an outside edit", async ({ app, page }) => {
+  const render = "<script>document.querySelector('h1').textContent = 'rendered'</script>";
+  const source = (title, words) => html(`<h1 class='kept'>${title}</h1>${paragraphs(words)}${render}`, { plugins: "" });
+  const doc = await app.open("n/a.htmlclay", source("authored", "text"));
+  await visit(page, doc);
+  doc.write(source("checked out", "text"));
+  await app.history(doc); // makes the app look
+  await caretAfter(page, "p");
+  await page.keyboard.type("!");
+  await expect.poll(() => doc.read()).toBe(source("checked out", "text!"));
 });

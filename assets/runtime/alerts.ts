@@ -36,7 +36,7 @@ export function startAlerts(connection: Connection, saver: Saver | undefined, sn
     showNotice("file", { text: `${problem}. This tab still has the page.`, tone: "error", sticky: true, actions });
   };
 
-  const showConflict = ({ mine, theirs, count }: NonNullable<Update["conflict"]>): void => {
+  const showConflict = ({ kind, mine, theirs, count }: NonNullable<Update["conflict"]>): void => {
     const useTheirs = async (): Promise<void> => {
       const result = await connection.call<SaveResult>({ type: "useTheirs" }).then(
         (reply) => reply.result,
@@ -45,11 +45,15 @@ export function startAlerts(connection: Connection, saver: Saver | undefined, sn
       showNotice("conflict", { text: result.msg, tone: result.ok ? "info" : "error" });
     };
     const where = count > 1 ? ` in ${count} places` : "";
-    const collided = `You and another writer changed the same words${where}. Yours stay: ${quote(mine)}. The other version has ${quote(theirs)}.`;
-    const leftOut = `The program's version lacked a recent change${mine ? `, ${quote(mine)}` : ""}. It was kept, in case the program never saw it.`;
+    const lacked = `The program's version lacked a recent change${mine ? `, ${quote(mine)}` : ""}.`;
+    const texts = {
+      collided: `You and another writer changed the same words${where}. Yours stay: ${quote(mine)}. The other version has ${quote(theirs)}.`,
+      kept: `${lacked} It was kept, in case the program never saw it.`,
+      dropped: `${lacked} If that came from your editor, the other version has it.`,
+    };
     showNotice("conflict", {
-      text: count > 0 ? collided : leftOut,
-      tone: "warning",
+      text: texts[kind],
+      tone: kind === "dropped" ? "info" : "warning",
       sticky: true,
       actions: [
         { label: "Use the other version", run: useTheirs },

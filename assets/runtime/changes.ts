@@ -76,7 +76,7 @@ export class Changes {
   }
 
   private report(): void {
-    if (this.hasWork) this.onWork();
+    if (this.intent > Intent.incidental) this.onWork();
   }
 
   private note(records: MutationRecord[]): void {
@@ -104,6 +104,16 @@ export class Changes {
 
   private noteControl(event: Event): void {
     const control = event.target;
+    if (
+      event.isTrusted &&
+      control instanceof Element &&
+      this.mirror.branchOf(control) &&
+      (control.hasAttribute("persist") || (control as HTMLElement).isContentEditable)
+    ) {
+      // What a person enters must not be treated as a script's doing, also where it starts no save.
+      this.intent = Math.max(this.intent, Intent.unwatched) as Intent;
+      queueMicrotask(() => this.report());
+    }
     if (!(control instanceof Element) || (event.type !== "reset" && !control.hasAttribute("persist"))) return;
     const mark = (): void => {
       // Choosing one radio button or option changes the others, with no event for them.
@@ -128,7 +138,7 @@ export class Changes {
     if (this.incidental || this.intent === Intent.autosave) return;
     const level = watchLevel(changed instanceof Element ? changed : branch.element);
     const autosaves = level === "autosave" && document.documentElement.hasAttribute("autosave");
-    const intent = autosaves ? Intent.autosave : level === "none" ? Intent.unwatched : Intent.unsaved;
+    const intent = autosaves ? Intent.autosave : level === "none" ? Intent.incidental : Intent.unsaved;
     this.intent = Math.max(this.intent, intent) as Intent;
   }
 }

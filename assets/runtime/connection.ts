@@ -16,7 +16,7 @@ export interface Update {
   intent: Intent;
   problem?: string;
   gone?: boolean;
-  conflict?: { mine: string; theirs: string; count: number };
+  conflict?: { kind: "collided" | "kept" | "dropped"; mine: string; theirs: string; count: number };
 }
 
 export interface Welcome {

@@ -1,9 +1,10 @@
 /** Applies the app's list of DOM operations, and keeps focus, caret and selection where they were. */
 
 import { bearingOf, isFieldFocused, type Point, pointAt, select, selectionEnds } from "./caret";
+import { overrule, rivalsOf } from "./choices";
 import { authoredCopy } from "./frozen";
 import { type Branch, contentOf, type Leaf, Marks, type Mirror, type Twig } from "./mirror";
-import { isFrozen, isUnsaved } from "./regions";
+import { isCode, isFrozen, isUnsaved, needsReload } from "./regions";
 import { editText, setAttribute, syncTextArea, type TextEdit } from "./values";
 
 type Path = number[];
@@ -25,6 +26,12 @@ export class Patch {
   readonly removed: Element[] = [];
   /** The elements that show a change. */
   readonly changed = new Set<Element>();
+  /**
+   * A block of data was left as it is until the reload. Code that has read it may write it back, and
+   * only against the old text does that merge without erasing the change.
+   */
+  leavesData = false;
+  private readonly chosen: Element[] = [];
   private readonly uprooted = new Set<Twig>();
   private readonly steps: (() => void)[] = [];
   /** Nodes in which a caret doesn't survive, each with an element that does. */
@@ -34,7 +41,11 @@ export class Patch {
     private readonly mirror: Mirror,
     ops: Op[],
   ) {
-    for (const op of ops) this.steps.push(this.bind(op));
+    for (const op of ops) {
+      const { element } = this.find("parent" in op ? op.parent : op.at.slice(0, -1)).twig as Branch;
+      if (needsReload(element) && !isCode(element)) this.leavesData = true;
+      else this.steps.push(this.bind(op));
+    }
   }
 
   /** Whether applying this would overwrite or swallow one of these changes. */
@@ -56,6 +67,18 @@ export class Patch {
     for (const step of this.steps) step();
     this.showFrozen();
     keepSelection();
+  }
+
+  /** Call once the patch has been reported. Where it chose one option and the person another, the person's stays. */
+  keepChoices(): void {
+    for (const theirs of this.chosen) {
+      const isMine = (rival: Element): boolean => {
+        const branch = this.mirror.branchOf(rival);
+        return !!branch && !this.touched.tags.has(branch) && / (selected|checked)="/.test(branch.open);
+      };
+      const mine = rivalsOf(theirs).find(isMine);
+      if (mine) overrule(theirs, mine);
+    }
   }
 
   private isCurrent(start: Branch): boolean {
@@ -89,6 +112,7 @@ export class Patch {
       const { element } = twig as Branch;
       this.touched.tags.add(twig as Branch);
       this.changed.add(element);
+      if (op.value !== undefined && /^(selected|checked)$/.test(op.name)) this.chosen.push(element);
       return () => setAttribute(element, op.name, op.value);
     }
     this.touched.contents.add(parent);

@@ -29,3 +29,12 @@ export function watchLevel(element: Element): "none" | "unsaved" | "autosave" {
   if (element.closest(UNWATCHED)) return "none";
   return element.closest(NOT_AUTOSAVED) ? "unsaved" : "autosave";
 }
+
+const CODE_TYPE = /^(|module|importmap|(text|application)\/(x-)?(java|ecma)script)$/i;
+
+export const isCode = (element: Element): boolean =>
+  element.localName === "script" && CODE_TYPE.test(element.getAttribute("type")?.trim() ?? "");
+
+/** Whether a change of the element only takes effect when the page loads. */
+export const needsReload = (element: Element): boolean =>
+  element.localName === "script" && !element.hasAttribute("no-reload");

@@ -22,6 +22,8 @@ export class Saver {
   private edits = 0;
   private saved = 0;
   private failed = false;
+  /** Not work that the person is warned about, but too good to lose in a reload of our own. */
+  hasUnwatchedInput = false;
   private timer: number | undefined;
   private dueSince: number | undefined;
 
@@ -31,6 +33,7 @@ export class Saver {
   ) {
     sync.edited.on((edit) => {
       if (edit.intent >= Intent.unsaved) this.edits++;
+      this.hasUnwatchedInput ||= edit.intent === Intent.unwatched;
       if (edit.intent === Intent.autosave) this.schedule(AUTOSAVE_MS);
     });
     sync.heldBack.on((intent) => intent === Intent.autosave && this.schedule(AUTOSAVE_MS));
@@ -41,9 +44,13 @@ export class Saver {
     return this.edits > this.saved || this.sync.changes.hasWork;
   }
 
+  get isAutosaveDue(): boolean {
+    return this.dueSince !== undefined;
+  }
+
   /** Whether leaving now would lose work. The app saves an autosave page's last edits by itself. */
   get wouldLoseWork(): boolean {
-    const appSaves = this.dueSince !== undefined && this.connection.isOpen && !this.failed;
+    const appSaves = this.isAutosaveDue && this.connection.isOpen && !this.failed;
     return this.hasUnsavedWork && !appSaves;
   }
 
@@ -84,7 +91,10 @@ export class Saver {
     try {
       const reply = await Promise.race([this.connection.call<SaveResult>({ type: "save", mode }), tooSlow]);
       if (!reply) return { ok: false, msg: "htmlclay did not answer in time", msgType: "unknown" };
-      if (reply.result.ok) this.saved = Math.max(this.saved, edits);
+      if (reply.result.ok) {
+        this.saved = Math.max(this.saved, edits);
+        this.hasUnwatchedInput = false;
+      }
       return reply.result;
     } catch (error) {
       return {

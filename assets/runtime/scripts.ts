@@ -3,12 +3,12 @@
 import { type Bearing, bearingOf, pointAt, select, selectionEnds } from "./caret";
 import type { Unsubscribe } from "./host";
 import type { Patch } from "./patch";
+import { isCode, needsReload } from "./regions";
 import { showNotice } from "./ui/notice";
 
 const IDLE_MS = 700;
 const PATIENT_REFUSALS = 4;
 const PLACE_KEY = `htmlclay:place:${location.pathname}`;
-const CODE_TYPE = /^(|module|importmap|(text|application)\/(x-)?(java|ecma)script)$/i;
 
 interface Place {
   x: number;
@@ -18,8 +18,6 @@ interface Place {
   selection?: Bearing[];
 }
 
-const isCode = (element: Element): boolean =>
-  element.localName === "script" && CODE_TYPE.test(element.getAttribute("type")?.trim() ?? "");
 const codeIn = (roots: Element[]): Element[] =>
   roots.flatMap((root) => [root, ...root.querySelectorAll("script")].filter(isCode));
 
@@ -37,11 +35,10 @@ export class Scripts {
   }
 
   take(patch: Patch): void {
-    // Code that has read a block of data would write its old copy back, so that counts too.
-    const isOutdated = (element: Element): boolean =>
-      element.localName === "script" && !element.hasAttribute("no-reload");
     this.outdated ||=
-      patch.touched.all().some((branch) => isOutdated(branch.element)) || codeIn(patch.removed).length > 0;
+      patch.leavesData ||
+      patch.touched.all().some((branch) => needsReload(branch.element)) ||
+      codeIn(patch.removed).length > 0;
     if (this.outdated) return;
     for (const inert of codeIn(patch.inserted)) {
       const script = document.createElementNS(inert.namespaceURI, "script");

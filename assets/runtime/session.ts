@@ -29,7 +29,8 @@ export class Session implements Host {
   private readonly frames = new Emitter<Delivery>();
   private readonly applied = new Emitter<Applied>();
   private readonly scripts = new Scripts(
-    () => this.connection.isOpen && !this.saver?.hasUnsavedWork && !this.sync?.composing,
+    () =>
+      this.connection.isOpen && !this.saver?.hasUnsavedWork && !this.saver?.hasUnwatchedInput && !this.sync?.composing,
   );
   private sync: Sync | undefined;
   private saver: Saver | undefined;
@@ -170,6 +171,7 @@ export class Session implements Host {
   private async leave(why: "closed" | "restart"): Promise<void> {
     this.sync?.flush();
     if (why === "closed" && this.path && this.saver?.hasUnsavedWork) await this.saver.save("now");
+    else if (this.saver?.isAutosaveDue) await this.saver.save("auto");
     // With its last edit answered, the tab knows exactly what the app has.
     if (this.path) await this.connection.call({ type: "pull" }).catch(() => undefined);
     this.connection.close();

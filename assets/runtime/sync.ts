@@ -78,7 +78,7 @@ export class Sync {
 
   private sendEdit({ splices, intent }: Edit): void {
     const strongest = Math.max(this.held.intent, intent) as Intent;
-    this.held = intent >= Intent.unsaved ? { intent: strongest } : { ...this.held, intent: strongest };
+    this.held = intent === Intent.incidental ? this.held : { intent: strongest };
     this.connection.send({ type: "edit", splices, intent });
     this.messages++;
     this.awaitingAnswer = true;
@@ -137,28 +137,33 @@ export class Sync {
     try {
       patch.apply();
     } finally {
-      this.connection.send({ type: "applied", splices: changes.mirror.refresh(patch.touched) });
+      this.connection.send({
+        type: "applied",
+        splices: changes.mirror.refresh(patch.touched),
+        partly: patch.leavesData,
+      });
       this.messages++;
       // The page's own observers have had their turn by the time this runs.
       queueMicrotask(() => {
         if (!wasIncidental) changes.endIncidental();
-        this.finish(update);
+        patch.keepChoices();
+        this.finish(update, patch.leavesData);
         this.flush();
       });
     }
     this.patched.emit({ patch, update });
   }
 
-  private finish(update: Update): void {
+  private finish(update: Update, partly = false): void {
     if (update.base) {
-      this.base = update.base;
+      if (!partly) this.base = update.base;
       this.held = { intent: update.intent, run: update.run, revision: update.revision };
       this.revision = update.revision;
       const reached = this.waiting.filter((waiter) => waiter.revision <= this.revision);
       this.waiting = this.waiting.filter((waiter) => waiter.revision > this.revision);
       for (const waiter of reached) waiter.resolve();
     }
-    if (this.changes.hasWork) this.flush();
+    if (this.changes.intent > Intent.incidental) this.flush();
   }
 
   private startComposing(): void {

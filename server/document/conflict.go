@@ -10,13 +10,24 @@ import (
 	"htmlclay/server/merge"
 )
 
-// Conflict tells a tab that words were kept which another writer had replaced or left out.
+// Conflict tells a tab of a merge that could have gone another way.
 type Conflict struct {
-	// Mine and Theirs quote the first of Count places. A Count of 0 means that Mine was left out, perhaps by mistake.
+	Kind Kind `json:"kind"`
+	// Mine and Theirs quote the first of Count places.
 	Mine   string `json:"mine"`
 	Theirs string `json:"theirs"`
 	Count  int    `json:"count"`
 }
+
+// Kind says what was decided.
+type Kind string
+
+// The kinds of Conflict.
+const (
+	Collided Kind = "collided" // both changed the same words, and Mine stayed
+	Kept     Kind = "kept"     // a program's write lacked Mine, which was put back
+	Dropped  Kind = "dropped"  // a program's write lacked Mine, which went
+)
 
 // conflict is the last merge that could have gone another way: other holds the inputs that give that outcome.
 type conflict struct {
@@ -26,24 +37,24 @@ type conflict struct {
 
 func (d *Document) noteConflict(base, mine, theirs []byte, conflicts []merge.Conflict) {
 	if len(conflicts) > 0 {
-		d.tell(conflict{d.draft.text, [3][]byte{base, theirs, mine}}, Conflict{conflicts[0].Mine, conflicts[0].Theirs, len(conflicts)})
+		d.tell(conflict{d.draft.text, [3][]byte{base, theirs, mine}}, Conflict{Collided, conflicts[0].Mine, conflicts[0].Theirs, len(conflicts)})
 	}
 }
 
-// noteDoubt offers to take a write as it stands, without what was merged back into it.
-func (d *Document) noteDoubt(w write) {
-	other, _, err := merged(w.previous.Text, w.draftBefore, w.next.Text)
+// noteDoubt offers what would have come of a write that started from another base.
+func (d *Document) noteDoubt(w write, base State, kind Kind) {
+	other, _, err := merged(base.Text, w.draftBefore, w.next.Text)
 	if err != nil || bytes.Equal(other, w.draftAfter) {
 		return
 	}
 	var kept strings.Builder
 	for _, span := range merge.Diff(other, w.draftAfter) {
-		if span.Kind == "added" && kept.Len() < 1000 {
+		if span.Kind != "same" && (span.Kind == "added") == (kind == Kept) && kept.Len() < 1000 {
 			kept.WriteString(span.Text[:min(len(span.Text), 1000)] + " ")
 		}
 	}
 	words := strings.Fields(html.UnescapeString(tags.ReplaceAllString(kept.String(), " ")))
-	d.tell(conflict{w.draftAfter, [3][]byte{other, other, other}}, Conflict{Mine: strings.Join(words[:min(len(words), 12)], " ")})
+	d.tell(conflict{w.draftAfter, [3][]byte{other, other, other}}, Conflict{Kind: kind, Mine: strings.Join(words[:min(len(words), 12)], " ")})
 }
 
 var tags = regexp.MustCompile(`<[^>]*>?`)

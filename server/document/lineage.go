@@ -9,7 +9,7 @@ import (
 )
 
 // Nothing tells who wrote the file, or from which state. This file works that out from the text,
-// and where it can't be sure it keeps both versions and says so.
+// and where it can't be sure it says so, and offers the other outcome.
 
 // A write is compared with the state at its request's start and with this many of the latest states.
 const maxSeen = 32
@@ -21,31 +21,33 @@ type write struct {
 	draftBefore, draftAfter []byte
 }
 
-// baseOfWrite returns the state that another writer started from to write next. It is doubtful when
-// that state is older than a write which may have been the same program's.
-func (d *Document) baseOfWrite(next State) (base State, doubtful bool) {
-	var seen, passed []string
+// baseOfWrite returns the state that another writer started from to write next.
+func (d *Document) baseOfWrite(next State) State {
+	var seen []string
 	for _, r := range d.requests {
 		for _, etag := range r.Seen {
 			if !slices.Contains(seen, etag) {
 				seen = append(seen, etag)
 			}
 		}
-		passed = append(passed, r.Passed...)
 	}
-	base = d.nearest(seen, next.Text)
-	if len(passed) == 0 {
-		return base, false
+	return d.nearest(seen, next.Text)
+}
+
+// offerDropped tells the page when a lone program's write lacks an earlier write of the same request.
+// Mostly that was its own and the program is right, but it may have been an editor's.
+func (d *Document) offerDropped(w write, passed []string) {
+	if len(passed) == 0 || !d.hasEditor() || d.conflict != nil && bytes.Equal(d.conflict.result, w.draftAfter) {
+		return
 	}
-	older := d.nearest(passed, next.Text)
-	if merge.Nearest([][]byte{base.Text, older.Text}, next.Text) == 1 && independent(older.Text, base.Text, next.Text) {
-		return older, true
+	older := d.nearest(passed, w.next.Text)
+	if merge.Nearest([][]byte{w.base.Text, older.Text}, w.next.Text) == 1 && independent(older.Text, w.base.Text, w.next.Text) {
+		d.noteDoubt(w, older, Dropped)
 	}
-	return base, false
 }
 
 // independent reports whether two texts change base in different places. A program that replaces
-// or withdraws its own earlier change doesn't write like that; one that missed an editor's save does.
+// or only withdraws its earlier change doesn't write like that.
 func independent(base, one, other []byte) bool {
 	ones, others := changedRanges(base, one), changedRanges(base, other)
 	if len(others) == 0 {
@@ -109,11 +111,12 @@ func (d *Document) sawSave(state State) {
 	}
 }
 
-func (d *Document) sawProgramWrite(w write, doubtful bool) {
+func (d *Document) sawProgramWrite(w write) {
 	if len(d.requests) == 1 {
 		r := d.requests[0]
+		d.offerDropped(w, r.Passed)
 		r.Passed = append(r.Passed[max(0, len(r.Passed)-1):], w.base.Etag)
-		r.Seen = d.withoutSaves(w, r.Seen[0], doubtful)
+		r.Seen = d.withoutSaves(w, r.Seen[0])
 	} else if w.base.Etag != w.previous.Etag {
 		for _, r := range d.requests {
 			if len(r.guessed) > 0 || !slices.Contains(r.Seen, w.base.Etag) {
@@ -121,17 +124,14 @@ func (d *Document) sawProgramWrite(w write, doubtful bool) {
 			}
 		}
 	}
-	if doubtful {
-		d.noteDoubt(w)
-	}
 	d.noteAuthors(w.next)
 	d.sawSave(w.next)
 }
 
 // withoutSaves lists what a lone program may still start from, besides its own write. It knows what it
 // wrote, but an edit in place carries along saves that it never read, and its next write may lack them.
-func (d *Document) withoutSaves(w write, first string, doubtful bool) []string {
-	if doubtful || first == w.base.Etag {
+func (d *Document) withoutSaves(w write, first string) []string {
+	if first == w.base.Etag {
 		return nil
 	}
 	text, _, err := merged(w.base.Text, w.next.Text, d.stateAt(first).Text)

@@ -164,7 +164,7 @@ func (d *Document) checkAgain(after time.Duration) {
 	timer = time.AfterFunc(after, func() {
 		d.background(func() error {
 			// A program may take its time over a write; the end of its request settles that.
-			if d.file.waiting == timer && len(d.requests) == 0 {
+			if d.file.waiting == timer && (len(d.requests) == 0 || d.newName() != "") {
 				d.check(true)
 				d.saveIfDue()
 			}
@@ -212,7 +212,7 @@ func couldBeWhole(previous, next []byte, vouchedFor bool) bool {
 
 // takeIn makes another writer's text the file's state, and carries over what that writer didn't see.
 func (d *Document) takeIn(next State) {
-	base, doubtful := d.baseOfWrite(next)
+	base := d.baseOfWrite(next)
 	previous, mine := d.file.State, d.draft.text
 	text, conflicts, err := merged(base.Text, mine, next.Text)
 	if err != nil {
@@ -233,7 +233,7 @@ func (d *Document) takeIn(next State) {
 	d.draft.kept = ""
 	d.record(next, d.authorOfWrite(base.Etag))
 	d.keepIfDue()
-	d.sawProgramWrite(write{base: base, previous: previous, next: next, draftBefore: mine, draftAfter: text}, doubtful)
+	d.sawProgramWrite(write{base: base, previous: previous, next: next, draftBefore: mine, draftAfter: text})
 }
 
 func (d *Document) setFault(fault error, torn *State) {
@@ -247,6 +247,9 @@ func (d *Document) setFault(fault error, torn *State) {
 
 // newName looks in the file's folder for the same file under another name with the same extension.
 func (d *Document) newName() string {
+	if _, err := os.Lstat(d.path); err == nil {
+		return ""
+	}
 	folder := filepath.Dir(d.path)
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {

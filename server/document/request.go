@@ -59,7 +59,7 @@ func (d *Document) End(id string, succeeded bool) (changed bool) {
 		}
 		d.requests = slices.Delete(d.requests, i, i+1)
 		if ended.doubt != nil && slices.Contains(ended.guessed, ended.doubt.next.Etag) {
-			d.noteDoubt(*ended.doubt)
+			d.noteDoubt(*ended.doubt, ended.doubt.previous, Kept)
 		}
 		d.claimWrites(ended)
 		d.storeRequests()

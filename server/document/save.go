@@ -36,7 +36,7 @@ func (t *Tab) Save(mode SaveMode) (saved Saved, err error) {
 		t.pulled = true
 		t.wake()
 		d.check(false)
-		if t.private != nil {
+		if t.beforePrivate != nil {
 			if err := t.share(t.dom, Unsaved); err != nil {
 				return err
 			}

@@ -9,11 +9,12 @@ import (
 // Intent says how much an edit matters.
 type Intent int
 
-// The intents, weakest first. The first two stay private to their tab until it makes an edit of the other two, or saves.
+// The intents, weakest first.
 const (
-	// Incidental edits come from scripts that ran on load or on a patch.
+	// Incidental edits come from scripts that ran on load or on a patch, or in a no-watch region.
+	// They stay private to their tab until it makes another edit, or saves.
 	Incidental Intent = iota
-	// Unwatched edits are those in a no-watch region.
+	// Unwatched edits are the person's input in a no-watch region.
 	Unwatched
 	// Unsaved edits wait for the person to save, and end with the last tab.
 	Unsaved
@@ -48,7 +49,8 @@ type Tab struct {
 
 	dom      []byte
 	messages int
-	private  *private
+	// beforePrivate is set while the DOM has changes that are not in the draft: it is the page without them.
+	beforePrivate []byte
 	// shown is what the DOM is known to show. offered is what it will show once it has applied the last Update.
 	shown   view
 	offered *view
@@ -56,12 +58,6 @@ type Tab struct {
 	revision     int64
 	owed, pulled bool
 	conflict     *Conflict
-}
-
-// private stands for the changes from base to a tab's DOM, which are not in the draft.
-type private struct {
-	base   []byte
-	intent Intent
 }
 
 // Join adds a tab. The caller must call Leave.
@@ -86,7 +82,7 @@ func (t *Tab) arrive(j Joining) error {
 	if found && bytes.Equal(base.Text, d.draft.text) {
 		t.shown.edition = d.draft.edition
 	}
-	if j.Intent >= Unsaved && !t.viewer {
+	if j.Intent != Incidental && !t.viewer {
 		// The draft may hold this work already: it was never lost, or another tab has brought it back.
 		if regained, known := d.regained[j.Run]; j.Run == d.run || known && j.Revision <= regained {
 			t.shown.edition = -1
@@ -102,7 +98,7 @@ func (t *Tab) arrive(j Joining) error {
 	}
 	text, _, err := merged(base.Text, t.dom, base.Text)
 	if err == nil && !bytes.Equal(text, base.Text) {
-		if t.keepPrivate(base.Text, j.Intent); d.draft.rendered {
+		if t.beforePrivate = base.Text; d.draft.rendered {
 			t.yieldRendering()
 		}
 	}
@@ -116,9 +112,12 @@ func (t *Tab) Leave() {
 		delete(d.tabs, t)
 		d.listener.Changed()
 		d.saveIfDue()
-		if d.draft.intent != Autosave && !d.hasEditor() {
+		if !d.hasEditor() {
+			d.conflict = nil
+		}
+		if !d.hasEditor() && d.draft.intent != Autosave && d.unsaved() {
 			d.setDraft(d.file.Text)
-			d.conflict, d.run = nil, rand.Text()
+			d.run = rand.Text()
 			clear(d.regained)
 		}
 		d.keepIfDue()
@@ -155,23 +154,31 @@ func (t *Tab) Edit(splices []Splice, intent Intent) error {
 		t.owed = true
 		switch {
 		case len(splices) == 0:
-		case t.viewer || intent < Unsaved:
-			t.keepPrivate(before, intent)
-		default:
+		case !t.viewer && intent != Incidental:
 			return t.share(before, intent)
+		case t.beforePrivate == nil:
+			t.beforePrivate = before
 		}
 		return nil
 	})
 }
 
-// Applied notes the changes that the last Update made to the DOM.
-func (t *Tab) Applied(splices []Splice) error {
+// Applied notes the changes that the last Update made to the DOM. If the tab took only part of it,
+// later updates offer the rest again.
+func (t *Tab) Applied(splices []Splice, partly bool) error {
 	return t.d.do(func() error {
 		if t.offered == nil {
 			return errors.New("the page applied an update that it was not sent")
 		}
-		t.show(*t.offered)
-		return t.splice(splices)
+		before, offered := t.dom, *t.offered
+		err := t.splice(splices)
+		if partly && err == nil {
+			if offered.edition = -1; t.beforePrivate != nil {
+				offered.text, _, err = merged(before, t.dom, t.beforePrivate)
+			}
+		}
+		t.show(offered)
+		return err
 	})
 }
 
@@ -195,25 +202,35 @@ func (t *Tab) splice(splices []Splice) error {
 	return nil
 }
 
-func (t *Tab) keepPrivate(base []byte, intent Intent) {
-	if t.private == nil {
-		t.private = &private{base: base}
+// withPrivate adds the private changes of dom to text. They lose every conflict.
+func (t *Tab) withPrivate(dom, text []byte) ([]byte, error) {
+	if t.beforePrivate == nil {
+		return text, nil
 	}
-	t.private.intent = max(t.private.intent, intent)
+	result, conflicts, err := merged(t.beforePrivate, dom, text)
+	if len(conflicts) == 0 {
+		return result, err
+	}
+	// The other way round text wins, but its formatting has to be brought back.
+	if result, _, err = merged(t.beforePrivate, text, dom); err == nil {
+		result, _, err = merged(text, result, text)
+	}
+	return result, err
 }
 
 // share merges the tab's changes since before into the draft, and its private ones along with them.
 func (t *Tab) share(before []byte, intent Intent) error {
 	d := t.d
-	theirs, private := d.draft.text, t.private
-	if private != nil {
-		before = private.base
-	}
-	text, conflicts, err := merged(before, t.dom, theirs)
+	theirs, hadPrivate := d.draft.text, t.beforePrivate != nil
+	withPrivate, err := t.withPrivate(before, theirs)
 	if err != nil {
 		return err
 	}
-	t.private = nil
+	text, conflicts, err := merged(before, t.dom, withPrivate)
+	if err != nil {
+		return err
+	}
+	t.beforePrivate = nil
 	if len(conflicts) > 0 && d.unsaved() {
 		// The words that lose exist nowhere else.
 		d.record(d.file.withText(theirs), versionBy(whoPage))
@@ -223,7 +240,7 @@ func (t *Tab) share(before []byte, intent Intent) error {
 	if !bytes.Equal(text, theirs) {
 		d.draft.intent = max(d.draft.intent, intent)
 		d.setDraft(text)
-		if private != nil {
+		if hadPrivate && !bytes.Equal(withPrivate, theirs) {
 			d.draft.rendered = d.unsaved()
 			for tab := range d.tabs {
 				tab.yieldRendering()
@@ -233,14 +250,14 @@ func (t *Tab) share(before []byte, intent Intent) error {
 	if inStep {
 		t.shown.edition = d.draft.edition
 	}
-	d.noteConflict(before, t.dom, theirs, conflicts)
+	d.noteConflict(before, t.dom, withPrivate, conflicts)
 	return nil
 }
 
 // yieldRendering gives up what the tab's scripts did on load. Every tab runs the same scripts, so
 // once the draft has one tab's rendering, keeping another's would double it.
 func (t *Tab) yieldRendering() {
-	if t.private != nil && t.private.intent == Incidental && !t.viewer {
-		t.private, t.shown.edition = nil, -1
+	if t.beforePrivate != nil && !t.viewer {
+		t.beforePrivate, t.shown.edition = nil, -1
 	}
 }

@@ -69,7 +69,7 @@ func (t *Tab) offer(update *Update) error {
 	if d.draft.kept != "" && !t.viewer {
 		update.Base = d.draft.kept
 	}
-	if t.private != nil {
+	if t.beforePrivate != nil {
 		next.text = target
 	}
 	if !inStep {
@@ -87,19 +87,16 @@ func (t *Tab) offer(update *Update) error {
 }
 
 func (t *Tab) opsToward(target []byte) (ops []merge.Op, err error) {
-	if t.private != nil {
-		// Private changes stay, and lose every conflict.
-		if target, _, err = merged(t.private.base, target, t.dom); err != nil {
-			return nil, err
-		}
+	if target, err = t.withPrivate(t.dom, target); err != nil {
+		return nil, err
 	}
 	MakeRoom(len(t.dom))
 	return merge.Patch(t.dom, target)
 }
 
 func (t *Tab) show(v view) {
-	if t.private != nil && v.text != nil {
-		t.private.base = v.text
+	if t.beforePrivate != nil && v.text != nil {
+		t.beforePrivate = v.text
 	}
 	t.shown, t.pulled = view{edition: v.edition, etag: v.etag}, false
 }

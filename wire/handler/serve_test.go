@@ -59,7 +59,8 @@ func TestDismissalEndsTheServer(t *testing.T) {
 	g.hub.Load().Detach(g.client.File())
 	g.expect("ack", "error cancelled")
 	<-g.exited
-	g.log.await("[wire] the handler was detached in htmlclay; stopping\n[1] cancelled\n")
+	g.log.await("[wire] the handler was detached in htmlclay; stopping\n")
+	g.log.await("[1] cancelled\n")
 }
 
 func TestTimeLimits(t *testing.T) {
