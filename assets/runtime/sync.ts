@@ -35,8 +35,8 @@ export class Sync {
   private messages = 0;
   /** An edit is on its way, and the next waits for its answer, which keeps a slow app from falling behind. */
   private awaitingAnswer = false;
-  /** What the mirror holds beyond `base`. With a `run`, it is exactly that revision of the app's draft. */
-  private held: { intent: Intent; run?: string; revision?: number } = { intent: Intent.incidental };
+  /** What the mirror holds beyond `base`. It is that revision of the app's draft, unless it is `ahead` of it. */
+  private held: { intent: Intent; run?: string; revision?: number; ahead?: boolean } = { intent: Intent.incidental };
   private postponed: Update | undefined;
   private revision = 0;
   private waiting: { revision: number; resolve: () => void }[] = [];
@@ -77,8 +77,8 @@ export class Sync {
   }
 
   private sendEdit({ splices, intent }: Edit): void {
-    const strongest = Math.max(this.held.intent, intent) as Intent;
-    this.held = intent === Intent.incidental ? this.held : { intent: strongest };
+    if (intent !== Intent.incidental)
+      this.held = { ...this.held, intent: Math.max(this.held.intent, intent) as Intent, ahead: true };
     this.connection.send({ type: "edit", splices, intent });
     this.messages++;
     this.awaitingAnswer = true;

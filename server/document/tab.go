@@ -30,9 +30,10 @@ type Joining struct {
 	DOM    []byte `json:"-"`
 	Base   string `json:"base"`
 	Intent Intent `json:"intent"`
-	// Run and Revision are set when DOM is exactly what an earlier connection was last sent.
+	// Run and Revision name what an earlier connection was last sent. Ahead says that DOM has edits beyond that.
 	Run      string `json:"run"`
 	Revision int64  `json:"revision"`
+	Ahead    bool   `json:"ahead"`
 	// A Viewer changes nothing and is shown only what is saved.
 	Viewer bool `json:"viewer"`
 	// A Live tab is sent changes as they happen, the others when they save or ask.
@@ -82,15 +83,18 @@ func (t *Tab) arrive(j Joining) error {
 	if found && bytes.Equal(base.Text, d.draft.text) {
 		t.shown.edition = d.draft.edition
 	}
-	if j.Intent != Incidental && !t.viewer {
-		// The draft may hold this work already: it was never lost, or another tab has brought it back.
-		if regained, known := d.regained[j.Run]; j.Run == d.run || known && j.Revision <= regained {
-			t.shown.edition = -1
-			return nil
-		}
-		if j.Run != "" {
-			d.regained[j.Run] = j.Revision
-		}
+	// The draft may hold the tab's unsaved work already: it was never lost, or another tab has brought it back.
+	regained, known := d.regained[j.Run]
+	known = !j.Ahead && (j.Run == d.run || known && j.Revision <= regained)
+	if j.Run != "" && !t.viewer {
+		d.regained[j.Run] = max(regained, j.Revision)
+	}
+	switch {
+	case j.Intent == Incidental || t.viewer:
+	case known:
+		t.shown.edition = -1
+		return nil
+	default:
 		return t.share(base.Text, j.Intent)
 	}
 	if !found {
