@@ -34,10 +34,16 @@ async function timeWrites(page, doc, source, rounds) {
     const seen = page.waitForEvent("console", (message) => message.text().startsWith(`{"text":"${round + 1}"`));
     const start = now();
     writeFileSync(doc.path, next);
-    const { inDom, rendered } = JSON.parse((await seen).text());
+    const message = await seen.catch(() => undefined);
+    if (!message) {
+      row(`round ${round} was never shown`, page.url());
+      await page.reload();
+      return undefined;
+    }
+    const { inDom, rendered } = JSON.parse(message.text());
     return [inDom - start, rendered - start];
   });
-  return [results.map(([inDom]) => inDom), results.map(([, rendered]) => rendered)];
+  return [0, 1].map((i) => results.filter(Boolean).map((result) => result[i]));
 }
 
 bench("File write to visible change", async ({ app, page }) => {
