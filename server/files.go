@@ -114,7 +114,7 @@ func (s *Server) open(path string, byTrust bool) (f *openFile, err error) {
 			f = s.adopt(registered, document.New)
 		}
 		if _, err = f.document.Current(); err != nil {
-			s.retire(f, farewellClosed, document.Closed)
+			s.retire(f, document.Closed)
 			return errors.Join(err, s.sites.Close(path))
 		}
 		return nil
@@ -129,14 +129,14 @@ func (s *Server) close(path string) error {
 		if f == nil {
 			return errNotOpen
 		}
-		s.retire(f, farewellClosed, document.Closed)
+		s.retire(f, document.Closed)
 		defer s.changes.raise()
 		return s.sites.Close(path)
 	})
 }
 
-func (s *Server) retire(f *openFile, why farewell, ending document.Ending) {
-	f.dismissTabs(why)
+func (s *Server) retire(f *openFile, ending document.Ending) {
+	f.dismissTabs(ending)
 	s.hub.CloseFile(f.Path)
 	f.unwatch()
 	if err := f.document.Close(ending); err != nil {
@@ -148,8 +148,11 @@ func (s *Server) retire(f *openFile, why farewell, ending document.Ending) {
 }
 
 // dismissTabs returns when the file's tabs have saved and gone, or have had their time. Call it once.
-func (f *openFile) dismissTabs(why farewell) {
-	f.farewell = why
+func (f *openFile) dismissTabs(ending document.Ending) {
+	f.farewell = farewellRestart
+	if ending == document.Closed {
+		f.farewell = farewellClosed
+	}
 	close(f.dismissed)
 	// Other libraries can't be asked to save, but one that has just relayed an edit is about to.
 	if editors, relayedAt := f.feed.Audience(); editors > 0 {
@@ -189,7 +192,7 @@ func (s *Server) follow(f *openFile, to string) error {
 	if _, err := os.Lstat(f.Path); err == nil {
 		return nil
 	}
-	s.retire(f, farewellRestart, document.Moved)
+	s.retire(f, document.Moved)
 	moved, err := s.sites.Rename(f.File, to)
 	if err != nil {
 		s.adopt(f.File, document.Resume)

@@ -116,7 +116,7 @@ func (s *Server) Shutdown() error {
 	files := s.openFiles()
 	var dismissals sync.WaitGroup
 	for _, file := range files {
-		dismissals.Go(func() { file.dismissTabs(farewellRestart) })
+		dismissals.Go(func() { file.dismissTabs(document.Quit) })
 	}
 	dismissals.Wait()
 	s.hub.Close()

@@ -75,7 +75,8 @@ func (s *Server) serveSocket(c echo.Context) error {
 	k := &socket{server: s, conn: conn, file: f, viewer: greeting.Viewer}
 	conn.SetReadLimit(maxSocketMessage)
 	switch {
-	case f == nil && s.isRenaming(c, greeting.Token):
+	case f == nil && ticket.Path != "":
+		// The token is valid, so its file is between two names. The tab will try again.
 	case f == nil:
 		k.part(ctx, object{"type": "farewell", "why": farewellClosed})
 	default:
@@ -85,12 +86,6 @@ func (s *Server) serveSocket(c echo.Context) error {
 		}
 	}
 	return nil
-}
-
-// isRenaming is true of a valid token whose file is between two names. Its tab will try again.
-func (s *Server) isRenaming(c echo.Context, token string) bool {
-	_, valid := s.sites.Redeem(anchorOf(c.Request()), token)
-	return valid
 }
 
 // part sends a last message, and closes in a way that lets it arrive.

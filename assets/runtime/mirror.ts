@@ -3,6 +3,7 @@
  * With it a change is reported as a few splices, at a cost that doesn't grow with the page.
  */
 
+import { commonEnds } from "./common-ends";
 import { authoredCopy } from "./frozen";
 import { isFrozen, isUnsaved } from "./regions";
 import {
@@ -216,16 +217,8 @@ const isLowSurrogate = (code: number): boolean => (code & 0xfc00) === 0xdc00;
 /** Adds the splice that turns `before`, which lies at `offset`, into `after`. */
 function addSplice(splices: Splice[], offset: number, before: string, after: string): void {
   if (before === after) return;
-  const shortest = Math.min(before.length, after.length);
-  let head = 0;
-  while (head < shortest && before.charCodeAt(head) === after.charCodeAt(head)) head++;
+  let { head, tail } = commonEnds(before, after);
   if (head > 0 && (isLowSurrogate(before.charCodeAt(head)) || isLowSurrogate(after.charCodeAt(head)))) head--;
-  let tail = 0;
-  while (
-    tail < shortest - head &&
-    before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)
-  )
-    tail++;
   if (tail > 0 && isLowSurrogate(before.charCodeAt(before.length - tail))) tail--;
   const from = offset + byteLength(before.slice(0, head));
   splices.push({

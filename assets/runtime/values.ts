@@ -1,5 +1,6 @@
 /** Sets attributes and text in place, and the state of the `persist` controls that they stand for. */
 
+import { commonEnds } from "./common-ends";
 import type { Leaf } from "./mirror";
 import { isPersisted, TAB_ATTRIBUTES } from "./serialize";
 
@@ -47,10 +48,7 @@ function setFieldValue(field: HTMLInputElement | HTMLTextAreaElement, value: str
     field.value = value;
     return;
   }
-  let head = 0;
-  while (head < old.length && old[head] === value[head]) head++;
-  let tail = 0;
-  while (tail < Math.min(old.length, value.length) - head && old.at(-1 - tail) === value.at(-1 - tail)) tail++;
+  const { head, tail } = commonEnds(old, value);
   field.setRangeText(value.slice(head, value.length - tail), head, old.length - tail, "preserve");
 }
 

@@ -29,15 +29,19 @@ const (
 	Dropped  Kind = "dropped"  // a program's write lacked Mine, which went
 )
 
-// conflict is the last merge that could have gone another way: other holds the inputs that give that outcome.
+// conflict is the last merge that could have gone another way: other gives that outcome.
 type conflict struct {
 	result []byte
-	other  [3][]byte
+	other  func() ([]byte, error)
 }
 
 func (d *Document) noteConflict(base, mine, theirs []byte, conflicts []merge.Conflict) {
 	if len(conflicts) > 0 {
-		d.tell(conflict{d.draft.text, [3][]byte{base, theirs, mine}}, Conflict{Collided, conflicts[0].Mine, conflicts[0].Theirs, len(conflicts)})
+		theirsWinning := func() ([]byte, error) {
+			text, _, err := merged(base, theirs, mine)
+			return text, err
+		}
+		d.tell(conflict{d.draft.text, theirsWinning}, Conflict{Collided, conflicts[0].Mine, conflicts[0].Theirs, len(conflicts)})
 	}
 }
 
@@ -54,7 +58,7 @@ func (d *Document) noteDoubt(w write, base State, kind Kind) {
 		}
 	}
 	words := strings.Fields(html.UnescapeString(tags.ReplaceAllString(kept.String(), " ")))
-	d.tell(conflict{w.draftAfter, [3][]byte{other, other, other}}, Conflict{Kind: kind, Mine: strings.Join(words[:min(len(words), 12)], " ")})
+	d.tell(conflict{w.draftAfter, func() ([]byte, error) { return other, nil }}, Conflict{Kind: kind, Mine: strings.Join(words[:min(len(words), 12)], " ")})
 }
 
 var tags = regexp.MustCompile(`<[^>]*>?`)
@@ -79,7 +83,7 @@ func (t *Tab) UseTheirs() error {
 		case c == nil:
 			return errors.New("that conflict is no longer open; both versions are in the history")
 		}
-		other, _, err := merged(c.other[0], c.other[1], c.other[2])
+		other, err := c.other()
 		if err != nil {
 			return err
 		}

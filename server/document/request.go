@@ -73,16 +73,6 @@ func (d *Document) End(id string, succeeded bool) (changed bool) {
 	return changed
 }
 
-// saveNow saves although a request may be open, unless the file is not there to be saved to.
-func (d *Document) saveNow() {
-	if d.file.fault != nil || d.file.waiting != nil {
-		return
-	}
-	if _, err := d.save(); err != nil {
-		slog.Warn("saving", "file", d.path, "error", err)
-	}
-}
-
 // OpenRequests returns the requests that are open, which after a restart are those of the last run.
 func (d *Document) OpenRequests() (open []Request, err error) {
 	err = d.do(func() error {

@@ -107,9 +107,9 @@ func (d *Document) save() (bool, error) {
 	case err != nil:
 		d.keepIfDue()
 	case changed && d.draft.owed:
-		d.wrote(next, next.Text, history.Version{Who: whoMerge}, false)
+		d.wrote(next, next.Text, versionBy(whoMerge), false)
 	case changed:
-		d.wrote(next, next.Text, history.Version{Who: whoPage}, false)
+		d.wrote(next, next.Text, versionBy(whoPage), false)
 	}
 	return changed, err
 }
@@ -120,7 +120,14 @@ func (d *Document) held() bool {
 }
 
 func (d *Document) saveIfDue() {
-	if d.draft.intent != Autosave || d.held() {
+	if d.draft.intent == Autosave && !d.held() {
+		d.saveNow()
+	}
+}
+
+// saveNow saves although a request may be open, unless the file is not there to be saved to.
+func (d *Document) saveNow() {
+	if d.file.fault != nil || d.file.waiting != nil {
 		return
 	}
 	if _, err := d.save(); err != nil {
@@ -152,7 +159,7 @@ func (d *Document) recreate() error {
 	if err := create(d.path, next.Raw); err != nil {
 		return err
 	}
-	d.wrote(next, next.Text, history.Version{Who: whoPage}, false)
+	d.wrote(next, next.Text, versionBy(whoPage), false)
 	return nil
 }
 

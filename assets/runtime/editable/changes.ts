@@ -1,5 +1,7 @@
 /** What one edit did to the DOM, in a form that can be taken back after others have edited too. */
 
+import { commonEnds } from "../common-ends";
+
 type TextChange = { kind: "text"; node: CharacterData; at: number; removed: string; inserted: string } & Context;
 type Context = { lead: string; trail: string };
 type ChildChange = { kind: "children"; record: MutationRecord };
@@ -45,11 +47,7 @@ export function createdBy(records: MutationRecord[]): Node[] {
 }
 
 function textChange(node: CharacterData, before: string, after: string): TextChange {
-  const shorter = Math.min(before.length, after.length);
-  let at = 0;
-  while (at < shorter && before[at] === after[at]) at++;
-  let tail = 0;
-  while (tail < shorter - at && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const { head: at, tail } = commonEnds(before, after);
   const end = after.length - tail;
   return {
     kind: "text",
