@@ -25,7 +25,7 @@ func (s *Server) webHandler() http.Handler {
 		case net.ParseIP(name) != nil:
 			s.noticeRunning(w)
 		default:
-			anchor, live := s.sites.Anchor(strings.TrimSuffix(name, ".localhost"))
+			anchor, live := s.Sites.Anchor(strings.TrimSuffix(name, ".localhost"))
 			if !live {
 				s.noticeNothingOpen(w, r, anchor)
 				return
@@ -38,7 +38,7 @@ func (s *Server) webHandler() http.Handler {
 // hostname returns the name in a Host header, and whether it can only mean this server.
 func (s *Server) hostname(host string) (name string, ours bool) {
 	name, port, err := net.SplitHostPort(strings.ToLower(host))
-	if err != nil || port != strconv.Itoa(s.port) {
+	if err != nil || port != strconv.Itoa(s.Port) {
 		return "", false
 	}
 	slug, isSite := strings.CutSuffix(name, ".localhost")

@@ -21,6 +21,7 @@ import (
 	"htmlclay/server"
 	"htmlclay/server/control"
 	"htmlclay/server/site"
+	"htmlclay/server/workspace"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -62,7 +63,7 @@ func start(t *testing.T) *app {
 }
 
 // headless is a program with no desktop.
-type headless struct{ server.Program }
+type headless struct{ workspace.Program }
 
 func (headless) Version() string     { return "test" }
 func (headless) Quit()               {}

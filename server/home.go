@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"htmlclay/assets"
 	"htmlclay/assets/pages"
 	"htmlclay/server/control"
+	"htmlclay/server/workspace"
 )
 
 // A flood of status lines redraws the home page this often.
@@ -54,11 +56,11 @@ func (s *Server) controlHandler() http.Handler {
 func (s *Server) addAPI(e *echo.Echo, guard ...echo.MiddlewareFunc) {
 	e.POST("/api/action", s.serveAction, guard...)
 	e.GET("/api/history", aboutFile(func(c echo.Context, q fileQuery) error {
-		versions, err := s.versions(q.File)
+		versions, err := s.Versions(q.File)
 		return reply(c, versions, err)
 	}), guard...)
 	e.GET("/api/diff", aboutFile(func(c echo.Context, q fileQuery) error {
-		spans, err := s.diff(q.File, q.From, q.To)
+		spans, err := s.Diff(q.File, q.From, q.To)
 		return reply(c, spans, err)
 	}), guard...)
 	e.GET("/api/version", aboutFile(func(c echo.Context, q fileQuery) error {
@@ -79,7 +81,7 @@ func aboutFile(next func(echo.Context, fileQuery) error) echo.HandlerFunc {
 		if c.Bind(&query) != nil || !filepath.IsAbs(query.File) {
 			return badRequest("give the file's whole path, and versions as numbers")
 		}
-		query.File = resolved(query.File)
+		query.File = workspace.Resolved(query.File)
 		return next(c, query)
 	}
 }
@@ -104,25 +106,16 @@ func (s *Server) serveAction(c echo.Context) error {
 }
 
 func (s *Server) streamStatus(c echo.Context) error {
-	conn, accepted := acceptSocket(c)
-	if !accepted {
-		return nil
-	}
-	defer func() { _ = conn.CloseNow() }()
-	changed, stop := s.Changes()
-	defer stop()
-	ctx := conn.CloseRead(c.Request().Context())
-	for open := true; open && wsjson.Write(ctx, conn, s.Status()) == nil; time.Sleep(homeRefresh) {
-		select {
-		case _, open = <-changed:
-		case <-ctx.Done():
+	return withSocket(c, func(ctx context.Context, conn *websocket.Conn) {
+		ctx = conn.CloseRead(ctx)
+		for changed := s.Changed(); wsjson.Write(ctx, conn, s.Status()) == nil; changed = s.Changed() {
+			select {
+			case <-changed:
+				time.Sleep(homeRefresh)
+			case <-s.stopped:
+				return
+			case <-ctx.Done():
+			}
 		}
-	}
-	return nil
-}
-
-// acceptSocket has answered the request either way.
-func acceptSocket(c echo.Context) (*websocket.Conn, bool) {
-	conn, err := websocket.Accept(c.Response(), c.Request(), nil)
-	return conn, err == nil
+	})
 }

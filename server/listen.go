@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"sync"
 
+	"htmlclay/server/workspace"
 	"htmlclay/wire/peer"
 )
 
@@ -19,9 +20,9 @@ const FirstPort = 1212
 
 var usualPorts = []int{FirstPort, 4545, 9797, 3434, 1111}
 
-// listen binds the port of the last run, or else the first free one.
-func (s *Server) listen() ([]net.Listener, error) {
-	kept := s.sites.Port()
+// listen binds the port of the last run, or else the first free one, and notes it in s.
+func listen(s *workspace.Settings) ([]net.Listener, error) {
+	kept := s.Sites.Port()
 	ports := slices.Clone(usualPorts)
 	if kept > 0 {
 		ports = slices.Insert(ports, 0, kept)
@@ -36,13 +37,13 @@ func (s *Server) listen() ([]net.Listener, error) {
 			errs = append(errs, err)
 			continue
 		}
-		s.port = port
+		s.Port = port
 		if kept > 0 && port != kept {
-			s.notes = append(s.notes, fmt.Sprintf("Port %d is taken, so this run uses port %d and older tabs can't reach it. Free port %[1]d and restart htmlclay.", kept, port))
+			s.Problems = append(s.Problems, fmt.Sprintf("Port %d is taken, so this run uses port %d and older tabs can't reach it. Free port %[1]d and restart htmlclay.", kept, port))
 			return listeners, nil
 		}
-		if err := s.sites.SetPort(port); err != nil {
-			s.notes = append(s.notes, "The port can't be remembered: "+err.Error())
+		if err := s.Sites.SetPort(port); err != nil {
+			s.Problems = append(s.Problems, "The port can't be remembered: "+err.Error())
 		}
 		return listeners, nil
 	}

@@ -10,13 +10,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"htmlclay/server/site"
+	"htmlclay/server/workspace"
 )
 
 // How a request names its document: by a token, or by the address of its page.
 
 var errInvalidToken = echo.NewHTTPError(http.StatusUnauthorized, "invalid token")
 
-type ticketHandler func(c echo.Context, f *openFile, ticket site.Ticket) error
+type ticketHandler func(c echo.Context, f *workspace.File, ticket site.Ticket) error
 
 func (s *Server) withTicket(next ticketHandler) echo.HandlerFunc {
 	return func(c echo.Context) error {
@@ -29,12 +30,12 @@ func (s *Server) withTicket(next ticketHandler) echo.HandlerFunc {
 }
 
 // redeem returns the file that a token is for, or nil.
-func (s *Server) redeem(r *http.Request, token string) (*openFile, site.Ticket) {
-	ticket, valid := s.sites.Redeem(anchorOf(r), token)
+func (s *Server) redeem(r *http.Request, token string) (*workspace.File, site.Ticket) {
+	ticket, valid := s.Sites.Redeem(anchorOf(r), token)
 	if !valid {
 		return nil, ticket
 	}
-	return s.file(ticket.Path), ticket
+	return s.File(ticket.Path), ticket
 }
 
 // pageURL is the address that a page gives as its own.
@@ -49,19 +50,19 @@ func (s *Server) pathAt(r *http.Request, address string) string {
 	if err != nil || parsed.Scheme != "http" || !strings.EqualFold(parsed.Host, r.Host) {
 		return ""
 	}
-	path, err := s.sites.Locate(parsed.Path)
+	path, err := s.Sites.Locate(parsed.Path)
 	if err != nil {
 		return ""
 	}
-	return resolved(path)
+	return workspace.Resolved(path)
 }
 
 // fileHere returns the file at path if it is open on the request's hostname, or nil.
-func (s *Server) fileHere(r *http.Request, path string) *openFile {
+func (s *Server) fileHere(r *http.Request, path string) *workspace.File {
 	if !filepath.IsAbs(path) {
 		return nil
 	}
-	if f := s.file(resolved(path)); f != nil && f.Anchor == anchorOf(r) {
+	if f := s.File(workspace.Resolved(path)); f != nil && f.Anchor == anchorOf(r) {
 		return f
 	}
 	return nil
@@ -70,7 +71,7 @@ func (s *Server) fileHere(r *http.Request, path string) *openFile {
 // speaksForAnother reports whether the request's token or Referer names another document than path.
 func (s *Server) speaksForAnother(r *http.Request, path string) bool {
 	token := cmp.Or(r.Header.Get("Save-Token"), r.URL.Query().Get("token"))
-	if ticket, valid := s.sites.Redeem(anchorOf(r), token); valid && ticket.Path != path {
+	if ticket, valid := s.Sites.Redeem(anchorOf(r), token); valid && ticket.Path != path {
 		return true
 	}
 	referer := s.pathAt(r, r.Referer())

@@ -14,7 +14,7 @@ import (
 // The pages that stand where a document can't be shown.
 
 func (s *Server) notice(w http.ResponseWriter, status int, notice pages.NoticeData) {
-	notice.HomeURL = s.homeURL()
+	notice.HomeURL = s.HomeURL()
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
@@ -33,7 +33,7 @@ func (s *Server) noticeRunning(w http.ResponseWriter) {
 // noticeNothingOpen is the recovery page, which the wire commands recognise by its status and type.
 func (s *Server) noticeNothingOpen(w http.ResponseWriter, r *http.Request, anchor string) {
 	notice := pages.NoticeData{Title: "Nothing is open at this address", Text: "Open the file again to use this page."}
-	if path, err := s.sites.Locate(r.URL.Path); err == nil && anchor != "" && site.IsDocument(path) {
+	if path, err := s.Sites.Locate(r.URL.Path); err == nil && anchor != "" && site.IsDocument(path) {
 		notice.Title, notice.Command = filepath.Base(path)+" is not open", pages.OpenCommand(path)
 	}
 	s.notice(w, http.StatusNotFound, notice)
@@ -41,9 +41,9 @@ func (s *Server) noticeNothingOpen(w http.ResponseWriter, r *http.Request, ancho
 
 func (s *Server) noticeFolder(c echo.Context, anchor string) error {
 	notice := pages.NoticeData{Title: "Pages in " + filepath.Base(anchor), Text: "These files are open at this address. Folders are not listed."}
-	for _, f := range s.openFiles() {
+	for _, f := range s.Files() {
 		if f.Anchor == anchor {
-			notice.Links = append(notice.Links, pages.Link{Label: s.sites.Relative(f.Path), URL: s.sites.URLPath(f.Path)})
+			notice.Links = append(notice.Links, pages.Link{Label: s.Sites.Relative(f.Path), URL: s.Sites.URLPath(f.Path)})
 		}
 	}
 	if len(notice.Links) == 0 {

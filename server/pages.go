@@ -17,20 +17,21 @@ import (
 	"htmlclay/server/document"
 	"htmlclay/server/markup"
 	"htmlclay/server/site"
+	"htmlclay/server/workspace"
 )
 
 // servePath answers for everything outside /_/: documents, the files around them, and folders.
 func (s *Server) servePath(c echo.Context) error {
 	r, anchor := c.Request(), anchorOf(c.Request())
-	path, err := s.sites.Locate(r.URL.Path)
+	path, err := s.Sites.Locate(r.URL.Path)
 	if err != nil {
 		return s.noticeNotFound(c)
 	}
-	if path == s.sites.Home || path == anchor && s.file(path) == nil {
+	if path == s.Sites.Home || path == anchor && s.File(path) == nil {
 		return s.noticeFolder(c, anchor)
 	}
 	// An open file is served from memory while it is missing, so that a reload keeps the page.
-	if f := s.file(path); f != nil && f.Anchor == anchor {
+	if f := s.File(path); f != nil && f.Anchor == anchor {
 		return s.serveOpenFile(c, f)
 	}
 	if isNavigation(r) && isPage(r) && site.IsDocument(path) {
@@ -38,14 +39,14 @@ func (s *Server) servePath(c echo.Context) error {
 			return s.redirectTo(c, f)
 		}
 	}
-	reached, err := s.sites.Reach(anchor, path)
+	reached, err := s.Sites.Reach(anchor, path)
 	switch {
 	case errors.Is(err, site.ErrOutOfReach):
 		return s.refuseRead(c, path)
 	case err != nil:
 		return s.noticeNotFound(c)
 	}
-	if f := s.file(reached); f != nil && f.Anchor == anchor {
+	if f := s.File(reached); f != nil && f.Anchor == anchor {
 		return s.serveOpenFile(c, f)
 	}
 	return s.serveReadOnly(c, anchor, reached)
@@ -58,23 +59,23 @@ func isNavigation(r *http.Request) bool {
 }
 
 // openByLink returns the open file that a link leads to, and opens one in a trusted folder. Else nil.
-func (s *Server) openByLink(path string) *openFile {
-	path = resolved(path)
-	if f := s.file(path); f != nil {
+func (s *Server) openByLink(path string) *workspace.File {
+	path = workspace.Resolved(path)
+	if f := s.File(path); f != nil {
 		return f
 	}
-	if !site.IsClay(path) || !s.sites.IsTrusted(path) {
+	if !site.IsClay(path) || !s.Sites.IsTrusted(path) {
 		return nil
 	}
-	f, err := s.open(path, true)
+	f, err := s.Open(path, true)
 	if err != nil {
 		return nil
 	}
 	return f
 }
 
-func (s *Server) redirectTo(c echo.Context, f *openFile) error {
-	target, err := url.Parse(s.urlOf(f.Anchor, f.Path))
+func (s *Server) redirectTo(c echo.Context, f *workspace.File) error {
+	target, err := url.Parse(s.URLOf(f.Anchor, f.Path))
 	if err != nil {
 		return err
 	}
@@ -82,8 +83,8 @@ func (s *Server) redirectTo(c echo.Context, f *openFile) error {
 	return c.Redirect(http.StatusFound, target.String())
 }
 
-func (s *Server) serveOpenFile(c echo.Context, f *openFile) error {
-	state, err := f.document.Current()
+func (s *Server) serveOpenFile(c echo.Context, f *workspace.File) error {
+	state, err := f.Document.Current()
 	if err != nil {
 		return s.noticeUnreadable(c, f.Path, err)
 	}
@@ -107,7 +108,7 @@ func writePage(c echo.Context, encoding markup.Encoding, parts ...[]byte) error 
 func (s *Server) serveReadOnly(c echo.Context, anchor, path string) error {
 	root := anchor
 	if !strings.HasPrefix(path, anchor+string(filepath.Separator)) {
-		root = s.sites.Home
+		root = s.Sites.Home
 	}
 	opened, info, err := openBelow(root, path)
 	if err != nil {
@@ -125,7 +126,7 @@ func (s *Server) serveReadOnly(c echo.Context, anchor, path string) error {
 	}
 	text := markup.Strip(state.Text)
 	if isNavigation(c.Request()) && isPage(c.Request()) {
-		text = markup.WithBanner(text, pages.Banner(path, s.homeURL()))
+		text = markup.WithBanner(text, pages.Banner(path, s.HomeURL()))
 	}
 	return writePage(c, state.Encoding, text)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"htmlclay/assets"
+	"htmlclay/server/control"
 	"htmlclay/server/document"
 	"htmlclay/server/history"
 	"htmlclay/server/merge"
@@ -43,8 +44,8 @@ func (s *Server) siteRoutes() http.Handler {
 	e.POST("/_/live-sync/save", s.serveRelay, onlyOwnPages)
 
 	e.GET("/_/wire/subscribe", s.serveWire(s.subscribe), onlyOwnPagesAndPrograms)
-	e.POST("/_/wire/send", s.serveWire(s.hub.ServeSend), onlyOwnPagesAndPrograms)
-	e.GET("/_/wire/answer", s.serveWire(s.hub.ServeAnswer), onlyOwnPagesAndPrograms)
+	e.POST("/_/wire/send", s.serveWire(s.Hub.ServeSend), onlyOwnPagesAndPrograms)
+	e.GET("/_/wire/answer", s.serveWire(s.Hub.ServeAnswer), onlyOwnPagesAndPrograms)
 
 	e.Any("/_/*", func(echo.Context) error { return echo.ErrNotFound })
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/*", s.servePath)
@@ -92,21 +93,6 @@ func bundle(name string) echo.HandlerFunc {
 	}
 }
 
-// outcome is the body of a JSON route's answer.
-type outcome struct {
-	OK      bool   `json:"ok"`
-	Error   string `json:"error,omitempty"`
-	Msg     string `json:"msg"`
-	MsgType string `json:"msgType,omitempty"`
-	Code    string `json:"code,omitempty"`
-	Etag    string `json:"etag,omitempty"`
-	SaveID  string `json:"saveId,omitempty"`
-}
-
-func success(msg string) outcome { return outcome{OK: true, Msg: msg, MsgType: "success"} }
-
-func failure(msg string) outcome { return outcome{Error: msg, Msg: msg, MsgType: "error"} }
-
 var errorCodes = map[int]string{
 	http.StatusBadRequest:            "bad-request",
 	http.StatusUnauthorized:          "unauthorized",
@@ -151,7 +137,7 @@ func writeError(err error, c echo.Context) {
 		slog.Warn("request failed", "route", c.Path(), "error", err)
 	}
 	if !c.Response().Committed {
-		body := failure(msg)
+		body := control.Failed(msg)
 		body.Code = errorCodes[status]
 		_ = c.JSON(status, body)
 	}

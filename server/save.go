@@ -12,9 +12,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"htmlclay/server/control"
 	"htmlclay/server/document"
 	"htmlclay/server/markup"
 	"htmlclay/server/site"
+	"htmlclay/server/workspace"
 )
 
 const (
@@ -22,7 +24,7 @@ const (
 	maxSaveID = 128
 )
 
-func serveSave(c echo.Context, f *openFile, ticket site.Ticket) error {
+func serveSave(c echo.Context, f *workspace.File, ticket site.Ticket) error {
 	r := c.Request()
 	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); strings.HasSuffix(mediaType, "json") {
 		return echo.NewHTTPError(http.StatusUnsupportedMediaType, "send the document as text, not JSON")
@@ -34,7 +36,7 @@ func serveSave(c echo.Context, f *openFile, ticket site.Ticket) error {
 	if len(bytes.TrimSpace(body)) == 0 {
 		return echo.NewHTTPError(http.StatusBadRequest, "empty body")
 	}
-	editors, relayedAt := f.feed.Audience()
+	editors, relayedAt := f.Feed.Audience()
 	post := document.Post{
 		Text:     markup.Strip(bytes.TrimPrefix(body, []byte("\uFEFF"))),
 		Tab:      ticket.Tab,
@@ -48,14 +50,14 @@ func serveSave(c echo.Context, f *openFile, ticket site.Ticket) error {
 	if id := r.Header.Get("Save-ID"); len(id) <= maxSaveID {
 		post.SaveID = id
 	}
-	posted, err := f.document.Post(post)
+	posted, err := f.Document.Post(post)
 	if err != nil {
 		return err
 	}
 	if posted.Stale {
 		return refuseStale(c, f, posted)
 	}
-	answer := success("Saved")
+	answer := control.Success("Saved")
 	answer.Etag, answer.SaveID = posted.Etag, posted.SaveID
 	if posted.Conflicts > 0 {
 		answer.MsgType = "warning"
@@ -64,11 +66,11 @@ func serveSave(c echo.Context, f *openFile, ticket site.Ticket) error {
 	return c.JSON(http.StatusOK, answer)
 }
 
-func refuseStale(c echo.Context, f *openFile, posted document.Posted) error {
+func refuseStale(c echo.Context, f *workspace.File, posted document.Posted) error {
 	answer := struct {
-		outcome
+		control.Outcome
 		ChangedBy string `json:"changedBy,omitempty"`
-	}{outcome: failure(filepath.Base(f.Path) + " has changed since this tab last saw it, so nothing was saved")}
+	}{Outcome: control.Failed(filepath.Base(f.Path) + " has changed since this tab last saw it, so nothing was saved")}
 	answer.Code, answer.Etag, answer.SaveID = "conflict", posted.Etag, posted.SaveID
 	if posted.ByTab {
 		answer.ChangedBy = "another-tab"
@@ -94,8 +96,8 @@ func readBody(c echo.Context, limit int64, tooLarge string) ([]byte, error) {
 	return body.Bytes(), nil
 }
 
-func serveRead(c echo.Context, f *openFile, _ site.Ticket) error {
-	state, err := f.document.Current()
+func serveRead(c echo.Context, f *workspace.File, _ site.Ticket) error {
+	state, err := f.Document.Current()
 	if err != nil {
 		return err
 	}
@@ -128,15 +130,15 @@ type documentFacts struct {
 	WireMode     string         `json:"wireMode,omitempty"`
 }
 
-func (s *Server) serveMeta(c echo.Context, f *openFile, _ site.Ticket) error {
-	state, err := f.document.Current()
+func (s *Server) serveMeta(c echo.Context, f *workspace.File, _ site.Ticket) error {
+	state, err := f.Document.Current()
 	if err != nil {
 		return err
 	}
-	info := f.document.Info()
+	info := f.Document.Info()
 	facts := documentFacts{
 		fileFacts: fileFacts{
-			Path:         s.sites.Relative(f.Path),
+			Path:         s.Sites.Relative(f.Path),
 			AbsolutePath: f.Path,
 			Name:         filepath.Base(f.Path),
 			Size:         len(state.Raw),
@@ -147,7 +149,7 @@ func (s *Server) serveMeta(c echo.Context, f *openFile, _ site.Ticket) error {
 		Upload:       map[string]any{"allowed": true, "maxBytes": maxUpload},
 		WireBudgetMs: 300_000,
 	}
-	if handler := s.hub.Status(f.Path).Handler; handler != nil {
+	if handler := s.Hub.Status(f.Path).Handler; handler != nil {
 		facts.WireMode = handler.Mode
 	}
 	return c.JSON(http.StatusOK, struct {
@@ -158,8 +160,8 @@ func (s *Server) serveMeta(c echo.Context, f *openFile, _ site.Ticket) error {
 }
 
 // denyTrust answers a page that asks to have its folder trusted. Only the person can do that.
-func denyTrust(c echo.Context, _ *openFile, _ site.Ticket) error {
-	answer := failure("denied")
+func denyTrust(c echo.Context, _ *workspace.File, _ site.Ticket) error {
+	answer := control.Failed("denied")
 	answer.Msg = "A page can't trust its own folder. Use the tray, or run: htmlclay trust FOLDER"
 	return c.JSON(http.StatusOK, answer)
 }

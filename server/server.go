@@ -1,5 +1,4 @@
-// Package server is the running app behind its HTTP routes: it serves documents, connects them to
-// the wire, and answers the tray, the command line and the home page.
+// Package server puts a workspace behind HTTP: start-up, guards and routes. Only here is Echo known.
 package server
 
 import (
@@ -11,70 +10,38 @@ import (
 	"sync"
 	"time"
 
-	"htmlclay/server/document"
-	"htmlclay/server/history"
 	"htmlclay/server/site"
-	"htmlclay/server/watch"
-	"htmlclay/wire/hub"
+	"htmlclay/server/workspace"
 )
 
 const shutdownPatience = 3 * time.Second
 
-// Program is what the server needs from the program that runs it.
-type Program interface {
-	Version() string
-	// Quit has Shutdown called, without waiting for it.
-	Quit()
-	// NewPage writes a starter page under a name that is still free.
-	NewPage() (path string, err error)
-	ShowInFolder(path string) error
-	StartsAtLogin() bool
-	SetStartAtLogin(on bool) error
-}
-
-// Server is one running app.
+// Server is a workspace behind its routes.
 type Server struct {
-	program Program
-	sites   *site.Registry
-	store   *history.Store
-	watcher *watch.Watcher
-	hub     *hub.Hub
-	port    int
-	// notes are problems from start-up, which last for the run.
-	notes []string
+	*workspace.Workspace
 
 	web, control *http.Server
-	// running counts the goroutines that outlive the call which started them.
-	running sync.WaitGroup
-	changes signal
-
-	// opening orders whatever adds to files or takes from it.
-	opening sync.Mutex
-	mu      sync.Mutex
-	files   map[string]*openFile
-	stopped bool
+	serving      sync.WaitGroup
+	stopped      chan struct{}
 }
 
 // Start serves the user's open files. Only one server may run on the same dirs.
-func Start(dirs site.Dirs, program Program) (*Server, error) {
+func Start(dirs site.Dirs, program workspace.Program) (*Server, error) {
 	sites, err := site.Load(dirs)
 	if err != nil {
 		return nil, err
 	}
-	store, err := history.Open(dirs.Data)
+	settings := workspace.Settings{Program: program, Sites: sites, Problems: sites.Problems}
+	listeners, err := listen(&settings)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{program: program, sites: sites, store: store, notes: sites.Problems, files: map[string]*openFile{}}
-	listeners, err := s.listen()
-	if err != nil {
-		return nil, errors.Join(err, store.Close())
-	}
-	s.watcher = watch.New()
-	s.hub = hub.New(s.hooks())
-	var reopened []*openFile
-	for _, file := range sites.Files() {
-		reopened = append(reopened, s.adopt(file, document.Resume))
+	s := &Server{stopped: make(chan struct{})}
+	if s.Workspace, err = workspace.Start(settings); err != nil {
+		for _, listener := range listeners {
+			err = errors.Join(err, listener.Close())
+		}
+		return nil, err
 	}
 	s.web = newHTTPServer(s.webHandler())
 	s.web.ConnContext = rememberOwner
@@ -82,7 +49,6 @@ func Start(dirs site.Dirs, program Program) (*Server, error) {
 	for _, listener := range listeners {
 		s.serve(s.web, listener)
 	}
-	s.running.Go(func() { s.resume(reopened) })
 	return s, nil
 }
 
@@ -98,7 +64,7 @@ func newHTTPServer(handler http.Handler) *http.Server {
 func (s *Server) ServeControl(listener net.Listener) { s.serve(s.control, listener) }
 
 func (s *Server) serve(server *http.Server, listener net.Listener) {
-	s.running.Go(func() {
+	s.serving.Go(func() {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			slog.Error("serving", "address", listener.Addr(), "error", err)
 		}
@@ -107,32 +73,15 @@ func (s *Server) serve(server *http.Server, listener net.Listener) {
 
 // Shutdown lets tabs save, ends all streams and closes history. The files stay open for the next run.
 func (s *Server) Shutdown() error {
-	s.opening.Lock()
-	s.mu.Lock()
-	s.stopped = true
-	s.mu.Unlock()
-	s.opening.Unlock()
-
-	files := s.openFiles()
-	var dismissals sync.WaitGroup
-	for _, file := range files {
-		dismissals.Go(func() { file.dismissTabs(document.Quit) })
-	}
-	dismissals.Wait()
-	s.hub.Close()
-	s.changes.close()
-
-	ctx, cancel := context.WithTimeout(context.Background(), shutdownPatience)
-	defer cancel()
-	for _, server := range []*http.Server{s.web, s.control} {
-		if server.Shutdown(ctx) != nil {
-			_ = server.Close()
+	return s.Stop(func() {
+		close(s.stopped)
+		ctx, cancel := context.WithTimeout(context.Background(), shutdownPatience)
+		defer cancel()
+		for _, server := range []*http.Server{s.web, s.control} {
+			if server.Shutdown(ctx) != nil {
+				_ = server.Close()
+			}
 		}
-	}
-	errs := []error{s.watcher.Close()}
-	for _, file := range files {
-		errs = append(errs, file.document.Close(document.Quit))
-	}
-	s.running.Wait()
-	return errors.Join(append(errs, s.store.Close())...)
+		s.serving.Wait()
+	})
 }

@@ -2,240 +2,32 @@ package server
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"log/slog"
-	"sync"
-	"time"
+
+	"htmlclay/server/site"
+	"htmlclay/server/tabs"
+	"htmlclay/server/workspace"
 
 	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
 	"github.com/labstack/echo/v4"
-
-	"htmlclay/server/document"
-	"htmlclay/server/markup"
-	"htmlclay/wire"
-	"htmlclay/wire/hub"
 )
-
-// The socket between a tab of our runtime and its document. docs/architecture.md lists the messages.
-
-// A page's serialisation can be longer than its source.
-const maxSocketMessage = 2 * markup.MaxSize
-
-// farewell tells a tab whether to come back.
-type farewell string
-
-const (
-	farewellClosed  farewell = "closed"
-	farewellRestart farewell = "restart"
-)
-
-// hello is a tab's first message. Its DOM follows as one binary message of Size bytes.
-type hello struct {
-	document.Joining
-	Token  string   `json:"token"`
-	Page   string   `json:"page"`
-	Size   int      `json:"size"`
-	Follow []string `json:"follow"`
-	After  int64    `json:"after"`
-}
-
-type object = map[string]any
-
-type socket struct {
-	server *Server
-	conn   *websocket.Conn
-	file   *openFile
-	tab    *document.Tab
-	viewer bool
-	// updating keeps updates in the order in which they were made.
-	updating sync.Mutex
-}
 
 func (s *Server) serveSocket(c echo.Context) error {
-	conn, accepted := acceptSocket(c)
-	if !accepted {
-		return nil
-	}
-	defer func() { _ = conn.CloseNow() }()
-	ctx, cancel := context.WithCancel(c.Request().Context())
-	defer cancel()
-	var greeting hello
-	if wsjson.Read(ctx, conn, &greeting) != nil {
-		return nil
-	}
-	f, ticket := s.redeem(c.Request(), greeting.Token)
-	greeting.Tab = ticket.Tab
-	if greeting.Token == "" {
-		f, greeting.Viewer = s.fileHere(c.Request(), s.pathAt(c.Request(), greeting.Page)), true
-	}
-	k := &socket{server: s, conn: conn, file: f, viewer: greeting.Viewer}
-	conn.SetReadLimit(maxSocketMessage)
-	switch {
-	case f == nil && ticket.Path != "":
-		// The token is valid, so its file is between two names. The tab will try again.
-	case f == nil:
-		k.part(ctx, object{"type": "farewell", "why": farewellClosed})
-	default:
-		if err := k.run(ctx, greeting); err != nil && !errors.Is(err, document.ErrClosed) {
-			slog.Warn("tab", "file", f.Path, "error", err)
-			k.part(ctx, object{"type": "refused", "msg": err.Error()})
+	r := c.Request()
+	find := func(token, address string) (*workspace.File, site.Ticket) {
+		if token == "" {
+			return s.fileHere(r, s.pathAt(r, address)), site.Ticket{}
 		}
+		return s.redeem(r, token)
+	}
+	return withSocket(c, func(ctx context.Context, conn *websocket.Conn) { tabs.Serve(ctx, conn, s.Workspace, find) })
+}
+
+// withSocket upgrades the request, and closes the socket after use.
+func withSocket(c echo.Context, use func(context.Context, *websocket.Conn)) error {
+	// A refused upgrade has been answered already.
+	if conn, err := websocket.Accept(c.Response(), c.Request(), nil); err == nil {
+		defer func() { _ = conn.CloseNow() }()
+		use(c.Request().Context(), conn)
 	}
 	return nil
-}
-
-// part sends a last message, and closes in a way that lets it arrive.
-func (k *socket) part(ctx context.Context, message object) {
-	k.send(ctx, message)
-	_ = k.conn.Close(websocket.StatusNormalClosure, "")
-}
-
-// send ignores errors: a socket that can't be written to also fails its next read.
-func (k *socket) send(ctx context.Context, message any) {
-	_ = k.conn.Write(ctx, websocket.MessageText, wire.JSON(message))
-}
-
-// run returns nil when the tab has gone, and otherwise why it can't be served.
-func (k *socket) run(ctx context.Context, greeting hello) error {
-	f := k.file
-	f.sockets.RLock()
-	defer f.sockets.RUnlock()
-	select {
-	case <-f.dismissed:
-		return nil
-	default:
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	var pumps sync.WaitGroup
-	defer pumps.Wait()
-	defer cancel()
-	pumps.Go(func() { k.awaitDismissal(ctx, cancel) })
-
-	if greeting.Size < 0 || greeting.Size > maxSocketMessage {
-		return fmt.Errorf("the page can't be saved: %w", document.ErrTooLarge)
-	}
-	dom, received := k.readDOM(ctx, greeting.Size)
-	if !received {
-		return nil
-	}
-	joining := greeting.Joining
-	joining.DOM = dom
-	tab, err := f.document.Join(joining)
-	if err != nil {
-		return err
-	}
-	defer tab.Leave()
-	k.tab = tab
-	frames := k.server.hub.Follow(f.Path, greeting.Follow, greeting.After)
-	defer frames.Close()
-
-	k.send(ctx, object{"type": "welcome", "path": f.Path, "urlPath": k.server.sites.URLPath(f.Path), "historyUrl": k.server.historyURL(f.Path)})
-	pumps.Go(func() { k.pumpUpdates(ctx) })
-	pumps.Go(func() {
-		defer cancel() // a tab that fell too far behind reconnects and catches up
-		k.pumpFrames(ctx, frames)
-	})
-	return k.listen(ctx)
-}
-
-func (k *socket) readDOM(ctx context.Context, size int) (dom []byte, received bool) {
-	_, message, err := k.conn.Reader(ctx)
-	if err != nil {
-		return nil, false
-	}
-	// One byte more than the message, so that the read reaches its end.
-	document.MakeRoom(size)
-	dom = make([]byte, size+1)
-	n, err := io.ReadFull(message, dom)
-	return dom[:n], n == size && errors.Is(err, io.ErrUnexpectedEOF)
-}
-
-// awaitDismissal asks the tab to save and go, and cuts it off if it doesn't.
-func (k *socket) awaitDismissal(ctx context.Context, cancel func()) {
-	select {
-	case <-ctx.Done():
-		return
-	case <-k.file.dismissed:
-	}
-	defer time.AfterFunc(savingPatience, cancel).Stop()
-	k.send(ctx, object{"type": "farewell", "why": k.file.farewell})
-	<-ctx.Done()
-}
-
-func (k *socket) pumpUpdates(ctx context.Context) {
-	changed, stop := k.server.Changes()
-	defer stop()
-	var told *hub.Handler
-	for first, recheck := true, true; ; first = false {
-		if recheck {
-			handler := k.server.hub.Status(k.file.Path).Handler
-			if first || (handler == nil) != (told == nil) || handler != nil && *handler != *told {
-				k.send(ctx, handlerMessage(handler))
-			}
-			told = handler
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-k.tab.Awake():
-			recheck = false
-			k.update(ctx)
-		case _, recheck = <-changed:
-			if !recheck {
-				return
-			}
-		}
-	}
-}
-
-func handlerMessage(handler *hub.Handler) object {
-	if handler == nil {
-		return object{"type": "handler"}
-	}
-	return object{"type": "handler", "command": handler.Command}
-}
-
-// update sends the tab what it lacks, and returns the revision that it will then have.
-func (k *socket) update(ctx context.Context) int64 {
-	k.updating.Lock()
-	defer k.updating.Unlock()
-	update, revision, err := k.tab.Next()
-	if err != nil && update != nil {
-		update.Problem = err.Error()
-	}
-	if update != nil {
-		k.send(ctx, struct {
-			Type string `json:"type"`
-			*document.Update
-		}{"update", update})
-	}
-	return revision
-}
-
-type delivery struct {
-	Seq     int64           `json:"seq"`
-	Frame   json.RawMessage `json:"frame"`
-	Changed bool            `json:"changed,omitempty"`
-}
-
-func (k *socket) pumpFrames(ctx context.Context, frames *hub.Subscription) {
-	for {
-		batch, err := frames.Next(ctx)
-		if err != nil {
-			return
-		}
-		deliveries, revision := make([]delivery, len(batch)), int64(0)
-		for i, d := range batch {
-			deliveries[i] = delivery{Seq: d.Seq, Frame: d.JSON}
-			if d.Frame.Terminal() {
-				// The end of a request never overtakes its edit.
-				deliveries[i].Changed, revision = k.file.landing.hasChanged(d.Frame.ID), k.update(ctx)
-			}
-		}
-		k.send(ctx, object{"type": "frames", "deliveries": deliveries, "revision": revision})
-	}
 }

@@ -9,8 +9,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"htmlclay/server/live"
+	"htmlclay/server/compat"
 	"htmlclay/server/markup"
+	"htmlclay/server/workspace"
 )
 
 const (
@@ -23,7 +24,7 @@ var errUnknownPage = echo.NewHTTPError(http.StatusNotFound, "unknown page")
 func badRequest(msg string) error { return echo.NewHTTPError(http.StatusBadRequest, msg) }
 
 // syncedFile returns the open file that a sync request names.
-func (s *Server) syncedFile(r *http.Request) (*openFile, error) {
+func (s *Server) syncedFile(r *http.Request) (*workspace.File, error) {
 	address := pageURL(r)
 	if address == "" {
 		return nil, badRequest("name the page with document-url")
@@ -47,12 +48,12 @@ func (s *Server) serveSync(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	lane, known := laneNamed(cmp.Or(c.QueryParam("lane"), string(live.Editing)))
+	lane, known := laneNamed(cmp.Or(c.QueryParam("lane"), string(compat.Editing)))
 	if !known {
 		return badRequest("lane must be live or saved")
 	}
 	since, _ := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), c.QueryParam("lastEventId")), 10, 64)
-	s.stream(c, []live.Subscription{{Feed: f.feed, Lane: lane, Since: since, ResumeID: c.QueryParam("resume-id")}}, false)
+	s.stream(c, []compat.Subscription{{Feed: f.Feed, Lane: lane, Since: since, ResumeID: c.QueryParam("resume-id")}}, false)
 	return nil
 }
 
@@ -61,7 +62,7 @@ func (s *Server) serveSyncList(c echo.Context, entries []string) error {
 	if len(entries) > maxSyncEntries {
 		return badRequest("a stream can carry 256 subscriptions at most")
 	}
-	subscriptions := make([]live.Subscription, len(entries))
+	subscriptions := make([]compat.Subscription, len(entries))
 	for i, entry := range entries {
 		name, rest, _ := strings.Cut(entry, ":")
 		number, address, _ := strings.Cut(rest, ":")
@@ -70,24 +71,22 @@ func (s *Server) serveSyncList(c echo.Context, entries []string) error {
 		if !known || err != nil || since < 0 || address == "" {
 			return badRequest("each s must be lane:since:address")
 		}
-		subscriptions[i] = live.Subscription{Lane: lane, Since: since}
+		subscriptions[i] = compat.Subscription{Lane: lane, Since: since}
 		if f := s.fileHere(c.Request(), s.pathAt(c.Request(), address)); f != nil {
-			subscriptions[i].Feed = f.feed
+			subscriptions[i].Feed = f.Feed
 		}
 	}
 	s.stream(c, subscriptions, true)
 	return nil
 }
 
-func (s *Server) stream(c echo.Context, subscriptions []live.Subscription, listForm bool) {
-	defer s.changes.raise()
-	c.Response().Before(s.changes.raise)
-	live.Serve(c.Request().Context(), c.Response(), subscriptions, listForm)
+func (s *Server) stream(c echo.Context, subscriptions []compat.Subscription, listForm bool) {
+	compat.Serve(c.Request().Context(), c.Response(), subscriptions, listForm)
 }
 
-func laneNamed(name string) (live.Lane, bool) {
-	lane := live.Lane(name)
-	return lane, lane == live.Editing || lane == live.Viewing
+func laneNamed(name string) (compat.Lane, bool) {
+	lane := compat.Lane(name)
+	return lane, lane == compat.Editing || lane == compat.Viewing
 }
 
 func (s *Server) serveRelay(c echo.Context) error {
@@ -95,7 +94,7 @@ func (s *Server) serveRelay(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	body, err := readBody(c, live.MaxHTML, "body too large (max 12MB)")
+	body, err := readBody(c, compat.MaxHTML, "body too large (max 12MB)")
 	if err != nil {
 		return err
 	}
@@ -115,13 +114,13 @@ func (s *Server) serveRelay(c echo.Context) error {
 	if c.Path() == "/_/sync" && !markup.IsDocument(html) {
 		return echo.NewHTTPError(http.StatusUnprocessableEntity, "body is not an HTML document")
 	}
-	lane, snapshot := live.Viewing, live.Snapshot{HTML: string(html), Sender: relay.Sender}
+	lane, snapshot := compat.Viewing, compat.Snapshot{HTML: string(html), Sender: relay.Sender}
 	if page != "" {
-		lane, snapshot.Etag = live.Editing, relay.Etag
+		lane, snapshot.Etag = compat.Editing, relay.Etag
 		if relay.IdentityMap != nil {
 			snapshot.IdentityMap, _ = json.Marshal(relay.IdentityMap)
 		}
 	}
-	f.feed.Relay(lane, snapshot)
+	f.Feed.Relay(lane, snapshot)
 	return c.JSON(http.StatusOK, map[string]bool{"ok": true})
 }

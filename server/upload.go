@@ -17,7 +17,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"htmlclay/server/atomicfile"
+	"htmlclay/server/control"
 	"htmlclay/server/site"
+	"htmlclay/server/workspace"
 )
 
 const (
@@ -38,9 +40,9 @@ type upload struct {
 	Bytes int    `json:"bytes"`
 }
 
-func (s *Server) uploadsFolder() string { return filepath.Join(s.sites.Pages(), "uploads") }
+func (s *Server) uploadsFolder() string { return filepath.Join(s.Sites.Pages(), "uploads") }
 
-func (s *Server) serveUpload(c echo.Context, f *openFile, _ site.Ticket) error {
+func (s *Server) serveUpload(c echo.Context, f *workspace.File, _ site.Ticket) error {
 	given, content, err := uploadedFile(c)
 	if err != nil {
 		return err
@@ -64,9 +66,9 @@ func (s *Server) serveUpload(c echo.Context, f *openFile, _ site.Ticket) error {
 	}
 	address := url.URL{Path: uploadsRoute + filepath.Base(folder) + "/" + name}
 	return c.JSON(http.StatusOK, struct {
-		outcome
+		control.Outcome
 		Uploads []upload `json:"uploads"`
-	}{success("Uploaded"), []upload{{Name: name, URL: address.EscapedPath(), Bytes: len(content)}}})
+	}{control.Success("Uploaded"), []upload{{Name: name, URL: address.EscapedPath(), Bytes: len(content)}}})
 }
 
 func uploadedFile(c echo.Context) (name string, content []byte, err error) {
@@ -114,7 +116,7 @@ func (s *Server) serveUploaded(c echo.Context) error {
 		return echo.ErrNotFound
 	}
 	file := filepath.Join(s.uploadsFolder(), name)
-	if s.sites.Servable(file) != nil {
+	if s.Sites.Servable(file) != nil {
 		return echo.ErrNotFound
 	}
 	opened, info, err := openBelow(s.uploadsFolder(), file)

@@ -14,8 +14,8 @@ import (
 // App is what the tray shows and drives. Its methods are called from several goroutines.
 type App interface {
 	Status() control.Status
-	// Changes receives after each change of the status, until stop is called.
-	Changes() (changed <-chan struct{}, stop func())
+	// Changed returns a channel that closes at the next change of the status.
+	Changed() <-chan struct{}
 	Do(context.Context, control.Action) (control.Result, error)
 }
 

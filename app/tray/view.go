@@ -33,9 +33,8 @@ func newView(ctx context.Context, app App) *view {
 
 // follow redraws on each change until ctx ends. It keeps a timer only while a request runs.
 func (v *view) follow(ctx context.Context) {
-	changed, stop := v.actions.app.Changes()
-	defer stop()
 	for ctx.Err() == nil {
+		changed := v.actions.app.Changed()
 		var tick <-chan time.Time
 		if busy := v.redraw(); busy {
 			tick = time.After(time.Second)

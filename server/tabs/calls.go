@@ -1,4 +1,4 @@
-package server
+package tabs
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/coder/websocket/wsjson"
 
+	"htmlclay/server/control"
 	"htmlclay/server/document"
 )
 
@@ -48,25 +49,25 @@ func (k *socket) listen(ctx context.Context) error {
 func (k *socket) call(message tabMessage) any {
 	switch message.Type {
 	case "wire":
-		return k.server.hub.SendFromPage(k.file.Path, message.Frame)
+		return k.workspace.Hub.SendFromPage(k.file.Path, message.Frame)
 	case "pull":
 		k.tab.Pull()
-		return success("")
+		return control.Success("")
 	case "save":
 		return k.save(message.Mode)
 	case "useTheirs":
 		return outcomeOf("The other version is in the page now.", k.tab.UseTheirs())
 	case "undo":
 		if k.viewer {
-			return failure("this page is open for viewing only")
+			return control.Failed("this page is open for viewing only")
 		}
-		undone, err := k.file.document.Undo(message.Request)
+		undone, err := k.file.Document.Undo(message.Request)
 		return outcomeOf("Took back "+undone+".", err)
 	}
-	return failure(fmt.Sprintf("unknown message %q; reload the page", message.Type))
+	return control.Failed(fmt.Sprintf("unknown message %q; reload the page", message.Type))
 }
 
-func (k *socket) save(mode document.SaveMode) outcome {
+func (k *socket) save(mode document.SaveMode) control.Outcome {
 	saved, err := k.tab.Save(mode)
 	answer := outcomeOf("Saved", err)
 	answer.Etag = saved.Etag
@@ -81,9 +82,9 @@ func (k *socket) save(mode document.SaveMode) outcome {
 	return answer
 }
 
-func outcomeOf(msg string, err error) outcome {
+func outcomeOf(msg string, err error) control.Outcome {
 	if err != nil {
-		return failure(err.Error())
+		return control.Failed(err.Error())
 	}
-	return success(msg)
+	return control.Success(msg)
 }

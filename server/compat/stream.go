@@ -1,4 +1,4 @@
-package live
+package compat
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	"htmlclay/wire"
 	"htmlclay/wire/sse"
+	"htmlclay/wire/wake"
 )
 
 // Subscription asks for one lane of a feed.
@@ -24,7 +25,7 @@ type reader struct {
 	feed  *Feed
 	lane  Lane
 	after int64
-	awake chan struct{}
+	awake *wake.Signal
 }
 
 type cursor struct {
@@ -37,7 +38,7 @@ type cursor struct {
 // Serve streams the subscriptions until the client leaves or one of their feeds closes.
 // In the list form, events carry the index of their subscription.
 func Serve(ctx context.Context, w http.ResponseWriter, subscriptions []Subscription, listForm bool) {
-	awake := make(chan struct{}, 1)
+	awake := new(wake.Signal)
 	readers := make([]*reader, len(subscriptions))
 	for i, subscription := range subscriptions {
 		if subscription.Feed != nil {
@@ -49,6 +50,7 @@ func Serve(ctx context.Context, w http.ResponseWriter, subscriptions []Subscript
 	keepalive := time.NewTicker(sse.KeepaliveEvery)
 	defer keepalive.Stop()
 	for first := true; ; first = false {
+		woken := awake.Next()
 		for i, r := range readers {
 			if !send(out, r, i, listForm, first) {
 				return
@@ -60,7 +62,7 @@ func Serve(ctx context.Context, w http.ResponseWriter, subscriptions []Subscript
 		select {
 		case <-ctx.Done():
 			return
-		case <-awake:
+		case <-woken:
 		case <-keepalive.C:
 			if out.Keepalive() != nil {
 				return
@@ -93,7 +95,7 @@ func send(out *sse.Writer, r *reader, index int, listForm, first bool) bool {
 	return open
 }
 
-func (f *Feed) join(s Subscription, awake chan struct{}) *reader {
+func (f *Feed) join(s Subscription, awake *wake.Signal) *reader {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	r := &reader{feed: f, lane: s.Lane, after: s.Since, awake: awake}
@@ -110,6 +112,7 @@ func (f *Feed) join(s Subscription, awake chan struct{}) *reader {
 		}
 	}
 	f.streams[r] = struct{}{}
+	f.audienceChanged()
 	f.stopLingering()
 	return r
 }
@@ -134,6 +137,7 @@ func (r *reader) leave() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	delete(f.streams, r)
+	f.audienceChanged()
 	if len(f.streams) > 0 || f.closed {
 		return
 	}

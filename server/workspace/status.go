@@ -1,4 +1,4 @@
-package server
+package workspace
 
 import (
 	"fmt"
@@ -10,28 +10,28 @@ import (
 	"htmlclay/server/control"
 )
 
-// Changes wakes the caller whenever Status may have changed. The channel closes at shutdown.
-func (s *Server) Changes() (changed <-chan struct{}, stop func()) { return s.changes.listen() }
+// Changed returns a channel that closes when Status may next have changed.
+func (w *Workspace) Changed() <-chan struct{} { return w.changed.Next() }
 
 // Status describes the app as it is now.
-func (s *Server) Status() control.Status {
+func (w *Workspace) Status() control.Status {
 	status := control.Status{
-		Version:       s.program.Version(),
-		StartsAtLogin: s.program.StartsAtLogin(),
+		Version:       w.Program.Version(),
+		StartsAtLogin: w.Program.StartsAtLogin(),
 		PID:           os.Getpid(),
-		HomeURL:       s.homeURL(),
+		HomeURL:       w.HomeURL(),
 		Files:         []control.File{},
-		Recent:        s.sites.Recent(),
-		Trusted:       s.sites.Trusted(),
-		Problems:      append([]string{}, s.notes...),
+		Recent:        w.Sites.Recent(),
+		Trusted:       w.Sites.Trusted(),
+		Problems:      append([]string{}, w.Problems...),
 	}
-	if aside := s.store.SetAside(); aside != "" {
+	if aside := w.store.SetAside(); aside != "" {
 		status.Problems = append(status.Problems, "The history store was damaged and is now "+aside+". A new history has begun.")
 	}
 	var paths []string
-	for _, f := range s.openFiles() {
-		status.Files = append(status.Files, s.describe(f))
-		paths = append(paths, s.sites.Relative(f.Path))
+	for _, f := range w.Files() {
+		status.Files = append(status.Files, w.describe(f))
+		paths = append(paths, w.Sites.Relative(f.Path))
 	}
 	for i, label := range labels(paths) {
 		status.Files[i].Label = label
@@ -39,13 +39,13 @@ func (s *Server) Status() control.Status {
 	return status
 }
 
-func (s *Server) describe(f *openFile) control.File {
-	info, wired := f.document.Info(), s.hub.Status(f.Path)
-	editors, _ := f.feed.Audience()
+func (w *Workspace) describe(f *File) control.File {
+	info, wired := f.Document.Info(), w.Hub.Status(f.Path)
+	editors, _ := f.Feed.Audience()
 	file := control.File{
 		Path:       f.Path,
-		URL:        s.urlOf(f.Anchor, f.Path),
-		HistoryURL: s.historyURL(f.Path),
+		URL:        w.URLOf(f.Anchor, f.Path),
+		HistoryURL: w.HistoryURL(f.Path),
 		Tabs:       info.Tabs + editors,
 		Requests:   []control.Request{},
 		Undo:       info.Undo,
@@ -78,12 +78,15 @@ func labels(paths []string) []string {
 	return named
 }
 
-func (s *Server) homeURL() string { return fmt.Sprintf("http://localhost:%d/", s.port) }
+// HomeURL is the address of the home page.
+func (w *Workspace) HomeURL() string { return fmt.Sprintf("http://localhost:%d/", w.Port) }
 
-func (s *Server) historyURL(file string) string {
-	return s.homeURL() + "history?" + url.Values{"file": {file}}.Encode()
+// HistoryURL is the address of a file's history page.
+func (w *Workspace) HistoryURL(file string) string {
+	return w.HomeURL() + "history?" + url.Values{"file": {file}}.Encode()
 }
 
-func (s *Server) urlOf(anchor, file string) string {
-	return fmt.Sprintf("http://%s.localhost:%d%s", s.sites.Slug(anchor), s.port, s.sites.URLPath(file))
+// URLOf is the address of a file on the hostname of anchor.
+func (w *Workspace) URLOf(anchor, file string) string {
+	return fmt.Sprintf("http://%s.localhost:%d%s", w.Sites.Slug(anchor), w.Port, w.Sites.URLPath(file))
 }

@@ -1,6 +1,6 @@
-// Package live is HTML Clay's live sync: whole documents, sent to tabs as server-sent events.
-// ClayJS and hyperclayjs use it. Our own runtime has a socket instead.
-package live
+// Package compat is all that exists only for ClayJS and hyperclayjs: saves of whole documents, and
+// HTML Clay's live sync over server-sent events. Our own runtime has a socket instead.
+package compat
 
 import (
 	"encoding/json"
@@ -62,6 +62,8 @@ type frame struct {
 
 // Feed holds one document's recent frames. Streams read it at their own pace, so none slows another.
 type Feed struct {
+	audienceChanged func()
+
 	mu      sync.Mutex
 	frames  []frame
 	size    int
@@ -76,12 +78,13 @@ type Feed struct {
 }
 
 // NewFeed returns an empty feed. It can't replay what an earlier run of the app sent.
-func NewFeed() *Feed {
+func NewFeed(audienceChanged func()) *Feed {
 	now := wire.NextSeq()
 	return &Feed{
-		streams: map[*reader]struct{}{},
-		lost:    map[Lane]int64{Editing: now, Viewing: now},
-		resumes: map[string]int64{},
+		audienceChanged: audienceChanged,
+		streams:         map[*reader]struct{}{},
+		lost:            map[Lane]int64{Editing: now, Viewing: now},
+		resumes:         map[string]int64{},
 	}
 }
 
@@ -161,10 +164,7 @@ func (f *Feed) dropOldest() {
 
 func (f *Feed) wakeStreams() {
 	for stream := range f.streams {
-		select {
-		case stream.awake <- struct{}{}:
-		default:
-		}
+		stream.awake.Raise()
 	}
 }
 

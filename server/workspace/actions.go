@@ -1,0 +1,184 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"htmlclay/server/control"
+	"htmlclay/server/document"
+)
+
+var errNotOpen = errors.New("it is not open; `htmlclay status` lists the files that are")
+
+// Do performs an action for the tray, the command line or the home page.
+func (w *Workspace) Do(_ context.Context, action control.Action) (control.Result, error) {
+	if action.Path != "" && !filepath.IsAbs(action.Path) {
+		return control.Result{}, fmt.Errorf("can't %s %s: give its whole path, starting with %s", action.Verb, action.Path, w.Sites.Home)
+	}
+	result, err := w.do(action, Resolved(action.Path))
+	if err != nil && action.Path != "" {
+		err = fmt.Errorf("can't %s %s: %w", action.Verb, action.Path, err)
+	}
+	return result, err
+}
+
+func (w *Workspace) do(action control.Action, path string) (control.Result, error) {
+	name := filepath.Base(path)
+	switch action.Verb {
+	case control.Open:
+		f, err := w.Open(path, false)
+		if err != nil {
+			return control.Result{}, err
+		}
+		return control.Result{Message: "Opened " + name + ".", URL: w.URLOf(f.Anchor, f.Path)}, nil
+	case control.New:
+		path, err := w.Program.NewPage()
+		if err != nil {
+			return control.Result{}, err
+		}
+		return w.do(control.Action{Verb: control.Open}, path)
+	case control.Show:
+		if w.File(path) == nil {
+			return control.Result{}, errNotOpen
+		}
+		return said("Showing %s in its folder.", name), w.Program.ShowInFolder(path)
+	case control.Login:
+		return w.setStartAtLogin(action.On)
+	case control.Close:
+		return said("Closed %s.", name), w.close(path)
+	case control.Cancel:
+		return w.cancel(path, action.Request)
+	case control.Detach:
+		if !w.Hub.Detach(path) {
+			return control.Result{}, errors.New("no handler is attached to it")
+		}
+		return said("Detached the handler of %s.", name), nil
+	case control.Undo:
+		return w.undo(path, action.Request)
+	case control.Restore:
+		return said("Restored version %d of %s.", action.Version, name), w.restore(path, action.Version)
+	case control.Trust:
+		return said("Links now open the .htmlclay files in %s for editing.", path), w.trust(path)
+	case control.Untrust:
+		return said("%s is no longer trusted.", path), w.untrust(path)
+	case control.Quit:
+		w.Program.Quit()
+		return said("htmlclay has quit."), nil
+	}
+	return control.Result{}, fmt.Errorf("there is no action %q", action.Verb)
+}
+
+func said(format string, args ...any) control.Result {
+	return control.Result{Message: fmt.Sprintf(format, args...)}
+}
+
+// Resolved follows the symbolic links in path, as far as it exists.
+func Resolved(path string) string {
+	if path == "" {
+		return ""
+	}
+	if whole, err := filepath.EvalSymlinks(path); err == nil {
+		return whole
+	}
+	path = filepath.Clean(path)
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolved(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func (w *Workspace) cancel(path, id string) (control.Result, error) {
+	cancelled := 0
+	for _, f := range w.Files() {
+		if path != "" && f.Path != path {
+			continue
+		}
+		for _, request := range w.Hub.Status(f.Path).Requests {
+			// `wire serve` prints the first 8 characters of an id.
+			named := id == "" || id == request.ID || len(request.ID) > 8 && id == request.ID[:8]
+			if named && w.Hub.Cancel(f.Path, request.ID) {
+				cancelled++
+			}
+		}
+	}
+	switch cancelled {
+	case 0:
+		return control.Result{}, errors.New("no such request is running; `htmlclay status` lists those that are")
+	case 1:
+		return said("Cancelled 1 request."), nil
+	}
+	return said("Cancelled %d requests.", cancelled), nil
+}
+
+// withDocument runs use on the file's owner. A file that is not open gets one for that long.
+func (w *Workspace) withDocument(path string, use func(*document.Document) error) error {
+	return w.changeFiles(func() error {
+		if f := w.File(path); f != nil {
+			return use(f.Document)
+		}
+		if _, err := w.Sites.Document(path); err != nil {
+			return err
+		}
+		owner := document.New(path, w.store, unheard{})
+		return errors.Join(use(owner), owner.Close(document.Closed))
+	})
+}
+
+type unheard struct{}
+
+func (unheard) Written(document.State, bool) {}
+func (unheard) Changed()                     {}
+func (unheard) Renamed(string)               {}
+
+func (w *Workspace) undo(path, id string) (result control.Result, err error) {
+	err = w.withDocument(path, func(d *document.Document) error {
+		undone, err := d.Undo(id)
+		result = said("Took back %s.", undone)
+		return err
+	})
+	return result, err
+}
+
+func (w *Workspace) restore(path string, number int) error {
+	if err := w.Sites.Servable(path); err != nil {
+		return err
+	}
+	if w.File(path) == nil {
+		if err := document.Revive(path, w.store, number); err != nil {
+			return err
+		}
+	}
+	return w.withDocument(path, func(d *document.Document) error { return d.Restore(number) })
+}
+
+func (w *Workspace) setStartAtLogin(on bool) (control.Result, error) {
+	defer w.changed.Raise()
+	if err := w.Program.SetStartAtLogin(on); err != nil {
+		return control.Result{}, err
+	}
+	result := said("htmlclay will not start when you log in.")
+	if on {
+		result = said("htmlclay will start when you log in.")
+	}
+	return result, w.Sites.NoteStartOnLogin(on)
+}
+
+func (w *Workspace) trust(path string) error {
+	folder, err := w.Sites.Folder(path)
+	if err != nil {
+		return err
+	}
+	defer w.changed.Raise()
+	return w.Sites.Trust(folder)
+}
+
+func (w *Workspace) untrust(folder string) error {
+	defer w.changed.Raise()
+	dependent, err := w.Sites.Untrust(folder)
+	for _, file := range dependent {
+		err = errors.Join(err, w.close(file.Path))
+	}
+	return err
+}

@@ -1,0 +1,226 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"htmlclay/server/compat"
+	"htmlclay/server/document"
+	"htmlclay/server/history"
+	"htmlclay/server/site"
+	"htmlclay/wire/hub"
+)
+
+// SavingPatience is how long tabs get to save when their file closes or the app quits.
+const SavingPatience = 2 * time.Second
+
+var errStopping = errors.New("htmlclay is quitting; start it again")
+
+// File ties an open document to its streams.
+type File struct {
+	site.File
+	Document *document.Document
+	Feed     *compat.Feed
+	Landing  compat.Landing
+
+	workspace *Workspace
+	unwatch   func()
+	// resumed tells the hub of the requests that were open when the app last stopped.
+	resumed func() error
+
+	// dismissed closes when the sockets have to go. ending is set by then.
+	dismissed chan struct{}
+	ending    document.Ending
+	sockets   sync.RWMutex // read-held by each socket
+}
+
+// adopt starts to watch a registered file.
+func (w *Workspace) adopt(registered site.File, own func(string, *history.Store, document.Listener) *document.Document) *File {
+	f := &File{File: registered, workspace: w, Feed: compat.NewFeed(w.changed.Raise), dismissed: make(chan struct{})}
+	f.Document = own(f.Path, w.store, f)
+	f.unwatch = w.watcher.Add(f.Path, f.Document.Notice)
+	f.resumed = sync.OnceValue(func() error {
+		requests, err := f.Document.OpenRequests()
+		for _, r := range requests {
+			w.Hub.Restore(hub.Request{File: f.Path, ID: r.ID, Text: r.Text, Command: r.Command, Started: r.Started, Edits: true})
+		}
+		return err
+	})
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.files[f.Path] = f
+	w.changed.Raise()
+	return f
+}
+
+// resume loads the files of the last run, and closes those that are gone.
+func (w *Workspace) resume(files []*File) {
+	for _, f := range files {
+		err := f.resumed()
+		if errors.Is(err, fs.ErrNotExist) {
+			err = w.close(f.Path)
+		}
+		if err != nil && !errors.Is(err, document.ErrClosed) && !errors.Is(err, errStopping) {
+			slog.Warn("reopening", "file", f.Path, "error", err)
+		}
+	}
+}
+
+// File returns the open file with this resolved path, or nil.
+func (w *Workspace) File(path string) *File {
+	w.mu.Lock()
+	f := w.files[path]
+	w.mu.Unlock()
+	if f != nil {
+		_ = f.resumed() // a failure comes up again in whatever the caller asks of the document
+	}
+	return f
+}
+
+// Files returns the open files, sorted by path.
+func (w *Workspace) Files() []*File {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.SortedFunc(maps.Values(w.files), func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// changeFiles runs change alone among the things that open and close files.
+func (w *Workspace) changeFiles(change func() error) error {
+	w.opening.Lock()
+	defer w.opening.Unlock()
+	if w.stopping {
+		return errStopping
+	}
+	return change()
+}
+
+// Open registers the document at path and takes its baseline.
+func (w *Workspace) Open(path string, byTrust bool) (f *File, err error) {
+	if path, err = w.Sites.Document(path); err != nil {
+		return nil, err
+	}
+	err = w.changeFiles(func() error {
+		registered, err := w.Sites.Open(path, byTrust)
+		if err != nil {
+			return err
+		}
+		if f = w.File(path); f == nil {
+			f = w.adopt(registered, document.New)
+		}
+		if _, err = f.Document.Current(); err != nil {
+			w.retire(f, document.Closed)
+			return errors.Join(err, w.Sites.Close(path))
+		}
+		return nil
+	})
+	return f, err
+}
+
+// close revokes an open file's tokens and ends its streams, once its tabs have had the chance to save.
+func (w *Workspace) close(path string) error {
+	return w.changeFiles(func() error {
+		f := w.File(path)
+		if f == nil {
+			return errNotOpen
+		}
+		w.retire(f, document.Closed)
+		defer w.changed.Raise()
+		return w.Sites.Close(path)
+	})
+}
+
+func (w *Workspace) retire(f *File, ending document.Ending) {
+	f.dismissTabs(ending)
+	w.Hub.CloseFile(f.Path)
+	f.unwatch()
+	if err := f.Document.Close(ending); err != nil {
+		slog.Warn("closing", "file", f.Path, "error", err)
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.files, f.Path)
+}
+
+// dismissTabs returns when the file's tabs have saved and gone, or have had their time. Call it once.
+func (f *File) dismissTabs(ending document.Ending) {
+	f.ending = ending
+	close(f.dismissed)
+	// Other libraries can't be asked to save, but one that has just relayed an edit is about to.
+	if editors, relayedAt := f.Feed.Audience(); editors > 0 {
+		time.Sleep(time.Until(relayedAt.Add(SavingPatience)))
+	}
+	f.Feed.Close()
+	f.sockets.Lock()
+	defer f.sockets.Unlock()
+}
+
+// Written implements document.Listener.
+func (f *File) Written(state document.State, posted bool) {
+	if !posted {
+		f.Feed.ChangedOnDisk(filepath.Base(f.Path), state.Text, state.Etag)
+	}
+	f.Feed.Saved(state.Text)
+}
+
+// Changed implements document.Listener.
+func (f *File) Changed() { f.workspace.changed.Raise() }
+
+// Renamed implements document.Listener.
+func (f *File) Renamed(to string) {
+	w := f.workspace
+	w.running.Go(func() {
+		if err := w.changeFiles(func() error { return w.follow(f, to) }); err != nil {
+			slog.Warn("following a rename", "file", f.Path, "to", to, "error", err)
+		}
+	})
+}
+
+// follow moves an open file to its new name, with its history, its draft and its tokens.
+func (w *Workspace) follow(f *File, to string) error {
+	if resolved, err := w.Sites.Document(to); err != nil || resolved != to || w.File(f.Path) != f || w.File(to) != nil {
+		return err
+	}
+	if _, err := os.Lstat(f.Path); err == nil {
+		return nil
+	}
+	w.retire(f, document.Moved)
+	moved, err := w.Sites.Rename(f.File, to)
+	if err != nil {
+		w.adopt(f.File, document.Resume)
+		return err
+	}
+	err = w.store.Rename(f.Path, to)
+	return errors.Join(err, w.adopt(moved, document.Resume).resumed())
+}
+
+// Hold keeps the file from closing until release is called. It fails if the file is closing already.
+func (f *File) Hold() (release func(), held bool) {
+	f.sockets.RLock()
+	select {
+	case <-f.dismissed:
+		f.sockets.RUnlock()
+		return nil, false
+	default:
+		return f.sockets.RUnlock, true
+	}
+}
+
+// Dismissed closes when the file's tabs have to save and go.
+func (f *File) Dismissed() <-chan struct{} { return f.dismissed }
+
+// ComesBack reports, once the file is dismissed, whether its tabs should connect again.
+func (f *File) ComesBack() bool { return f.ending != document.Closed }
+
+func (f *File) announceAgain() {
+	if state, err := f.Document.Current(); err == nil {
+		f.Feed.ChangedOnDisk(filepath.Base(f.Path), state.Text, state.Etag)
+	}
+}
