@@ -65,6 +65,7 @@ func (h *Hub) attach(file string, bid application) (*attachment, *Subscription, 
 		a.stream.end(ErrEnded) // it broke, and only the handler has noticed
 	}
 	a.stream = s
+	c.handlerChanged.Raise()
 	a.clock.stop()
 	a.wake()
 
@@ -117,6 +118,7 @@ func (h *Hub) streamEnded(a *attachment, s *Subscription) {
 		return
 	}
 	a.stream = nil
+	a.channel.handlerChanged.Raise()
 	switch {
 	case a.dismissed && a.knowsSession:
 		h.release(a)
@@ -149,6 +151,7 @@ func (h *Hub) dismiss(c *channel, reason string) {
 		return
 	}
 	c.handler, a.dismissed = nil, true
+	c.handlerChanged.Raise()
 	if a.stream != nil {
 		a.stream.end(dismissal(reason))
 	}
@@ -171,6 +174,7 @@ func (h *Hub) release(a *attachment) {
 	}
 	if c.handler == a {
 		c.handler = nil
+		c.handlerChanged.Raise()
 	}
 	for _, r := range c.open {
 		if r.owner == a && !h.closed {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"htmlclay/wire"
+	"htmlclay/wire/wake"
 )
 
 // Request is a request that a handler was given.
@@ -83,6 +84,8 @@ type channel struct {
 	requests      map[string]*request // open and retained
 	open          []*request          // oldest first
 	failure       *Failure
+	// handlerChanged is raised when a handler comes or goes.
+	handlerChanged wake.Signal
 }
 
 // New makes a hub.

@@ -281,3 +281,30 @@ func TestAnEndlessAnswerFailsItsRequest(t *testing.T) {
 		}
 	})
 }
+
+func TestATabWakesOnlyForItsOwnHandler(t *testing.T) {
+	run(t, func(t *testing.T, h *host) {
+		tab := h.Follow(file, nil, 0)
+		wakes := func(event string, want bool, happen func()) {
+			t.Helper()
+			changed := tab.HandlerChanged()
+			happen()
+			woke := false
+			select {
+			case <-changed:
+				woke = true
+			default:
+			}
+			if woke != want {
+				t.Errorf("%s: woke is %v", event, woke)
+			}
+		}
+		var handler *stream
+		wakes("another file's handler", false, func() { h.subscribe("role=handler&file=/home/a/other.htmlclay") })
+		wakes("attach", true, func() { handler = h.subscribe("role=handler") })
+		wakes("a request", false, func() { h.send("request 1", "status 1 working", "done 1") })
+		wakes("a broken stream", true, func() { handler.close() })
+		wakes("its return", true, func() { h.subscribe("role=handler") })
+		wakes("detach", true, func() { h.Detach(file) })
+	})
+}

@@ -107,6 +107,10 @@ func (s *Subscription) Next(ctx context.Context) ([]Delivery, error) {
 	}
 }
 
+// HandlerChanged returns a channel that closes when the Handler in this file's Status may have changed.
+// Call it before Status, so that no change is missed. It works for as long as the subscription lasts.
+func (s *Subscription) HandlerChanged() <-chan struct{} { return s.channel.handlerChanged.Next() }
+
 // Close ends the subscription. It may be called more than once.
 func (s *Subscription) Close() {
 	s.hub.mu.Lock()
