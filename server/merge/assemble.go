@@ -69,7 +69,11 @@ func (m *merger) assemble() *built {
 // dropTheirMoves breaks the loop that results if each side moves an element
 // into the one that the other moved. It reports whether there were any.
 func (m *merger) dropTheirMoves() (dropped bool) {
-	for _, e := range m.theirs.edits {
+	losing := m.theirs
+	if m.yielding {
+		losing = m.mine
+	}
+	for _, e := range losing.edits {
 		if e.move != nil && !e.dropped {
 			m.overrule(e, "")
 			dropped = true

@@ -22,7 +22,20 @@ func Diff(before, after []byte) []Span {
 		}
 	}
 	changes := phrases(before, after, align.Words(align.Text{Bytes: before}, align.Text{Bytes: after}))
-	done, floor := 0, 0
+	done := 0
+	for _, c := range neatened(before, after, changes) {
+		add("same", before[done:c.Old.From])
+		add("removed", before[c.Old.From:c.Old.To])
+		add("added", after[c.New.From:c.New.To])
+		done = c.Old.To
+	}
+	add("same", before[done:])
+	return spans
+}
+
+// neatened slides each insertion and deletion to its neatest place.
+func neatened(before, after []byte, changes []align.Change) []align.Change {
+	floor := 0
 	for i, c := range changes {
 		ceiling := len(before)
 		if i+1 < len(changes) {
@@ -35,15 +48,11 @@ func Diff(before, after []byte) []Span {
 		} else if c.Old.Len() == 0 {
 			shift = neatestShift(after, c.New, room)
 		}
-		removed, added := c.Old.Shifted(shift), c.New.Shifted(shift)
-		add("same", before[done:removed.From])
-		add("removed", before[removed.From:removed.To])
-		add("added", after[added.From:added.To])
+		changes[i] = align.Change{Old: c.Old.Shifted(shift), New: c.New.Shifted(shift)}
 		// No later change slides back over this one's ground, which keeps the work linear.
-		done, floor = removed.To, max(removed.To, c.Old.To)
+		floor = max(changes[i].Old.To, c.Old.To)
 	}
-	add("same", before[done:])
-	return spans
+	return changes
 }
 
 // phrases joins the changes that read better as one.
@@ -64,7 +73,7 @@ func phrases(before, after []byte, changes []align.Change) []align.Change {
 // join makes one of two changes that only a space parts, or punctuation that
 // lines up by chance, like the slash of an end tag with one in a new address.
 func join(before, after []byte, first, second align.Change) (both align.Change, ok bool) {
-	both = align.Change{Old: align.Span{From: first.Old.From, To: second.Old.To}, New: align.Span{From: first.New.From, To: second.New.To}}
+	both = first.Through(second)
 	between := before[first.Old.To:second.Old.From]
 	if min(both.Old.Len(), both.New.Len()) == len(between) && !bytes.ContainsFunc(between, align.JoinsWord) {
 		removed, added := before[both.Old.From:both.Old.To], after[both.New.From:both.New.To]

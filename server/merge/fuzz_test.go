@@ -21,11 +21,12 @@ func FuzzMerge(f *testing.F) {
 			t.Errorf("%q is not UTF-8", merged)
 		}
 		if _, conflicts, _ := merge.Merge([]byte(base), []byte(mine), []byte(base)); conflicts != nil {
-			t.Errorf("conflicts %q with an unchanged side", conflicts)
+			t.Errorf("conflicts %v with an unchanged side", conflicts)
 		}
 		if _, err := merge.Patch([]byte(mine), merged); err != nil {
 			t.Skip(err)
 		}
 		checkDiff(t, base, mine)
+		checkPassages(t, base, mine)
 	})
 }

@@ -20,9 +20,14 @@ import (
 // ErrTooDeep is the error for a document with absurdly deep nesting.
 var ErrTooDeep = tree.ErrTooDeep
 
-// Conflict is a place that both sides changed, where mine stayed. Its fields
-// are short excerpts of plain text, empty for a deletion.
-type Conflict struct{ Mine, Theirs string }
+// Conflict is a place that both sides changed, where mine stayed.
+type Conflict struct {
+	// Mine and Theirs are short excerpts of plain text, empty for a deletion.
+	Mine, Theirs string
+	// Passages of the merged text, ascending. Replacing each by its Other decides
+	// this conflict their way. They overlap those of no other conflict.
+	Passages []Passage
+}
 
 // Merge returns theirs with the changes from base to mine applied. It compares
 // documents as a browser parses them, and keeps the bytes of theirs wherever
@@ -47,10 +52,21 @@ func Merge(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err 
 	if merged, err = render(reader, m.assemble(), m.theirs.root); err != nil {
 		return nil, nil, err
 	}
-	return merged, m.conflicts, nil
+	if len(m.conflicts) == 0 {
+		return merged, nil, nil
+	}
+	m.yield()
+	other, err := render(reader, m.assemble(), m.theirs.root)
+	if err != nil {
+		return nil, nil, err
+	}
+	return merged, conflictsBetween(merged, other), nil
 }
 
 type merger struct {
 	mine, theirs *side
 	conflicts    []Conflict
+	// won and lost are my edits and theirs that were in a conflict.
+	won, lost []*edit
+	yielding  bool
 }

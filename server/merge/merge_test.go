@@ -44,7 +44,7 @@ func check(t *testing.T, conflicting bool, scenarios []scenario) {
 		t.Run(s.name, func(t *testing.T) {
 			got, conflicts := mustMerge(t, s.base, s.mine, s.theirs)
 			if got != s.want || (len(conflicts) > 0) != conflicting {
-				t.Errorf("got  %q with conflicts %q\nwant %q", got, conflicts, s.want)
+				t.Errorf("got  %q with conflicts %v\nwant %q", got, conflicts, s.want)
 			}
 		})
 	}
@@ -111,8 +111,8 @@ func TestConflictsKeepMine(t *testing.T) {
 		{"a number in JSON", `<script>[1]</script>`, `<script>[12]</script>`, `<script>[13]</script>`, `<script>[12]</script>`},
 	})
 	_, conflicts := mustMerge(t, "<p>on Monday</p>", "<p>on Tuesday</p>", "<p>on R&amp;D day</p>")
-	if want := []merge.Conflict{{Mine: "Tuesday", Theirs: "R&D day"}}; !slices.Equal(conflicts, want) {
-		t.Errorf("got %q, want %q", conflicts, want)
+	if len(conflicts) != 1 || conflicts[0].Mine != "Tuesday" || conflicts[0].Theirs != "R&D day" {
+		t.Errorf("got %v", conflicts)
 	}
 }
 

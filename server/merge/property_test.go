@@ -39,7 +39,7 @@ func TestOneSideUnchangedGivesTheOther(t *testing.T) {
 		got, conflicts := mustMerge(t, dom, edited, source)
 		wantTree(t, seed, got, edited)
 		if conflicts != nil {
-			t.Fatalf("seed %d: conflicts %q", seed, conflicts)
+			t.Fatalf("seed %d: conflicts %v", seed, conflicts)
 		}
 	}
 }
@@ -71,7 +71,7 @@ func TestDisjointEditsSurviveAndOtherBytesStay(t *testing.T) {
 		wantTree(t, seed, got, page(want...))
 		for _, block := range untouched {
 			if !strings.Contains(got, block) || conflicts != nil {
-				t.Fatalf("seed %d: conflicts %q, or %q is not in\n%s", seed, conflicts, block, got)
+				t.Fatalf("seed %d: conflicts %v, or %q is not in\n%s", seed, conflicts, block, got)
 			}
 		}
 	}
@@ -103,7 +103,7 @@ func TestEditsOfTheSameBlocksLoseAndDoubleNothing(t *testing.T) {
 		}
 		for word := range expected {
 			if counts[word] != 1 {
-				t.Errorf("seed %d: %s is there %d times\nbase %q\nmine %q\ntheirs %q\ngot %q\n%q", seed, word, counts[word], base, mine, theirs, got, conflicts)
+				t.Errorf("seed %d: %s is there %d times\nbase %q\nmine %q\ntheirs %q\ngot %q\n%v", seed, word, counts[word], base, mine, theirs, got, conflicts)
 				break
 			}
 		}

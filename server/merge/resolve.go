@@ -74,20 +74,20 @@ func (m *merger) resolveOverlap(mine, theirs *edit) {
 func (m *merger) overrule(theirs *edit, mine string) {
 	lost := theirs.words.New
 	theirs.dropped = true
+	m.lost = append(m.lost, theirs)
 	if theirs.phrase != nil {
 		phrase := *theirs.phrase
 		lost = span{From: phrase[0].New.From, To: phrase[len(phrase)-1].New.To}
 		for _, e := range phrase {
 			e.dropped = true
 		}
+		m.lost = append(m.lost, phrase...)
 	}
-	m.report(Conflict{mine, excerpt(theirs.source, lost)})
+	m.report(Conflict{Mine: mine, Theirs: excerpt(theirs.source, lost)})
 }
 
 func (m *merger) report(c Conflict) {
-	if n := len(m.conflicts); n == 0 || m.conflicts[n-1] != c {
-		m.conflicts = append(m.conflicts, c)
-	}
+	m.conflicts = append(m.conflicts, c)
 }
 
 // dropOrphanedPartners drops the edits whose tags would no longer pair up.
@@ -101,6 +101,7 @@ func (m *merger) dropOrphanedPartners() {
 				m.report(Conflict{Theirs: excerpt(partner.source, partner.New)})
 			}
 			partner.dropped, partner.partners = true, nil
+			m.lost = append(m.lost, partner)
 		}
 	}
 }
@@ -128,6 +129,7 @@ func (m *merger) resolveMoves() {
 		myMoves[mine.move.Old] = mine
 		for _, theirs := range m.theirs.destroys(mine.move.Old) {
 			m.overrule(theirs, excerpt(mine.source, mine.New))
+			m.won = append(m.won, mine)
 		}
 	}
 	for _, theirs := range m.theirs.edits {
@@ -139,7 +141,9 @@ func (m *merger) resolveMoves() {
 			theirs.dropped = true
 		case mine != nil:
 			m.overrule(theirs, excerpt(mine.source, mine.New))
+			m.won = append(m.won, mine)
 		case m.mine.destroys(theirs.move.Old) != nil:
+			m.won = append(m.won, m.mine.destroys(theirs.move.Old)...)
 			m.overrule(theirs, "")
 		}
 	}
@@ -165,7 +169,8 @@ func (m *merger) checkScripts() {
 		for _, e := range theirEdits {
 			e.dropped = true
 		}
-		m.report(Conflict{excerpt(mine.New, spanOf(mine.New)), excerpt(theirs.New, spanOf(theirs.New))})
+		m.won, m.lost = append(m.won, myEdits...), append(m.lost, theirEdits...)
+		m.report(Conflict{Mine: excerpt(mine.New, spanOf(mine.New)), Theirs: excerpt(theirs.New, spanOf(theirs.New))})
 	}
 }
 

@@ -28,8 +28,10 @@ func (m *merger) mergeTag(base, mine, theirs *tree.Node) *tree.Node {
 			a := their[name]
 			a.Value = mergeClasses(was[name].Value, my[name].Value, a.Value)
 			my[name] = a
+		case m.yielding:
+			delete(changed, name)
 		default:
-			m.report(Conflict{describe(my, name), describe(their, name)})
+			m.report(Conflict{Mine: describe(my, name), Theirs: describe(their, name)})
 		}
 	}
 	if len(changed) == 0 {

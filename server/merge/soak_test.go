@@ -61,7 +61,7 @@ func TestTwoTypistsAndAProgramLoseAndDoubleNothing(t *testing.T) {
 		mergeIn := func(base, mine, theirs string) {
 			merged, conflicts := mustMerge(t, base, mine, theirs)
 			if source = merged; conflicts != nil {
-				t.Fatalf("seed %d: conflicts %q\nbase %q\nmine %q\ntheirs %q", seed, conflicts, base, mine, theirs)
+				t.Fatalf("seed %d: conflicts %v\nbase %q\nmine %q\ntheirs %q", seed, conflicts, base, mine, theirs)
 			}
 		}
 		read := source

@@ -45,7 +45,7 @@ func typeInto(t *testing.T, source string, replacements ...string) string {
 	}
 	merged, conflicts := mustMerge(t, dom, edited, source)
 	if got, want := reference.Outline(parse(t, merged)), reference.Outline(parse(t, edited)); got != want || conflicts != nil {
-		t.Fatalf("%q, with conflicts %q, parses as\n%s\nwant\n%s", merged, conflicts, got, want)
+		t.Fatalf("%q, with conflicts %v, parses as\n%s\nwant\n%s", merged, conflicts, got, want)
 	}
 	return merged
 }

@@ -19,6 +19,11 @@ func (s Span) Shifted(by int) Span { return Span{s.From + by, s.To + by} }
 // Change says that the bytes Old of one text became the bytes New of the other.
 type Change struct{ Old, New Span }
 
+// Through returns one change that reaches from the start of c to the end of a later one.
+func (c Change) Through(last Change) Change {
+	return Change{Span{c.Old.From, last.Old.To}, Span{c.New.From, last.New.To}}
+}
+
 // Mark stands in a Text for something that is not text, such as a tag.
 const Mark = 0
 
@@ -42,9 +47,14 @@ func Words(a, b Text) []Change {
 	}
 	var changes []Change
 	for _, gap := range Gaps(stretches, len(a.Bytes), len(b.Bytes)) {
-		changes = appendChanges(changes, split(a, gap.Old), split(b, gap.New))
+		changes = appendChanges(changes, split(a, gap.Old, FirstWord), split(b, gap.New, FirstWord))
 	}
 	return changes
+}
+
+// Tokens returns the changes within a gap between two texts, which first cuts into tokens.
+func Tokens(a, b []byte, gap Change, first func([]byte) []byte) []Change {
+	return appendChanges(nil, split(Text{Bytes: a}, gap.Old, first), split(Text{Bytes: b}, gap.New, first))
 }
 
 // Gaps returns what the matches leave over of two sequences of these lengths.
@@ -68,11 +78,11 @@ type words struct {
 
 func (w words) span(from, to int) Span { return Span{int(w.starts[from]), int(w.starts[to])} }
 
-func split(text Text, within Span) words {
+func split(text Text, within Span, first func([]byte) []byte) words {
 	guess := within.Len()/2 + 4
 	w := words{make([]uint64, 0, guess), make([]int32, 0, guess)}
 	for at := within.From; at < within.To; {
-		word := FirstWord(text.Bytes[at:within.To])
+		word := first(text.Bytes[at:within.To])
 		key := Key(word)
 		if key == Mark && len(text.Marks) > 0 {
 			key, text.Marks = text.Marks[0], text.Marks[1:]

@@ -221,3 +221,6 @@ func isBlank(text []byte) bool { return leadingSpace(text) == len(text) }
 
 // TrimSpaceRight drops trailing white space, as HTML defines it.
 func TrimSpaceRight(text []byte) []byte { return bytes.TrimRight(text, whiteSpace) }
+
+// IsVoid reports whether an HTML element of this name, in lower case, can have no content.
+func IsVoid(name string) bool { return knownNames[name] != nil && knownNames[name].traits&void != 0 }
