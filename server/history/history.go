@@ -35,6 +35,8 @@ type Version struct {
 	Command string `json:"command,omitempty"`
 	Request string `json:"request,omitempty"`
 	Text    string `json:"text,omitempty"`
+	// Undoes is the number of the version that an undo takes back.
+	Undoes int `json:"undoes,omitempty"`
 }
 
 // Entry is a version to append.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -28,6 +29,8 @@ type Store struct {
 	db       *database // nil when closed, or when no new store could be made yet
 	closed   bool
 	setAside string
+
+	damage atomic.Pointer[string]
 }
 
 // Open opens or creates the store in dir, for this process alone. A damaged store
@@ -54,6 +57,15 @@ func (s *Store) SetAside() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.setAside
+}
+
+// Damage tells the person what has been lost since Open began, or is "". It
+// changes whenever more is lost, which any call may find. It never waits.
+func (s *Store) Damage() string {
+	if sentence := s.damage.Load(); sentence != nil {
+		return *sentence
+	}
+	return ""
 }
 
 // read passes nil to look for a path that has no history.
@@ -134,5 +146,6 @@ func (s *Store) moveAside(damage error) error {
 		return fmt.Errorf("%s, and could not be moved aside; move it away yourself: %w", damage.Error(), err)
 	}
 	s.setAside = aside
+	s.damage.Store(new("The history was damaged and is now " + aside + "; a new history has begun."))
 	return fmt.Errorf("%w; it was moved to %s", damage, aside)
 }
