@@ -78,8 +78,8 @@ func (e Encoding) Encode(text []byte) []byte {
 	at := 0
 	for t := range tokens(text) {
 		if escape, special := escapeWithin(text, t); special {
-			w.write(text[at:t.end], characterReference)
-			w.write(text[t.end:t.contentEnd], escape)
+			w.write(text[at:t.To], characterReference)
+			w.write(text[t.To:t.contentEnd], escape)
 			at = t.contentEnd
 		}
 	}

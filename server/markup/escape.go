@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
+
+	"htmlclay/server/scan"
 )
 
 // An escape spells, in ASCII, a character that follows the given text.
@@ -44,10 +46,10 @@ var codeTypes = sync.OnceValue(func() *regexp.Regexp {
 
 // escapeWithin returns the escape for an element in which character references don't work.
 func escapeWithin(text []byte, t token) (escape, bool) {
-	if t.is(startTag, "script") && codeTypes().MatchString(attributeValues(text, t)["type"]) {
+	if t.is(scan.StartTag, "script") && codeTypes().MatchString(attributeValues(text, t)["type"]) {
 		return scriptEscape, true
 	}
-	return styleEscape, t.is(startTag, "style")
+	return styleEscape, t.is(scan.StartTag, "style")
 }
 
 // A pageWriter encodes a page one stretch at a time.

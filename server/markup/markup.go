@@ -2,14 +2,18 @@
 // character encoding, what is added when it is served, and whether it is whole.
 package markup
 
-import "bytes"
+import (
+	"bytes"
+
+	"htmlclay/server/scan"
+)
 
 // MaxSize is the largest page in bytes. It leaves a page of 50 MB room to grow.
 const MaxSize = 64 << 20
 
 // IsDocument reports whether text has a real <html> tag, not one in a comment, script or attribute.
 func IsDocument(text []byte) bool {
-	_, found := findTag(text, startTag, "html")
+	_, found := findTag(text, scan.StartTag, "html")
 	return found
 }
 
@@ -21,14 +25,14 @@ func CutOff(previous, next []byte) bool {
 	if len(next) == 0 {
 		return true
 	}
-	if isName(next[max(len(next)-len("</html>"), 0):], "</html>") {
+	if scan.EqualFold(next[max(len(next)-len("</html>"), 0):], "</html>") {
 		return false
 	}
 	for _, name := range []string{"html", "body"} {
-		if _, has := findTag(next, endTag, name); has {
+		if _, has := findTag(next, scan.EndTag, name); has {
 			return false
 		}
-		if _, had := findTag(previous, endTag, name); had {
+		if _, had := findTag(previous, scan.EndTag, name); had {
 			return true
 		}
 	}
@@ -40,13 +44,13 @@ func CutOff(previous, next []byte) bool {
 	for last = range tokens(next) {
 		continue
 	}
-	return last.kind == unfinished || last.contentEnd > last.end && !isName(last.name, "plaintext")
+	return unfinishedAt(next, last) < len(next) || last.contentEnd > last.To && !scan.EqualFold(last.name, "plaintext")
 }
 
-func findTag(text []byte, kind tokenKind, name string) (token, bool) {
+func findTag(text []byte, kind scan.Kind, name string) (token, bool) {
 	for t := range tokens(text) {
 		// An unclosed <svg> or <template> must not hide the end of a page.
-		if t.is(kind, name) && (!t.nested || kind == endTag) {
+		if t.is(kind, name) && (!t.nested || kind == scan.EndTag) {
 			return t, true
 		}
 	}

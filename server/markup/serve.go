@@ -8,6 +8,8 @@ import (
 	"net"
 	"slices"
 	"strings"
+
+	"htmlclay/server/scan"
 )
 
 const (
@@ -44,34 +46,37 @@ func Prepare(text []byte, token, etag string) net.Buffers {
 
 // addToRoot adds a root tag if the page starts without one, just where a browser implies it.
 func addToRoot(text []byte, added string) edit {
-	at := skipWhile(text, 0, isSpace)
+	at := scan.LeadingSpace(text)
 	for t := range tokens(text) {
-		if t.start == at && t.is(startTag, "html") {
+		if t.From == at && t.is(scan.StartTag, "html") {
 			at += len("<html")
 			return edit{at, at, added}
 		}
-		if t.start != at || t.kind != comment {
+		if t.From != at || t.isTag() || t.Unfinished {
 			break
 		}
-		at = skipWhile(text, t.end, isSpace)
+		at = t.To + scan.LeadingSpace(text[t.To:])
 	}
 	return edit{at, at, "<html" + added + ">"}
 }
 
 // WithBanner returns a copy of the page with bannerHTML in its body, marked so that Strip finds it.
 func WithBanner(text []byte, bannerHTML string) []byte {
-	at := len(text)
-	for t := range tokens(text) {
-		if t.is(startTag, "body") && !t.nested {
-			at = t.end
-			break
+	at := placeInBody(text)
+	return slices.Concat(text[:at], []byte(bannerOpen+bannerHTML+bannerClose), text[at:])
+}
+
+func placeInBody(text []byte) int {
+	var t token
+	for t = range tokens(text) {
+		if t.is(scan.StartTag, "body") && !t.nested {
+			return t.To
 		}
-		if t.is(endTag, "body") || t.is(endTag, "html") || t.kind == unfinished {
-			at = t.start
-			break
+		if t.is(scan.EndTag, "body") || t.is(scan.EndTag, "html") {
+			return t.From
 		}
 	}
-	return slices.Concat(text[:at], []byte(bannerOpen+bannerHTML+bannerClose), text[at:])
+	return unfinishedAt(text, t)
 }
 
 // Strip removes what Prepare and WithBanner added, also after a browser has
@@ -86,19 +91,19 @@ func Strip(text []byte) []byte {
 }
 
 func removeRootAttributes(text []byte) (edits []edit) {
-	root, found := findTag(text, startTag, "html")
+	root, found := findTag(text, scan.StartTag, "html")
 	if !found {
 		return nil
 	}
 	for a := range attributes(text, root) {
-		if !slices.ContainsFunc(rootAttributes, func(name string) bool { return isName(a.name, name) }) {
+		if !slices.ContainsFunc(rootAttributes, func(name string) bool { return scan.EqualFold(text[a.From:a.NameEnd], name) }) {
 			continue
 		}
 		// The space before it goes too, unless the next attribute needs it.
-		if isSpace(text[a.start-1]) && endsName(text[a.end]) {
-			a.start--
+		if scan.IsSpace(text[a.From-1]) && scan.EndsName(text[a.To]) {
+			a.From--
 		}
-		edits = append(edits, edit{start: a.start, end: a.end})
+		edits = append(edits, edit{start: a.From, end: a.To})
 	}
 	return edits
 }
@@ -109,11 +114,11 @@ func removeBanners(text []byte) (edits []edit) {
 	}
 	start := -1
 	for t := range tokens(text) {
-		switch source := text[t.start:t.end]; {
+		switch source := text[t.From:t.To]; {
 		case string(source) == bannerOpen:
-			start = t.start
+			start = t.From
 		case string(source) == bannerClose && start >= 0:
-			edits = append(edits, edit{start: start, end: t.end})
+			edits = append(edits, edit{start: start, end: t.To})
 			start = -1
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"htmlclay/server/scan"
 )
 
 const (
@@ -28,28 +30,39 @@ func scriptsNaming(text []byte, word string) iter.Seq[script] {
 	return func(yield func(script) bool) {
 		mention := indexFrom(text, 0, word)
 		for t := range tokens(text) {
-			if mention < t.start {
-				mention = indexFrom(text, t.start, word)
+			if mention < t.From {
+				mention = indexFrom(text, t.From, word)
 			}
 			if mention == len(text) {
 				return
 			}
-			if mention >= t.end || t.nested || !t.is(startTag, "script") {
+			if mention >= t.To || t.nested || !t.is(scan.StartTag, "script") {
 				continue
 			}
-			closing, found := nextToken(text, t.contentEnd)
-			if found && closing.kind == endTag && !yield(script{t.start, closing.end, attributeValues(text, t)}) {
+			var closing scan.Token
+			if t.contentEnd < len(text) {
+				closing.Read(text, t.contentEnd)
+			}
+			if closing.Kind == scan.EndTag && !yield(script{t.From, closing.To, attributeValues(text, t)}) {
 				return
 			}
 		}
 	}
 }
 
+// indexFrom returns the text's length when there is no match.
+func indexFrom(text []byte, at int, word string) int {
+	if i := bytes.Index(text[at:], []byte(word)); i >= 0 {
+		return at + i
+	}
+	return len(text)
+}
+
 // attributeValues decodes a tag's attributes. As in a browser, the first of a name counts.
 func attributeValues(text []byte, tag token) map[string]string {
 	values := map[string]string{}
 	for _, a := range slices.Backward(slices.Collect(attributes(text, tag))) {
-		values[string(bytes.ToLower(a.name))] = html.UnescapeString(string(a.value))
+		values[string(bytes.ToLower(text[a.From:a.NameEnd]))] = html.UnescapeString(string(text[a.ValueFrom:a.ValueTo]))
 	}
 	return values
 }

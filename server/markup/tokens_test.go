@@ -26,8 +26,8 @@ func FuzzTagsMatchTheRealTokenizer(f *testing.F) {
 		}
 		var got, want []string
 		for token := range tokens(page) {
-			if token.kind == startTag || token.kind == endTag {
-				got = append(got, fmt.Sprint(token.start, "-", token.end))
+			if token.isTag() {
+				got = append(got, fmt.Sprint(token.From, "-", token.To))
 			}
 		}
 		tokenizer := html.NewTokenizer(bytes.NewReader(page))

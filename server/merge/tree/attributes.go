@@ -1,53 +1,16 @@
 package tree
 
 import (
-	"bytes"
 	"slices"
+
+	"htmlclay/server/scan"
 )
 
 // Attribute is an attribute of a start tag.
 type Attribute struct {
 	Name  string // in lower case
 	Value string // decoded
-	AttributeSpan
-}
-
-// AttributeSpan locates an attribute in its tag. From..To includes the quotes.
-type AttributeSpan struct {
-	From, NameEnd, ValueFrom, ValueTo, To int
-}
-
-// nextAttribute reads the attribute at or after an offset, unless the tag ends first.
-func nextAttribute(src []byte, at int) (a AttributeSpan, ok bool) {
-	for at < len(src) && (isSpace(src[at]) || src[at] == '/') {
-		at++
-	}
-	if at == len(src) || src[at] == '>' {
-		return a, false
-	}
-	a.From = at
-	at++
-	for at < len(src) && !endsName(src[at]) && src[at] != '=' {
-		at++
-	}
-	a.NameEnd, a.ValueFrom, a.ValueTo, a.To = at, at, at, at
-	if at += leadingSpace(src[at:]); at == len(src) || src[at] != '=' {
-		return a, true
-	}
-	at += 1 + leadingSpace(src[at+1:])
-	if at < len(src) && (src[at] == '"' || src[at] == '\'') {
-		a.ValueFrom, a.ValueTo, a.To = at+1, len(src), len(src)
-		if length := bytes.IndexByte(src[at+1:], src[at]); length >= 0 {
-			a.ValueTo, a.To = at+1+length, at+2+length
-		}
-		return a, true
-	}
-	a.ValueFrom = at
-	for at < len(src) && !isSpace(src[at]) && src[at] != '>' {
-		at++
-	}
-	a.ValueTo, a.To = at, at
-	return a, true
+	scan.Attribute
 }
 
 // hashAttributes hashes the attributes from an offset on, in any order, and
@@ -57,7 +20,7 @@ func (s *scanner) hashAttributes(at int) (sum uint64, end int) {
 	names := few[:0]
 	s.seen = nil
 	for {
-		a, ok := nextAttribute(s.src, at)
+		a, ok := scan.NextAttribute(s.src, at)
 		if !ok {
 			return sum, at
 		}
@@ -106,7 +69,7 @@ func (n *Node) WithTag(tag []byte) *Node {
 
 func (n *Node) setTag(tag []byte) {
 	s := scanner{src: tag}
-	attributes, _ := s.hashAttributes(nameEnd(tag, 1))
+	attributes, _ := s.hashAttributes(scan.NameEnd(tag, 1))
 	n.extra, n.TagHash = &extra{tag: tag}, tagHash(n.name, attributes)
 }
 
@@ -114,8 +77,8 @@ func (n *Node) setTag(tag []byte) {
 // names included, and the offset in Tag at which another could be added.
 func (n *Node) Attributes() (list []Attribute, end int) {
 	tag := n.Tag()
-	end = nameEnd(tag, 1)
-	for a, ok := nextAttribute(tag, end); ok; a, ok = nextAttribute(tag, end) {
+	end = scan.NameEnd(tag, 1)
+	for a, ok := scan.NextAttribute(tag, end); ok; a, ok = scan.NextAttribute(tag, end) {
 		name := appendLower(nil, tag[a.From:a.NameEnd])
 		value := decode(nil, tag[a.ValueFrom:a.ValueTo], inAttribute, nil)
 		list, end = append(list, Attribute{string(name), string(value), a}), a.To
@@ -152,8 +115,8 @@ func (n *Node) ID() uint64 {
 }
 
 func attributeValue(tag []byte, name string) []byte {
-	for a, ok := nextAttribute(tag, nameEnd(tag, 1)); ok; a, ok = nextAttribute(tag, a.To) {
-		if equalFold(tag[a.From:a.NameEnd], name) {
+	for a, ok := scan.NextAttribute(tag, scan.NameEnd(tag, 1)); ok; a, ok = scan.NextAttribute(tag, a.To) {
+		if scan.EqualFold(tag[a.From:a.NameEnd], name) {
 			return decode(nil, tag[a.ValueFrom:a.ValueTo], inAttribute, nil)
 		}
 	}

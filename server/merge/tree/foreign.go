@@ -1,6 +1,10 @@
 package tree
 
-import "slices"
+import (
+	"slices"
+
+	"htmlclay/server/scan"
+)
 
 // This file holds the HTML standard's rules for SVG and MathML.
 
@@ -22,7 +26,7 @@ func (n *Node) holdsHTML() bool {
 		return false
 	}
 	encoding := attributeValue(n.Tag(), "encoding")
-	return equalFold(encoding, "text/html") || equalFold(encoding, "application/xhtml+xml")
+	return scan.EqualFold(encoding, "text/html") || scan.EqualFold(encoding, "application/xhtml+xml")
 }
 
 func (n *Node) isAnnotation() bool { return n.space == mathSpace && n.name.text == "annotation-xml" }

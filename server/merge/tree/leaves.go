@@ -1,6 +1,10 @@
 package tree
 
-import "bytes"
+import (
+	"bytes"
+
+	"htmlclay/server/scan"
+)
 
 // leadingNewline returns the length of the line end that src starts with, if any.
 func leadingNewline(src []byte) int {
@@ -119,7 +123,7 @@ func (p *parser) addAdopted(n *Node) {
 
 // readOnlyText reads the content and the end tag of a script, style or the like.
 func (p *parser) readOnlyText() {
-	end, _ := rawTextEnd(p.src, p.at, p.top().node.name.text)
+	end, _ := scan.RawTextEnd(p.src, p.at, p.top().node.name.text)
 	p.addOnlyText(p.at, end)
 	if p.at = end; end == len(p.src) {
 		p.close(unwritten)

@@ -1,6 +1,10 @@
 package tree
 
-import "strings"
+import (
+	"strings"
+
+	"htmlclay/server/scan"
+)
 
 type namespace uint8
 
@@ -91,7 +95,7 @@ type nameCache [128]*name
 
 func (c *nameCache) lookup(spelled []byte) *name {
 	slot := &c[(int(spelled[0])*31+int(spelled[len(spelled)-1])*7+len(spelled))%len(c)]
-	if *slot != nil && equalFold(spelled, (*slot).text) {
+	if *slot != nil && scan.EqualFold(spelled, (*slot).text) {
 		return *slot
 	}
 	text := string(appendLower(nil, spelled))
@@ -101,29 +105,9 @@ func (c *nameCache) lookup(spelled []byte) *name {
 	return *slot
 }
 
-func toLower(c byte) byte {
-	if 'A' <= c && c <= 'Z' {
-		return c + 'a' - 'A'
-	}
-	return c
-}
-
 func appendLower(out, text []byte) []byte {
 	for _, c := range text {
-		out = append(out, toLower(c))
+		out = append(out, scan.ToLower(c))
 	}
 	return out
-}
-
-// equalFold compares as HTML does, folding ASCII letters only.
-func equalFold(text []byte, lower string) bool {
-	if len(text) != len(lower) {
-		return false
-	}
-	for i, c := range text {
-		if toLower(c) != lower[i] {
-			return false
-		}
-	}
-	return true
 }

@@ -8,6 +8,8 @@ package tree
 import (
 	"bytes"
 	"iter"
+
+	"htmlclay/server/scan"
 )
 
 // Kind tells what a Node is.
@@ -205,19 +207,7 @@ func (n *Node) Unfolded() iter.Seq[*Node] {
 
 const whiteSpace = " \t\n\f\r"
 
-func isSpace(c byte) bool {
-	return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f')
-}
-
-func leadingSpace(text []byte) int {
-	i := 0
-	for i < len(text) && isSpace(text[i]) {
-		i++
-	}
-	return i
-}
-
-func isBlank(text []byte) bool { return leadingSpace(text) == len(text) }
+func isBlank(text []byte) bool { return scan.LeadingSpace(text) == len(text) }
 
 // TrimSpaceRight drops trailing white space, as HTML defines it.
 func TrimSpaceRight(text []byte) []byte { return bytes.TrimRight(text, whiteSpace) }

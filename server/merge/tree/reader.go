@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"golang.org/x/net/html"
+
+	"htmlclay/server/scan"
 )
 
 // MaxDepth is the deepest nesting that Chromium's parser builds as written.
@@ -54,7 +56,7 @@ func (r *Reader) isQuirky(source []byte) bool {
 			break
 		}
 	}
-	if !isDoctype(source[t.from:t.to]) {
+	if !scan.IsDoctype(source[t.from:t.to]) {
 		return true
 	}
 	probe, err := html.Parse(strings.NewReader(string(source[t.from:t.to]) + "<p><table>"))

@@ -3,6 +3,8 @@ package tree
 import (
 	"bytes"
 	"slices"
+
+	"htmlclay/server/scan"
 )
 
 // This file holds the rules for the html, head and body elements.
@@ -53,7 +55,7 @@ func (p *parser) beforeBody(t *token) {
 	p.headOpened = p.headOpened || inside
 	switch t.kind {
 	case textToken:
-		space := t.from + leadingSpace(p.src[t.from:t.to])
+		space := t.from + scan.LeadingSpace(p.src[t.from:t.to])
 		if p.headOpened {
 			p.addText(t.from, space, 0)
 		}
@@ -263,7 +265,7 @@ func (p *parser) inFrames(t *token) {
 	open := p.top().node.named("frameset")
 	switch {
 	case t.kind == textToken:
-		p.addText(t.from, t.from+leadingSpace(p.src[t.from:t.to]), 0)
+		p.addText(t.from, t.from+scan.LeadingSpace(p.src[t.from:t.to]), 0)
 	case t.kind == startToken && open && (t.name.text == "frameset" || t.name.text == "frame"),
 		t.kind == startToken && t.name.text == "noframes":
 		p.open(t, htmlSpace)

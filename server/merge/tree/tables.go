@@ -3,6 +3,8 @@ package tree
 import (
 	"slices"
 	"strings"
+
+	"htmlclay/server/scan"
 )
 
 // This file holds the HTML standard's rules for tables and templates.
@@ -16,7 +18,7 @@ var (
 // root, which leaves no node in the DOM.
 func (p *parser) isShadowRoot(template *Node) bool {
 	kind := attributeValue(template.Tag(), "shadowrootmode")
-	if !equalFold(kind, "open") && !equalFold(kind, "closed") || p.doc.literal {
+	if !scan.EqualFold(kind, "open") && !scan.EqualFold(kind, "closed") || p.doc.literal {
 		return false
 	}
 	host := p.top().node.Name()
@@ -94,7 +96,7 @@ func (p *parser) inCell(t *token) {
 func (p *parser) inColumns(t *token) {
 	switch {
 	case t.kind == textToken:
-		space := t.from + leadingSpace(p.src[t.from:t.to])
+		space := t.from + scan.LeadingSpace(p.src[t.from:t.to])
 		p.addText(t.from, space, 0)
 		if t.from = space; t.from < t.to {
 			p.leaveHolder(t)
@@ -153,7 +155,7 @@ func (p *parser) startInTable(t *token) bool {
 	case name == "table":
 		p.ignore()
 	case name == "script" || name == "style" || name == "template",
-		name == "input" && equalFold(attributeValue(p.src[t.from:t.to], "type"), "hidden"):
+		name == "input" && scan.EqualFold(attributeValue(p.src[t.from:t.to], "type"), "hidden"):
 		p.open(t, htmlSpace)
 	case name == "form":
 		p.ignore()

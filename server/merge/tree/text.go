@@ -5,6 +5,8 @@ import (
 	"sort"
 
 	"golang.org/x/net/html"
+
+	"htmlclay/server/scan"
 )
 
 // part is one stretch of the source that adds to a text node.
@@ -76,7 +78,7 @@ func decode(out, raw []byte, how decoding, shifted func(written, read int)) []by
 	return append(out, raw[copied:]...)
 }
 
-func isAlphanumeric(c byte) bool { return isLetter(c) || '0' <= c && c <= '9' }
+func isAlphanumeric(c byte) bool { return scan.IsLetter(c) || '0' <= c && c <= '9' }
 
 // reference decodes the character reference that raw starts with, if any.
 func reference(raw []byte, how decoding) (text string, length int) {
@@ -137,7 +139,7 @@ func (n *Node) parts() []part {
 func (n *Node) Text() []byte {
 	switch {
 	case n.Kind == Comment:
-		data, _ := splitComment(n.doc.src[n.tag:n.tagEnd])
+		data, _, _ := scan.SplitComment(n.doc.src[n.tag:n.tagEnd])
 		return decode(nil, data, inVerbatim, nil)
 	case n.flags&encoded == 0:
 		return n.doc.src[n.inner:n.end]
@@ -152,7 +154,7 @@ func (n *Node) Text() []byte {
 
 // Trimmed returns how much white space was left off the end of a text because
 // it ends the body.
-func (n *Node) Trimmed() int { return leadingSpace(n.doc.src[n.end:]) }
+func (n *Node) Trimmed() int { return scan.LeadingSpace(n.doc.src[n.end:]) }
 
 func (n *Node) decodeParts() {
 	x, reached := n.extra, n.start

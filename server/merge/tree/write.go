@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
+
+	"htmlclay/server/scan"
 )
 
 // Writer puts pieces of documents together as source text. Each piece is
@@ -91,11 +93,11 @@ func (w *Writer) End(start, end *Node, spelled, hasContent bool) {
 		w.write(end, tag)
 	case end != nil && end.Skeleton():
 		w.endSkeleton(end)
-	case hasPrefixFold(tag, closer) && bytes.Count(tag, []byte("<")) == 1:
+	case scan.HasPrefixFold(tag, closer) && bytes.Count(tag, []byte("<")) == 1:
 		w.write(end, tag)
 	case !start.named("plaintext"):
 		opener := start.Tag()
-		w.write(nil, []byte("</"+string(opener[1:nameEnd(opener, 1)])+">"))
+		w.write(nil, []byte("</"+string(opener[1:scan.NameEnd(opener, 1)])+">"))
 	}
 }
 
