@@ -19,7 +19,7 @@ func (m *merger) resolveInsertions() {
 			count++
 		}
 		if count > 0 {
-			interleave(edits[:count], m.theirs.within(place))
+			m.interleave(edits[:count], m.theirs.within(place))
 		}
 		edits = edits[max(count, 1):]
 	}
@@ -29,7 +29,7 @@ func (m *merger) resolveInsertions() {
 const lookahead = 16
 
 // interleave ranks the insertions at one place.
-func interleave(mine, theirs []*edit) {
+func (m *merger) interleave(mine, theirs []*edit) {
 	if len(theirs) == 0 {
 		return
 	}
@@ -42,7 +42,7 @@ func interleave(mine, theirs []*edit) {
 	for _, e := range theirs {
 		spelled, twin := spell(e), next
 		end := min(len(mine), next+lookahead)
-		for twin < end && !unify(mine[twin], e, spellings[twin], spelled) {
+		for twin < end && (m.fresh || !unify(mine[twin], e, spellings[twin], spelled)) {
 			twin++
 		}
 		if twin == end {

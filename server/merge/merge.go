@@ -31,9 +31,20 @@ type Conflict struct {
 
 // Merge returns theirs with the changes from base to mine applied. It compares
 // documents as a browser parses them, and keeps the bytes of theirs wherever
-// mine changed nothing. The only error is ErrTooDeep.
+// mine changed nothing. What both sides inserted at one place counts once, since
+// theirs may hold some of my changes already. The only error is ErrTooDeep.
 func Merge(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err error) {
-	if bytes.Equal(base, mine) || bytes.Equal(mine, theirs) {
+	return merger{}.merge(base, mine, theirs)
+}
+
+// Fresh is Merge for changes of mine that theirs cannot hold yet, such as a key
+// that was just pressed. What both sides inserted at one place is there twice.
+func Fresh(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err error) {
+	return merger{fresh: true}.merge(base, mine, theirs)
+}
+
+func (m merger) merge(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err error) {
+	if bytes.Equal(base, mine) || !m.fresh && bytes.Equal(mine, theirs) {
 		return theirs, nil, nil
 	}
 	reader := tree.NewReader(theirs)
@@ -42,11 +53,11 @@ func Merge(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err 
 		if roots[i], err = reader.Parse(source); err != nil {
 			return nil, nil, err
 		}
-		if i > 0 && roots[i].Hash == roots[i-1].Hash {
+		if (i == 1 || i == 2 && !m.fresh) && roots[i].Hash == roots[i-1].Hash {
 			return theirs, nil, nil
 		}
 	}
-	m := merger{mine: compare(roots[0], roots[1], nil)}
+	m.mine = compare(roots[0], roots[1], nil)
 	m.theirs = compare(roots[0], roots[2], m.mine)
 	m.resolve()
 	if merged, err = render(reader, m.assemble(), m.theirs.root); err != nil {
@@ -69,4 +80,5 @@ type merger struct {
 	// won and lost are my edits and theirs that were in a conflict.
 	won, lost []*edit
 	yielding  bool
+	fresh     bool
 }

@@ -96,6 +96,20 @@ func TestTypingAtOnePlace(t *testing.T) {
 	})
 }
 
+func TestFreshInsertionsAreNeverTakenForTheirs(t *testing.T) {
+	for _, s := range []scenario{
+		{"one letter", "<p>a </p>", "<p>a x</p>", "<p>a x</p>", "<p>a xx</p>"},
+		{"the start of mine", "<p>a</p>", "<p>a one two</p>", "<p>a one</p>", "<p>a one two one</p>"},
+		{"Enter", "<p>a</p>", "<p>a</p><p><br></p>", "<p>a</p><p><br></p>", "<p>a</p><p><br></p><p><br></p>"},
+		{"one deletion", "<p>a b</p>", "<p>a</p>", "<p>a</p>", "<p>a</p>"},
+	} {
+		got, conflicts, err := merge.Fresh([]byte(s.base), []byte(s.mine), []byte(s.theirs))
+		if string(got) != s.want || conflicts != nil || err != nil {
+			t.Errorf("%s: got %q, %v, %v, want %q", s.name, got, conflicts, err, s.want)
+		}
+	}
+}
+
 func TestConflictsKeepMine(t *testing.T) {
 	check(t, true, []scenario{
 		{"one word", "<p>on Monday at ten</p>", "<p>on Tuesday at ten</p>", "<p>on Sunday at six</p>", "<p>on Tuesday at six</p>"},
