@@ -114,6 +114,9 @@ func (f *Frame) admit() error {
 	return nil
 }
 
+// Asks reports whether the frame starts a request.
+func (f Frame) Asks() bool { return f.Type == TypeRequest || f.Type == TypeDescribe }
+
 // Terminal reports whether the frame ends its request.
 func (f Frame) Terminal() bool { return f.Type == TypeDone || f.Type == TypeError }
 

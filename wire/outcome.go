@@ -32,6 +32,8 @@ const (
 	CodeTimeout        = "helper_timeout"
 	CodeCancelled      = "helper_cancelled"
 	CodeUnsupported    = "helper_protocol_unsupported"
+	// CodeEnded is only for a Refusal.
+	CodeEnded = "request_ended"
 )
 
 // Cause is the payload of a structured error frame.
@@ -54,8 +56,9 @@ func (f Frame) Patience() time.Duration {
 	return max(SilenceLimit, time.Duration(min(budget.Milliseconds, time.Hour.Milliseconds()))*time.Millisecond)
 }
 
-// Receipt is the host's answer to a frame that it took.
+// Receipt is the host's answer to a well-formed frame.
 type Receipt struct {
+	// OK is false if the frame came too late for its request. Refused then says why.
 	OK bool `json:"ok"`
 	// Delivered is 1 if a handler is attached, else 0.
 	Delivered int      `json:"delivered"`
@@ -63,9 +66,11 @@ type Receipt struct {
 	Refused   *Refusal `json:"refused,omitempty"`
 }
 
-// Refusal says why the host kept a request from the attached handler.
-type Refusal struct {
+// Refusal says why the host did not pass a frame on.
+type Refusal struct { //nolint:errname // it is first of all part of a Receipt
 	Source  string `json:"source"`
 	Code    string `json:"code"`
 	Message string `json:"message"`
 }
+
+func (r *Refusal) Error() string { return r.Message }

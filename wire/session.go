@@ -13,11 +13,11 @@ const (
 	MaxBatch = 4 * MaxFrame
 )
 
-// Limits of what is kept of one request for replay, in bytes of encoded frames.
+// Limits of what is kept of one request for replay, in bytes.
 const (
-	// MaxKeptProgress bounds the status lines. Later ones are delivered, but not kept.
-	MaxKeptProgress = 4 << 20
-	// MaxAnswer bounds the answer. A longer one fails its request.
+	// MaxKeptProgress bounds the status lines, at some 10,000 short ones. Later ones are not kept, and a Throttle thins them.
+	MaxKeptProgress = 2 << 20
+	// MaxAnswer bounds the answer's encoded frames. A longer one fails its request.
 	MaxAnswer = 32 << 20
 )
 

@@ -1,7 +1,8 @@
 import { EventEmitter, once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { WebSocketRoute } from "@playwright/test";
+import type { Page, WebSocketRoute } from "@playwright/test";
+import type { App } from "./app.ts";
 import { awaitFile, caretAfter, expect, html, test, visit } from "./fixtures.ts";
 import { type Asker, edit, openAsker, outcome, reply, send, states } from "./requests.ts";
 
@@ -246,4 +247,71 @@ test("an answer outlives the reload that its changed script causes", async ({ ap
   await send(page);
   await page.waitForFunction(() => "edited" in window);
   await expect(page.locator("#out")).toHaveText("New script.");
+});
+
+test("a program that answers after the page gave up is told so", async ({ app, page }) => {
+  await page.clock.install();
+  const doc = await openAsker(app, page);
+  const listener = app.spawn("wire", "listen", "--handler", doc.path);
+  await listener.printed(/attached as handler/);
+  const id = await send(page);
+  await listener.printed(/wire\/request/);
+  await page.clock.fastForward(15_000);
+  await listener.printed(/wire\/cancel/);
+  const ack = app.spawn("wire", "send", doc.path, "--id", id, "--type", "wire/ack");
+  expect(await ack.exited).toBe(6);
+  expect(JSON.parse(ack.stdout)).toMatchObject({ ok: false, delivered: 0 });
+  expect(ack.stderr).toContain("the page gave up waiting");
+});
+
+/** A line of bash that ends the request by hand. */
+const DONE_WITH_TEXT =
+  'htmlclay wire send "$HTMLCLAY_WIRE_FILE" --id "$HTMLCLAY_WIRE_ID" --type wire/done --text "All tidy." </dev/null >&2';
+const untilAnswerShows = `${awaitFile("go")}; ${DONE_WITH_TEXT}`;
+
+for (const [name, script, protocol] of [
+  ["replies", `${reply("Looked.")}; ${untilAnswerShows}`, "raw"],
+  ["events", `printf Looked.; ${untilAnswerShows}`, "text"],
+]) {
+  test(`the text of wire/done follows an answer of ${name}`, async ({ app, page }) => {
+    await openAsker(app, page, script, `--protocol=${protocol}`);
+    await send(page);
+    await expect(page.locator("#out")).toHaveText("Looked.");
+    app.file("go", "");
+    expect(await outcome(page)).toMatchObject({ state: "done", text: "All tidy." });
+    await expect(page.locator("#out p").nth(1)).toHaveText("All tidy.");
+    expect(await page.evaluate(() => (window as Asker).request.answer)).toBe("Looked.\n\nAll tidy.");
+  });
+}
+
+async function openPanel(app: App, page: Page, handler: string) {
+  const doc = await app.open("panel.htmlclay", html("<p editable>Mine</p>", { plugins: "sync,wire,ask" }));
+  await app.serve(doc, handler);
+  await visit(page, doc);
+  await page.keyboard.press("Control+j");
+}
+
+async function askInPanel(page: Page, words: string) {
+  const panel = page.getByRole("dialog", { name: "Ask" });
+  await expect(panel.getByRole("button", { name: "Send" })).toBeEnabled();
+  await panel.getByRole("textbox").fill(words);
+  await page.keyboard.press("Enter");
+}
+
+test("the text of wire/done shows in the ask panel, also after a reload", async ({ app, page }) => {
+  await openPanel(app, page, DONE_WITH_TEXT);
+  await askInPanel(page, "tidy up");
+  await expect(page.locator("article[data-state=done] .answer")).toHaveText("All tidy.");
+  await page.reload();
+  await expect(page.locator("article .answer")).toHaveText("All tidy.");
+});
+
+test("eight programs that print flat out all end well, with their last line", async ({ app, page }) => {
+  await openPanel(app, page, `${awaitFile("go")}; seq 1000000`);
+  await askInPanel(page, "count");
+  await page.evaluate(() => Array.from({ length: 7 }, () => (window as Asker).clay.wire.send().id));
+  const listed = () => page.evaluate(() => (window as Asker).clay.wire.list().map(({ state, text }) => state + text));
+  await expect.poll(listed).toEqual(Array(8).fill("acked"));
+  app.file("go", "");
+  await expect.poll(listed, { timeout: 60_000 }).toEqual(Array(8).fill("done1000000"));
 });

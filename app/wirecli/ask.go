@@ -105,11 +105,15 @@ type printer struct {
 }
 
 func (p *printer) show(frame wire.Frame) error {
-	if frame.Type == wire.TypeStatus && !frame.Answers() {
+	events := p.reader.Events(frame)
+	isProgress := frame.Type == wire.TypeStatus && !frame.Answers()
+	// An answer that came as events has no room for the text of the done frame.
+	isLeftOver := frame.Type == wire.TypeDone && frame.Text != "" && len(events) == 0
+	if isProgress || isLeftOver {
 		p.logf("%s", frame.Text)
 	}
 	var text strings.Builder
-	for _, event := range p.reader.Events(frame) {
+	for _, event := range events {
 		added, err := p.transcript.Apply(event)
 		if err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"htmlclay/wire"
 	"htmlclay/wire/client"
 	"htmlclay/wire/plain"
 )
@@ -83,6 +84,9 @@ func (in invocation) exit(name string, err error) error {
 	in.logf("htmlclay wire %s: %v", name, err)
 	if errors.Is(err, errCancelled) {
 		return exitError(exitCancelled)
+	}
+	if _, ok := errors.AsType[*wire.Refusal](err); ok {
+		return exitError(exitRefused)
 	}
 	return exitError(exitFailed)
 }

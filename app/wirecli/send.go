@@ -45,10 +45,15 @@ func sendCommand() *cobra.Command {
 		if body != nil {
 			err = cmp.Or(err, printJSON(in.stdout, body))
 		}
-		if err == nil && receipt.Delivered == 0 {
+		switch {
+		case err != nil:
+			return err
+		case receipt.Refused != nil:
+			return receipt.Refused
+		case receipt.Delivered == 0:
 			return errNoHandler
 		}
-		return err
+		return nil
 	})
 }
 

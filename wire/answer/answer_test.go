@@ -22,6 +22,8 @@ func TestReader(t *testing.T) {
 		{"no words", "", []wire.Frame{status(`{"tool":"output"}`), done}, true, true},
 		{"replies", "new text", []wire.Frame{status(`{"redpen":1,"reply":"old"}`), status(`{"redpen":1,"reply":"new"}`), status(`{"redpen":1,"reply":" text","append":true}`), done}, true, true},
 		{"events and their copy", "native", []wire.Frame{events, status(`{"redpen":1,"reply":"native","htmd":true}`), done}, false, false},
+		{"closing words", "Fixed.", []wire.Frame{{Type: wire.TypeDone, Text: "Fixed."}}, true, true},
+		{"a reply and closing words", "Hi\n\nBye", []wire.Frame{status(`{"redpen":1,"reply":"Hi"}`), {Type: wire.TypeDone, Text: "Bye"}}, true, true},
 		{"a failure", "native", []wire.Frame{events, failed}, true, false},
 		{"a bad payload", "", []wire.Frame{{Type: wire.TypeHTMD, Payload: []byte(`[1]`)}, done}, true, false},
 	} {

@@ -68,13 +68,24 @@ func (r *Reader) Events(frame wire.Frame) []htmd.Event {
 	case r.native || reply.HTMD:
 		return nil
 	case frame.Type == wire.TypeDone:
-		return r.composer.Close()
+		return append(r.closingWords(frame.Text), r.composer.Close()...)
 	case isReply && (reply.Append || !r.composer.Started()):
 		return r.composer.Append(reply.Text)
 	case isReply:
 		return r.composer.number(htmd.Event{Type: htmd.TypeRegionReplace, ID: region, Body: reply.Text})
 	}
 	return nil
+}
+
+// closingWords makes the text of a done frame the answer's last paragraph.
+func (r *Reader) closingWords(text string) []htmd.Event {
+	switch {
+	case text == "":
+		return nil
+	case r.composer.Started():
+		text = "\n\n" + text
+	}
+	return r.composer.Append(text)
 }
 
 func (r *Reader) unpack(payload []byte) []htmd.Event {

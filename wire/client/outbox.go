@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"htmlclay/wire"
+	"htmlclay/wire/wake"
 )
 
 const (
@@ -21,12 +22,13 @@ const (
 // piled up, retries through breaks, and repeats the frames of open requests to a host that has restarted.
 type Outbox struct {
 	stream *Stream
-	wake   chan struct{}
-	// hurried is closed once a failed post is not to be tried again.
-	hurried chan struct{}
+	// grew and shrank are about pending.
+	grew, shrank wake.Signal
+	// hurried ends once a failed post is not to be tried again.
+	hurried context.Context
+	hurry   context.CancelFunc
 
 	mu           sync.Mutex
-	room         *sync.Cond
 	pending      []*letter
 	pendingBytes int
 	// posted are the frames of open requests that the host has taken.
@@ -37,8 +39,9 @@ type Outbox struct {
 type Thread struct {
 	outbox *Outbox
 	id     string
-	// The outbox's lock guards the counts.
-	count, progressBytes int
+	// The outbox's lock guards the rest.
+	count    int
+	throttle wire.Throttle
 }
 
 type letter struct {
@@ -55,36 +58,45 @@ func (l *letter) size() int { return 80 + len(l.Frame.ID) + len(l.Frame.Text) + 
 
 // NewOutbox posts to the stream's host for as long as the stream lasts. A stream has at most one.
 func NewOutbox(stream *Stream) *Outbox {
-	o := &Outbox{stream: stream, wake: make(chan struct{}, 1), hurried: make(chan struct{})}
-	o.room = sync.NewCond(&o.mu)
+	o := &Outbox{stream: stream}
+	o.hurried, o.hurry = context.WithCancel(context.Background())
 	go o.run()
 	return o
 }
 
-// Hurry has the outbox give up on frames that it can't post at once. It may be called once.
-func (o *Outbox) Hurry() { close(o.hurried) }
+// Hurry has the outbox give up on frames that it can't post at once.
+func (o *Outbox) Hurry() { o.hurry() }
 
 // Open starts the answer to a request.
-func (o *Outbox) Open(id string) *Thread { return &Thread{outbox: o, id: id} }
+func (o *Outbox) Open(id string) *Thread {
+	t := &Thread{outbox: o, id: id}
+	t.throttle.Send = func(line wire.Frame) { t.add(line, nil) }
+	t.throttle.After = func(delay time.Duration, flush func()) {
+		time.AfterFunc(delay, func() {
+			o.mu.Lock()
+			defer o.mu.Unlock()
+			flush()
+		})
+	}
+	return t
+}
 
 // Post queues a frame that isn't terminal. While much is queued it waits, unless ctx has ended.
+// A flood of status lines is thinned, as wire.Throttle describes.
 func (t *Thread) Post(ctx context.Context, frame wire.Frame) error {
 	o := t.outbox
 	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.pendingBytes > maxPending {
-		defer context.AfterFunc(ctx, func() {
-			o.mu.Lock()
-			defer o.mu.Unlock()
-			o.room.Broadcast()
-		})()
-	}
 	for o.pendingBytes > maxPending {
-		if ctx.Err() != nil {
+		shrank := o.shrank.Next()
+		o.mu.Unlock()
+		select {
+		case <-shrank:
+		case <-ctx.Done():
 			return ctx.Err()
 		}
-		o.room.Wait()
+		o.mu.Lock()
 	}
+	defer o.mu.Unlock()
 	return t.queue(frame, nil)
 }
 
@@ -106,34 +118,38 @@ func (t *Thread) End(frame wire.Frame) error {
 }
 
 func (t *Thread) queue(frame wire.Frame, result chan error) error {
-	o := t.outbox
 	frame.ID = t.id
-	if len(frame.Payload) > wire.MaxFrame/2 && len(o.stream.client.encode(frame)) > wire.MaxFrame {
+	if len(frame.Payload) > wire.MaxFrame/2 && len(t.outbox.stream.client.encode(frame)) > wire.MaxFrame {
 		return wire.ErrTooLarge
 	}
-	t.count++
-	l := &letter{Item: wire.Item{N: t.count, Frame: frame}, thread: t, kept: frame.Answers(), result: result}
-	if !l.kept && t.progressBytes < wire.MaxKeptProgress {
-		l.kept = true
-		t.progressBytes += l.size()
+	if !t.throttle.Hold(frame) {
+		t.add(frame, result)
 	}
+	return nil
+}
+
+func (t *Thread) add(frame wire.Frame, result chan error) {
+	t.count++
+	l := &letter{Item: wire.Item{N: t.count, Frame: frame}, thread: t, result: result}
+	l.kept = !t.throttle.Spent() || frame.Answers()
+	o := t.outbox
 	o.pending = append(o.pending, l)
 	o.pendingBytes += l.size()
-	signal(o.wake)
-	return nil
+	o.grew.Raise()
 }
 
 func (o *Outbox) run() {
 	ctx := o.stream.ctx
 	var last link
 	for pause := firstPause; ctx.Err() == nil; {
+		grew, attached := o.grew.Next(), o.stream.attached.Next()
 		link := o.stream.currentLink()
 		letters := o.next(link.session != "", link.session != last.session)
 		last = link
 		if len(letters) == 0 {
 			select {
-			case <-o.wake:
-			case <-o.stream.attached:
+			case <-grew:
+			case <-attached:
 			case <-ctx.Done():
 			}
 			continue
@@ -145,9 +161,9 @@ func (o *Outbox) run() {
 			continue
 		}
 		select {
-		case <-o.hurried:
+		case <-o.hurried.Done():
 			o.settle(letters, err)
-		case <-o.stream.attached:
+		case <-attached:
 		case <-time.After(pause):
 			pause = min(2*pause, longestPause)
 		case <-ctx.Done():
@@ -189,5 +205,5 @@ func (o *Outbox) settle(letters []*letter, err error) {
 	}
 	clear(o.pending[:len(letters)])
 	o.pending = o.pending[len(letters):]
-	o.room.Broadcast()
+	o.shrank.Raise()
 }

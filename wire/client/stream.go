@@ -13,6 +13,7 @@ import (
 
 	"htmlclay/wire"
 	"htmlclay/wire/sse"
+	"htmlclay/wire/wake"
 )
 
 const (
@@ -59,8 +60,8 @@ type Stream struct {
 	events *sse.Reader
 	lastID string
 
-	// attached is signalled each time that the link is new.
-	attached chan struct{}
+	// attached is raised each time that the link is new.
+	attached wake.Signal
 	mu       sync.Mutex
 	link     link
 	body     io.Closer
@@ -72,7 +73,7 @@ func (c *Client) Subscribe(ctx context.Context, role Role, logf func(format stri
 	if err := c.checkAmbiguity(ctx); err != nil {
 		return nil, err
 	}
-	s := &Stream{client: c, role: role, logf: logf, attached: make(chan struct{}, 1)}
+	s := &Stream{client: c, role: role, logf: logf}
 	s.ctx, s.stop = context.WithCancel(ctx)
 	if err := s.connect(); err != nil {
 		s.stop()
@@ -137,7 +138,7 @@ func (s *Stream) connect() error {
 	s.mu.Lock()
 	s.link, s.body = link{location.Origin, response.Header.Get(wire.SessionHeader)}, response.Body
 	s.mu.Unlock()
-	signal(s.attached)
+	s.attached.Raise()
 	s.logf("attached as %s to %s (%s)", s.role.name(), location.Origin, s.client.file)
 	return nil
 }
@@ -184,11 +185,4 @@ func (c *Client) subscribe(ctx context.Context, candidates []candidate, role Rol
 		}
 		return c.roundTrip(request, headerTimeout, idleTimeout)
 	})
-}
-
-func signal(ready chan<- struct{}) {
-	select {
-	case ready <- struct{}{}:
-	default:
-	}
 }

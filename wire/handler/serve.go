@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -137,7 +139,7 @@ func (d *dispatcher) dispatch(frame wire.Frame) {
 func (d *dispatcher) answer(ctx context.Context, cancel context.CancelCauseFunc, frame wire.Frame) {
 	frame.File = d.Client.File()
 	r := newRequest(ctx, cancel, frame, d.outbox.Open(frame.ID), d.log, d.Structured)
-	terminal := r.conclude(d.Handle(ctx, r))
+	terminal := r.conclude(d.call(ctx, r))
 
 	// Whoever sees the terminal frame may at once send another request, even with this id.
 	d.mu.Lock()
@@ -157,6 +159,19 @@ func (d *dispatcher) answer(ctx context.Context, cancel context.CancelCauseFunc,
 	default:
 		d.report(frame.ID, err, "error: "+terminal.Text)
 	}
+}
+
+// call runs the Func. A panic in it fails its request alone.
+func (d *dispatcher) call(ctx context.Context, r *Request) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			for line := range strings.Lines(string(debug.Stack())) {
+				d.log.printf(r.ID, "%s", strings.TrimSpace(line))
+			}
+			err = hostError(wire.CodeCrashed, "the handler panicked: %v", cause)
+		}
+	}()
+	return d.Handle(ctx, r)
 }
 
 // report says how a request ended, once its terminal frame has gone out or can't.

@@ -89,6 +89,51 @@ func TestAHostWithoutSessions(t *testing.T) {
 	g.expect("ack", "status one", "status two", "error three")
 }
 
+func TestAPanicCostsOneRequest(t *testing.T) {
+	t.Parallel()
+	g := serveFunc(t, func(_ context.Context, r *handler.Request) error {
+		if r.ID == "bad" {
+			panic("out of cheese")
+		}
+		return nil
+	})
+	g.request("bad")
+	g.expect("ack", "error the handler panicked: out of cheese")
+	g.log.await("serve_test.go")
+	g.request("good")
+	g.expect("ack", "done")
+}
+
+func TestEightFloodsEndWithTheirLastLines(t *testing.T) {
+	t.Parallel()
+	const lines = 100_000
+	g := serveFunc(t, func(_ context.Context, r *handler.Request) error {
+		for i := range lines {
+			r.Status(strconv.Itoa(i + 1))
+		}
+		return nil
+	})
+	for i := range 8 {
+		g.request(strconv.Itoa(i))
+	}
+	for count, last, ended := map[string]int{}, map[string]int{}, 0; ended < 8; {
+		switch frame := g.next(); {
+		case frame.Type == wire.TypeStatus:
+			number, _ := strconv.Atoi(frame.Text)
+			if number <= last[frame.ID] {
+				t.Fatalf("line %d came after %d", number, last[frame.ID])
+			}
+			last[frame.ID] = number
+			count[frame.ID]++
+		case frame.Terminal():
+			ended++
+			if frame.Type != wire.TypeDone || last[frame.ID] != lines || count[frame.ID] > lines/5 {
+				t.Errorf("%s after %d lines, of which the last was %d", brief(frame), count[frame.ID], last[frame.ID])
+			}
+		}
+	}
+}
+
 func TestAResultThatCannotBeSent(t *testing.T) {
 	t.Parallel()
 	results := map[string][]byte{"bad": []byte("{"), "large": wire.JSON(make([]byte, wire.MaxFrame))}

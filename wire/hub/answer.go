@@ -3,6 +3,7 @@ package hub
 import (
 	"net/http"
 
+	"htmlclay/wire"
 	"htmlclay/wire/answer"
 	"htmlclay/wire/htmd"
 	"htmlclay/wire/sse"
@@ -40,16 +41,16 @@ func (h *Hub) ServeAnswer(w http.ResponseWriter, r *http.Request, caller Caller)
 	var reader answer.Reader
 	encoder := htmd.NewEncoder(stream, format)
 	complete := false
-	_ = s.pump(r.Context(), stream, keepalive, func(e *entry) error {
-		if e.Frame.ID != id || complete {
+	_ = pump(r.Context(), s.queue, stream, keepalive, func(d Delivery) error {
+		if d.Frame.ID != id || complete {
 			return nil
 		}
-		for _, event := range reader.Events(e.Frame) {
+		for _, event := range reader.Events(d.Frame) {
 			if err := encoder.Encode(event); err != nil {
 				return err
 			}
 		}
-		if complete = e.Frame.Terminal(); complete {
+		if complete = d.Frame.Terminal(); complete {
 			s.Close()
 		}
 		return nil
@@ -62,11 +63,10 @@ func (h *Hub) ServeAnswer(w http.ResponseWriter, r *http.Request, caller Caller)
 func (h *Hub) followKnown(file, id string) *Subscription {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	c := h.channels[file]
-	if c == nil || c.requests[id] == nil {
+	if h.request(file, id) == nil {
 		return nil
 	}
-	s := h.subscribe(c, following, 0)
-	s.replay(func(e *entry) bool { return e.Frame.ID == id })
+	s := h.subscribe(file, 0)
+	s.queue.replay(s.channel, func(r *request, _ wire.Frame) bool { return r.ID == id })
 	return s
 }

@@ -94,6 +94,16 @@ func (h *host) send(frames ...string) (receipt wire.Receipt) {
 	return receipt
 }
 
+// refusal posts a frame as a program, and gives the code and message that it is refused with.
+func (h *host) refusal(short string) string {
+	var receipt wire.Receipt
+	response := h.post(process, "", string(wire.JSON(parse(short))))
+	if json.Unmarshal(response.Body.Bytes(), &receipt) != nil || receipt.OK || receipt.Delivered != 0 || receipt.Refused == nil {
+		return "not refused: " + response.Body.String()
+	}
+	return receipt.Refused.Code + ": " + receipt.Refused.Message
+}
+
 func (h *host) batch(s *stream, items ...wire.Item) (receipt wire.BatchReceipt) {
 	h.t.Helper()
 	response := h.post(process, "session="+s.session(), string(wire.JSON(wire.Batch{Items: items})))
@@ -177,8 +187,18 @@ func (s *stream) expect(want ...string) {
 	expect(s.t, s.frames(), want...)
 }
 
-// queued takes what a follower has waiting.
-func queued(s *hub.Subscription) (frames []string, last int64) {
+type reader interface {
+	Next(context.Context) ([]hub.Delivery, error)
+}
+
+func expectQueued(t *testing.T, r reader, want ...string) {
+	t.Helper()
+	frames, _ := queued(r)
+	expect(t, frames, want...)
+}
+
+// queued takes what a follower or a responder has waiting.
+func queued(s reader) (frames []string, last int64) {
 	synctest.Wait()
 	now, cancel := context.WithCancel(context.Background())
 	cancel()

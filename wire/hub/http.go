@@ -10,15 +10,9 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"htmlclay/wire"
 	"htmlclay/wire/sse"
-)
-
-const (
-	maxObservers = 8
-	maxCommand   = 1024
 )
 
 // Caller is who sent an HTTP request. The host has already run its guard.
@@ -73,7 +67,7 @@ func (h *Hub) ServeSend(w http.ResponseWriter, r *http.Request, caller Caller) {
 		writeError(w, http.StatusNotFound, "unknown file")
 		return
 	}
-	writeJSON(w, http.StatusOK, h.send(file, frame, from))
+	writeJSON(w, http.StatusOK, h.send(stamp(frame, file, from)))
 }
 
 // ServeSubscribe answers GET /_/wire/subscribe, and returns when the stream ends.
@@ -94,104 +88,73 @@ func (h *Hub) ServeSubscribe(w http.ResponseWriter, r *http.Request, caller Call
 		return
 	}
 	after, err := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), query.Get("lastEventId")), 10, 64)
-	resumes := err == nil
-	if !handles {
-		h.serveObserver(w, r, file, caller.Page, resumes, after)
-		return
-	}
-
-	command := wire.Cut(strings.ToValidUTF8(cmp.Or(query.Get("command"), "a program"), "\uFFFD"), maxCommand)
-	a, s, status := h.attach(file, application{
-		Handler: Handler{Command: command, Since: time.Now(), Mode: mode},
-		session: query.Get(wire.SessionParam), resumes: resumes, after: after,
-	})
-	if status != 0 {
-		refuse(w, status)
-		return
-	}
-	defer h.streamEnded(a, s)
-	h.hooks.Changed()
-	if a.knowsSession {
-		w.Header().Set(wire.SessionHeader, a.session)
-	}
-	if s.serveFrames(r.Context(), s.start(w)) && a.knowsSession {
-		// It hangs up once its requests have stopped, which tells us so even if the site can no longer take its posts.
-		select {
-		case <-r.Context().Done():
-		case <-a.gone:
-		}
+	from := position{resumes: err == nil, after: after}
+	if handles {
+		h.serveHandler(w, r, Handler{Path: file, Mode: mode}, from)
+	} else {
+		h.serveObserver(w, r, file, caller.Page, from)
 	}
 }
 
-func (h *Hub) serveObserver(w http.ResponseWriter, r *http.Request, file string, page, resumes bool, after int64) {
-	s, status := h.observe(file, resumes, after)
-	if status != 0 {
-		refuse(w, status)
+func (h *Hub) serveObserver(w http.ResponseWriter, r *http.Request, file string, page bool, from position) {
+	s, err := h.observe(file, from)
+	if err != nil {
+		refuse(w, subscribeStatus(err))
 		return
 	}
 	defer s.Close()
-	stream := s.start(w)
-	if page {
+	stream := startStream(w, s.queue)
+	if cursor := s.queue.cursor; page {
 		// An EventSource that has had an id presents it when it reconnects, even if no frame came.
-		_ = stream.Event("cursor", s.cursor, fmt.Appendf(nil, `{"seq":%d}`, s.cursor)) // the next write reports a failure
+		_ = stream.Event("cursor", cursor, fmt.Appendf(nil, `{"seq":%d}`, cursor)) // the next write reports a failure
 	}
-	s.serveFrames(r.Context(), stream)
+	_ = serveFrames(r.Context(), stream, s.queue) // an observer's stream ends in the same way for any cause
 }
 
-// observe adds an observer, or gives the status that refuses it.
-func (h *Hub) observe(file string, resumes bool, after int64) (*Subscription, int) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.closed {
-		return nil, http.StatusServiceUnavailable
-	}
-	c := h.channel(file)
-	if c.observers() >= maxObservers {
-		return nil, http.StatusTooManyRequests
-	}
-	s := h.subscribe(c, observing, after)
-	if resumes {
-		s.cursor = after
-		s.replay(func(e *entry) bool { return e.Frame.Terminal() || e.Frame.Answers() })
-	}
-	return s, 0
-}
-
-func (s *Subscription) start(w http.ResponseWriter) *sse.Writer {
-	w.Header().Set(wire.CursorHeader, strconv.FormatInt(s.cursor, 10))
+func startStream(w http.ResponseWriter, q *queue) *sse.Writer {
+	w.Header().Set(wire.CursorHeader, strconv.FormatInt(q.cursor, 10))
 	return sse.Start(w)
 }
 
-func (s *Subscription) serveFrames(ctx context.Context, stream *sse.Writer) (dismissed bool) {
-	err := s.pump(ctx, stream, stream.Keepalive, func(e *entry) error { return stream.Event("", e.Seq, e.JSON) })
-	reason, dismissed := errors.AsType[dismissal](err)
-	return dismissed && stream.Event(wire.EventDismissed, 0, wire.JSON(wire.Dismissal{Reason: string(reason)})) == nil && stream.Flush() == nil
+// serveFrames streams the queue's frames until either side ends, and says why. A dismissal is passed on to the reader.
+func serveFrames(ctx context.Context, stream *sse.Writer, q *queue) error {
+	err := pump(ctx, q, stream, stream.Keepalive, func(d Delivery) error { return stream.Event("", d.Seq, d.JSON) })
+	if reason, ok := errors.AsType[dismissal](err); ok {
+		written := stream.Event(wire.EventDismissed, 0, wire.JSON(wire.Dismissal{Reason: string(reason)}))
+		return cmp.Or(written, stream.Flush(), err)
+	}
+	return err
 }
 
-// pump writes the subscription's entries until either side ends, and says why.
-func (s *Subscription) pump(ctx context.Context, stream *sse.Writer, keepalive func() error, write func(*entry) error) error {
-	ticker := time.NewTicker(sse.KeepaliveEvery)
-	defer ticker.Stop()
-	for {
-		entries, ended := s.take()
-		for _, e := range entries {
-			if err := write(e); err != nil {
+// pump writes the queue's frames until either side ends, and says why.
+func pump(ctx context.Context, q *queue, stream *sse.Writer, keepalive func() error, write func(Delivery) error) error {
+	err := stream.Flush()
+	for err == nil {
+		wait, cancel := context.WithTimeout(ctx, sse.KeepaliveEvery)
+		var deliveries []Delivery
+		deliveries, err = q.next(wait)
+		cancel()
+		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+			err = keepalive()
+		}
+		for _, d := range deliveries {
+			if err := write(d); err != nil {
 				return err
 			}
 		}
-		if err := cmp.Or(stream.Flush(), ended); err != nil {
-			return err
-		}
-		select {
-		case <-s.ready:
-		case <-ticker.C:
-			if err := keepalive(); err != nil {
-				return err
-			}
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+		err = cmp.Or(err, stream.Flush())
 	}
+	return err
+}
+
+func subscribeStatus(err error) int {
+	switch {
+	case errors.Is(err, ErrTaken):
+		return http.StatusConflict
+	case errors.Is(err, errTooManyObservers):
+		return http.StatusTooManyRequests
+	}
+	return http.StatusServiceUnavailable
 }
 
 func parseStatus(err error) int {

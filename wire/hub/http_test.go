@@ -108,7 +108,8 @@ func TestResumingReplaysOutcomesAndAnswers(t *testing.T) {
 		h.subscribe("role=handler")
 		h.send("request early", "done early")
 		resume := "lastEventId=" + h.subscribe("").Header().Get(wire.CursorHeader)
-		h.send("request 1", "status 1 working", `status 1 {"redpen":1,"reply":"hi"}`, "error 1 first", "done 1")
+		h.send("request 1", "status 1 working", `status 1 {"redpen":1,"reply":"hi"}`, "error 1 first")
+		h.refusal("done 1")
 		h.subscribe("").expect()
 		h.subscribe(resume).expect(`status 1 {"redpen":1,"reply":"hi"}`, "error 1 first")
 

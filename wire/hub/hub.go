@@ -1,5 +1,5 @@
 // Package hub is the host's side of the wire: it routes each file's frames between its pages,
-// its observers and its one handler, and sees to it that every request ends exactly once.
+// its observers and its responder, and sees to it that every request ends exactly once.
 package hub
 
 import (
@@ -11,10 +11,10 @@ import (
 	"htmlclay/wire/wake"
 )
 
-// Request is a request that a handler was given.
+// Request is a request that a responder was given.
 type Request struct {
 	File, ID, Text string
-	// Command is the handler's command.
+	// Command is the responder's command.
 	Command string
 	// Status is the latest line of progress.
 	Status  string
@@ -23,18 +23,12 @@ type Request struct {
 	Edits bool
 }
 
-// Handler is the program that holds a file's handler slot.
-type Handler struct {
-	Command string
-	Since   time.Time
-	Mode    string
-}
-
 // Failure is a request that ended in an error without having been cancelled.
 type Failure struct{ ID, Text, Error string }
 
 // FileStatus is what is going on with one file.
 type FileStatus struct {
+	// Handler describes the responder that would get the next request.
 	Handler *Handler
 	// Requests are the open ones, oldest first.
 	Requests []Request
@@ -42,30 +36,20 @@ type FileStatus struct {
 	Failure *Failure
 }
 
-// Hooks tell the host what the hub does. Each may be nil. They are called
-// from any goroutine, and never with a lock of the hub held.
-type Hooks struct {
-	// Attaching comes before the handler slot is granted. An error refuses the handler.
-	Attaching func(file string) error
-	// Began comes before the handler gets a request.
-	Began func(Request)
-	// Ending comes once for each request that began or was reopened, before its terminal frame goes out.
-	Ending func(Request, wire.Frame)
-	// Changed says that some file's Status may have changed.
-	Changed func()
-}
-
 // Hub is the wire of any number of files. Its methods are safe for concurrent use.
+// Its unexported methods expect the lock to be held, unless they take it.
 type Hub struct {
 	hooks   Hooks
 	limits  limits
 	started time.Time
 
-	mu       sync.Mutex
-	channels map[string]*channel
-	sessions map[string]*attachment
-	retained []*request // finished requests of all files, oldest first
-	closed   bool
+	mu         sync.Mutex
+	channels   map[string]*channel
+	responders []*Responder
+	// These span all files, and have the oldest first.
+	open, retained []*request
+	outcomes       []outcome
+	closed         bool
 }
 
 // limits are in bytes.
@@ -78,33 +62,25 @@ type limits struct {
 
 // channel is one file's wire. It exists only while it holds something.
 type channel struct {
-	file          string
-	handler       *attachment
-	subscriptions []*Subscription
-	requests      map[string]*request // open and retained
-	open          []*request          // oldest first
-	failure       *Failure
-	// handlerChanged is raised when a handler comes or goes.
+	file           string
+	subscriptions  []*Subscription
+	requests       map[string]*request // open and retained
+	failure        *Failure
 	handlerChanged wake.Signal
 }
 
 // New makes a hub.
 func New(hooks Hooks) *Hub {
-	if hooks.Attaching == nil {
-		hooks.Attaching = func(string) error { return nil }
-	}
-	if hooks.Began == nil {
-		hooks.Began = func(Request) {}
-	}
-	if hooks.Ending == nil {
-		hooks.Ending = func(Request, wire.Frame) {}
-	}
-	if hooks.Changed == nil {
-		hooks.Changed = func() {}
-	}
 	return &Hub{
-		hooks: hooks, started: time.Now(), channels: map[string]*channel{}, sessions: map[string]*attachment{},
-		limits: limits{backlog: wire.MaxAnswer + 2*wire.MaxKeptProgress, answer: wire.MaxAnswer, terminals: 8 << 20, logs: 2 * wire.MaxAnswer},
+		hooks:    hooks,
+		started:  time.Now(),
+		channels: map[string]*channel{},
+		limits: limits{
+			backlog:   wire.MaxAnswer + 8<<20,
+			answer:    wire.MaxAnswer,
+			terminals: 8 << 20,
+			logs:      2 * wire.MaxAnswer,
+		},
 	}
 }
 
@@ -112,78 +88,76 @@ func New(hooks Hooks) *Hub {
 func (h *Hub) Status(file string) FileStatus {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	c := h.channels[file]
-	if c == nil {
-		return FileStatus{}
-	}
 	var status FileStatus
-	if c.attached() {
-		status.Handler = new(c.handler.Handler)
+	if responder := h.responderFor(file); responder.present() {
+		status.Handler = new(responder.handler)
 	}
-	if c.failure != nil {
+	if c := h.channels[file]; c != nil && c.failure != nil {
 		status.Failure = new(*c.failure)
 	}
-	for _, r := range c.open {
-		status.Requests = append(status.Requests, r.Request)
+	for _, r := range h.open {
+		if r.File == file {
+			status.Requests = append(status.Requests, r.Request)
+		}
 	}
 	return status
 }
 
-// Restore reopens a request that was open when the app last stopped. Its handler
+// Restore reopens a request that was open when the app last stopped. Its responder
 // may come back and finish it; otherwise it fails after a grace period. A request that doesn't
-// edit needs no Restore: the hub reopens it when its handler or its page comes back.
+// edit needs no Restore: the hub reopens it when its responder or its page comes back.
 func (h *Hub) Restore(open Request) {
-	defer h.hooks.Changed()
 	h.mu.Lock()
-	defer h.mu.Unlock()
-	if c := h.channel(open.File); c.requests[open.ID] == nil {
-		h.reopen(c, open)
+	defer h.unlockChanged()
+	if h.request(open.File, open.ID) == nil {
+		h.reopen(open)
 	}
 }
 
-// Cancel asks the handler to stop a request, and reports whether the request was open.
-// The request ends when the handler has stopped, or when its time to do so is up.
+// Cancel asks the responder to stop a request, and reports whether the request was open.
+// The request ends when the responder has stopped, or when its time to do so is up.
 func (h *Hub) Cancel(file, id string) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	c := h.channels[file]
-	if c == nil || c.requests[id] == nil || c.requests[id].phase > running {
+	r := h.request(file, id)
+	if r == nil || r.phase > running {
 		return false
 	}
-	h.cancel(c.requests[id], c.stamp(wire.Frame{Type: wire.TypeCancel, ID: id}, wire.FromProcess))
+	h.cancel(r, r.cancelFrame())
 	return true
 }
 
-// Detach cancels the handler's requests and sends it away. It reports whether one was attached.
-func (h *Hub) Detach(file string) bool {
-	defer h.hooks.Changed()
+// Detach sends away the responder whose Handler.Path this is, and cancels its requests.
+// It reports whether one was attached.
+func (h *Hub) Detach(path string) bool {
 	h.mu.Lock()
-	defer h.mu.Unlock()
-	c := h.channels[file]
-	if c == nil || !c.attached() {
+	defer h.unlockChanged()
+	responder := h.responderAt(path)
+	if !responder.present() {
 		return false
 	}
-	h.dismiss(c, "the handler was detached in htmlclay")
+	h.dismiss(responder, "the handler was detached in htmlclay")
 	return true
 }
 
-// CloseFile cancels the file's requests, sends its handler away and ends its streams.
+// CloseFile cancels the file's requests, ends its streams and sends its own responder away; a folder's stays.
 // It doesn't wait for the requests to end, so their hooks may come later.
 func (h *Hub) CloseFile(file string) {
-	defer h.hooks.Changed()
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	c := h.channels[file]
-	if c == nil {
-		return
-	}
 	const reason = "the file was closed in htmlclay"
-	h.dismiss(c, reason)
-	for _, s := range slices.Clone(c.subscriptions) {
-		s.end(dismissal(reason))
+	h.mu.Lock()
+	defer h.unlockChanged()
+	c := h.channel(file)
+	defer h.tidy(c)
+	for _, r := range h.open {
+		if r.File == file {
+			h.cancel(r, r.cancelFrame())
+		}
 	}
+	if responder := h.responderAt(file); responder != nil {
+		h.dismiss(responder, reason)
+	}
+	c.endSubscriptions(dismissal(reason))
 	c.failure = nil
-	h.tidy(c)
 }
 
 // Close ends every stream and refuses new ones. It fails no request, since handlers reattach to the next run.
@@ -191,19 +165,18 @@ func (h *Hub) Close() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.closed = true
-	for _, a := range h.sessions {
-		h.release(a)
+	for _, responder := range slices.Clone(h.responders) {
+		h.release(responder)
 	}
 	for _, c := range h.channels {
-		for _, s := range slices.Clone(c.subscriptions) {
-			s.end(ErrEnded)
-		}
+		c.endSubscriptions(ErrEnded)
 		for _, r := range c.requests {
 			r.clock.stop()
 		}
 	}
 }
 
+// channel makes the file's channel if need be. A caller that may leave it empty must tidy.
 func (h *Hub) channel(file string) *channel {
 	c := h.channels[file]
 	if c == nil {
@@ -214,46 +187,19 @@ func (h *Hub) channel(file string) *channel {
 }
 
 func (h *Hub) tidy(c *channel) {
-	if c.handler == nil && c.failure == nil && len(c.subscriptions)+len(c.requests) == 0 && h.channels[c.file] == c {
+	if c.failure == nil && len(c.subscriptions)+len(c.requests) == 0 && h.channels[c.file] == c {
 		delete(h.channels, c.file)
 	}
 }
 
-func (c *channel) attached() bool { return c.handler != nil && c.handler.stream != nil }
-
-func (c *channel) observers() (count int) {
-	for _, s := range c.subscriptions {
-		if s.role == observing {
-			count++
-		}
+// request gives an open or retained request, or nil.
+func (h *Hub) request(file, id string) *request {
+	if c := h.channels[file]; c != nil {
+		return c.requests[id]
 	}
-	return count
+	return nil
 }
 
 func without[T comparable](list []T, item T) []T {
 	return slices.DeleteFunc(list, func(other T) bool { return other == item })
-}
-
-// alarm is a timer that belongs to the hub's lock: once it was stopped or set again, it doesn't ring.
-type alarm struct{ timer *time.Timer }
-
-// set has ring called with the lock held.
-func (a *alarm) set(h *Hub, delay time.Duration, ring func()) {
-	a.stop()
-	var timer *time.Timer
-	timer = time.AfterFunc(delay, func() {
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		if a.timer == timer && !h.closed {
-			ring()
-		}
-	})
-	a.timer = timer
-}
-
-func (a *alarm) stop() {
-	if a.timer != nil {
-		a.timer.Stop()
-		a.timer = nil
-	}
 }

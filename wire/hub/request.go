@@ -2,20 +2,17 @@ package hub
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"htmlclay/wire"
+	"htmlclay/wire/wake"
 )
 
 const (
-	// slack lets a handler act on its own clock before the hub acts for it.
+	// slack lets a responder act on its own clock before the hub acts for it.
 	slack = 3 * time.Second
 	// restoreGrace covers two of a client's longest pauses between attempts to reconnect.
 	restoreGrace = 12 * time.Second
-
-	retainedPerFile = 32
-	retainedFor     = 5 * time.Minute
 )
 
 type phase int
@@ -30,90 +27,110 @@ const (
 type request struct {
 	Request
 	channel *channel
-	owner   *attachment // nil for a reopened request that no handler has claimed
+	owner   *Responder // nil for a reopened request that no responder has claimed
 	phase   phase
-	begun   chan struct{} // closed when Hooks.Began has returned
+	begun   wake.Signal
 	clock   alarm
-	// patience is how long the handler may now be silent.
+	// patience is how long the responder may now be silent.
 	patience time.Duration
 	// cancel is the frame that cancelled the request.
 	cancel *wire.Frame
 	// taken is the highest Item.N so far.
-	taken int
+	taken    int
+	throttle wire.Throttle
 
-	log                                       []*entry
-	progressBytes, answerBytes, terminalBytes int
+	// log has the frames that are kept for replay.
+	log                                  []*entry
+	logBytes, progressBytes, answerBytes int
 }
 
-func (c *channel) add(open Request, owner *attachment) *request {
-	r := &request{Request: open, channel: c, owner: owner, begun: make(chan struct{}), patience: wire.SilenceLimit}
-	c.requests[open.ID] = r
-	c.open = append(c.open, r)
+func (r *request) cancelFrame() wire.Frame {
+	return stamp(wire.Frame{Type: wire.TypeCancel, ID: r.ID}, r.File, wire.FromProcess)
+}
+
+func (h *Hub) addRequest(open Request) *request {
+	r := &request{Request: open, channel: h.channel(open.File), patience: wire.SilenceLimit}
+	r.throttle = wire.Throttle{
+		Send:  func(line wire.Frame) { h.progress(r, line, origin{responder: r.owner}) },
+		After: func(delay time.Duration, flush func()) { h.after(delay, flush) },
+	}
+	r.channel.requests[open.ID] = r
 	return r
 }
 
-// reopen opens a request of an earlier run, whose handler has yet to claim it.
-func (h *Hub) reopen(c *channel, open Request) *request {
-	r := c.add(open, nil)
-	close(r.begun)
+// reopen opens a request of an earlier run, whose responder has yet to claim it.
+func (h *Hub) reopen(open Request) *request {
+	r := h.addRequest(open)
 	r.phase = running
+	h.open = append(h.open, r)
 	h.failAfter(r, restoreGrace, wire.CodeCrashed, "htmlclay was restarted, and the handler did not come back")
 	return r
 }
 
-// begin gives a new request to the attached handler. It lets go of the lock for the hook.
-func (h *Hub) begin(c *channel, frame wire.Frame) {
-	r := c.add(Request{
-		File: c.file, ID: frame.ID, Text: frame.Text, Command: c.handler.Command, Started: time.Now(),
+// begin gives a new request to a responder. It lets go of the lock for the hook.
+func (h *Hub) begin(p *Responder, frame wire.Frame) {
+	open := Request{
+		File: frame.File, ID: frame.ID, Text: frame.Text, Command: p.handler.Command, Started: time.Now(),
 		Edits: frame.Type == wire.TypeRequest && frame.Document != wire.DocumentNone,
-	}, c.handler)
-	c.failure = nil
-	begun := r.Request
-	h.unlocked(func() { h.hooks.Began(begun) })
-	close(r.begun)
-	r.phase = running
-	if h.released(r.owner) {
-		return // the handler left meanwhile, and the request is about to fail
 	}
-	r.publish(newEntry(frame), nil)
+	r := h.addRequest(open)
+	r.owner = p
+	r.channel.failure = nil
+	h.open = append(h.open, r)
+
+	var err error
+	h.unlocked(func() { err = h.hooks.began(open) })
+	r.phase = running
+	r.begun.Raise()
+	if err != nil {
+		h.fail(r, wire.CodeCrashed, err.Error())
+		return
+	}
+	if p.state == released {
+		return // it left meanwhile, and the request is about to fail
+	}
+	h.publish(r, frame, origin{})
 	h.expectWord(r)
-	if frame := r.cancel; frame != nil {
+	if early := r.cancel; early != nil {
 		r.cancel = nil
-		h.cancel(r, *frame)
+		h.cancel(r, *early)
 	}
 }
 
 // progress passes on a frame of a running request that neither starts, cancels nor ends it.
-func (h *Hub) progress(r *request, e *entry, origin *attachment) {
-	switch frame := e.Frame; {
-	case frame.Type == wire.TypeAck:
+// It gives the frame's number, or 0 if the frame was dropped.
+func (h *Hub) progress(r *request, frame wire.Frame, from origin) (seq int64) {
+	if r.answerBytes > h.limits.answer {
+		return 0
+	}
+	e := newEntry(frame, from)
+	h.broadcast(e, h.recipient(r))
+	if frame.Answers() {
+		r.keep(e)
+		r.answerBytes += len(e.JSON)
+		if r.answerBytes > h.limits.answer {
+			h.failSoon(r, wire.CodeResultTooLarge, fmt.Sprintf("the answer is larger than %d MiB", wire.MaxAnswer>>20))
+		}
+		return e.Seq
+	}
+	if r.progressBytes < wire.MaxKeptProgress {
+		r.keep(e)
+		r.progressBytes += len(e.JSON)
+	}
+	switch frame.Type {
+	case wire.TypeAck:
 		r.patience = frame.Patience()
-	case frame.Type == wire.TypeStatus && !frame.Answers():
+	case wire.TypeStatus:
 		r.Status = frame.Text
 	}
-	if r.answerBytes > h.limits.answer {
-		return
-	}
-	r.publish(e, origin)
-	if r.answerBytes > h.limits.answer {
-		go h.fail(r, wire.CodeResultTooLarge, fmt.Sprintf("the answer is larger than %d MiB", wire.MaxAnswer>>20))
-	}
+	return e.Seq
 }
 
-// publish sends a frame of the request, and keeps it for replay.
-func (r *request) publish(e *entry, origin *attachment) {
-	r.channel.broadcast(e, origin)
-	switch {
-	case e.Frame.Terminal():
-		r.terminalBytes = len(e.JSON)
-	case e.Frame.Answers():
-		r.answerBytes += len(e.JSON)
-	case r.progressBytes < wire.MaxKeptProgress:
-		r.progressBytes += len(e.JSON)
-	default:
-		return
-	}
-	r.log = append(r.log, e)
+// publish sends a frame that starts, cancels or ends the request, and keeps it for replay.
+func (h *Hub) publish(r *request, frame wire.Frame, from origin) {
+	e := newEntry(frame, from)
+	h.broadcast(e, h.recipient(r))
+	r.keep(e)
 }
 
 // expectWord restarts the clock that keeps a forgotten request from holding the page's autosave for ever.
@@ -129,84 +146,63 @@ func (h *Hub) cancel(r *request, frame wire.Frame) {
 	}
 	r.cancel = &frame
 	if r.phase == running {
-		r.publish(newEntry(frame), nil)
+		h.publish(r, frame, origin{})
 		h.failAfter(r, wire.CancelGrace+slack, wire.CodeCancelled, wire.TextCancelled)
 	}
 }
 
+// failAfter replaces the request's clock.
 func (h *Hub) failAfter(r *request, delay time.Duration, code, text string) {
-	r.clock.set(h, delay, func() { go h.fail(r, code, text) })
+	r.clock.set(h, delay, func() { h.fail(r, code, text) })
 }
 
-// fail ends a request for a handler that hasn't. It takes the lock.
+// failSoon is fail for a caller that can't let go of the lock.
+func (h *Hub) failSoon(r *request, code, text string) {
+	h.after(0, func() { h.fail(r, code, text) })
+}
+
+// fail ends a request for a responder that hasn't. It lets go of the lock, as finish does.
 func (h *Hub) fail(r *request, code, text string) {
-	defer h.hooks.Changed()
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	if r.cancel != nil {
 		code, text = wire.CodeCancelled, wire.TextCancelled
 	}
-	if !h.closed {
-		h.finish(r, r.channel.hostError(r.ID, code, text), nil)
-	}
+	h.finish(r, hostError(r.File, r.ID, code, text), origin{})
 }
 
 // finish ends a request unless it has ended. It lets go of the lock for the hooks.
-func (h *Hub) finish(r *request, frame wire.Frame, origin *attachment) {
+func (h *Hub) finish(r *request, last wire.Frame, from origin) {
 	if r.phase == beginning {
-		h.unlocked(func() { <-r.begun })
+		h.await(&r.begun)
 	}
 	if r.phase != running {
 		return
 	}
 	r.phase = ending
 	r.clock.stop()
-	c, ended := r.channel, r.Request
-	h.unlocked(func() { h.hooks.Ending(ended, frame) })
+	r.throttle.Flush()
+	h.noteOutcome(r, last)
 
-	c.open = without(c.open, r)
-	if frame.Type == wire.TypeError && r.cancel == nil && !frame.Cancelled() {
-		c.failure = &Failure{ID: r.ID, Text: r.Text, Error: frame.Text}
+	var err error
+	ended := r.Request
+	h.unlocked(func() { err = h.hooks.ending(ended, last) })
+	if err != nil {
+		last = hostError(r.File, r.ID, wire.CodeCrashed, err.Error())
+		h.noteOutcome(r, last)
 	}
-	h.conclude(r, frame, origin)
+	h.open = without(h.open, r)
+	if last.Type == wire.TypeError && r.cancel == nil && !last.Cancelled() {
+		r.channel.failure = &Failure{ID: r.ID, Text: r.Text, Error: last.Text}
+	}
+	h.conclude(r, last, from)
 }
 
-// conclude sends a request's terminal frame and retains the request.
-func (h *Hub) conclude(r *request, frame wire.Frame, origin *attachment) {
+// concludeUnknown sends and retains the terminal frame of a request that never opened here.
+func (h *Hub) concludeUnknown(last wire.Frame, from origin) {
+	h.conclude(h.addRequest(Request{File: last.File, ID: last.ID}), last, from)
+}
+
+func (h *Hub) conclude(r *request, last wire.Frame, from origin) {
 	r.phase = finished
-	r.publish(newEntry(frame), origin)
-	r.clock.set(h, retainedFor, func() { h.forget(r) })
-	h.retained = append(h.retained, r)
-
-	var ofFile, terminalBytes, logBytes int
-	for _, kept := range slices.Backward(slices.Clone(h.retained)) {
-		if kept.channel == r.channel {
-			ofFile++
-		}
-		terminalBytes += kept.terminalBytes
-		logBytes += kept.memory()
-		over := kept.channel == r.channel && ofFile > retainedPerFile || terminalBytes > h.limits.terminals || logBytes > h.limits.logs
-		if over && kept != r {
-			h.forget(kept)
-		}
-	}
-}
-
-// memory estimates what the log holds. Each frame is there both parsed and encoded.
-func (r *request) memory() int {
-	const entryBytes = 256
-	return 2*(r.progressBytes+r.answerBytes) + entryBytes*len(r.log)
-}
-
-func (h *Hub) forget(r *request) {
-	r.clock.stop()
-	h.retained = without(h.retained, r)
-	delete(r.channel.requests, r.ID)
-	h.tidy(r.channel)
-}
-
-func (h *Hub) unlocked(do func()) {
-	h.mu.Unlock()
-	defer h.mu.Lock()
-	do()
+	h.publish(r, last, from)
+	h.retain(r)
 }

@@ -1,6 +1,8 @@
 package hub_test
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -23,7 +25,9 @@ func TestARequestFromStartToEnd(t *testing.T) {
 			t.Errorf("got %+v", status)
 		}
 
-		h.send("error 1 no luck", "status 1 late", "done 1")
+		h.send("error 1 no luck")
+		const late = "request_ended: the request has already ended: it failed: no luck"
+		expect(t, []string{h.refusal("status 1 late"), h.refusal("done 1")}, late, late)
 		h.expectHooks("ending 1 true")
 		frames := []string{"request 1 shorten it", "ack 1", "status 1 reading", `status 1 {"redpen":1}`, "request 1 again", "error 1 no luck"}
 		handler.expect(frames...)
@@ -306,5 +310,109 @@ func TestATabWakesOnlyForItsOwnHandler(t *testing.T) {
 		wakes("a broken stream", true, func() { handler.close() })
 		wakes("its return", true, func() { h.subscribe("role=handler") })
 		wakes("detach", true, func() { h.Detach(file) })
+	})
+}
+
+func TestALateAnswerIsRefused(t *testing.T) {
+	run(t, func(t *testing.T, h *host) {
+		const gaveUp = "was cancelled, or the page gave up waiting"
+		const ended = "request_ended: the request has already ended: it " + gaveUp
+		h.subscribe("role=handler")
+		h.send("request 1", "cancel 1")
+		tab := h.Follow(file, nil, 0)
+		expect(t, []string{h.refusal("ack 1")}, "helper_cancelled: the request "+gaveUp)
+		h.send("status 1 cleaning up")
+		for _, wait := range []time.Duration{10 * time.Second, time.Hour} {
+			time.Sleep(wait)
+			expect(t, []string{h.refusal("ack 1"), h.refusal("status 1 busy"), h.refusal("done 1")}, ended, ended, ended)
+		}
+		h.send("cancel 1", "status never-asked hello", "request 1 anew", "ack 1")
+		expectQueued(t, tab, "status 1 cleaning up", "error 1 cancelled", "cancel 1", "status never-asked hello", "request 1 anew", "ack 1")
+	})
+}
+
+func TestAFloodOfStatusLinesIsThinned(t *testing.T) {
+	run(t, func(t *testing.T, h *host) {
+		responder, tab := h.attach(file), h.Follow(file, nil, 0)
+		h.send("request 1")
+		count := 0
+		say := func(lines int) (heard []string) {
+			for range lines {
+				count++
+				h.reply(responder, fmt.Sprint("status 1 ", count))
+				if count%1000 == 0 || lines < 1000 {
+					frames, _ := queued(tab)
+					heard = append(heard, frames...)
+				}
+			}
+			return heard
+		}
+		if heard := say(11_000); len(heard) < 10_000 || len(heard) > 10_500 {
+			t.Errorf("%d lines went out", len(heard))
+		}
+		time.Sleep(time.Second)
+		expectQueued(t, tab, "status 1 11000")
+		expect(t, say(3))
+		const old, fresh, more = `status 1 {"redpen":1,"reply":"old"}`, `status 1 {"redpen":1,"reply":"new"}`, `status 1 {"redpen":1,"append":true}`
+		h.reply(responder, old, fresh, more, more, "status 1 dropped", "status 1 last", "done 1")
+		expectQueued(t, tab, "status 1 11003", fresh, more, more, "status 1 last", "done 1")
+		replayed, _ := queued(h.Follow(file, []string{"1"}, 0))
+		if !slices.Contains(replayed, fresh) {
+			t.Error("a reply that had to wait was not kept")
+		}
+	})
+}
+
+func TestOutcomesOutliveTheProgressThatCrowdsThem(t *testing.T) {
+	run(t, func(t *testing.T, h *host) {
+		responder := h.attach(file)
+		for _, id := range []string{"1", "2"} {
+			h.send("request " + id)
+			for range 2000 {
+				h.reply(responder, "status "+id+" busy")
+			}
+			h.reply(responder, "done "+id)
+		}
+		expectQueued(t, h.Follow(file, []string{"1"}, 1), "done 1")
+	})
+}
+
+func TestARequestThatWasForgottenIsNotBlamedOnARestart(t *testing.T) {
+	run(t, func(t *testing.T, h *host) {
+		h.attach(file)
+		for i := range 33 {
+			h.send(fmt.Sprint("request ", i), fmt.Sprint("done ", i))
+		}
+		expectQueued(t, h.Follow(file, []string{"0"}, 1), "error 0 htmlclay no longer knows how this request ended")
+	})
+}
+
+func TestAPanicInAHookCostsOneRequest(t *testing.T) {
+	run(t, func(t *testing.T, h *host) {
+		const broke = " htmlclay had an internal error; its log has the details"
+		panicIf := func(doomed bool) {
+			if doomed {
+				panic("out of cheese")
+			}
+		}
+		h.Hub = hub.New(hub.Hooks{
+			Attaching: func(path string) error { panicIf(path != file); return nil },
+			Began:     func(r hub.Request) { panicIf(r.Text == "began") },
+			Ending:    func(r hub.Request, _ wire.Frame) { panicIf(r.Text == "ending") },
+			Changed:   func() { panicIf(true) },
+		})
+		defer h.Close()
+		if _, err := h.Attach(hub.Handler{Path: "/home"}); err == nil {
+			t.Error("a responder was attached although its hook broke")
+		}
+		responder, tab := h.attach(file), h.Follow(file, nil, 0)
+		h.send("request 1 began", "request 2 ending", "done 2", "request silent ending")
+		time.Sleep(3 * time.Minute)
+		h.send("request 3")
+		h.reply(responder, "done 3")
+		expectQueued(t, tab, "error 1"+broke, "request 2 ending", "error 2"+broke, "request silent ending", "error silent"+broke, "request 3", "done 3")
+		if open := h.Status(file).Requests; len(open) != 0 {
+			t.Errorf("still open: %+v", open)
+		}
 	})
 }

@@ -16,95 +16,91 @@ type Receipt struct {
 }
 
 // SendFromPage routes a frame that a page sent over a connection of its own.
-// While the handler is reconnecting, a request waits for it, for a few seconds at most.
+// While the responder is reconnecting, a request waits for it, for a few seconds at most.
 func (h *Hub) SendFromPage(file string, data []byte) Receipt {
 	frame, err := wire.Parse(data)
 	if err != nil {
 		return Receipt{Status: parseStatus(err), Error: err.Error()}
 	}
-	receipt := h.send(file, frame, wire.FromPage)
+	receipt := h.send(stamp(frame, file, wire.FromPage))
 	return Receipt{Status: http.StatusOK, Delivered: receipt.Delivered, Observers: receipt.Observers, Refused: receipt.Refused}
 }
 
-func (h *Hub) send(file string, frame wire.Frame, from string) wire.Receipt {
-	defer h.hooks.Changed()
+func (h *Hub) send(frame wire.Frame) wire.Receipt {
 	h.mu.Lock()
-	defer h.mu.Unlock()
-	asks := frame.Type == wire.TypeRequest || frame.Type == wire.TypeDescribe
-	if asks {
-		h.awaitHandler(file)
-		if c := h.channels[file]; c != nil && c.requests[frame.ID] != nil && c.requests[frame.ID].phase == finished {
-			h.forget(c.requests[frame.ID]) // the id is free for a new request
-		}
+	defer h.unlockChanged()
+	p := h.responderFor(frame.File)
+	for frame.Asks() && p.awaited() {
+		h.await(&p.changed)
+		p = h.responderFor(frame.File)
 	}
-	c := h.channel(file)
-	defer h.tidy(c)
-	frame = c.stamp(frame, from)
-	receipt := wire.Receipt{OK: true, Observers: c.observers()}
-	if c.attached() {
-		receipt.Delivered = 1
-	}
-	if !asks || !c.attached() || c.requests[frame.ID] != nil {
-		h.route(c, frame)
+	receipt := wire.Receipt{Observers: h.observers(frame.File), Refused: h.tooLate(frame)}
+	if receipt.Refused != nil {
 		return receipt
 	}
-
-	structured := c.handler.Mode == wire.ModeJSONL
-	switch {
-	case frame.Helper != "" && !structured:
-		const message = "the attached handler takes no helper requests; start it with --protocol=jsonl"
+	receipt.OK = true
+	if p.present() {
+		receipt.Delivered = 1
+	}
+	if frame.Asks() {
+		h.freeID(frame.File, frame.ID)
+	}
+	if frame.Asks() && p.present() && h.request(frame.File, frame.ID) == nil {
+		receipt.Refused = h.ask(p, frame)
+	} else {
+		h.route(frame, origin{})
+	}
+	if receipt.Refused != nil {
 		receipt.Delivered = 0
-		receipt.Refused = &wire.Refusal{Source: wire.SourceHost, Code: wire.CodeUnsupported, Message: message}
-		h.concludeUnknown(c, c.hostError(frame.ID, wire.CodeUnsupported, message), c.handler)
-	case frame.Type == wire.TypeDescribe && !structured:
-		c.broadcast(newEntry(frame), nil) // such a handler ignores it, so no request opens
-	default:
-		h.begin(c, frame)
 	}
 	return receipt
 }
 
-// route passes on a frame that opens no request. Frames of a request that has ended are dropped.
-func (h *Hub) route(c *channel, frame wire.Frame) {
-	r := c.requests[frame.ID]
+// ask gives a new request to a responder, if that takes requests of its kind.
+func (h *Hub) ask(p *Responder, frame wire.Frame) *wire.Refusal {
+	structured := p.handler.Mode == wire.ModeJSONL
 	switch {
-	case frame.Terminal():
-		h.end(c, frame, nil)
+	case frame.Helper != "" && !structured:
+		const message = "the attached handler takes no helper requests; start it with --protocol=jsonl"
+		h.concludeUnknown(hostError(frame.File, frame.ID, wire.CodeUnsupported, message), origin{responder: p})
+		return &wire.Refusal{Source: wire.SourceHost, Code: wire.CodeUnsupported, Message: message}
+	case frame.Type == wire.TypeDescribe && !structured:
+		h.broadcast(newEntry(frame, origin{}), p) // such a responder ignores it, so no request opens
+	default:
+		h.begin(p, frame)
+	}
+	return nil
+}
+
+// route passes on a frame that opens no request. The first terminal frame for an id wins, and later frames are dropped.
+func (h *Hub) route(frame wire.Frame, from origin) {
+	r := h.request(frame.File, frame.ID)
+	switch {
+	case r == nil && frame.Terminal():
+		h.concludeUnknown(frame, from)
 	case r == nil:
-		c.broadcast(newEntry(frame), nil)
+		h.broadcast(newEntry(frame, from), h.responderFor(frame.File))
+	case frame.Terminal():
+		h.finish(r, frame, from)
 	case frame.Type == wire.TypeCancel:
 		h.cancel(r, frame)
 	case r.phase != running:
-	case frame.Type == wire.TypeRequest || frame.Type == wire.TypeDescribe:
-		c.broadcast(newEntry(frame), nil)
+	case frame.Asks():
+		h.broadcast(newEntry(frame, from), h.recipient(r))
 	default:
-		h.progress(r, newEntry(frame), nil)
+		if !r.throttle.Hold(frame) {
+			h.progress(r, frame, from)
+		}
 		h.expectWord(r)
 	}
 }
 
-// end routes a terminal frame. The first one for an id wins.
-func (h *Hub) end(c *channel, frame wire.Frame, origin *attachment) {
-	if r := c.requests[frame.ID]; r != nil {
-		h.finish(r, frame, origin)
-	} else {
-		h.concludeUnknown(c, frame, origin)
-	}
-}
-
-// concludeUnknown sends and retains the terminal frame of a request that never opened here.
-func (h *Hub) concludeUnknown(c *channel, frame wire.Frame, origin *attachment) {
-	r := &request{Request: Request{File: c.file, ID: frame.ID}, channel: c}
-	c.requests[frame.ID] = r
-	h.conclude(r, frame, origin)
-}
-
-func (c *channel) stamp(frame wire.Frame, from string) wire.Frame {
-	frame.V, frame.From, frame.File = wire.Version, from, c.file
+func stamp(frame wire.Frame, file, from string) wire.Frame {
+	frame.V, frame.From, frame.File = wire.Version, from, file
 	return frame
 }
 
-func (c *channel) hostError(id, code, text string) wire.Frame {
+func hostError(file, id, code, text string) wire.Frame {
 	cause := wire.JSON(wire.Cause{Source: wire.SourceHost, Code: code})
-	return c.stamp(wire.Frame{Type: wire.TypeError, ID: id, Text: text, Payload: cause}, wire.FromProcess)
+	return stamp(wire.Frame{Type: wire.TypeError, ID: id, Text: text, Payload: cause}, file, wire.FromProcess)
 }

@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,102 +9,48 @@ import (
 	"htmlclay/wire"
 )
 
-// The ways in which a subscription ends.
-var (
-	ErrEnded  = errors.New("the subscription has ended")
-	ErrBehind = errors.New("the subscriber fell too far behind")
-)
+const maxObservers = 8
 
-// dismissal ends a subscription whose program should not come back.
-type dismissal string
-
-func (d dismissal) Error() string { return string(d) }
-func (dismissal) Unwrap() error   { return ErrEnded }
-
-// Delivery is a frame with its number and its encoding. All readers share it, so it must not be changed.
-type Delivery struct {
-	Seq   int64
-	Frame wire.Frame
-	JSON  []byte
-}
-
-type entry struct {
-	Delivery
-	// seen is the number under which an earlier run of the app delivered the frame.
-	seen int64
-	// released is closed once the handler that posted the frame in a batch has been told its number.
-	// Were a reader to get it sooner and the app to die, the handler would post it again as new.
-	released <-chan struct{}
-}
-
-func (e *entry) newerThan(seq int64) bool { return cmp.Or(e.seen, e.Seq) > seq }
-
-type role int
-
-const (
-	following role = iota
-	observing
-	handling
-)
+var errTooManyObservers = errors.New("the file has too many observers")
 
 // Subscription is a queue of one file's frames. A reader that doesn't keep up slows nobody.
 type Subscription struct {
-	hub     *Hub
-	channel *channel
-	role    role
-	// after is the last number that the reader has had, and cursor its place in the sequence at the start.
-	after, cursor int64
-	ready         chan struct{}
+	hub      *Hub
+	channel  *channel
+	queue    *queue
+	observes bool
+}
 
-	// The hub's lock guards the rest.
-	queue   []*entry
-	backlog int
-	err     error
+// position is where in the sequence a stream starts.
+type position struct {
+	resumes bool
+	after   int64
 }
 
 // Follow subscribes a page that has a connection of its own, and doesn't count as an observer.
 // It gets the frames of the named requests that came after the given number, then every new frame.
 // A request that the hub doesn't know gets an error frame, unless it may be one from just before a restart.
 func (h *Hub) Follow(file string, ids []string, after int64) *Subscription {
-	defer h.hooks.Changed()
 	h.mu.Lock()
-	defer h.mu.Unlock()
-	c := h.channel(file)
-	s := h.subscribe(c, following, after)
-	s.replay(func(e *entry) bool { return slices.Contains(ids, e.Frame.ID) })
+	defer h.unlockChanged()
+	s := h.subscribe(file, after)
+	s.queue.replay(s.channel, func(r *request, _ wire.Frame) bool { return slices.Contains(ids, r.ID) })
+	justRestarted := after != 0 && time.Since(h.started) < restoreGrace
 	for _, id := range ids {
 		switch {
-		case c.requests[id] != nil:
-		case after != 0 && time.Since(h.started) < restoreGrace:
-			h.reopen(c, Request{File: file, ID: id, Started: time.Now()})
+		case h.request(file, id) != nil:
+		case justRestarted && h.outcomeOf(file, id) == nil:
+			h.reopen(Request{File: file, ID: id, Started: time.Now()})
 		default:
-			s.push(newEntry(c.hostError(id, wire.CodeCrashed, "htmlclay no longer knows how this request ended")))
+			lost := hostError(file, id, wire.CodeCrashed, "htmlclay no longer knows how this request ended")
+			s.queue.push(newEntry(lost, origin{}))
 		}
 	}
 	return s
 }
 
 // Next waits for frames and gives all that are queued. It fails once the subscription has ended.
-func (s *Subscription) Next(ctx context.Context) ([]Delivery, error) {
-	for {
-		entries, err := s.take()
-		if len(entries) > 0 {
-			deliveries := make([]Delivery, len(entries))
-			for i, e := range entries {
-				deliveries[i] = e.Delivery
-			}
-			return deliveries, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		select {
-		case <-s.ready:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-}
+func (s *Subscription) Next(ctx context.Context) ([]Delivery, error) { return s.queue.next(ctx) }
 
 // HandlerChanged returns a channel that closes when the Handler in this file's Status may have changed.
 // Call it before Status, so that no change is missed. It works for as long as the subscription lasts.
@@ -115,84 +60,64 @@ func (s *Subscription) HandlerChanged() <-chan struct{} { return s.channel.handl
 func (s *Subscription) Close() {
 	s.hub.mu.Lock()
 	defer s.hub.mu.Unlock()
-	s.end(ErrEnded)
+	s.queue.end(ErrEnded)
+	s.channel.subscriptions = without(s.channel.subscriptions, s)
 	s.hub.tidy(s.channel)
 }
 
-// take empties the queue. The error, if any, comes after the entries.
-func (s *Subscription) take() ([]*entry, error) {
-	s.hub.mu.Lock()
-	entries, err := s.queue, s.err
-	s.queue, s.backlog = nil, 0
-	s.hub.mu.Unlock()
-	for _, e := range entries {
-		if e.released != nil {
-			<-e.released
-		}
+// observe adds an observer. One that resumes gets the outcomes and answers that it missed.
+func (h *Hub) observe(file string, from position) (*Subscription, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed {
+		return nil, ErrEnded
 	}
-	return entries, err
+	if h.observers(file) >= maxObservers {
+		return nil, errTooManyObservers
+	}
+	s := h.subscribe(file, from.after)
+	s.observes = true
+	if from.resumes {
+		s.queue.cursor = from.after
+		s.queue.replay(s.channel, func(_ *request, frame wire.Frame) bool { return frame.Terminal() || frame.Answers() })
+	}
+	return s, nil
 }
 
-func (h *Hub) subscribe(c *channel, role role, after int64) *Subscription {
-	wire.SawSeq(after)
-	s := &Subscription{hub: h, channel: c, role: role, after: after, cursor: wire.NextSeq(), ready: make(chan struct{}, 1)}
+func (h *Hub) subscribe(file string, after int64) *Subscription {
+	c := h.channel(file)
+	s := &Subscription{hub: h, channel: c, queue: h.newQueue(after)}
 	c.subscriptions = append(c.subscriptions, s)
 	if h.closed {
-		s.end(ErrEnded)
+		c.endSubscriptions(ErrEnded)
 	}
 	return s
 }
 
-// replay queues the kept frames that are wanted and that the reader hasn't had.
-func (s *Subscription) replay(wanted func(*entry) bool) {
-	for _, r := range s.channel.requests {
-		for _, e := range r.log {
-			if e.newerThan(s.after) && wanted(e) {
-				s.queue = append(s.queue, e)
+func (h *Hub) observers(file string) (count int) {
+	if c := h.channels[file]; c != nil {
+		for _, s := range c.subscriptions {
+			if s.observes {
+				count++
 			}
 		}
 	}
-	slices.SortFunc(s.queue, func(a, b *entry) int { return cmp.Compare(a.Seq, b.Seq) })
-	s.signal()
+	return count
 }
 
-func (s *Subscription) push(e *entry) {
-	s.queue = append(s.queue, e)
-	s.backlog += len(e.JSON)
-	s.signal()
-}
-
-func (s *Subscription) end(err error) {
-	s.err = cmp.Or(s.err, err)
-	s.channel.subscriptions = without(s.channel.subscriptions, s)
-	s.signal()
-}
-
-func (s *Subscription) signal() {
-	select {
-	case s.ready <- struct{}{}:
-	default:
-	}
-}
-
-func newEntry(frame wire.Frame) *entry {
-	return &entry{Delivery: Delivery{Seq: wire.NextSeq(), Frame: frame, JSON: wire.JSON(frame)}}
-}
-
-// broadcast queues the entry for every subscriber. What a handler posted in its session isn't echoed to it.
-func (c *channel) broadcast(e *entry, origin *attachment) {
-	var behind []*Subscription
+func (c *channel) endSubscriptions(err error) {
 	for _, s := range c.subscriptions {
-		switch {
-		case origin != nil && s == origin.stream, e.seen != 0 && e.seen <= s.after:
-		case s.backlog > s.hub.limits.backlog:
-			behind = append(behind, s)
-		default:
-			s.push(e)
-		}
+		s.queue.end(err)
 	}
-	for _, s := range behind {
-		s.queue = nil
-		s.end(ErrBehind)
+	c.subscriptions = nil
+}
+
+// broadcast queues a frame for its file's subscribers and for a responder, which may be nil.
+func (h *Hub) broadcast(e *entry, to *Responder) {
+	if c := h.channels[e.Frame.File]; c != nil {
+		c.subscriptions = slices.DeleteFunc(c.subscriptions, func(s *Subscription) bool { return !s.queue.push(e) })
+	}
+	if to != nil && to != e.responder {
+		to.inbox.push(e)
 	}
 }

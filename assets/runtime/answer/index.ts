@@ -18,6 +18,7 @@ export class Answer {
   readonly #document = new AnswerDocument();
   readonly #container = document.createElement(TAG);
   #fromReplies = false;
+  #closingNote = "";
   #ended = false;
   #pause?: number;
   #onRendered: (() => void)[] = [];
@@ -40,6 +41,7 @@ export class Answer {
   /** The Markdown so far, with a blank line between regions. */
   get text(): string {
     return Array.from(this.#document.root.all(), (region) => region.markdown.source)
+      .concat(this.#closingNote)
       .filter(Boolean)
       .join("\n\n");
   }
@@ -71,6 +73,16 @@ export class Answer {
         ? { type: "stream", seq, target: ROOT, chunk: text }
         : { type: "region-replace", seq, id: ROOT, body: text },
     ]);
+  }
+
+  /** Takes the text of `wire/done` as the last paragraph. A document that came as events gets it as a note below. */
+  addClosingWords(text: string): void {
+    if (this.#fromReplies || this.events.length === 0) {
+      this.addReply(this.#fromReplies ? `\n\n${text}` : text, true);
+    } else {
+      this.#closingNote = text;
+      this.#container.append(element("p", { "data-htmd-note": "done" }, text));
+    }
   }
 
   /** No more is coming. An answer whose document has not ended was interrupted. */

@@ -1,9 +1,15 @@
 /** What frames and receipts mean for a request's snapshot. */
 import type { Delivery, Frame, Receipt } from "../host";
+import { parseReply } from "./reply";
 import type { Snapshot } from "./types";
 
 export function isTerminal({ frame }: Delivery): boolean {
   return frame.type === "wire/done" || frame.type === "wire/error";
+}
+
+/** Whether this is a status line that is no part of the answer. */
+export function isProgress(delivery: Delivery | undefined): boolean {
+  return delivery?.frame.type === "wire/status" && !parseReply(delivery.frame.text ?? "");
 }
 
 export function clientError(errorCode: string, error: string): Partial<Snapshot> {

@@ -1,7 +1,7 @@
 import { Answer } from "../answer";
 import type { AnswerEvent } from "../answer/events";
 import type { Delivery, Frame, Host } from "../host";
-import { clientError, errorIn, isTerminal, refusalIn } from "./frames";
+import { clientError, errorIn, isProgress, isTerminal, refusalIn } from "./frames";
 import { Placement } from "./placement";
 import { parseReply } from "./reply";
 import { failureOf, type Handle, isFinal, type Listener, type Snapshot, type Status, type WatchOptions } from "./types";
@@ -136,7 +136,7 @@ export class Request {
     this.#allowSilence();
     if (type === "wire/status") this.#report(delivery.frame);
     else if (type === "wire/error") this.#update(errorIn(delivery.frame));
-    else if (type === "wire/done") void this.#land(payload ?? null);
+    else if (type === "wire/done") void this.#land(delivery.frame);
     else if (type === "wire/ack" || type === "wire/htmd") this.#acknowledge(payload);
   }
 
@@ -156,9 +156,12 @@ export class Request {
     const { type, text = "", payload } = delivery.frame;
     const reply = type === "wire/status" ? parseReply(text) : undefined;
     if (reply?.htmd && this.placement.wasShown) return;
+    // Only the latest of a run of status lines is needed after a reload.
+    if (isProgress(delivery) && isProgress(this.#deliveries.at(-1))) this.#deliveries.pop();
     this.#deliveries.push(delivery);
     if (reply && !reply.htmd) this.#answer.addReply(reply.reply, reply.append === true);
     if (type === "wire/htmd" && Array.isArray(payload)) this.#answer.add(payload);
+    if (type === "wire/done" && text && this.#isOpen) this.#answer.addClosingWords(text);
     if (isTerminal(delivery)) {
       this.isAwaited = false;
       this.#changed.resolve(delivery.changed === true);
@@ -187,15 +190,16 @@ export class Request {
     for (const listener of this.#statusListeners) guarded(() => listener(status));
   }
 
-  async #land(result: unknown): Promise<void> {
+  async #land({ text, payload }: Frame): Promise<void> {
+    const outcome = { text: text || this.snapshot.text, result: payload ?? null };
     clearTimeout(this.#clock);
     this.#answer.end();
     if (this.#edits) {
-      this.#update({ state: "landing", result });
+      this.#update({ state: "landing", ...outcome });
       await Promise.race([this.#host.settled(), new Promise((resolve) => setTimeout(resolve, LANDING_MS))]);
     }
     await this.#answer.rendered();
-    this.#update({ state: "done", result });
+    this.#update({ state: "done", ...outcome });
   }
 
   #allowSilence(): void {

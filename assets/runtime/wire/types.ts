@@ -7,7 +7,7 @@ export interface Snapshot {
   id: string;
   type: string;
   state: State;
-  /** The latest status line. It stays through later states. */
+  /** The latest status line, or the text of `wire/done`. It stays through later states. */
   text: string;
   error: string | null;
   startedAt: number;

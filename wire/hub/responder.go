@@ -1,0 +1,210 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"htmlclay/wire"
+	"htmlclay/wire/wake"
+)
+
+// ErrTaken refuses a second responder for one path.
+var ErrTaken = errors.New("another handler is attached")
+
+// Handler describes a responder.
+type Handler struct {
+	// Path is the file that it answers for, or a folder: then it answers for every
+	// file below that has no nearer responder. It is absolute and clean.
+	Path    string
+	Command string
+	// Since is set by the hub.
+	Since time.Time
+	// Mode is wire.ModeRaw or wire.ModeJSONL.
+	Mode string
+}
+
+// Responder is whoever answers requests: it takes them with Next, and answers with Post.
+type Responder struct {
+	hub     *Hub
+	handler Handler
+
+	// The hub's lock guards the rest.
+	inbox *queue
+	// session is set if the responder will say when it leaves. Requests wait for such a one while it is away.
+	session string
+	state   presence
+	changed wake.Signal
+	clock   alarm
+}
+
+type presence int
+
+const (
+	attached  presence = iota
+	away               // it has lost its connection, and may come back
+	dismissed          // it gets no more requests, but may still end those that it has
+	released           // it is gone
+)
+
+// Attach adds a responder in this process. The caller must Close it.
+func (h *Hub) Attach(handler Handler) (*Responder, error) {
+	h.mu.Lock()
+	defer h.unlockChanged()
+	if err := h.admit(handler.Path, ""); err != nil {
+		return nil, err
+	}
+	return h.addResponder(handler), nil
+}
+
+// Next waits for the frames that others send about the responder's files, such as requests and cancels.
+// Once it fails, the responder should end the requests that it has, and Close.
+func (p *Responder) Next(ctx context.Context) ([]Delivery, error) { return p.inbox.next(ctx) }
+
+// Post sends a frame of one of the responder's requests. A folder's responder must set its File.
+// If nobody waits for the frame any more, the error is a *wire.Refusal.
+func (p *Responder) Post(frame wire.Frame) error {
+	if frame.Payload != nil && !json.Valid(frame.Payload) {
+		return wire.ErrInvalidJSON
+	}
+	frame, err := wire.Parse(wire.JSON(frame))
+	if err != nil {
+		return err
+	}
+	h := p.hub
+	frame = stamp(frame, cmp.Or(frame.File, p.handler.Path), wire.FromProcess)
+	h.mu.Lock()
+	defer h.unlockChanged()
+	if refusal := h.tooLate(frame); refusal != nil {
+		return refusal
+	}
+	if p.state == released {
+		return ErrEnded
+	}
+	r := h.request(frame.File, frame.ID)
+	if r == nil || h.recipient(r) != p {
+		return fmt.Errorf("request %q of %s was not given to this responder", frame.ID, frame.File)
+	}
+	r.owner = p
+	h.route(frame, origin{responder: p})
+	return nil
+}
+
+// Close frees the responder's path, and fails the requests that it leaves open. It may be called more than once.
+func (p *Responder) Close() {
+	p.hub.mu.Lock()
+	defer p.hub.unlockChanged()
+	p.hub.release(p)
+}
+
+func (p *Responder) present() bool { return p != nil && p.state == attached }
+
+func (p *Responder) awaited() bool { return p != nil && p.state == away && p.session != "" }
+
+func (p *Responder) covers(file string) bool {
+	const separator = string(filepath.Separator)
+	rest, ok := strings.CutPrefix(file, strings.TrimSuffix(p.handler.Path, separator))
+	return ok && (rest == "" || strings.HasPrefix(rest, separator))
+}
+
+// responderAt gives the responder that holds this very path, or nil.
+func (h *Hub) responderAt(path string) *Responder {
+	for _, p := range h.responders {
+		if p.handler.Path == path && p.state <= away {
+			return p
+		}
+	}
+	return nil
+}
+
+// responderFor gives the file's own responder, else that of the nearest folder, or nil.
+func (h *Hub) responderFor(file string) (nearest *Responder) {
+	for _, p := range h.responders {
+		nearer := nearest == nil || len(p.handler.Path) > len(nearest.handler.Path)
+		if nearer && (p.present() || p.awaited()) && p.covers(file) {
+			nearest = p
+		}
+	}
+	return nearest
+}
+
+// recipient gives the responder that gets a request's frames, or nil.
+func (h *Hub) recipient(r *request) *Responder {
+	if r.owner != nil && r.owner.state != released {
+		return r.owner
+	}
+	return h.responderFor(r.File)
+}
+
+// admit decides whether a responder may have the path. It lets go of the lock for the hook.
+func (h *Hub) admit(path, session string) (err error) {
+	check := func() error {
+		switch holder := h.responderAt(path); {
+		case h.closed:
+			return ErrEnded
+		case holder.present() && (session == "" || session != holder.session):
+			return ErrTaken
+		}
+		return nil
+	}
+	if err := check(); err != nil {
+		return err
+	}
+	h.unlocked(func() { err = h.hooks.attaching(path) })
+	return cmp.Or(err, check())
+}
+
+// addResponder gives up on the path's last responder, if that is away.
+func (h *Hub) addResponder(handler Handler) *Responder {
+	if last := h.responderAt(handler.Path); last != nil {
+		h.release(last)
+	}
+	handler.Since = time.Now()
+	p := &Responder{hub: h, handler: handler, inbox: h.newQueue(0)}
+	h.responders = append(h.responders, p)
+	h.setState(p, attached)
+	return p
+}
+
+func (h *Hub) setState(p *Responder, state presence) {
+	p.state = state
+	p.clock.stop()
+	p.changed.Raise()
+	for _, c := range h.channels {
+		if p.covers(c.file) {
+			c.handlerChanged.Raise()
+		}
+	}
+}
+
+// dismiss cancels the responder's requests and frees its path. It has a while to report each request as it stops.
+func (h *Hub) dismiss(p *Responder, reason string) {
+	for _, r := range h.open {
+		if h.recipient(r) == p {
+			h.cancel(r, r.cancelFrame())
+		}
+	}
+	p.inbox.end(dismissal(reason))
+	h.setState(p, dismissed)
+	p.clock.set(h, wire.CancelGrace+slack, func() { h.release(p) })
+}
+
+// release ends a responder's stay, and fails the requests that it left open.
+func (h *Hub) release(p *Responder) {
+	if p.state == released {
+		return
+	}
+	p.inbox.end(ErrEnded)
+	h.setState(p, released)
+	h.responders = without(h.responders, p)
+	for _, r := range h.open {
+		if r.owner == p {
+			h.failSoon(r, wire.CodeCrashed, "the handler went away before it finished")
+		}
+	}
+}
