@@ -42,7 +42,6 @@ func BenchmarkWrite(b *testing.B) {
 	})
 }
 
-// The one allocation for each event is its chunk, which the reader does not keep.
 func BenchmarkRead(b *testing.B) {
 	eachFormat(b, func(b *testing.B, format htmd.Format) {
 		var stream bytes.Buffer

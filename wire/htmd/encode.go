@@ -7,6 +7,8 @@ import (
 	"iter"
 	"net/http"
 	"time"
+
+	"htmlclay/wire/sse"
 )
 
 // Format is how events are framed in a byte stream.
@@ -32,7 +34,7 @@ func ParseFormat(name string) (Format, error) {
 
 // SetHeaders sets the response headers of a stream in this format.
 func (f Format) SetHeaders(header http.Header) {
-	mediaType := eventStreamType
+	mediaType := sse.ContentType
 	if f == JSONL {
 		mediaType = "application/x-ndjson"
 	}
@@ -40,21 +42,16 @@ func (f Format) SetHeaders(header http.Header) {
 	header.Set("Cache-Control", "no-cache")
 }
 
-const eventStreamType = "text/event-stream"
-
 // Encoder writes events to a byte stream.
 type Encoder struct {
-	w              io.Writer
-	prefix, suffix string
-	buffer         []byte
+	w            io.Writer
+	format       Format
+	json, framed []byte
 }
 
 // NewEncoder returns an Encoder that makes one call of w.Write for each event.
 func NewEncoder(w io.Writer, format Format) *Encoder {
-	if format == JSONL {
-		return &Encoder{w: w, suffix: "\n"}
-	}
-	return &Encoder{w: w, prefix: "data: ", suffix: "\n\n"}
+	return &Encoder{w: w, format: format}
 }
 
 // Encode validates and writes one event.
@@ -62,8 +59,13 @@ func (e *Encoder) Encode(event Event) error {
 	if err := event.Validate(); err != nil {
 		return err
 	}
-	e.buffer = append(event.AppendJSON(append(e.buffer[:0], e.prefix...)), e.suffix...)
-	_, err := e.w.Write(e.buffer)
+	e.json = event.AppendJSON(e.json[:0])
+	if e.format == JSONL {
+		e.framed = append(append(e.framed[:0], e.json...), '\n')
+	} else {
+		e.framed = sse.Append(e.framed[:0], e.json)
+	}
+	_, err := e.w.Write(e.framed)
 	return err
 }
 

@@ -1,5 +1,5 @@
 // Package htmd reads and writes .htmd, a protocol that streams a Markdown
-// document as numbered events. It depends on the standard library alone.
+// document as numbered events.
 //
 // A producer makes events with [StreamText] or a [Writer] and sends them with
 // [Serve], [Write] or an [Encoder]. A consumer gets them from [Read] or

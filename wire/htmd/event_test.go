@@ -125,17 +125,12 @@ func TestEncodingJSONUsesTheStrictRules(t *testing.T) {
 	}
 }
 
-// Leading white space sends a message past the fast path, to encoding/json.
 func FuzzParse(f *testing.F) {
 	f.Add(`{"type":"stream","seq":12,"target":"$.a","chunk":"x\n\u00e9\\"}`)
 	f.Add(`{"type": "region", "seq": 1, "id": "$.a", "tag": "p", "parent": "$", "attrs": {"a": "b"}}`)
 	f.Add(`{"type":"error","seq":1e2,"message":"m","recoverable":false}`)
 	f.Fuzz(func(t *testing.T, input string) {
 		event, err := htmd.Parse([]byte(input))
-		slow, slowErr := htmd.Parse([]byte(" " + input))
-		if (err == nil) != (slowErr == nil) || !reflect.DeepEqual(event, slow) {
-			t.Fatalf("got %+v, %v; with padding %+v, %v", event, err, slow, slowErr)
-		}
 		if errors.Is(err, htmd.ErrSyntax) == json.Valid([]byte(input)) {
 			t.Fatalf("encoding/json disagrees with %v", err)
 		}

@@ -102,7 +102,7 @@ func TestResponseRules(t *testing.T) {
 		status, contentType, want string
 	}{
 		{200, "200 OK", "Text/Event-Stream", "<nil>"},
-		{200, "200 OK", "text/plain", "wire message 1 is not valid JSON: invalid character 'd' looking for beginning of value"},
+		{200, "200 OK", "text/plain", "wire message 1 is not valid JSON: invalid character 'd' at start of value"},
 		{503, "503 Back Soon", "", "HTTP 503 Back Soon"},
 		{404, "404", "", "HTTP 404"},
 		{204, "204 No Content", "", "HTTP 204 response has no body"},

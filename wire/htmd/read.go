@@ -8,12 +8,14 @@ import (
 	"iter"
 	"net/http"
 	"strings"
+
+	"htmlclay/wire/sse"
 )
 
 // MaxMessage is the most bytes in one line, and in the joined data lines of
 // one SSE message. A region's whole default allowance of text fits, however it
 // is escaped.
-const MaxMessage = 8 << 20
+const MaxMessage = sse.MaxData
 
 // ErrTooLong is wrapped by the error for a message over [MaxMessage].
 var ErrTooLong = errors.New("longer than the limit of 8 MiB: send the text in smaller chunks")
@@ -38,7 +40,7 @@ func (e *MessageError) Unwrap() error { return e.Err }
 // region, the whole character is in the second.
 func Read(r io.Reader, format Format) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
-		messages := newMessageReader(r, format)
+		messages := messageReader{stream: sse.NewReader(r), format: format}
 		var (
 			p     parser
 			pairs splitPairs
@@ -48,7 +50,7 @@ func Read(r io.Reader, format Format) iter.Seq2[Event, error] {
 			message, err := messages.next()
 			switch {
 			case err == nil:
-				err = p.parse(message, &event)
+				event, err = p.parse(message)
 			case errors.Is(err, io.EOF):
 				return
 			case !errors.Is(err, ErrTooLong):
@@ -60,7 +62,7 @@ func Read(r io.Reader, format Format) iter.Seq2[Event, error] {
 				return
 			}
 			if event.Type == TypeStream {
-				pairs.mend(&event, p.members[keyChunk])
+				pairs.mend(&event, p.members.Chunk)
 			}
 			if !yield(event, nil) {
 				return
@@ -76,7 +78,7 @@ func Read(r io.Reader, format Format) iter.Seq2[Event, error] {
 func ReadResponse(ctx context.Context, response *http.Response, format Format) iter.Seq2[Event, error] {
 	if format == Auto {
 		format = JSONL
-		if strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), eventStreamType) {
+		if strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), sse.ContentType) {
 			format = SSE
 		}
 	}

@@ -35,6 +35,15 @@ func TestReaderSkipsCommentsAndDropsAnEventThatIsCutOff(t *testing.T) {
 	}
 }
 
+func TestReaderTakesEveryLineEndAndAByteOrderMark(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		stream := strings.ReplaceAll("\uFEFF"+string(sse.Append(nil, []byte("a\nb"))), "\n", end)
+		if event, err := sse.NewReader(iotest.OneByteReader(strings.NewReader(stream))).Next(); err != nil || string(event.Data) != "a\nb" {
+			t.Errorf("%q gave %+v, %v", stream, event, err)
+		}
+	}
+}
+
 func FuzzRoundTrip(f *testing.F) {
 	f.Add([]byte(" a\n\ndata: b\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -16,6 +16,11 @@ const KeepaliveEvery = 25 * time.Second
 // ContentType is the media type of a stream.
 const ContentType = "text/event-stream"
 
+const (
+	dataField = "data: "
+	eventEnd  = "\n\n"
+)
+
 // writeTimeout is how long a reader may take nothing before its stream fails.
 const writeTimeout = 10 * time.Second
 
@@ -55,16 +60,27 @@ func (w *Writer) EventInPieces(name string, id int64, data iter.Seq[[]byte]) err
 	if id != 0 {
 		head = append(strconv.AppendInt(append(head, "id: "...), id, 10), '\n')
 	}
-	_ = w.write(append(head, "data: "...)) // the next write reports a failure
+	_ = w.write(append(head, dataField...)) // the next write reports a failure
 	for piece := range data {
-		if bytes.IndexByte(piece, '\n') >= 0 {
-			piece = bytes.ReplaceAll(piece, []byte("\n"), []byte("\ndata: "))
-		}
-		if w.write(piece) != nil {
+		if w.write(continueLines(piece)) != nil {
 			break
 		}
 	}
-	return w.write([]byte("\n\n"))
+	return w.write([]byte(eventEnd))
+}
+
+// Append adds an event with no name or id to b, for a stream that isn't an HTTP response.
+func Append(b, data []byte) []byte {
+	b = append(b, dataField...)
+	b = append(b, continueLines(data)...)
+	return append(b, eventEnd...)
+}
+
+func continueLines(data []byte) []byte {
+	if bytes.IndexByte(data, '\n') < 0 {
+		return data
+	}
+	return bytes.ReplaceAll(data, []byte("\n"), []byte("\n"+dataField))
 }
 
 // Keepalive sends a comment at once.
