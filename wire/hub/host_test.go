@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"htmlclay/wire"
 	"htmlclay/wire/hub"
@@ -37,6 +38,8 @@ type host struct {
 func run(t *testing.T, test func(t *testing.T, h *host)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
+		// Each test's clock starts afresh, and must catch up with the numbers that earlier tests used.
+		time.Sleep(time.Until(time.UnixMilli(wire.NextSeq())))
 		h := &host{t: t}
 		note := func(hook string, r hub.Request) {
 			h.Status(r.File) // would hang if the hub held its lock

@@ -2,6 +2,7 @@ package hub_test
 
 import (
 	"fmt"
+	"log"
 	"slices"
 	"strings"
 	"testing"
@@ -388,6 +389,9 @@ func TestARequestThatWasForgottenIsNotBlamedOnARestart(t *testing.T) {
 }
 
 func TestAPanicInAHookCostsOneRequest(t *testing.T) {
+	var logged strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
 	run(t, func(t *testing.T, h *host) {
 		const broke = " htmlclay had an internal error; its log has the details"
 		panicIf := func(doomed bool) {
@@ -415,4 +419,7 @@ func TestAPanicInAHookCostsOneRequest(t *testing.T) {
 			t.Errorf("still open: %+v", open)
 		}
 	})
+	if !strings.Contains(logged.String(), "out of cheese") {
+		t.Error("the cause was not logged")
+	}
 }
