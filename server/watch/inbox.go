@@ -7,6 +7,8 @@ import (
 	"syscall"
 
 	"github.com/fsnotify/fsnotify"
+
+	"htmlclay/wire/wake"
 )
 
 // A batch is the events since the last one, folded by name.
@@ -19,9 +21,9 @@ type batch struct {
 // An inbox keeps fsnotify's channels drained. The goroutine that adds watches
 // can't: fsnotify may hold the lock that Add needs until its send is received.
 type inbox struct {
-	ready chan struct{}
-	mu    sync.Mutex
-	news  batch
+	arrived wake.Signal
+	mu      sync.Mutex
+	news    batch
 }
 
 func (in *inbox) collect(source *fsnotify.Watcher) {
@@ -54,10 +56,7 @@ func (in *inbox) put(note func(*batch)) {
 		in.news.names = map[string]bool{}
 	}
 	note(&in.news)
-	select {
-	case in.ready <- struct{}{}:
-	default:
-	}
+	in.arrived.Raise()
 }
 
 func (in *inbox) take() (news batch) {

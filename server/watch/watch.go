@@ -50,7 +50,6 @@ func New() *Watcher {
 func start(events *fsnotify.Watcher) *Watcher {
 	w := &Watcher{
 		events:     events,
-		inbox:      inbox{ready: make(chan struct{}, 1)},
 		done:       make(chan struct{}),
 		interested: map[string]targets{},
 		watched:    map[string]fs.FileInfo{},
@@ -97,11 +96,12 @@ func (w *Watcher) Close() (err error) {
 
 func (w *Watcher) run() {
 	for {
+		arrived := w.inbox.arrived.Next()
+		w.concernedBy(w.inbox.take()).notify()
 		select {
 		case <-w.done:
 			return
-		case <-w.inbox.ready:
-			w.concernedBy(w.inbox.take()).notify()
+		case <-arrived:
 		case <-w.poll.C:
 			w.pollOnce().notify()
 		}
