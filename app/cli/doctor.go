@@ -59,7 +59,8 @@ func doctorCommand() *cobra.Command {
 			report("tray", checkTray())
 			report("file type", checkFileType())
 			report("watch limits", checkWatching(dirs))
-			report("history store", checkHistory(dirs, status))
+			report("history folder", checkWriting(dirs))
+			report("history store", checkHistory(dirs, status != nil))
 			if status != nil {
 				for _, problem := range status.Problems {
 					report("app", fail("%s", problem))
@@ -135,28 +136,53 @@ func checkWatching(dirs site.Dirs) finding {
 	return fine("folders can be watched")
 }
 
-func checkHistory(dirs site.Dirs, status *control.Status) finding {
-	const remedy = "Nothing is overwritten until that is mended: free some space, or fix the folder's permissions"
-	if status == nil {
-		store, err := history.Open(dirs.Data)
-		if err != nil {
-			return fail("%v. %s", err, remedy)
-		}
-		aside := store.SetAside()
-		if err := store.Close(); err != nil {
-			return fail("%v. %s", err, remedy)
-		}
-		if aside != "" {
-			return fail("it was damaged and is now %s; a new history has begun", aside)
-		}
+func checkWriting(dirs site.Dirs) finding {
+	var probe *os.File
+	err := os.MkdirAll(dirs.Data, 0o700)
+	if err == nil {
+		probe, err = os.CreateTemp(dirs.Data, "doctor")
 	}
-	probe, err := os.CreateTemp(dirs.Data, "doctor")
 	if err == nil {
 		_, err = probe.Write(make([]byte, 1<<20))
 		err = errors.Join(err, probe.Sync(), probe.Close(), os.Remove(probe.Name()))
 	}
 	if err != nil {
-		return fail("%s can't be written (%v). %s", dirs.Data, err, remedy)
+		return fail("%s can't be written (%v). Nothing is overwritten until that is mended: free some space, or fix the folder's permissions", dirs.Data, err)
 	}
 	return fine("%s can be written", dirs.Data)
+}
+
+// checkHistory reads the whole store. It rebuilds a damaged one, unless the app has it open.
+func checkHistory(dirs site.Dirs, running bool) finding {
+	report, err := history.Check(dirs.Data)
+	switch {
+	case errors.Is(err, history.ErrBusy):
+		return note("not checked: %v. Try again when nobody is typing", err)
+	case err != nil:
+		return fail("%v", err)
+	case report.Damage != "" && running:
+		return fail("%s. Saving goes on. To rebuild it from the rest, run `htmlclay quit` and then this command again", report.Damage)
+	case report.Damage != "":
+		outcome, err := history.Repair(dirs.Data)
+		if err != nil {
+			return fail("%s, and %v", report.Damage, err)
+		}
+		return fail("%s Nothing more needs doing.", outcome)
+	case !running:
+		if err := canOpenHistory(dirs); err != nil {
+			return fail("%v. Nothing is overwritten until that is mended", err)
+		}
+	}
+	if report.Mended {
+		return note("every version can be read (%d), but only by correcting flipped bits. Have this disk checked", report.Versions)
+	}
+	return fine("every version can be read (%d)", report.Versions)
+}
+
+func canOpenHistory(dirs site.Dirs) error {
+	store, err := history.Open(dirs.Data)
+	if err != nil {
+		return err
+	}
+	return store.Close()
 }

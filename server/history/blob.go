@@ -1,12 +1,13 @@
 package history
 
 import (
-	"fmt"
 	"io"
 	"net"
+	"sync"
 
 	"github.com/klauspost/compress/zstd"
-	bolt "go.etcd.io/bbolt"
+
+	"htmlclay/server/history/safebolt"
 )
 
 // A blob is a bucket of zstd frames, each made from chunkSize bytes. The blobs
@@ -16,9 +17,6 @@ const chunkSize = 256 << 10
 // maxPending is how many compressed bytes may wait in memory for a commit.
 const maxPending = 2 << 20
 
-// Each frame has a bucket to itself, or adding one would make bbolt rewrite its neighbours.
-var frameKey = []byte("frame")
-
 type chunk struct {
 	blob, index int
 	frame       []byte
@@ -26,23 +24,25 @@ type chunk struct {
 
 // A blobWriter writes the blobs of one Append. Only large ones need commits of their own.
 type blobWriter struct {
-	db      *bolt.DB
-	lastID  int
-	encoder *zstd.Encoder // made on demand and dropped after, to keep an idle app small
-	pending []chunk
-	frames  []byte // backs the pending chunks, and is used again after each commit
-	begun   bool
+	db       *safebolt.DB
+	encoders *sync.Pool
+	lastID   int
+	pending  []chunk
+	frames   []byte // backs the pending chunks, and is used again after each commit
+	begun    bool
 }
 
 // add returns the id of a new blob, which counts once finish has been committed.
 func (w *blobWriter) add(pieces net.Buffers) (id int, err error) {
-	if w.encoder == nil {
-		w.encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+	encoder, _ := w.encoders.Get().(*zstd.Encoder)
+	if encoder == nil {
+		encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
 			zstd.WithWindowSize(chunkSize), zstd.WithLowerEncoderMem(true))
 		if err != nil {
 			return 0, err
 		}
 	}
+	defer w.encoders.Put(encoder)
 	w.lastID++
 	buffer := make([]byte, min(totalSize(pieces), chunkSize))
 	for index := 0; ; index++ {
@@ -51,57 +51,87 @@ func (w *blobWriter) add(pieces net.Buffers) (id int, err error) {
 			return w.lastID, nil
 		}
 		start := len(w.frames)
-		w.frames = w.encoder.EncodeAll(buffer[:size], w.frames)
+		w.frames = encoder.EncodeAll(buffer[:size], w.frames)
 		w.pending = append(w.pending, chunk{w.lastID, index, w.frames[start:]})
 		if len(w.frames) > maxPending {
-			if err := update(w.db, w.flush); err != nil {
+			if err := w.db.Update(w.flush); err != nil {
 				return 0, err
 			}
 		}
 	}
 }
 
-func (w *blobWriter) flush(tx *bolt.Tx) error {
-	blobs := tx.Bucket(blobsBucket)
-	for id := int(blobs.Sequence()) + 1; !w.begun && blobs.Bucket(key(id)) != nil; id++ {
-		if err := blobs.DeleteBucket(key(id)); err != nil {
-			return err
+// lastBlobID trusts no single number, since whatever is above it gets deleted.
+// The sequence of files is the next id, except in a store from an older release.
+func lastBlobID(root *bucket) int {
+	believable := func(sequence uint64) int {
+		if sequence > safebolt.MaxNumber/2 {
+			return 0
+		}
+		return int(sequence)
+	}
+	blobs := root.Bucket(blobsBucket)
+	last, next := believable(blobs.Sequence()), believable(root.Bucket(filesBucket).Sequence())
+	if next == 0 {
+		return max(last, numberOf(blobs.Last()))
+	}
+	return max(last, next-1)
+}
+
+func setLastBlobID(root *bucket, id int) {
+	root.Bucket(blobsBucket).SetSequence(uint64(id))
+	root.Bucket(filesBucket).SetSequence(uint64(id) + 1)
+}
+
+func (w *blobWriter) flush(root *bucket) error {
+	blobs := root.Bucket(blobsBucket)
+	if !w.begun {
+		last := lastBlobID(root)
+		setLastBlobID(root, last)
+		for id := last + 1; blobs.Bucket(key(id)) != nil; id++ {
+			blobs.Delete(key(id))
 		}
 	}
 	for _, c := range w.pending {
-		blob, err := blobs.CreateBucketIfNotExists(key(c.blob))
-		if err != nil {
-			return err
-		}
-		holder, err := blob.CreateBucket(key(c.index))
-		if err != nil {
-			return err
-		}
-		if err := holder.Put(frameKey, c.frame); err != nil {
-			return err
-		}
+		blob := blobs.Ensure(key(c.blob))
+		blob.SetSequence(safebolt.Seal(key(c.blob)))
+		// Each frame has a bucket to itself, or adding one would make bbolt rewrite its neighbours.
+		holder := blob.Ensure(key(c.index))
+		holder.Put(frameKey, c.frame)
+		holder.SetSequence(safebolt.Seal(c.frame))
 	}
 	w.pending, w.frames, w.begun = nil, w.frames[:0], true
 	return nil
 }
 
-func (w *blobWriter) finish(tx *bolt.Tx) error {
-	if w.encoder == nil {
+func (w *blobWriter) finish(root *bucket) error {
+	if len(w.pending) == 0 && !w.begun {
 		return nil
 	}
-	if err := w.flush(tx); err != nil {
-		return err
-	}
-	return tx.Bucket(blobsBucket).SetSequence(uint64(w.lastID))
+	err := w.flush(root)
+	setLastBlobID(root, w.lastID)
+	return err
 }
 
 // A blobReader unpacks only the chunks that are wanted, one at a time.
 type blobReader struct {
-	tx      *bolt.Tx
+	*findings
+	blobs   *bucket
 	decoder *zstd.Decoder
 	chunk   []byte
 }
 
+// whole reports whether all of a blob of that size can be read.
+func (r *blobReader) whole(id, size int) bool {
+	for index := 0; index*chunkSize < size; index++ {
+		if r.load(id, index) != nil || len(r.chunk) != min(size-index*chunkSize, chunkSize) {
+			return false
+		}
+	}
+	return true
+}
+
+// fill is quickest for wants in the order of the blob.
 func (r *blobReader) fill(id int, wants []want) error {
 	loaded := -1
 	for _, w := range wants {
@@ -113,7 +143,7 @@ func (r *blobReader) fill(id int, wants []want) error {
 				loaded = index
 			}
 			if w.from%chunkSize >= len(r.chunk) {
-				return errBadRecord
+				return ErrDamaged
 			}
 			size := copy(w.into, r.chunk[w.from%chunkSize:])
 			w.into, w.from = w.into[size:], w.from+size
@@ -129,9 +159,13 @@ func (r *blobReader) load(id, index int) (err error) {
 			return err
 		}
 	}
-	frame := r.tx.Bucket(blobsBucket).Bucket(key(id)).Bucket(key(index)).Get(frameKey)
+	holder := r.blobs.Bucket(key(id)).Bucket(key(index))
+	frame := holder.Get(frameKey)
+	if mended := r.unseal(frame, holder.Sequence()); mended != nil { // If the seal is what is damaged, zstd's checksum will tell.
+		frame = mended
+	}
 	if r.chunk, err = r.decoder.DecodeAll(frame, r.chunk[:0]); err != nil {
-		return fmt.Errorf("%w: %w", ErrDamaged, err)
+		return ErrDamaged
 	}
 	return nil
 }

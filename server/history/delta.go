@@ -3,7 +3,7 @@ package history
 import "bytes"
 
 // A span takes the next size bytes of a version from its predecessor, at offset
-// from, or else from the version's own new bytes. Spans never go backwards.
+// from, or else from the version's own new bytes.
 type span struct{ from, size int }
 
 // fresh is the from of a span of new bytes.
@@ -16,12 +16,39 @@ const (
 	minShared = 24
 )
 
-// diff describes after in terms of before. It needs no memory beyond its result,
-// and for a few small changes it costs one comparison of the two.
+// diff describes after in terms of before. For a few small changes it costs one
+// comparison of the two, and no memory beyond its result.
 func diff(before, after []byte) []span {
 	var d differ
 	d.compare(before, after, 0, maxSplits)
-	return d.spans
+	return findMoves(d.spans, before, after)
+}
+
+func freshSize(spans []span) (size int) {
+	for _, s := range spans {
+		if s.from == fresh {
+			size += s.size
+		}
+	}
+	return size
+}
+
+// storedSize is about how many bytes spans and their new bytes take.
+func storedSize(spans []span) int { return freshSize(spans) + 6*len(spans) }
+
+// ascending reports whether spans never go back in the predecessor, as the first format requires.
+func ascending(spans []span) bool {
+	end := 0
+	for _, s := range spans {
+		if s.from == fresh {
+			continue
+		}
+		if s.from < end {
+			return false
+		}
+		end = s.from + s.size
+	}
+	return true
 }
 
 type differ struct{ spans []span }

@@ -4,19 +4,20 @@
 package history
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"iter"
 	"math"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // ErrNoVersion means that the file never had that version, or that it was pruned.
 var ErrNoVersion = errors.New("no such version")
+
+// ErrDamaged means that damage to the store has cost that version. Others can still be read.
+var ErrDamaged = errors.New("it was lost to damage in the history store")
 
 // Version labels one state of a file. The store sets Number and Size.
 type Version struct {
@@ -51,68 +52,9 @@ func Etag(raw []byte) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Append adds versions to a file's history, all or none, durably, and prunes old
-// ones. It sets each entry's Number and Size, which a caller that passes a slice
-// can read. previous is the content last appended, if the caller has it at hand;
-// anything else, or nil, only costs a read.
-func (s *Store) Append(path string, previous []byte, entries ...Entry) error {
-	if len(entries) == 0 {
-		return nil
-	}
-	return s.write(func(db *bolt.DB) error {
-		blobs := blobWriter{db: db}
-		records, err := prepareRecords(&blobs, path, previous, entries)
-		if err != nil {
-			return err
-		}
-		return updateFile(db, path, func(f *file) error {
-			for i := range entries {
-				e := &entries[i]
-				e.Number, e.Size = f.last()+1, len(e.Content)
-				err := errors.Join(f.label(e.Version), f.records.Put(key(e.Number), records[i]), f.records.SetSequence(uint64(e.Number)))
-				if err != nil {
-					return err
-				}
-			}
-			if err := blobs.finish(f.Tx()); err != nil {
-				return err
-			}
-			return f.prune(time.Now())
-		})
-	})
-}
-
-// prepareRecords returns each entry's stored record, and hands large runs of new bytes to blobs.
-func prepareRecords(blobs *blobWriter, path string, previous []byte, entries []Entry) (records [][]byte, err error) {
-	var last *record
-	err = blobs.db.View(func(tx *bolt.Tx) (err error) {
-		blobs.lastID = int(tx.Bucket(blobsBucket).Sequence())
-		f := findFile(tx, path)
-		if f == nil || f.last() == 0 {
-			return nil
-		}
-		if last, err = f.record(f.last()); err == nil && !last.describes(previous) {
-			previous, err = f.content(f.last())
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, e := range entries {
-		r, pieces := newRecord(last, previous, e.Content)
-		if totalSize(pieces) <= maxInline {
-			r.inline = bytes.Join(pieces, nil)
-		} else if r.blob, err = blobs.add(pieces); err != nil {
-			return nil, err
-		}
-		records, last, previous = append(records, r.marshal()), &r, e.Content
-	}
-	return records, nil
-}
-
 // Versions yields a file's versions, newest first, hidden ones included. It
-// reads a few at a time, and the loop's body may use the store.
+// reads a few at a time, and the loop's body may use the store. Damage never
+// ends it: a version whose label is lost comes with the Who "unknown".
 func (s *Store) Versions(path string) iter.Seq2[Version, error] {
 	return func(yield func(Version, error) bool) {
 		for newest, limit := math.MaxInt, 4; ; limit = min(2*limit, 512) {
@@ -135,19 +77,16 @@ func (s *Store) Versions(path string) iter.Seq2[Version, error] {
 }
 
 func (s *Store) versionsFrom(path string, newest, limit int) (batch []Version, err error) {
-	err = s.read(path, func(f *file) error {
-		if f == nil {
+	err = s.view(path, func(f *file) error {
+		if batch = nil; f == nil {
 			return nil
 		}
-		cursor := f.labels.Cursor()
-		k, data := cursor.Seek(key(min(newest, f.last())))
-		for ; k != nil && len(batch) < limit; k, data = cursor.Prev() {
-			v, err := parseLabel(k, data)
-			if err != nil {
-				return err
+		for number := min(newest, f.last); number >= f.first && len(batch) < limit; number-- {
+			if !f.has(number) {
+				continue
 			}
-			if v.Number <= newest {
-				batch = append(batch, v)
+			if l := f.describe(number); !l.Lost {
+				batch = append(batch, l.Version)
 			}
 		}
 		return nil
@@ -155,15 +94,15 @@ func (s *Store) versionsFrom(path string, newest, limit int) (batch []Version, e
 	return batch, err
 }
 
-// Read returns a version's content.
+// Read returns a version's content, or ErrNoVersion or ErrDamaged.
 func (s *Store) Read(path string, number int) (content []byte, err error) {
-	err = s.read(path, func(f *file) (err error) {
-		if !f.has(number) {
-			return ErrNoVersion
-		}
-		content, err = f.content(number)
+	err = s.view(path, func(f *file) (err error) {
+		content, err = f.read(number)
 		return err
 	})
+	if errors.Is(err, ErrDamaged) {
+		return nil, fmt.Errorf("version %d can't be read: %w", number, err)
+	}
 	return content, err
 }
 
@@ -173,12 +112,9 @@ func (s *Store) Update(path string, v Version) error {
 		if !f.has(v.Number) {
 			return ErrNoVersion
 		}
-		r, err := f.record(v.Number)
-		if err != nil {
-			return err
-		}
-		v.Size = r.size()
-		return f.label(v)
+		l := f.describe(v.Number)
+		v.Size = l.Size
+		return f.putLabel(label{v, l.Lost})
 	})
 }
 
@@ -186,27 +122,30 @@ func (s *Store) Update(path string, v Version) error {
 // history, the moved versions are renumbered to follow it.
 func (s *Store) Rename(from, to string) error {
 	return s.change(to, func(target *file) error {
-		source := findFile(target.Tx(), from)
+		source := findFile(target.root, from, target.findings)
 		if source == nil || from == to {
 			return nil
 		}
-		if err := target.adopt(source); err != nil {
-			return err
-		}
-		return target.Tx().Bucket(filesBucket).DeleteBucket([]byte(from))
+		delete(s.readAt, to)
+		err := target.adopt(source)
+		target.root.Bucket(filesBucket).Delete([]byte(from))
+		return err
 	})
 }
 
 // SetNote durably keeps one small value for a file. nil deletes it.
 func (s *Store) SetNote(path string, note []byte) error {
-	return s.change(path, func(f *file) error { return f.setNote(note) })
+	return s.change(path, func(f *file) error {
+		f.setNote(note)
+		return nil
+	})
 }
 
-// Note returns a file's note, or nil.
+// Note returns a file's note, or nil if it has none or that is damaged.
 func (s *Store) Note(path string) (note []byte, err error) {
-	err = s.read(path, func(f *file) error {
-		if f != nil {
-			note = bytes.Clone(f.Get(noteKey))
+	err = s.view(path, func(f *file) error {
+		if note = nil; f != nil {
+			note = f.note()
 		}
 		return nil
 	})

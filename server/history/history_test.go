@@ -72,6 +72,13 @@ func wantIntact(t *testing.T, store *history.Store, path string, count int) {
 	}
 }
 
+func wantSound(t *testing.T, dir string) {
+	t.Helper()
+	if report, err := history.Check(dir); err != nil || report.Damage != "" || report.Mended {
+		t.Fatalf("the check says %+v, %v", report, err)
+	}
+}
+
 // prose makes paragraphs of random letters, which compress worse than any real text.
 func prose(random *rand.Rand, size int) (text []byte) {
 	for len(text) < size {
@@ -82,6 +89,12 @@ func prose(random *rand.Rand, size int) (text []byte) {
 		text = append(text, "</p>\n"...)
 	}
 	return text[:size]
+}
+
+func randomBytes(size int) []byte {
+	data := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
+	return data
 }
 
 func insertWord(random *rand.Rand, text []byte) []byte {
@@ -127,6 +140,7 @@ func TestRandomEditsReadBackWhateverTheHint(t *testing.T) {
 	}
 	must(t, store.Close())
 	wantIntact(t, open(t, dir), page, 280)
+	wantSound(t, dir)
 }
 
 func TestSmallChangesTakeLittleDisk(t *testing.T) {
@@ -159,8 +173,7 @@ func TestSmallChangesTakeLittleDisk(t *testing.T) {
 }
 
 func TestAVersionLargerThanOneCommit(t *testing.T) {
-	store, noise := open(t, t.TempDir()), make([]byte, 5<<20)
-	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	store, noise := open(t, t.TempDir()), randomBytes(5<<20)
 	must(t, store.Append(page, nil, entry(noise[:3<<20]), entry(noise), entry(noise[1<<20:])))
 	wantIntact(t, store, page, 3)
 }
@@ -212,6 +225,7 @@ func TestPruningFreesRoom(t *testing.T) {
 	if size := storeSize(t, dir); size > 40*30_000 {
 		t.Fatalf("20 versions take %d bytes", size)
 	}
+	wantSound(t, dir)
 }
 
 func TestUpdateKeepsTheContent(t *testing.T) {
@@ -262,6 +276,17 @@ func TestRenameCarriesHistoryAndNote(t *testing.T) {
 	}
 }
 
+func TestRenameKeepsWhatAnUndoTakesBack(t *testing.T) {
+	store, entries := open(t, t.TempDir()), aged(3, 0, false)
+	entries[2].Undoes = 2
+	must(t, store.Append("/moved.html", nil, entries...))
+	must(t, store.Append(page, nil, aged(5, 0, false)...))
+	must(t, store.Rename("/moved.html", page))
+	if undo := versions(t, store, page)[0]; undo.Number != 8 || undo.Undoes != 7 {
+		t.Errorf("version %d takes back %d", undo.Number, undo.Undoes)
+	}
+}
+
 func TestConcurrentUse(t *testing.T) {
 	store := open(t, t.TempDir())
 	var writers sync.WaitGroup
@@ -281,6 +306,8 @@ func TestConcurrentUse(t *testing.T) {
 func FuzzAnyTwoVersions(f *testing.F) {
 	text := prose(seeded(), 600)
 	f.Add(text, slices.Concat(text[5:300], []byte("new"), text[300:590]))
+	long := prose(seeded(), 6000)
+	f.Add(long, slices.Concat(long[4000:], long[2000:4100], long[:2000]))
 	store, runs := open(f, f.TempDir()), 0
 	f.Fuzz(func(t *testing.T, before, after []byte) {
 		runs++

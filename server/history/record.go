@@ -2,13 +2,13 @@ package history
 
 import (
 	"encoding/binary"
-	"fmt"
 	"hash/crc32"
+	"slices"
 )
 
 const (
-	// maxDepth bounds how many records a read passes through.
-	maxDepth = 255
+	// maxContent is far above the size of any page.
+	maxContent = 1 << 30
 	// maxInline is the most new bytes that a record holds itself. bbolt rewrites
 	// a value whenever a neighbour changes, so more than this goes in a blob.
 	maxInline = 1024
@@ -25,14 +25,17 @@ type record struct {
 	inline []byte
 }
 
+// maxDepth bounds how many records a read passes through, and how many versions one
+// damaged record can take with it. The smaller a page is, the less a whole copy costs.
+func maxDepth(size int) int { return min(max(size/1024, 31), 255) }
+
 // newRecord returns the record for after, without its new bytes, and those bytes as pieces of after.
 func newRecord(previous *record, before, after []byte) (record, [][]byte) {
 	r := record{checksum: crc32.ChecksumIEEE(after)}
-	if previous != nil && previous.depth < maxDepth {
-		spans := diff(before, after)
-		if pieces := newBytes(spans, after); totalSize(pieces) < len(after)/2 {
+	if previous != nil && previous.depth < maxDepth(len(after)) {
+		if spans := diff(before, after); storedSize(spans) < len(after)/2 {
 			r.depth, r.spans = previous.depth+1, spans
-			return r, pieces
+			return r, newBytes(spans, after)
 		}
 	}
 	r.spans = []span{{fresh, len(after)}}
@@ -63,6 +66,8 @@ func (r *record) size() (size int) {
 	return size
 }
 
+func (r *record) freshSize() int { return freshSize(r.spans) }
+
 func (r *record) describes(content []byte) bool {
 	return len(content) == r.size() && crc32.ChecksumIEEE(content) == r.checksum
 }
@@ -79,28 +84,33 @@ func (r *record) marshal() (data []byte) {
 	return binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 }
 
-var errBadRecord = fmt.Errorf("%w: a version is missing or fails its checksum", ErrDamaged)
+func (f *file) record(number int) (*record, error) {
+	return parseRecord(f.records.Get(key(number)), f.findings)
+}
 
 // parseRecord's result aliases data.
-func parseRecord(data []byte) (*record, error) {
+func parseRecord(data []byte, found *findings) (*record, error) {
 	end := len(data) - crc32.Size
-	if end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
-		return nil, errBadRecord
+	if end <= 0 {
+		return nil, ErrDamaged
 	}
-	data, sound := data[:end], true
+	data = found.mend(data[:end], binary.BigEndian.Uint32(data[end:]))
+	sound := true
 	next := func() int {
 		value, size := binary.Varint(data)
 		data, sound = data[max(size, 0):], sound && size > 0
 		return int(value)
 	}
 	r := &record{depth: next(), checksum: uint32(next()), blob: next()}
-	count := next()
+	count, size := next(), 0
 	r.spans = make([]span, max(min(count, len(data)), 0))
 	for i := range r.spans {
-		r.spans[i] = span{next(), next()}
+		s := span{next(), next()}
+		r.spans[i], size = s, size+s.size
+		sound = sound && s.from >= fresh && s.size >= 0 && max(s.from, s.size, size) <= maxContent
 	}
-	if !sound || count != len(r.spans) {
-		return nil, errBadRecord
+	if !sound || count != len(r.spans) || r.blob == 0 && len(data) != r.freshSize() {
+		return nil, ErrDamaged
 	}
 	r.inline = data
 	return r, nil
@@ -112,26 +122,33 @@ type want struct {
 	from int
 }
 
-// split sorts wants of this record's version, which are in order, into those
-// of its new bytes and those of its predecessor.
+// split sorts wants of this record's version into those of its new bytes and those of its predecessor.
 func (r *record) split(wants, own, inherited []want) (_, _ []want) {
-	start, freshStart := 0, 0
-	for _, s := range r.spans {
-		end := start + s.size
-		for len(wants) > 0 && wants[0].from < end {
-			w := &wants[0]
-			part := w.into[:min(len(w.into), end-w.from)]
-			if s.from == fresh {
-				own = append(own, want{part, freshStart + w.from - start})
-			} else {
-				inherited = append(inherited, want{part, s.from + w.from - start})
-			}
-			if w.into, w.from = w.into[len(part):], end; len(w.into) == 0 {
-				wants = wants[1:]
-			}
+	// Span i ends at ends[i], and sources[i] is where it starts in the new bytes or the predecessor.
+	ends, sources := make([]int, len(r.spans)), make([]int, len(r.spans))
+	end, freshEnd := 0, 0
+	for i, s := range r.spans {
+		end += s.size
+		ends[i], sources[i] = end, s.from
+		if s.from == fresh {
+			sources[i] = freshEnd
+			freshEnd += s.size
 		}
-		if start = end; s.from == fresh {
-			freshStart += s.size
+	}
+	i := 0
+	for _, w := range wants {
+		for len(w.into) > 0 && w.from < end {
+			if w.from >= ends[i] || w.from < ends[i]-r.spans[i].size {
+				i, _ = slices.BinarySearch(ends, w.from+1)
+			}
+			size := min(len(w.into), ends[i]-w.from)
+			part := want{w.into[:size], sources[i] + w.from - (ends[i] - r.spans[i].size)}
+			if r.spans[i].from == fresh {
+				own = append(own, part)
+			} else {
+				inherited = append(inherited, part)
+			}
+			w = want{w.into[size:], ends[i]}
 		}
 	}
 	return own, inherited

@@ -1,44 +1,56 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
+	"github.com/gofrs/flock"
 	bolterrors "go.etcd.io/bbolt/errors"
 
-	"htmlclay/server/atomicfile"
+	"htmlclay/server/history/safebolt"
 )
 
-// ErrDamaged comes from the read that finds the store damaged. By then the store
-// has been set aside and an empty one has taken its place.
-var ErrDamaged = errors.New("the history store is damaged")
+var errInUse = errors.New("another htmlclay is using it; quit that one first")
 
 // Store is the history of all files. Its methods are safe for concurrent use.
 type Store struct {
 	path string
-
-	// mu lets one call at a time into bbolt, where a panic may leave locks held.
-	mu       sync.Mutex
-	db       *database // nil when closed, or when no new store could be made yet
-	closed   bool
-	setAside string
-
+	// lock keeps other processes out also while the file is being replaced.
+	lock   *flock.Flock
 	damage atomic.Pointer[string]
+
+	mu     sync.Mutex
+	db     *safebolt.DB // nil when closed, or when the file could not be opened again
+	closed bool
+	toll   toll
+	// encoders are zstd's. A pool drops them when they go unused, which keeps an idle app small.
+	encoders sync.Pool
+	// readAt is when each path's newest version was last known to be readable.
+	readAt map[string]time.Time
 }
 
-// Open opens or creates the store in dir, for this process alone. A damaged store
-// is set aside and replaced; one in a newer format is refused and left as it is.
+func storePath(dir string) string { return filepath.Join(dir, "history.db") }
+
+// Open opens or creates the store in dir, for this process alone. A store in a
+// newer format is refused and left as it is.
 func Open(dir string) (*Store, error) {
-	s := &Store{path: filepath.Join(dir, "history.db")}
-	if err := s.write(func(*bolt.DB) error { return nil }); err != nil {
-		return nil, err
+	s := &Store{path: storePath(dir), readAt: map[string]time.Time{}}
+	s.lock = flock.New(s.path + ".lock")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, describeError(s.path, err)
+	}
+	if locked, err := s.lock.TryLock(); !locked {
+		return nil, describeError(s.path, cmp.Or(err, errInUse))
+	}
+	if err := s.use(func(*findings) error { return nil }); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
@@ -48,7 +60,7 @@ func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closed = true
-	return s.release()
+	return errors.Join(s.release(), s.lock.Unlock())
 }
 
 // SetAside returns where a damaged store was moved since Open began, or "".
@@ -56,7 +68,7 @@ func (s *Store) Close() error {
 func (s *Store) SetAside() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.setAside
+	return s.toll.aside
 }
 
 // Damage tells the person what has been lost since Open began, or is "". It
@@ -68,67 +80,93 @@ func (s *Store) Damage() string {
 	return ""
 }
 
-// read passes nil to look for a path that has no history.
-func (s *Store) read(path string, look func(*file) error) error {
-	return s.use(func(db *bolt.DB) error {
-		return db.View(func(tx *bolt.Tx) error { return look(findFile(tx, path)) })
+func (s *Store) announce() {
+	clear(s.readAt)
+	s.damage.Store(new(s.toll.sentence()))
+}
+
+// view passes nil to look for a path that has no history.
+func (s *Store) view(path string, look func(*file) error) error {
+	return s.use(func(found *findings) error {
+		return s.db.View(func(root *bucket) error { return look(findFile(root, path, found)) })
 	})
 }
 
 func (s *Store) change(path string, edit func(*file) error) error {
-	return s.write(func(db *bolt.DB) error { return updateFile(db, path, edit) })
+	return s.use(func(found *findings) error { return updateFile(s.db, path, found, edit) })
 }
 
-// write does its work again in the new store if the old one proves damaged.
-func (s *Store) write(work func(*bolt.DB) error) error {
-	err := s.use(work)
-	if errors.Is(err, ErrDamaged) {
-		return s.use(work)
-	}
-	return err
+func updateFile(db *safebolt.DB, path string, found *findings, edit func(*file) error) error {
+	return db.Update(func(root *bucket) error {
+		if f := ensureFile(root, path, found); f != nil {
+			return edit(f)
+		}
+		return nil
+	})
 }
 
-func (s *Store) use(work func(*bolt.DB) error) error {
+// use does work, and does it again after a rebuild if the store proves broken.
+func (s *Store) use(work func(*findings) error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	err := s.attempt(work)
-	if errors.Is(err, ErrDamaged) {
-		err = s.moveAside(err)
+	if errors.Is(err, safebolt.ErrBroken) {
+		if err = s.rebuild(true); err == nil {
+			err = s.attempt(work)
+		}
 	}
-	if err == nil || errors.Is(err, ErrNoVersion) {
+	if err == nil || errors.Is(err, ErrNoVersion) || errors.Is(err, ErrDamaged) {
 		return err
 	}
-	if inner, ok := errors.AsType[*fs.PathError](err); ok && inner.Path == s.path {
-		err = inner.Err
-	}
-	return fmt.Errorf("history in %s: %w", s.path, err)
+	return describeError(s.path, err)
 }
 
-func (s *Store) attempt(work func(*bolt.DB) error) (err error) {
+func (s *Store) attempt(work func(*findings) error) (err error) {
 	if s.closed {
 		return fs.ErrClosed
 	}
-	// bbolt trusts its pages: bad ones make it panic, or fault in its memory map.
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", ErrDamaged, cause)
+		if cause := recover(); cause != nil { // It costs this call alone.
+			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	if s.db == nil {
-		s.db = &database{}
-		if err := s.db.open(s.path); err != nil {
-			return errors.Join(err, s.release())
-		}
+	if err := s.connect(); err != nil {
+		return err
 	}
-	err = work(s.db.DB)
-	// These can't come from a sound store, and would otherwise stop every save from now on.
-	for _, symptom := range []error{bolterrors.ErrBucketNotFound, bolterrors.ErrBucketExists, bolterrors.ErrIncompatibleValue} {
-		if errors.Is(err, symptom) {
-			return fmt.Errorf("%w: %w", ErrDamaged, err)
-		}
+	defer s.db.Forget()
+	var found findings
+	err = work(&found)
+	// What could not be reached in a broken store may yet be salvaged.
+	if !errors.Is(err, safebolt.ErrBroken) && s.toll.add(found) {
+		s.announce()
 	}
 	return err
+}
+
+func (s *Store) connect() error {
+	if s.db != nil {
+		return nil
+	}
+	db, err := safebolt.Open(s.path, layout)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = create(s.path); err == nil {
+			db, err = safebolt.Open(s.path, layout)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if err = checkFormat(db); err == nil {
+		err = db.Claim()
+	}
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		err = errInUse
+	}
+	if err != nil {
+		return errors.Join(err, db.Close())
+	}
+	s.db = db
+	return nil
 }
 
 func (s *Store) release() error {
@@ -136,16 +174,12 @@ func (s *Store) release() error {
 	if s.db = nil; db == nil {
 		return nil
 	}
-	return db.close()
+	return db.Close()
 }
 
-func (s *Store) moveAside(damage error) error {
-	_ = s.release() // It is beyond repair.
-	aside := s.path + time.Now().Format(".damaged-20060102-150405.000000")
-	if err := atomicfile.Rename(s.path, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s, and could not be moved aside; move it away yourself: %w", damage.Error(), err)
+func describeError(path string, err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok && inner.Path == path {
+		err = inner.Err
 	}
-	s.setAside = aside
-	s.damage.Store(new("The history was damaged and is now " + aside + "; a new history has begun."))
-	return fmt.Errorf("%w; it was moved to %s", damage, aside)
+	return fmt.Errorf("history in %s: %w", path, err)
 }

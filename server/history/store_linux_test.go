@@ -1,13 +1,14 @@
 package history_test
 
 import (
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"htmlclay/server/history"
 )
 
 func TestStoreIsPrivate(t *testing.T) {
@@ -21,30 +22,35 @@ func TestStoreIsPrivate(t *testing.T) {
 }
 
 func TestStoreCutOffWhileOpen(t *testing.T) {
-	for _, size := range []int64{0, 2 * pageSize} { // The first faults with bbolt's locks held.
+	for _, size := range []int64{0, 2 * pageSize} {
 		dir := folderWith(t, sample(t))
 		store := open(t, dir)
 		must(t, os.Truncate(storeFile(dir), size))
 		must(t, store.Append(page, nil, aged(1, 0, false)...))
 		wantIntact(t, store, page, 1)
-		if store.SetAside() == "" {
+		if store.Damage() == "" {
 			t.Error("the damage went unreported")
 		}
 	}
 }
 
-func TestFullDiskLosesNothing(t *testing.T) {
-	dir, noise := t.TempDir(), make([]byte, 6<<20)
+func smallDisk(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
 	if unix.Mount("tmpfs", dir, "tmpfs", 0, "size=4m") != nil {
 		t.Skip("mounting a small disk needs root")
 	}
-	defer func() { must(t, unix.Unmount(dir, unix.MNT_DETACH)) }()
+	t.Cleanup(func() { must(t, unix.Unmount(dir, unix.MNT_DETACH)) })
+	return dir
+}
+
+func TestFullDiskLosesNothing(t *testing.T) {
+	dir, noise := smallDisk(t), randomBytes(6<<20)
 	store := open(t, dir)
 	must(t, store.Append(page, nil, aged(3, 0, false)...))
-	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 
 	err := store.Append(page, nil, entry([]byte("small")), entry(noise))
-	if err == nil || !strings.Contains(err.Error(), "no space left on device") || store.SetAside() != "" {
+	if err == nil || !strings.Contains(err.Error(), "no space left on device") || store.Damage() != "" {
 		t.Fatalf("got %v", err)
 	}
 	wantIntact(t, store, page, 3)
@@ -53,4 +59,26 @@ func TestFullDiskLosesNothing(t *testing.T) {
 	must(t, store.Append(page, nil, entry(noise[:1<<20])))
 	must(t, store.Append(page, nil, entry(noise[1<<20:5<<19])))
 	wantIntact(t, store, page, 5)
+	wantSound(t, dir)
+}
+
+func TestSavingGoesOnWithNoRoomForARebuild(t *testing.T) {
+	dir := smallDisk(t)
+	store := open(t, dir)
+	must(t, store.Append(page, nil, entry(randomBytes(5<<19))))
+	must(t, store.Close())
+	if _, err := history.Repair(dir); err == nil {
+		t.Fatal("a repair that has no room must leave a usable store alone")
+	}
+	store = open(t, dir)
+	wantIntact(t, store, page, 1)
+
+	overwriteStore(t, dir, make([]byte, pageSize))
+	damaged := readStore(t, dir)
+	must(t, store.Append(page, nil, aged(2, 0, false)...))
+	wantIntact(t, store, page, 2)
+	wantSetAside(t, store, dir, damaged)
+	if !strings.Contains(store.Damage(), "no space left on device") {
+		t.Error(store.Damage())
+	}
 }

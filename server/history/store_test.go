@@ -33,6 +33,14 @@ func folderWith(t *testing.T, store []byte) string {
 	return dir
 }
 
+// tamper changes a closed store through bbolt, which leaves its structure sound.
+func tamper(t *testing.T, dir string, edit func(*bolt.Tx) error) {
+	t.Helper()
+	db, err := bolt.Open(storeFile(dir), 0o600, nil)
+	must(t, err)
+	must(t, errors.Join(db.Update(edit), db.Close()))
+}
+
 func TestFormat1StaysReadable(t *testing.T) {
 	store := open(t, folderWith(t, sample(t)))
 	wantIntact(t, store, page, 4)
@@ -50,18 +58,24 @@ func TestFormat1StaysReadable(t *testing.T) {
 	}
 	must(t, store.Append(page, nil, aged(1, 0, false)...))
 	wantIntact(t, store, page, 5)
+	if store.Damage() != "" {
+		t.Error(store.Damage())
+	}
 }
 
 func TestNewerFormatIsRefusedAndLeftAlone(t *testing.T) {
 	dir := folderWith(t, sample(t))
-	db, err := bolt.Open(storeFile(dir), 0o600, nil)
-	must(t, err)
-	must(t, db.Update(func(tx *bolt.Tx) error { return tx.Bucket([]byte("meta")).Put([]byte("format"), []byte("2")) }))
-	must(t, db.Close())
+	tamper(t, dir, func(tx *bolt.Tx) error {
+		return errors.Join(tx.DeleteBucket([]byte("blobs")), tx.Bucket([]byte("meta")).Put([]byte("format"), []byte("4")))
+	})
+	before := readStore(t, dir)
 	for range 2 {
 		if _, err := history.Open(dir); err == nil || !strings.Contains(err.Error(), "install a newer htmlclay") {
 			t.Fatalf("got %v", err)
 		}
+	}
+	if !bytes.Equal(readStore(t, dir), before) {
+		t.Error("it was changed")
 	}
 }
 
@@ -83,7 +97,19 @@ func TestClosedStoreRefuses(t *testing.T) {
 	}
 }
 
-func TestDamageAtOpenIsSetAside(t *testing.T) {
+// wantSetAside looks for the damaged file under the name that the person is told.
+func wantSetAside(t *testing.T, store *history.Store, dir string, damaged []byte) {
+	t.Helper()
+	aside, _ := filepath.Glob(storeFile(dir) + ".damaged-*")
+	if len(aside) != 1 || !strings.Contains(store.Damage(), aside[0]) {
+		t.Fatalf("%q were set aside, and the person is told %q", aside, store.Damage())
+	}
+	if kept, err := os.ReadFile(aside[0]); err != nil || !bytes.Equal(kept, damaged) {
+		t.Fatalf("not set aside as it was: %v", err)
+	}
+}
+
+func TestAStoreWithNothingLeftGivesWayToANewOne(t *testing.T) {
 	whole := sample(t)
 	for name, damaged := range map[string][]byte{
 		"empty":           {},
@@ -93,52 +119,11 @@ func TestDamageAtOpenIsSetAside(t *testing.T) {
 		"zeros past meta": slices.Concat(whole[:2*pageSize], make([]byte, len(whole))),
 	} {
 		t.Run(name, func(t *testing.T) {
-			store := open(t, folderWith(t, damaged))
-			if kept, err := os.ReadFile(store.SetAside()); err != nil || !bytes.Equal(kept, damaged) {
-				t.Fatalf("not set aside as it was: %v", err)
-			}
+			dir := folderWith(t, damaged)
+			store := open(t, dir)
+			wantSetAside(t, store, dir, damaged)
 			must(t, store.Append(page, nil, aged(1, 0, false)...))
 			wantIntact(t, store, page, 1)
 		})
 	}
-}
-
-// Whichever page is spoiled, a read is right or says so, and saving goes on.
-func TestDamageAnywhere(t *testing.T) {
-	whole, foundLate := sample(t), 0
-	for at := 2 * pageSize; at < len(whole); at += pageSize {
-		for _, skip := range []int{0, 200} {
-			damaged := bytes.Clone(whole)
-			copy(damaged[at+skip:at+pageSize], bytes.Repeat([]byte{0xA5}, pageSize))
-			store := open(t, folderWith(t, damaged))
-			if store.SetAside() == "" && !readsWhole(t, store) {
-				foundLate++
-			}
-			must(t, store.Append(page, nil, entry([]byte("next"))))
-			if newest := versions(t, store, page)[0]; newest.Number != 5 && store.SetAside() == "" {
-				t.Fatalf("damage at %d reset the history silently", at+skip)
-			}
-			must(t, store.Close())
-		}
-	}
-	if foundLate == 0 {
-		t.Fatal("no damage lay deep enough to be found after opening")
-	}
-}
-
-func readsWhole(t *testing.T, store *history.Store) bool {
-	t.Helper()
-	for v, err := range store.Versions(page) {
-		var content []byte
-		if err == nil {
-			content, err = store.Read(page, v.Number)
-		}
-		if errors.Is(err, history.ErrDamaged) && store.SetAside() != "" {
-			return false
-		}
-		if err != nil || history.Etag(content) != v.Etag {
-			t.Fatalf("version %d reads wrong: %v", v.Number, err)
-		}
-	}
-	return true
 }
