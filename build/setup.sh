@@ -21,6 +21,7 @@ need() {
 
 need "cc gcc clang" build-essential gcc gcc # for the race detector
 need npm npm nodejs-npm npm
+need git git git git
 need jq jq jq jq
 need python3 python3 python3 python
 if [[ $(uname) == Linux ]]; then

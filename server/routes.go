@@ -13,6 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"htmlclay/assets"
+	"htmlclay/server/compat"
 	"htmlclay/server/control"
 	"htmlclay/server/document"
 	"htmlclay/server/history"
@@ -107,8 +108,15 @@ var errorStatuses = []struct {
 	cause  error
 	status int
 }{
-	{document.ErrNotADocument, http.StatusBadRequest},
-	{document.ErrCutOff, http.StatusBadRequest},
+	{compat.ErrEmpty, http.StatusBadRequest},
+	{compat.ErrNotADocument, http.StatusBadRequest},
+	{compat.ErrCutOff, http.StatusBadRequest},
+	{compat.ErrBadRelay, http.StatusBadRequest},
+	{compat.ErrRelayNeedsOne, http.StatusBadRequest},
+	{compat.ErrBadVersionName, http.StatusBadRequest},
+	{compat.ErrVersionNotFound, http.StatusNotFound},
+	{compat.ErrRelayNoPage, http.StatusUnprocessableEntity},
+	{document.ErrUnknownBase, http.StatusConflict},
 	{document.ErrClosed, http.StatusUnauthorized},
 	{document.ErrGone, http.StatusNotFound},
 	{history.ErrNoVersion, http.StatusNotFound},

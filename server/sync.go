@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/http"
 	"strconv"
 	"strings"
@@ -10,14 +9,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"htmlclay/server/compat"
-	"htmlclay/server/markup"
 	"htmlclay/server/workspace"
 )
 
-const (
-	maxSyncEntries = 256
-	maxSender      = 128
-)
+const maxSyncEntries = 256
 
 var errUnknownPage = echo.NewHTTPError(http.StatusNotFound, "unknown page")
 
@@ -53,7 +48,7 @@ func (s *Server) serveSync(c echo.Context) error {
 		return badRequest("lane must be live or saved")
 	}
 	since, _ := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), c.QueryParam("lastEventId")), 10, 64)
-	s.stream(c, []compat.Subscription{{Feed: f.Feed, Lane: lane, Since: since, ResumeID: c.QueryParam("resume-id")}}, false)
+	compat.Serve(r.Context(), c.Response(), []compat.Subscription{{Clients: f.Clients, Lane: lane, Since: since, ResumeID: c.QueryParam("resume-id")}}, false)
 	return nil
 }
 
@@ -73,15 +68,11 @@ func (s *Server) serveSyncList(c echo.Context, entries []string) error {
 		}
 		subscriptions[i] = compat.Subscription{Lane: lane, Since: since}
 		if f := s.fileHere(c.Request(), s.pathAt(c.Request(), address)); f != nil {
-			subscriptions[i].Feed = f.Feed
+			subscriptions[i].Clients = f.Clients
 		}
 	}
-	s.stream(c, subscriptions, true)
+	compat.Serve(c.Request().Context(), c.Response(), subscriptions, true)
 	return nil
-}
-
-func (s *Server) stream(c echo.Context, subscriptions []compat.Subscription, listForm bool) {
-	compat.Serve(c.Request().Context(), c.Response(), subscriptions, listForm)
 }
 
 func laneNamed(name string) (compat.Lane, bool) {
@@ -98,29 +89,5 @@ func (s *Server) serveRelay(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	var relay struct {
-		Snapshot, HTML, Document string
-		Sender, Etag             string
-		IdentityMap              map[string]json.RawMessage
-	}
-	if json.Unmarshal(body, &relay) != nil || len(relay.Sender) > maxSender {
-		return badRequest("invalid relay body")
-	}
-	page := cmp.Or(relay.Snapshot, relay.HTML)
-	if (page == "") == (relay.Document == "") {
-		return badRequest("send exactly one of snapshot and document")
-	}
-	html := markup.Strip([]byte(page + relay.Document))
-	if c.Path() == "/_/sync" && !markup.IsDocument(html) {
-		return echo.NewHTTPError(http.StatusUnprocessableEntity, "body is not an HTML document")
-	}
-	lane, snapshot := compat.Viewing, compat.Snapshot{HTML: string(html), Sender: relay.Sender}
-	if page != "" {
-		lane, snapshot.Etag = compat.Editing, relay.Etag
-		if relay.IdentityMap != nil {
-			snapshot.IdentityMap, _ = json.Marshal(relay.IdentityMap)
-		}
-	}
-	f.Feed.Relay(lane, snapshot)
-	return c.JSON(http.StatusOK, map[string]bool{"ok": true})
+	return reply(c, map[string]bool{"ok": true}, f.Clients.Relay(body, c.Path() == "/_/sync"))
 }

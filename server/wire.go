@@ -32,7 +32,7 @@ func (s *Server) serveWire(serve func(http.ResponseWriter, *http.Request, hub.Ca
 
 func (s *Server) subscribe(w http.ResponseWriter, r *http.Request, caller hub.Caller) {
 	if f := s.fileHere(r, s.pathAt(r, pageURL(r))); caller.Page && f != nil {
-		defer f.Landing.Watch()()
+		defer f.Clients.WatchWire()()
 	}
 	s.Hub.ServeSubscribe(w, r, caller)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -37,10 +38,14 @@ func (connect connector) ask(cmd *cobra.Command, action control.Action) (err err
 		return err
 	}
 	result, err := client.Do(cmd.Context(), action)
-	if err == nil {
-		say(cmd.OutOrStdout(), "%s", result.Message)
+	if err != nil {
+		return err
 	}
-	return err
+	say(cmd.OutOrStdout(), "%s", result.Message)
+	for _, line := range changedLines(result.Diff) {
+		say(cmd.OutOrStdout(), "%s", line)
+	}
+	return nil
 }
 
 var (
@@ -60,8 +65,7 @@ func pathCommand(verb control.Verb, operand, short string, connect connector) *c
 		Args:              operands(1, 1),
 		ValidArgsFunction: complete,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request, _ := cmd.Flags().GetString("request")
-			return connect.ask(cmd, control.Action{Verb: verb, Path: args[0], Request: request})
+			return connect.ask(cmd, control.Action{Verb: verb, Path: args[0]})
 		},
 	}
 }
@@ -83,10 +87,31 @@ func untrustCommand() *cobra.Command {
 }
 
 func undoCommand() *cobra.Command {
-	cmd := pathCommand(control.Undo, "FILE", "Take back the last program request, and keep what you typed since", starting)
-	cmd.Long = cmd.Short + ".\nRun it again to take back the undo."
-	cmd.Flags().String("request", "", "take back the request with this `ID`, from history --json")
+	action := control.Action{Verb: control.Undo}
+	cmd := pathCommand(control.Undo, "FILE", "Take back the last program request or restore, and keep what you typed since", starting)
+	cmd.Long = cmd.Short + ".\nRun it again to take back the undo. It fails if it can take back nothing."
+	cmd.Flags().StringVar(&action.Request, "request", "", "take back the request with this `ID`, from history --json")
+	cmd.Flags().BoolVarP(&action.Preview, "dry-run", "n", false, "show what would change, and change nothing")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		action.Path = args[0]
+		return starting.ask(cmd, action)
+	}
 	return cmd
+}
+
+func chooseCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "choose FILE ID current|other",
+		Short:             "Decide between two versions of a passage; status lists the open choices",
+		Args:              operands(3, 3),
+		ValidArgsFunction: completeDocuments,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if args[2] != "current" && args[2] != "other" {
+				return fmt.Errorf("%q is not a version; say current or other", args[2])
+			}
+			return starting.ask(cmd, control.Action{Verb: control.Choose, Path: args[0], Choice: args[1], Other: args[2] == "other"})
+		},
+	}
 }
 
 func cancelCommand() *cobra.Command {

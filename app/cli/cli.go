@@ -78,7 +78,7 @@ running, it hands the files over and exits.`,
 	openQuietly := func(ctx context.Context, file string) error { return openFiles(ctx, io.Discard, []string{file}, false) }
 	group("Pages:", openCommand(), newCommand(), closeCommand(), trustCommand(), untrustCommand())
 	group("Programs:", wirecli.Command(openQuietly), cancelCommand(), detachCommand(), htmdcli.Command())
-	group("History:", undoCommand(), historyCommand(), diffCommand(), restoreCommand())
+	group("History:", undoCommand(), historyCommand(), diffCommand(), restoreCommand(), chooseCommand())
 	group("The app:", statusCommand(), quitCommand(), doctorCommand(), installCommand(), uninstallCommand())
 	return root
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"htmlclay/server/control"
+	"htmlclay/server/document"
 )
 
 func statusCommand() *cobra.Command {
@@ -60,6 +61,13 @@ func printStatus(out io.Writer, status control.Status) {
 	}
 }
 
+var choiceReasons = map[document.Kind]string{
+	document.Conflict: "two writers changed the same words",
+	document.Kept:     "changes that a write lacked were merged back",
+	document.Dropped:  "a write lacked recent changes",
+	document.Unmerged: "a tab's text could not be merged",
+}
+
 func printFile(out io.Writer, file control.File) {
 	say(out, "%s", file.Path)
 	say(out, "  address  %s", file.URL)
@@ -77,6 +85,12 @@ func printFile(out io.Writer, file control.File) {
 	}
 	if file.Undo != "" {
 		say(out, "  undo     %s", file.Undo)
+	}
+	for _, choice := range file.Choices {
+		say(out, "  choice   %s  %s; decide with `htmlclay choose`", choice.ID, choiceReasons[choice.Kind])
+		for _, place := range choice.Places {
+			say(out, "           current “%s”, other “%s”", place.Current, place.Other)
+		}
 	}
 	if file.Problem != "" {
 		say(out, "  problem  %s", file.Problem)

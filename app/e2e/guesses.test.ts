@@ -23,8 +23,8 @@ test("a lone program's write stands, and the page offers what it dropped of an e
   app.file("ask", "");
   await outcome(page);
   expect(doc.read()).toBe(html(paragraphs("the FIRST one", "the second one", "the third one")));
-  await expect(page.getByText("lacked a recent change")).toContainText("from my editor");
-  await page.getByRole("button", { name: "Use the other version" }).click();
+  await expect(page.getByRole("listitem")).toContainText("from my editor");
+  await page.getByRole("button", { name: "Bring them back" }).click();
   await expect
     .poll(() => doc.read())
     .toBe(html(paragraphs("the FIRST one", "the second one", "the third, from my editor, one")));
@@ -71,13 +71,13 @@ test("what one of two requests leaves out is kept, and one click removes it", as
   await page.keyboard.type("\nBuy milk");
   await send(page);
   await outcome(page);
-  await expect(page.getByText("It was kept")).toContainText("Buy milk");
-  await page.getByRole("button", { name: "Use the other version" }).click();
+  await expect(page.getByRole("listitem")).toContainText("Buy milk");
+  await page.getByRole("button", { name: "Use the file as it was written" }).click();
   await expect.poll(() => text(page)).not.toContain("milk");
   expect(doc.read()).not.toContain("milk");
 });
 
-test("a program that dies halfway through a rewrite is not shown, and is undone", async ({ app, page }) => {
+test("a program that dies halfway through a rewrite is not shown, and the file is put back", async ({ app, page }) => {
   const doc = await asked(
     app,
     page,
@@ -86,10 +86,6 @@ test("a program that dies halfway through a rewrite is not shown, and is undone"
   const whole = doc.read();
   app.file("ask", "");
   expect(await outcome(page)).toBe("error");
-  await expect(page.getByText("emptied or cut off")).toBeVisible();
-  await app.process.stop();
-  await app.start();
-  expect(await page.evaluate("clay.undoRequest()")).toMatchObject({ ok: true });
   expect(await text(page)).toBe("\nthe first one\nthe second one\nthe third one\n");
   expect(doc.read()).toBe(whole);
 });
@@ -105,7 +101,7 @@ test("closing a file during a request saves the typing, and leaves nothing held"
   const doc = await asked(app, page, staleWriter("s/never/used/"));
   await caretAfter(page, "p >> nth=0");
   await page.keyboard.type(" before");
-  await page.evaluate("new Promise((resolve) => document.addEventListener('clay:save-saved', resolve))");
+  await page.evaluate("new Promise((resolve) => document.addEventListener('clay:save-saving', resolve))");
   await app.run("close", doc.path);
   expect(doc.read()).toContain("one before");
   await visit(page, await app.open("n/a.htmlclay"));

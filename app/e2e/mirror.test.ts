@@ -57,10 +57,10 @@ for (const seed of [1, 2, 3]) {
     const doc = await app.open("n/a.htmlclay", html("<main><section>start</section></main>", { root: "" }));
     await page.addInitScript(`window.shuffle = ${shuffle}`);
     await visit(page, doc);
-    const inFile = () =>
+    const inFile = (source = doc.read()) =>
       page.evaluate(
         (source) => new DOMParser().parseFromString(source, "text/html").querySelector("main").outerHTML,
-        doc.read(),
+        source,
       );
     const inPage = () => page.evaluate("document.querySelector('main').outerHTML");
     // The order of attributes is not part of the tree.
@@ -86,7 +86,11 @@ for (const seed of [1, 2, 3]) {
         [doc.read(), seed * 1000 + 500 + round],
       );
       doc.write(rewritten);
-      const expected = tree(await inFile());
+      // A write that happens to take back the last save reads like one from an older copy.
+      await app.history(doc);
+      const kept = (await app.status()).files[0].choices?.findLast(({ kind }) => kind !== "dropped");
+      if (kept) await app.run("choose", doc.path, kept.id, "other");
+      const expected = tree(await inFile(rewritten));
       await expect
         .poll(async () => tree(await inPage()), { message: `round ${round}, from the file`, intervals: [5, 20, 100] })
         .toBe(expected);

@@ -66,7 +66,7 @@ test("a program's stale copy doesn't erase what I saved meanwhile", async ({ app
   await page.keyboard.press("Control+s");
   await expect.poll(() => doc.read()).toContain("mine saved");
   await page.keyboard.type(" held");
-  await page.evaluate("new Promise((resolve) => document.addEventListener('clay:save-saved', resolve))");
+  await page.evaluate("new Promise((resolve) => document.addEventListener('clay:save-saving', resolve))");
   expect(doc.read()).not.toContain("held");
 
   app.file("ask", "");
@@ -218,7 +218,7 @@ test("when both change the same words mine stay, and theirs are one click away",
   app.file("ask", "");
   await outcome(page);
   await expect.poll(() => doc.read()).toBe(html(paragraphs("the blue door", "another")));
-  await expect(page.getByText("same words")).toContainText("green");
+  await expect(page.getByRole("listitem")).toContainText("green");
 
   await page.getByRole("button", { name: "Use the other version" }).click();
   await expect.poll(() => text(page)).toBe("\nthe green door\nanother\n");

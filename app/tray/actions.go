@@ -31,6 +31,17 @@ func (a actions) ask(action control.Action) click {
 	}
 }
 
+// askAndTell is for an action whose result says more than that it worked.
+func (a actions) askAndTell(title string, action control.Action) click {
+	return func() error {
+		result, err := a.app.Do(a.ctx, action)
+		if err == nil {
+			desktop.Notify(title, result.Message)
+		}
+		return err
+	}
+}
+
 func (a actions) on(verb control.Verb, path string) click {
 	return a.ask(control.Action{Verb: verb, Path: path})
 }

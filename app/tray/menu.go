@@ -63,7 +63,7 @@ func (a actions) menu(status control.Status, now time.Time) []item {
 		if state == "" && quiet > maxQuietFiles {
 			overflow = append(overflow, item{key: file.Path, label: name, click: a.open(file.Path)})
 		} else {
-			items = append(items, item{key: file.Path, label: name + state, children: a.fileMenu(file, now)})
+			items = append(items, item{key: file.Path, label: name + state, children: a.fileMenu(file, status.HomeURL, now)})
 		}
 	}
 	if len(overflow) > 0 {
@@ -99,10 +99,15 @@ func (a actions) menu(status control.Status, now time.Time) []item {
 }
 
 // fileMenu keeps the lines that come and go at the end, so that no command moves under the pointer.
-func (a actions) fileMenu(file control.File, now time.Time) []item {
+func (a actions) fileMenu(file control.File, homeURL string, now time.Time) []item {
 	undo := command("Undo", nil)
-	if file.Undo != "" {
-		undo.label, undo.click = "Undo "+desktop.OneLine(file.Undo, longText), a.on(control.Undo, file.Path)
+	if last := file.Last; last != nil {
+		verb := "Undo"
+		if last.Undone {
+			verb = "Redo"
+		}
+		undo.label = verb + " " + desktop.OneLine(last.Name, longText)
+		undo.click = a.askAndTell(file.Label, control.Action{Verb: control.Undo, Path: file.Path, Request: last.ID, Only: strings.ToLower(verb)})
 	}
 	handler, detach := command("No handler attached", nil), command("Detach handler", nil)
 	if file.Handler != nil {
@@ -130,6 +135,9 @@ func (a actions) fileMenu(file control.File, now time.Time) []item {
 	if failure := file.Failure; failure != nil {
 		items = append(items, command("⚠ "+quoted(failure.Text)+" failed: "+desktop.OneLine(failure.Error, longText), nil))
 	}
+	if count := len(file.Choices); count > 0 {
+		items = append(items, item{key: "choices", label: fmt.Sprintf("Choose between versions (%d)", count), click: visit(homeURL)})
+	}
 	if file.Problem != "" {
 		items = append(items, command("⚠ "+desktop.OneLine(file.Problem, longText), nil))
 	}
@@ -143,6 +151,8 @@ func stateOf(file control.File) string {
 		return " — can’t save"
 	case len(file.Requests) > 0:
 		return fmt.Sprintf(" — %d running", len(file.Requests))
+	case len(file.Choices) > 0:
+		return " — a choice waits"
 	case file.Failure != nil:
 		return " — request failed"
 	case file.Handler != nil:

@@ -109,9 +109,11 @@ func TestFailureNotifiesOnceAndCanBeUndone(t *testing.T) {
 	p.find(notes, "Undo “rewrite”")
 	p.click(notes, "Undo")
 	p.await("the page as it was", func() bool { return p.read(notes) == pageText })
+	p.awaitCall("notify " + notes + " | Took back “rewrite”. It removed “spoilt”.")
+	p.find(notes, "Redo “rewrite”")
 	p.run(p.program, "open", "--no-browser", p.page("other.html"))
 	p.find("other.html")
-	if calls := p.calls("notify"); len(calls) != 1 {
+	if calls := p.calls("notify"); len(calls) != 2 {
 		t.Errorf("notifications: %q", calls)
 	}
 }

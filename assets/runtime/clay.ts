@@ -72,7 +72,8 @@ function install(): void {
     ...(isEditMode && {
       save: Object.assign(save, { force: save }),
       getHTML: (): string => session.snapshot(),
-      undoRequest: (id?: string): Promise<{ ok: boolean; msg: string }> => session.undo(id),
+      undoRequest: (id?: string): Promise<{ ok: boolean; msg: string }> =>
+        session.undo(id).then(({ ok, msg }) => ({ ok, msg })),
     }),
   };
   Object.defineProperty(window, "clay", { value: clay, configurable: true, enumerable: true, writable: true });
@@ -82,7 +83,6 @@ function install(): void {
   when("interactive", () => {
     if (isEditMode || wire || plugins.includes("sync")) session.start();
     if (isEditMode) {
-      root.setAttribute("savestatus", "saved");
       saveOnRequest(save);
       if (!listed("exclude").includes("richclay")) startEditable(session);
       if (wire && plugins.includes("ask")) startAsk(session, wire);

@@ -2,8 +2,9 @@
 
 import type { Intent } from "./changes";
 import { Emitter } from "./emitter";
-import type { Delivery } from "./host";
+import type { Action, Delivery } from "./host";
 import type { Op } from "./patch";
+import type { Choice } from "./ui/choice";
 
 export interface Update {
   type: "update";
@@ -16,14 +17,13 @@ export interface Update {
   intent: Intent;
   problem?: string;
   gone?: boolean;
-  conflict?: { kind: "collided" | "kept" | "dropped"; mine: string; theirs: string; count: number };
+  cutOff?: boolean;
 }
 
 export interface Welcome {
   type: "welcome";
   path: string;
   urlPath: string;
-  historyUrl: string;
 }
 
 export interface Reply<T> {
@@ -37,6 +37,7 @@ export type Message =
   | Update
   | Welcome
   | Reply<unknown>
+  | { type: "state"; choices: Choice[] | null; actions: Action[] | null }
   | { type: "handler"; command?: string }
   | { type: "frames"; deliveries: Delivery[]; revision: number }
   | { type: "farewell"; why: "closed" | "restart" }

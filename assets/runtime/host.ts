@@ -1,4 +1,5 @@
 /** What the runtime's core offers to its plugins. */
+import type { Quote } from "./ui/choice";
 
 export interface SaveResult {
   ok: boolean;
@@ -44,6 +45,28 @@ export interface Applied {
   elements: Element[];
 }
 
+/** A request that changed the file, or a restore. */
+export interface Action {
+  id: string;
+  name: string;
+  undone?: boolean;
+  /** Its last undo or redo had to leave some of it. */
+  partly?: boolean;
+}
+
+export interface UndoOptions {
+  /** Fails unless that is what it would be. */
+  only?: "undo" | "redo";
+  /** Only says what would happen. */
+  preview?: boolean;
+}
+
+export interface UndoResult {
+  ok: boolean;
+  msg: string;
+  changes?: Quote[];
+}
+
 export type Unsubscribe = () => void;
 
 export interface Host {
@@ -59,8 +82,10 @@ export interface Host {
   /** Resolves once every change that the app has seen so far is in the page. Never rejects. */
   settled(): Promise<void>;
   onApplied(listener: (applied: Applied) => void): Unsubscribe;
-  /** Takes back that request, or else the last request or undo. Never rejects. */
-  undo(requestId?: string): Promise<{ ok: boolean; msg: string }>;
+  /** Takes back that request, or else the last request, restore or undo. Never rejects. */
+  undo(requestId?: string, options?: UndoOptions): Promise<UndoResult>;
+  /** The latest things that can be undone or redone, from whichever view that was last done. */
+  onActions(listener: (actions: Action[]) => void): Unsubscribe;
   /** Stores the file and gives its URL. Rejects with a message for the person. */
   upload(file: File): Promise<string>;
   /** Postpones reloads for changed scripts until the returned function is called. */

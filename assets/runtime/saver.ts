@@ -21,7 +21,10 @@ export class Saver {
   /** Counts of the edits that are somebody's work, and of those among them that are durable. */
   private edits = 0;
   private saved = 0;
-  private failed = false;
+  private failure: "error" | "offline" | undefined;
+  private attempts = 0;
+  /** The last save is in history, and waits for the file. */
+  private waits = false;
   /** Not work that the person is warned about, but too good to lose in a reload of our own. */
   hasUnwatchedInput = false;
   private timer: number | undefined;
@@ -35,9 +38,16 @@ export class Saver {
       if (edit.intent >= Intent.unsaved) this.edits++;
       this.hasUnwatchedInput ||= edit.intent === Intent.unwatched;
       if (edit.intent === Intent.autosave) this.schedule(AUTOSAVE_MS);
+      this.showStatus();
     });
-    sync.heldBack.on((intent) => intent === Intent.autosave && this.schedule(AUTOSAVE_MS));
-    connection.messages.on((message) => message.type === "welcome" && this.failed && this.schedule(0));
+    sync.heldBack.on((intent) => {
+      if (intent === Intent.autosave) this.schedule(AUTOSAVE_MS);
+      this.showStatus();
+    });
+    sync.answered.on(() => this.showStatus());
+    connection.lost.on(() => this.showStatus());
+    connection.messages.on((message) => message.type === "welcome" && this.failure && this.schedule(0));
+    this.showStatus();
   }
 
   get hasUnsavedWork(): boolean {
@@ -50,22 +60,45 @@ export class Saver {
 
   /** Whether leaving now would lose work. The app saves an autosave page's last edits by itself. */
   get wouldLoseWork(): boolean {
-    const appSaves = this.isAutosaveDue && this.connection.isOpen && !this.failed;
-    return this.hasUnsavedWork && !appSaves;
+    if (!this.connection.isOpen || this.failure) return this.hasUnsavedWork || this.waits;
+    return this.hasUnsavedWork && !this.isAutosaveDue;
   }
 
   async save(mode: SaveMode): Promise<SaveResult> {
-    setStatus("saving");
+    this.attempts++;
+    this.showStatus();
     const slow = setTimeout(() => tell("saving", "Saving"), SLOW_SAVE_MS);
     const result = await this.attempt(mode);
     clearTimeout(slow);
-    this.failed = !result.ok;
-    const status = result.ok ? "saved" : result.code === "offline" ? "offline" : "error";
-    setStatus(status);
-    tell(status, result.msg);
-    if (this.failed && !this.connection.ended) this.timer ??= setTimeout(() => this.save("auto"), RETRY_MS);
+    this.attempts--;
+    this.failure = result.ok ? undefined : result.code === "offline" ? "offline" : "error";
+    this.waits = result.code === "waiting" || (this.waits && !result.ok);
+    if (this.failure && !this.connection.ended) this.timer ??= setTimeout(() => this.save("auto"), RETRY_MS);
+    const event = this.failure ?? (this.waits ? "saving" : "saved");
+    this.showStatus();
+    if (event !== "saving" || this.waits) tell(event, result.msg);
     this.finished.emit(result);
     return result;
+  }
+
+  /** The page says `saved` only while the file has all of its work. */
+  private showStatus(): void {
+    const status = this.status();
+    const root = document.documentElement;
+    if (root.getAttribute("savestatus") !== status) root.setAttribute("savestatus", status);
+    if (this.waits && status === "saved") {
+      this.waits = false;
+      tell("saved", "Saved");
+    }
+  }
+
+  private status(): string {
+    const unwritten = Math.max(this.sync.unwritten, this.sync.changes.intent);
+    if (this.attempts > 0) return "saving";
+    if (this.failure) return this.failure;
+    if (unwritten < Intent.unsaved) return "saved";
+    if (!this.connection.isOpen && this.waits) return "offline";
+    return unwritten === Intent.autosave ? "saving" : "unsaved";
   }
 
   private schedule(delayMs: number): void {
@@ -108,10 +141,6 @@ export class Saver {
       this.dueSince = this.timer === undefined ? undefined : performance.now();
     }
   }
-}
-
-function setStatus(status: string): void {
-  document.documentElement.setAttribute("savestatus", status);
 }
 
 function tell(status: string, msg: string): void {

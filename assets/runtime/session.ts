@@ -1,9 +1,21 @@
 /** One tab's life with its document. It joins the parts of the core, and is the Host that plugins see. */
 
 import { startAlerts } from "./alerts";
+import { startConflicts } from "./conflicts";
 import { Connection, type Message } from "./connection";
 import { dispatch, Emitter } from "./emitter";
-import type { Applied, Delivery, Frame, Host, Receipt, SaveResult, Unsubscribe } from "./host";
+import type {
+  Action,
+  Applied,
+  Delivery,
+  Frame,
+  Host,
+  Receipt,
+  SaveResult,
+  UndoOptions,
+  UndoResult,
+  Unsubscribe,
+} from "./host";
 import { Mirror } from "./mirror";
 import { Saver } from "./saver";
 import { Scripts } from "./scripts";
@@ -28,6 +40,7 @@ export class Session implements Host {
   private readonly handlers = new Emitter();
   private readonly frames = new Emitter<Delivery>();
   private readonly applied = new Emitter<Applied>();
+  private readonly actions = new Emitter<Action[]>();
   private readonly scripts = new Scripts(
     () =>
       this.connection.isOpen && !this.saver?.hasUnsavedWork && !this.saver?.hasUnwatchedInput && !this.sync?.composing,
@@ -41,6 +54,7 @@ export class Session implements Host {
 
   readonly onHandler = this.handlers.on;
   readonly onFrame = this.frames.on;
+  readonly onActions = this.actions.on;
   readonly onApplied = this.applied.on;
 
   constructor(private readonly settings: Settings) {
@@ -60,6 +74,7 @@ export class Session implements Host {
     this.sync = sync;
     this.saver = this.isEditMode ? new Saver(connection, sync) : undefined;
     startAlerts(connection, this.saver, () => this.snapshot());
+    if (this.isEditMode) startConflicts(connection, sync);
     connection.messages.on((message) => this.receive(message));
     connection.lost.on(() => this.setHandler(undefined));
     sync.patched.on(({ patch, update }) => {
@@ -98,11 +113,10 @@ export class Session implements Host {
     await this.sync?.reach(pulled?.revision ?? this.revision);
   }
 
-  async undo(requestId?: string): Promise<{ ok: boolean; msg: string }> {
+  async undo(requestId?: string, options?: UndoOptions): Promise<UndoResult> {
     this.sync?.flush();
     try {
-      const reply = await this.call<SaveResult>({ type: "undo", request: requestId });
-      return { ok: reply.result.ok, msg: reply.result.msg };
+      return (await this.call<UndoResult>({ type: "undo", request: requestId, ...options })).result;
     } catch (error) {
       return { ok: false, msg: (error as Error).message };
     }
@@ -148,6 +162,9 @@ export class Session implements Host {
         break;
       case "handler":
         this.setHandler(message.command);
+        break;
+      case "state":
+        this.actions.emit(message.actions ?? []);
         break;
       case "update":
         if (message.fromDisk && !message.ops) this.scripts.fileChanged();

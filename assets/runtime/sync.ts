@@ -30,6 +30,10 @@ export class Sync {
   readonly patched = new Emitter<{ patch: Patch; update: Update }>();
   readonly changes = new Changes(() => this.onWork());
   composing: Marks | undefined;
+  /** Fires when the app has said how much of the page the file lacks. */
+  readonly answered = new Emitter();
+  /** How much of what was sent the file lacks, and of what other tabs have typed. */
+  unwritten: Intent = Intent.incidental;
 
   private base: string;
   private messages = 0;
@@ -79,6 +83,7 @@ export class Sync {
   private sendEdit({ splices, intent }: Edit): void {
     if (intent !== Intent.incidental)
       this.held = { ...this.held, intent: Math.max(this.held.intent, intent) as Intent, ahead: true };
+    this.unwritten = Math.max(this.unwritten, intent) as Intent;
     this.connection.send({ type: "edit", splices, intent });
     this.messages++;
     this.awaitingAnswer = true;
@@ -112,6 +117,8 @@ export class Sync {
     if (update.at !== this.messages) return;
     this.awaitingAnswer = false;
     this.postponed = undefined;
+    this.unwritten = update.intent;
+    this.answered.emit();
     if (!update.ops) {
       this.finish(update);
       return;

@@ -98,7 +98,7 @@ func exchangeChecked(temp, path string, data, expected []byte) error {
 		}
 	}
 	err = exchange(temp, path)
-	if err == nil && errors.Is(holds(temp, data), ErrChanged) {
+	if err == nil && errors.Is(Holds(temp, data), ErrChanged) {
 		// A still later write hit our file during its moment in place. The latest stays.
 		refusal, err = ErrChanged, exchange(temp, path)
 	}
@@ -109,7 +109,7 @@ func exchangeChecked(temp, path string, data, expected []byte) error {
 func replaceable(path string, expected []byte) error {
 	// In this order, a writer is either still there or has left its bytes.
 	inUse := hasWriter(path)
-	if err := holds(path, expected); err != nil {
+	if err := Holds(path, expected); err != nil {
 		return err
 	}
 	if inUse {
@@ -118,8 +118,8 @@ func replaceable(path string, expected []byte) error {
 	return nil
 }
 
-// holds returns ErrChanged unless the file's content is want. It reads in small pieces.
-func holds(path string, want []byte) error {
+// Holds returns ErrChanged unless the file's content is want. It reads in small pieces.
+func Holds(path string, want []byte) error {
 	f, err := os.Open(path)
 	if err != nil {
 		return err

@@ -18,9 +18,9 @@ func overwrite(path string, data, expected []byte) error {
 	if err != nil {
 		return err
 	}
-	if err = holds(path, expected); err == nil {
+	if err = Holds(path, expected); err == nil {
 		err = writeInPlace(path, data)
-		if err != nil && holds(path, expected) != nil && writeInPlace(path, expected) != nil {
+		if err != nil && Holds(path, expected) != nil && writeInPlace(path, expected) != nil {
 			return err // The file is torn, so the journal stays for Recover.
 		}
 	}

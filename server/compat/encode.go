@@ -22,7 +22,7 @@ func whole(message func(seq int64) any) encoder {
 	}
 }
 
-// savedPage encodes a Snapshot a piece at a time, since viewing tabs are sent a page of any size.
+// savedPage encodes a snapshot a piece at a time, since viewing tabs are sent a page of any size.
 func savedPage(html []byte, seq int64) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		more := yield([]byte(`{"html":"`))

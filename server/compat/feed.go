@@ -1,5 +1,3 @@
-// Package compat is all that exists only for ClayJS and hyperclayjs: saves of whole documents, and
-// HTML Clay's live sync over server-sent events. Our own runtime has a socket instead.
 package compat
 
 import (
@@ -34,8 +32,8 @@ const (
 
 const fileSystem = "file-system"
 
-// Snapshot is a tab's page, passed on to the other tabs.
-type Snapshot struct {
+// snapshot is a tab's page, passed on to the other tabs.
+type snapshot struct {
 	HTML        string          `json:"html"`
 	Sender      string          `json:"sender"`
 	Seq         int64           `json:"seq,omitempty"`
@@ -49,7 +47,7 @@ type notification struct {
 	MsgType string    `json:"msgType"`
 	Seq     int64     `json:"seq"`
 	Msg     string    `json:"msg"`
-	Data    *Snapshot `json:"data,omitempty"`
+	Data    *snapshot `json:"data,omitempty"`
 }
 
 type frame struct {
@@ -60,10 +58,8 @@ type frame struct {
 	json iter.Seq[[]byte]
 }
 
-// Feed holds one document's recent frames. Streams read it at their own pace, so none slows another.
-type Feed struct {
-	audienceChanged func()
-
+// feed holds one document's recent frames. Streams read it at their own pace, so none slows another.
+type feed struct {
 	mu      sync.Mutex
 	frames  []frame
 	size    int
@@ -77,22 +73,21 @@ type Feed struct {
 	closed    bool
 }
 
-// NewFeed returns an empty feed. It can't replay what an earlier run of the app sent.
-func NewFeed(audienceChanged func()) *Feed {
+// newFeed returns an empty feed. It can't replay what an earlier run of the app sent.
+func newFeed() *feed {
 	now := wire.NextSeq()
-	return &Feed{
-		audienceChanged: audienceChanged,
-		streams:         map[*reader]struct{}{},
-		lost:            map[Lane]int64{Editing: now, Viewing: now},
-		resumes:         map[string]int64{},
+	return &feed{
+		streams: map[*reader]struct{}{},
+		lost:    map[Lane]int64{Editing: now, Viewing: now},
+		resumes: map[string]int64{},
 	}
 }
 
-// Relay passes a tab's page on.
-func (f *Feed) Relay(lane Lane, snapshot Snapshot) {
-	f.publish(lane, len(snapshot.HTML), whole(func(seq int64) any {
-		snapshot.Seq = seq
-		return snapshot
+// relay passes a tab's page on.
+func (f *feed) relay(lane Lane, sent snapshot) {
+	f.publish(lane, len(sent.HTML), whole(func(seq int64) any {
+		sent.Seq = seq
+		return sent
 	}))
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -101,25 +96,25 @@ func (f *Feed) Relay(lane Lane, snapshot Snapshot) {
 	}
 }
 
-// Saved shows viewing tabs the file.
-func (f *Feed) Saved(html []byte) {
+// saved shows viewing tabs the file.
+func (f *feed) saved(html []byte) {
 	f.publish(Viewing, len(html), func(seq int64) iter.Seq[[]byte] { return savedPage(html, seq) })
 }
 
-// ChangedOnDisk shows editing tabs the file.
-func (f *Feed) ChangedOnDisk(name string, html []byte, etag string) {
+// changedOnDisk shows editing tabs the file.
+func (f *feed) changedOnDisk(name string, html []byte, etag string) {
 	f.publish(Editing, len(html), whole(func(seq int64) any {
 		// ClayJS recognises this message by its ending.
 		message := notification{Type: "notification", MsgType: "warning", Seq: seq, Msg: name + " changed on disk outside this tab"}
 		if len(html) <= MaxHTML {
-			message.Data = &Snapshot{Kind: "external-change", HTML: string(html), Sender: fileSystem, Etag: etag}
+			message.Data = &snapshot{Kind: "external-change", HTML: string(html), Sender: fileSystem, Etag: etag}
 		}
 		return message
 	}))
 }
 
-// Audience counts the editing tabs, and tells when one last relayed its page.
-func (f *Feed) Audience() (editors int, relayedAt time.Time) {
+// audience counts the editing tabs, and tells when one last relayed its page.
+func (f *feed) audience() (editors int, relayedAt time.Time) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for stream := range f.streams {
@@ -130,8 +125,8 @@ func (f *Feed) Audience() (editors int, relayedAt time.Time) {
 	return editors, f.relayedAt
 }
 
-// Close ends every stream.
-func (f *Feed) Close() {
+// close ends every stream.
+func (f *feed) close() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.closed = true
@@ -139,7 +134,7 @@ func (f *Feed) Close() {
 	f.wakeStreams()
 }
 
-func (f *Feed) publish(lane Lane, size int, encode encoder) {
+func (f *feed) publish(lane Lane, size int, encode encoder) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	seq := wire.NextSeq()
@@ -156,19 +151,19 @@ func (f *Feed) publish(lane Lane, size int, encode encoder) {
 	f.wakeStreams()
 }
 
-func (f *Feed) dropOldest() {
+func (f *feed) dropOldest() {
 	oldest := f.frames[0]
 	f.lost[oldest.lane], f.size = oldest.seq, f.size-oldest.size
 	f.frames = slices.Delete(f.frames, 0, 1)
 }
 
-func (f *Feed) wakeStreams() {
+func (f *feed) wakeStreams() {
 	for stream := range f.streams {
 		stream.awake.Raise()
 	}
 }
 
-func (f *Feed) stopLingering() {
+func (f *feed) stopLingering() {
 	if f.lingering != nil {
 		f.lingering.Stop()
 		f.lingering = nil

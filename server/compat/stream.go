@@ -11,18 +11,18 @@ import (
 	"htmlclay/wire/wake"
 )
 
-// Subscription asks for one lane of a feed.
+// Subscription asks for one lane of a document.
 type Subscription struct {
-	// Feed is nil when the document isn't open.
-	Feed *Feed
-	Lane Lane
+	// Clients is nil when the document isn't open.
+	Clients *Clients
+	Lane    Lane
 	// Since is the last frame that the tab has. Without it, the stream starts where ResumeID first connected, or now.
 	Since    int64
 	ResumeID string
 }
 
 type reader struct {
-	feed  *Feed
+	feed  *feed
 	lane  Lane
 	after int64
 	awake *wake.Signal
@@ -41,10 +41,14 @@ func Serve(ctx context.Context, w http.ResponseWriter, subscriptions []Subscript
 	awake := new(wake.Signal)
 	readers := make([]*reader, len(subscriptions))
 	for i, subscription := range subscriptions {
-		if subscription.Feed != nil {
-			readers[i] = subscription.Feed.join(subscription, awake)
-			defer readers[i].leave()
+		if subscription.Clients == nil {
+			continue
 		}
+		if subscription.Lane == Editing {
+			defer subscription.Clients.document.Register()()
+		}
+		readers[i] = subscription.Clients.feed.join(subscription, awake)
+		defer readers[i].leave()
 	}
 	out := sse.Start(w)
 	keepalive := time.NewTicker(sse.KeepaliveEvery)
@@ -95,7 +99,7 @@ func send(out *sse.Writer, r *reader, index int, listForm, first bool) bool {
 	return open
 }
 
-func (f *Feed) join(s Subscription, awake *wake.Signal) *reader {
+func (f *feed) join(s Subscription, awake *wake.Signal) *reader {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	r := &reader{feed: f, lane: s.Lane, after: s.Since, awake: awake}
@@ -112,7 +116,6 @@ func (f *Feed) join(s Subscription, awake *wake.Signal) *reader {
 		}
 	}
 	f.streams[r] = struct{}{}
-	f.audienceChanged()
 	f.stopLingering()
 	return r
 }
@@ -137,7 +140,6 @@ func (r *reader) leave() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	delete(f.streams, r)
-	f.audienceChanged()
 	if len(f.streams) > 0 || f.closed {
 		return
 	}

@@ -2,7 +2,12 @@
 // one snapshot of the running app, and the actions that they can ask of it.
 package control
 
-import "time"
+import (
+	"time"
+
+	"htmlclay/server/document"
+	"htmlclay/server/merge"
+)
 
 // Status is everything a view shows about the running app.
 type Status struct {
@@ -32,6 +37,10 @@ type File struct {
 	Requests   []Request `json:"requests"`
 	// Undo names what the Undo action would take back; it is empty when there is nothing.
 	Undo string `json:"undo,omitempty"`
+	// Last is the request or restore that this is about.
+	Last *document.Action `json:"last,omitempty"`
+	// Choices wait for the person.
+	Choices []document.Choice `json:"choices,omitempty"`
 	// Failure is set from a failed request until the next request begins.
 	Failure *Failure `json:"failure,omitempty"`
 	// Problem says why the file can't be saved now, for example that it was deleted.
@@ -69,7 +78,8 @@ const (
 	Close   Verb = "close"   // lets its tabs save, then revokes its tokens and ends its streams
 	Cancel  Verb = "cancel"  // cancels Request, or all of the file's requests; with no Path, in any file
 	Detach  Verb = "detach"  // cancels the handler's requests and sends it away
-	Undo    Verb = "undo"    // takes back Request, or else the last request or undo
+	Undo    Verb = "undo"    // takes back Request, or else the last request, restore or undo
+	Choose  Verb = "choose"  // ends Choice, with the Other version or the current one
 	Restore Verb = "restore" // makes Version the file's content
 	Trust   Verb = "trust"
 	Untrust Verb = "untrust"
@@ -86,6 +96,11 @@ type Action struct {
 	Request string `json:"request,omitempty"`
 	Version int    `json:"version,omitempty"`
 	On      bool   `json:"on,omitempty"`
+	// Only is "undo" or "redo" if an Undo may go only that way. With Preview it changes nothing.
+	Only    string `json:"only,omitempty"`
+	Preview bool   `json:"preview,omitempty"`
+	Choice  string `json:"choice,omitempty"`
+	Other   bool   `json:"other,omitempty"`
 }
 
 // Result reports an action that worked.
@@ -93,6 +108,8 @@ type Result struct {
 	// Message is one sentence for the person who asked.
 	Message string `json:"message"`
 	URL     string `json:"url,omitempty"`
+	// Diff is what a previewed Undo would change.
+	Diff []merge.Span `json:"diff,omitempty"`
 }
 
 // Version is one entry in a file's history.
@@ -101,7 +118,7 @@ type Version struct {
 	Number int       `json:"number"`
 	Time   time.Time `json:"time"`
 	Size   int       `json:"size"`
-	// Who is "opened", "page", "program", "outside", "merge", "undo" or "restore".
+	// Who is "opened", "page", "program", "outside", "merge", "undo", "restore" or "unsaved".
 	Who string `json:"who"`
 	// Command, Request (its id) and Text describe the request behind a program's write or an undo.
 	Command string `json:"command,omitempty"`

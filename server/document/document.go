@@ -1,68 +1,44 @@
-// Package document gives each open file one owner. Saves, outside writes, typing, restores and
-// undo all pass through it, one at a time.
+// Package document gives each open file one owner. Saves, raw writes, typing, restores and undo
+// all pass through it, one at a time.
 //
-// The owner holds two texts: what the file says, and the draft, which is the file plus whatever
-// has not been written to it yet. Every change is merged into the draft, tabs show the draft, and
-// a save writes it. No state of the file is overwritten before it is in history.
+// The owner holds three texts, each of which is the one before plus some changes. Usually all are the same.
+//
+//	file    what the file says
+//	saved   what it should say: it also has the saves that wait, for example for a request to end
+//	draft   what tabs show: it also has the typing that nobody has saved yet
+//
+// A writer that can state its base goes through apply (change.go). A raw write to the disk is
+// guessed at (package guess). After each operation, settle (settle.go) decides what to write, keep
+// and announce. No state of the file is overwritten before it is in history.
 package document
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"htmlclay/server/history"
-	"htmlclay/server/markup"
-	"htmlclay/server/merge"
+	"htmlclay/server/document/guess"
+	"htmlclay/wire/wake"
 )
 
-// ErrClosed is returned once the document has been closed.
-var ErrClosed = errors.New("the file is closed; open it again to edit it")
-
-// Who made a version.
-const (
-	whoOpened  = "opened"
-	whoPage    = "page"
-	whoProgram = "program"
-	whoOutside = "outside"
-	whoMerge   = "merge"
-	whoUndo    = "undo"
-	whoRestore = "restore"
-	// Hidden versions: a draft that is due to be saved, and what a tab sent when a merge was stored instead.
-	whoDraft = "draft"
-	whoSent  = "sent"
+var (
+	// ErrClosed is returned once the document has been closed.
+	ErrClosed = errors.New("the file is closed; open it again to edit it")
+	// ErrReset tells a tab to join again, after the owner has started over.
+	ErrReset = errors.New("the file was loaded again")
 )
-
-// State is one content of the file. Its bytes are never modified.
-type State struct {
-	Raw []byte
-	// Text is Raw as UTF-8.
-	Text     []byte
-	Encoding markup.Encoding
-	Etag     string
-}
-
-func stateOf(raw []byte) State {
-	text, encoding := markup.Decode(raw)
-	return State{Raw: raw, Text: text, Encoding: encoding, Etag: history.Etag(raw)}
-}
-
-// withText is the state that has this text, in the same encoding.
-func (s State) withText(text []byte) State {
-	return stateOf(s.Encoding.Encode(text))
-}
 
 // Listener hears of a document's changes. It is called with the document locked, so it must
 // neither block nor call the document.
 type Listener interface {
-	// Written reports the file's new state. posted means that the page which posted it holds exactly this.
-	Written(state State, posted bool)
-	// Changed reports that Info may have changed.
+	// Written reports the file's new state. asSent means that the page which sent it holds exactly this.
+	Written(state State, asSent bool)
+	// Changed reports that Info has changed.
 	Changed()
 	// Renamed reports that the file now has another name in its folder.
 	Renamed(to string)
@@ -71,95 +47,105 @@ type Listener interface {
 // Document owns one file.
 type Document struct {
 	path     string
+	disk     Disk
 	journal  *journal
 	listener Listener
-	checkDue atomic.Bool
+
+	info      atomic.Pointer[Info]
+	lookIsDue atomic.Bool
+	// changed wakes this document's tabs.
+	changed wake.Signal
 
 	mu      sync.Mutex
 	resumes bool
-	loaded  bool
 	closed  bool
-	file    file
-	draft   draft
-	// revision rises whenever tabs may have something to learn.
-	revision int64
-	// run names the draft's lineage; regained holds the revision to which tabs have brought back earlier ones.
-	run      string
-	regained map[string]int64
-	tabs     map[*Tab]struct{}
+	timer   *time.Timer
+	// now is when the running operation began.
+	now      time.Time
+	lastTick time.Time
+	// memory is nil until the first operation has loaded it.
+	*memory
+}
+
+// memory is what a crash would lose. History holds enough to load it again.
+type memory struct {
+	file   State
+	onDisk diskState
+	// steps led to file. They come newest first.
+	steps []guess.Step
+	saved []byte
+	write pendingWrite
+	draft draft
+	// stored is what history has of the fields around it.
+	stored stored
+
+	audience audience
 	requests []*request
-	posts    posts
-	conflict *conflict
-	// undoable describes what Undo would take back.
-	undoable string
-	// storeSetAside is what the store last reported, so a change means that history has begun anew.
-	storeSetAside string
+	choices  []choice
+	// actions are the latest things that can be undone, oldest first.
+	actions []Action
 }
 
-// draft is the text that tabs show.
-type draft struct {
-	text []byte
-	// edition rises whenever text changes.
-	edition int64
-	// intent is the strongest of the edits that set it apart from the file.
-	intent Intent
-	// kept is the etag of its copy in history, which a restart would pick up.
-	kept string
-	// owed is set while it holds saved work that a stale write took out of the file.
-	owed bool
-	// rendered is set when it holds what some tab's scripts did on load.
-	rendered bool
-}
-
-// do runs change as the document's one owner.
-func (d *Document) do(change func() error) error {
+// do runs an operation as the document's one owner, and settles it.
+func (d *Document) do(operation func() error) (err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.closed {
 		return ErrClosed
 	}
-	if !d.loaded {
+	defer d.surviving(&err)
+	d.now = time.Now()
+	if d.memory == nil {
 		if err := d.load(); err != nil {
 			return err
 		}
 	}
-	return change()
+	err = operation()
+	d.settle()
+	return err
 }
 
-// background is do for changes that nobody waits for.
-func (d *Document) background(change func() error) {
-	if err := d.do(change); err != nil && !errors.Is(err, ErrClosed) {
+// surviving makes a panic a crash of this document alone: it starts over from its file and its
+// history, and its tabs bring back their typing.
+func (d *Document) surviving(err *error) {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	slog.Error("document", "file", d.path, "panic", cause, "stack", string(debug.Stack()))
+	*err = fmt.Errorf("htmlclay failed on %s and has loaded it again (%v); please report this with its log", d.name(), cause)
+	d.memory, d.resumes = nil, true
+	d.changed.Raise()
+}
+
+// background is do for operations that nobody waits for.
+func (d *Document) background(operation func()) {
+	err := d.do(func() error {
+		operation()
+		return nil
+	})
+	if err != nil && !errors.Is(err, ErrClosed) {
 		slog.Warn("document", "file", d.path, "error", err)
 	}
 }
 
-// stateAt finds an earlier state by its etag. When history has lost it, the file's state stands in.
-func (d *Document) stateAt(etag string) State {
-	state, _ := d.findState(etag)
-	return state
+// tick returns the time, later at each call even where the clock is coarse, so that it orders events.
+func (d *Document) tick() time.Time {
+	d.lastTick = d.lastTick.Add(time.Nanosecond)
+	if now := time.Now(); now.After(d.lastTick) {
+		d.lastTick = now
+	}
+	return d.lastTick
 }
 
-func (d *Document) findState(etag string) (State, bool) {
-	if etag == d.file.Etag {
-		return d.file.State, true
-	}
-	raw, err := d.journal.read(etag)
-	if err != nil {
-		slog.Warn("reading an earlier version", "file", d.path, "error", err)
-		return d.file.State, false
-	}
-	return stateOf(raw), true
-}
+func (d *Document) name() string { return filepath.Base(d.path) }
 
 // Current returns the file's last whole state, which is in history by the time anything replaces it.
 func (d *Document) Current() (state State, err error) {
 	err = d.do(func() error {
-		d.check(false)
-		if torn := d.file.torn; torn != nil && len(d.tabs) == 0 && d.draft.intent != Autosave && len(bytes.TrimSpace(torn.Text)) > 0 {
-			d.takeIn(*torn) // no tab is left that has more, so it may be meant that way
-		}
-		d.saveIfDue()
-		state = d.file.State
+		d.look()
+		d.settle()
+		state = d.file
 		return nil
 	})
 	return state, err
@@ -168,9 +154,9 @@ func (d *Document) Current() (state State, err error) {
 // Baseline returns once the file as it is now is in history.
 func (d *Document) Baseline() error {
 	return d.do(func() error {
-		d.check(false)
-		if d.file.fault != nil && d.file.torn == nil {
-			return d.file.fault
+		d.look()
+		if d.onDisk.condition == gone || d.onDisk.condition == unreadable {
+			return d.onDisk.problem
 		}
 		return d.secure()
 	})
@@ -179,78 +165,15 @@ func (d *Document) Baseline() error {
 // Info is what views show about a document.
 type Info struct {
 	Tabs     int
-	Undo     string
 	Problem  string
-	SaveID   string
 	Modified time.Time
+	Choices  []Choice
+	// Actions are the latest things that can be undone or redone, oldest first.
+	Actions []Action
 }
 
-// Info never reads the file.
-func (d *Document) Info() Info {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	info := Info{Tabs: len(d.tabs), Undo: d.undoable, Problem: d.problem(), SaveID: d.posts.receiptFor(d.file.Etag)}
-	if d.file.info != nil {
-		info.Modified = d.file.info.ModTime()
-	}
-	return info
-}
+// Info never waits, not even for a document that is busy.
+func (d *Document) Info() Info { return *d.info.Load() }
 
-func (d *Document) problem() string {
-	switch {
-	case d.file.fault != nil:
-		return d.file.fault.Error()
-	case d.file.writeError != nil:
-		return d.file.writeError.Error()
-	}
-	return ""
-}
-
-func (d *Document) name() string { return filepath.Base(d.path) }
-
-func (d *Document) record(state State, version history.Version) {
-	d.journal.add(entryOf(state, version))
-	if version.Request != "" || version.Who == whoUndo {
-		d.undoable = undoLabel(version)
-		d.listener.Changed()
-	}
-}
-
-func entryOf(state State, version history.Version) history.Entry {
-	version.Etag, version.Time = state.Etag, time.Now()
-	return history.Entry{Version: version, Content: state.Raw}
-}
-
-// setDraft replaces the draft's text, and tells the tabs.
-func (d *Document) setDraft(text []byte) {
-	if !bytes.Equal(text, d.draft.text) {
-		d.draft.edition++
-	}
-	d.draft.text = text
-	if bytes.Equal(text, d.file.Text) {
-		d.draft = draft{text: d.file.Text, edition: d.draft.edition, kept: d.draft.kept}
-	}
-	d.announce()
-}
-
-func (d *Document) unsaved() bool { return !bytes.Equal(d.draft.text, d.file.Text) }
-
-func (d *Document) announce() {
-	d.revision++
-	for tab := range d.tabs {
-		tab.wake()
-	}
-}
-
-// merged is merge.Merge, without the work when a side has not changed.
-func merged(base, mine, theirs []byte) ([]byte, []merge.Conflict, error) {
-	if bytes.Equal(base, mine) {
-		return theirs, nil, nil
-	}
-	MakeRoom(len(theirs))
-	text, conflicts, err := merge.Merge(base, mine, theirs)
-	if err != nil {
-		return nil, nil, fmt.Errorf("the page can't be merged: %w", err)
-	}
-	return text, conflicts, nil
-}
+// Changed returns a channel that closes when Info or a tab's next Update may have changed.
+func (d *Document) Changed() <-chan struct{} { return d.changed.Next() }

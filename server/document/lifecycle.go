@@ -3,89 +3,121 @@ package document
 import (
 	"crypto/rand"
 	"errors"
+	"io/fs"
 	"log/slog"
+	"os"
+	"time"
 
-	"htmlclay/server/atomicfile"
 	"htmlclay/server/history"
 )
 
-// New returns the owner of a file that is being opened. It reads nothing until it is first used.
-func New(path string, store *history.Store, listener Listener) *Document {
-	return &Document{
-		path:     path,
-		journal:  &journal{store: store, path: path},
-		listener: listener,
-		tabs:     map[*Tab]struct{}{},
-		run:      rand.Text(),
-		regained: map[string]int64{},
-	}
+// Options describe a document.
+type Options struct {
+	Path     string
+	Store    Store
+	Listener Listener
+	// Disk is the file at Path unless it is set.
+	Disk Disk
+	// Resumes is set for a file that was left open. It takes up the requests and the draft of its last owner.
+	Resumes bool
 }
 
-// Resume is New for a file that was left open. It takes up the requests and the draft of its last owner.
-func Resume(path string, store *history.Store, listener Listener) *Document {
-	d := New(path, store, listener)
-	d.resumes = true
+// New returns the owner of a file. It reads nothing until it is first used.
+func New(o Options) *Document {
+	d := &Document{path: o.Path, disk: o.Disk, journal: &journal{store: o.Store, path: o.Path}, listener: o.Listener, resumes: o.Resumes}
+	if d.disk == nil {
+		d.disk = &realDisk{path: o.Path}
+	}
+	d.info.Store(&Info{})
 	return d
 }
 
+// lastRun is where history says that the last owner stopped. Any of its versions may be zero.
+type lastRun struct {
+	// file is the newest whole state of the file. The others came after it.
+	file, torn, draft, writing history.Version
+}
+
+func (d *Document) lastRun() (last lastRun) {
+	for version := range d.journal.versions() {
+		switch {
+		case wasInFile(version):
+			last.file = version
+			return last
+		case version.Torn && last.torn.Etag == "":
+			last.torn = version
+		case version.Who == whoDraft && last.draft.Etag == "":
+			last.draft = version
+		case version.Who == whoWriting && last.writing.Etag == "":
+			last.writing = version
+		}
+	}
+	return last
+}
+
 func (d *Document) load() error {
-	if err := atomicfile.Recover(d.path); err != nil {
+	if err := d.disk.Recover(); err != nil {
 		slog.Warn("cleaning up after a cut-off save", "file", d.path, "error", err)
 	}
-	raw, info, err := readFile(d.path)
-	if err != nil {
-		return err
-	}
-	last, kept, err := d.journal.latest()
-	if errors.Is(err, history.ErrDamaged) {
-		last, kept, err = d.journal.latest() // from the store that has replaced it
-	}
+	raw, err := d.disk.Read(nil)
 	if err != nil {
 		return err
 	}
 	now := stateOf(raw)
-	d.loaded, d.storeSetAside = true, d.journal.store.SetAside()
-	d.file.State, d.file.info, d.draft.text = now, info, now.Text
-	d.requests, d.undoable = d.storedRequests(), d.describeUndo()
-	d.listener.Changed()
-	if d.resumes && last.Etag != "" {
-		d.catchUp(now, last, kept)
-		return nil
+	d.memory = &memory{file: now, audience: audience{tabs: map[*Tab]struct{}{}, run: rand.Text(), rejoined: map[string]int64{}}}
+	last, note := d.lastRun(), d.readNote()
+	d.actions, d.stored.losses = d.recallActions(), d.journal.losses()
+	d.stored.noteIsStale = len(note.Requests) > 0 && !d.resumes
+	d.stored.hasChoices, d.stored.tabsSince = len(note.Choices) > 0, note.TabsSince
+
+	file, known := d.find(last.file.Etag)
+	saved, waits := State{}, false
+	if last.draft.Etag != "" && last.draft.Etag != last.file.Etag {
+		saved, waits = d.find(last.draft.Etag)
+		d.stored.draft = last.draft.Etag
 	}
-	d.dropRequests()
-	if kept.Etag != "" && kept.Etag != now.Etag {
-		// The file may be another one by now, so typing that never reached it only goes to history.
-		d.record(d.stateAt(kept.Etag), versionBy(whoPage))
+	landed := last.writing.Etag == now.Etag || waits && saved.Etag == now.Etag || note.Draft == now.Etag && last.file.Etag != now.Etag
+	switch {
+	case d.resumes && known && !landed:
+		d.file = file
+	case landed:
+		d.record(now, history.Version{Who: whoPage})
+	default:
+		if waits {
+			// The file may be another one by now, so typing that never reached it only goes to history.
+			d.recordUnsaved(saved.Text)
+		}
+		if last.file.Etag == "" {
+			d.record(now, history.Version{Who: whoOpened})
+		} else if last.file.Etag != now.Etag || waits {
+			d.record(now, history.Version{Who: whoOutside})
+		}
 	}
-	if last.Etag == "" {
-		d.record(now, versionBy(whoOpened))
-	} else if last.Etag != now.Etag || kept.Etag != "" {
-		d.record(now, versionBy(whoOutside))
+	d.saved, d.draft.text, d.stored.saved = d.file.Text, d.file.Text, d.file.Text
+	d.stored.stale = d.stored.draft != "" || d.stored.hasChoices
+	goesOn := d.resumes && known && !landed
+	if goesOn && waits {
+		d.saved, d.draft.text = saved.Text, saved.Text
+		d.write.urgency = duringRequest
+	}
+	d.recallChoices(note, goesOn)
+	if d.resumes && waits && !known && !landed {
+		d.offerUnmerged(saved.Text)
+	}
+	if d.resumes {
+		d.requests = note.Requests
+		if !note.TabsSince.IsZero() {
+			d.audience.since = note.TabsSince
+			d.audience.stay(tabStays)
+		}
+	}
+	if last.torn.Etag == now.Etag && d.file.Etag != now.Etag {
+		d.setCutOff(now)
+	}
+	if d.file.Etag != now.Etag {
+		d.look()
 	}
 	return nil
-}
-
-// catchUp starts from where the last owner stopped, and takes in what has been written since.
-func (d *Document) catchUp(now State, last, kept history.Version) {
-	whole := last.Etag
-	if last.Torn {
-		whole = last.Base
-	}
-	switch kept.Etag {
-	case now.Etag: // the draft's save got as far as the file
-		d.record(now, versionBy(whoPage))
-	case "":
-		d.file.State = d.stateAt(whole)
-		d.draft.text = d.file.Text
-	default:
-		d.file.State, d.draft.text = d.stateAt(kept.Base), d.stateAt(kept.Etag).Text
-		d.draft.intent, d.draft.kept = Autosave, kept.Etag
-	}
-	if last.Torn && last.Etag == now.Etag && d.file.Etag != now.Etag {
-		d.setTorn(now)
-	}
-	d.check(false)
-	d.saveIfDue()
 }
 
 // Ending says what comes after an owner.
@@ -97,28 +129,53 @@ const (
 	Quit Ending = iota
 	// Moved leaves the draft to the owner of the file's new name.
 	Moved
-	// Closed leaves nothing: a draft that can't be saved becomes a version.
+	// Closed leaves only the open choices: a draft that can't be saved becomes a version.
 	Closed
 )
 
 // Close saves a draft that is due, and returns once history is complete.
-func (d *Document) Close(ending Ending) error {
+func (d *Document) Close(ending Ending) (err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.loaded && !d.closed {
-		if d.draft.intent == Autosave {
-			d.saveNow()
-		}
-		if ending != Quit {
-			d.dropRequests()
-		}
-		if ending != Closed {
-			d.keepIfDue()
-		} else if d.draft.intent == Autosave {
-			d.record(d.file.withText(d.draft.text), versionBy(whoPage))
-		}
-	}
+	wasOpen := !d.closed && d.memory != nil
 	d.closed = true
-	d.file.stopWaiting()
+	defer d.surviving(&err)
+	if wasOpen {
+		d.finish(ending)
+	}
 	return d.journal.flush()
+}
+
+func (d *Document) finish(ending Ending) {
+	d.now = time.Now()
+	for ending != Quit && len(d.requests) > 0 {
+		d.end(d.requests[0], false)
+	}
+	d.saveAutosaved(duringRequest)
+	d.write.retryAt = time.Time{}
+	d.settle()
+	if ending == Closed {
+		d.recordUnsaved(d.saved)
+		d.saved, d.audience.since = d.file.Text, time.Time{}
+		d.store()
+	}
+	if d.timer != nil {
+		d.timer.Stop()
+	}
+}
+
+// Revive restores a version of a file that has no owner because it is gone. It does nothing if the file exists.
+func Revive(path string, store Store, number int) (revived bool, err error) {
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		return false, err
+	}
+	raw, err := store.Read(path, number)
+	if err != nil {
+		return false, err
+	}
+	if err := (&realDisk{path: path}).Create(raw); err != nil {
+		return false, err
+	}
+	version := history.Version{Who: whoRestore, Text: versionName(number), Etag: history.Etag(raw), Time: time.Now()}
+	return true, store.Commit(path, nil, nil, history.Entry{Version: version, Content: raw})
 }

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"encoding/json"
 	"log/slog"
 	"slices"
 	"time"
@@ -9,7 +8,7 @@ import (
 	"htmlclay/server/history"
 )
 
-// Request is a program's turn at the file. While one is open, autosaves go to the draft.
+// Request is a program's turn at the file. While one is open, autosaves stay out of the file.
 type Request struct {
 	ID      string    `json:"id"`
 	Text    string    `json:"text"`
@@ -19,58 +18,65 @@ type Request struct {
 
 type request struct {
 	Request
-	// Seen are the etags of the states that the program may have read, oldest first.
-	Seen []string `json:"seen"`
-	// Passed are those that a write during the request has replaced, which may not have been the program's own.
-	Passed []string `json:"passed,omitempty"`
-	// guessed are the etags of the writes made while other requests were open too.
-	guessed []string
-	// doubt is the last of those, if this program would have meant to drop what was merged back into it.
-	doubt   *write
-	changed bool
+	// Since is when its program could first read the file.
+	Since time.Time `json:"since"`
+	// unclaimed are the etags of the raw writes made while other requests were open too.
+	unclaimed []string
+	// foundCutOff is set if the file was cut off before it began.
+	foundCutOff bool
 }
+
+// outcome is how a request has ended.
+type outcome int
+
+const (
+	running outcome = iota
+	succeeded
+	failed
+)
 
 // Begin opens a request, before its program starts.
 func (d *Document) Begin(r Request) {
-	d.background(func() error {
-		d.check(false)
-		if d.draft.intent == Autosave && len(d.requests) == 0 || d.draft.owed {
-			d.saveNow()
-		}
-		d.requests = append(d.requests, &request{Request: r, Seen: []string{d.file.Etag}})
-		d.storeRequests()
-		return nil
+	d.background(func() {
+		d.look()
+		d.saveAutosaved(duringRequest)
+		d.settle()
+		d.requests = append(d.requests, &request{Request: r, Since: d.tick(), foundCutOff: d.onDisk.condition == cutOff})
+		d.stored.noteIsStale = true
+		d.forgetAction(r.ID) // an id may be used again
 	})
 }
 
-// End closes a request. By its return the program's last write is taken in, and what was held
-// back for it is saved. It reports whether the request changed the file.
-func (d *Document) End(id string, succeeded bool) (changed bool) {
-	d.background(func() error {
-		i := slices.IndexFunc(d.requests, func(r *request) bool { return r.ID == id })
-		if i < 0 {
-			return nil
+// End closes a request. By its return the program's last write is taken in, half a file that it
+// left by failing is replaced, and what was held back for it is saved.
+func (d *Document) End(id string, ok bool) {
+	d.background(func() {
+		if i := slices.IndexFunc(d.requests, func(r *request) bool { return r.ID == id }); i >= 0 {
+			d.end(d.requests[i], ok)
 		}
-		ended := d.requests[i]
-		if d.check(false); d.file.waiting != nil && len(d.requests) == 1 {
-			d.file.vouchedFor = succeeded
-			d.check(true)
-			d.file.vouchedFor = false
-		}
-		d.requests = slices.Delete(d.requests, i, i+1)
-		if ended.doubt != nil && slices.Contains(ended.guessed, ended.doubt.next.Etag) {
-			d.noteDoubt(*ended.doubt, ended.doubt.previous, Kept)
-		}
-		d.claimWrites(ended)
-		d.storeRequests()
-		changed = ended.changed
-		if d.draft.owed {
-			d.saveNow()
-		}
-		d.saveIfDue()
-		return nil
 	})
-	return changed
+}
+
+func (d *Document) end(ended *request, ok bool) {
+	d.look()
+	switch last := len(d.requests) == 1; {
+	case d.onDisk.condition == cutOff && !ok && !ended.foundCutOff:
+		d.write.urgency = overAPart
+	case d.onDisk.condition != beingWritten:
+	case last && ok && d.onDisk.writer == running:
+		d.onDisk.writer, d.onDisk.deadline = succeeded, time.Time{}
+		d.look()
+	case last:
+		d.onDisk.writer, d.onDisk.deadline = failed, time.Time{}
+		d.look()
+	case !ok:
+		// Another request's program may be the one that is writing, so it gets the usual time.
+		d.onDisk.writer, d.onDisk.deadline = failed, time.Now().Add(cutOffPatience)
+	}
+	d.requests = slices.DeleteFunc(d.requests, func(r *request) bool { return r == ended })
+	d.stored.noteIsStale = true
+	d.claimWrites(ended)
+	d.saveAutosaved(duringRequest)
 }
 
 // OpenRequests returns the requests that are open, which after a restart are those of the last run.
@@ -84,8 +90,8 @@ func (d *Document) OpenRequests() (open []Request, err error) {
 	return open, err
 }
 
-// authorOfWrite labels another writer's version. Among several programs it is a guess, which claimWrites mends.
-func (d *Document) authorOfWrite(base string) history.Version {
+// authorOfRawWrite labels a raw write. Among several programs it is a guess, which claimWrites mends.
+func (d *Document) authorOfRawWrite(base string) history.Version {
 	if len(d.requests) == 0 {
 		return history.Version{Who: whoOutside, Base: base}
 	}
@@ -97,60 +103,39 @@ func (r *request) label(version history.Version) history.Version {
 	return version
 }
 
-// noteAuthors marks the requests that may have written state.
-func (d *Document) noteAuthors(state State) {
+// creditRequests notes a raw write as the open request's, or as one that some open request will claim.
+func (d *Document) creditRequests(state State) {
+	if len(d.requests) == 1 {
+		d.noteAction(d.authorOfRawWrite(""))
+		return
+	}
 	for _, r := range d.requests {
-		if len(d.requests) == 1 {
-			r.changed = true
-		} else {
-			r.guessed = append(r.guessed, state.Etag)
-		}
+		r.unclaimed = append(r.unclaimed, state.Etag)
 	}
 }
 
 // claimWrites gives the writes of unknown authorship to the first request that ends after them:
 // programs write, then exit.
 func (d *Document) claimWrites(ended *request) {
-	for _, etag := range ended.guessed {
+	d.store()
+	for _, etag := range ended.unclaimed {
 		for _, other := range d.requests {
-			other.guessed = slices.DeleteFunc(other.guessed, func(e string) bool { return e == etag })
+			other.unclaimed = slices.DeleteFunc(other.unclaimed, func(e string) bool { return e == etag })
 		}
-		version, err := d.journal.find(func(v history.Version) bool { return v.Etag == etag && v.Who == whoProgram })
-		if err == nil {
-			version = ended.label(version)
-			err = d.journal.store.Update(d.path, version)
+		for i := range d.choices {
+			if d.choices[i].Write == etag {
+				d.choices[i].Request = ended.ID
+			}
 		}
-		if err != nil {
+		version, found := d.journal.find(func(v history.Version) bool { return v.Etag == etag && v.Who == whoProgram })
+		if !found {
+			continue
+		}
+		version = ended.label(version)
+		if err := d.journal.store.Update(d.path, version); err != nil {
 			slog.Warn("naming a version's author", "file", d.path, "error", err)
 			continue
 		}
-		ended.changed, d.undoable = true, undoLabel(version)
+		d.noteAction(version)
 	}
-}
-
-func (d *Document) dropRequests() {
-	if len(d.requests) > 0 {
-		d.requests = nil
-		d.storeRequests()
-	}
-}
-
-func (d *Document) storeRequests() {
-	var note []byte
-	if len(d.requests) > 0 {
-		note, _ = json.Marshal(d.requests)
-	}
-	d.journal.setNote(note)
-}
-
-func (d *Document) storedRequests() (requests []*request) {
-	note, err := d.journal.store.Note(d.path)
-	if err == nil && note != nil {
-		err = json.Unmarshal(note, &requests)
-	}
-	if err != nil {
-		slog.Warn("reading the open requests", "file", d.path, "error", err)
-		return nil
-	}
-	return requests
 }

@@ -2,7 +2,7 @@ package document
 
 import (
 	"bytes"
-	"crypto/rand"
+	"cmp"
 	"errors"
 )
 
@@ -22,6 +22,9 @@ const (
 	Autosave
 )
 
+// ErrViewer refuses a change from a tab that only views.
+var ErrViewer = errors.New("this page is open for viewing only")
+
 // Joining describes a tab of our runtime.
 type Joining struct {
 	// Tab is the id in its token.
@@ -34,7 +37,7 @@ type Joining struct {
 	Run      string `json:"run"`
 	Revision int64  `json:"revision"`
 	Ahead    bool   `json:"ahead"`
-	// A Viewer changes nothing and is shown only what is saved.
+	// A Viewer changes nothing and is shown only what is in the file.
 	Viewer bool `json:"viewer"`
 	// A Live tab is sent changes as they happen, the others when they save or ask.
 	Live bool `json:"live"`
@@ -46,7 +49,6 @@ type Tab struct {
 	d            *Document
 	id           string
 	viewer, live bool
-	awake        chan struct{}
 
 	dom      []byte
 	messages int
@@ -55,111 +57,84 @@ type Tab struct {
 	// shown is what the DOM is known to show. offered is what it will show once it has applied the last Update.
 	shown   view
 	offered *view
-	// revision is that of the last Update. owed and pulled force the next.
-	revision     int64
-	owed, pulled bool
-	conflict     *Conflict
+	// revision is that of the last Update. An edit that is unanswered, or a pull, forces the next.
+	revision           int64
+	unanswered, pulled bool
+}
+
+// do is the document's do, for a tab that it still knows.
+func (t *Tab) do(operation func() error) error {
+	return t.d.do(func() error {
+		if _, joined := t.d.audience.tabs[t]; !joined {
+			return ErrReset
+		}
+		return operation()
+	})
 }
 
 // Join adds a tab. The caller must call Leave.
 func (d *Document) Join(j Joining) (*Tab, error) {
-	t := &Tab{d: d, id: j.Tab, viewer: j.Viewer, live: j.Live, awake: make(chan struct{}, 1), dom: j.DOM, messages: 1, pulled: true}
+	t := &Tab{d: d, id: j.Tab, viewer: j.Viewer, live: j.Live, dom: j.DOM, messages: 1, pulled: true}
 	return t, d.do(func() error {
-		d.check(false)
+		d.look()
 		if err := t.arrive(j); err != nil {
 			return err
 		}
-		d.tabs[t] = struct{}{}
-		d.listener.Changed()
-		t.wake()
+		d.audience.tabs[t] = struct{}{}
+		if !t.viewer {
+			d.audience.stay(0)
+		}
 		return nil
 	})
 }
 
 func (t *Tab) arrive(j Joining) error {
-	d := t.d
-	base, found := d.findState(j.Base)
-	t.shown = view{edition: -1, etag: base.Etag}
-	if found && bytes.Equal(base.Text, d.draft.text) {
-		t.shown.edition = d.draft.edition
-	}
+	d, a := t.d, &t.d.audience
+	base, found := d.find(j.Base)
+	t.shown = view{draft: unknownDraft, etag: j.Base}
 	// The draft may hold the tab's unsaved work already: it was never lost, or another tab has brought it back.
-	regained, known := d.regained[j.Run]
-	known = !j.Ahead && (j.Run == d.run || known && j.Revision <= regained)
+	rejoined, isEarlierRun := a.rejoined[j.Run]
+	known := !j.Ahead && (j.Run == a.run || isEarlierRun && j.Revision <= rejoined)
 	if j.Run != "" && !t.viewer {
-		d.regained[j.Run] = max(regained, j.Revision)
+		a.rejoined[j.Run] = max(rejoined, j.Revision)
 	}
+	hasWork := j.Intent != Incidental && !t.viewer
 	switch {
-	case j.Intent == Incidental || t.viewer:
-	case known:
-		t.shown.edition = -1
+	case hasWork && known, !hasWork && !found:
 		return nil
-	default:
-		return t.share(base.Text, j.Intent)
+	case !found:
+		d.recordUnsaved(t.dom)
+		d.offerUnmerged(t.dom)
+		return nil
+	case bytes.Equal(base.Text, d.draft.text):
+		t.shown.draft = d.draft.number
 	}
-	if !found {
-		return nil
+	if hasWork {
+		defer d.saveAutosaved(whenIdle)
+		return t.share(change{base: base.Text, intent: j.Intent})
 	}
 	text, _, err := merged(base.Text, t.dom, base.Text)
 	if err == nil && !bytes.Equal(text, base.Text) {
-		if t.beforePrivate = base.Text; d.draft.rendered {
-			t.yieldRendering()
-		}
+		t.beforePrivate = base.Text
+	}
+	if d.draft.rendered {
+		t.yieldRendering()
 	}
 	return err
 }
 
-// Leave ends the tab. Its autosave edits are saved, and the last tab takes unsaved ones with it.
-func (t *Tab) Leave() {
-	d := t.d
-	d.background(func() error {
-		delete(d.tabs, t)
-		d.listener.Changed()
-		d.saveIfDue()
-		if !d.hasEditor() {
-			d.conflict = nil
-		}
-		if !d.hasEditor() && d.draft.intent != Autosave && d.unsaved() {
-			d.setDraft(d.file.Text)
-			d.run = rand.Text()
-			clear(d.regained)
-		}
-		d.keepIfDue()
-		return nil
-	})
-}
-
-func (d *Document) hasEditor() bool {
-	for tab := range d.tabs {
-		if !tab.viewer {
-			return true
-		}
-	}
-	return false
-}
-
-// Awake receives whenever Next may have something new.
-func (t *Tab) Awake() <-chan struct{} { return t.awake }
-
-func (t *Tab) wake() {
-	select {
-	case t.awake <- struct{}{}:
-	default:
-	}
-}
-
 // Edit takes in a change that the person or the page's scripts made.
 func (t *Tab) Edit(splices []Splice, intent Intent) error {
-	return t.d.do(func() error {
+	return t.do(func() error {
 		before := t.dom
 		if err := t.splice(splices); err != nil {
 			return err
 		}
-		t.owed = true
+		t.unanswered = true
 		switch {
 		case len(splices) == 0:
 		case !t.viewer && intent != Incidental:
-			return t.share(before, intent)
+			return t.share(change{base: before, intent: intent, fresh: true})
 		case t.beforePrivate == nil:
 			t.beforePrivate = before
 		}
@@ -170,16 +145,19 @@ func (t *Tab) Edit(splices []Splice, intent Intent) error {
 // Applied notes the changes that the last Update made to the DOM. If the tab took only part of it,
 // later updates offer the rest again.
 func (t *Tab) Applied(splices []Splice, partly bool) error {
-	return t.d.do(func() error {
+	return t.do(func() (err error) {
 		if t.offered == nil {
 			return errors.New("the page applied an update that it was not sent")
 		}
 		before, offered := t.dom, *t.offered
-		err := t.splice(splices)
-		if partly && err == nil {
-			if offered.edition = -1; t.beforePrivate != nil {
-				offered.text, _, err = merged(before, t.dom, t.beforePrivate)
-			}
+		if err := t.splice(splices); err != nil {
+			return err
+		}
+		if partly {
+			offered.draft = unknownDraft
+		}
+		if partly && t.beforePrivate != nil {
+			offered.text, _, err = merged(before, t.dom, t.beforePrivate)
 		}
 		t.show(offered)
 		return err
@@ -187,10 +165,9 @@ func (t *Tab) Applied(splices []Splice, partly bool) error {
 }
 
 // Pull asks for an Update.
-func (t *Tab) Pull() {
-	t.d.background(func() error {
+func (t *Tab) Pull() error {
+	return t.do(func() error {
 		t.pulled = true
-		t.wake()
 		return nil
 	})
 }
@@ -202,7 +179,6 @@ func (t *Tab) splice(splices []Splice) error {
 	}
 	t.dom, t.offered = dom, nil
 	t.messages++
-	t.wake()
 	return nil
 }
 
@@ -222,39 +198,29 @@ func (t *Tab) withPrivate(dom, text []byte) ([]byte, error) {
 	return result, err
 }
 
-// share merges the tab's changes since before into the draft, and its private ones along with them.
-func (t *Tab) share(before []byte, intent Intent) error {
+// share merges the tab's changes since the base into the draft, and its private ones along with them.
+func (t *Tab) share(c change) error {
 	d := t.d
-	theirs, hadPrivate := d.draft.text, t.beforePrivate != nil
-	withPrivate, err := t.withPrivate(before, theirs)
-	if err != nil {
-		return err
-	}
-	text, conflicts, err := merged(before, t.dom, withPrivate)
+	c.text, c.typed = State{Text: t.dom}, true
+	inStep := t.shown.draft == d.draft.number
+	withPrivate, err := t.withPrivate(c.base, d.draft.text)
 	if err != nil {
 		return err
 	}
 	t.beforePrivate = nil
-	if len(conflicts) > 0 && d.unsaved() {
-		// The words that lose exist nowhere else.
-		d.record(d.file.withText(theirs), versionBy(whoPage))
-		d.draft.kept = ""
-	}
-	inStep := t.shown.edition == d.draft.edition
-	if !bytes.Equal(text, theirs) {
-		d.draft.intent = max(d.draft.intent, intent)
-		d.setDraft(text)
-		if hadPrivate && !bytes.Equal(withPrivate, theirs) {
-			d.draft.rendered = d.unsaved()
-			for tab := range d.tabs {
-				tab.yieldRendering()
-			}
+	if !bytes.Equal(withPrivate, d.draft.text) {
+		d.setDraft(withPrivate, false)
+		d.draft.rendered = true
+		for tab := range d.audience.tabs {
+			tab.yieldRendering()
 		}
 	}
-	if inStep {
-		t.shown.edition = d.draft.edition
+	if _, err := d.apply(c); err != nil {
+		return err
 	}
-	d.noteConflict(before, t.dom, withPrivate, conflicts)
+	if inStep {
+		t.shown.draft = d.draft.number
+	}
 	return nil
 }
 
@@ -262,6 +228,65 @@ func (t *Tab) share(before []byte, intent Intent) error {
 // once the draft has one tab's rendering, keeping another's would double it.
 func (t *Tab) yieldRendering() {
 	if t.beforePrivate != nil && !t.viewer {
-		t.beforePrivate, t.shown.edition = nil, -1
+		t.beforePrivate, t.shown.draft = nil, unknownDraft
 	}
+}
+
+// SaveMode says who wants a tab's save.
+type SaveMode string
+
+// The modes of Tab.Save.
+const (
+	// SaveAuto stays out of the file while a program has it.
+	SaveAuto SaveMode = "auto"
+	// SaveNow is a save that the person or a script asked for.
+	SaveNow SaveMode = "now"
+	// SaveAgain is SaveNow, and recreates a file that is gone.
+	SaveAgain SaveMode = "again"
+)
+
+// TabSaved reports a tab's save.
+type TabSaved struct {
+	Etag string
+	// Written is set when the file changed, Waits when the save is in history until the file is free.
+	Written, Waits bool
+}
+
+// Save makes the draft durable.
+func (t *Tab) Save(mode SaveMode) (saved TabSaved, err error) {
+	d := t.d
+	err = t.do(func() error {
+		if t.viewer {
+			return ErrViewer
+		}
+		t.pulled = true
+		d.look()
+		before := d.file.Etag
+		if t.beforePrivate != nil {
+			if err := t.share(change{base: t.dom, intent: Unsaved}); err != nil {
+				return err
+			}
+		}
+		if mode == SaveAgain {
+			if err := d.recreate(); err != nil {
+				return err
+			}
+		}
+		switch {
+		case mode == SaveAuto:
+			d.saveDraft(whenIdle)
+		case d.onDisk.condition == cutOff:
+			d.saveDraft(overAPart)
+		default:
+			d.saveDraft(duringRequest)
+		}
+		d.write.err = nil
+		d.settle()
+		saved = TabSaved{Etag: d.file.Etag, Written: d.file.Etag != before, Waits: d.hasPendingWrite()}
+		if err := cmp.Or(d.onDisk.problem, d.write.err); err != nil || !saved.Waits {
+			return err
+		}
+		return d.secure()
+	})
+	return saved, err
 }

@@ -1,191 +1,249 @@
 package document
 
 import (
+	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"slices"
 	"strings"
 
+	"htmlclay/server/document/passage"
 	"htmlclay/server/history"
 	"htmlclay/server/merge"
 )
 
-// Undo looks this far back for the writes of a request.
-const undoReach = 5000
+const (
+	// Undo looks this far back for the writes of a request, and a document that opens for its actions.
+	undoReach, recallReach = 5000, 200
+	keptActions            = 32
+	// These begin the text of an undo's version, before the action's name.
+	partOf, undoOf = "part of ", "the undo of "
+)
 
-// ErrNothingToUndo means that no program's change is in the file.
+// ErrNothingToUndo means that history has no request or restore to take back.
 var ErrNothingToUndo = errors.New("no program's change is left to undo; `htmlclay history` lists every version")
 
-func versionBy(who string) history.Version { return history.Version{Who: who} }
-
-// rewrite replaces both the file and the draft with what compose makes of them.
-func (d *Document) rewrite(version history.Version, compose func() (State, error)) error {
-	next, changed, err := d.write(func() (*State, error) {
-		before := d.file.State
-		if d.unsaved() {
-			before = d.file.withText(d.draft.text)
-			d.record(before, versionBy(whoPage))
-		}
-		version.Base = before.Etag
-		next, err := compose()
-		return &next, err
-	})
-	if err != nil {
-		return err
-	}
-	if changed || d.unsaved() {
-		d.wrote(next, next.Text, version, false)
-	}
-	for tab := range d.tabs {
-		tab.pulled = true
-		tab.wake()
-	}
-	return nil
+// Action is a request that changed the file, or a restore.
+type Action struct {
+	ID string `json:"id"`
+	// Name is the request's text in quotes, or the like.
+	Name   string `json:"name"`
+	Undone bool   `json:"undone,omitempty"`
+	// Partly is set if its last undo or redo had to leave some of it.
+	Partly bool `json:"partly,omitempty"`
 }
 
-// Restore makes an earlier version the file's content, byte for byte.
-func (d *Document) Restore(number int) error {
-	return d.do(func() error {
+// Next names what an Undo of the action would take back.
+func (a Action) Next() string {
+	if a.Undone {
+		return undoOf + a.Name
+	}
+	return a.Name
+}
+
+// actionOf returns the action of a version that has a Request, as it stands after that version.
+func actionOf(version history.Version) Action {
+	a := Action{ID: version.Request}
+	switch {
+	case version.Who == whoUndo:
+		var redone bool
+		a.Name, a.Partly = strings.CutPrefix(version.Text, partOf)
+		a.Name, redone = strings.CutPrefix(a.Name, undoOf)
+		a.Undone = !redone
+	case version.Who == whoRestore:
+		a.Name = "the restore of " + version.Text
+	case version.Text == "":
+		a.Name = "the last request"
+	default:
+		a.Name = "“" + version.Text + "”"
+	}
+	return a
+}
+
+func (d *Document) noteAction(version history.Version) {
+	if version.Request != "" {
+		d.forgetAction(version.Request)
+		d.actions = append(d.actions[max(0, len(d.actions)+1-keptActions):], actionOf(version))
+	}
+}
+
+func (d *Document) forgetAction(id string) {
+	// Info shares the old list.
+	d.actions = slices.DeleteFunc(slices.Clone(d.actions), func(a Action) bool { return a.ID == id })
+}
+
+func (d *Document) recallActions() (actions []Action) {
+	looked := 0
+	for version := range d.journal.versions() {
+		if looked++; looked > recallReach || len(actions) == keptActions {
+			break
+		}
+		isKnown := slices.ContainsFunc(actions, func(a Action) bool { return a.ID == version.Request })
+		if version.Request != "" && !isKnown && (!version.Torn || looked == 1) {
+			actions = slices.Insert(actions, 0, actionOf(version))
+		}
+	}
+	return actions
+}
+
+func versionName(number int) string { return fmt.Sprintf("version %d", number) }
+
+// Restore makes an earlier version the file's content, byte for byte. It reports whether that changed anything.
+func (d *Document) Restore(number int) (changed bool, err error) {
+	err = d.do(func() error {
 		raw, err := d.journal.store.Read(d.path, number)
 		if err != nil {
 			return err
 		}
-		if err := d.recreate(); err != nil {
+		d.look()
+		next := stateOf(raw)
+		changed = d.onDisk.condition != whole || next.Etag != d.file.Etag || !bytes.Equal(next.Text, d.draft.text)
+		if err := d.recreate(); err != nil || !changed {
 			return err
 		}
-		return d.rewrite(restoreOf(number), func() (State, error) { return stateOf(raw), nil })
+		by := history.Version{Who: whoRestore, Text: versionName(number), Request: "restore-" + strings.ToLower(rand.Text()[:8])}
+		_, err = d.apply(change{base: d.draft.text, text: next, by: by, ends: func(choice) bool { return true }})
+		return err
 	})
+	return changed, err
 }
 
-func restoreOf(number int) history.Version {
-	return history.Version{Who: whoRestore, Text: fmt.Sprintf("version %d", number)}
+// Direction says which way an Undo is meant.
+type Direction string
+
+// The directions.
+const (
+	Either   Direction = ""
+	Backward Direction = "undo"
+	Forward  Direction = "redo"
+)
+
+// Undoing asks for an action to be taken back, or for its undo to be.
+type Undoing struct {
+	// ID names the action. Without it, it is the one that was last done or undone.
+	ID        string
+	Direction Direction
+	// Preview only reports what would happen.
+	Preview bool
 }
 
-// Revive restores a version of a file that has no owner because it is gone. It does nothing if the file exists.
-func Revive(path string, store *history.Store, number int) error {
-	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	raw, err := store.Read(path, number)
-	if err != nil {
-		return err
-	}
-	if err := create(path, raw); err != nil {
-		return err
-	}
-	return store.Append(path, nil, entryOf(stateOf(raw), restoreOf(number)))
+// Undone reports an Undo.
+type Undone struct {
+	// Action is as it was before.
+	Action Action
+	// Before and After are the page's source, and Changes quotes their differences.
+	Before, After []byte
+	Changes       []passage.Quote
+	// Left quotes what could not be taken back, because it has been changed since.
+	Left []string
 }
 
-// Undo takes back the writes of a request and keeps all other changes since. With no id it takes
-// back the last request or undo. It returns what it took back, in words.
-func (d *Document) Undo(id string) (undone string, err error) {
+// Undo takes back an action and keeps all other changes since. It fails if it can take back nothing.
+func (d *Document) Undo(u Undoing) (undone Undone, err error) {
 	err = d.do(func() error {
-		d.check(len(d.requests) == 0)
-		writes, err := d.writesToUndo(id)
-		if err != nil {
+		d.look()
+		d.store()
+		versions := d.versionsOf(u.ID)
+		if len(versions) == 0 {
+			return ErrNothingToUndo
+		}
+		last := versions[0]
+		undone.Action = actionOf(last)
+		if err := d.refuseUndo(undone.Action, u.Direction); err != nil {
 			return err
 		}
-		last := writes[0]
-		for _, r := range d.requests {
-			if r.ID == last.Request && last.Who == whoProgram {
-				return errors.New("that request is still running; cancel it first, or wait for it")
-			}
+		if err := d.planUndo(&undone, versions); err != nil || u.Preview {
+			return err
 		}
 		if err := d.recreate(); err != nil {
 			return err
 		}
-		undone = undoLabel(last)
-		version := history.Version{Who: whoUndo, Command: last.Command, Request: last.Request, Text: undone}
-		partly := false
-		err = d.rewrite(version, func() (state State, err error) {
-			state, partly, err = d.without(writes)
-			return state, err
-		})
-		if partly {
-			undone += ", except where the same words have changed since"
+		by := history.Version{Who: whoUndo, Command: last.Command, Request: last.Request, Text: undone.Action.Next()}
+		if len(undone.Left) > 0 {
+			by.Text = partOf + by.Text
 		}
+		ends := func(c choice) bool { return c.Request == last.Request }
+		_, err := d.apply(change{base: undone.Before, text: d.file.withText(undone.After), by: by, ends: ends})
 		return err
 	})
 	return undone, err
 }
 
-// without returns the draft as it would be without these writes, which come newest first.
-// It is only partly without them where later changes conflict.
-func (d *Document) without(writes []history.Version) (state State, partly bool, err error) {
-	text := d.draft.text
-	for _, write := range writes {
-		if write.Torn {
-			continue // never reached the draft
-		}
-		after, foundAfter := d.findState(write.Etag)
-		before, foundBefore := d.findState(write.Base)
-		if !foundAfter || !foundBefore {
-			return State{}, false, errors.New("history no longer has the versions around that change")
-		}
-		var conflicts []merge.Conflict
-		if text, conflicts, err = merged(after.Text, text, before.Text); err != nil {
-			return State{}, false, err
-		}
-		partly = partly || len(conflicts) > 0
+func (d *Document) refuseUndo(a Action, direction Direction) error {
+	switch {
+	case slices.ContainsFunc(d.requests, func(r *request) bool { return r.ID == a.ID }):
+		return errors.New("that request is still running; cancel it first, or wait for it")
+	case a.Undone && direction == Backward:
+		return fmt.Errorf("%s has been undone already", a.Name)
+	case !a.Undone && direction == Forward:
+		return fmt.Errorf("%s is not undone, so there is nothing to redo", a.Name)
 	}
-	return d.file.withText(text), partly, nil
+	return nil
 }
 
-// writesToUndo returns the last undo alone, or all the writes of a request, newest first.
-func (d *Document) writesToUndo(id string) (writes []history.Version, err error) {
-	looked := 0
-	for version, err := range d.journal.versions() {
-		if err != nil {
-			return nil, err
+// planUndo works out the draft without these versions, which come newest first.
+func (d *Document) planUndo(u *Undone, versions []history.Version) error {
+	u.Before, u.After = d.draft.text, d.draft.text
+	// The request's words in an open choice are not in the page, so there is nothing to take back there.
+	var offered []merge.Passage
+	for _, c := range d.choices {
+		if c.Request == u.Action.ID {
+			offered = append(offered, c.Passages...)
 		}
-		if looked++; looked > undoReach {
+	}
+	for _, version := range versions {
+		if version.Torn {
+			continue // it never reached the draft
+		}
+		after, foundAfter := d.find(version.Etag)
+		before, foundBefore := d.find(version.Base)
+		if !foundAfter || !foundBefore {
+			return errors.New("history no longer has the versions around that change")
+		}
+		text, conflicts, err := merged(after.Text, u.After, before.Text)
+		if err != nil {
+			return err
+		}
+		for _, c := range conflicts {
+			if !slices.ContainsFunc(offered, func(p merge.Passage) bool { return passage.Resembles(u.Before[p.From:p.To], c.Mine) }) {
+				u.Left = append(u.Left, c.Mine)
+			}
+		}
+		u.After = text
+	}
+	changes := passage.Between(u.Before, u.After)
+	u.Changes = passage.Quotes(u.Before, changes, mostUndoQuotes)
+	switch {
+	case len(changes) > 0 || d.onDisk.condition != whole || len(offered) > 0 && len(u.Left) == 0:
+		return nil
+	case len(u.Left) > 0:
+		return fmt.Errorf("nothing of %s could be taken back: %s", u.Action.Next(), changedSince(u.Left))
+	}
+	return fmt.Errorf("nothing of %s is left in the page, so there is nothing to take back", u.Action.Next())
+}
+
+// versionsOf returns what an undo takes back, newest first: the last undo alone, or all the writes of a request.
+func (d *Document) versionsOf(id string) (versions []history.Version) {
+	if id == "" && len(d.actions) > 0 {
+		id = d.actions[len(d.actions)-1].ID
+	}
+	looked := 0
+	for version := range d.journal.versions() {
+		// A request's writes are close together: a raw write between them would be labelled with some request.
+		if looked++; looked > undoReach || len(versions) > 0 && version.Who == whoOutside {
 			break
 		}
 		if version.Request == "" || id != "" && version.Request != id {
-			// A request's writes are close together, unless the person or other programs were busy too.
-			if len(writes) > 0 && version.Who == whoOutside {
-				break
-			}
 			continue
 		}
-		if version.Who == whoUndo && len(writes) > 0 {
+		if version.Who != whoProgram && len(versions) > 0 {
 			break
 		}
-		id, writes = version.Request, append(writes, version)
-		if version.Who == whoUndo {
+		id, versions = version.Request, append(versions, version)
+		if version.Who != whoProgram {
 			break
 		}
 	}
-	if len(writes) == 0 {
-		return nil, ErrNothingToUndo
-	}
-	return writes, nil
-}
-
-// describeUndo looks only at the latest versions, since it runs when the file opens.
-func (d *Document) describeUndo() string {
-	looked := 0
-	version, err := d.journal.find(func(v history.Version) bool {
-		looked++
-		return v.Request != "" || looked > 200
-	})
-	if err != nil || version.Request == "" {
-		return ""
-	}
-	return undoLabel(version)
-}
-
-// undoLabel names what undoing this version would take back.
-func undoLabel(version history.Version) string {
-	const undoOf = "the undo of "
-	switch {
-	case version.Who == whoUndo && strings.HasPrefix(version.Text, undoOf):
-		return strings.TrimPrefix(version.Text, undoOf)
-	case version.Who == whoUndo:
-		return undoOf + version.Text
-	case version.Text == "":
-		return "the last request"
-	}
-	return "“" + version.Text + "”"
+	return versions
 }

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"errors"
 	"fmt"
 
 	"htmlclay/server/merge"
@@ -10,72 +9,69 @@ import (
 // Update brings a tab in step with the document.
 type Update struct {
 	// At counts the tab's messages that Ops take into account. The tab drops an update for an older count.
-	At       int        `json:"at"`
-	Revision int64      `json:"revision"`
-	Ops      []merge.Op `json:"ops,omitempty"`
+	At  int        `json:"at"`
+	Ops []merge.Op `json:"ops,omitempty"`
 	// FromDisk tells a change of the file from another tab's typing.
 	FromDisk bool `json:"fromDisk,omitempty"`
-	// Base is the etag that the tab should join with next time, once it has applied Ops. It is empty
-	// when the update only acknowledges a message.
-	Base string `json:"base,omitempty"`
-	// Run and Revision name this state of the draft, and Intent says how much of it the file lacks.
-	// The tab hands them back when it joins again.
-	Run    string `json:"run"`
-	Intent Intent `json:"intent"`
-	// Problem says why the file can't be saved; Gone, that only recreating it will do.
-	Problem  string    `json:"problem,omitempty"`
-	Gone     bool      `json:"gone,omitempty"`
-	Conflict *Conflict `json:"conflict,omitempty"`
+	// Run and Revision name this state of the draft. The tab hands them back when it joins again.
+	Run      string `json:"run"`
+	Revision int64  `json:"revision"`
+	// The standing has no Base when the update only acknowledges a message.
+	standing
 }
+
+// unknownDraft is the number of no draft, so a tab that shows it is sent the whole difference.
+const unknownDraft = -1
 
 // view is a state of the document that a tab shows, apart from its private changes.
 type view struct {
-	edition int64
-	// etag is the file's at the time.
-	etag string
+	// draft is the draft's number, and etag the file's at the time.
+	draft int64
+	etag  string
 	// text is only kept for a tab with private changes.
 	text []byte
 }
 
+func (t *Tab) isOwedUpdate(revision int64) bool {
+	return t.offered == nil && (t.unanswered || t.pulled || t.revision != revision)
+}
+
 // Next returns what the tab has to learn now, if anything, and the document's revision.
 func (t *Tab) Next() (update *Update, revision int64, err error) {
-	d := t.d
-	err = d.do(func() error {
-		revision = d.revision
-		if t.offered != nil || !t.owed && !t.pulled && t.revision == d.revision {
+	err = t.do(func() error {
+		a := &t.d.audience
+		revision = a.revision
+		if !t.isOwedUpdate(revision) {
 			return nil
 		}
-		update = &Update{At: t.messages, Revision: d.revision, Run: d.run, Intent: d.draft.intent, Conflict: t.conflict}
-		if d.file.fault != nil {
-			update.Problem, update.Gone = d.file.fault.Error(), errors.Is(d.file.fault, ErrGone)
+		update = &Update{At: t.messages, Revision: revision, Run: a.run, standing: a.standing}
+		t.unanswered, t.revision = false, revision
+		if err := t.offer(update); err != nil {
+			update.Base, update.Problem, t.pulled = "", fmt.Sprint("the file can't be shown: ", err), false
 		}
-		t.owed, t.revision, t.conflict = false, d.revision, nil
-		return t.offer(update)
+		return nil
 	})
 	return update, revision, err
 }
 
-func (t *Tab) offer(update *Update) error {
+func (t *Tab) offer(update *Update) (err error) {
 	d := t.d
-	next, target := view{edition: d.draft.edition, etag: d.file.Etag}, d.draft.text
-	inStep := t.shown.edition == next.edition
+	next, target := view{draft: d.draft.number, etag: d.file.Etag}, d.draft.text
+	inStep := t.shown.draft == next.draft
 	if t.viewer {
-		target, inStep = d.file.Text, t.shown.etag == next.etag
+		target, inStep, update.Base = d.file.Text, t.shown.etag == next.etag, d.file.Etag
 	}
 	if !inStep && !t.live && !t.pulled {
+		update.Base = ""
 		return nil
 	}
-	update.FromDisk, update.Base = t.shown.etag != next.etag, d.file.Etag
-	if d.draft.kept != "" && !t.viewer {
-		update.Base = d.draft.kept
-	}
+	update.FromDisk = t.shown.etag != next.etag
 	if t.beforePrivate != nil {
 		next.text = target
 	}
 	if !inStep {
-		var err error
 		if update.Ops, err = t.opsToward(target); err != nil {
-			return fmt.Errorf("the file can't be shown: %w", err)
+			return err
 		}
 	}
 	if len(update.Ops) == 0 {
@@ -98,5 +94,5 @@ func (t *Tab) show(v view) {
 	if t.beforePrivate != nil && v.text != nil {
 		t.beforePrivate = v.text
 	}
-	t.shown, t.pulled = view{edition: v.edition, etag: v.etag}, false
+	t.shown, t.pulled = view{draft: v.draft, etag: v.etag}, false
 }

@@ -10,18 +10,23 @@ import (
 
 	"htmlclay/server/control"
 	"htmlclay/server/document"
+	"htmlclay/server/document/passage"
 )
 
 // tabMessage is any message from a tab after its hello. One with a Call gets a reply.
 type tabMessage struct {
-	Type    string            `json:"type"`
-	Call    int               `json:"call"`
-	Splices []document.Splice `json:"splices"`
-	Intent  document.Intent   `json:"intent"`
-	Partly  bool              `json:"partly"`
-	Mode    document.SaveMode `json:"mode"`
-	Request string            `json:"request"`
-	Frame   json.RawMessage   `json:"frame"`
+	Type    string             `json:"type"`
+	Call    int                `json:"call"`
+	Splices []document.Splice  `json:"splices"`
+	Intent  document.Intent    `json:"intent"`
+	Partly  bool               `json:"partly"`
+	Mode    document.SaveMode  `json:"mode"`
+	Request string             `json:"request"`
+	Only    document.Direction `json:"only"`
+	Preview bool               `json:"preview"`
+	Choice  string             `json:"choice"`
+	Other   bool               `json:"other"`
+	Frame   json.RawMessage    `json:"frame"`
 }
 
 func (k *socket) listen(ctx context.Context) error {
@@ -51,18 +56,25 @@ func (k *socket) call(message tabMessage) any {
 	case "wire":
 		return k.workspace.Hub.SendFromPage(k.file.Path, message.Frame)
 	case "pull":
-		k.tab.Pull()
-		return control.Success("")
+		return outcomeOf("", k.tab.Pull())
+	}
+	if k.viewer {
+		return control.Failed(document.ErrViewer.Error())
+	}
+	owner := k.file.Document
+	switch message.Type {
 	case "save":
 		return k.save(message.Mode)
-	case "useTheirs":
-		return outcomeOf("The other version is in the page now.", k.tab.UseTheirs())
+	case "choose":
+		return outcomeOf("", owner.Choose(message.Choice, message.Other))
+	case "acceptCutOff":
+		return outcomeOf("", owner.AcceptCutOff())
 	case "undo":
-		if k.viewer {
-			return control.Failed("this page is open for viewing only")
-		}
-		undone, err := k.file.Document.Undo(message.Request)
-		return outcomeOf("Took back "+undone+".", err)
+		undone, err := owner.Undo(document.Undoing{ID: message.Request, Direction: message.Only, Preview: message.Preview})
+		return struct {
+			control.Outcome
+			Changes []passage.Quote `json:"changes,omitempty"`
+		}{outcomeOf(undone.Message(message.Preview), err), undone.Changes}
 	}
 	return control.Failed(fmt.Sprintf("unknown message %q; reload the page", message.Type))
 }
@@ -74,8 +86,9 @@ func (k *socket) save(mode document.SaveMode) control.Outcome {
 	switch {
 	case errors.Is(err, document.ErrGone):
 		answer.Code = "not-found"
-	case err == nil && saved.Held:
-		answer.Msg = "Kept, and written to the file when the program has finished"
+	case err == nil && saved.Waits:
+		answer.Msg = "Not in the file yet: it is kept, and written when the program has finished"
+		answer.MsgType, answer.Code = "warning", "waiting"
 	case err == nil && !saved.Written:
 		answer.Msg, answer.MsgType = "No changes to save", "skipped"
 	}

@@ -3,12 +3,14 @@
 package tabs
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -78,7 +80,7 @@ func Serve(ctx context.Context, conn *websocket.Conn, w *workspace.Workspace, fi
 	case f == nil:
 		k.part(ctx, object{"type": "farewell", "why": farewellClosed})
 	default:
-		if err := k.run(ctx, greeting); err != nil && !errors.Is(err, document.ErrClosed) {
+		if err := k.run(ctx, greeting); err != nil && !errors.Is(err, document.ErrClosed) && !errors.Is(err, document.ErrReset) {
 			slog.Warn("tab", "file", f.Path, "error", err)
 			k.part(ctx, object{"type": "refused", "msg": err.Error()})
 		}
@@ -128,8 +130,10 @@ func (k *socket) run(ctx context.Context, greeting hello) error {
 	frames := k.workspace.Hub.Follow(f.Path, greeting.Follow, greeting.After)
 	defer frames.Close()
 
-	k.send(ctx, object{"type": "welcome", "path": f.Path, "urlPath": k.workspace.Sites.URLPath(f.Path), "historyUrl": k.workspace.HistoryURL(f.Path)})
-	pumps.Go(func() { k.pumpHandler(ctx) })
+	k.send(ctx, object{"type": "welcome", "path": f.Path, "urlPath": k.workspace.Sites.URLPath(f.Path)})
+	pumps.Go(func() {
+		repeat(ctx, frames.HandlerChanged, func() { k.send(ctx, handlerMessage(k.workspace.Hub.Status(f.Path).Handler)) })
+	})
 	pumps.Go(func() { k.pumpUpdates(ctx) })
 	pumps.Go(func() {
 		defer cancel() // a tab that fell too far behind reconnects and catches up
@@ -166,26 +170,25 @@ func (k *socket) awaitDismissal(ctx context.Context, cancel func()) {
 	<-ctx.Done()
 }
 
+// pumpUpdates sends the tab each change of the page, of its open choices and of what can be undone.
 func (k *socket) pumpUpdates(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-k.tab.Awake():
-			k.update(ctx)
+	var told []byte
+	repeat(ctx, k.file.Document.Changed, func() {
+		k.update(ctx)
+		info := k.file.Document.Info()
+		state := wire.JSON(object{"type": "state", "choices": info.Choices, "actions": info.Actions})
+		if !k.viewer && !bytes.Equal(state, told) {
+			k.send(ctx, json.RawMessage(state))
 		}
-	}
+		told = state
+	})
 }
 
-func (k *socket) pumpHandler(ctx context.Context) {
-	var told *hub.Handler
-	for first := true; ctx.Err() == nil; first = false {
-		changed := k.workspace.Changed()
-		handler := k.workspace.Hub.Status(k.file.Path).Handler
-		if first || (handler == nil) != (told == nil) || handler != nil && *handler != *told {
-			k.send(ctx, handlerMessage(handler))
-		}
-		told = handler
+// repeat calls look now and after each change, until ctx ends.
+func repeat(ctx context.Context, next func() <-chan struct{}, look func()) {
+	for ctx.Err() == nil {
+		changed := next()
+		look()
 		select {
 		case <-ctx.Done():
 		case <-changed:
@@ -205,8 +208,8 @@ func (k *socket) update(ctx context.Context) int64 {
 	k.updating.Lock()
 	defer k.updating.Unlock()
 	update, revision, err := k.tab.Next()
-	if err != nil && update != nil {
-		update.Problem = err.Error()
+	if err != nil {
+		_ = k.conn.CloseNow() // the tab connects again
 	}
 	if update != nil {
 		k.send(ctx, struct {
@@ -234,9 +237,13 @@ func (k *socket) pumpFrames(ctx context.Context, frames *hub.Subscription) {
 			deliveries[i] = delivery{Seq: d.Seq, Frame: d.JSON}
 			if d.Frame.Terminal() {
 				// The end of a request never overtakes its edit.
-				deliveries[i].Changed, revision = k.file.Landing.HasChanged(d.Frame.ID), k.update(ctx)
+				deliveries[i].Changed, revision = k.hasChanged(d.Frame.ID), k.update(ctx)
 			}
 		}
 		k.send(ctx, object{"type": "frames", "deliveries": deliveries, "revision": revision})
 	}
+}
+
+func (k *socket) hasChanged(request string) bool {
+	return slices.ContainsFunc(k.file.Document.Info().Actions, func(a document.Action) bool { return a.ID == request })
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 
 	"htmlclay/server/control"
-	"htmlclay/server/document"
 )
 
 var errNotOpen = errors.New("it is not open; `htmlclay status` lists the files that are")
@@ -56,9 +55,11 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 		}
 		return said("Detached the handler of %s.", name), nil
 	case control.Undo:
-		return w.undo(path, action.Request)
+		return w.undo(path, action)
+	case control.Choose:
+		return w.choose(path, action)
 	case control.Restore:
-		return said("Restored version %d of %s.", action.Version, name), w.restore(path, action.Version)
+		return w.restore(path, action.Version)
 	case control.Trust:
 		return said("Links now open the .htmlclay files in %s for editing.", path), w.trust(path)
 	case control.Untrust:
@@ -110,47 +111,6 @@ func (w *Workspace) cancel(path, id string) (control.Result, error) {
 		return said("Cancelled 1 request."), nil
 	}
 	return said("Cancelled %d requests.", cancelled), nil
-}
-
-// withDocument runs use on the file's owner. A file that is not open gets one for that long.
-func (w *Workspace) withDocument(path string, use func(*document.Document) error) error {
-	return w.changeFiles(func() error {
-		if f := w.File(path); f != nil {
-			return use(f.Document)
-		}
-		if _, err := w.Sites.Document(path); err != nil {
-			return err
-		}
-		owner := document.New(path, w.store, unheard{})
-		return errors.Join(use(owner), owner.Close(document.Closed))
-	})
-}
-
-type unheard struct{}
-
-func (unheard) Written(document.State, bool) {}
-func (unheard) Changed()                     {}
-func (unheard) Renamed(string)               {}
-
-func (w *Workspace) undo(path, id string) (result control.Result, err error) {
-	err = w.withDocument(path, func(d *document.Document) error {
-		undone, err := d.Undo(id)
-		result = said("Took back %s.", undone)
-		return err
-	})
-	return result, err
-}
-
-func (w *Workspace) restore(path string, number int) error {
-	if err := w.Sites.Servable(path); err != nil {
-		return err
-	}
-	if w.File(path) == nil {
-		if err := document.Revive(path, w.store, number); err != nil {
-			return err
-		}
-	}
-	return w.withDocument(path, func(d *document.Document) error { return d.Restore(number) })
 }
 
 func (w *Workspace) setStartAtLogin(on bool) (control.Result, error) {

@@ -14,7 +14,6 @@ import (
 
 	"htmlclay/server/compat"
 	"htmlclay/server/document"
-	"htmlclay/server/history"
 	"htmlclay/server/site"
 	"htmlclay/wire/hub"
 )
@@ -28,8 +27,7 @@ var errStopping = errors.New("htmlclay is quitting; start it again")
 type File struct {
 	site.File
 	Document *document.Document
-	Feed     *compat.Feed
-	Landing  compat.Landing
+	Clients  *compat.Clients
 
 	workspace *Workspace
 	unwatch   func()
@@ -43,9 +41,10 @@ type File struct {
 }
 
 // adopt starts to watch a registered file.
-func (w *Workspace) adopt(registered site.File, own func(string, *history.Store, document.Listener) *document.Document) *File {
-	f := &File{File: registered, workspace: w, Feed: compat.NewFeed(w.changed.Raise), dismissed: make(chan struct{})}
-	f.Document = own(f.Path, w.store, f)
+func (w *Workspace) adopt(registered site.File, resumes bool) *File {
+	f := &File{File: registered, workspace: w, dismissed: make(chan struct{})}
+	f.Document = document.New(document.Options{Path: f.Path, Store: w.store, Listener: f, Resumes: resumes})
+	f.Clients = compat.New(filepath.Base(f.Path), f.Document)
 	f.unwatch = w.watcher.Add(f.Path, f.Document.Notice)
 	f.resumed = sync.OnceValue(func() error {
 		requests, err := f.Document.OpenRequests()
@@ -113,9 +112,14 @@ func (w *Workspace) Open(path string, byTrust bool) (f *File, err error) {
 			return err
 		}
 		if f = w.File(path); f == nil {
-			f = w.adopt(registered, document.New)
+			f = w.adopt(registered, false)
 		}
-		if _, err = f.Document.Current(); err != nil {
+		if f.Document.Info().Tabs == 0 {
+			err = f.Document.AcceptCutOff() // no tab has more, and the person asks for this file
+		} else {
+			_, err = f.Document.Current()
+		}
+		if err != nil {
 			w.retire(f, document.Closed)
 			return errors.Join(err, w.Sites.Close(path))
 		}
@@ -153,22 +157,13 @@ func (w *Workspace) retire(f *File, ending document.Ending) {
 func (f *File) dismissTabs(ending document.Ending) {
 	f.ending = ending
 	close(f.dismissed)
-	// Other libraries can't be asked to save, but one that has just relayed an edit is about to.
-	if editors, relayedAt := f.Feed.Audience(); editors > 0 {
-		time.Sleep(time.Until(relayedAt.Add(SavingPatience)))
-	}
-	f.Feed.Close()
+	f.Clients.Close(SavingPatience)
 	f.sockets.Lock()
 	defer f.sockets.Unlock()
 }
 
 // Written implements document.Listener.
-func (f *File) Written(state document.State, posted bool) {
-	if !posted {
-		f.Feed.ChangedOnDisk(filepath.Base(f.Path), state.Text, state.Etag)
-	}
-	f.Feed.Saved(state.Text)
-}
+func (f *File) Written(state document.State, asSent bool) { f.Clients.Written(state, asSent) }
 
 // Changed implements document.Listener.
 func (f *File) Changed() { f.workspace.changed.Raise() }
@@ -194,11 +189,11 @@ func (w *Workspace) follow(f *File, to string) error {
 	w.retire(f, document.Moved)
 	moved, err := w.Sites.Rename(f.File, to)
 	if err != nil {
-		w.adopt(f.File, document.Resume)
+		w.adopt(f.File, true)
 		return err
 	}
 	err = w.store.Rename(f.Path, to)
-	return errors.Join(err, w.adopt(moved, document.Resume).resumed())
+	return errors.Join(err, w.adopt(moved, true).resumed())
 }
 
 // Hold keeps the file from closing until release is called. It fails if the file is closing already.
@@ -218,9 +213,3 @@ func (f *File) Dismissed() <-chan struct{} { return f.dismissed }
 
 // ComesBack reports, once the file is dismissed, whether its tabs should connect again.
 func (f *File) ComesBack() bool { return f.ending != document.Closed }
-
-func (f *File) announceAgain() {
-	if state, err := f.Document.Current(); err == nil {
-		f.Feed.ChangedOnDisk(filepath.Base(f.Path), state.Text, state.Etag)
-	}
-}

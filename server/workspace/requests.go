@@ -25,11 +25,9 @@ func (w *Workspace) hooks() hub.Hooks {
 			if f == nil {
 				return
 			}
-			if f.Document.End(r.ID, last.Type == wire.TypeDone) {
-				f.Landing.NoteChanged(r.ID)
-			}
+			f.Document.End(r.ID, last.Type == wire.TypeDone)
 			if r.Edits && last.Type == wire.TypeDone {
-				f.Landing.Expect(f.announceAgain)
+				f.Clients.RequestDone()
 			}
 		},
 		Changed: w.changed.Raise,

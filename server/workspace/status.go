@@ -25,8 +25,8 @@ func (w *Workspace) Status() control.Status {
 		Trusted:       w.Sites.Trusted(),
 		Problems:      append([]string{}, w.Problems...),
 	}
-	if aside := w.store.SetAside(); aside != "" {
-		status.Problems = append(status.Problems, "The history store was damaged and is now "+aside+". A new history has begun.")
+	if damage := w.store.Damage(); damage != "" {
+		status.Problems = append(status.Problems, damage)
 	}
 	var paths []string
 	for _, f := range w.Files() {
@@ -41,15 +41,18 @@ func (w *Workspace) Status() control.Status {
 
 func (w *Workspace) describe(f *File) control.File {
 	info, wired := f.Document.Info(), w.Hub.Status(f.Path)
-	editors, _ := f.Feed.Audience()
 	file := control.File{
 		Path:       f.Path,
 		URL:        w.URLOf(f.Anchor, f.Path),
 		HistoryURL: w.HistoryURL(f.Path),
-		Tabs:       info.Tabs + editors,
+		Tabs:       info.Tabs,
 		Requests:   []control.Request{},
-		Undo:       info.Undo,
+		Choices:    info.Choices,
 		Problem:    info.Problem,
+	}
+	if len(info.Actions) > 0 {
+		file.Last = &info.Actions[len(info.Actions)-1]
+		file.Undo = file.Last.Next()
 	}
 	if wired.Handler != nil {
 		file.Handler = &control.Handler{Command: wired.Handler.Command, Since: wired.Handler.Since}

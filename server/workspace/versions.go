@@ -18,7 +18,7 @@ type missing string
 func (m missing) Error() string { return string(m) }
 func (missing) Unwrap() error   { return history.ErrNoVersion }
 
-// versions lists a file's history, newest first. The file need be neither open nor there.
+// Versions lists a file's history, newest first. The file need be neither open nor there.
 func (w *Workspace) Versions(path string) ([]control.Version, error) {
 	if f := w.File(path); f != nil {
 		// With a full disk, the versions that were stored are still worth listing.

@@ -64,7 +64,7 @@ func Start(settings Settings) (*Workspace, error) {
 	w.Hub = hub.New(w.hooks())
 	var reopened []*File
 	for _, file := range w.Sites.Files() {
-		reopened = append(reopened, w.adopt(file, document.Resume))
+		reopened = append(reopened, w.adopt(file, true))
 	}
 	w.running.Go(func() { w.resume(reopened) })
 	return w, nil

@@ -1,4 +1,6 @@
 /** The home origin's API. The types mirror package control. */
+import type { Action as Undoable } from "../../runtime/host";
+import type { Choice } from "../../runtime/ui/choice";
 import { showNotice } from "../../runtime/ui/notice";
 
 export interface Status {
@@ -19,7 +21,8 @@ export interface OpenFile {
   tabs: number;
   handler?: { command: string; since: string };
   requests: OpenRequest[] | null;
-  undo?: string;
+  last?: Undoable;
+  choices?: Choice[];
   failure?: { id: string; text: string; error: string };
   problem?: string;
 }
@@ -56,6 +59,7 @@ export interface Action {
     | "detach"
     | "undo"
     | "restore"
+    | "choose"
     | "trust"
     | "untrust"
     | "quit";
@@ -63,11 +67,16 @@ export interface Action {
   request?: string;
   version?: number;
   on?: boolean;
+  only?: "undo" | "redo";
+  preview?: boolean;
+  choice?: string;
+  other?: boolean;
 }
 
 export interface Result {
   message: string;
   url?: string;
+  diff?: Span[];
 }
 
 export function address(path: string, query: Record<string, string | number>): string {
@@ -92,7 +101,7 @@ export async function act(action: Action): Promise<Result | undefined> {
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify(action),
     });
-    showNotice("action", { tone: "info", text: result.message });
+    if (!action.preview) showNotice("action", { tone: "info", text: result.message });
     return result;
   } catch (error) {
     showNotice("action", { tone: "error", sticky: true, text: (error as Error).message });

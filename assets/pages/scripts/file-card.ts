@@ -1,7 +1,10 @@
 /** One open file on the home page. */
+import type { Action as Undoable } from "../../runtime/host";
+import { type Choice, choiceView } from "../../runtime/ui/choice";
 import { element } from "../../runtime/ui/dom";
 import { shellWord } from "../../runtime/ui/shell";
 import { type Action, act, type OpenFile, type OpenRequest } from "./api";
+import { diffView } from "./diff";
 import { count, elapsedSince, moment } from "./format";
 import { keyedList, setShown, setText, type View } from "./view";
 
@@ -33,8 +36,13 @@ export function fileCard({ path, historyUrl }: OpenFile): View<OpenFile> {
     ({ id }) => id,
     ({ id }) => requestRow(path, id),
   );
-  const undoable = element("p", { className: "grow one-line" });
-  const undo = row(undoable, actionButton("Undo", { verb: "undo", path }));
+  const undo = undoRow(path);
+  const choices = element("ul", { className: "choices", ariaLabel: "Choices" });
+  const showChoices = keyedList<Choice>(
+    choices,
+    ({ id }) => id,
+    (choice) => choiceView(choice, (other) => void act({ verb: "choose", path, choice: choice.id, other })),
+  );
 
   const root = element(
     "li",
@@ -55,7 +63,8 @@ export function fileCard({ path, historyUrl }: OpenFile): View<OpenFile> {
     handler,
     requests,
     failure,
-    undo,
+    choices,
+    undo.root,
   );
 
   function update(file: OpenFile): void {
@@ -71,8 +80,42 @@ export function fileCard({ path, historyUrl }: OpenFile): View<OpenFile> {
     showRequests(file.requests);
     setText(failure, file.failure ? `${quoted(file.failure.text)} failed: ${file.failure.error}` : "");
     setShown(failure, !!file.failure);
-    setText(undoable, `Undo takes back ${file.undo}`);
-    setShown(undo, !!file.undo);
+    showChoices(file.choices ?? []);
+    setShown(choices, !!file.choices);
+    undo.update(file.last);
+  }
+  return { root, update };
+}
+
+/** It acts on what it shows, so it fails if another view has been quicker. */
+function undoRow(path: string): Required<View<Undoable | undefined>> {
+  let action: Action = { verb: "undo", path };
+  const about = element("p", { className: "grow one-line" });
+  const button = element("button", { onclick: (event) => event.detail < 2 && act(action) });
+  const preview = element("div", { className: "preview" });
+  const toggle = element("button", { onclick: togglePreview, ariaExpanded: "false" }, "Preview");
+
+  async function togglePreview(): Promise<void> {
+    const result = preview.hasChildNodes() ? undefined : await act({ ...action, preview: true });
+    showPreview(...(result ? [element("p", {}, result.message), diffView(result.diff ?? [])] : []));
+  }
+
+  function showPreview(...content: HTMLElement[]): void {
+    preview.replaceChildren(...content);
+    toggle.ariaExpanded = String(content.length > 0);
+  }
+
+  const root = element("div", {}, row(about, toggle, button), preview);
+  function update(last: Undoable | undefined): void {
+    setShown(root, !!last);
+    const only = last?.undone ? "redo" : "undo";
+    if (action.request !== last?.id || action.only !== only) showPreview();
+    action = { verb: "undo", path, request: last?.id, only };
+    setText(button, last?.undone ? "Redo" : "Undo");
+    setText(
+      about,
+      last?.undone ? `${last.partly ? "Partly undone" : "Undone"}: ${last.name}` : `Undo takes back ${last?.name}`,
+    );
   }
   return { root, update };
 }

@@ -14,6 +14,7 @@ const AUTHORS: Record<string, string> = {
   program: "Edited by a program",
   outside: "Changed outside",
   merge: "Edits merged",
+  unsaved: "Typed, but never in the file",
 };
 
 export function summaryOf({ who, text }: Version): string {

@@ -1,4 +1,6 @@
 import { Answer } from "../answer";
+import type { Action, UndoOptions, UndoResult } from "../host";
+import { quoted } from "../ui/choice";
 import { element } from "../ui/dom";
 import { parseReply } from "../wire/reply";
 import { failureOf, type Handle, isFinal, type Snapshot, type State, type WatchOptions } from "../wire/types";
@@ -14,15 +16,16 @@ export interface ExchangeRecord {
   answer: string;
   /** Unknown until the program has stopped. */
   changed?: boolean;
+  /** As the app last said. */
   undone?: boolean;
+  partly?: boolean;
 }
 
 export type ShownState = "open" | "done" | "error" | "cancelled";
 
 export interface ExchangeOwner {
   redraw(draw: () => void): void;
-  /** Takes back the request, or else its undo. */
-  undo(id: string): Promise<{ ok: boolean; msg: string }>;
+  undo(id: string, options: UndoOptions): Promise<UndoResult>;
 }
 
 /** Shows one request in the panel: what was said, the progress, the answer, and Cancel or Undo. */
@@ -33,11 +36,21 @@ export class Exchange {
   readonly #owner: ExchangeOwner;
   readonly #answer = element("div", { className: "answer" });
   readonly #status = element("span", { role: "status" });
-  readonly #action = element("button", { type: "button", onclick: () => void this.#act() });
+  // The second click of a double click would redo the undo, or undo what was cancelled.
+  readonly #action = element("button", { type: "button", onclick: (event) => event.detail < 2 && this.#act() });
+  readonly #preview = element(
+    "button",
+    { type: "button", className: "quiet", onclick: () => this.#togglePreview() },
+    "Preview",
+  );
+  /** What the last undo did, or what the next would do. */
+  readonly #detail = element("div", { className: "detail", hidden: true, ariaLive: "polite" });
   #handle?: Handle;
   #progress = "";
   #undoFailure?: string;
   #isUndoing = false;
+  /** Whether the request is undone in the state that the detail describes. */
+  #detailIsFor?: boolean;
 
   constructor(record: ExchangeRecord, owner: ExchangeOwner) {
     this.#record = record;
@@ -47,7 +60,8 @@ export class Exchange {
       {},
       element("p", { className: "said" }, !!record.about && element("small", {}, record.about), record.said),
       this.#answer,
-      element("div", { className: "outcome" }, this.#status, this.#action),
+      element("div", { className: "outcome" }, this.#status, this.#preview, this.#action),
+      this.#detail,
     );
   }
 
@@ -94,6 +108,13 @@ export class Exchange {
     this.#change(error === "cancelled" ? { state: "cancelled" } : { state, error });
   }
 
+  showAction({ undone = false, partly = false }: Action): void {
+    if (undone === !!this.#record.undone && partly === !!this.#record.partly) return;
+    if (undone !== this.#detailIsFor) this.#showDetail();
+    this.#undoFailure = undefined;
+    this.#change({ undone, partly });
+  }
+
   #showKeptAnswer(): void {
     if (!this.#record.answer) return;
     const answer = new Answer();
@@ -105,10 +126,34 @@ export class Exchange {
   async #act(): Promise<void> {
     if (this.#handle?.cancel() || this.#isUndoing || this.isOpen) return;
     this.#isUndoing = true;
-    const { ok, msg } = await this.#owner.undo(this.id);
+    const only = this.#direction;
+    const { ok, msg } = await this.#owner.undo(this.id, { only });
     this.#isUndoing = false;
     this.#undoFailure = ok ? undefined : msg;
-    this.#change(ok ? { undone: !this.#record.undone } : {});
+    this.#showDetail(...(ok ? [msg] : []));
+    this.#detailIsFor = only === "undo";
+    this.#change({});
+  }
+
+  get #direction(): "undo" | "redo" {
+    return this.#record.undone ? "redo" : "undo";
+  }
+
+  async #togglePreview(): Promise<void> {
+    if (this.#preview.ariaExpanded === "true") return this.#showDetail();
+    const { ok, msg, changes = [] } = await this.#owner.undo(this.id, { only: this.#direction, preview: true });
+    const rows = changes.map(({ current, other, isSource }) =>
+      element("li", {}, element("del", {}, quoted(current, isSource)), " → ", quoted(other, isSource)),
+    );
+    this.#showDetail(msg, ...(ok && rows.length > 1 ? [element("ul", {}, ...rows)] : []));
+    this.#preview.ariaExpanded = "true";
+  }
+
+  #showDetail(...content: (string | HTMLElement)[]): void {
+    this.#detail.replaceChildren(...content);
+    this.#detailIsFor = undefined;
+    this.#detail.hidden = content.length === 0;
+    this.#preview.ariaExpanded = "false";
   }
 
   #change(change: Partial<ExchangeRecord>): void {
@@ -124,11 +169,13 @@ export class Exchange {
     if (this.#status.textContent !== words) this.#status.textContent = words;
     this.#action.textContent = canCancel ? "Cancel" : undone ? "Redo" : "Undo";
     this.#action.hidden = !canCancel && (this.isOpen || !changed);
+    this.#preview.hidden = this.isOpen || !changed;
   }
 
   #words(): string {
-    const { state, error, changed, undone } = this.#record;
+    const { state, error, changed, undone, partly } = this.#record;
     if (this.isOpen) return this.#progress || (state === "sent" ? "Sending…" : "Working…");
+    if (partly) return undone ? "Partly undone" : "Partly redone";
     if (undone) return "Undone";
     const outcome = { done: "Done", cancelled: "Cancelled" }[state as string] ?? `Failed: ${error}`;
     return changed && state !== "done" ? `${outcome}. The page was changed.` : outcome;

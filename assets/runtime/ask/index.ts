@@ -54,6 +54,9 @@ class Ask {
     this.#host.onApplied(({ source, elements }) => {
       if (source === "disk" && this.#exchanges.some(({ isChanging }) => isChanging)) highlight(elements);
     });
+    this.#host.onActions((actions) => {
+      for (const action of actions) this.#exchanges.find(({ id }) => id === action.id)?.showAction(action);
+    });
     this.#wire.on((snapshot) => this.#exchanges.find(({ id }) => id === snapshot.id)?.update(snapshot));
     addEventListener("keydown", (event) => this.#onKey(event), true);
     addEventListener("pagehide", () => this.#save());
@@ -115,7 +118,7 @@ class Ask {
         this.#panel.keepingFocus(draw);
         this.#draw();
       },
-      undo: (id) => this.#host.undo(id),
+      undo: (id, options) => this.#host.undo(id, options),
     });
     this.#exchanges.push(exchange);
     this.#panel.exchanges.append(exchange.element);

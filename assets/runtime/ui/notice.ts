@@ -10,7 +10,9 @@ export interface NoticeAction {
 }
 
 export interface Notice {
-  text: string;
+  text?: string;
+  /** In place of the text. Its owner keeps it up to date, and only its owner hides it. */
+  body?: HTMLElement;
   tone: "info" | "warning" | "error";
   /** Stays until it is hidden or dismissed. Others leave after a few seconds. */
   sticky?: boolean;
@@ -52,7 +54,8 @@ function hideLater(key: string): void {
   }, LINGER_MS);
 }
 
-function noticeBox(key: string, { text, tone, actions = [] }: Notice): HTMLElement {
+function noticeBox(key: string, { text, body, tone, actions = [] }: Notice): HTMLElement {
+  if (body) return element("div", { className: `panel notice ${tone}`, role: "status", ariaAtomic: "false" }, body);
   return element(
     "div",
     { className: `panel notice ${tone}`, role: tone === "info" ? "status" : "alert" },

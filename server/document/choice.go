@@ -1,0 +1,173 @@
+package document
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"strings"
+
+	"htmlclay/server/document/passage"
+	"htmlclay/server/history"
+	"htmlclay/server/merge"
+)
+
+const (
+	// One merge's conflicts beyond this many make a single choice.
+	mostChoicesAtOnce = 50
+	// Beyond this many open choices the oldest end, and their other version is only in history.
+	mostChoices = 500
+	// A choice quotes this many of its places.
+	mostQuotes = 5
+)
+
+// ErrDecided means that a choice is no longer open.
+var ErrDecided = errors.New("that choice has been made already; both versions are in the history")
+
+// Kind says how a choice came about.
+type Kind string
+
+// The kinds of choice.
+const (
+	Conflict Kind = "conflict" // two writers changed the same words
+	Kept     Kind = "kept"     // a raw write lacked recent changes, which were merged back
+	Dropped  Kind = "dropped"  // a raw write lacked recent changes, and stands
+	Unmerged Kind = "unmerged" // a tab's text could not be merged, because its base is lost
+)
+
+// choice is a decision that waits for the person. Its passages lie in the draft, and follow its changes.
+type choice struct {
+	ID       string          `json:"id"`
+	Kind     Kind            `json:"kind"`
+	Passages []merge.Passage `json:"passages"`
+	// Request is the one whose raw write caused it, and Write that write's etag.
+	Request string `json:"request,omitempty"`
+	Write   string `json:"write,omitempty"`
+}
+
+// Choice is an open choice as views show it.
+type Choice struct {
+	ID   string `json:"id"`
+	Kind Kind   `json:"kind"`
+	// Places quotes the first of Count places.
+	Places []passage.Quote `json:"places"`
+	Count  int             `json:"count"`
+}
+
+func (d *Document) describeChoices() (described []Choice) {
+	for _, c := range d.choices {
+		described = append(described, Choice{ID: c.ID, Kind: c.Kind, Count: len(c.Passages), Places: passage.Quotes(d.draft.text, c.Passages, mostQuotes)})
+	}
+	return described
+}
+
+// offer opens a choice, unless it would change nothing or is open already.
+func (d *Document) offer(kind Kind, passages []merge.Passage, request string) bool {
+	if passage.Moot(d.draft.text, passages) {
+		return false
+	}
+	if slices.ContainsFunc(d.choices, func(c choice) bool { return passage.Equal(c.Passages, passages) }) {
+		return true
+	}
+	c := choice{ID: strings.ToLower(rand.Text()[:8]), Kind: kind, Passages: passage.Clone(passages), Request: request}
+	if request != "" {
+		c.Write = d.file.Etag
+	}
+	d.choices = append(d.choices[max(0, len(d.choices)+1-mostChoices):], c)
+	d.stored.stale = true
+	return true
+}
+
+func (d *Document) offerConflicts(conflicts []merge.Conflict, request string) {
+	var groups [][]merge.Passage
+	for _, c := range conflicts {
+		groups = append(groups, c.Passages)
+	}
+	d.offerEach(Conflict, groups, request)
+}
+
+func (d *Document) offerEach(kind Kind, groups [][]merge.Passage, request string) (offered bool) {
+	if len(groups) > mostChoicesAtOnce {
+		rest := slices.Concat(groups[mostChoicesAtOnce-1:]...)
+		slices.SortStableFunc(rest, func(a, b merge.Passage) int { return a.From - b.From })
+		groups = append(groups[:mostChoicesAtOnce-1], rest)
+	}
+	for _, passages := range groups {
+		offered = d.offer(kind, passages, request) || offered
+	}
+	return offered
+}
+
+// offerFrom offers other in place of text, from which the draft descends.
+func (d *Document) offerFrom(text, other []byte, kind Kind, request string) {
+	d.offer(kind, passage.Rebase(text, other, d.draft.text), request)
+}
+
+// offerAsWritten offers the file without what was merged back into it. Typing that it never had stays.
+func (d *Document) offerAsWritten(previous, draft []byte, request string) {
+	d.endChoices(func(c choice) bool { return c.Kind == Kept })
+	if other, _, err := merged(previous, draft, d.file.Text); err == nil {
+		d.offer(Kept, merge.Passages(d.draft.text, other), request)
+	}
+}
+
+// offerUnmerged offers each difference of a text whose base is lost. It reports whether there are any.
+func (d *Document) offerUnmerged(text []byte) bool {
+	return d.offerEach(Unmerged, slices.Collect(slices.Chunk(passage.Rebase(d.draft.text, text, nil), 1)), "")
+}
+
+// followChoices moves the choices along with a change of the draft, and ends those that it decides.
+func (d *Document) followChoices(before, after []byte, typed bool) {
+	if len(d.choices) == 0 {
+		return
+	}
+	edit := passage.NewEdit(before, after)
+	for i, c := range d.choices {
+		// What the person types on in a passage is part of it. Words that are offered back replace nothing.
+		d.choices[i].Passages = edit.Follow(c.Passages, typed && c.Kind != Dropped)
+	}
+	d.endChoices(func(c choice) bool { return passage.Moot(after, c.Passages) })
+	d.stored.stale = d.stored.stale || !typed
+}
+
+func (d *Document) endChoices(ends func(choice) bool) {
+	before := len(d.choices)
+	d.choices = slices.DeleteFunc(d.choices, ends)
+	d.stored.stale = d.stored.stale || len(d.choices) < before
+}
+
+// recallChoices reopens the choices of the last owner, and its draft too if this owner goes on from there.
+func (d *Document) recallChoices(n note, withDraft bool) {
+	if len(n.Choices) == 0 {
+		return
+	}
+	stored, found := d.find(n.Draft)
+	if !found {
+		return
+	}
+	d.choices = slices.DeleteFunc(n.Choices, func(c choice) bool { return !passage.Fit(stored.Text, c.Passages) })
+	if !withDraft {
+		d.followChoices(stored.Text, d.draft.text, false)
+	} else if !bytes.Equal(stored.Text, d.draft.text) {
+		d.draft.text, d.draft.intent = stored.Text, n.Intent
+	}
+}
+
+// Choose ends a choice. With other, its passages are replaced by their other version, and the file is saved.
+func (d *Document) Choose(id string, other bool) error {
+	return d.do(func() error {
+		d.look()
+		isIt := func(c choice) bool { return c.ID == id }
+		i := slices.IndexFunc(d.choices, isIt)
+		if i < 0 {
+			return ErrDecided
+		}
+		if !other {
+			d.endChoices(isIt)
+			return nil
+		}
+		text := d.file.withText(merge.Replace(d.draft.text, d.choices[i].Passages))
+		_, err := d.apply(change{base: d.draft.text, text: text, by: history.Version{Who: whoMerge}, ends: isIt})
+		return err
+	})
+}

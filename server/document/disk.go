@@ -1,0 +1,125 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"htmlclay/server/atomicfile"
+	"htmlclay/server/markup"
+)
+
+// ErrTooLarge refuses a page past the size limit.
+var ErrTooLarge = fmt.Errorf("it is larger than %d MiB; split it, or move its images to files beside it", markup.MaxSize>>20)
+
+// Disk is where a document's file is.
+type Disk interface {
+	// Recover cleans up after a write that a crash cut off.
+	Recover() error
+	// Read returns the file's content, which is likely itself if the two are equal.
+	Read(likely []byte) ([]byte, error)
+	// Replace fails with atomicfile.ErrChanged unless the file holds expected.
+	Replace(raw, expected []byte) error
+	Create(raw []byte) error
+	// Modified is the file's time at the last call that found it.
+	Modified() time.Time
+	// NewName returns the name that the missing file now has in its folder, or "".
+	NewName() string
+	// FromGit reports whether git has made the last write.
+	FromGit() bool
+}
+
+// realDisk is the file at path.
+type realDisk struct {
+	path string
+	info fs.FileInfo
+}
+
+func (r *realDisk) Recover() error { return atomicfile.Recover(r.path) }
+
+func (r *realDisk) Read(likely []byte) ([]byte, error) {
+	// A link put in the file's place could lead anywhere, and opening a pipe would block.
+	info, err := os.Lstat(r.path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, errors.New("it is no longer a plain file; open it again")
+	}
+	r.info = info
+	if info.Size() == int64(len(likely)) && atomicfile.Holds(r.path, likely) == nil {
+		return likely, nil
+	}
+	opened, err := os.Open(r.path)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	return readAll(opened)
+}
+
+// Read returns the content of a document that has no owner.
+func Read(opened *os.File) (State, error) {
+	raw, err := readAll(opened)
+	return stateOf(raw), err
+}
+
+func readAll(opened *os.File) ([]byte, error) {
+	info, err := opened.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > markup.MaxSize {
+		return nil, ErrTooLarge
+	}
+	MakeRoom(int(info.Size()))
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = content.ReadFrom(io.LimitReader(opened, markup.MaxSize))
+	return content.Bytes(), err
+}
+
+func (r *realDisk) Replace(raw, expected []byte) error {
+	defer r.stat()
+	return atomicfile.Replace(r.path, raw, expected)
+}
+
+func (r *realDisk) Create(raw []byte) error {
+	defer r.stat()
+	if err := os.MkdirAll(filepath.Dir(r.path), 0o700); err != nil {
+		return err
+	}
+	// Its earlier mode isn't known, so the private one is the safe one.
+	return atomicfile.Write(r.path, raw, 0o600)
+}
+
+func (r *realDisk) stat() {
+	if info, err := os.Lstat(r.path); err == nil {
+		r.info = info
+	}
+}
+
+func (r *realDisk) Modified() time.Time { return r.info.ModTime() }
+
+func (r *realDisk) NewName() string {
+	folder := filepath.Dir(r.path)
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if !strings.HasPrefix(strings.ToLower(filepath.Ext(entry.Name())), ".html") {
+			continue
+		}
+		// Inode numbers are reused, so a new file can have the number of one that was deleted.
+		info, err := entry.Info()
+		if err == nil && os.SameFile(info, r.info) && info.ModTime().Equal(r.info.ModTime()) {
+			return filepath.Join(folder, entry.Name())
+		}
+	}
+	return ""
+}
+
+func (r *realDisk) FromGit() bool { return gitWrote(r.path, r.Modified()) }

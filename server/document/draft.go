@@ -1,0 +1,58 @@
+package document
+
+import (
+	"bytes"
+	"time"
+
+	"htmlclay/server/history"
+)
+
+// draft is the text that tabs show.
+type draft struct {
+	text []byte
+	// number rises whenever text changes.
+	number int64
+	// intent is the strongest of the edits that set it apart from saved.
+	intent Intent
+	// rendered is set when it holds what some tab's scripts did on load.
+	rendered bool
+}
+
+func (d *Document) setDraft(text []byte, typed bool) {
+	if !bytes.Equal(text, d.draft.text) {
+		d.followChoices(d.draft.text, text, typed)
+		d.draft.number++
+		d.audience.revision++
+	}
+	d.draft.text = text
+	if bytes.Equal(text, d.saved) {
+		d.draft.text, d.draft.intent = d.saved, Incidental
+	}
+	if bytes.Equal(text, d.file.Text) {
+		d.draft.rendered = false
+	}
+}
+
+// saveDraft asks for the draft to be written.
+func (d *Document) saveDraft(urgency urgency) {
+	d.saved, d.draft.intent = d.draft.text, Incidental
+	d.write.urgency = max(d.write.urgency, urgency)
+	d.write.retryAt = time.Time{}
+}
+
+// saveAutosaved is saveDraft for what would be saved anyway, which leaves out typing that waits for the person.
+func (d *Document) saveAutosaved(urgency urgency) {
+	if d.draft.intent == Autosave {
+		d.saveDraft(urgency)
+	}
+	d.write.urgency = max(d.write.urgency, urgency)
+}
+
+// recordUnsaved keeps a text that is about to leave the draft, unless the file has it. It returns the text's etag.
+func (d *Document) recordUnsaved(text []byte) string {
+	state := d.file.withText(text)
+	if state.Etag != d.file.Etag {
+		d.record(state, history.Version{Who: whoUnsaved})
+	}
+	return state.Etag
+}

@@ -1,0 +1,83 @@
+package guess
+
+import "slices"
+
+// Nearest returns how many of the steps, which come newest first, a text was edited without.
+// The text is given by its difference from the state after them. A tie goes to the newer state.
+func Nearest(steps []Step, text Difference) (back int) {
+	// Only a step that the text undoes in some way can bring it nearer.
+	for len(steps) > 0 && !text.opposes(steps[len(steps)-1].Difference) {
+		steps = steps[:len(steps)-1]
+	}
+	candidate := Difference{}
+	distance, least := 0, 0
+	for i, step := range steps {
+		for f, count := range step.Difference {
+			had := candidate[f]
+			candidate[f] = had - count
+			distance += f.weight() * (cost(text[f], had-count) - cost(text[f], had))
+		}
+		if distance < least {
+			back, least = i+1, distance
+		}
+	}
+	return back
+}
+
+// NearestText returns the index of the candidate that text was most likely edited from.
+// The candidates are states of one document, newest first.
+func NearestText(candidates [][]byte, text []byte) int {
+	var steps []Step
+	for i := len(candidates) - 1; i > 0; i-- {
+		steps = slices.Insert(steps, 0, Step{Difference: Compare(candidates[i], candidates[i-1], steps)})
+	}
+	return Nearest(steps, Compare(candidates[0], text, steps))
+}
+
+// weight is higher for a link, since two writers use the same word more often than the same place.
+func (f feature) weight() int {
+	if f.isLink() {
+		return 2
+	}
+	return 1
+}
+
+// cost is the distance between two counts of a feature. Lacking what the newest state lacks too
+// is weak evidence of having read that state, since both writers may have deleted it.
+func cost(text, candidate int32) int {
+	const strong = 4
+	if text >= candidate {
+		return strong * int(text-candidate)
+	}
+	deletedByBoth := max(0, candidate-max(0, text))
+	return int(deletedByBoth + strong*(candidate-text-deletedByBoth))
+}
+
+func (d Difference) opposes(step Difference) bool {
+	for f, count := range step {
+		if count*d[f] < 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// undoesWordsOf reports whether d takes back all the words and tags that a step changed.
+func (d Difference) undoesWordsOf(step Difference) bool {
+	for f, count := range step {
+		if !f.isLink() && count*d[f] >= 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// keepsWordsOf reports whether d leaves any word that the step added.
+func (d Difference) keepsWordsOf(step Difference) bool {
+	for f, count := range step {
+		if !f.isLink() && count > 0 && count+d[f] > 0 {
+			return true
+		}
+	}
+	return false
+}

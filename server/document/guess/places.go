@@ -1,0 +1,85 @@
+package guess
+
+import (
+	"bytes"
+	"slices"
+
+	"htmlclay/server/merge"
+)
+
+// overlap tells how a write's own changes lie to the changes that it lacks.
+type overlap struct {
+	// apart and replaced count the lacking changes that the write has nothing at, and those
+	// whose old words it replaces too.
+	lacking, apart, replaced int
+	// similar is set if the write has some of a change's new words in its place, so it has seen that change.
+	similar bool
+}
+
+// overlapOf compares the changes from base to previous with those from base to text.
+func overlapOf(base, previous, text []byte) (o overlap) {
+	own := merge.Passages(base, text)
+	for _, lacking := range merge.Passages(base, previous) {
+		if sameWords(base[lacking.From:lacking.To], lacking.Other) {
+			continue
+		}
+		o.lacking++
+		near := touching(base, own, lacking)
+		if len(near) == 0 {
+			o.apart++
+		}
+		if slices.ContainsFunc(near, func(p merge.Passage) bool { return p.From < lacking.To && lacking.From < p.To && p.From < p.To }) {
+			o.replaced++
+		}
+		o.similar = o.similar || resembles(lacking.Other, near)
+	}
+	return o
+}
+
+// touching returns those of the passages, which ascend, that only white space parts from p.
+func touching(text []byte, passages []merge.Passage, p merge.Passage) []merge.Passage {
+	from := len(bytes.TrimRight(text[:p.From], " \t\r\n"))
+	to := len(text) - len(bytes.TrimLeft(text[p.To:], " \t\r\n"))
+	first, _ := slices.BinarySearchFunc(passages, from, func(other merge.Passage, from int) int { return other.To - from })
+	end := first
+	for end < len(passages) && passages[end].From <= to {
+		end++
+	}
+	return passages[first:end]
+}
+
+// resembles reports whether the passages bring a third of the words of source.
+func resembles(source []byte, passages []merge.Passage) bool {
+	brought := map[string]bool{}
+	for _, p := range passages {
+		eachWord(p.Other, func(word []byte, inTag bool) { brought[string(word)] = !inTag })
+	}
+	words, shared := 0, 0
+	eachWord(source, func(word []byte, inTag bool) {
+		if inTag || len(word) == 1 {
+			return
+		}
+		words++
+		if brought[string(word)] {
+			shared++
+		}
+	})
+	return shared > 0 && 3*shared >= words
+}
+
+func sameWords(a, b []byte) bool { return len(Compare(a, b, nil)) == 0 }
+
+// withWordsBack returns text without those of its changes that hit what changed from older to previous.
+func withWordsBack(older, previous, text []byte) []byte {
+	recent := merge.Passages(previous, older)
+	stays := slices.DeleteFunc(merge.Passages(previous, text), func(change merge.Passage) bool {
+		if sameWords(previous[change.From:change.To], change.Other) {
+			return false
+		}
+		return slices.ContainsFunc(touching(previous, recent, change), func(r merge.Passage) bool {
+			removes := change.From < change.To && r.From < r.To && r.From < change.To && change.From < r.To
+			return removes || resembles(r.Other, []merge.Passage{change})
+		})
+	})
+	return merge.Replace(previous, stays)
+}

@@ -1,0 +1,152 @@
+// Package passage keeps track of places in a text that have another version: it follows them
+// through edits, and quotes them for people.
+package passage
+
+import (
+	"bytes"
+	"slices"
+
+	"htmlclay/server/merge"
+	"htmlclay/server/merge/align"
+)
+
+// Between lists where other differs from text in more than the indentation.
+func Between(text, other []byte) []merge.Passage {
+	return slices.DeleteFunc(merge.Passages(text, other), func(p merge.Passage) bool {
+		here := text[p.From:p.To]
+		return isBlank(here) && isBlank(p.Other) && len(here) > 0 && len(p.Other) > 0
+	})
+}
+
+// Rebase returns the passages of later that make it what other is to text. A nil later means text
+// itself, and then differences that a browser would not see are left out.
+func Rebase(text, other, later []byte) []merge.Passage {
+	if later == nil || !bytes.Equal(text, later) {
+		if later == nil {
+			later = text
+		}
+		if merged, _, err := merge.Merge(text, other, later); err == nil {
+			other = merged
+		}
+	}
+	return Between(later, other)
+}
+
+// Moot reports whether the passages' other version reads the same as text.
+func Moot(text []byte, passages []merge.Passage) bool {
+	return !slices.ContainsFunc(passages, func(p merge.Passage) bool {
+		return !slices.EqualFunc(words(text[p.From:p.To]), words(p.Other), bytes.Equal)
+	})
+}
+
+func words(source []byte) [][]byte {
+	return bytes.Fields(bytes.ReplaceAll(source, []byte("&nbsp;"), []byte(" ")))
+}
+
+func isBlank(source []byte) bool { return len(words(source)) == 0 }
+
+// Equal reports whether two lists make the same replacements.
+func Equal(a, b []merge.Passage) bool {
+	return slices.EqualFunc(a, b, func(x, y merge.Passage) bool {
+		return x.From == y.From && x.To == y.To && bytes.Equal(x.Other, y.Other)
+	})
+}
+
+// Clone copies passages, so that they don't keep the whole of another text in memory.
+func Clone(passages []merge.Passage) []merge.Passage {
+	passages = slices.Clone(passages)
+	for i := range passages {
+		passages[i].Other = bytes.Clone(passages[i].Other)
+	}
+	return passages
+}
+
+// Fit reports whether the passages ascend within text.
+func Fit(text []byte, passages []merge.Passage) bool {
+	end := 0
+	for _, p := range passages {
+		if p.From < end || p.To < p.From {
+			return false
+		}
+		end = p.To
+	}
+	return end <= len(text)
+}
+
+// Edit is a change of a text.
+type Edit struct {
+	before, after []byte
+	// changes are as short as they can be, so that a keystroke is one character.
+	changes []align.Change
+}
+
+// NewEdit compares two texts.
+func NewEdit(before, after []byte) Edit {
+	e, shift := Edit{before: before, after: after}, 0
+	for _, p := range merge.Passages(before, after) {
+		for _, c := range align.Words(align.Text{Bytes: before[p.From:p.To]}, align.Text{Bytes: p.Other}) {
+			c = align.Change{Old: c.Old.Shifted(p.From), New: c.New.Shifted(p.From + shift)}
+			e.changes = append(e.changes, c)
+		}
+		shift += len(p.Other) - (p.To - p.From)
+	}
+	return e
+}
+
+// near is how close another writer's change must come for a passage to be looked for anew.
+const near = 32
+
+// Follow returns the passages as they lie after the edit. With grow, a passage takes in what was
+// typed in it or at its ends.
+func (e Edit) Follow(passages []merge.Passage, grow bool) []merge.Passage {
+	followed := make([]merge.Passage, len(passages))
+	for i, p := range passages {
+		var ok bool
+		if followed[i], ok = e.shift(p, grow); !ok || i > 0 && followed[i].From < followed[i-1].To {
+			return Clone(Rebase(e.before, merge.Replace(e.before, passages), e.after))
+		}
+	}
+	return followed
+}
+
+// shift follows a passage through the changes that leave it alone, and through typing.
+func (e Edit) shift(p merge.Passage, grow bool) (_ merge.Passage, ok bool) {
+	from, to := p.From, p.To // in the old text, with the changes that it takes in
+	before, inside := 0, 0   // how much the text has grown there
+	for _, c := range e.changes {
+		removed, added := e.before[c.Old.From:c.Old.To], e.after[c.New.From:c.New.To]
+		growth := len(added) - len(removed)
+		isText := !bytes.ContainsAny(removed, "<>") && !bytes.ContainsAny(added, "<>")
+		switch touches := e.touches(c, p); {
+		case touches && grow && isText:
+			from, to, inside = min(from, c.Old.From), max(to, c.Old.To), inside+growth
+		case touches, c.Old.To > p.From-near && c.Old.From < p.To+near && e.repeats(added, p):
+			return p, false
+		case c.Old.To <= p.From:
+			before += growth
+		}
+	}
+	if from < p.From || to > p.To {
+		p.Other = slices.Concat(e.before[from:p.From], p.Other, e.before[p.To:to])
+	}
+	p.From, p.To = from+before, to+before+inside
+	return p, true
+}
+
+// touches reports whether a change is in a passage or at its ends. An insertion or a change of
+// white space may also be a space away, since a diff can't tell on which side of it that was typed.
+func (e Edit) touches(c align.Change, p merge.Passage) bool {
+	between := e.before[min(c.Old.To, p.To):max(min(c.Old.To, p.To), c.Old.From, p.From)]
+	if c.Old.From < p.To && p.From < c.Old.To {
+		return true
+	}
+	if len(between) > near || !isBlank(between) {
+		return false
+	}
+	return len(between) == 0 || isBlank(e.before[c.Old.From:c.Old.To])
+}
+
+// repeats reports whether a change brings words that the passage's other version has too.
+func (e Edit) repeats(added []byte, p merge.Passage) bool {
+	return slices.ContainsFunc(words(added), func(word []byte) bool { return len(word) > 3 && bytes.Contains(p.Other, word) })
+}

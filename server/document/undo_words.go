@@ -1,0 +1,64 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"htmlclay/server/document/passage"
+)
+
+const (
+	mostUndoQuotes = 50
+	// A message quotes this many places, each with this many characters.
+	quotesInMessage, quoteInMessage = 4, 60
+)
+
+// Message says what an undo did, or with preview what it would do, in the same words for every view.
+func (u Undone) Message(preview bool) string {
+	verb, gone, back := "Took back", "It removed", "It put back"
+	switch {
+	case preview && u.Action.Undone:
+		verb, gone, back = "Redo would put back", "It would remove", "It would put back"
+	case preview:
+		verb, gone, back = "Undo would take back", "It would remove", "It would put back"
+	case u.Action.Undone:
+		verb = "Redid"
+	}
+	message := verb + " " + u.Action.Name + "."
+	if len(u.Left) > 0 {
+		message = fmt.Sprintf("%s %s only in part: %s.", verb, u.Action.Name, changedSince(u.Left))
+	}
+	var removed, added []string
+	for _, change := range u.Changes {
+		if !change.IsSource {
+			removed, added = append(removed, change.Current), append(added, change.Other)
+		}
+	}
+	if list := listed(removed); list != "" {
+		message += " " + gone + " " + list + "."
+	}
+	if list := listed(added); list != "" {
+		message += " " + back + " " + list + "."
+	}
+	return message
+}
+
+func changedSince(left []string) string {
+	if list := listed(left); list != "" {
+		return list + " has been edited since"
+	}
+	return "that place has been edited since"
+}
+
+func listed(texts []string) string {
+	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" })
+	var quoted []string
+	for _, text := range texts[:min(len(texts), quotesInMessage)] {
+		quoted = append(quoted, "“"+passage.Shorten(text, quoteInMessage)+"”")
+	}
+	if len(texts) > quotesInMessage {
+		return strings.Join(quoted, ", ") + " and more"
+	}
+	return strings.Join(quoted, ", ")
+}

@@ -1,0 +1,74 @@
+package workspace
+
+import (
+	"errors"
+	"path/filepath"
+
+	"htmlclay/server/control"
+	"htmlclay/server/document"
+	"htmlclay/server/merge"
+)
+
+// withDocument runs use on the file's owner. A file that is not open gets one for that long.
+func (w *Workspace) withDocument(path string, use func(*document.Document) error) error {
+	if f := w.File(path); f != nil {
+		return use(f.Document)
+	}
+	return w.changeFiles(func() error {
+		if f := w.File(path); f != nil {
+			return use(f.Document)
+		}
+		if _, err := w.Sites.Document(path); err != nil {
+			return err
+		}
+		owner := document.New(document.Options{Path: path, Store: w.store, Listener: unheard{}})
+		return errors.Join(use(owner), owner.Close(document.Closed))
+	})
+}
+
+type unheard struct{}
+
+func (unheard) Written(document.State, bool) {}
+func (unheard) Changed()                     {}
+func (unheard) Renamed(string)               {}
+
+func (w *Workspace) undo(path string, action control.Action) (result control.Result, err error) {
+	err = w.withDocument(path, func(d *document.Document) error {
+		undone, err := d.Undo(document.Undoing{ID: action.Request, Direction: document.Direction(action.Only), Preview: action.Preview})
+		result.Message = undone.Message(action.Preview)
+		if action.Preview {
+			result.Diff = merge.Diff(undone.Before, undone.After)
+		}
+		return err
+	})
+	return result, err
+}
+
+func (w *Workspace) restore(path string, number int) (control.Result, error) {
+	if err := w.Sites.Servable(path); err != nil {
+		return control.Result{}, err
+	}
+	var changed bool
+	var err error
+	if w.File(path) == nil {
+		changed, err = document.Revive(path, w.store, number)
+	}
+	if err == nil && !changed {
+		err = w.withDocument(path, func(d *document.Document) error {
+			changed, err = d.Restore(number)
+			return err
+		})
+	}
+	if !changed {
+		return said("%s is the same as version %d already, so nothing changed.", filepath.Base(path), number), err
+	}
+	return said("Restored version %d of %s.", number, filepath.Base(path)), err
+}
+
+func (w *Workspace) choose(path string, action control.Action) (control.Result, error) {
+	err := w.withDocument(path, func(d *document.Document) error { return d.Choose(action.Choice, action.Other) })
+	if action.Other {
+		return said("The other version is in %s now.", filepath.Base(path)), err
+	}
+	return said("%s stays as it is.", filepath.Base(path)), err
+}
