@@ -1,6 +1,6 @@
 // Package guess decides what to make of a raw write to a file. Such a write says neither who made
 // it nor what they had read, so that is worked out from its text. Where that is in doubt, nothing
-// is lost: the other outcome is offered to the person. docs/editing.md has the table.
+// is lost: the other outcome is offered to the person. docs/together.md has the table.
 //
 // Everything here is a pure function.
 package guess
