@@ -2,7 +2,9 @@ package history_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"os"
 	"testing"
 	"time"
 
@@ -46,13 +48,36 @@ func BenchmarkRead(b *testing.B) {
 	}
 }
 
-func BenchmarkOpenWith10000Versions(b *testing.B) {
-	dir := b.TempDir()
+func tenThousandVersions(b *testing.B) (dir string) {
+	b.Helper()
+	dir = b.TempDir()
 	store := open(b, dir)
 	for range 10 {
 		must(b, store.Append(page, nil, aged(1000, 0, false)...))
 	}
 	must(b, store.Close())
+	return dir
+}
+
+// After a crash, every page is checked.
+func BenchmarkFirstWriteWith10000Versions(b *testing.B) {
+	dir := tenThousandVersions(b)
+	for _, after := range []string{"quit", "crash"} {
+		b.Run(after, func(b *testing.B) {
+			for b.Loop() {
+				if after == "crash" {
+					must(b, os.Remove(storeFile(dir)+".checked"))
+				}
+				store, err := history.Open(dir)
+				must(b, err)
+				must(b, errors.Join(store.SetNote(page, []byte("note")), store.Close()))
+			}
+		})
+	}
+}
+
+func BenchmarkOpenWith10000Versions(b *testing.B) {
+	dir := tenThousandVersions(b)
 	for b.Loop() {
 		store, err := history.Open(dir)
 		must(b, err)

@@ -220,6 +220,34 @@ func TestBrokenStructureIsRebuiltWithNoLoss(t *testing.T) {
 	}
 }
 
+// A branch holds nothing but the way to other pages.
+func TestALostBranchPageCostsNothing(t *testing.T) {
+	dir, random := t.TempDir(), seeded()
+	var entries []history.Entry
+	for range 150 {
+		entries = append(entries, entry(prose(random, 1100)))
+	}
+	store := open(t, dir)
+	must(t, store.Append(page, nil, entries...))
+	must(t, store.Close())
+	whole, branches := readStore(t, dir), 0
+	for id := 2; id < len(whole)/pageSize; id++ {
+		if header := whole[id*pageSize:]; binary.NativeEndian.Uint64(header) != uint64(id) || header[8] != 0x01 {
+			continue
+		}
+		branches++
+		damaged := bytes.Clone(whole)
+		clear(damaged[id*pageSize:][:pageSize])
+		store := open(t, folderWith(t, damaged))
+		if wantIntact(t, store, page, 150); !strings.Contains(store.Damage(), "none was lost") {
+			t.Errorf("the person is told %q", store.Damage())
+		}
+	}
+	if branches != 3 {
+		t.Errorf("%d branches, want those of labels, records and blobs", branches)
+	}
+}
+
 func TestCheckingAStoreInUseFindsNoFalseDamage(t *testing.T) {
 	dir, _ := twoFiles(t)
 	store, done := open(t, dir), make(chan error, 1)

@@ -36,7 +36,12 @@ func ensureFile(root *bucket, path string, found *findings) *file {
 	holder.SetSequence(safebolt.Seal([]byte(path)))
 	holder.Ensure(labelsBucket)
 	holder.Ensure(recordsBucket)
-	return findFile(root, path, found)
+	f := findFile(root, path, found)
+	// The newest version always has a label. Once another follows it, a lost one would pass for pruned.
+	if f != nil && f.last > 0 && f.labels.Get(key(f.last)) == nil {
+		f.labels.Put(key(f.last), missing)
+	}
+	return f
 }
 
 func (f *file) putRecord(number int, record []byte) {

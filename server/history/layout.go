@@ -42,7 +42,7 @@ var layout = &shape{Names: names{
 		"labels":  {Keys: safebolt.Numbered},
 		"records": {Keys: safebolt.Counted},
 	}}},
-	"blobs": {Keys: safebolt.Numbered, Each: &shape{Sealed: true, Keys: safebolt.Consecutive, Each: &shape{Names: names{
+	"blobs": {Keys: safebolt.Numbered, WriteOnce: true, Each: &shape{Sealed: true, Keys: safebolt.Consecutive, Each: &shape{Names: names{
 		"frame": nil,
 	}}}},
 }}

@@ -79,7 +79,7 @@ func salvage(path string) (outcome toll, err error) {
 		return outcome, err
 	}
 	err = safebolt.Create(draftPath(path), broken, func(tx *bolt.Tx, gaps safebolt.Gaps) error {
-		outcome.uncounted = slices.ContainsFunc(gaps, hidesFiles)
+		outcome.uncounted = gaps.LastCommit || gaps.Anywhere || slices.ContainsFunc(gaps.Buckets, hidesFiles)
 		return tidy(tx, gaps)
 	})
 	if err = errors.Join(err, broken.Close()); err != nil {

@@ -24,8 +24,12 @@ func tidy(tx *bolt.Tx, gaps safebolt.Gaps) error {
 	}
 	lastKey, _ := blobs.Cursor().Last()
 	lastBlob := numberOf(lastKey)
+	// A gap above the files takes whole ones, and leaves the others as they were.
+	inFiles := safebolt.Gaps{Buckets: slices.DeleteFunc(slices.Clone(gaps.Buckets), func(gap safebolt.Path) bool { return len(gap) < 2 })}
 	for _, path := range keysOf(files) {
-		used, err := tidyFile(files.Bucket(path), gaps.Touch(filesBucket, path, labelsBucket), gaps.Touch(filesBucket, path, recordsBucket))
+		labelsLost := gaps.Anywhere || inFiles.Touch(filesBucket, path, labelsBucket)
+		recordsLost := gaps.Anywhere || inFiles.Touch(filesBucket, path, recordsBucket)
+		used, err := tidyFile(files.Bucket(path), labelsLost, recordsLost)
 		if err != nil {
 			return err
 		}
@@ -83,11 +87,11 @@ func tidyFile(holder *bolt.Bucket, labelsLost, recordsLost bool) (lastBlob int, 
 	return lastBlob, err
 }
 
-// fillChunks gives a blob an empty chunk for each that is missing between others.
+// fillChunks gives a blob an empty chunk for each that is missing before its last.
 func fillChunks(blob *bolt.Bucket) error {
-	first, last := extent(keysOf(blob), 0)
-	err := keepOnly(blob, first, last)
-	for index := first; index <= last && err == nil; index++ {
+	_, last := extent(append(keysOf(blob), key(0)), 0)
+	err := keepOnly(blob, 0, last)
+	for index := 0; index <= last && err == nil; index++ {
 		_, err = blob.CreateBucketIfNotExists(key(index))
 	}
 	return err

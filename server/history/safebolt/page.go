@@ -173,7 +173,9 @@ func (p *page) hasItsKeys() bool {
 		buckets += int(e.flags)
 	}
 	switch {
-	case last == nil && (p.depth > 0 || !p.isLeaf()), buckets < p.shape.requiredBuckets():
+	case last == nil && p.id != 0, buckets < p.shape.requiredBuckets(): // bbolt keeps an empty bucket inline.
+		return false
+	case p.shape.Keys == Consecutive && p.depth == 0 && last != nil && Number(p.key(0)) != 0:
 		return false
 	case p.first != nil && !bytes.Equal(p.first, p.key(0)):
 		return false

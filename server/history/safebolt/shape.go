@@ -10,13 +10,13 @@ import (
 // Keys is a rule for the keys of a bucket.
 type Keys int
 
-// Each of the rules from Numbered on adds to the one before.
+// The rules for keys.
 const (
 	Named       Keys = iota // those in Shape.Names
 	Any                     // any bytes
-	Numbered                // a Key from 1 on
-	Consecutive             // with no gaps, and from 0 on
-	Counted                 // from 1 on, up to the bucket's sequence
+	Numbered                // any Key from 1 on
+	Consecutive             // each Key from 0 on, with no gaps
+	Counted                 // a run of Keys with no gaps, which ends at the bucket's sequence
 )
 
 // MaxNumber is far above any number in use, and below most garbage.
@@ -32,6 +32,8 @@ type Shape struct {
 	Each *Shape
 	// Sealed says that the bucket's sequence is the Seal of its name, or 0.
 	Sealed bool
+	// WriteOnce says that what is under a key never changes, so an old copy of a page can stand in for a lost one.
+	WriteOnce bool
 }
 
 // Key is the key for a number.
