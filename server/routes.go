@@ -119,6 +119,7 @@ var errorStatuses = []struct {
 	{document.ErrUnknownBase, http.StatusConflict},
 	{document.ErrClosed, http.StatusUnauthorized},
 	{document.ErrGone, http.StatusNotFound},
+	{history.ErrDamaged, http.StatusGone},
 	{history.ErrNoVersion, http.StatusNotFound},
 	{document.ErrBeingWritten, http.StatusConflict},
 	{document.ErrTooLarge, http.StatusRequestEntityTooLarge},

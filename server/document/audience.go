@@ -93,6 +93,14 @@ func (a *audience) stay(long time.Duration) {
 	}
 }
 
+// arrive notes an editing tab. One that comes back after a long time has been open for all that time, and longer.
+func (a *audience) arrive(comesBack bool) {
+	if comesBack && a.since.IsZero() {
+		a.since = time.Unix(0, 0)
+	}
+	a.stay(0)
+}
+
 func (a *audience) expire() {
 	if !time.Now().Before(a.until) && a.others == 0 && !a.hasOwnEditor() {
 		a.since = time.Time{}

@@ -71,11 +71,18 @@ func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
 		if c.asIs != nil {
 			return c.text, c.asIs()
 		}
-		if bytes.Equal(c.base, d.draft.text) {
-			return c.text, nil
+		next := c.text
+		if !bytes.Equal(c.base, d.draft.text) {
+			if err := combine(); err != nil {
+				return State{}, err
+			}
+			next = d.file.withText(text)
 		}
-		err := combine()
-		return d.file.withText(text), err
+		if d.stored.draft != "" {
+			// Otherwise a crash right after the write would bring back the older draft on top of it.
+			d.record(next, history.Version{Who: whoWriting, Hidden: true})
+		}
+		return next, nil
 	})
 	if err != nil {
 		return nil, err

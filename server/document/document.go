@@ -76,6 +76,8 @@ type memory struct {
 	saved []byte
 	write pendingWrite
 	draft draft
+	// resuming is set while a write is taken in that may be a save which a crash kept out of history.
+	resuming bool
 	// stored is what history has of the fields around it.
 	stored stored
 

@@ -2,7 +2,6 @@ package document
 
 import (
 	"bytes"
-	"time"
 
 	"htmlclay/server/history"
 )
@@ -36,8 +35,7 @@ func (d *Document) setDraft(text []byte, typed bool) {
 // saveDraft asks for the draft to be written.
 func (d *Document) saveDraft(urgency urgency) {
 	d.saved, d.draft.intent = d.draft.text, Incidental
-	d.write.urgency = max(d.write.urgency, urgency)
-	d.write.retryAt = time.Time{}
+	d.write.hurry(urgency)
 }
 
 // saveAutosaved is saveDraft for what would be saved anyway, which leaves out typing that waits for the person.
@@ -45,7 +43,7 @@ func (d *Document) saveAutosaved(urgency urgency) {
 	if d.draft.intent == Autosave {
 		d.saveDraft(urgency)
 	}
-	d.write.urgency = max(d.write.urgency, urgency)
+	d.write.hurry(urgency)
 }
 
 // recordUnsaved keeps a text that is about to leave the draft, unless the file has it. It returns the text's etag.

@@ -63,61 +63,81 @@ func (d *Document) load() error {
 	if err != nil {
 		return err
 	}
-	now := stateOf(raw)
-	d.memory = &memory{file: now, audience: audience{tabs: map[*Tab]struct{}{}, run: rand.Text(), rejoined: map[string]int64{}}}
-	last, note := d.lastRun(), d.readNote()
+	d.memory = &memory{file: stateOf(raw), audience: audience{tabs: map[*Tab]struct{}{}, run: rand.Text(), rejoined: map[string]int64{}}}
 	d.actions, d.stored.losses = d.recallActions(), d.journal.losses()
-	d.stored.noteIsStale = len(note.Requests) > 0 && !d.resumes
+	last, note := d.lastRun(), d.readNote()
 	d.stored.hasChoices, d.stored.tabsSince = len(note.Choices) > 0, note.TabsSince
-
-	file, known := d.find(last.file.Etag)
-	saved, waits := State{}, false
-	if last.draft.Etag != "" && last.draft.Etag != last.file.Etag {
-		saved, waits = d.find(last.draft.Etag)
-		d.stored.draft = last.draft.Etag
-	}
-	landed := last.writing.Etag == now.Etag || waits && saved.Etag == now.Etag || note.Draft == now.Etag && last.file.Etag != now.Etag
-	switch {
-	case d.resumes && known && !landed:
-		d.file = file
-	case landed:
-		d.record(now, history.Version{Who: whoPage})
-	default:
-		if waits {
-			// The file may be another one by now, so typing that never reached it only goes to history.
-			d.recordUnsaved(saved.Text)
-		}
-		if last.file.Etag == "" {
-			d.record(now, history.Version{Who: whoOpened})
-		} else if last.file.Etag != now.Etag || waits {
-			d.record(now, history.Version{Who: whoOutside})
-		}
-	}
-	d.saved, d.draft.text, d.stored.saved = d.file.Text, d.file.Text, d.file.Text
-	d.stored.stale = d.stored.draft != "" || d.stored.hasChoices
-	goesOn := d.resumes && known && !landed
-	if goesOn && waits {
-		d.saved, d.draft.text = saved.Text, saved.Text
-		d.write.urgency = duringRequest
-	}
-	d.recallChoices(note, goesOn)
-	if d.resumes && waits && !known && !landed {
-		d.offerUnmerged(saved.Text)
-	}
+	d.stored.stale = last.draft.Etag != "" || d.stored.hasChoices
+	d.stored.draft = last.draft.Etag
 	if d.resumes {
-		d.requests = note.Requests
-		if !note.TabsSince.IsZero() {
-			d.audience.since = note.TabsSince
-			d.audience.stay(tabStays)
-		}
-	}
-	if last.torn.Etag == now.Etag && d.file.Etag != now.Etag {
-		d.setCutOff(now)
-	}
-	if d.file.Etag != now.Etag {
-		d.look()
+		d.resume(last, note)
+	} else {
+		d.beginAnew(last, note)
 	}
 	return nil
+}
+
+// waiting returns the saves that the last owner had not written.
+func (d *Document) waiting(last lastRun) (State, bool) {
+	if last.draft.Etag == "" || last.draft.Etag == last.file.Etag {
+		return State{}, false
+	}
+	return d.find(last.draft.Etag)
+}
+
+// beginAnew takes the file as it is. It may be another one by now, so saves that never reached it only go to history.
+func (d *Document) beginAnew(last lastRun, note note) {
+	saved, waits := d.waiting(last)
+	if waits {
+		d.recordUnsaved(saved.Text)
+	}
+	if last.file.Etag == "" {
+		d.record(d.file, history.Version{Who: whoOpened})
+	} else if last.file.Etag != d.file.Etag || waits {
+		d.record(d.file, history.Version{Who: whoOutside})
+	}
+	d.saved, d.draft.text, d.stored.saved = d.file.Text, d.file.Text, d.file.Text
+	d.stored.noteIsStale = len(note.Requests) > 0
+	d.recallChoices(note, false)
+}
+
+// resume starts from where the last owner stopped, and takes in what has been written since.
+func (d *Document) resume(last lastRun, note note) {
+	now := d.file
+	file, known := d.find(last.file.Etag)
+	saved, waits := d.waiting(last)
+	// The last owner's last write may have reached the file, but not history.
+	wroteAll, wroteSaved := last.writing.Etag == now.Etag, waits && saved.Etag == now.Etag
+	switch {
+	case wroteAll || wroteSaved:
+		d.record(now, history.Version{Who: whoPage})
+		d.saved, d.draft.text, d.stored.saved = now.Text, now.Text, now.Text
+		d.recallChoices(note, !wroteAll)
+	case !known:
+		d.beginAnew(last, note)
+		if waits {
+			d.offerUnmerged(saved.Text)
+		}
+	default:
+		if !waits {
+			saved = file
+		}
+		d.file, d.saved, d.draft.text, d.stored.saved = file, saved.Text, saved.Text, saved.Text
+		d.write.hurry(duringRequest)
+		d.recallChoices(note, true)
+	}
+	d.requests = note.Requests
+	if !note.TabsSince.IsZero() {
+		d.audience.since = note.TabsSince
+		d.audience.stay(tabStays)
+	}
+	if d.file.Etag != now.Etag && last.torn.Etag == now.Etag {
+		d.setCutOff(now)
+	} else if d.file.Etag != now.Etag {
+		d.resuming = !note.TabsSince.IsZero()
+		d.look()
+		d.resuming = false
+	}
 }
 
 // Ending says what comes after an owner.
@@ -152,7 +172,6 @@ func (d *Document) finish(ending Ending) {
 		d.end(d.requests[0], false)
 	}
 	d.saveAutosaved(duringRequest)
-	d.write.retryAt = time.Time{}
 	d.settle()
 	if ending == Closed {
 		d.recordUnsaved(d.saved)

@@ -58,7 +58,7 @@ func (d *Document) Notice() {
 		d.mu.Unlock()
 		d.background(func() {
 			d.look()
-			d.write.retryAt = time.Time{} // what stood in the way may be what has changed
+			d.write.hurry(whenIdle) // what stood in the way may be what has changed
 		})
 	}()
 }
@@ -110,7 +110,7 @@ func (d *Document) lookAtWrite(next State) {
 		version.Torn = true
 		d.record(next, version)
 		if d.onDisk.writer == failed {
-			d.write.urgency = overAPart
+			d.write.hurry(overAPart)
 		} else {
 			d.creditRequests(next)
 		}

@@ -13,7 +13,7 @@ const (
 	// Raw writes that come quicker than this are a script's loop.
 	racingWithin = 300 * time.Millisecond
 	// Steps are forgotten beyond this many features, and read from history again when a write needs them.
-	keptFeatures = 1 << 15
+	keptFeatures, keptSteps = 1 << 13, 8
 	// The first raw write is compared with this much of history, and no write with more than the most.
 	firstSteps, firstBytes = 32, 4 << 20
 	mostSteps, mostBytes   = 4096, 1 << 30
@@ -35,6 +35,7 @@ func (d *Document) takeIn(next State) {
 		d.write.mergesBack = true
 	}
 	version := d.authorOfRawWrite(base.Etag)
+	version.Found = d.resuming
 	if verdict.Alone {
 		d.recordUnsaved(draft)
 		d.saved = previous.Text
@@ -69,13 +70,16 @@ func (d *Document) describe(next State) guess.Write {
 	}
 	size := max(len(next.Text), 1)
 	most := min(mostSteps, mostBytes/size)
-	for wanted := max(2, min(firstSteps, firstBytes/size)); ; wanted = min(most, 4*len(d.steps)) {
-		d.recallSteps(wanted)
+	if !d.stored.recalled {
+		d.stored.recalled = true
+		d.recallSteps(max(2, min(firstSteps, firstBytes/size)))
+	}
+	for {
 		write.Steps, write.Difference = d.steps, guess.Compare(d.file.Text, next.Text, d.steps)
-		// A write that lacks nearly all the steps in memory may lack earlier ones too.
-		if d.stored.allSteps || len(d.steps) >= most || 4*guess.Nearest(d.steps, write.Difference) < 3*len(d.steps) {
+		if d.stored.allSteps || len(d.steps) >= most || !write.MayBeOlder() {
 			break
 		}
+		d.recallSteps(min(most, 4*len(d.steps)))
 	}
 	for _, r := range d.requests {
 		write.Requests = append(write.Requests, guess.Request{ID: r.ID, Steps: d.stepsSince(r)})
@@ -95,7 +99,7 @@ func (d *Document) addStep(step guess.Step) {
 	d.steps = slices.Insert(d.steps, 0, step)
 	features := 0
 	for i, step := range d.steps {
-		if features += 1 + len(step.Difference); features > keptFeatures && i > 2 {
+		if features += 1 + len(step.Difference); features > keptFeatures && i >= keptSteps {
 			d.steps, d.stored.allSteps = slices.Delete(d.steps, i, len(d.steps)), false
 			break
 		}
@@ -132,10 +136,11 @@ func (d *Document) recallSteps(wanted int) {
 
 func stepOf(from string, version history.Version, difference guess.Difference) guess.Step {
 	step := guess.Step{From: from, By: guess.Person, Time: version.Time, Difference: difference}
-	switch version.Who {
-	case whoProgram:
+	switch {
+	case version.Found:
+	case version.Who == whoProgram:
 		step.By, step.Request = guess.Program, version.Request
-	case whoOutside, whoOpened:
+	case version.Who == whoOutside, version.Who == whoOpened:
 		step.By = guess.Outside
 	}
 	return step

@@ -61,7 +61,7 @@ func (d *Document) end(ended *request, ok bool) {
 	d.look()
 	switch last := len(d.requests) == 1; {
 	case d.onDisk.condition == cutOff && !ok && !ended.foundCutOff:
-		d.write.urgency = overAPart
+		d.write.hurry(overAPart)
 	case d.onDisk.condition != beingWritten:
 	case last && ok && d.onDisk.writer == running:
 		d.onDisk.writer, d.onDisk.deadline = succeeded, time.Time{}

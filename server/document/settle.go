@@ -41,6 +41,11 @@ type pendingWrite struct {
 	lastRaw time.Time
 }
 
+// hurry has the next settle try the write, with at least that urgency.
+func (w *pendingWrite) hurry(urgency urgency) {
+	w.urgency, w.retryAt = max(w.urgency, urgency), time.Time{}
+}
+
 // settle ends every operation: it writes what is due, keeps in history what is not in the file,
 // tells the views, and sets the timer. It does nothing when nothing has changed.
 func (d *Document) settle() {
@@ -74,6 +79,9 @@ func (d *Document) writeSaved() {
 	next, err := d.replaceFile(func() (State, error) {
 		if d.onDisk.condition == cutOff && d.write.urgency < overAPart {
 			return State{}, d.onDisk.problem
+		}
+		if d.stored.draft != "" {
+			d.store() // or a crash right after the write would bring back older saves on top of it
 		}
 		return d.file.withText(d.saved), nil
 	})
@@ -131,10 +139,6 @@ func (d *Document) replaceFile(compose func() (State, error)) (State, error) {
 func (d *Document) replace(next State) error {
 	if len(next.Raw) > markup.MaxSize {
 		return fmt.Errorf("%s can't be saved: %w", d.name(), ErrTooLarge)
-	}
-	if d.stored.draft != "" && d.stored.draft != next.Etag {
-		// Otherwise a crash right after the write would bring back the older draft on top of it.
-		d.record(next, history.Version{Who: whoWriting, Hidden: true})
 	}
 	if err := d.secure(); err != nil {
 		return err

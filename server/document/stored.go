@@ -26,9 +26,9 @@ type stored struct {
 	// hasChoices and tabsSince are as in the note.
 	hasChoices bool
 	tabsSince  time.Time
-	// allSteps is set when history has no steps beyond those in memory.
-	allSteps bool
-	losses   string
+	// recalled is set once steps have been read from history, and allSteps when it has no more.
+	recalled, allSteps bool
+	losses             string
 }
 
 // note is the part of the owner's memory that is no version.
@@ -126,7 +126,7 @@ func (d *Document) secure() error {
 		d.stored.losses = losses
 		if _, found := d.findInHistory(d.file.Etag); !found {
 			d.record(d.file, history.Version{Who: whoOpened})
-			d.steps, d.stored.allSteps = nil, false
+			d.steps, d.stored.allSteps = nil, true
 		}
 		d.stored.stale, d.stored.noteIsStale = true, true
 		d.store()

@@ -82,7 +82,7 @@ func (d *Document) Join(j Joining) (*Tab, error) {
 		}
 		d.audience.tabs[t] = struct{}{}
 		if !t.viewer {
-			d.audience.stay(0)
+			d.audience.arrive(j.Run != "")
 		}
 		return nil
 	})

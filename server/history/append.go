@@ -8,13 +8,18 @@ import (
 // rereadAfter is how long versions go on being added to a chain that has not been read back.
 const rereadAfter = 10 * time.Minute
 
-// Append adds versions to a file's history, all or none, durably, and prunes old
-// ones. It sets each entry's Number and Size, which a caller that passes a slice
-// can read. previous is the content last appended, if the caller has it at hand;
+// Commit adds versions to a file's history and, unless note is nil, replaces its note: all or
+// nothing, durably. It prunes old versions, and sets each entry's Number and Size, which a caller
+// that passes a slice can read. previous is the content last added, if the caller has it at hand;
 // anything else, or nil, only costs a read.
-func (s *Store) Append(path string, previous []byte, entries ...Entry) error {
+func (s *Store) Commit(path string, previous []byte, note *[]byte, entries ...Entry) error {
 	if len(entries) == 0 {
-		return nil
+		return s.change(path, func(f *file) error {
+			if note != nil {
+				f.setNote(*note)
+			}
+			return nil
+		})
 	}
 	return s.use(func(found *findings) error {
 		blobs := blobWriter{db: s.db, encoders: &s.encoders}
@@ -34,6 +39,9 @@ func (s *Store) Append(path string, previous []byte, entries ...Entry) error {
 		err = updateFile(s.db, path, found, func(f *file) error {
 			if err := f.add(entries, records); err != nil {
 				return err
+			}
+			if note != nil {
+				f.setNote(*note)
 			}
 			f.prune(time.Now())
 			return blobs.finish(f.root)

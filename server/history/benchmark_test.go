@@ -23,10 +23,10 @@ func BenchmarkAppend(b *testing.B) {
 		} {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
 				store, before, after := open(b, b.TempDir()), text, edited
-				must(b, store.Append(page, nil, entry(before)))
+				must(b, store.Commit(page, nil, nil, entry(before)))
 				b.ReportAllocs()
 				for b.Loop() {
-					must(b, store.Append(page, before, history.Entry{Version: history.Version{Time: time.Now()}, Content: after}))
+					must(b, store.Commit(page, before, nil, history.Entry{Version: history.Version{Time: time.Now()}, Content: after}))
 					before, after = after, before
 				}
 			})
@@ -40,7 +40,7 @@ func BenchmarkRead(b *testing.B) {
 	text := prose(random, 500_000)
 	for range 256 {
 		text = insertWord(random, text)
-		must(b, store.Append(page, nil, entry(text)))
+		must(b, store.Commit(page, nil, nil, entry(text)))
 	}
 	for b.Loop() {
 		_, err := store.Read(page, 256)
@@ -53,7 +53,7 @@ func tenThousandVersions(b *testing.B) (dir string) {
 	dir = b.TempDir()
 	store := open(b, dir)
 	for range 10 {
-		must(b, store.Append(page, nil, aged(1000, 0, false)...))
+		must(b, store.Commit(page, nil, nil, aged(1000, 0, false)...))
 	}
 	must(b, store.Close())
 	return dir

@@ -22,7 +22,7 @@ type chunk struct {
 	frame       []byte
 }
 
-// A blobWriter writes the blobs of one Append. Only large ones need commits of their own.
+// A blobWriter writes the blobs of one Commit. Only large ones need commits of their own.
 type blobWriter struct {
 	db       *safebolt.DB
 	encoders *sync.Pool

@@ -23,9 +23,9 @@ func twoFiles(t *testing.T) (dir string, entries []history.Entry) {
 	t.Helper()
 	dir, entries = t.TempDir(), aged(40, 0, false)
 	store := open(t, dir)
-	must(t, store.Append(page, nil, entries...))
-	must(t, store.Append(other, nil, aged(3, 0, false)...))
-	must(t, store.SetNote(page, []byte(`{"open":["request"]}`)))
+	must(t, store.Commit(page, nil, nil, entries...))
+	must(t, store.Commit(other, nil, nil, aged(3, 0, false)...))
+	must(t, store.Commit(page, nil, new([]byte(`{"open":["request"]}`))))
 	must(t, store.Close())
 	return dir, entries
 }
@@ -128,10 +128,10 @@ func TestNewVersionsDoNotBuildOnDamageForLong(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir, text := t.TempDir(), randomBytes(4000)
 		store := open(t, dir)
-		must(t, store.Append(page, nil, entry(text)))
+		must(t, store.Commit(page, nil, nil, entry(text)))
 		overwriteStore(t, dir, bytes.ReplaceAll(readStore(t, dir), text[100:120], make([]byte, 20)))
 		time.Sleep(11 * time.Minute) // The clock is a fake one.
-		must(t, store.Append(page, text, entry(append(text, '!'))))
+		must(t, store.Commit(page, text, nil, entry(append(text, '!'))))
 		_, err := store.Read(page, 2)
 		must(t, err)
 		if !strings.Contains(store.Damage(), "1 version ") {
@@ -157,12 +157,12 @@ func TestDamageChangesWhenMoreIsLost(t *testing.T) {
 func TestPruningPassesDamage(t *testing.T) {
 	dir := t.TempDir()
 	store := open(t, dir)
-	must(t, store.Append(page, nil, aged(20, 90, false)...))
+	must(t, store.Commit(page, nil, nil, aged(20, 90, false)...))
 	must(t, store.Close())
 	spoil(t, dir, 0x1F, "files", page, "labels", number(1))
 	spoil(t, dir, 0x1F, "files", page, "records", number(2))
 	store = open(t, dir)
-	must(t, store.Append(page, nil, aged(20, 0, false)...))
+	must(t, store.Commit(page, nil, nil, aged(20, 0, false)...))
 	wantIntact(t, store, page, 20)
 	wantSound(t, dir)
 }
@@ -209,7 +209,7 @@ func TestBrokenStructureIsRebuiltWithNoLoss(t *testing.T) {
 				t.Errorf("the check says %+v, %v", report, err)
 			}
 			store, next := open(t, dir), aged(1, 0, false)
-			must(t, store.Append(page, nil, next...))
+			must(t, store.Commit(page, nil, nil, next...))
 			if lost := unreadable(t, store, entries); lost != nil || next[0].Number != 41 {
 				t.Errorf("lost %v, and went on with version %d", lost, next[0].Number)
 			}
@@ -254,7 +254,7 @@ func TestCheckingAStoreInUseFindsNoFalseDamage(t *testing.T) {
 	go func() {
 		var err error
 		for _, e := range aged(200, 0, false) {
-			err = errors.Join(err, store.Append(page, nil, e))
+			err = errors.Join(err, store.Commit(page, nil, nil, e))
 		}
 		done <- err
 	}()

@@ -137,11 +137,6 @@ func (f *file) adopt(other *file) error {
 		}
 		l := other.describe(number)
 		l.Number += shift
-		if l.Undoes >= other.first {
-			l.Undoes += shift
-		} else if shift != 0 {
-			l.Undoes = 0 // That version is gone, and its number may be another's now.
-		}
 		if err := f.putLabel(l); err != nil {
 			return err
 		}

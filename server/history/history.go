@@ -36,8 +36,8 @@ type Version struct {
 	Command string `json:"command,omitempty"`
 	Request string `json:"request,omitempty"`
 	Text    string `json:"text,omitempty"`
-	// Undoes is the number of the version that an undo takes back.
-	Undoes int `json:"undoes,omitempty"`
+	// Found marks a write that was found at a start, and may be a save that a crash kept out of history.
+	Found bool `json:"found,omitempty"`
 }
 
 // Entry is a version to append.
@@ -130,14 +130,6 @@ func (s *Store) Rename(from, to string) error {
 		err := target.adopt(source)
 		target.root.Bucket(filesBucket).Delete([]byte(from))
 		return err
-	})
-}
-
-// SetNote durably keeps one small value for a file. nil deletes it.
-func (s *Store) SetNote(path string, note []byte) error {
-	return s.change(path, func(f *file) error {
-		f.setNote(note)
-		return nil
 	})
 }
 

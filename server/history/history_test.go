@@ -136,7 +136,7 @@ func TestRandomEditsReadBackWhateverTheHint(t *testing.T) {
 			}
 			entries = append(entries, entry(text))
 		}
-		must(t, store.Append(page, hint, entries...))
+		must(t, store.Commit(page, hint, nil, entries...))
 	}
 	must(t, store.Close())
 	wantIntact(t, open(t, dir), page, 280)
@@ -160,7 +160,7 @@ func TestSmallChangesTakeLittleDisk(t *testing.T) {
 				for range c.words {
 					text = insertWord(random, text)
 				}
-				must(t, store.Append(page, previous, entry(text)))
+				must(t, store.Commit(page, previous, nil, entry(text)))
 			}
 			last, err := store.Read(page, 500)
 			must(t, err)
@@ -174,7 +174,7 @@ func TestSmallChangesTakeLittleDisk(t *testing.T) {
 
 func TestAVersionLargerThanOneCommit(t *testing.T) {
 	store, noise := open(t, t.TempDir()), randomBytes(5<<20)
-	must(t, store.Append(page, nil, entry(noise[:3<<20]), entry(noise), entry(noise[1<<20:])))
+	must(t, store.Commit(page, nil, nil, entry(noise[:3<<20]), entry(noise), entry(noise[1<<20:])))
 	wantIntact(t, store, page, 3)
 }
 
@@ -204,7 +204,7 @@ func TestRetention(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			store := open(t, t.TempDir())
 			for batch := range slices.Chunk(c.entries, 7) {
-				must(t, store.Append(page, nil, batch...))
+				must(t, store.Commit(page, nil, nil, batch...))
 			}
 			wantIntact(t, store, page, c.kept)
 			if _, err := store.Read(page, len(c.entries)-c.kept); !errors.Is(err, history.ErrNoVersion) {
@@ -220,7 +220,7 @@ func TestPruningFreesRoom(t *testing.T) {
 	for range 200 {
 		e := entry(prose(random, 30_000))
 		e.Time = e.Time.AddDate(-1, 0, 0)
-		must(t, store.Append(page, nil, e))
+		must(t, store.Commit(page, nil, nil, e))
 	}
 	if size := storeSize(t, dir); size > 40*30_000 {
 		t.Fatalf("20 versions take %d bytes", size)
@@ -230,7 +230,7 @@ func TestPruningFreesRoom(t *testing.T) {
 
 func TestUpdateKeepsTheContent(t *testing.T) {
 	store := open(t, t.TempDir())
-	must(t, store.Append(page, nil, aged(2, 0, true)...))
+	must(t, store.Commit(page, nil, nil, aged(2, 0, true)...))
 	want := versions(t, store, page)[1]
 	want.Hidden, want.Who, want.Text = false, "program", "tidy up"
 	relabelled := want
@@ -248,8 +248,8 @@ func TestUpdateKeepsTheContent(t *testing.T) {
 func TestRenameCarriesHistoryAndNote(t *testing.T) {
 	store := open(t, t.TempDir())
 	long := "/" + strings.Repeat("folder/", 500) + "\xff.html"
-	must(t, store.Append(page, nil, aged(30, 90, false)...))
-	must(t, store.SetNote(page, []byte("note")))
+	must(t, store.Commit(page, nil, nil, aged(30, 90, false)...))
+	must(t, store.Commit(page, nil, new([]byte("note"))))
 	must(t, store.Rename(page, long))
 	must(t, store.Rename(long, long))
 	must(t, store.Rename("/never/seen", long))
@@ -260,30 +260,19 @@ func TestRenameCarriesHistoryAndNote(t *testing.T) {
 		t.Errorf("the newest became number %d", newest.Number)
 	}
 
-	must(t, store.Append(page, nil, entry([]byte("another file"))))
+	must(t, store.Commit(page, nil, nil, entry([]byte("another file"))))
 	must(t, store.Rename(long, page))
 	if got := versions(t, store, page)[0]; got.Etag != newest.Etag {
 		t.Errorf("the newest is %+v", got)
 	}
-	must(t, store.Append(page, nil, aged(1, 0, false)...))
+	must(t, store.Commit(page, nil, nil, aged(1, 0, false)...))
 	wantIntact(t, store, page, 22)
 	if note, err := store.Note(page); string(note) != "note" {
 		t.Errorf("the note is %q: %v", note, err)
 	}
-	must(t, store.SetNote(page, nil))
+	must(t, store.Commit(page, nil, new([]byte)))
 	if note, err := store.Note(page); note != nil || err != nil {
 		t.Errorf("the deleted note is %q: %v", note, err)
-	}
-}
-
-func TestRenameKeepsWhatAnUndoTakesBack(t *testing.T) {
-	store, entries := open(t, t.TempDir()), aged(3, 0, false)
-	entries[2].Undoes = 2
-	must(t, store.Append("/moved.html", nil, entries...))
-	must(t, store.Append(page, nil, aged(5, 0, false)...))
-	must(t, store.Rename("/moved.html", page))
-	if undo := versions(t, store, page)[0]; undo.Number != 8 || undo.Undoes != 7 {
-		t.Errorf("version %d takes back %d", undo.Number, undo.Undoes)
 	}
 }
 
@@ -293,7 +282,7 @@ func TestConcurrentUse(t *testing.T) {
 	for range 4 {
 		writers.Go(func() {
 			for _, e := range aged(10, 0, false) {
-				if err := store.Append(page, nil, e); err != nil {
+				if err := store.Commit(page, nil, nil, e); err != nil {
 					t.Error(err)
 				}
 			}
@@ -311,7 +300,7 @@ func FuzzAnyTwoVersions(f *testing.F) {
 	store, runs := open(f, f.TempDir()), 0
 	f.Fuzz(func(t *testing.T, before, after []byte) {
 		runs++
-		must(t, store.Append(fmt.Sprint(runs), nil, entry(before), entry(after), entry(slices.Concat(after, before))))
+		must(t, store.Commit(fmt.Sprint(runs), nil, nil, entry(before), entry(after), entry(slices.Concat(after, before))))
 		wantIntact(t, store, fmt.Sprint(runs), 3)
 	})
 }

@@ -51,13 +51,13 @@ func TestMovingCostsAboutTheSizeOfTheMove(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir, text := t.TempDir(), bytes.Join(c.parts, nil)
 			store := open(t, dir)
-			must(t, store.Append(page, nil, entry(text)))
+			must(t, store.Commit(page, nil, nil, entry(text)))
 			start := storeSize(t, dir)
 			for range c.rounds {
 				previous := text
 				c.parts = c.move(c.parts)
 				text = insertWord(random, bytes.Join(c.parts, nil))
-				must(t, store.Append(page, previous, entry(text)))
+				must(t, store.Commit(page, previous, nil, entry(text)))
 			}
 			grown := storeSize(t, dir) - start
 			if t.Logf("%d moves in a page of %d bytes took %d bytes", c.rounds, len(text), grown); grown > c.most {
@@ -80,7 +80,7 @@ func TestTheFirstMoveRaisesTheFormat(t *testing.T) {
 		{slices.Concat(text[9000:], text[:5000]), "2"},
 	} {
 		store := open(t, dir)
-		must(t, store.Append(page, nil, entry(step.text)))
+		must(t, store.Commit(page, nil, nil, entry(step.text)))
 		must(t, store.Close())
 		if got := formatOf(t, dir); got != step.format {
 			t.Fatalf("format %s, want %s", got, step.format)

@@ -63,14 +63,6 @@ func (s *Store) Close() error {
 	return errors.Join(s.release(), s.lock.Unlock())
 }
 
-// SetAside returns where a damaged store was moved since Open began, or "".
-// Damage may come to light in any call.
-func (s *Store) SetAside() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.toll.aside
-}
-
 // Damage tells the person what has been lost since Open began, or is "". It
 // changes whenever more is lost, which any call may find. It never waits.
 func (s *Store) Damage() string {

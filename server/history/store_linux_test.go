@@ -26,7 +26,7 @@ func TestStoreCutOffWhileOpen(t *testing.T) {
 		dir := folderWith(t, sample(t))
 		store := open(t, dir)
 		must(t, os.Truncate(storeFile(dir), size))
-		must(t, store.Append(page, nil, aged(1, 0, false)...))
+		must(t, store.Commit(page, nil, nil, aged(1, 0, false)...))
 		wantIntact(t, store, page, 1)
 		if store.Damage() == "" {
 			t.Error("the damage went unreported")
@@ -47,17 +47,17 @@ func smallDisk(t *testing.T) string {
 func TestFullDiskLosesNothing(t *testing.T) {
 	dir, noise := smallDisk(t), randomBytes(6<<20)
 	store := open(t, dir)
-	must(t, store.Append(page, nil, aged(3, 0, false)...))
+	must(t, store.Commit(page, nil, nil, aged(3, 0, false)...))
 
-	err := store.Append(page, nil, entry([]byte("small")), entry(noise))
+	err := store.Commit(page, nil, nil, entry([]byte("small")), entry(noise))
 	if err == nil || !strings.Contains(err.Error(), "no space left on device") || store.Damage() != "" {
 		t.Fatalf("got %v", err)
 	}
 	wantIntact(t, store, page, 3)
 
 	// This fits only in the room that the failed write took.
-	must(t, store.Append(page, nil, entry(noise[:1<<20])))
-	must(t, store.Append(page, nil, entry(noise[1<<20:5<<19])))
+	must(t, store.Commit(page, nil, nil, entry(noise[:1<<20])))
+	must(t, store.Commit(page, nil, nil, entry(noise[1<<20:5<<19])))
 	wantIntact(t, store, page, 5)
 	wantSound(t, dir)
 }
@@ -65,7 +65,7 @@ func TestFullDiskLosesNothing(t *testing.T) {
 func TestSavingGoesOnWithNoRoomForARebuild(t *testing.T) {
 	dir := smallDisk(t)
 	store := open(t, dir)
-	must(t, store.Append(page, nil, entry(randomBytes(5<<19))))
+	must(t, store.Commit(page, nil, nil, entry(randomBytes(5<<19))))
 	must(t, store.Close())
 	if _, err := history.Repair(dir); err == nil {
 		t.Fatal("a repair that has no room must leave a usable store alone")
@@ -75,7 +75,7 @@ func TestSavingGoesOnWithNoRoomForARebuild(t *testing.T) {
 
 	overwriteStore(t, dir, make([]byte, pageSize))
 	damaged := readStore(t, dir)
-	must(t, store.Append(page, nil, aged(2, 0, false)...))
+	must(t, store.Commit(page, nil, nil, aged(2, 0, false)...))
 	wantIntact(t, store, page, 2)
 	wantSetAside(t, store, dir, damaged)
 	if !strings.Contains(store.Damage(), "no space left on device") {

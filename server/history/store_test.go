@@ -56,7 +56,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 	if note, err := store.Note(page); string(note) != `{"open":[]}` {
 		t.Errorf("the note is %q: %v", note, err)
 	}
-	must(t, store.Append(page, nil, aged(1, 0, false)...))
+	must(t, store.Commit(page, nil, nil, aged(1, 0, false)...))
 	wantIntact(t, store, page, 5)
 	if store.Damage() != "" {
 		t.Error(store.Damage())
@@ -92,7 +92,7 @@ func TestAStoreInUseIsNotDamaged(t *testing.T) {
 func TestClosedStoreRefuses(t *testing.T) {
 	store := open(t, t.TempDir())
 	must(t, store.Close())
-	if err := store.SetNote(page, nil); !errors.Is(err, os.ErrClosed) {
+	if err := store.Commit(page, nil, new([]byte)); !errors.Is(err, os.ErrClosed) {
 		t.Fatalf("got %v", err)
 	}
 }
@@ -122,7 +122,7 @@ func TestAStoreWithNothingLeftGivesWayToANewOne(t *testing.T) {
 			dir := folderWith(t, damaged)
 			store := open(t, dir)
 			wantSetAside(t, store, dir, damaged)
-			must(t, store.Append(page, nil, aged(1, 0, false)...))
+			must(t, store.Commit(page, nil, nil, aged(1, 0, false)...))
 			wantIntact(t, store, page, 1)
 		})
 	}

@@ -65,13 +65,13 @@ func severalFiles(t *testing.T) specimen {
 	dir, random := t.TempDir(), seeded()
 	store := open(t, dir)
 	long, pruned, large := aged(160, 0, false), aged(80, 90, false), prose(random, 20_000)
-	must(t, store.Append("/short.html", nil, entry([]byte("<p>One</p>")), entry([]byte("<p>Two</p>"))))
+	must(t, store.Commit("/short.html", nil, nil, entry([]byte("<p>One</p>")), entry([]byte("<p>Two</p>"))))
 	for round := range 8 {
-		must(t, store.Append("/pruned.html", nil, pruned[10*round:][:10]...))
+		must(t, store.Commit("/pruned.html", nil, nil, pruned[10*round:][:10]...))
 		large = slices.Concat(large[15_000:], prose(random, 3000), large[:12_000])
-		must(t, store.Append("/large.html", nil, entry(large)))
-		must(t, store.SetNote("/large.html", fmt.Appendf(nil, `{"round":%d}`, round)))
-		must(t, store.Append(page, nil, long[20*round:][:20]...))
+		must(t, store.Commit("/large.html", nil, nil, entry(large)))
+		must(t, store.Commit("/large.html", nil, new(fmt.Appendf(nil, `{"round":%d}`, round))))
+		must(t, store.Commit(page, nil, nil, long[20*round:][:20]...))
 	}
 	must(t, store.Close())
 	return specimenOf(t, dir, page, "/short.html", "/pruned.html", "/large.html")
@@ -214,8 +214,8 @@ func (f *specimenFile) saveAndRead(t *testing.T, store *history.Store, path stri
 	next[0].Hidden = true // So that it pushes no old version out.
 	_, err := store.Note(path)
 	must(t, err)
-	must(t, store.Append(path, previous, next...))
-	must(t, store.SetNote(path, []byte("next")))
+	must(t, store.Commit(path, previous, nil, next...))
+	must(t, store.Commit(path, nil, new([]byte("next"))))
 	if got, err := store.Read(path, next[0].Number); err != nil || !bytes.Equal(got, next[0].Content) {
 		t.Fatalf("the new version of %s reads wrong: %v", path, err)
 	}

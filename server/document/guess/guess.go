@@ -78,11 +78,7 @@ type Verdict struct {
 
 // Judge decides on a write.
 func Judge(w Write) Verdict {
-	back := slices.IndexFunc(w.Steps, func(s Step) bool { return s.From == w.Etag }) + 1
-	exact := back > 0
-	if !exact {
-		back = Nearest(w.Steps, w.Difference)
-	}
+	back, exact := w.stepsLacking()
 	lacking := w.Steps[:back]
 	typed := slices.ContainsFunc(lacking, func(s Step) bool { return s.By == Person && w.inTabsTime(s) })
 	// A program may well run git while the person types, so a request's word counts for more.
@@ -94,6 +90,20 @@ func Judge(w Write) Verdict {
 		return w.standsAlone(back, slices.ContainsFunc(lacking, func(s Step) bool { return s.By != Outside }))
 	}
 	return w.buildsOn(back)
+}
+
+// stepsLacking counts the steps that the write was made without, and reports whether it is exactly the state before them.
+func (w Write) stepsLacking() (back int, exact bool) {
+	if i := slices.IndexFunc(w.Steps, func(s Step) bool { return s.From == w.Etag }); i >= 0 {
+		return i + 1, true
+	}
+	return Nearest(w.Steps, w.Difference), false
+}
+
+// MayBeOlder reports whether the write lacks nearly all the Steps, so that it may lack earlier ones too.
+func (w Write) MayBeOlder() bool {
+	back, exact := w.stepsLacking()
+	return !exact && back > 0 && 4*back >= 3*len(w.Steps)
 }
 
 // standsAlone lets a write stand byte for byte, and offers back what went with it if that matters.
@@ -122,12 +132,17 @@ func (w Write) buildsOn(back int) Verdict {
 		return w.withDoubts(Verdict{Base: base}, 0)
 	}
 	o := overlapOf(older, w.Previous, w.Text)
-	if seen := slices.IndexFunc(w.Steps[:back], func(s Step) bool { return w.Difference.keepsWordsOf(s.Difference) }); o.similar && seen >= 0 {
+	if seen := slices.IndexFunc(w.Steps[:back], func(s Step) bool { return w.Difference.keepsMostOf(s.Difference) }); o.similar && seen >= 0 {
 		return w.buildsOn(Nearest(w.Steps[:seen], w.Difference))
 	}
 
 	verdict := Verdict{Base: base, Unsure: w.mayHaveSeen(unseen) || bytes.Equal(older, w.Text)}
 	switch {
+	case o.similar && (unseen > 0 || o.apart > 0):
+		// It reads like a rewording of what it lacks, so merging that back would say it twice.
+		return Verdict{Base: w.Previous, Offer: withWordsBack(older, w.Previous, w.Text)}
+	case o.similar:
+		return Verdict{Base: w.Previous}
 	case unseen > 0 && !w.mergesBack(unseen, o):
 		return Verdict{Base: w.Previous, Offer: w.mergedBack(back, w.Previous)}
 	case unseen == back:

@@ -5,9 +5,8 @@ import "slices"
 // Nearest returns how many of the steps, which come newest first, a text was edited without.
 // The text is given by its difference from the state after them. A tie goes to the newer state.
 func Nearest(steps []Step, text Difference) (back int) {
-	// Only a step that the text undoes in some way can bring it nearer.
-	for len(steps) > 0 && !text.opposes(steps[len(steps)-1].Difference) {
-		steps = steps[:len(steps)-1]
+	if !slices.ContainsFunc(steps, func(s Step) bool { return text.opposes(s.Difference) }) {
+		return 0 // it takes nothing back
 	}
 	candidate := Difference{}
 	distance, least := 0, 0
@@ -72,12 +71,17 @@ func (d Difference) undoesWordsOf(step Difference) bool {
 	return true
 }
 
-// keepsWordsOf reports whether d leaves any word that the step added.
-func (d Difference) keepsWordsOf(step Difference) bool {
+// keepsMostOf reports whether d leaves more than half of what a step added.
+func (d Difference) keepsMostOf(step Difference) bool {
+	balance := 0
 	for f, count := range step {
-		if !f.isLink() && count > 0 && count+d[f] > 0 {
-			return true
+		switch {
+		case count < 0:
+		case count+d[f] > 0:
+			balance += f.weight()
+		default:
+			balance -= f.weight()
 		}
 	}
-	return false
+	return balance > 0
 }

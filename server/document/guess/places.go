@@ -48,7 +48,7 @@ func touching(text []byte, passages []merge.Passage, p merge.Passage) []merge.Pa
 	return passages[first:end]
 }
 
-// resembles reports whether the passages bring a third of the words of source.
+// resembles reports whether the passages bring a third of the words of source, by their length.
 func resembles(source []byte, passages []merge.Passage) bool {
 	brought := map[string]bool{}
 	for _, p := range passages {
@@ -59,9 +59,9 @@ func resembles(source []byte, passages []merge.Passage) bool {
 		if inTag || len(word) == 1 {
 			return
 		}
-		words++
+		words += len(word)
 		if brought[string(word)] {
-			shared++
+			shared += len(word)
 		}
 	})
 	return shared > 0 && 3*shared >= words
