@@ -1,9 +1,21 @@
 // Bundles the browser code into dist, or into the folder given as the only argument.
 import { readFile } from "node:fs/promises";
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { build, transform } from "esbuild";
 
 const assets = import.meta.dirname;
+const outdir = resolve(process.argv[2] ?? resolve(assets, "dist"));
+
+/** The parts of the runtime that load only when they are needed, and their entry points. See runtime/parts.ts. */
+const parts = {
+  conflicts: "conflicts/index",
+  editor: "editable/index",
+  markdown: "answer/lex",
+  wire: "requests",
+};
+
+/** Modules that parts take from the core, which lists them too. Any other module is copied into each part that uses it. */
+const shared = ["parts", "ui/layer", "ui/notice"];
 
 /** Gives an imported style sheet as its minified text. */
 const cssAsText = {
@@ -16,8 +28,29 @@ const cssAsText = {
   },
 };
 
-await build({
+/** Turns a part's imports of the core, and of other parts, into calls of `require`. */
+const linkParts = {
+  name: "link-parts",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\.?\// }, ({ path, resolveDir, kind }) => {
+      const module = relative(resolve(assets, "runtime"), resolve(resolveDir, path)).replaceAll("\\", "/");
+      const name = shared.includes(module) ? module : Object.keys(parts).find((part) => parts[part] === module);
+      return name && kind !== "entry-point" ? { path: name, external: true } : undefined;
+    });
+  },
+};
+
+const common = {
   absWorkingDir: assets,
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  legalComments: "eof",
+  logLevel: "warning",
+};
+
+await build({
+  ...common,
   entryPoints: {
     clay: "runtime/clay.ts",
     "sync-worker": "runtime/sync-worker.ts",
@@ -25,13 +58,20 @@ await build({
     history: "pages/scripts/history.ts",
     icon: "icons/idle.svg",
   },
-  outdir: resolve(process.argv[2] ?? resolve(assets, "dist")),
-  bundle: true,
-  minify: true,
+  outdir,
   format: "iife",
-  target: "es2022",
-  legalComments: "eof",
   loader: { ".svg": "copy" },
   plugins: [cssAsText],
-  logLevel: "warning",
 });
+
+for (const [name, entry] of Object.entries(parts)) {
+  await build({
+    ...common,
+    entryPoints: [`runtime/${entry}.ts`],
+    outfile: resolve(outdir, "parts", `${name}.js`),
+    format: "cjs",
+    banner: { js: `(self[Symbol.for("htmlclay.parts")]??={}).${name}=(module,require)=>{` },
+    footer: { js: "};" },
+    plugins: [cssAsText, linkParts],
+  });
+}

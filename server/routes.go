@@ -1,18 +1,13 @@
 package server
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io/fs"
 	"log/slog"
 	"net/http"
-	"sync"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"htmlclay/assets"
 	"htmlclay/server/compat"
 	"htmlclay/server/control"
 	"htmlclay/server/document"
@@ -23,7 +18,8 @@ import (
 // siteRoutes serves the hostname of a folder.
 func (s *Server) siteRoutes() http.Handler {
 	e := newRouter()
-	e.GET("/_/clay.js", bundle("clay.js"))
+	e.GET("/_/clay.js", serveRuntime)
+	e.GET("/_/parts/:name", servePart)
 	e.GET("/_/socket", s.serveSocket, onlyOwnSockets)
 
 	e.GET("/_/meta", serveCapabilities)
@@ -40,7 +36,7 @@ func (s *Server) siteRoutes() http.Handler {
 
 	e.GET("/_/sync", s.serveSync, onlyOwnPages)
 	e.POST("/_/sync", s.serveRelay, onlyOwnPages)
-	e.GET("/_/sync/worker.js", bundle("sync-worker.js"))
+	e.GET("/_/sync/worker.js", script("sync-worker.js"))
 	e.GET("/_/live-sync/stream", s.serveSync, onlyOwnPages)
 	e.POST("/_/live-sync/save", s.serveRelay, onlyOwnPages)
 
@@ -75,23 +71,6 @@ func withAnchor(r *http.Request, anchor string) *http.Request {
 func anchorOf(r *http.Request) string {
 	anchor, _ := r.Context().Value(anchorKey{}).(string)
 	return anchor
-}
-
-// bundle serves a script of ours, which browsers revalidate rather than fetch again.
-func bundle(name string) echo.HandlerFunc {
-	load := sync.OnceValues(func() ([]byte, string) {
-		script, _ := fs.ReadFile(assets.Dist, name)
-		return script, `"` + history.Etag(script) + `"`
-	})
-	return func(c echo.Context) error {
-		script, etag := load()
-		header := c.Response().Header()
-		header.Set("Cache-Control", "no-cache")
-		header.Set("Content-Type", "text/javascript; charset=utf-8")
-		header.Set("Etag", etag)
-		http.ServeContent(c.Response(), c.Request(), name, time.Time{}, bytes.NewReader(script))
-		return nil
-	}
 }
 
 var errorCodes = map[int]string{

@@ -137,7 +137,9 @@ test("an answer's markup stays text, and nothing remote loads", async ({ app, pa
   expect(await texts(page, "p")).toEqual([...raw, "a b c vbscript:d Image: e", "Image: chart mail "]);
   expect(await texts(page, "a")).toEqual(["Image: chart", "mail"]);
   await expect(page.locator("#out img")).toHaveAttribute("alt", "own");
-  await expect.poll(() => requested).toEqual([new URL("own.png", page.url()).href]);
+  await expect
+    .poll(() => requested.filter((url) => !url.includes("/_/")))
+    .toEqual([new URL("own.png", page.url()).href]);
 });
 
 test("half-written markup is tidied while it streams, and a selection holds", async ({ app, page }) => {

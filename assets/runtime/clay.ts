@@ -1,19 +1,19 @@
 /** The page runtime, served as /_/clay.js: our own implementation of the ClayJS page API. */
 
-import { startAsk } from "./ask";
-import { startEditable } from "./editable";
 import { dispatch } from "./emitter";
 import { captureWhileParsing } from "./frozen";
 import type { SaveResult } from "./host";
+import { loadedPart, loadPart } from "./parts";
 import { restorePlace } from "./scripts";
 import { Session } from "./session";
-import { createWire } from "./wire";
 
 declare global {
   interface Window {
     clayEditMode?: boolean;
   }
 }
+
+const RETRY_MS = 1000;
 
 const root = document.documentElement;
 const script = document.currentScript as HTMLScriptElement | null;
@@ -51,6 +51,22 @@ function when(state: "interactive" | "complete", run: () => void): void {
   else addEventListener("pageshow", run, { once: true }); // after every load listener
 }
 
+/** Resolves once the `editable` elements that the page has now can be typed in. */
+async function startEditorWhenNeeded(session: Session): Promise<void> {
+  const check = async (): Promise<void> => {
+    if (!document.querySelector("[editable]")) return;
+    observer.disconnect();
+    try {
+      (loadedPart("editor") ?? (await loadPart("editor"))).startEditable(session);
+    } catch {
+      setTimeout(check, RETRY_MS);
+    }
+  };
+  const observer = new MutationObserver(check);
+  observer.observe(root, { subtree: true, childList: true, attributeFilter: ["editable"] });
+  await check();
+}
+
 function install(): void {
   const plugins = listed("plugins");
   const token = root.getAttribute("savetoken") ?? "";
@@ -61,7 +77,9 @@ function install(): void {
     isEditMode,
     live: plugins.includes("sync"),
   });
-  const wire = plugins.includes("wire") || plugins.includes("ask") ? createWire(session) : undefined;
+  // The app sends this part along with the core, because `clay.wire` is there right after the tag.
+  const requests = plugins.includes("wire") || plugins.includes("ask") ? loadedPart("wire") : undefined;
+  const wire = requests?.createWire(session);
   const save = (): Promise<SaveResult> => session.save();
   const ready = Promise.withResolvers<unknown>();
   const clay = {
@@ -80,20 +98,20 @@ function install(): void {
   root.setAttribute("editmode", String(isEditMode));
   captureWhileParsing();
 
-  when("interactive", () => {
+  when("interactive", async () => {
     if (isEditMode || wire || plugins.includes("sync")) session.start();
     if (isEditMode) {
       saveOnRequest(save);
-      if (!listed("exclude").includes("richclay")) startEditable(session);
-      if (wire && plugins.includes("ask")) startAsk(session, wire);
+      if (wire && plugins.includes("ask")) requests?.startAsk(session, wire);
     }
-    ready.resolve(clay);
-    dispatch("ready", { clay });
     // Opening a page changes no byte, whatever its scripts do to it on the way.
     when("complete", () => {
       session.loaded();
       restorePlace();
     });
+    if (isEditMode && !listed("exclude").includes("richclay")) await startEditorWhenNeeded(session);
+    ready.resolve(clay);
+    dispatch("ready", { clay });
   });
 }
 

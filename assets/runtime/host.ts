@@ -88,6 +88,10 @@ export interface Host {
   onActions(listener: (actions: Action[]) => void): Unsubscribe;
   /** Stores the file and gives its URL. Rejects with a message for the person. */
   upload(file: File): Promise<string>;
+  /** Whether a script made the node, so that the source doesn't have it. */
+  isRendered(node: Node): boolean;
+  /** The page's latest uncaught errors and failed loads, oldest first. */
+  errors(): string[];
   /** Postpones reloads for changed scripts until the returned function is called. */
   keepAlive(): Unsubscribe;
 

@@ -1,9 +1,9 @@
 /** One tab's life with its document. It joins the parts of the core, and is the Host that plugins see. */
 
 import { startAlerts } from "./alerts";
-import { startConflicts } from "./conflicts";
 import { Connection, type Message } from "./connection";
 import { dispatch, Emitter } from "./emitter";
+import { collectErrors } from "./errors";
 import type {
   Action,
   Applied,
@@ -17,6 +17,7 @@ import type {
   Unsubscribe,
 } from "./host";
 import { Mirror } from "./mirror";
+import { loadPart } from "./parts";
 import { Saver } from "./saver";
 import { Scripts } from "./scripts";
 import { Sync } from "./sync";
@@ -52,6 +53,8 @@ export class Session implements Host {
   /** The document's revision when the last request ended. */
   private revision = 0;
 
+  private readonly recentErrors = collectErrors();
+
   readonly onHandler = this.handlers.on;
   readonly onFrame = this.frames.on;
   readonly onActions = this.actions.on;
@@ -74,7 +77,7 @@ export class Session implements Host {
     this.sync = sync;
     this.saver = this.isEditMode ? new Saver(connection, sync) : undefined;
     startAlerts(connection, this.saver, () => this.snapshot());
-    if (this.isEditMode) startConflicts(connection, sync);
+    if (this.isEditMode) startConflictsWhenNeeded(connection, sync);
     connection.messages.on((message) => this.receive(message));
     connection.lost.on(() => this.setHandler(undefined));
     sync.patched.on(({ patch, update }) => {
@@ -130,6 +133,14 @@ export class Session implements Host {
     const url = answer.uploads?.[0]?.url;
     if (!url) throw new Error(answer.msg ?? `the upload was refused (${response.status})`);
     return url;
+  }
+
+  isRendered(node: Node): boolean {
+    return !this.sync?.changes.mirror.branchOf(node instanceof Element ? node : node.parentNode);
+  }
+
+  errors(): string[] {
+    return [...this.recentErrors];
   }
 
   keepAlive(): Unsubscribe {
@@ -193,4 +204,20 @@ export class Session implements Host {
     if (this.path) await this.connection.call({ type: "pull" }).catch(() => undefined);
     this.connection.close();
   }
+}
+
+/** Loads the view of choices with the first of them, and hands it the message that it has missed. */
+function startConflictsWhenNeeded(connection: Connection, sync: Sync): void {
+  let latest: Message | undefined;
+  const stop = connection.messages.on(async (message) => {
+    if (message.type !== "state") return;
+    latest = message;
+    if (!message.choices?.length) return;
+    const part = await loadPart("conflicts").catch(() => undefined);
+    if (!part || !latest) return;
+    stop();
+    part.startConflicts(connection, sync);
+    connection.messages.emit(latest);
+    latest = undefined;
+  });
 }

@@ -1,3 +1,4 @@
+import { loadedPart, loadPart } from "../parts";
 import { element } from "../ui/dom";
 import css from "./answer.css";
 import { AnswerDocument } from "./document";
@@ -28,6 +29,7 @@ export class Answer {
     this.#container.contentEditable = "false";
     this.#container.append(this.#document.root.element);
     this.#mark("streaming");
+    loadPart("markdown").catch(() => {}); // rendering tries again
   }
 
   static isIn(target: Element): boolean {
@@ -122,7 +124,12 @@ export class Answer {
 
   #render(): void {
     if (this.#pause !== undefined) return;
-    if (this.#isBehind) {
+    if (this.#isBehind && !loadedPart("markdown")) {
+      const giveUp = (): void => {
+        for (const resolve of this.#onRendered.splice(0)) resolve();
+      };
+      loadPart("markdown").then(() => this.#render(), giveUp);
+    } else if (this.#isBehind) {
       // A hidden tab has nobody typing, and timers that are too slow to pause with.
       this.#step(document.hidden ? Number.POSITIVE_INFINITY : STEP_CHARACTERS);
       this.#pause = setTimeout(() => {

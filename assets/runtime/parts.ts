@@ -1,0 +1,64 @@
+/**
+ * Loads the parts of the runtime that not every page needs. build.mjs wraps each part in a function,
+ * which the part's script registers. A part may also come in one script with the core.
+ */
+
+import * as layer from "./ui/layer";
+import * as notice from "./ui/notice";
+
+interface Parts {
+  conflicts: typeof import("./conflicts");
+  editor: typeof import("./editable");
+  markdown: typeof import("./answer/lex");
+  wire: typeof import("./requests");
+}
+
+type Name = keyof Parts;
+type Factory = (module: { exports: object }, require: (name: string) => object) => void;
+
+const nonce = (document.currentScript as HTMLScriptElement | null)?.nonce;
+const started = new Set<Name>();
+const loading = new Map<Name, Promise<unknown>>();
+const modules: Record<string, object> = { parts: { loadPart, loadedPart }, "ui/layer": layer, "ui/notice": notice };
+
+/** A part's exports are empty until it has loaded, so another part can import them earlier. */
+function exportsOf(name: string): object {
+  modules[name] ??= {};
+  return modules[name];
+}
+
+/** The part, if its script has come. */
+export function loadedPart<N extends Name>(name: N): Parts[N] | undefined {
+  const factory: Factory | undefined = Reflect.get(self, Symbol.for("htmlclay.parts"))?.[name];
+  if (!factory) return undefined;
+  if (!started.has(name)) {
+    started.add(name);
+    const module = { exports: {} };
+    factory(module, exportsOf);
+    Object.assign(exportsOf(name), module.exports);
+  }
+  return exportsOf(name) as Parts[N];
+}
+
+/** Rejects while the app is away. The next call tries again. */
+export async function loadPart<N extends Name>(name: N): Promise<Parts[N]> {
+  if (!loadedPart(name)) {
+    const script = loading.get(name) ?? runScript(`/_/parts/${name}.js`).finally(() => loading.delete(name));
+    loading.set(name, script);
+    await script;
+  }
+  return loadedPart(name) as Parts[N];
+}
+
+/** Unlike import(), a script element holds up the page's load event, and can be tried again. */
+function runScript(path: string): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    script.setAttribute("clay", "no-save");
+    script.nonce = nonce ?? "";
+    script.src = location.origin + path;
+    script.onload = resolve;
+    script.onerror = (): void => reject(new Error("htmlclay is not running"));
+    document.documentElement.appendChild(script).remove();
+  });
+}

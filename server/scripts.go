@@ -1,0 +1,66 @@
+package server
+
+import (
+	"bytes"
+	"io/fs"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"htmlclay/assets"
+	"htmlclay/server/history"
+)
+
+// serveRuntime sends the core. A page that names the wire gets that part in the same script, since it may use it at once.
+func serveRuntime(c echo.Context) error {
+	plugins := strings.Join(c.QueryParams()["plugins"], ",")
+	if strings.Contains(plugins, "wire") || strings.Contains(plugins, "ask") {
+		return script("parts/wire.js", "clay.js")(c)
+	}
+	return script("clay.js")(c)
+}
+
+func servePart(c echo.Context) error { return script("parts/" + c.Param("name"))(c) }
+
+type bundle struct {
+	code []byte
+	etag string
+}
+
+var bundles sync.Map // by the joined names of their files
+
+// script serves bundled files as one script, which browsers revalidate rather than fetch again.
+func script(names ...string) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		b, err := bundleOf(names)
+		if err != nil {
+			return echo.ErrNotFound
+		}
+		header := c.Response().Header()
+		header.Set("Cache-Control", "no-cache")
+		header.Set("Content-Type", "text/javascript; charset=utf-8")
+		header.Set("Etag", b.etag)
+		http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(b.code))
+		return nil
+	}
+}
+
+func bundleOf(names []string) (b bundle, err error) {
+	key := strings.Join(names, "\x00")
+	if known, found := bundles.Load(key); found {
+		return known.(bundle), nil
+	}
+	for _, name := range names {
+		code, err := fs.ReadFile(assets.Dist, name)
+		if err != nil {
+			return b, err
+		}
+		b.code = append(b.code, code...)
+	}
+	b.etag = `"` + history.Etag(b.code) + `"`
+	bundles.Store(key, b)
+	return b, nil
+}
