@@ -12,7 +12,8 @@ export interface Bearing {
   after: string;
 }
 
-const CONTEXT_LENGTHS = [32, 12, 4];
+const SHORT_CONTEXT = 4;
+const CONTEXT_LENGTHS = [32, 12, SHORT_CONTEXT];
 
 export function bearingOf(point: Point, scope: Node): Bearing {
   const range = new Range();
@@ -24,9 +25,9 @@ export function bearingOf(point: Point, scope: Node): Bearing {
 }
 
 /** The point in `scope` with that text around it, nearest to where it was. */
-export function pointAt(bearing: Bearing, scope: Node): Point | undefined {
+export function pointAt(bearing: Bearing, scope: Node, lengths = CONTEXT_LENGTHS): Point | undefined {
   const text = scope.textContent ?? "";
-  for (const length of CONTEXT_LENGTHS) {
+  for (const length of lengths) {
     const before = bearing.before.slice(-length);
     const after = bearing.after.slice(0, length);
     for (const [head, tail] of [
@@ -34,7 +35,9 @@ export function pointAt(bearing: Bearing, scope: Node): Point | undefined {
       [before, ""],
       ["", after],
     ] as [string, string][]) {
-      if (!(head + tail).trim()) continue;
+      // A few letters on one side are in many places by chance.
+      const isAll = head === bearing.before && tail === bearing.after;
+      if (!(head + tail).trim() || (!isAll && (head + tail).length < length)) continue;
       const expected = bearing.offset - head.length;
       const [nearest] = [text.lastIndexOf(head + tail, expected), text.indexOf(head + tail, expected)]
         .filter((index) => index >= 0)
@@ -48,6 +51,44 @@ export function pointAt(bearing: Bearing, scope: Node): Point | undefined {
     }
   }
   return undefined;
+}
+
+/** The nearest element around a node that does not flow with the words beside it. */
+export function lineOf(node: Node): Element {
+  let element = node instanceof Element ? node : (node.parentElement ?? document.documentElement);
+  while (element.parentElement && getComputedStyle(element).display === "inline") element = element.parentElement;
+  return element;
+}
+
+/** Finds a place of a line again: in that line, unless its words are now in one of the changed elements. */
+export function followWords(bearing: Bearing, line: Element, changed: Element[]): Point | undefined {
+  const home = line.isConnected ? [line] : [];
+  for (const length of CONTEXT_LENGTHS) {
+    const mayLeave = length > SHORT_CONTEXT || !line.isConnected;
+    for (const scope of mayLeave ? [...home, ...changed] : home) {
+      const point = scope.isConnected ? pointAt(bearing, scope, [length]) : undefined;
+      if (point) return point;
+    }
+  }
+  return undefined;
+}
+
+export const isEmptyLine = (element: Element | null): boolean =>
+  element?.childNodes.length === 1 && element.firstChild instanceof HTMLBRElement;
+
+/**
+ * Two people who press Enter at one place each have the caret in the first of the two new lines.
+ * When that is filled or removed, this gives the other.
+ */
+export function holdEmptyLine(line: Element): () => Point | undefined {
+  const before = [line.nextElementSibling, line.previousElementSibling];
+  return () => {
+    if (line.isConnected && isEmptyLine(line)) return undefined;
+    const empty = [line.nextElementSibling, line.previousElementSibling, ...before].find(
+      (each) => each?.isConnected && isEmptyLine(each),
+    );
+    return empty ? { node: empty, offset: 0 } : undefined;
+  };
 }
 
 /** Between two text nodes, `clingsToBefore` picks the end of the first. */

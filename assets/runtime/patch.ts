@@ -1,6 +1,16 @@
 /** Applies the app's list of DOM operations, and keeps focus, caret and selection where they were. */
 
-import { bearingOf, isFieldFocused, type Point, pointAt, select, selectionEnds } from "./caret";
+import {
+  bearingOf,
+  followWords,
+  holdEmptyLine,
+  isEmptyLine,
+  isFieldFocused,
+  lineOf,
+  type Point,
+  select,
+  selectionEnds,
+} from "./caret";
 import { overrule, rivalsOf } from "./choices";
 import { authoredCopy } from "./frozen";
 import { type Branch, contentOf, type Leaf, Marks, type Mirror, type Twig } from "./mirror";
@@ -13,8 +23,8 @@ type Path = number[];
 export type Op =
   | { op: "attr"; at: Path; name: string; value?: string }
   | { op: "text"; at: Path; edits: TextEdit[] }
-  | { op: "remove"; at: Path }
-  | { op: "insert"; parent: Path; before: number; html: string }
+  | { op: "remove"; at: Path; count?: number }
+  | { op: "insert"; parent: Path; before: number; html: string; name?: string; holds?: Path[] }
   | { op: "move"; at: Path; parent: Path; before: number };
 
 const nodesOf = (twig: Twig): ChildNode[] => (twig.element ? [twig.element] : twig.nodes);
@@ -22,7 +32,7 @@ const nodesOf = (twig: Twig): ChildNode[] => (twig.element ? [twig.element] : tw
 /** A list of operations, bound to the nodes that they are about. */
 export class Patch {
   readonly touched = new Marks();
-  readonly inserted: Element[] = [];
+  readonly newScripts: Element[] = [];
   readonly removed: Element[] = [];
   /** The elements that show a change. */
   readonly changed = new Set<Element>();
@@ -34,8 +44,8 @@ export class Patch {
   private readonly chosen: Element[] = [];
   private readonly uprooted = new Set<Twig>();
   private readonly steps: (() => void)[] = [];
-  /** Nodes in which a caret doesn't survive, each with an element that does. */
-  private readonly unsteady = new Map<Node, (offset: number) => Element | undefined>();
+  /** Says of a node whether a caret at some offset in it loses its place. The innermost node decides. */
+  private readonly unsteady = new Map<Node, (offset: number) => boolean>();
 
   constructor(
     private readonly mirror: Mirror,
@@ -105,7 +115,8 @@ export class Patch {
   private bind(op: Op): () => void {
     if (op.op === "insert") {
       const place = this.place(op.parent, op.before);
-      return () => this.insert(place, op.html);
+      const held = (op.holds ?? []).map((path) => this.uproot(path).element as Element);
+      return () => this.insert(place, op.html, op.name, held);
     }
     const { twig, parent } = this.find(op.at);
     if (op.op === "attr") {
@@ -116,31 +127,42 @@ export class Patch {
       return () => setAttribute(element, op.name, op.value);
     }
     this.touched.contents.add(parent);
-    const survivor = parent.parent?.element ?? parent.element;
     if (op.op === "text") {
       this.changed.add(parent.element);
       let start = 0;
       for (const node of (twig as Leaf).nodes) {
         const base = start;
-        this.unsteady.set(node, (offset) =>
-          op.edits.some((e) => e.from < base + offset && base + offset <= e.to) ? survivor : undefined,
-        );
+        this.unsteady.set(node, (offset) => op.edits.some((e) => e.from < base + offset && base + offset <= e.to));
         start += node.length;
       }
       return () => editText(twig as Leaf, parent.element, op.edits);
     }
-    this.uprooted.add(twig);
     if (op.op === "move") {
       const place = this.place(op.parent, op.before);
-      if (twig.element) this.changed.add(twig.element);
-      return () => this.move(nodesOf(twig), place);
+      const element = this.uproot(op.at).element as Element;
+      this.changed.add(element);
+      return () => this.move(element, place);
     }
-    if (twig.element) this.removed.push(twig.element);
-    for (const node of nodesOf(twig)) this.unsteady.set(node, () => survivor);
+    const first = op.at.at(-1) as number;
+    const twigs = parent.children.slice(first, first + (op.count ?? 1));
+    for (const each of twigs) {
+      this.uprooted.add(each);
+      if (each.element) this.removed.push(each.element);
+      for (const node of nodesOf(each)) this.unsteady.set(node, () => true);
+    }
     return () => {
-      for (const node of nodesOf(twig)) node.remove();
+      for (const node of twigs.flatMap(nodesOf)) node.remove();
       if (!twig.element) syncTextArea(parent.element, "");
     };
+  }
+
+  /** Notes that an element will move. */
+  private uproot(path: Path): Twig {
+    const { twig, parent } = this.find(path);
+    this.touched.contents.add(parent);
+    this.uprooted.add(twig);
+    this.unsteady.set(twig.element as Element, () => false);
+    return twig;
   }
 
   private place(path: Path, index: number): Place {
@@ -150,19 +172,20 @@ export class Patch {
     return { parent: parent.element, before: next ? (nodesOf(next)[0] ?? null) : null };
   }
 
-  private insert({ parent, before }: Place, html: string): void {
+  private insert({ parent, before }: Place, html: string, marker: string | undefined, held: Element[]): void {
     // A new custom element would run its constructor, and a new root would make a head and a body.
     const needsStandIn = parent instanceof HTMLElement && /-|^html$/.test(parent.localName);
     const context = document.createElementNS(parent.namespaceURI, needsStandIn ? "div" : parent.localName);
     context.innerHTML = html;
     const parsed = context instanceof HTMLTemplateElement ? context.content : context;
+    const slots = marker ? commentsIn(parsed).filter((comment) => comment.data === marker) : [];
     const fragment = new DocumentFragment();
     for (const node of [...parsed.childNodes]) {
       if (node instanceof Element) {
         // The mirror would never have it, so each later patch would insert it again.
         if (isUnsaved(node)) continue;
-        this.mirror.prepare(node);
-        this.inserted.push(node);
+        if (held.length === 0) this.mirror.prepare(node);
+        this.newScripts.push(...[node, ...node.querySelectorAll("script")].filter(isCode));
       }
       if (node instanceof Element || node.textContent?.trim())
         this.changed.add(node instanceof Element ? node : parent);
@@ -170,19 +193,21 @@ export class Patch {
     }
     contentOf(parent).insertBefore(fragment, before);
     syncTextArea(parent, undefined);
+    for (const [i, slot] of slots.entries()) {
+      this.move(held[i] as Element, { parent: slot.parentNode as Element, before: slot });
+      slot.remove();
+    }
   }
 
-  private move(nodes: ChildNode[], { parent, before }: Place): void {
-    const content: ParentNode & { moveBefore?: (node: Node, before: Node | null) => void } = contentOf(parent);
-    for (const node of nodes) {
-      const focused = node.contains(document.activeElement) ? (document.activeElement as HTMLElement) : undefined;
-      const ends = isFieldFocused() ? undefined : selectionEnds();
-      this.mirror.forget(node);
-      if (content.moveBefore && content.isConnected && node.isConnected) content.moveBefore(node, before);
-      else content.insertBefore(node, before);
-      focused?.focus({ preventScroll: true });
-      if (ends?.every((end) => node.contains(end.node))) select(...ends);
-    }
+  private move(node: Element, { parent, before }: Place): void {
+    const content: Mover = before?.parentNode ?? contentOf(parent);
+    const focused = node.contains(document.activeElement) ? (document.activeElement as HTMLElement) : undefined;
+    const ends = isFieldFocused() ? undefined : selectionEnds();
+    this.mirror.forget(node);
+    if (content.moveBefore && content.isConnected && node.isConnected) content.moveBefore(node, before);
+    else content.insertBefore(node, before);
+    focused?.focus({ preventScroll: true });
+    if (ends?.every((end) => node.contains(end.node))) select(...ends);
   }
 
   /** Operations on a frozen region land in its authored copy, so the page gets that anew. */
@@ -200,26 +225,36 @@ export class Patch {
     const ends = isFieldFocused() ? undefined : selectionEnds();
     const rescues = ends?.map((end) => this.rescue(end));
     if (!rescues?.some(Boolean)) return () => {};
+    const focused = document.activeElement;
     return () => {
       const now = selectionEnds();
       const [anchor, focus] = rescues.map((rescue, i) => rescue?.() ?? now?.[i]);
-      if (anchor && focus) select(anchor, focus);
+      if (!anchor || !focus) return;
+      if (!focused?.isConnected)
+        lineOf(anchor.node).closest<HTMLElement>("[contenteditable], [editable]")?.focus({ preventScroll: true });
+      select(anchor, focus);
     };
   }
 
   private rescue(point: Point): (() => Point | undefined) | undefined {
-    for (let node: Node | null = point.node; node; node = node.parentNode) {
-      const scope = this.unsteady.get(node)?.(point.offset);
-      if (scope) {
-        const bearing = bearingOf(point, scope);
-        return () => pointAt(bearing, scope);
-      }
-    }
-    return undefined;
+    const line = lineOf(point.node);
+    if (isEmptyLine(line)) return holdEmptyLine(line);
+    let node: Node | null = point.node;
+    while (node && !this.unsteady.has(node)) node = node.parentNode;
+    if (!node || !this.unsteady.get(node)?.(point.offset)) return undefined;
+    const bearing = bearingOf(point, line);
+    return () => followWords(bearing, line, [...this.changed]);
   }
 }
 
 interface Place {
   parent: Element;
   before: Node | null;
+}
+
+type Mover = ParentNode & { moveBefore?: (node: Node, before: Node | null) => void };
+
+function commentsIn(node: Node): Comment[] {
+  if (node instanceof Comment) return [node];
+  return [...(node instanceof HTMLTemplateElement ? node.content : node).childNodes].flatMap(commentsIn);
 }

@@ -40,7 +40,7 @@ export class Scripts {
       patch.touched.all().some((branch) => needsReload(branch.element)) ||
       codeIn(patch.removed).length > 0;
     if (this.outdated) return;
-    for (const inert of codeIn(patch.inserted)) {
+    for (const inert of patch.newScripts) {
       const script = document.createElementNS(inert.namespaceURI, "script");
       if (script instanceof HTMLScriptElement) script.async = false;
       for (const attribute of inert.attributes) script.setAttributeNode(attribute.cloneNode() as Attr);

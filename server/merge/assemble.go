@@ -1,7 +1,6 @@
 package merge
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"sort"
@@ -9,162 +8,160 @@ import (
 	"htmlclay/server/merge/tree"
 )
 
-// assembler walks the base and applies the edits that remain.
+// assembler walks their version and applies the splices.
 type assembler struct {
-	*merger
-	edits []*edit // in the order of the base
-	// departures finds, by position, the edit that stands where a moved element was.
-	departures map[int]int
-	arrived    int
-	// emit is given each piece of the result, and whether an edit inserted it.
-	emit func(piece tree.Piece, inserted bool)
+	*plan
+	out *builder
+	// passages are those of the conflicts, in order, and open is the one being made.
+	passages []*disputed
+	open     *disputed
+	// fromMine are the pieces of my version that it has emitted.
+	fromMine []taken
+	// theirWay leaves out the splices of conflicts, to make their side of a passage.
+	theirWay bool
+	// within are the cuts that are being pasted.
+	within map[*splice]bool
 }
 
-func (m *merger) newAssembler(mine, theirs []*edit, emit func(tree.Piece, bool)) *assembler {
-	a := &assembler{merger: m, departures: map[int]int{}, emit: emit}
-	for _, e := range slices.Concat(mine, theirs) {
-		if e.dropped || e.retag != nil {
-			continue
-		}
-		a.edits = append(a.edits, e)
-		if e.move != nil {
-			departure := &edit{move: e.move}
-			departure.Old = spanOf(e.move.Old)
-			a.edits = append(a.edits, departure)
-		}
-	}
-	// At one position come insertions, then a departure, then what is inside it.
-	stage := func(e *edit) int {
+type taken struct {
+	span
+	by *splice
+}
+
+// sortSplices puts at one position first the insertions, then outer splices before those in them.
+func (p *plan) sortSplices() {
+	stage := func(s *splice) int {
 		switch {
-		case e.inserts():
+		case s.at.Len() == 0:
 			return 0
-		case e.move != nil:
+		case s.isCut:
 			return 1
 		}
 		return 2
 	}
-	slices.SortStableFunc(a.edits, func(x, y *edit) int {
-		return cmp.Or(x.Old.From-y.Old.From, stage(x)-stage(y), x.rank-y.rank)
+	slices.SortStableFunc(p.splices, func(x, y *splice) int {
+		return cmp.Or(x.at.From-y.at.From, min(1, stage(x))-min(1, stage(y)), y.at.To-x.at.To, stage(x)-stage(y), x.order-y.order)
 	})
-	for i, e := range a.edits {
-		if stage(e) == 1 {
-			a.departures[e.Old.From] = i
-		}
-	}
-	return a
-}
-
-// assemble returns the merged tree.
-func (m *merger) assemble() *built {
-	for {
-		b := newBuilder()
-		a := m.newAssembler(m.mine.edits, m.theirs.edits, b.add)
-		a.apply(spanOf(m.mine.base), 0)
-		if a.arrived == len(a.departures) || !m.dropTheirMoves() {
-			return b.root()
-		}
+	for i, s := range p.splices {
+		s.index = i
 	}
 }
 
-// dropTheirMoves breaks the loop that results if each side moves an element
-// into the one that the other moved. It reports whether there were any.
-func (m *merger) dropTheirMoves() (dropped bool) {
-	losing := m.theirs
-	if m.yielding {
-		losing = m.mine
-	}
-	for _, e := range losing.edits {
-		if e.move != nil && !e.dropped {
-			m.overrule(e, "")
-			dropped = true
-		}
-	}
-	return dropped
+func (p *plan) newAssembler(theirWay bool) *assembler {
+	return &assembler{plan: p, out: newBuilder(), theirWay: theirWay, within: map[*splice]bool{}}
 }
 
-// mergedText returns a span of plain text with edits applied.
-func (m *merger) mergedText(where span, mine, theirs []*edit) []byte {
-	var texts [][]byte
-	a := m.newAssembler(mine, theirs, func(piece tree.Piece, _ bool) {
-		if piece.Part == tree.Characters {
-			texts = append(texts, piece.Text())
-		}
-	})
-	where.To++ // past any insertion at the end
-	a.apply(where, 0)
-	return bytes.Join(texts, nil)
+// firstFrom returns the index of the first splice at or after a position.
+func (p *plan) firstFrom(pos int) int {
+	return sort.Search(len(p.splices), func(i int) bool { return p.splices[i].at.From >= pos })
 }
 
-// apply emits a span of the base with its edits, which start at index i.
+// apply emits a span of theirs with its splices, which start at index i.
 func (a *assembler) apply(where span, i int) {
-	for i < len(a.edits) && a.edits[i].Old.From < where.To {
-		e := a.edits[i]
+	for i < len(a.splices) && a.splices[i].at.From < where.To {
+		s := a.splices[i]
 		i++
-		a.emitKept(span{From: where.From, To: e.Old.From})
-		where.From = max(where.From, e.Old.To)
-		switch {
-		case e.move != nil && e.inserts():
-			a.arrived++
-			a.apply(spanOf(e.move.Old), a.departures[e.move.Old.Pos()]+1)
-		case e.move != nil:
-			i += sort.Search(len(a.edits)-i, func(k int) bool { return a.edits[i+k].Old.From >= e.Old.To })
-		default:
-			for piece := range e.source.Pieces(e.New.From, e.New.To) {
-				a.emit(piece, true)
-			}
-		}
-	}
-	a.emitKept(where)
-}
-
-// emitKept emits a span of the base in their bytes, with my changes to attributes.
-func (a *assembler) emitKept(where span) {
-	if where.Len() <= 0 {
-		return
-	}
-	for _, e := range a.mine.near(where) {
-		if e.retag == nil || !contains(where, e.Old) {
+		if a.theirWay && s.dispute != nil && s.other == nil {
+			s.offered = true
 			continue
 		}
-		a.copyKept(span{From: where.From, To: e.Old.From}, a.theirs, a.mine)
-		tag := e.retag.New
-		if _, theirs, kept := a.theirs.find(e.Old); kept {
-			for piece := range a.theirs.root.Pieces(theirs.From, theirs.To) {
-				tag = a.mergeTag(e.retag.Old, tag, piece.Node)
-			}
+		if s.at.From < where.From || s.at.To > where.To {
+			a.fault(s.origin)
+			continue
 		}
-		a.emit(tree.Piece{Node: tag, Part: tree.Start}, false)
-		where.From = e.Old.To
+		a.emit(span{From: where.From, To: s.at.From})
+		where.From = s.at.To
+		next := max(i, a.firstFrom(s.at.To))
+		a.applyOne(s, a.splices[i:next])
+		i = next
 	}
-	a.copyKept(where, a.theirs, a.mine)
+	a.emit(where)
 }
 
-// copyKept emits a span of the base, each part from the first side that has it.
-func (a *assembler) copyKept(where span, sides ...*side) {
-	for where.Len() > 0 && len(sides) > 0 {
-		part, own, kept := sides[0].find(where)
-		if kept {
-			for piece := range sides[0].root.Pieces(own.From, own.To) {
-				a.emit(piece, false)
+// applyOne emits the parts of a splice. The nested splices lie in what it takes out.
+func (a *assembler) applyOne(s *splice, nested []*splice) {
+	if !a.theirWay && !s.isCut {
+		s.uses++
+	}
+	if a.theirWay && s.other != nil {
+		s.offered = true
+		a.out.add(tree.Piece{Node: s.parts[0].Node.WithTag(s.other), Part: tree.Start})
+		return
+	}
+	a.inPassageOf(s, func() {
+		for _, p := range s.parts {
+			if p.cut != nil {
+				a.paste(p.cut)
+				continue
 			}
-		} else {
-			a.copyKept(part, sides[1:]...)
+			a.out.add(p.Piece)
+			if p.Node.SameDocument(a.mine.root) {
+				a.fromMine = append(a.fromMine, taken{spanOfPiece(p.Piece), s})
+			}
 		}
-		where.From = part.To
+	})
+	done := s.at.From
+	for _, inner := range nested {
+		switch {
+		case inner.at.To > s.at.To:
+			a.fault(union(s.origin, inner.origin))
+		case inner.at.From < done || s.isCut && s.dispute == nil || a.theirWay:
+		case inner.dispute == nil:
+			done = max(done, inner.at.To)
+		case s.dispute != nil:
+			inner.dispute.join(s.dispute)
+		case len(inner.parts) == 0:
+			a.inPassageOf(inner, func() {})
+			done = inner.at.To
+		}
 	}
 }
 
-// find returns the first part of a span of the base that the side either kept
-// or did not keep throughout, and in the first case where the side has it.
-func (s *side) find(where span) (part, own span, kept bool) {
-	i := sort.Search(len(s.kept), func(i int) bool { return s.kept[i].A+s.kept[i].Len > where.From })
-	if i == len(s.kept) {
-		return where, own, false
+func (a *assembler) paste(cut *splice) {
+	if a.within[cut] {
+		a.fault(cut.origin)
+		return
 	}
-	next := s.kept[i]
-	if next.A > where.From {
-		return span{From: where.From, To: min(where.To, next.A)}, own, false
+	if !a.theirWay {
+		cut.uses++
 	}
-	part = span{From: where.From, To: min(where.To, next.A+next.Len)}
-	return part, part.Shifted(next.B - next.A), true
+	a.within[cut] = true
+	a.apply(cut.at, cut.index+1)
+	delete(a.within, cut)
+}
+
+func (a *assembler) emit(where span) {
+	for piece := range a.theirs.root.Pieces(where.From, where.To) {
+		a.out.add(piece)
+	}
+}
+
+// inPassageOf marks what emit adds as a passage, if the splice is part of a
+// conflict. A conflict inside the passage of another becomes part of that one.
+func (a *assembler) inPassageOf(s *splice, emit func()) {
+	if s.dispute == nil || a.open != nil {
+		if s.dispute != nil {
+			s.dispute.join(a.open.dispute)
+		}
+		emit()
+		return
+	}
+	passage := &disputed{dispute: s.dispute, other: a.theirSide(s)}
+	a.passages, a.open = append(a.passages, passage), passage
+	a.out.mark(&passage.from, true)
+	emit()
+	a.out.mark(&passage.to, false)
+	a.open = nil
+}
+
+// theirSide returns what a splice takes out, with those of my edits that are in no conflict.
+func (a *assembler) theirSide(s *splice) []byte {
+	s.offered = true
+	if s.other != nil || s.at.Len() == 0 {
+		return s.other
+	}
+	other := a.newAssembler(true)
+	other.within[s] = true
+	other.apply(s.at, s.index+1)
+	return renderFragment(other.out.holder(), a.theirs.root)
 }

@@ -81,10 +81,3 @@ func BenchmarkDiff(b *testing.B) {
 		return nil
 	})
 }
-
-func BenchmarkNearest(b *testing.B) {
-	eachCase(b, func(base, mine, theirs []byte) error {
-		merge.Nearest([][]byte{base, mine}, theirs)
-		return nil
-	})
-}

@@ -12,6 +12,8 @@ type built struct {
 	tree.Piece
 	children []*built
 	end      *tree.Node // whose end tag closes it, if any
+	// marks come before it, and endMarks before its end tag.
+	marks, endMarks []*int
 }
 
 // builder nests a series of pieces. The two sides' tags may cross, as when one
@@ -23,52 +25,71 @@ type builder struct {
 	// dissolved are inline elements that one side split and the other took
 	// away: their second half must not start either.
 	dissolved []*tree.Node
+	// marks wait for the next piece. Each is set to its offset in the source that is written.
+	marks []*int
+	// inPassage is set if the last of them starts a passage.
+	inPassage bool
 }
 
 func newBuilder() *builder { return &builder{open: []*built{{}}} }
 
-func (b *builder) root() *built { return b.open[0].children[0] }
+// holder returns a node whose children are all that was added.
+func (b *builder) holder() *built { return b.open[0] }
 
-func (b *builder) add(piece tree.Piece, inserted bool) {
+func (b *builder) mark(offset *int, startsPassage bool) {
+	b.marks, b.inPassage = append(b.marks, offset), startsPassage
+}
+
+func (b *builder) add(piece tree.Piece) {
 	if piece.Part == tree.End {
-		b.close(piece.Node, inserted)
+		b.close(piece.Node)
 		return
 	}
-	if i := slices.IndexFunc(b.dissolved, piece.Node.SameType); i >= 0 && inserted && piece.Part == tree.Start {
+	if i := slices.IndexFunc(b.dissolved, piece.Node.SameType); i >= 0 && piece.Part == tree.Start {
 		b.dissolved = slices.Delete(b.dissolved, i, i+1)
 		return
 	}
-	if !inserted {
+	if piece.Part == tree.Characters && !isSpacing(piece.Text()) {
 		b.dissolved = nil
 	}
 	if top := len(b.open) - 1; top > 0 && b.open[top].Node.Void() {
 		b.open = b.open[:top]
 	}
 	if len(b.interrupted) > 0 && piece.Node.Inline() && !piece.Node.Blank() {
-		for _, n := range b.interrupted {
-			b.append(tree.Piece{Node: n, Part: tree.Start})
-		}
-		b.interrupted = nil
+		b.resume()
 	}
 	b.append(piece)
 }
 
+// resume starts the interrupted elements again, outside of a passage that starts here.
+func (b *builder) resume() {
+	var waiting []*int
+	if b.inPassage {
+		waiting, b.marks = b.marks, nil
+	}
+	for _, n := range b.interrupted {
+		b.append(tree.Piece{Node: n, Part: tree.Start})
+	}
+	b.interrupted, b.marks = nil, waiting
+}
+
 func (b *builder) append(piece tree.Piece) {
-	parent, child := b.open[len(b.open)-1], &built{Piece: piece}
+	parent, child := b.open[len(b.open)-1], &built{Piece: piece, marks: b.marks}
+	b.marks, b.inPassage = nil, false
 	parent.children = append(parent.children, child)
 	if piece.Part == tree.Start {
 		b.open = append(b.open, child)
 	}
 }
 
-func (b *builder) close(end *tree.Node, inserted bool) {
+func (b *builder) close(end *tree.Node) {
 	if i := slices.IndexFunc(b.interrupted, end.SameType); i >= 0 {
 		b.interrupted = slices.Delete(b.interrupted, i, i+1)
 		return
 	}
 	depth := b.closedBy(end)
 	if depth == 0 {
-		if inserted && end.Inline() {
+		if end.Inline() {
 			b.dissolved = append(b.dissolved, end)
 		}
 		return
@@ -82,9 +103,9 @@ func (b *builder) close(end *tree.Node, inserted bool) {
 			inner = append(inner, element.Node)
 		}
 	}
-	if b.interrupted = append(inner, b.interrupted...); !inserted && !end.Inline() {
-		b.interrupted = nil
-	}
+	b.interrupted = append(inner, b.interrupted...)
+	innermost := b.open[len(b.open)-1]
+	innermost.endMarks, b.marks, b.inPassage = b.marks, nil, false
 	b.open = b.open[:depth]
 }
 

@@ -3,61 +3,108 @@ package merge
 import (
 	"bytes"
 	"html"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"htmlclay/server/merge/tree"
+	"htmlclay/server/scan"
 )
 
-// yield decides every conflict their way.
-func (m *merger) yield() {
-	m.yielding = true
-	for _, theirs := range m.lost {
-		theirs.dropped = false
-		for _, mine := range m.mine.near(theirs.words.Old) {
-			if overlap(mine.words.Old, theirs.words.Old) {
-				m.won = append(m.won, mine)
-			}
-		}
-	}
-	for _, mine := range m.won {
-		if mine.dropped {
-			continue
-		}
-		mine.dropped = true
-		for _, group := range [...]*[]*edit{mine.phrase, mine.partners} {
-			for i := 0; group != nil && i < len(*group); i++ {
-				(*group)[i].dropped = true
-			}
-		}
-	}
+// dispute is a conflict in the making, which its splices share.
+type dispute struct {
+	// joined is the dispute that this one became part of.
+	joined *dispute
+	// moot is set if they changed nothing there, so that there is nothing to decide.
+	moot bool
+	// mine and theirs are set if the excerpts are not the words of the passages.
+	mine, theirs string
 }
 
-// conflictsBetween makes a conflict of each passage in which the two outcomes
-// differ, and one of the two ends of a move.
-func conflictsBetween(merged, other []byte) []Conflict {
-	var conflicts []Conflict
-	moving := map[string]int{}
-	for _, p := range Passages(merged, other) {
-		mine := merged[p.From:p.To]
-		if len(mine) == 0 || len(p.Other) == 0 {
-			content := string(bytes.TrimSpace(mine)) + string(bytes.TrimSpace(p.Other))
-			if i, ok := moving[content]; ok && (len(conflicts[i].Passages[0].Other) == 0) != (len(p.Other) == 0) {
-				conflicts[i].Passages = append(conflicts[i].Passages, p)
-				delete(moving, content)
-				continue
-			}
-			moving[content] = len(conflicts)
+func (d *dispute) whole() *dispute {
+	for d.joined != nil {
+		d = d.joined
+	}
+	return d
+}
+
+// join makes one dispute of two, of which the other may be nil, and returns it.
+func (d *dispute) join(other *dispute) *dispute {
+	if other != nil && other.whole() != d.whole() {
+		other.whole().moot = other.whole().moot && d.whole().moot
+		d.whole().joined = other.whole()
+	}
+	return d.whole()
+}
+
+// disputed is a passage of a dispute. Its offsets are set as the result is written.
+type disputed struct {
+	*dispute
+	from, to int
+	other    []byte
+}
+
+func conflictsOf(merged []byte, passages []*disputed) (conflicts []Conflict) {
+	indexes := map[*dispute]int{}
+	for _, p := range passages {
+		if p.whole().moot {
+			continue
 		}
-		conflicts = append(conflicts, Conflict{wordsOf(mine), wordsOf(p.Other), []Passage{p}})
+		i, known := indexes[p.whole()]
+		if !known {
+			i = len(conflicts)
+			indexes[p.whole()], conflicts = i, append(conflicts, Conflict{Mine: p.whole().mine, Theirs: p.whole().theirs})
+		}
+		c := &conflicts[i]
+		if last := len(c.Passages) - 1; last >= 0 && c.Passages[last].To == p.from {
+			c.Passages[last].To, c.Passages[last].Other = p.to, append(c.Passages[last].Other, p.other...)
+		} else {
+			c.Passages = append(c.Passages, Passage{p.from, p.to, p.other})
+		}
+	}
+	for i := range conflicts {
+		c := &conflicts[i]
+		c.Passages = slices.DeleteFunc(c.Passages, func(p Passage) bool { return bytes.Equal(merged[p.From:p.To], p.Other) })
+		if c.Mine+c.Theirs == "" {
+			c.Mine = excerpt(c.Passages, func(p Passage) []byte { return merged[p.From:p.To] })
+			c.Theirs = excerpt(c.Passages, func(p Passage) []byte { return p.Other })
+		}
+	}
+	if conflicts = slices.DeleteFunc(conflicts, func(c Conflict) bool { return len(c.Passages) == 0 }); len(conflicts) == 0 {
+		return nil
 	}
 	return conflicts
 }
 
-func wordsOf(source []byte) string {
+const longestExcerpt = 120
+
+// excerpt returns the start of the text of one side of some passages, on one line.
+func excerpt(passages []Passage, side func(Passage) []byte) string {
+	const mostRead = 16 * longestExcerpt
 	var text []byte
-	for len(source) > 0 && len(text) < 16*longestExcerpt {
-		token := firstToken(source)
-		if !startsTag(token) {
-			text = append(text, token...)
+	for _, p := range passages {
+		source := side(p)
+		for t := (scan.Token{}); t.To < len(source) && len(text) < mostRead; {
+			from := t.To
+			t.Read(source, from)
+			switch {
+			case t.Kind == scan.Text:
+				text = append(text, source[from:min(t.To, from+mostRead)]...)
+			case t.Kind == scan.Comment:
+				text = append(text, bytes.Trim(source[from:t.To], "<!->")...)
+			case !tree.IsInline(string(bytes.ToLower(source[t.NameFrom:t.NameTo]))):
+				text = append(text, ' ')
+			}
 		}
-		source = source[len(token):]
+		text = append(text, ' ')
 	}
 	return shorten(html.UnescapeString(string(text)))
+}
+
+func shorten(text string) string {
+	text = strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " ")
+	if utf8.RuneCountInString(text) <= longestExcerpt {
+		return text
+	}
+	return string([]rune(text)[:longestExcerpt-1]) + "…"
 }

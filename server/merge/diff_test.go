@@ -71,23 +71,3 @@ func TestDiffAddsUpToBothTexts(t *testing.T) {
 		checkDiff(t, source, page(a.blocks(seed)...))
 	}
 }
-
-func TestNearestFindsWhatAProgramRead(t *testing.T) {
-	const filler = "<p>A paragraph that nobody touches.</p>"
-	state := func(typed, other string) []byte {
-		return []byte("<p>Plan: " + typed + "</p>" + strings.Repeat(filler, 200) + "<p>" + other + "</p>")
-	}
-	states := [][]byte{state("buy eggs", "x"), state("buy eggs and", "x"), state("buy eggs and milk", "x"), state("buy and milk", "x")}
-	for want, read := range states {
-		written := []byte(strings.Replace(string(read), "<p>x", "<p>A long answer about eggs, milk and more", 1))
-		if got := merge.Nearest(states, written); got != want {
-			t.Errorf("got %d, want %d", got, want)
-		}
-	}
-	if got := merge.Nearest(states, state("something else entirely", "x")); got != 0 {
-		t.Errorf("with no sign of the typing: got %d, want the oldest", got)
-	}
-	if got := merge.Nearest([][]byte{states[0], states[1], states[0]}, states[0]); got != 0 {
-		t.Errorf("in a tie: got %d, want the oldest", got)
-	}
-}

@@ -1,230 +1,266 @@
 package merge
 
 import (
-	"cmp"
 	"slices"
-	"sort"
 
 	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/match"
 	"htmlclay/server/merge/tree"
 )
 
-type span = align.Span
+type editKind uint8
+
+const (
+	unchanged editKind = iota
+	// reworded changes words, and any tags among them.
+	reworded
+	// restructured inserts or deletes one node, or one tag of a wrapper.
+	restructured
+	// A departure and an arrival are the two ends of a move.
+	departure
+	arrival
+	// retagged changes the name or the attributes of the element that starts at Old.
+	retagged
+)
 
 // edit replaces the positions Old of the base by the positions New of a side.
 type edit struct {
 	align.Change
 	// words is the change widened to whole words.
-	words align.Change
-	// source is the root that New refers to.
-	source *tree.Node
+	words   align.Change
+	content *content
+	// link is the element that moved.
+	link *match.Link
 
-	// retag is set if only the attributes of the start tag at Old changed.
-	retag *match.Pair
-	// move is set if the edit inserts an element that moved here.
-	move *match.Pair
-
+	kind editKind
 	// typing is an insertion or a backspace, which can share a word with another.
 	typing bool
+	// breaksWord is typing of several words into the middle of one. Its letters may be there by chance.
+	breaksWord bool
 	// spacing changes white space only, and gives way without a conflict.
 	spacing bool
 	// code is an edit in a script or a style.
-	code        bool
-	deletesTags bool
+	code bool
+	// tags is set if it adds or removes any, and unpaired if one lacks its other half.
+	tags, unpaired bool
 
-	// partners need each other for their tags to pair up, and phrase are
-	// replaced words in a row. Both include this edit.
-	partners, phrase *[]*edit
-
+	// dropped is set on an edit of mine that theirs has already, or that a clash covers.
 	dropped bool
-	// rank orders the insertions at one position.
-	rank int
 }
 
 func (e *edit) inserts() bool { return e.Old.Len() == 0 }
 func (e *edit) deletes() bool { return e.New.Len() == 0 }
 
-// side is what one side did to the base.
-type side struct {
-	base, root *tree.Node
-	other      *side         // nil for the one that is compared first
-	edits      []*edit       // ascending, and not overlapping
-	kept       []align.Match // from positions in the base to the side's own, ascending
-	scripts    map[int]*match.Pair
-	// departures and arrivals are the moves, by old and by new position.
-	departures, arrivals []*match.Pair
-}
+// allEdits lists all of a side's edits, in the order of the base.
+func (s *side) allEdits() []*edit { return s.top.appendEdits(nil) }
 
-func spanOf(nodes ...*tree.Node) span {
-	return span{From: nodes[0].Pos(), To: nodes[len(nodes)-1].End()}
-}
-
-func at(pos int) span { return span{From: pos, To: pos} }
-
-func byOld(a, b *edit) int { return cmp.Or(a.Old.From-b.Old.From, a.Old.To-b.Old.To) }
-
-// compare lists a side's edits. Given the other side, it goes into detail only
-// where that one made changes too.
-func compare(base, root *tree.Node, other *side) *side {
-	matched := match.Words(base, root)
-	s := &side{base: base, root: root, other: other, scripts: map[int]*match.Pair{}}
-	s.departures = slices.SortedFunc(slices.Values(matched.Moves), func(a, b *match.Pair) int { return a.Old.Pos() - b.Old.Pos() })
-	s.arrivals = slices.SortedFunc(slices.Values(matched.Moves), func(a, b *match.Pair) int { return a.New.Pos() - b.New.Pos() })
-	s.addPair(matched.Root)
-	for _, move := range matched.Moves {
-		s.addPair(move)
+func (c *content) appendEdits(edits []*edit) []*edit {
+	if c.link.Kind == match.Equal {
+		return edits
 	}
-	slices.SortStableFunc(s.edits, byOld)
-	slices.SortFunc(s.kept, func(a, b align.Match) int { return a.A - b.A })
-	return s
+	if c.link.Kind == match.Edited {
+		edits = c.appendRetag(edits, c.side.base.At(c.link.Old.From), c.side.root.At(c.link.New.From))
+	}
+	for i := range len(c.Kept) + 1 {
+		gap := c.gap(i)
+		for _, e := range gap {
+			if e.kind == unchanged {
+				edits = c.appendRetags(edits, e)
+			} else if e.kind != departure {
+				edits = append(edits, e)
+			}
+			for _, l := range overlapping(c.Departed, oldOf, e.Old) {
+				if l.Kind != match.Equal {
+					edits = c.enter(l, true).appendEdits(edits)
+				}
+			}
+		}
+		if i < len(c.Kept) && c.Kept[i].Kind != match.Equal {
+			edits = c.enter(c.Kept[i], false).appendEdits(edits)
+		}
+	}
+	return edits
 }
 
-func (s *side) add(before, after span) *edit {
-	change := align.Change{Old: before, New: after}
-	e := &edit{Change: change, words: change, source: s.root}
-	s.edits = append(s.edits, e)
+func (c *content) appendRetag(edits []*edit, before, after *tree.Node) []*edit {
+	if before.TagHash == after.TagHash {
+		return edits
+	}
+	change := align.Change{Old: startTag(before), New: startTag(after)}
+	return append(edits, &edit{Change: change, words: change, content: c, kind: retagged})
+}
+
+// appendRetags adds the changes to the attributes of the tags that lined up among words.
+func (c *content) appendRetags(edits []*edit, same *edit) []*edit {
+	if !same.tags {
+		return edits
+	}
+	for leaf := range c.side.base.Leaves(same.Old.From, same.Old.To) {
+		if leaf.Part == tree.Start {
+			edits = c.appendRetag(edits, leaf.Node, c.side.root.At(leaf.Pos()+same.New.From-same.Old.From))
+		}
+	}
+	return edits
+}
+
+// lister lists the edits of a gap.
+type lister struct {
+	*content
+	edits []*edit
+}
+
+func (c *content) editsOf(gap align.Change) []*edit {
+	l := lister{content: c}
+	if gap.Old.Len()+gap.New.Len() > 0 {
+		before, after := l.blocksOf(gap)
+		if l.readsAsText(gap, before, after) {
+			l.addReworded(gap)
+		} else {
+			l.addRestructured(gap, before, after)
+		}
+	}
+	return l.edits
+}
+
+func (l *lister) add(kind editKind, change align.Change) *edit {
+	e := &edit{Change: change, words: change, content: l.content, kind: kind}
+	l.edits = append(l.edits, e)
 	return e
 }
 
-func (s *side) keep(before span, after int) {
-	last := len(s.kept) - 1
+// block is a piece of a gap, or an element that moved.
+type block struct {
+	tree.Piece
+	span
+	link *match.Link
+}
+
+func (b block) isText() bool { return b.link == nil && b.Part == tree.Characters }
+
+func (b block) isBlank() bool { return b.isText() && isSpacing(b.Text()) }
+
+func spanOfPiece(p tree.Piece) span {
+	switch p.Part {
+	case tree.Whole:
+		return spanOf(p.Node)
+	case tree.Characters:
+		return span{From: p.Pos(), To: p.Node.Pos() + p.To}
+	}
+	return span{From: p.Pos(), To: p.Pos() + 1}
+}
+
+func (l *lister) blocksOf(c align.Change) (before, after []block) {
+	return blocksIn(l.side.base, c.Old, l.Departed, oldOf), blocksIn(l.side.root, c.New, l.Arrived, newOf)
+}
+
+// largestUnfolded is the size of the largest gap whose runs are taken apart.
+const largestUnfolded = 256 << 10
+
+func blocksIn(root *tree.Node, whole span, moves []match.Link, where func(match.Link) span) (blocks []block) {
+	done := whole.From
+	addUpTo := func(to int) {
+		for piece := range root.Pieces(done, to) {
+			if piece.Node.Kind != tree.Run || whole.Len() > largestUnfolded {
+				blocks = append(blocks, block{Piece: piece, span: spanOfPiece(piece)})
+				continue
+			}
+			for n := range piece.Node.Unfolded() {
+				for member := range n.Pieces(n.Pos(), n.End()) {
+					blocks = append(blocks, block{Piece: member, span: spanOf(n)})
+				}
+			}
+		}
+	}
+	moves = overlapping(moves, where, whole)
+	for i := range moves {
+		addUpTo(where(moves[i]).From)
+		blocks, done = append(blocks, block{span: where(moves[i]), link: &moves[i]}), where(moves[i]).To
+	}
+	addUpTo(whole.To)
+	return blocks
+}
+
+// largestReworded is the size of the largest stretch of elements that is taken apart into words.
+const largestReworded = 64 << 10
+
+// readsAsText reports whether a gap is best compared word by word, with its tags as words.
+func (l *lister) readsAsText(gap align.Change, before, after []block) bool {
+	isWords := func(b block) bool { return b.isText() && !b.isBlank() }
+	isComment := func(b block) bool { return b.link == nil && b.Node.Kind == tree.Comment }
+	isWhole := func(b block) bool { return b.link == nil && b.Part == tree.Whole }
+	either := func(is func(block) bool) bool {
+		return slices.ContainsFunc(before, is) || slices.ContainsFunc(after, is)
+	}
+	both := func(is func(block) bool) bool {
+		return slices.ContainsFunc(before, is) && slices.ContainsFunc(after, is)
+	}
 	switch {
-	case before.Len() == 0:
-	case last >= 0 && s.kept[last].A+s.kept[last].Len == before.From && s.kept[last].B+s.kept[last].Len == after:
-		s.kept[last].Len += before.Len()
-	default:
-		s.kept = append(s.kept, align.Match{A: before.From, B: after, Len: before.Len()})
+	case len(before) == 0 || len(after) == 0:
+		return len(before)+len(after) == 1 && either(isWords)
+	case max(gap.Old.Len(), gap.New.Len()) > largestReworded && (len(before) > 1 || len(after) > 1 || either(isWhole)):
+		return either(isWords) && max(len(before), len(after)) > 2 && !either(func(b block) bool { return !b.isText() && b.Len() > largestReworded })
+	case l.link.Kind == match.Group, either(isWords):
+		return true
 	}
+	isElement := func(b block) bool { return isWhole(b) && !isComment(b) }
+	if both(isComment) && !either(isElement) {
+		return true
+	}
+	// The same words in other elements, as when a paragraph becomes a list.
+	isLinked := func(b block) bool { return b.link != nil }
+	isNamed := func(b block) bool { return isElement(b) && b.Node.ID() != 0 }
+	return both(isElement) && !either(isLinked) && !both(isNamed) &&
+		likeness(wordsIn(l.side.base, gap.Old), wordsIn(l.side.root, gap.New)) > 0.75
 }
 
-func startTag(n *tree.Node) span { return span{From: n.Pos(), To: n.Pos() + 1} }
-
-func (s *side) addRetag(before, after *tree.Node) {
-	if before.TagHash != after.TagHash {
-		s.add(startTag(before), startTag(after)).retag = &match.Pair{Old: before, New: after}
+// addRestructured adds an edit for each block, so that a conflict over one leaves the others alone.
+func (l *lister) addRestructured(c align.Change, before, after []block) {
+	if len(before) > 0 && len(after) > 0 && before[0].isText() && after[0].isText() {
+		l.addReworded(align.Change{Old: before[0].span, New: after[0].span})
+		c.Old.From, c.New.From = before[0].span.To, after[0].span.To
+		before, after = before[1:], after[1:]
 	}
-}
-
-func (s *side) addPair(p *match.Pair) {
-	switch {
-	case p.Old.Hash == p.New.Hash:
-		s.keep(spanOf(p.Old), p.New.Pos())
+	i, j := len(before)-1, len(after)-1
+	if i < 0 || j < 0 || !before[i].isText() || !after[j].isText() {
+		l.addBlocks(c, before, after)
 		return
-	case p.Old.Kind == tree.Comment || s.uncontested(p):
-		s.add(spanOf(p.Old), spanOf(p.New))
-		return
 	}
-	s.keep(startTag(p.Old), p.New.Pos())
-	s.addRetag(p.Old, p.New)
-	first, pos := len(s.edits), p.Old.Pos()+1
-	for _, step := range p.Steps {
-		switch step.Kind {
-		case match.Same:
-			s.keep(spanOf(step.Old...), step.New[0].Pos())
-		case match.Edited:
-			s.addPair(step.Pair)
-		case match.Reworded:
-			s.addReworded(spanOf(step.Old...), spanOf(step.New...), p)
-		case match.Replaced:
-			s.addReplaced(step, pos)
-		}
-		if len(step.Old) > 0 {
-			pos = spanOf(step.Old...).To
-		}
-	}
-	s.keep(span{From: pos, To: pos + 1}, p.New.End()-1)
-	if p.Old.HoldsCode() || p.Old.Name() == "style" {
-		s.scripts[p.Old.Pos()] = p
-		for _, e := range s.edits[first:] {
-			e.code = true
-		}
-	}
+	c.Old.To, c.New.To = before[i].span.From, after[j].span.From
+	l.addBlocks(c, before[:i], after[:j])
+	l.addReworded(align.Change{Old: before[i].span, New: after[j].span})
 }
 
-// uncontested reports whether an element can be taken from this side whole:
-// the other side left it alone, and nothing moved in or out, nor did it move.
-func (s *side) uncontested(p *match.Pair) bool {
-	before := spanOf(p.Old)
-	return s.other != nil && len(s.other.near(before)) == 0 && firstIn(before, s.other.departures, origin) == nil &&
-		firstIn(before, s.departures, origin) == nil && firstIn(spanOf(p.New), s.arrivals, destination) == nil
-}
-
-// addReplaced adds an edit for each node, so that a conflict over one leaves
-// the others alone. Moved elements are cut out of them.
-func (s *side) addReplaced(step match.Step, pos int) {
-	for i := 0; i < len(step.New); i++ {
-		n, added := step.New[i], spanOf(step.New[i])
-		if n.Kind == tree.Element && i+1 < len(step.New) && step.New[i+1].Blank() {
+func (l *lister) addBlocks(c align.Change, before, after []block) {
+	for i := 0; i < len(after); i++ {
+		b := after[i]
+		if b.link == nil && b.Part == tree.Whole && i+1 < len(after) && after[i+1].isBlank() {
 			i++
-			added.To = step.New[i].End()
+			b.span.To = after[i].span.To
 		}
-		partners := new([]*edit)
-		cut(added, s.arrivals, destination, func(part span, move *match.Pair) {
-			e := s.add(at(pos), part)
-			e.move, e.typing, e.spacing = move, true, n.Blank() || part.From == n.End()
-			if move == nil && !e.spacing && part != added {
-				e.join(partners)
-			}
-		})
+		e := l.addBlock(align.Change{Old: at(c.Old.From), New: b.span}, b, arrival)
+		e.typing = true
+		e.unpaired = e.unpaired && !contains(c.New, spanOf(b.Node))
 	}
-	for _, n := range step.Old {
-		partners := new([]*edit)
-		cut(spanOf(n), s.departures, origin, func(part span, move *match.Pair) {
-			if move != nil {
-				return
-			}
-			e := s.add(part, span{})
-			e.spacing, e.deletesTags = n.Blank(), n.Kind != tree.Text
-			if part != spanOf(n) {
-				e.join(partners)
-			}
-		})
-	}
-}
-
-func (e *edit) join(partners *[]*edit) {
-	*partners = append(*partners, e)
-	e.partners = partners
-}
-
-func origin(move *match.Pair) span      { return spanOf(move.Old) }
-func destination(move *match.Pair) span { return spanOf(move.New) }
-
-// firstIn returns the first of the moves, which ascend by where, in a span, or nil.
-func firstIn(whole span, moves []*match.Pair, where func(*match.Pair) span) *match.Pair {
-	i := sort.Search(len(moves), func(i int) bool { return where(moves[i]).From >= whole.From })
-	if i == len(moves) || where(moves[i]).From >= whole.To {
-		return nil
-	}
-	return moves[i]
-}
-
-// cut splits whole around the outermost moves in it.
-func cut(whole span, moves []*match.Pair, where func(*match.Pair) span, yield func(span, *match.Pair)) {
-	for whole.Len() > 0 {
-		move := firstIn(whole, moves, where)
-		if move == nil {
-			yield(whole, nil)
-			return
+	done := 0
+	for _, b := range before {
+		if b.span.From < done {
+			continue
 		}
-		moved := where(move)
-		if moved.From > whole.From {
-			yield(span{From: whole.From, To: moved.From}, nil)
+		if b.link == nil && b.Part == tree.Start && l.side.wholeDeletions && contains(c.Old, spanOf(b.Node)) {
+			b.span, b.Part = spanOf(b.Node), tree.Whole
 		}
-		yield(moved, move)
-		whole.From = moved.To
+		l.addBlock(align.Change{Old: b.span, New: at(c.New.To)}, b, departure)
+		done = b.span.To
 	}
 }
 
-// near returns the edits whose words overlap or touch a span.
-func (s *side) near(where span) []*edit {
-	from := sort.Search(len(s.edits), func(i int) bool { return s.edits[i].words.Old.To >= where.From })
-	to := sort.Search(len(s.edits), func(i int) bool { return s.edits[i].words.Old.From > where.To })
-	return s.edits[from:max(from, to)]
-}
-
-// within returns the edits inside a span.
-func (s *side) within(where span) []*edit {
-	return slices.DeleteFunc(slices.Clone(s.near(where)), func(e *edit) bool { return !contains(where, e.Old) })
+func (l *lister) addBlock(change align.Change, b block, move editKind) *edit {
+	e := l.add(restructured, change)
+	if b.link != nil {
+		e.kind, e.link, e.tags = move, b.link, true
+		return e
+	}
+	e.spacing, e.tags = b.isBlank(), !b.isText()
+	e.unpaired = b.Part == tree.Start || b.Part == tree.End
+	return e
 }

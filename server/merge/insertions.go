@@ -1,150 +1,170 @@
 package merge
 
 import (
-	"bytes"
 	"slices"
-	"strconv"
-	"unicode/utf8"
 
-	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/tree"
 )
 
-// resolveInsertions handles the places where both sides insert. Both stay,
-// except that what both inserted counts once.
-func (m *merger) resolveInsertions() {
-	for edits := m.mine.edits; len(edits) > 0; {
-		place, count := at(edits[0].Old.From), 0
-		for count < len(edits) && edits[count].Old == place {
-			count++
+// insertion is one of my insertions, and the positions of theirs that it takes.
+type insertion struct {
+	*edit
+	at span
+	// replaces is set if those are an earlier stage of it.
+	replaces bool
+	// shared is set if it comes with or after something that both inserted.
+	shared bool
+}
+
+// addInsertions adds my insertions at one point of the base.
+func (p *plan) addInsertions(edits []*edit) {
+	pos := edits[0].Old.From
+	point := p.theirs.pointAt(pos)
+	insertions := p.interleave(edits, point)
+	var place *placement
+	for i, in := range insertions {
+		s := &splice{at: in.at, origin: in.Old, order: in.New.From}
+		if in.kind == reworded {
+			s.parts = p.splitAt(in.edit, in.at.From)
+			if within := point.within; within != nil && within.spacing && i == len(insertions)-1 {
+				s.parts = append(s.parts, partsOf(p.base, span{From: pos, To: within.Old.To})...)
+			}
+			p.add(s)
+			continue
 		}
-		if count > 0 {
-			m.interleave(edits[:count], m.theirs.within(place))
+		if wrapper := p.mine.root.At(in.New.From); in.unpaired && wrapper.Pos() == in.New.From {
+			place = new(p.beforeSibling(pos, in.at.From))
+		} else if place == nil {
+			place = new(p.amongSiblings(pos, in.at.From))
 		}
-		edits = edits[max(count, 1):]
+		if place.moved && !in.replaces && !in.shared {
+			s.at = at(place.pos)
+		}
+		p.addBlock(in.edit, s, place)
 	}
+}
+
+func (p *plan) addBlock(e *edit, s *splice, place *placement) {
+	switch {
+	case e.unpaired:
+		s.parts = partsOf(p.mine.root, e.New)
+		p.checkWrapper(s.parts[0], opening{e.Old.From, s.at.From})
+	case e.kind != arrival:
+		s.parts = place.adopt(partsOf(p.mine.root, e.New))
+	case p.restored[e.link.Old] != nil:
+		restored := p.restored[e.link.Old]
+		s.parts, s.dispute, s.origin = place.adopt(restored.parts), restored.dispute, union(e.Old, e.link.Old)
+	case p.cuts[e.link.Old] == nil:
+		p.fault(union(e.Old, e.link.Old))
+	default:
+		cut := p.cuts[e.link.Old]
+		s.parts, s.dispute, s.origin = []part{{cut: cut}}, cut.dispute, cut.origin
+		if isBlank(p.theirs.root, span{From: min(s.at.From, cut.at.To), To: max(s.at.From, cut.at.From)}) {
+			s.dispute, cut.dispute = nil, nil // they put it here too
+		}
+	}
+	p.add(s)
 }
 
 // lookahead is how many of my insertions each of theirs is compared with.
 const lookahead = 16
 
-// interleave ranks the insertions at one place.
-func (m *merger) interleave(mine, theirs []*edit) {
+// interleave orders both sides' insertions at one point, and returns those of
+// mine that stay. What both inserted counts once.
+func (p *plan) interleave(mine []*edit, point point) (placed []insertion) {
+	shared := false
+	put := func(edits []*edit, pos int) {
+		for _, e := range edits {
+			placed = append(placed, insertion{edit: e, at: at(pos), shared: shared})
+		}
+	}
+	theirs, pos := point.insertions, point.pos
 	if len(theirs) == 0 {
-		return
+		put(mine, pos)
+		return placed
 	}
 	spellings := make([]spelling, len(mine))
 	for i, e := range mine {
 		spellings[i] = spell(e)
 	}
-	var order, waiting []*edit
-	next := 0
-	for _, e := range theirs {
-		spelled, twin := spell(e), next
-		end := min(len(mine), next+lookahead)
-		for twin < end && (m.fresh || !unify(mine[twin], e, spellings[twin], spelled)) {
-			twin++
-		}
-		if twin == end {
-			waiting = append(waiting, e)
+	next, waiting := 0, 0
+	for k, e := range theirs {
+		if next == len(mine) || e.New.Len() > largestUnfolded {
 			continue
 		}
-		order = append(append(append(order, mine[next:twin]...), waiting...), mine[twin])
-		next, waiting = twin+1, nil
-	}
-	rest := slices.Concat(mine[next:], waiting)
-	if next < len(mine) && len(waiting) > 0 {
-		myFirst, myLast, theirFirst := spellings[next], spellings[len(mine)-1], spell(waiting[0])
-		fuses := runTogether(myLast, theirFirst) && !runTogether(spell(waiting[len(waiting)-1]), myFirst)
-		if fuses || myFirst.startsBlock && !theirFirst.startsBlock && !waiting[0].spacing {
-			rest = slices.Concat(waiting, mine[next:])
-		}
-	}
-	for rank, e := range append(order, rest...) {
-		e.rank = rank
-	}
-}
-
-// spelling is what an edit inserts, in a form to compare. A tag is its hash
-// between two marks.
-type spelling struct {
-	text []byte
-	// typed is the length without the end tags and filler that lie beyond the caret.
-	typed int
-	// startsBlock is set if it begins with the tag of a block, which ends the line.
-	startsBlock bool
-}
-
-func spell(e *edit) spelling {
-	var s spelling
-	for leaf := range e.source.Leaves(e.New.From, e.New.To) {
-		if leaf.Part == tree.Characters {
-			text := bytes.ReplaceAll(leaf.Text(), []byte(align.NoBreakSpace), []byte(" "))
-			if words := tree.TrimSpaceRight(text); len(words) > 0 {
-				s.typed = len(s.text) + len(words)
+		spelled := spell(e)
+		for twin := next; twin < min(len(mine), next+lookahead); twin++ {
+			stays := p.unify(mine[twin], e, spellings[twin], spelled)
+			if stays == nil || e.spacing && k > waiting {
+				continue
 			}
-			s.text = append(s.text, text...)
-			continue
-		}
-		s.startsBlock = s.startsBlock || len(s.text) == 0 && !leaf.Node.Inline()
-		key := leaf.Node.Hash
-		switch leaf.Part {
-		case tree.Start:
-			key = leaf.Node.TagHash
-		case tree.End:
-			key = leaf.Node.TypeHash()
-		}
-		s.text = append(strconv.AppendUint(append(s.text, align.Mark), key, 36), align.Mark)
-		if leaf.Part != tree.End && leaf.Node.Name() != "br" {
-			s.typed = len(s.text)
+			shared = shared || !e.spacing
+			put(mine[next:twin], pos)
+			if stays != e {
+				placed = append(placed, insertion{edit: mine[twin], at: e.New, replaces: true})
+			}
+			next, waiting, pos = twin+1, k+1, e.New.To
+			break
 		}
 	}
-	return s
-}
-
-// leadsTo reports whether more typing could have made later out of s.
-func (s spelling) leadsTo(later spelling) bool {
-	if s.typed == 0 {
-		return bytes.HasPrefix(later.text, s.text)
+	if next < len(mine) && waiting < len(theirs) && p.goAfter(mine[next:], theirs[waiting:]) {
+		pos = point.end()
 	}
-	return bytes.HasPrefix(later.text, s.text[:s.typed])
+	put(mine[next:], pos)
+	return placed
 }
 
-// holds reports whether s has all of other as whole words, and more than a keystroke of them.
-func (s spelling) holds(other spelling) bool {
-	const fewestLetters = 3
-	words := bytes.TrimSpace(other.text)
-	before, after, found := bytes.Cut(s.text, words)
-	return found && utf8.RuneCount(words) >= fewestLetters &&
-		!runTogether(spelling{text: before}, spelling{text: words}) && !runTogether(spelling{text: words}, spelling{text: after})
-}
-
-// runTogether reports whether one after the other would fuse two words.
-func runTogether(a, b spelling) bool {
-	last, _ := utf8.DecodeLastRune(a.text)
-	first, _ := utf8.DecodeRune(b.text)
-	return align.JoinsWord(last) && align.JoinsWord(first)
-}
-
-// unify makes one edit of two at the same place if one is an earlier stage of
-// the other, and reports whether it did.
-func unify(mine, theirs *edit, my, their spelling) bool {
-	if mine.move != nil || theirs.move != nil {
+// goAfter reports whether my insertions read better after theirs than before.
+func (p *plan) goAfter(mine, theirs []*edit) bool {
+	pos := mine[0].Old.From
+	myFirst, myLast := spell(mine[0]), spell(mine[len(mine)-1])
+	if theirs[0].New.Len() > largestUnfolded || theirs[len(theirs)-1].New.Len() > largestUnfolded {
 		return false
 	}
-	equal, paired := bytes.Equal(my.text, their.text), mine.partners != nil || theirs.partners != nil
-	switch {
-	case equal && mine.New.Len() == theirs.New.Len():
-		mine.source, mine.New, mine.words.New = theirs.source, theirs.New, theirs.words.New
-	case equal:
-	case mine.code || paired:
-		return false
-	case their.leadsTo(my):
-	case mine.inserts() && my.leadsTo(their) && their.holds(spelling{text: my.text[:my.typed]}):
-		mine.source, mine.New, mine.words.New = theirs.source, theirs.New, theirs.words.New
-	default:
-		return false
+	theirFirst, theirLast := spell(theirs[0]), spell(theirs[len(theirs)-1])
+	if myFirst.startsBlock {
+		return !theirFirst.startsBlock && !theirs[0].spacing && theirFirst.depth >= 0
 	}
-	theirs.dropped = true
-	return true
+	// At the start of a line, mine stay next to the words that I put them before.
+	before, after := p.base.At(pos-1), p.base.At(pos)
+	startsLine := before.Kind != tree.Text && (!before.Inline() || before.Pos() == pos-1) || before.Kind == tree.Text && isSpacing(before.Text()[:pos-before.Pos()])
+	if startsLine && myFirst.depth >= 0 && (after.Kind == tree.Text || after.Pos() == pos && after.Inline() && !after.Void()) {
+		return true
+	}
+	return runTogether(myLast, theirFirst) && !runTogether(theirLast, myFirst)
+}
+
+// splitAt returns what an edit among words inserts. If it splits a block, it
+// also splits those that they put inside that block around the position.
+func (p *plan) splitAt(e *edit, pos int) []part {
+	parts := partsOf(p.mine.root, e.New)
+	isBlockTag := func(tag tree.Part) func(part) bool {
+		return func(each part) bool { return each.Part == tag && !each.Node.Inline() && !each.Node.Void() }
+	}
+	first := slices.IndexFunc(parts, isBlockTag(tree.End))
+	if first < 0 {
+		return parts
+	}
+	last := len(parts) - 1
+	for last > first && !isBlockTag(tree.Start)(parts[last]) {
+		last--
+	}
+	block := p.base.Around(e.Old.From, e.Old.From)
+	for block.Inline() {
+		block = block.Parent
+	}
+	theirs := p.theirs.tagAt(startTag(block))
+	if last == first || theirs == nil || !inside(spanOf(theirs), at(pos)) {
+		return parts
+	}
+	var ends, starts []part
+	for n := p.theirs.root.Around(pos, pos); n.Pos() != theirs.Pos(); n = n.Parent {
+		if !n.Inline() {
+			ends = append(ends, part{Piece: tree.Piece{Node: n, Part: tree.End}})
+			starts = append(starts, part{Piece: tree.Piece{Node: n, Part: tree.Start}})
+		}
+	}
+	slices.Reverse(starts)
+	place := placement{plan: p, sibling: block, theirs: theirs}
+	return slices.Concat(parts[:first], ends, place.adopt(parts[first:last+1]), starts, parts[last+1:])
 }

@@ -1,11 +1,18 @@
 // Package merge combines two people's edits of one HTML document, and keeps
 // the source as its author wrote it. docs/merge.md gives the rules.
 //
-// A merge has five stages. Package tree parses the three versions. Package
-// match relates each side to the base. From that, edits.go lists each side's
-// edits as ranges of positions in the base, and resolve.go drops those that
-// cannot stand together. Last, assemble.go applies the rest to make a tree,
-// and render.go writes it out and checks what it wrote.
+// The result is their version with my edits carried over, in these stages:
+//
+//  1. Package tree parses the three versions, and package match links the
+//     elements of each side to those of the base.
+//  2. edits.go lists my edits as ranges of positions in the base. Theirs are
+//     worked out only where I made some (side.go).
+//  3. review.go holds each of mine against theirs. One that collides, or rests
+//     on a doubtful match, becomes a clash, which clashes.go widens to a phrase
+//     or an element.
+//  4. splices.go turns edits and clashes into splices of their version.
+//  5. assemble.go applies those, and check.go sends what went wrong back to 3.
+//  6. render.go writes the tree out, and checks that it parses back.
 //
 // All texts are UTF-8 with no BOM. Inputs are never modified, and results may
 // share memory with them.
@@ -57,28 +64,43 @@ func (m merger) merge(base, mine, theirs []byte) (merged []byte, conflicts []Con
 			return theirs, nil, nil
 		}
 	}
-	m.mine = compare(roots[0], roots[1], nil)
-	m.theirs = compare(roots[0], roots[2], m.mine)
-	m.resolve()
-	if merged, err = render(reader, m.assemble(), m.theirs.root); err != nil {
+	m.base, m.mine, m.theirs = roots[0], compare(roots[0], roots[1]), compare(roots[0], roots[2])
+	m.mine.wholeDeletions = true
+	m.listEdits()
+	m.checkEdits()
+	m.review()
+	result := m.checkedResult()
+	if merged, err = render(reader, result.root, m.theirs.root); err != nil {
 		return nil, nil, err
 	}
-	if len(m.conflicts) == 0 {
-		return merged, nil, nil
-	}
-	m.yield()
-	other, err := render(reader, m.assemble(), m.theirs.root)
-	if err != nil {
-		return nil, nil, err
-	}
-	return merged, conflictsBetween(merged, other), nil
+	return merged, conflictsOf(merged, result.passages), nil
 }
 
 type merger struct {
+	base         *tree.Node
 	mine, theirs *side
-	conflicts    []Conflict
-	// won and lost are my edits and theirs that were in a conflict.
-	won, lost []*edit
-	yielding  bool
-	fresh     bool
+	fresh        bool
+
+	// edits are mine, and moves the arrivals among them, by where the element was.
+	edits   []*edit
+	moves   map[span]*edit
+	clashes []clash
+	claims  []claim
+
+	// These keep answers that many edits ask for.
+	orphans    map[*tree.Node]bool
+	addedTo    map[*content]bool
+	landmarks  map[*edit][]landmark
+	theirWords map[span][]placedWord
+}
+
+func (m *merger) listEdits() {
+	m.edits, m.moves = m.mine.allEdits(), map[span]*edit{}
+	m.addedTo, m.landmarks, m.theirWords = map[*content]bool{}, map[*edit][]landmark{}, map[span][]placedWord{}
+	m.orphans = map[*tree.Node]bool{}
+	for _, e := range m.edits {
+		if e.kind == arrival {
+			m.moves[e.link.Old] = e
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package merge_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,14 @@ func replaced(t testing.TB, text string, passages []merge.Passage) string {
 		done = p.To
 	}
 	return out.String() + text[done:]
+}
+
+func allPassages(conflicts []merge.Conflict) (passages []merge.Passage) {
+	for _, c := range conflicts {
+		passages = append(passages, c.Passages...)
+	}
+	slices.SortStableFunc(passages, func(a, b merge.Passage) int { return cmp.Or(a.From-b.From, a.To-b.To) })
+	return passages
 }
 
 // marked shows each passage of a text as [mine|other].
@@ -83,12 +92,7 @@ func TestEachConflictHasItsPassages(t *testing.T) {
 		{"a deleted element", "<p>a</p><p>b</p><hr>", "<p>a</p><p>b x</p><hr>", "<p>a</p><hr>", "<p>a</p>[<p>b x</p>|]<hr>"},
 	} {
 		got, conflicts := mustMerge(t, s.base, s.mine, s.theirs)
-		var passages []merge.Passage
-		for _, c := range conflicts {
-			passages = append(passages, c.Passages...)
-		}
-		slices.SortStableFunc(passages, func(a, b merge.Passage) int { return a.From - b.From })
-		if got = marked(t, got, passages); got != s.want {
+		if got = marked(t, got, allPassages(conflicts)); got != s.want {
 			t.Errorf("%s: got  %s\nwant %s", s.name, got, s.want)
 		}
 	}

@@ -1,7 +1,11 @@
 package merge
 
 import (
+	"bytes"
+	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -24,6 +28,10 @@ type Op struct {
 	Parent []int      `json:"parent,omitzero"`
 	Before *int       `json:"before,omitzero"`
 	HTML   string     `json:"html,omitzero"`
+	// Count is how many siblings in a row are removed, if that is more than one.
+	Count int `json:"count,omitzero"`
+	// Holds are elements that move into the HTML, each to the next comment whose text is Name.
+	Holds [][]int `json:"holds,omitzero"`
 }
 
 // TextEdit replaces part of a text. Its offsets count UTF-16 units of the old text.
@@ -46,18 +54,28 @@ func Patch(dom, target []byte) ([]Op, error) {
 	if err != nil {
 		return nil, err
 	}
-	matched := match.Nodes(before, after)
-	p := patcher{moves: map[*tree.Node]*match.Pair{}}
-	for _, move := range matched.Moves {
-		p.moves[move.Old], p.moves[move.New] = move, move
-	}
-	p.patch(matched.Root)
-	return p.ops, nil
+	p := patcher{Matching: match.Nodes(before, after), before: before, after: after}
+	p.marker = sync.OnceValue(func() string { return markerFor(target) })
+	p.patch(p.Root())
+	// What moves out of a removed element must do so while that is in the page.
+	return append(p.ops, p.removals...), nil
 }
 
 type patcher struct {
-	ops   []Op
-	moves map[*tree.Node]*match.Pair // by old node and by new
+	*match.Matching
+	before, after *tree.Node
+	scratch       [2]tree.Scratch
+	ops, removals []Op
+	marker        func() string
+}
+
+// markerFor returns the text of a comment that a source does not have.
+func markerFor(source []byte) string {
+	marker := "held"
+	for i := 0; bytes.Contains(source, []byte("<!--"+marker+"-->")); i++ {
+		marker = "held" + strconv.Itoa(i)
+	}
+	return marker
 }
 
 func pathOf(n *tree.Node) []int {
@@ -74,57 +92,63 @@ func pathOf(n *tree.Node) []int {
 
 // patch puts an element's children in place before it patches them, so that
 // no element is ever moved into itself.
-func (p *patcher) patch(pair *match.Pair) {
-	switch {
-	case pair.Old.Hash == pair.New.Hash, lacksOnlyItsBody(pair):
-		return
-	case pair.Old.Kind == tree.Comment:
-		p.patchText(pair.Old, pair.New, 0)
+func (p *patcher) patch(l match.Link) {
+	if l.Kind == match.Equal {
 		return
 	}
-	p.patchAttributes(pair.Old, pair.New)
-	var children []*match.Pair
-	index := 0
-	for i, step := range pair.Steps {
-		if len(step.Old) > 0 {
-			last := step.Old[len(step.Old)-1]
-			index = last.Index() + last.Count()
-		}
-		switch step.Kind {
-		case match.Edited:
-			children = append(children, step.Pair)
-		case match.Replaced:
-			children = append(children, p.replace(pair.Old, step, index)...)
-		default:
-			before, after := step.Old[len(step.Old)-1], step.New[len(step.New)-1]
-			trailing := 0
-			if before.Kind == tree.Text && i+1 < len(pair.Steps) {
-				trailing = before.Trimmed() // it no longer ends the body, so it counts
-			}
-			if step.Kind == match.Reworded || trailing > 0 {
-				p.patchText(before, after, trailing)
-			}
+	before, after := p.before.At(l.Old.From), p.after.At(l.New.From)
+	if lacksOnlyItsBody(before, after) {
+		return
+	}
+	p.scratch[0].Lend(before)
+	p.scratch[1].Lend(after)
+	p.patchAttributes(before, after)
+	content := p.Inside(l)
+	c := children{patcher: p, parent: before, newParent: after, departed: content.Departed, arrived: content.Arrived}
+	stays := func(l match.Link) bool { return l.Direct && !l.Renamed }
+	if others := slices.DeleteFunc(slices.Clone(content.Kept), stays); len(others) > 0 {
+		c.departed, c.arrived = merged(c.departed, others, oldOf), merged(c.arrived, others, newOf)
+	}
+	gap := l.Inner()
+	for _, kept := range content.Kept {
+		if stays(kept) {
+			c.patchGap(align.Change{Old: span{From: gap.Old.From, To: kept.Old.From}, New: span{From: gap.New.From, To: kept.New.From}})
+			gap.Old.From, gap.New.From = kept.Old.To, kept.New.To
 		}
 	}
-	for _, child := range children {
+	c.patchGap(gap)
+	for _, child := range content.Kept {
+		if stays(child) {
+			p.patch(child)
+		}
+	}
+	for _, child := range c.placed {
 		p.patch(child)
 	}
+	p.scratch[0].Reclaim(before)
+	p.scratch[1].Reclaim(after)
+}
+
+func merged(a, b []match.Link, where func(match.Link) span) []match.Link {
+	links := slices.Concat(a, b)
+	slices.SortFunc(links, func(x, y match.Link) int { return where(x).From - where(y).From })
+	return links
 }
 
 // lacksOnlyItsBody is true of an unchanged table that a script gave rows
 // without a tbody. Putting them in one would cost them their listeners.
-func lacksOnlyItsBody(pair *match.Pair) bool {
-	if pair.Old.Name() != "table" || childNamed(pair.Old, "tr") == nil {
+func lacksOnlyItsBody(before, after *tree.Node) bool {
+	if before.Name() != "table" || childNamed(before, "tr") == nil {
 		return false
 	}
 	var w tree.Writer
-	w.Node(pair.Old, true)
+	w.Node(before, true)
 	root, err := tree.NewReader(w.Bytes()).Parse(w.Bytes())
 	if err != nil {
 		return false
 	}
 	parsed := childNamed(childNamed(root, "body"), "table")
-	return parsed != nil && parsed.Hash == pair.New.Hash
+	return parsed != nil && parsed.Hash == after.Hash
 }
 
 func childNamed(parent *tree.Node, name string) *tree.Node {
@@ -136,32 +160,11 @@ func childNamed(parent *tree.Node, name string) *tree.Node {
 	return nil
 }
 
-// replace swaps the nodes of a step, and returns those that moved in.
-func (p *patcher) replace(parent *tree.Node, step match.Step, before int) (arrived []*match.Pair) {
-	for _, n := range step.Old {
-		if p.moves[n] == nil {
-			p.ops = append(p.ops, Op{Op: "remove", At: pathOf(n)})
-		}
-	}
-	for added := step.New; len(added) > 0; {
-		op := Op{Op: "insert", Parent: pathOf(parent), Before: &before}
-		if move := p.moves[added[0]]; move != nil {
-			op.Op, op.At = "move", pathOf(move.Old)
-			arrived, added = append(arrived, move), added[1:]
-		} else {
-			var w tree.Writer
-			for ; len(added) > 0 && p.moves[added[0]] == nil; added = added[1:] {
-				w.Node(added[0], true)
-			}
-			op.HTML = string(w.Bytes())
-		}
-		p.ops = append(p.ops, op)
-	}
-	return arrived
-}
-
 // patchText edits a text, and deletes as much white space again after it.
 func (p *patcher) patchText(before, after *tree.Node, trailing int) {
+	if before.Hash == after.Hash && trailing == 0 {
+		return
+	}
 	old, text := before.Text(), after.Text()
 	offset, units := 0, 0
 	advance := func(to int) int {

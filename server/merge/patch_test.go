@@ -74,6 +74,13 @@ func prepare(t *testing.T, root *html.Node, op merge.Op) func() {
 	if op.Before != nil {
 		before = resolve(parent, *op.Before)
 	}
+	removed, held := []*html.Node{n}, []*html.Node{}
+	for len(removed) < op.Count {
+		removed = append(removed, removed[len(removed)-1].NextSibling)
+	}
+	for _, path := range op.Holds {
+		held = append(held, resolve(root, path...))
+	}
 	return func() {
 		switch op.Op {
 		case "attr":
@@ -85,7 +92,9 @@ func prepare(t *testing.T, root *html.Node, op merge.Op) func() {
 			}
 			n.Data = string(utf16.Decode(units))
 		case "remove":
-			n.Parent.RemoveChild(n)
+			for _, n := range removed {
+				n.Parent.RemoveChild(n)
+			}
 		case "move":
 			n.Parent.RemoveChild(n)
 			parent.InsertBefore(n, before)
@@ -100,6 +109,12 @@ func prepare(t *testing.T, root *html.Node, op merge.Op) func() {
 			}
 			for _, added := range nodes {
 				parent.InsertBefore(added, before)
+				for _, marker := range find(added, func(n *html.Node) bool { return n.Type == html.CommentNode && n.Data == op.Name && op.Holds != nil }) {
+					held[0].Parent.RemoveChild(held[0])
+					marker.Parent.InsertBefore(held[0], marker)
+					marker.Parent.RemoveChild(marker)
+					held = held[1:]
+				}
 			}
 		}
 	}

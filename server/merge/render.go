@@ -52,6 +52,7 @@ type renderer struct {
 }
 
 func (r *renderer) write(e *built, spelled bool) {
+	r.setMarks(e.marks)
 	switch e.Part {
 	case tree.Characters:
 		r.Text(e.Piece, spelled)
@@ -65,8 +66,24 @@ func (r *renderer) write(e *built, spelled bool) {
 			last := i == len(e.children)-1
 			r.write(child, r.needsSpelling(e.children, i) || last && (spelled || r.level >= atSeams && e.end != child.Node.Parent))
 		}
+		r.setMarks(e.endMarks)
 		r.End(e.Node, e.end, spelled, len(e.children) > 0)
 	}
+}
+
+func (r *renderer) setMarks(marks []*int) {
+	for _, offset := range marks {
+		*offset = r.Len()
+	}
+}
+
+// renderFragment writes a holder's children so that they mean the same in any company.
+func renderFragment(holder *built, home *tree.Node) []byte {
+	r := renderer{tree.Writer{Home: home}, everywhere}
+	for i, child := range holder.children {
+		r.write(child, i == len(holder.children)-1 || r.needsSpelling(holder.children, i))
+	}
+	return r.Bytes()
 }
 
 func (r *renderer) needsSpelling(siblings []*built, i int) bool {

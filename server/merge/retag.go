@@ -8,15 +8,41 @@ import (
 	"htmlclay/server/merge/tree"
 )
 
-// mergeTag returns theirs with my changes to its attributes.
-func (m *merger) mergeTag(base, mine, theirs *tree.Node) *tree.Node {
+// addRetag gives their element my changes to its name and attributes.
+func (p *plan) addRetag(e *edit) {
+	base, mine, theirs := p.base.At(e.Old.From), p.mine.root.At(e.New.From), p.theirs.tagAt(e.Old)
+	s := p.add(&splice{at: startTag(theirs), origin: spanOf(base)})
+	if !mine.SameType(base) && !mine.SameType(theirs) {
+		end := p.theirs.tagAt(endTag(base))
+		p.add(&splice{at: endTag(end), parts: []part{{Piece: tree.Piece{Node: end.WithName(mine.Name()), Part: tree.End}}}, origin: s.origin})
+		theirs = theirs.WithName(mine.Name())
+	}
+	changed, values, disputed := mergeAttributes(base, mine, theirs)
+	tag := theirs
+	if len(changed) > 0 {
+		tag = theirs.WithTag(rewriteTag(theirs, mine, changed, values))
+	}
+	s.parts = []part{{Piece: tree.Piece{Node: tag, Part: tree.Start}}}
+	if len(disputed) == 0 {
+		return
+	}
+	for _, name := range disputed {
+		delete(changed, name)
+	}
+	s.other = rewriteTag(theirs, mine, changed, values)
+	s.dispute = &dispute{mine: describe(values, disputed[0]), theirs: describe(theirs.AttributesByName(), disputed[0])}
+}
+
+// mergeAttributes returns the attributes of theirs that must change, their
+// values, and those of them that theirs had changed in another way.
+func mergeAttributes(base, mine, theirs *tree.Node) (changed map[string]bool, my map[string]tree.Attribute, disputed []string) {
 	was, my, their := base.AttributesByName(), mine.AttributesByName(), theirs.AttributesByName()
 	same := func(a, b map[string]tree.Attribute, name string) bool {
 		x, inA := a[name]
 		y, inB := b[name]
 		return inA == inB && x.Value == y.Value
 	}
-	changed := map[string]bool{}
+	changed = map[string]bool{}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(my))))) {
 		if same(was, my, name) || same(my, their, name) {
 			continue
@@ -28,16 +54,11 @@ func (m *merger) mergeTag(base, mine, theirs *tree.Node) *tree.Node {
 			a := their[name]
 			a.Value = mergeClasses(was[name].Value, my[name].Value, a.Value)
 			my[name] = a
-		case m.yielding:
-			delete(changed, name)
 		default:
-			m.report(Conflict{Mine: describe(my, name), Theirs: describe(their, name)})
+			disputed = append(disputed, name)
 		}
 	}
-	if len(changed) == 0 {
-		return theirs
-	}
-	return theirs.WithTag(rewriteTag(theirs, mine, changed, my))
+	return changed, my, disputed
 }
 
 func describe(attributes map[string]tree.Attribute, name string) string {

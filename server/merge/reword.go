@@ -11,53 +11,87 @@ import (
 )
 
 // flat is a stretch of a document as one text, a byte for each position, in
-// which tags and comments are marks.
+// which tags, comments and the elements that are not taken apart are marks.
 type flat struct {
 	align.Text
 	pos  int
-	tags []tree.Piece
+	tags []block
 }
 
-func flatten(within *tree.Node, where span) flat {
-	f := flat{pos: where.From}
-	for leaf := range within.Leaves(where.From, where.To) {
-		switch {
-		case leaf.Part != tree.Characters:
-			key := leaf.Node.Hash
-			if leaf.Part != tree.Whole {
-				key = leaf.Node.TypeHash() + uint64(leaf.Part)
+// The key of an element that moved differs between the sides, so it lines up with nothing.
+const (
+	departedKey = iota + 1
+	arrivedKey
+)
+
+func flatten(root *tree.Node, whole span, moves []match.Link, where func(match.Link) span, moveKey uint64) flat {
+	f := flat{pos: whole.From}
+	moves = overlapping(moves, where, whole)
+	for i, move := range moves {
+		f.addUpTo(root, where(move).From, whole)
+		f.addMark(block{span: where(move), link: &moves[i]}, moveKey)
+	}
+	f.addUpTo(root, whole.To, whole)
+	return f
+}
+
+func (f *flat) addUpTo(root *tree.Node, to int, whole span) {
+	for f.pos+len(f.Bytes) < to {
+		for leaf := range root.Leaves(f.pos+len(f.Bytes), to) {
+			n := leaf.Node
+			if leaf.Part == tree.Start && n.End() <= to && (n.HoldsText() || n.Skeleton() || n.Size() > largestReworded) {
+				f.addMark(block{Piece: tree.Piece{Node: n}, span: spanOf(n)}, n.Hash)
+				break
 			}
-			f.Bytes, f.Marks, f.tags = append(f.Bytes, align.Mark), append(f.Marks, key), append(f.tags, leaf)
-		case leaf.To-leaf.From == where.Len():
-			f.Bytes = leaf.Text()
-		default:
-			f.Bytes = append(f.Bytes, leaf.Text()...)
+			switch {
+			case leaf.Part == tree.Whole:
+				f.addMark(block{Piece: leaf, span: spanOf(n)}, n.Hash)
+			case leaf.Part != tree.Characters:
+				f.addMark(block{Piece: leaf, span: spanOfPiece(leaf)}, n.TypeHash()+uint64(leaf.Part))
+			case leaf.To-leaf.From == whole.Len():
+				f.Bytes = leaf.Text()
+			default:
+				f.Bytes = append(f.Bytes, leaf.Text()...)
+			}
 		}
 	}
-	return f
+}
+
+func (f *flat) addMark(b block, key uint64) {
+	f.Bytes, f.Marks, f.tags = append(f.Bytes, align.Mark), append(f.Marks, key), append(f.tags, b)
+	for range b.Len() - 1 {
+		f.Bytes = append(f.Bytes, align.Padding)
+	}
 }
 
 func (f flat) slice(s span) []byte { return f.Bytes[s.From:s.To] }
 
-// tagsIn returns the tags in a span of the text.
-func (f flat) tagsIn(s span) []tree.Piece {
+// tagsIn returns the marks in a span of the text.
+func (f flat) tagsIn(s span) []block {
 	index := func(offset int) int {
-		return sort.Search(len(f.tags), func(i int) bool { return f.tags[i].Pos() >= f.pos+offset })
+		return sort.Search(len(f.tags), func(i int) bool { return f.tags[i].span.From >= f.pos+offset })
 	}
 	return f.tags[index(s.From):index(s.To)]
 }
 
-// depth returns how many more elements a span opens than it closes.
-func (f flat) depth(s span) (depth int) {
+// hasElement reports whether a span has an element that is not taken apart.
+func (f flat) hasElement(s span) bool {
 	for _, tag := range f.tagsIn(s) {
-		switch tag.Part {
-		case tree.Start:
-			depth++
-		case tree.End:
-			depth--
+		if tag.Len() > 1 {
+			return true
 		}
 	}
-	return depth
+	return false
+}
+
+// hasUnpaired reports whether a span has one tag of an element and not the other.
+func (f flat) hasUnpaired(s span) bool {
+	for _, tag := range f.tagsIn(s) {
+		if !contains(s.Shifted(f.pos), spanOf(tag.Node)) {
+			return true
+		}
+	}
+	return false
 }
 
 func isSpacing(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }
@@ -75,84 +109,115 @@ func (f flat) isFiller(s span) bool {
 
 // rewording turns the word changes between two flat texts into edits.
 type rewording struct {
-	*side
+	*lister
 	before, after flat
+	isCode        bool
 	done          align.Change // its ends are where the last edit ended
-	// partners are the edits since the tags of both texts last paired up.
-	partners           *[]*edit
-	oldDepth, newDepth int
-	last               *edit
 }
 
-func (s *side) addReworded(before, after span, parent *match.Pair) {
-	r := rewording{side: s, before: flatten(parent.Old, before), after: flatten(parent.New, after)}
-	for changes := align.Words(r.before.Text, r.after.Text); len(changes) > 0; {
-		words, count := changes[0], 1
-		var keys []align.Change
-		if !parent.Old.HoldsCode() {
-			keys, words, count = r.typing(changes)
-		}
-		for _, change := range keys {
-			r.add(change, words).typing = true
-		}
-		if keys == nil {
-			r.addWords(words)
-		}
-		changes = changes[count:]
+func (l *lister) addReworded(c align.Change) {
+	r := rewording{
+		lister: l,
+		before: flatten(l.side.base, c.Old, l.Departed, oldOf, departedKey),
+		after:  flatten(l.side.root, c.New, l.Arrived, newOf, arrivedKey),
+		isCode: l.link.Kind == match.Edited && l.side.base.At(l.link.Old.From).HoldsCode(),
 	}
-	r.keepUpTo(before.Len())
+	var changes []align.Change
+	if len(r.before.tags)+len(r.after.tags) > 0 || !bytes.Equal(r.before.Bytes, r.after.Bytes) {
+		changes = align.Words(r.before.Text, r.after.Text)
+	}
+	for len(changes) > 0 {
+		changes = changes[r.addFirst(changes):]
+	}
+	r.keepUpTo(c.Old.Len())
+}
+
+// addFirst adds the first of some changes, or the first two, and returns how many.
+func (r *rewording) addFirst(changes []align.Change) int {
+	words := changes[0]
+	if r.hasElement(words) {
+		r.keepUpTo(words.Old.From)
+		r.done = words
+		before, after := r.blocksOf(r.absolute(words))
+		r.addBlocks(r.absolute(words), before, after)
+		return 1
+	}
+	var keys []align.Change
+	count := 1
+	if !r.isCode {
+		keys, words, count = r.typing(changes)
+	}
+	breaksWord := r.breaksWord(keys, words)
+	for _, change := range keys {
+		e := r.addChange(change, words)
+		e.typing, e.breaksWord = true, breaksWord
+	}
+	if keys == nil {
+		r.addWords(words)
+	}
+	return count
+}
+
+func (r *rewording) hasElement(c align.Change) bool {
+	return r.before.hasElement(c.Old) || r.after.hasElement(c.New)
+}
+
+func (r *rewording) absolute(c align.Change) align.Change {
+	return align.Change{Old: c.Old.Shifted(r.before.pos), New: c.New.Shifted(r.after.pos)}
 }
 
 // keepUpTo keeps what lies between the last edit and an offset in the old text.
 func (r *rewording) keepUpTo(offset int) {
 	same := span{From: r.done.Old.To, To: offset}
-	r.keep(same.Shifted(r.before.pos), r.after.pos+r.done.New.To)
-	afterTags := r.after.tagsIn(same.Shifted(r.done.New.To - same.From))
-	for i, tag := range r.before.tagsIn(same) {
-		if tag.Part == tree.Start {
-			r.addRetag(tag.Node, afterTags[i].Node)
-		}
+	if same.Len() > 0 {
+		e := r.add(unchanged, r.absolute(align.Change{Old: same, New: same.Shifted(r.done.New.To - same.From)}))
+		e.tags = len(r.before.tagsIn(same)) > 0
 	}
 }
 
-func (r *rewording) add(change, words align.Change) *edit {
+func (r *rewording) addChange(change, words align.Change) *edit {
 	r.keepUpTo(change.Old.From)
 	r.done = change
-	e := r.side.add(change.Old.Shifted(r.before.pos), change.New.Shifted(r.after.pos))
-	e.words = align.Change{Old: words.Old.Shifted(r.before.pos), New: words.New.Shifted(r.after.pos)}
+	e := r.add(reworded, r.absolute(change))
+	e.words, e.code = r.absolute(words), r.isCode
 	e.spacing = r.before.isFiller(change.Old) && isSpacing(r.after.slice(change.New))
-	e.deletesTags = len(r.before.tagsIn(change.Old)) > 0
-
-	oldDepth, newDepth := r.before.depth(change.Old), r.after.depth(change.New)
-	if oldDepth != 0 || newDepth != 0 {
-		if r.oldDepth == 0 && r.newDepth == 0 {
-			r.partners = new([]*edit)
-		}
-		e.join(r.partners)
-		r.oldDepth, r.newDepth = r.oldDepth+oldDepth, r.newDepth+newDepth
-	}
+	e.tags = len(r.before.tagsIn(change.Old))+len(r.after.tagsIn(change.New)) > 0
+	e.unpaired = r.before.hasUnpaired(change.Old) || r.after.hasUnpaired(change.New)
 	return e
 }
 
 // addWords adds a change of whole words.
 func (r *rewording) addWords(words align.Change) {
-	if words.Old.Len() > 0 && words.New.Len() > 0 && r.before.isFiller(words.Old) && !isSpacing(r.after.slice(words.New)) {
+	if first, second, ok := r.parted(words); ok {
+		r.addWords(first)
+		r.addWords(second)
+		return
+	}
+	e := r.addChange(words, words)
+	e.typing = e.inserts() || e.deletes() && !e.tags && utf8.RuneCount(r.before.slice(words.Old)) == 1
+}
+
+// parted cuts in two a replacement that does two things.
+func (r *rewording) parted(c align.Change) (first, second align.Change, ok bool) {
+	before, after := r.before.slice(c.Old), r.after.slice(c.New)
+	cut := func(old, added int) (first, second align.Change, ok bool) {
+		first, second = c, c
+		first.Old.To, first.New.To = c.Old.From+old, c.New.From+added
+		second.Old.From, second.New.From = first.Old.To, first.New.To
+		return first, second, true
+	}
+	const mark = string(rune(align.Mark))
+	switch {
+	case len(before) == 0 || len(after) == 0:
+	case r.before.isFiller(c.Old) && !isSpacing(after):
 		// Typing over filler replaces nothing that anyone wrote.
-		r.addWords(align.Change{Old: at(words.Old.From), New: words.New})
-		r.addWords(align.Change{Old: words.Old, New: at(words.New.To)})
-		return
+		return cut(0, len(after))
+	case len(r.before.tagsIn(c.Old)) > 0 || !r.after.hasUnpaired(c.New):
+	case after[0] == align.Mark:
+		// The tags of a new wrapper have nothing to do with the words next to them.
+		return cut(0, len(after)-len(bytes.TrimLeft(after, mark)))
+	case after[len(after)-1] == align.Mark:
+		return cut(len(before), len(bytes.TrimRight(after, mark)))
 	}
-	e := r.add(words, words)
-	e.typing = e.inserts() || e.deletes() && !e.deletesTags && utf8.RuneCount(r.before.slice(words.Old)) == 1
-	if e.typing || e.spacing || e.deletesTags {
-		return
-	}
-	if r.last != nil && isSpacing(r.before.slice(span{From: r.last.Old.To - r.before.pos, To: words.Old.From})) {
-		if r.last.phrase == nil {
-			r.last.phrase = &[]*edit{r.last}
-		}
-		e.phrase = r.last.phrase
-		*e.phrase = append(*e.phrase, e)
-	}
-	r.last = e
+	return first, second, false
 }

@@ -31,13 +31,26 @@ func (r *rewording) typing(changes []align.Change) (keys []align.Change, words a
 	}
 	// A space typed into a word may have been lined up with the space after the word.
 	next := changes[1]
-	if deletes(words) != deletes(next) && isSpacing(r.before.slice(span{From: words.Old.To, To: next.Old.From})) {
+	if deletes(words) != deletes(next) && !r.hasElement(next) && isSpacing(r.before.slice(span{From: words.Old.To, To: next.Old.From})) {
 		both := align.Change{Old: span{From: words.Old.From, To: next.Old.To}, New: span{From: words.New.From, To: next.New.To}}
 		if joint := r.keystrokes(both, 0); joint != nil && !slices.ContainsFunc(joint, deletes) {
 			return joint, both, 2
 		}
 	}
 	return keys, words, 1
+}
+
+// breaksWord reports whether some keystrokes are more than a few, with a space among them and one inside a word.
+func (r *rewording) breaksWord(keys []align.Change, words align.Change) bool {
+	const few = 3
+	typed, spaced, within := 0, false, false
+	for _, key := range keys {
+		text := r.after.slice(key.New)
+		typed += utf8.RuneCount(text) - bytes.Count(text, []byte{align.Mark})
+		spaced = spaced || bytes.IndexByte(text, ' ') >= 0
+		within = within || inside(words.Old, key.Old)
+	}
+	return typed > few && spaced && within
 }
 
 // keystrokes returns the letters added or deleted in a change of words, and

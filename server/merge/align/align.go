@@ -100,22 +100,42 @@ func (s *aligner) slid() []Match {
 	return out
 }
 
-// Unique returns the longest ascending series of keys that each sequence has
-// exactly once, as matches of length one. A zero key never matches.
+// Unique returns the longest ascending series of the Singles.
 func Unique(a, b []uint64) []Match {
+	return Ascending(Singles(a, b), func(m Match) int { return m.A })
+}
+
+// Singles returns the keys that each sequence has exactly once, as matches of
+// length one in the order of b. A zero key never matches.
+func Singles(a, b []uint64) (singles []Match) {
 	if len(a) == 0 || len(b) == 0 {
 		return nil
 	}
-	// A slot holds an index plus one, negated once the key has come again.
-	type slot struct{ a, b int32 }
-	table := make([]slot, 2<<bits.Len(uint(len(a))))
-	find := func(key uint64) *slot {
-		for i := key * 0x9e3779b97f4a7c15 >> 32; ; i++ {
-			if s := &table[i&uint64(len(table)-1)]; s.a == 0 || a[max(s.a, -s.a)-1] == key {
-				return s
-			}
+	census := takeCensus(a, b)
+	for j, key := range b {
+		if s := census.find(key); s.a > 0 && s.b > 0 {
+			singles = append(singles, Match{int(s.a) - 1, j, 1})
 		}
 	}
+	return singles
+}
+
+// Share reports whether two sequences have a key in common, other than zero.
+func Share(a, b []uint64) bool {
+	return slices.ContainsFunc(takeCensus(a, b).slots, func(s slot) bool { return s.b != 0 })
+}
+
+// census is a hash table of the keys of one sequence.
+type census struct {
+	keys  []uint64
+	slots []slot
+}
+
+// slot holds a key's index in each sequence plus one, negated once the key has come again.
+type slot struct{ a, b int32 }
+
+func takeCensus(a, b []uint64) census {
+	c := census{a, make([]slot, len(a)+len(a)/2+1)}
 	note := func(index *int32, i int) {
 		if *index == 0 {
 			*index = int32(i + 1)
@@ -125,43 +145,50 @@ func Unique(a, b []uint64) []Match {
 	}
 	for i, key := range a {
 		if key >= commonKeys {
-			note(&find(key).a, i)
+			note(&c.find(key).a, i)
 		}
 	}
 	for j, key := range b {
-		if s := find(key); s.a > 0 {
+		if s := c.find(key); s.a != 0 {
 			note(&s.b, j)
 		}
 	}
-	var shared []Match
-	for j, key := range b {
-		if s := find(key); s.b > 0 {
-			shared = append(shared, Match{int(s.a) - 1, j, 1})
-		}
-	}
-	return longestAscending(shared)
+	return c
 }
 
-// longestAscending takes matches in order of B and keeps the most that ascend in A.
-func longestAscending(matches []Match) []Match {
-	if slices.IsSortedFunc(matches, func(x, y Match) int { return x.A - y.A }) {
-		return matches
+func (c census) find(key uint64) *slot {
+	i, _ := bits.Mul64(key*0x9e3779b97f4a7c15, uint64(len(c.slots)))
+	for ; ; i++ {
+		if i == uint64(len(c.slots)) {
+			i = 0
+		}
+		if s := &c.slots[i]; s.a == 0 || c.keys[max(s.a, -s.a)-1] == key {
+			return s
+		}
 	}
-	var ends []int // ends[n] is the best last match of a series of n+1
-	before := make([]int, len(matches))
-	for i, m := range matches {
-		n := sort.Search(len(ends), func(n int) bool { return matches[ends[n]].A > m.A })
+}
+
+// Ascending returns the longest series of items whose ranks ascend.
+func Ascending[T any](items []T, rank func(T) int) []T {
+	if slices.IsSortedFunc(items, func(x, y T) int { return rank(x) - rank(y) }) {
+		return items
+	}
+	var ends []int32 // ends[n] is the best last item of a series of n+1
+	before := make([]int32, len(items))
+	for i, item := range items {
+		own := rank(item)
+		n := sort.Search(len(ends), func(n int) bool { return rank(items[ends[n]]) > own })
 		if n > 0 {
 			before[i] = ends[n-1]
 		}
 		if n == len(ends) {
-			ends = append(ends, i)
+			ends = append(ends, 0)
 		}
-		ends[n] = i
+		ends[n] = int32(i)
 	}
-	series := make([]Match, len(ends))
+	series := make([]T, len(ends))
 	for n, i := len(ends)-1, ends[len(ends)-1]; n >= 0; n, i = n-1, before[i] {
-		series[n] = matches[i]
+		series[n] = items[i]
 	}
 	return series
 }

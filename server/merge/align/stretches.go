@@ -3,7 +3,9 @@ package align
 import (
 	"bytes"
 	"hash/maphash"
+	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // longText is the length from which skipping equal stretches pays.
@@ -91,4 +93,50 @@ func wholeWords(a, b []byte, stretches []Match) []Match {
 		whole = appendMatch(whole, m)
 	}
 	return whole
+}
+
+const (
+	// longGap is the length from which a gap is first cut at landmarks.
+	longGap = 256 << 10
+	// longestGap is the most bytes that are lined up word by word. More than
+	// that with no landmark in common are one change.
+	longestGap = 2 << 20
+)
+
+// withLandmarks adds to some stretches the rare words that cut the long gaps between them.
+func withLandmarks(a, b []byte, stretches []Match) []Match {
+	count := len(stretches)
+	for _, gap := range Gaps(stretches, len(a), len(b)) {
+		if min(gap.Old.Len(), gap.New.Len()) < longGap {
+			continue
+		}
+		x, y := sampleWords(a, gap.Old), sampleWords(b, gap.New)
+		for _, m := range Unique(x.keys, y.keys) {
+			from := int(x.starts[m.A])
+			stretches = append(stretches, Match{from, int(y.starts[m.B]), len(FirstWord(a[from:gap.Old.To]))})
+		}
+	}
+	if len(stretches) > count {
+		slices.SortFunc(stretches, func(x, y Match) int { return x.A - y.A })
+	}
+	return stretches
+}
+
+// sampleWords picks some of a text's words by their hashes, so the same ones of any text.
+func sampleWords(text []byte, within Span) (w words) {
+	const shortest, oneIn = 4, 32
+	for at := within.From; at < within.To; {
+		if c := text[at]; c < utf8.RuneSelf && !isWordByte(c) {
+			at++
+			continue
+		}
+		word := FirstWord(text[at:within.To])
+		if len(word) >= shortest {
+			if key := Key(word); key%oneIn == 0 {
+				w.keys, w.starts = append(w.keys, key), append(w.starts, int32(at))
+			}
+		}
+		at += len(word)
+	}
+	return w
 }

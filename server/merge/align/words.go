@@ -1,6 +1,7 @@
 package align
 
 import (
+	"bytes"
 	"hash/maphash"
 	"slices"
 	"unicode"
@@ -27,6 +28,9 @@ func (c Change) Through(last Change) Change {
 // Mark stands in a Text for something that is not text, such as a tag.
 const Mark = 0
 
+// Padding follows a Mark that stands for more than one position.
+const Padding = 0xff
+
 // Text is a text in which each Mark byte has a key, if any has.
 type Text struct {
 	Bytes []byte
@@ -38,23 +42,66 @@ const NoBreakSpace = "\u00a0"
 
 var seed = maphash.MakeSeed()
 
-// Words returns ascending changes of whole words that turn a into b. A space
-// and a no-break space line up with each other, and make a change of their own.
+// Words returns ascending changes of whole words that turn a into b. White
+// space lines up with other white space, and then makes a change of its own.
 func Words(a, b Text) []Change {
 	var stretches []Match
 	if len(a.Marks)+len(b.Marks) == 0 && len(a.Bytes)+len(b.Bytes) > longText {
 		stretches = wholeWords(a.Bytes, b.Bytes, Stretches(a.Bytes, b.Bytes))
+		stretches = withLandmarks(a.Bytes, b.Bytes, stretches)
+	}
+	breaksLine := func(c Change) bool {
+		return slices.Contains(a.Bytes[c.Old.From:c.Old.To], '\n') || slices.Contains(b.Bytes[c.New.From:c.New.To], '\n')
 	}
 	var changes []Change
+	var l liner
 	for _, gap := range Gaps(stretches, len(a.Bytes), len(b.Bytes)) {
-		changes = appendChanges(changes, split(a, gap.Old, FirstWord), split(b, gap.New, FirstWord))
+		if min(gap.Old.Len(), gap.New.Len()) == 0 || gap.Old.Len()+gap.New.Len() > longestGap {
+			changes = append(changes, gap)
+			continue
+		}
+		done := len(changes)
+		changes = l.appendChanges(changes, a, b, gap, firstWordOrMark)
+		// Lines that are wrapped anew must not pull their words out of line.
+		if slices.ContainsFunc(changes[done:], breaksLine) {
+			changes = l.appendChanges(changes[:done], a, b, gap, firstWordOrIndent)
+		}
 	}
 	return changes
 }
 
+// firstWordOrMark takes a Mark together with its Padding.
+func firstWordOrMark(text []byte) []byte {
+	if text[0] != Mark {
+		return FirstWord(text)
+	}
+	length := 1
+	for length < len(text) && text[length] == Padding {
+		length++
+	}
+	return text[:length]
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+// firstWordOrIndent also takes all the white space in a row as one word.
+func firstWordOrIndent(text []byte) []byte {
+	length := 0
+	for length < len(text) && isSpace(text[length]) {
+		length++
+	}
+	if length == 0 {
+		return firstWordOrMark(text)
+	}
+	return text[:length]
+}
+
 // Tokens returns the changes within a gap between two texts, which first cuts into tokens.
 func Tokens(a, b []byte, gap Change, first func([]byte) []byte) []Change {
-	return appendChanges(nil, split(Text{Bytes: a}, gap.Old, first), split(Text{Bytes: b}, gap.New, first))
+	if gap.Old.Len()+gap.New.Len() > longestGap {
+		return []Change{gap}
+	}
+	return new(liner).appendChanges(nil, Text{Bytes: a}, Text{Bytes: b}, gap, first)
 }
 
 // Gaps returns what the matches leave over of two sequences of these lengths.
@@ -78,44 +125,58 @@ type words struct {
 
 func (w words) span(from, to int) Span { return Span{int(w.starts[from]), int(w.starts[to])} }
 
-func split(text Text, within Span, first func([]byte) []byte) words {
+func (w *words) split(text Text, within Span, first func([]byte) []byte) {
 	guess := within.Len()/2 + 4
-	w := words{make([]uint64, 0, guess), make([]int32, 0, guess)}
+	w.keys, w.starts = slices.Grow(w.keys[:0], guess), slices.Grow(w.starts[:0], guess)
 	for at := within.From; at < within.To; {
 		word := first(text.Bytes[at:within.To])
 		key := Key(word)
-		if key == Mark && len(text.Marks) > 0 {
+		if word[0] == Mark && len(text.Marks) > 0 {
 			key, text.Marks = text.Marks[0], text.Marks[1:]
 		}
 		w.keys, w.starts = append(w.keys, key), append(w.starts, int32(at))
 		at += len(word)
 	}
 	w.starts = append(w.starts, int32(within.To))
-	return w
 }
 
-func appendChanges(changes []Change, a, b words) []Change {
+// liner lines up one gap after another in the same memory.
+type liner struct{ a, b words }
+
+func (l *liner) appendChanges(changes []Change, a, b Text, gap Change, first func([]byte) []byte) []Change {
+	l.a.split(a, gap.Old, first)
+	l.b.split(b, gap.New, first)
 	i, j := 0, 0
-	for _, m := range append(Sequences(a.keys, b.keys), Match{len(a.keys), len(b.keys), 0}) {
+	for _, m := range append(Sequences(l.a.keys, l.b.keys), Match{len(l.a.keys), len(l.b.keys), 0}) {
 		if m.A > i || m.B > j {
-			changes = append(changes, Change{a.span(i, m.A), b.span(j, m.B)})
+			changes = append(changes, Change{l.a.span(i, m.A), l.b.span(j, m.B)})
 		}
 		for i, j = m.A, m.B; i < m.A+m.Len; i, j = i+1, j+1 {
-			if respelled := (Change{a.span(i, i+1), b.span(j, j+1)}); respelled.Old.Len() != respelled.New.Len() {
-				changes = append(changes, respelled)
+			c := Change{l.a.span(i, i+1), l.b.span(j, j+1)}
+			if c.Old.Len() != c.New.Len() || l.a.keys[i] == ' ' && !bytes.Equal(a.Bytes[c.Old.From:c.Old.To], b.Bytes[c.New.From:c.New.To]) {
+				changes = append(changes, respaced(a.Bytes, b.Bytes, c))
 			}
 		}
 	}
 	return changes
 }
 
+// respaced narrows a change of white space to the bytes that differ.
+func respaced(a, b []byte, c Change) Change {
+	if !isSpace(a[c.Old.From]) || !isSpace(b[c.New.From]) {
+		return c
+	}
+	head, tail := Ends(a[c.Old.From:c.Old.To], b[c.New.From:c.New.To])
+	return Change{Span{c.Old.From + head, c.Old.To - tail}, Span{c.New.From + head, c.New.To - tail}}
+}
+
 // Key returns the hash by which a word is compared.
 func Key(word []byte) uint64 {
 	switch {
+	case isSpace(word[0]), string(word) == NoBreakSpace:
+		return ' '
 	case len(word) == 1 && !isWordByte(word[0]):
 		return uint64(word[0])
-	case string(word) == NoBreakSpace:
-		return ' '
 	}
 	return maphash.Bytes(seed, word) | commonKeys
 }

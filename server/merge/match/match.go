@@ -1,197 +1,244 @@
-// Package match works out which nodes of one tree became which nodes of
-// another. It goes by ids where there are some, and by content otherwise.
+// Package match works out which elements of one tree became which elements of
+// another. It goes by the words that set an element apart, and last by place.
+//
+// equal.go sets aside what did not change, and outline.go lists the rest with
+// its words. words.go links the elements that their words identify, wherever
+// they went. place.go links what is left inside each linked pair, and groups.go
+// follows paragraphs that were split or joined. All but the first two work on
+// demand, so a caller pays for the parts that it looks into.
 package match
 
 import (
+	"slices"
+
 	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/tree"
 )
 
-// Kind tells what a Step did.
+// Kind tells what a Link ties together.
 type Kind uint8
 
-// The kinds of step.
+// The kinds of link.
 const (
-	// Same nodes are equal, though they may be folded differently.
-	Same Kind = iota
-	// Edited is one element or comment that changed; see the step's Pair.
+	// Equal is one or more siblings that did not change.
+	Equal Kind = iota
+	// Edited is one element, whose name, attributes or content changed.
 	Edited
-	// Reworded nodes are best compared word by word, their tags included.
-	Reworded
-	// Replaced nodes went and came. They, or nodes in them, may have moved.
-	Replaced
+	// Group is some paragraphs that were split or joined.
+	Group
 )
 
-// Step says what became of consecutive children.
-type Step struct {
-	Kind     Kind
-	Old, New []*tree.Node
-	Pair     *Pair
+// Link ties positions of the old tree to positions of the new one.
+type Link struct {
+	// Change has the positions.
+	align.Change
+	Kind Kind
+	// Doubtful is set if the old element may as well have become another.
+	Doubtful bool
+	// Direct is set if, in both trees, no element lies between this link and the one around it.
+	Direct bool
+	// Renamed is set if the element has another name now.
+	Renamed bool
+	// Rehomed is set if the element went from one linked parent to another.
+	Rehomed bool
+	item    int32 // in the old outline
 }
 
-// Pair is a node before and after. Steps cover its children, unless it is unchanged.
-type Pair struct {
-	Old, New *tree.Node
-	Steps    []Step
+// Inner returns the positions of the link's content. That of a group includes its tags.
+func (l Link) Inner() align.Change {
+	if l.Kind != Edited {
+		return l.Change
+	}
+	return align.Change{
+		Old: align.Span{From: l.Old.From + 1, To: l.Old.To - 1},
+		New: align.Span{From: l.New.From + 1, To: l.New.To - 1},
+	}
 }
 
-// Result is the correspondence of two trees.
-type Result struct {
-	Root  *Pair
-	Moves []*Pair
+// Content is the outermost links within a link. Elements that are not linked,
+// such as a new wrapper, are seen through.
+type Content struct {
+	// Kept are in place, and ascend in both trees.
+	Kept []Link
+	// Departed moved, and ascend by where they were. Arrived ascend by where they
+	// are. What moved within the content is in both.
+	Departed, Arrived []Link
 }
 
-// Words matches for a merge. It follows words across tags, as when a
-// paragraph is split or a word made bold.
-func Words(before, after *tree.Node) Result { return run(before, after, true) }
-
-// Nodes matches for a DOM patch. Each Reworded step is one text for another,
-// and no node moves into a new one.
-func Nodes(before, after *tree.Node) Result { return run(before, after, false) }
-
-type matcher struct {
+// Matching is the correspondence of two trees.
+type Matching struct {
+	old, new   *outline
+	vocabulary vocabulary
+	// acrossTags leaves the inline elements of running text to be compared as words.
 	acrossTags bool
-	waiting    []*Pair
-	moves      []*Pair
-	moved      map[*tree.Node]bool
-	// removed and added are the elements of all Replaced steps.
-	removed, added []*tree.Node
+	// groups are known by their linked member in the old outline.
+	groups map[int32]group
+	search search
+	// unlinked has the new items that were free when it was made, by their words, and twins those that were handed out.
+	unlinked map[uint64][]int32
+	twins    map[int32]int32
 }
 
-func run(before, after *tree.Node, acrossTags bool) Result {
-	m := matcher{acrossTags: acrossTags, moved: map[*tree.Node]bool{}}
-	root := m.pair(before, after)
-	m.descend()
-	m.findNestedMoves()
-	if acrossTags {
-		m.findEditedMoves()
+// Words matches for a merge, which follows words across tags, as when a
+// paragraph is split or a word made bold.
+func Words(before, after *tree.Node) *Matching { return newMatching(before, after, true) }
+
+// Nodes matches for a DOM patch. It links inline elements too, and makes no groups.
+func Nodes(before, after *tree.Node) *Matching { return newMatching(before, after, false) }
+
+func newMatching(before, after *tree.Node, acrossTags bool) *Matching {
+	m := &Matching{acrossTags: acrossTags, groups: map[int32]group{}}
+	known := findKnown(before, after)
+	m.old = m.outlineOf(before, oldSide, known)
+	m.new = m.outlineOf(after, newSide, known)
+	for _, pair := range known.items {
+		m.link(pair[oldSide], pair[newSide])
 	}
-	m.descend()
-	return Result{root, m.moves}
+	m.vocabulary.index(m.old, m.new)
+	m.linkByWords(0, 0)
+	return m
 }
 
-func (m *matcher) pair(before, after *tree.Node) *Pair {
-	p := &Pair{Old: before, New: after}
-	if before.Hash != after.Hash && before.Kind == tree.Element {
-		m.waiting = append(m.waiting, p)
+// Root returns the link of the two html elements.
+func (m *Matching) Root() Link { return m.linkOf(0) }
+
+// Inside returns the content of a link that is not Equal.
+func (m *Matching) Inside(l Link) Content {
+	o, n := l.item, m.old.items[l.item].partner
+	if l.Kind == Group {
+		g := m.groups[o]
+		return m.contentOf(g.old, g.new, true)
 	}
-	return p
+	before, after := m.old.within(o), m.new.within(n)
+	if !m.old.items[o].is(settled) {
+		m.old.items[o].flags |= settled
+		m.linkInside(o, n)
+	}
+	return m.contentOf(before, after, false)
 }
 
-// descend matches children a level at a time. That way a card is known to
-// have moved to another column before it is taken for the look-alike that
-// stands in its place.
-func (m *matcher) descend() {
-	for len(m.waiting) > 0 {
-		level := m.waiting
-		m.waiting = nil
-		var gaps []*gap
-		for _, p := range level {
-			if before, after := p.Old.Children(), p.New.Children(); isOneText(before) && isOneText(after) {
-				m.addLinked(p, appendPointers(nil, before), appendPointers(nil, after))
-			} else {
-				gaps = m.appendGaps(gaps, p)
+func (m *Matching) linkInside(o, n int32) {
+	if m.old.within(o).empty() || m.new.within(n).empty() {
+		return
+	}
+	m.linkCells(o, n)
+	m.linkByWords(o, n)
+	m.linkByPlace(o, n)
+	if m.acrossTags {
+		m.growGroups(o, n)
+	}
+}
+
+func (m *Matching) link(o, n int32) {
+	before, after := &m.old.items[o], &m.new.items[n]
+	before.partner, after.partner = n, o
+	if before.hash == after.hash && (m.old.holdsAnyLink(o) || m.new.holdsAnyLink(n)) {
+		before.flags |= lookedInto
+	}
+}
+
+func (m *Matching) unlink(o int32) {
+	m.new.items[m.old.items[o].partner].partner = none
+	m.old.items[o].partner = none
+}
+
+func (m *Matching) linkOf(o int32) Link {
+	before := &m.old.items[o]
+	after := &m.new.items[before.partner]
+	l := Link{Change: align.Change{Old: before.span(), New: after.span()}, Kind: Edited, Doubtful: before.is(doubtful), item: o}
+	l.Renamed = m.isRenamed(o)
+	if o > 0 {
+		left, joined := m.old.items[before.parent].partner, &m.new.items[after.parent]
+		l.Rehomed = left != none && left != after.parent && joined.partner != none && !m.old.whole(joined.partner).holds(o)
+	}
+	switch {
+	case before.is(grouped):
+		g := m.groups[o]
+		l.Kind, l.Old, l.New = Group, m.old.span(g.old), m.new.span(g.new)
+	case before.hash == after.hash && !before.is(lookedInto):
+		l.Kind = Equal
+	}
+	return l
+}
+
+func (m *Matching) contentOf(before, after extent, isGroup bool) Content {
+	if before.empty() && after.empty() {
+		return Content{}
+	}
+	departing, arriving := m.old.outermostLinked(before, isGroup), m.new.outermostLinked(after, isGroup)
+	kept := m.inPlace(departing, arriving)
+	content := Content{
+		Departed: make([]Link, 0, len(departing)-len(kept)),
+		Arrived:  make([]Link, 0, max(0, len(arriving)-len(kept))),
+	}
+	rest := kept
+	for _, o := range departing {
+		if len(rest) > 0 && rest[0] == o {
+			rest = rest[1:]
+		} else {
+			content.Departed = append(content.Departed, m.linkOf(o))
+		}
+	}
+	rest = kept
+	for _, n := range arriving {
+		if o := m.new.items[n].partner; len(rest) > 0 && rest[0] == o {
+			rest = rest[1:]
+		} else {
+			content.Arrived = append(content.Arrived, m.linkOf(o))
+		}
+	}
+	for i, o := range kept {
+		l, n := m.linkOf(o), m.old.items[o].partner
+		l.Direct = m.old.items[o].parent < before.from && m.new.items[n].parent < after.from
+		if last := len(content.Kept) - 1; i > 0 && m.continues(content.Kept[last], l, kept[i-1]) {
+			content.Kept[last].Change = content.Kept[last].Through(l.Change)
+		} else {
+			content.Kept = append(content.Kept, l)
+		}
+	}
+	return content
+}
+
+// continues reports whether two links and all between them are equal siblings.
+// previous is the last item of the first.
+func (m *Matching) continues(first, second Link, previous int32) bool {
+	renamed := m.isRenamed(m.old.items[previous].parent)
+	o := second.item
+	n := m.old.items[o].partner
+	return first.Kind == Equal && second.Kind == Equal && !first.Doubtful && !second.Doubtful && (m.acrossTags || first.Direct && !renamed) &&
+		m.old.next(previous) == o && m.new.next(m.old.items[previous].partner) == n &&
+		m.old.items[o].lead == m.new.items[n].lead && second.Old.From-first.Old.To == second.New.From-first.New.To
+}
+
+func (m *Matching) isRenamed(o int32) bool {
+	it := &m.old.items[o]
+	return it.partner != none && it.name != m.new.items[it.partner].name
+}
+
+// inPlace returns the most of some linked items that are among some new ones,
+// in the same order. Equal stretches always are.
+func (m *Matching) inPlace(linked, among []int32) []int32 {
+	kept := make([]int32, 0, len(linked))
+	for len(linked) > 0 {
+		count := slices.IndexFunc(linked, func(o int32) bool { return m.old.items[o].is(stretch) })
+		reach := len(among)
+		if count < 0 {
+			count = len(linked)
+		} else {
+			reach, _ = slices.BinarySearch(among, m.old.items[linked[count]].partner)
+		}
+		first := len(kept)
+		for _, o := range linked[:count] {
+			if _, found := slices.BinarySearch(among[:reach], m.old.items[o].partner); found {
+				kept = append(kept, o)
 			}
 		}
-		m.findPlainMoves(gaps)
-		for _, g := range gaps {
-			m.explain(g)
+		ascending := align.Ascending(kept[first:], func(o int32) int { return int(m.old.items[o].partner) })
+		kept = append(kept[:first], ascending...)
+		if count == len(linked) {
+			break
 		}
+		kept, linked, among = append(kept, linked[count]), linked[count+1:], among[reach:]
 	}
-}
-
-func isOneText(nodes []tree.Node) bool { return len(nodes) == 1 && nodes[0].Kind == tree.Text }
-
-// gap is a stretch of children between equal ones. It may be empty.
-type gap struct {
-	parent   *Pair
-	same     Step // the equal nodes before it
-	old, new []*tree.Node
-	links    []link
-}
-
-// link ties nodes of a gap's old side to nodes of its new side.
-type link struct {
-	Old, New align.Span
-	// weak is set if the nodes have little but their place in common.
-	weak bool
-}
-
-func linkOf(i, j int) link {
-	return link{Old: align.Span{From: i, To: i + 1}, New: align.Span{From: j, To: j + 1}}
-}
-
-func keysOf(nodes []*tree.Node, key func(*tree.Node) uint64) []uint64 {
-	keys := make([]uint64, len(nodes))
-	for i, n := range nodes {
-		keys[i] = key(n)
-	}
-	return keys
-}
-
-func hashOf(n *tree.Node) uint64 { return n.Hash }
-
-func appendPointers(out []*tree.Node, nodes []tree.Node) []*tree.Node {
-	for i := range nodes {
-		out = append(out, &nodes[i])
-	}
-	return out
-}
-
-func (m *matcher) appendNodeGaps(gaps []*gap, p *Pair, same Step, before, after []*tree.Node) []*gap {
-	add := func(before, after []*tree.Node) {
-		g := &gap{parent: p, same: same, old: before, new: after}
-		if len(before) > 0 && len(after) > 0 {
-			for _, id := range align.Unique(keysOf(before, (*tree.Node).ID), keysOf(after, (*tree.Node).ID)) {
-				if before[id.A].SameType(after[id.B]) {
-					g.links = append(g.links, linkOf(id.A, id.B))
-				}
-			}
-		}
-		gaps = append(gaps, g)
-	}
-	aKeys, aIndexes := m.landmarks(before)
-	bKeys, bIndexes := m.landmarks(after)
-	i, j := 0, 0
-	for _, equal := range align.Sequences(aKeys, bKeys) {
-		for k := range equal.Len {
-			a, b := aIndexes[equal.A+k], bIndexes[equal.B+k]
-			if !allEqual(before[i:a], after[j:b]) {
-				add(before[i:a], after[j:b])
-				same, i, j = Step{}, a, b
-			}
-			same.Old, same.New = append(same.Old, before[i:a+1]...), append(same.New, after[j:b+1]...)
-			i, j = a+1, b+1
-		}
-	}
-	add(before[i:], after[j:])
-	return gaps
-}
-
-func allEqual(a, b []*tree.Node) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	for i := range a {
-		if a[i].Hash != b[i].Hash {
-			return false
-		}
-	}
-	return true
-}
-
-// landmarks returns the hashes and indexes of the nodes that are worth lining up.
-func (m *matcher) landmarks(nodes []*tree.Node) (keys []uint64, indexes []int) {
-	for i, n := range nodes {
-		if !n.Blank() && (!m.acrossTags || !isLineBreak(n)) {
-			keys, indexes = append(keys, n.Hash), append(indexes, i)
-		}
-	}
-	return keys, indexes
-}
-
-// isLineBreak reports whether a node is a br, or the empty paragraph that
-// Enter makes. One is like another, and says nothing about where it is.
-func isLineBreak(n *tree.Node) bool {
-	return n.Name() == "br" || n.Size() == 4 && n.Kind == tree.Element && n.Children()[0].Name() == "br"
+	return kept
 }

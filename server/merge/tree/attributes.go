@@ -67,6 +67,15 @@ func (n *Node) WithTag(tag []byte) *Node {
 	return &changed
 }
 
+// WithName returns a stand-in for the element's tags that has another name, in lower case.
+func (n *Node) WithName(name string) *Node {
+	changed := *n
+	changed.name = n.doc.reader.names.lookup([]byte(name))
+	changed.flags |= renamed
+	tag := n.Tag()
+	return changed.WithTag(slices.Concat([]byte("<"+name), tag[scan.NameEnd(tag, 1):]))
+}
+
 func (n *Node) setTag(tag []byte) {
 	s := scanner{src: tag}
 	attributes, _ := s.hashAttributes(scan.NameEnd(tag, 1))

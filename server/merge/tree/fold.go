@@ -47,7 +47,7 @@ func (f *folding) track(child *Node) {
 // knows, it adds that run, moves past it and returns true.
 func (p *parser) foldOrSkip(t *token) bool {
 	f := p.top()
-	if p.eager || f.run.first >= 0 && !f.run.complete || f.node.mode <= inHead {
+	if p.again || f.run.first >= 0 && !f.run.complete || f.node.mode <= inHead {
 		return false
 	}
 	key := f.context
@@ -107,24 +107,4 @@ func (p *parser) addRun(from int32, run knownRun) {
 		// A run is parsed again as the content of its parent.
 		name: f.node.name, space: f.node.space, mode: f.node.mode, tag: f.node.tag, tagEnd: f.node.tagEnd,
 	})
-}
-
-// parseAgain returns the children of a collapsed element or run, with all
-// their descendants. Those are regular, so the parent is all the context they need.
-func parseAgain(n *Node) []Node {
-	p := newParser(n.doc, n.doc.src[:n.innerEnd])
-	p.eager, p.at, p.claimed = true, int(n.inner), int(n.inner)
-	p.stack = make([]frame, 0, 4)
-	p.nodes = make([]Node, 0, n.count+3)
-	root := &p.push().node
-	*root = Node{doc: n.doc, name: n.name, space: n.space, mode: n.mode, tag: n.tag, tagEnd: n.tagEnd}
-	p.enter()
-	if root.is(rawText | escapableText) {
-		p.addOnlyText(p.at, len(p.src))
-		return p.nodes
-	}
-	p.run()
-	p.closeTo(1)
-	summarize(p.nodes)
-	return p.nodes
 }

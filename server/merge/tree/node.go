@@ -45,6 +45,8 @@ const (
 	// placed: the children know their Parent, Pos and Index.
 	placed
 	repetitive
+	// renamed: the node is a stand-in from WithName, whose end tag is not in the source.
+	renamed
 )
 
 // Node is an element, a text, a comment or a run. It is not safe for
@@ -128,8 +130,20 @@ func (n *Node) SameType(other *Node) bool {
 // TypeHash is equal for elements of the same type.
 func (n *Node) TypeHash() uint64 { return mix(n.name.hash, uint64(n.space)) }
 
+// NameKey is equal for elements of the same type, and seldom for others.
+func (n *Node) NameKey() uint16 { return n.name.key + uint16(n.space) }
+
 // Inline reports whether the node flows with the words around it.
 func (n *Node) Inline() bool { return n.Kind == Text || n.is(inline) }
+
+// Cell reports whether the node is a td or a th.
+func (n *Node) Cell() bool { return n.is(tablePart) && n.is(marksFormatting) && !n.named("caption") }
+
+// Heading reports whether the node is one of h1 to h6.
+func (n *Node) Heading() bool { return n.is(heading) }
+
+// Large reports whether the node is an element with too many bytes to be collapsed or folded.
+func (n *Node) Large() bool { return n.Kind == Element && n.end-n.start > smallNode }
 
 // Void reports whether an element can have no content.
 func (n *Node) Void() bool { return n.is(void) }
@@ -152,6 +166,9 @@ func (n *Node) Repetitive() bool { return n.flags&repetitive != 0 }
 
 // Blank reports whether the node is a text of white space only.
 func (n *Node) Blank() bool { return n.Kind == Text && isBlank(n.Text()) }
+
+// SameDocument reports whether two nodes were parsed from one source.
+func (n *Node) SameDocument(other *Node) bool { return n.doc == other.doc }
 
 // Follows reports whether the node's bytes come directly after those of previous.
 func (n *Node) Follows(previous *Node) bool {
@@ -214,3 +231,8 @@ func TrimSpaceRight(text []byte) []byte { return bytes.TrimRight(text, whiteSpac
 
 // IsVoid reports whether an HTML element of this name, in lower case, can have no content.
 func IsVoid(name string) bool { return knownNames[name] != nil && knownNames[name].traits&void != 0 }
+
+// IsInline reports whether an HTML element of this name, in lower case, flows with the words around it.
+func IsInline(name string) bool {
+	return knownNames[name] != nil && knownNames[name].traits&inline != 0
+}

@@ -47,7 +47,11 @@ type parser struct {
 	nodes       []Node // the children so far of all open elements
 	lastID      int
 	err         error
-	eager       bool // keep all children, fold nothing
+	// again is set while a collapsed node is parsed again, which folds nothing.
+	again bool
+	// keepsAll collapses nothing either, and puts all lists of children in kept.
+	keepsAll bool
+	kept     []Node
 
 	active       []activeFormat
 	reopened     int
@@ -232,7 +236,10 @@ func (p *parser) close(end int) {
 	n.measure(children)
 	switch {
 	case len(children) == 0:
-	case p.eager || n.Irregular() || n.end-n.start > smallNode || n.is(skeleton) || n.name == templateName:
+	case p.keepsAll:
+		p.kept = append(p.kept, children...)
+		n.children = slices.Clip(p.kept[len(p.kept)-len(children):])
+	case n.Irregular() || n.end-n.start > smallNode || n.is(skeleton) || n.name == templateName:
 		n.children = slices.Clone(children)
 	default:
 		n.flags |= collapsed

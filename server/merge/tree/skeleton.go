@@ -100,7 +100,7 @@ func (p *parser) beforeBody(t *token) {
 // addAttributes gives html or body the new attributes of a repeated start tag.
 func (p *parser) addAttributes(depth int, t *token) {
 	p.ignore()
-	if t.attributes == 0 || p.eager || p.findTemplate() > 0 || depth >= len(p.stack) {
+	if t.attributes == 0 || p.again || p.findTemplate() > 0 || depth >= len(p.stack) {
 		return
 	}
 	n := &p.stack[depth].node
@@ -121,7 +121,7 @@ func (p *parser) addAttributes(depth int, t *token) {
 
 // endBody handles </body> and </html>.
 func (p *parser) endBody(t *token) {
-	if p.eager || p.findInScope("body") < 1 {
+	if p.again || p.findInScope("body") < 1 {
 		p.ignore()
 		return
 	}

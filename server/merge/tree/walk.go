@@ -66,3 +66,30 @@ func (n *Node) walk(from, to int, whole bool, yield func(Piece) bool) bool {
 	}
 	return n.Kind != Element || to < n.End() || yield(Piece{Node: n, Part: End})
 }
+
+// At returns the innermost node that has a position.
+func (n *Node) At(pos int) *Node {
+	for n.Kind == Element && n.Pos() < pos && pos < n.End()-1 {
+		n = n.Child(pos)
+	}
+	return n
+}
+
+// Child returns the child that has a position of the element's content.
+func (n *Node) Child(pos int) *Node {
+	children := n.Children()
+	child := &children[sort.Search(len(children), func(i int) bool { return children[i].End() > pos })]
+	if child.Kind == Run {
+		return child.Child(pos)
+	}
+	return child
+}
+
+// Around returns the innermost element whose content holds the positions from..to.
+func (n *Node) Around(from, to int) *Node {
+	inner := n.At(from)
+	for inner.Parent != nil && (inner.Kind != Element || from <= inner.Pos() || to >= inner.End()) {
+		inner = inner.Parent
+	}
+	return inner
+}

@@ -17,12 +17,26 @@ type Writer struct {
 	Home *Node
 
 	chunks   [][]byte
+	length   int
 	afterPre bool // a newline written now would be dropped by the parser
 	crlf     *bool
 }
 
+// Len returns how many bytes were written.
+func (w *Writer) Len() int { return w.length }
+
 // Bytes returns all that was written.
 func (w *Writer) Bytes() []byte { return bytes.Join(w.chunks, nil) }
+
+// String is Bytes as a string.
+func (w *Writer) String() string {
+	var text strings.Builder
+	text.Grow(w.length)
+	for _, chunk := range w.chunks {
+		text.Write(chunk)
+	}
+	return text.String()
+}
 
 func (w *Writer) homeUsesCRLF() bool {
 	if w.crlf == nil {
@@ -48,10 +62,13 @@ func (w *Writer) write(from *Node, chunk []byte) {
 			chunk = bytes.ReplaceAll(chunk, []byte("\n"), []byte("\r\n"))
 		}
 	}
-	w.chunks = append(w.chunks, chunk)
+	w.chunks, w.length = append(w.chunks, chunk), w.length+len(chunk)
 }
 
 func (w *Writer) copy(n *Node, from, to int32) { w.write(n, n.doc.src[from:to]) }
+
+// Comment writes a comment that is in no document.
+func (w *Writer) Comment(text string) { w.write(nil, []byte("<!--"+text+"-->")) }
 
 // Start writes an element's start tag. hasContent opens up a self-closed one.
 func (w *Writer) Start(n *Node, spelled, hasContent bool) {
@@ -89,7 +106,7 @@ func (w *Writer) End(start, end *Node, spelled, hasContent bool) {
 	closer := "</" + start.name.text
 	switch {
 	case start.flags&selfClosed != 0 && !hasContent, start.is(void) && (spelled || end == nil):
-	case end != nil && !spelled && end.flags&selfClosed == 0:
+	case end != nil && !spelled && end.flags&selfClosed == 0 && end.flags&renamed == 0:
 		w.write(end, tag)
 	case end != nil && end.Skeleton():
 		w.endSkeleton(end)

@@ -1,0 +1,250 @@
+package merge
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"htmlclay/server/merge/match"
+	"htmlclay/server/merge/tree"
+)
+
+// This file holds each of my edits against what they did at the same place.
+
+// review drops my edits that are not needed, and notes a clash for those that cannot be carried over.
+func (m *merger) review() {
+	m.claimEmptyLines()
+	covered := span{}
+	for _, e := range m.edits {
+		if e.dropped || inside(covered, e.Old) {
+			continue
+		}
+		if c, found := m.clashOf(e); found && e.spacing {
+			e.dropped = true
+		} else if found {
+			m.clashes = append(m.clashes, c)
+			if c.edges == wordEdges {
+				covered = c.Old
+			}
+		}
+	}
+	for _, e := range m.edits {
+		if e.kind == arrival && !e.dropped {
+			m.reviewMove(e)
+		}
+	}
+}
+
+func (m *merger) clashOf(e *edit) (c clash, found bool) {
+	holder := m.theirs.holder(e.Old)
+	if doubted := holder.outermostDoubted(); doubted != nil && !m.leaves(e, doubted.link.Old) {
+		return m.elementClash(doubted.link.Old), true
+	}
+	if doubted := e.content.outermostDoubted(); doubted != nil && m.theyAddTo(doubted) {
+		return m.elementClash(doubted.link.Old), true
+	}
+	if orphan := m.withAnotherHeading(e, holder); orphan != nil && !m.leaves(e, spanOf(orphan)) {
+		return m.elementClash(spanOf(orphan)), true
+	}
+	near := holder.appendNear(nil, e.words.Old)
+	for _, theirs := range near {
+		if dead := m.deadElement(e, theirs); dead != nil {
+			return clash{Change: changeOf(spanOf(dead))}, true
+		}
+	}
+	switch {
+	case e.kind == retagged:
+		return m.clashOfRetag(e)
+	case e.kind == restructured && e.deletes() && e.tags && !e.unpaired:
+		return clash{}, false // see addDeletion
+	}
+	for _, theirs := range near {
+		if m.collide(e, theirs) {
+			return m.wordClash(union(e.words.Old, theirs.words.Old)), true
+		}
+	}
+	if !e.inserts() && len(near) > 0 && len(m.straysOf(e.Old, m.imageOf(e.Old).spans)) > 0 {
+		return m.wordClash(e.words.Old), true
+	}
+	return m.clashOfReordering(e, holder)
+}
+
+// leaves reports whether an edit is in an element that I moved out of a span of the base.
+func (m *merger) leaves(e *edit, where span) bool {
+	moved := e.content.innermostMoved()
+	return moved != nil && moved.link.Old != where && contains(where, moved.link.Old)
+}
+
+func (c *content) innermostMoved() *content {
+	for c != nil && !c.moved {
+		c = c.parent
+	}
+	return c
+}
+
+// theyAddTo reports whether they added words to an element that I may have made into another.
+// One that keeps any of its words was typed in, such as a row with a new name.
+func (m *merger) theyAddTo(mine *content) bool {
+	adds, known := m.addedTo[mine]
+	if !known {
+		theirs, found := m.theirs.counterpartOf(mine.link.Old)
+		if found && theirs.Kind != match.Equal {
+			had, my, their := contentIn(m.base, theirs.Old), wordsIn(m.mine.root, mine.link.New), contentIn(m.theirs.root, theirs.New)
+			common := bag{}
+			for sibling := range likeSiblings(m.theirs.root.At(theirs.New.From)) {
+				maps.Copy(common, wordsIn(sibling, spanOf(sibling)))
+			}
+			// What they add to each item suits any.
+			maps.DeleteFunc(their, func(word string, _ int) bool {
+				return common[word] > 0 || !strings.ContainsFunc(word, unicode.IsLetter)
+			})
+			adds = !had.covers(their) && (mine.link.Doubtful || len(my) > 0 && likeness(had, my) == 0)
+		}
+		m.addedTo[mine] = adds
+	}
+	return adds
+}
+
+// deadElement returns the outermost element around an edit of mine that one of theirs deletes.
+func (m *merger) deadElement(mine, theirs *edit) (dead *tree.Node) {
+	if theirs.kind != restructured && theirs.kind != reworded || !theirs.tags || !inside(theirs.Old, mine.Old) {
+		return nil
+	}
+	if mine.deletes() && theirs.deletes() && !mine.spacing && (mine.Old == theirs.Old || len(m.straysOf(mine.Old, nil)) == 0) {
+		return nil
+	}
+	limit := theirs.Old
+	if moved := mine.content.innermostMoved(); moved != nil && contains(limit, moved.link.Old) {
+		limit = moved.link.Old
+	}
+	n := m.base.Around(mine.Old.From, mine.Old.To)
+	if mine.kind == retagged {
+		n = m.base.At(mine.Old.From)
+	}
+	for ; n != nil && contains(limit, spanOf(n)); n = n.Parent {
+		dead = n
+	}
+	if theirs.kind == reworded && dead != nil && dead.Inline() {
+		return nil // it is part of a phrase
+	}
+	return dead
+}
+
+func (m *merger) clashOfRetag(e *edit) (c clash, found bool) {
+	before, mine := m.base.At(e.Old.From), m.mine.root.At(e.New.From)
+	theirs := m.theirs.tagAt(e.Old)
+	whole := clash{Change: changeOf(spanOf(before))}
+	if theirs == nil {
+		return whole, true
+	}
+	if mine.SameType(before) || mine.SameType(theirs) {
+		return c, false
+	}
+	return whole, !theirs.SameType(before) || m.theirs.tagAt(endTag(before)) == nil
+}
+
+// collide reports whether two edits cannot both stand.
+func (m *merger) collide(mine, theirs *edit) bool {
+	a, b := mine.words.Old, theirs.words.Old
+	if mine.typing && theirs.typing && (!mine.breaksWord || !theirs.breaksWord || m.resends(mine, theirs)) || mine.spacing || theirs.spacing {
+		a, b = mine.Old, theirs.Old
+	}
+	switch {
+	case theirs.kind == unchanged || !overlap(a, b):
+		return false
+	case mine.spacing:
+		return !mine.deletes() || !theirs.deletes() && !theirs.spacing
+	case theirs.spacing:
+		return false
+	case theirs.kind == restructured && theirs.tags && mine.inserts():
+		return false // it lies between two deleted siblings
+	case mine.deletes() && theirs.deletes() && theirs.kind != departure:
+		return mine.unpaired != theirs.unpaired && !contains(mine.Old, theirs.Old) && !contains(theirs.Old, mine.Old)
+	case mine.Old == theirs.Old && !mine.deletes() && !theirs.deletes() && !mine.inserts():
+		stays := m.unify(mine, theirs, spell(mine), spell(theirs))
+		mine.dropped = stays == theirs
+		return stays == nil
+	}
+	return true
+}
+
+// resends reports whether their typing in a word is an earlier stage of mine, or the same.
+func (m *merger) resends(mine, theirs *edit) bool {
+	return mine.Old == theirs.Old && m.unify(mine, theirs, spell(mine), spell(theirs)) != nil
+}
+
+// reviewMove drops a move that they made too, and notes a clash if they have no element to move.
+func (m *merger) reviewMove(e *edit) {
+	theirs, found := m.theirs.counterpartOf(e.link.Old)
+	same := func(other *edit) bool { return other.kind == arrival && other.link.Old == e.link.Old }
+	if found && theirs.moved && slices.ContainsFunc(m.theirs.pointAt(e.Old.From).insertions, same) {
+		e.dropped = true
+	} else if !found || theirs.Doubtful || theirs.Old != e.link.Old {
+		m.clashes = append(m.clashes, clash{Change: changeOf(e.link.Old)})
+	}
+}
+
+// claimEmptyLines moves my typing to the next empty line, if they typed on the
+// one that I did. That happens when two people press Enter at one place.
+func (m *merger) claimEmptyLines() {
+	var seen *content
+	taken := map[*tree.Node]bool{}
+	for i, e := range m.edits {
+		mine := e.content
+		if mine == seen || e.kind != reworded || mine.link.Kind != match.Edited || !isEmptyLine(m.base.At(mine.link.Old.From)) {
+			continue
+		}
+		seen = mine
+		theirs, found := m.theirs.counterpartOf(mine.link.Old)
+		if !found || theirs.Kind != match.Edited {
+			continue
+		}
+		my, their := spellSpan(m.mine.root, mine.link.Inner().New), spellSpan(m.theirs.root, theirs.Inner().New)
+		free := emptyLineBeside(m.theirs.root.At(theirs.New.From), taken)
+		if free == nil || my.typed == 0 || their.typed == 0 || !m.fresh && (my.leadsTo(their) || their.leadsTo(my)) || !m.leftAlone(free) {
+			continue
+		}
+		taken[free] = true
+		m.claims = append(m.claims, claim{line: mine.link, at: innerOf(free)})
+		for _, own := range m.edits[i:] {
+			if own.content != mine {
+				break
+			}
+			own.dropped = true
+		}
+	}
+}
+
+// claim puts the content of a line of mine at some positions of theirs.
+type claim struct {
+	line match.Link
+	at   span
+}
+
+func isEmptyLine(n *tree.Node) bool {
+	const size = 4 // its tags and a br
+	return n.Kind == tree.Element && n.Size() == size && n.Children()[0].Name() == "br"
+}
+
+func emptyLineBeside(n *tree.Node, taken map[*tree.Node]bool) *tree.Node {
+	for _, forward := range [...]bool{true, false} {
+		for sibling := range siblings(n, forward) {
+			if isEmptyLine(sibling) && sibling.SameType(n) && !taken[sibling] {
+				return sibling
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// leftAlone reports whether an empty line of theirs is new, or one that I have unchanged.
+func (m *merger) leftAlone(line *tree.Node) bool {
+	before, found := m.theirs.originOf(spanOf(line))
+	if !found {
+		return true
+	}
+	mine, found := m.mine.counterpartOf(before)
+	return found && mine.Kind == match.Equal && !mine.moved
+}
