@@ -38,8 +38,14 @@ func (m *merger) review() {
 
 func (m *merger) clashOf(e *edit) (c clash, found bool) {
 	holder := m.theirs.holder(e.Old)
-	if doubted := holder.outermostDoubted(); doubted != nil && !m.leaves(e, doubted.link.Old) {
+	c, found = m.collisionOf(e, holder)
+	// If we both rewrote the words that tell an item apart, those are the conflict.
+	inWords := found && c.edges == wordEdges
+	if doubted := holder.outermostDoubted(); doubted != nil && !m.leaves(e, doubted.link.Old) && (!inWords || doubted.link.Doubtful) {
 		return m.elementClash(doubted.link.Old), true
+	}
+	if inWords {
+		return c, true
 	}
 	if doubted := e.content.outermostDoubted(); doubted != nil && m.theyAddTo(doubted) {
 		return m.elementClash(doubted.link.Old), true
@@ -47,6 +53,11 @@ func (m *merger) clashOf(e *edit) (c clash, found bool) {
 	if orphan := m.withAnotherHeading(e, holder); orphan != nil && !m.leaves(e, spanOf(orphan)) {
 		return m.elementClash(spanOf(orphan)), true
 	}
+	return c, found
+}
+
+// collisionOf holds an edit against theirs at the same place.
+func (m *merger) collisionOf(e *edit, holder *content) (c clash, found bool) {
 	near := holder.appendNear(nil, e.words.Old)
 	for _, theirs := range near {
 		if dead := m.deadElement(e, theirs); dead != nil {
