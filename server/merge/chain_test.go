@@ -49,10 +49,12 @@ func (n *notes) newWords() (words []string) {
 	return words
 }
 
-// change inserts, replaces or deletes words, or adds, deletes or moves a block.
-func (n *notes) change() {
+const blockChanges, allChanges = 3, 8
+
+// change adds, deletes or moves a block, or else replaces, deletes or inserts words.
+func (n *notes) change(kinds int) {
 	list := &n.lists[n.IntN(2)]
-	kind := n.IntN(8)
+	kind := n.IntN(kinds)
 	if len(*list) < 2 {
 		kind = 0
 	}
@@ -81,7 +83,15 @@ func (n *notes) change() {
 func changedNotes(t *testing.T, a *author, source string, changes int) string {
 	n := readNotes(t, a, source)
 	for range changes {
-		n.change()
+		n.change(allChanges)
+	}
+	return n.String()
+}
+
+func rearrangedNotes(t *testing.T, a *author, source string) string {
+	n := readNotes(t, a, source)
+	for range a.IntN(4) {
+		n.change(blockChanges)
 	}
 	return n.String()
 }
@@ -128,6 +138,13 @@ func TestChainedMergesKeepEachWordOnce(t *testing.T) {
 		base := changedNotes(t, a, "", 12)
 		for range 30 {
 			mine, theirs := changedNotes(t, a, base, 1+a.IntN(5)), changedNotes(t, a, base, 1+a.IntN(5))
+			if a.IntN(3) == 0 { // both go on from changes that the base lacks
+				shared := changedNotes(t, a, base, 1+a.IntN(3))
+				mine, theirs = changedNotes(t, a, shared, a.IntN(3)), rearrangedNotes(t, a, shared)
+				if a.IntN(2) == 0 {
+					mine, theirs = theirs, mine
+				}
+			}
 			got, conflicts := mustMerge(t, base, mine, theirs)
 			if fault := faultIn(t, a, base, mine, theirs, got, conflicts); fault != "" {
 				t.Errorf("seed %d: %s\nbase   %q\nmine   %q\ntheirs %q\ngot    %q", seed, fault, base, mine, theirs, marked(t, got, allPassages(conflicts)))

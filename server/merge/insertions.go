@@ -149,10 +149,7 @@ func (p *plan) splitAt(e *edit, pos int) []part {
 	for last > first && !isBlockTag(tree.Start)(parts[last]) {
 		last--
 	}
-	block := p.base.Around(e.Old.From, e.Old.From)
-	for block.Inline() {
-		block = block.Parent
-	}
+	block := lineAround(p.base, at(e.Old.From))
 	theirs := p.theirs.tagAt(startTag(block))
 	if last == first || theirs == nil || !inside(spanOf(theirs), at(pos)) {
 		return parts

@@ -21,12 +21,39 @@ type placedWord struct {
 
 func (w placedWord) end() int { return w.pos + len(w.text) }
 
+func (w placedWord) span() span { return span{From: w.pos, To: w.end()} }
+
 func placedWords(root *tree.Node, where span) (words []placedWord) {
 	for pos, text := range eachWord(root, where) {
 		words = append(words, placedWord{pos, text})
 	}
 	return words
 }
+
+// wordAmong is some words in a row, and the index of one of them.
+type wordAmong struct {
+	words []placedWord
+	index int
+}
+
+// sharedRun returns the words of b that are the same as those around the word of a, and not done.
+func sharedRun(a, b wordAmong, done map[int]bool) []placedWord {
+	before, after := 0, 1
+	same := func(shift int) bool {
+		i, j := a.index+shift, b.index+shift
+		return min(i, j) >= 0 && i < len(a.words) && j < len(b.words) && bytes.EqualFold(a.words[i].text, b.words[j].text) && !done[b.words[j].pos]
+	}
+	for same(-before - 1) {
+		before++
+	}
+	for same(after) {
+		after++
+	}
+	return b.words[b.index-before : b.index+after]
+}
+
+// shortestPhrase is how many words in a row are not in two places by chance.
+const shortestPhrase = 3
 
 // straysOf returns where they have phrases of a stretch of the base, apart from its image.
 func (m *merger) straysOf(where span, image []span) (strays []span) {
@@ -42,24 +69,19 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 			gone = append(gone, placedWords(m.base, span{From: max(e.Old.From, where.From), To: min(e.Old.To, where.To)})...)
 		}
 	}
-	for i, done := 0, 0; i < len(gone); i++ {
-		words, k := m.theirWordsAround(gone[i].text)
-		if k < 0 || !bytes.ContainsFunc(gone[i].text, unicode.IsLetter) || len(without([]span{{From: words[k].pos, To: words[k].end()}}, image)) == 0 {
+	done := map[int]bool{}
+	for i, w := range gone {
+		words, k := m.theirWordsAround(w.text)
+		if k < 0 || done[words[k].pos] || len(without([]span{words[k].span()}, image)) == 0 {
 			continue
 		}
-		before, after := 0, 1
-		for i-before > done && before < k && bytes.EqualFold(gone[i-before-1].text, words[k-before-1].text) {
-			before++
-		}
-		for i+after < len(gone) && k+after < len(words) && bytes.EqualFold(gone[i+after].text, words[k+after].text) {
-			after++
-		}
 		// One word of many may be somewhere else by chance.
-		const phrase = 3
-		if count := before + after; count >= phrase || count == len(words) || count > 1 && phrase*count >= len(gone) {
-			strays = append(strays, span{From: words[k-before].pos, To: words[k+after-1].end()})
-			done = i + after
-			i = done - 1
+		run := sharedRun(wordAmong{gone, i}, wordAmong{words, k}, done)
+		if count := len(run); count >= shortestPhrase || count == len(words) || count > 1 && shortestPhrase*count >= len(gone) {
+			strays = append(strays, span{From: run[0].pos, To: run[count-1].end()})
+			for _, stray := range run {
+				done[stray.pos] = true
+			}
 		}
 	}
 	return without(united(strays), image)
@@ -68,7 +90,7 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 // theirWordsAround returns the words of their element that has a rare word, and its index among them, or -1.
 func (m *merger) theirWordsAround(word []byte) (words []placedWord, index int) {
 	element, found := m.theirs.matching.Find(word)
-	if !found || element.Len() > largestReworded {
+	if !found || element.Len() > largestReworded || !bytes.ContainsFunc(word, unicode.IsLetter) {
 		return nil, -1
 	}
 	if m.theirWords[element] == nil {
@@ -76,6 +98,57 @@ func (m *merger) theirWordsAround(word []byte) (words []placedWord, index int) {
 	}
 	words = m.theirWords[element]
 	return words, slices.IndexFunc(words, func(w placedWord) bool { return bytes.EqualFold(w.text, word) })
+}
+
+// joinLooseMoves makes one conflict of words that I moved without their element:
+// where their version of them is taken out, and where mine is put in.
+func (p *plan) joinLooseMoves() {
+	var putIn map[string]*splice
+	for _, s := range p.splices {
+		if s.dispute == nil || s.isCut || s.at.Len() == 0 || s.at.Len() > largestReworded {
+			continue
+		}
+		if putIn == nil {
+			putIn = p.rareWordsPutIn()
+		}
+		words, shared := placedWords(p.theirs.root, s.at), map[*splice]int{}
+		for _, w := range words {
+			if other := putIn[string(w.text)]; other != nil && other != s {
+				shared[other]++
+			}
+		}
+		for other, count := range shared {
+			if count >= shortestPhrase || 2*shortestPhrase*count >= len(words) {
+				other.dispute = s.dispute.join(other.dispute)
+			}
+		}
+	}
+}
+
+// rareWordsPutIn returns the splice that inserts each word which the base and mine have once.
+func (p *plan) rareWordsPutIn() map[string]*splice {
+	const shortest = 4
+	putIn := map[string]*splice{}
+	for _, s := range p.splices {
+		for _, each := range p.myPieces(s) {
+			for _, word := range eachWord(each.Node, spanOfPiece(each)) {
+				if _, rare := p.mine.matching.Find(word); rare && len(word) >= shortest {
+					putIn[string(word)] = s
+				}
+			}
+		}
+	}
+	return putIn
+}
+
+// myPieces returns the texts and the whole elements that a splice takes from my version.
+func (p *plan) myPieces(s *splice) (pieces []tree.Piece) {
+	for _, each := range s.parts {
+		if each.cut == nil && each.Node.SameDocument(p.mine.root) && (each.Part == tree.Whole || each.Part == tree.Characters) {
+			pieces = append(pieces, each.Piece)
+		}
+	}
+	return pieces
 }
 
 // landmark is a word that a gap has once in the base and once in theirs.

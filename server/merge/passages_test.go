@@ -82,18 +82,96 @@ func TestPassagesAddUpToTheOtherText(t *testing.T) {
 	}
 }
 
-func TestEachConflictHasItsPassages(t *testing.T) {
-	for _, s := range []scenario{
+// checkMarked wants each passage of a conflict as [mine|theirs].
+func checkMarked(t *testing.T, count int, scenarios []scenario) {
+	t.Helper()
+	for _, s := range scenarios {
+		t.Run(s.name, func(t *testing.T) {
+			got, conflicts := mustMerge(t, s.base, s.mine, s.theirs)
+			if got = marked(t, got, allPassages(conflicts)); got != s.want || len(conflicts) != count {
+				t.Errorf("got  %s in %d conflicts\nwant %s", got, len(conflicts), s.want)
+			}
+		})
+	}
+}
+
+func TestAConflictIsAWholePhraseOrElement(t *testing.T) {
+	checkMarked(t, 1, []scenario{
 		{"a word", "<p>on Monday</p>", "<p>on Tuesday</p>", "<p>on R&amp;D day</p>", "<p>on [Tuesday|R&amp;D day]</p>"},
 		{
-			"two in a paragraph", "<p>Ann comes on Monday</p>", "<p>Bob comes on Friday</p>", "<p>Eve comes on Sunday</p>",
-			"<p>[Bob|Eve] comes on [Friday|Sunday]</p>",
+			"sentences with small words in common", "<p>First. Feed the cat at noon. Last.</p>",
+			"<p>First. Walk the dog at six. Last.</p>", "<p>First. Close the door at night. Last!</p>",
+			"<p>First. [Walk the dog at six|Close the door at night]. Last!</p>",
+		},
+		{
+			"sentences that each keep a word", "<p>Call the bank</p>", "<p>Email the bank today</p>", "<p>Visit the office</p>",
+			"<p>[Email the bank today|Visit the office]</p>",
 		},
 		{"a deleted element", "<p>a</p><p>b</p><hr>", "<p>a</p><p>b x</p><hr>", "<p>a</p><hr>", "<p>a</p>[<p>b x</p>|]<hr>"},
-	} {
-		got, conflicts := mustMerge(t, s.base, s.mine, s.theirs)
-		if got = marked(t, got, allPassages(conflicts)); got != s.want {
-			t.Errorf("%s: got  %s\nwant %s", s.name, got, s.want)
-		}
-	}
+		{"my deletion", "<p>a</p><p>b</p><hr>", "<p>a</p><hr>", "<p>a</p><p>b x</p><hr>", "<p>a</p>[|<p>b x</p>]<hr>"},
+		{"an attribute", "<a href=a>x</a>", `<a href="b" rel="me">x</a>`, "<a href=c>x</a>", `[<a href=b rel="me">|<a href=c rel="me">]x</a>`},
+		{
+			"a move", "<p>a</p><p>b</p><p>c</p><p>d</p><p>e</p>", "<p>b</p><p>c</p><p>a x</p><p>d</p><p>e</p>", "<p>b</p><p>c</p><p>d</p><p>e</p><p>a</p>",
+			"<p>b</p><p>c</p>[<p>a x</p>|]<p>d</p><p>e</p>[|<p>a x</p>]",
+		},
+		{
+			"omitted end tags", "<ul><li>a<li>b<li>c</ul>", "<ul><li>a<li>c</ul>", "<ul><li>a<li>b x<li>c</ul>",
+			"<ul><li>a[|<li>b x</li>]<li>c</ul>",
+		},
+	})
+	checkMarked(t, 2, []scenario{{
+		"two in a paragraph", "<p>Ann comes on Monday</p>", "<p>Bob comes on Friday</p>", "<p>Eve comes on Sunday</p>",
+		"<p>[Bob|Eve] comes on [Friday|Sunday]</p>",
+	}})
+}
+
+func TestDoubtIsAConflictOfOnePassage(t *testing.T) {
+	checkMarked(t, 1, []scenario{
+		{
+			"another row in the place of mine", "<ul><li>Dune, invoice sent</li><li>Cyan, invoice sent</li></ul>",
+			"<ul><li>Dune, invoice sent PAID</li><li>Cyan, invoice sent</li></ul>", "<ol><li>Zeta, invoice sent</li><li>Cyan, invoice sent</li></ol>",
+			"<ol><li>[Dune, invoice sent PAID|Zeta, invoice sent]</li><li>Cyan, invoice sent</li></ol>",
+		},
+		{
+			"sorted lines", "<pre>card to Eve, soon\ncard to Bob, soon\ncard to Ann, soon</pre>",
+			"<pre>card to Eve, soon PAID\ncard to Bob, soon\ncard to Ann, soon</pre>", "<pre>card to Ann, soon\ncard to Bob, soon\ncard to Eve, soon</pre>",
+			"<pre>card to [Eve, soon PAID\ncard to Bob, soon\ncard to Ann, soon|Ann, soon\ncard to Bob, soon\ncard to Eve, soon]</pre>",
+		},
+		{
+			"a sentence that they moved and I deleted", "<p>Keep all of this here. Pack warm socks</p><p>Second one stays as well.</p>",
+			"<p>Keep all of this here.</p><p>Second one stays as well.</p>", "<p>Keep all of this here.</p><p>Second one stays as well. Pack warm socks</p>",
+			"<p>Keep all of this here.</p><p>Second one stays as well. [|Pack warm socks]</p>",
+		},
+	})
+}
+
+func TestWhatBothAddedIsThereOnce(t *testing.T) {
+	checkMarked(t, 0, []scenario{
+		{"after more of theirs", "<p>a z</p>", "<p>a plum z</p>", "<p>a fig plum z</p>", "<p>a fig plum z</p>"},
+		{"after more of mine", "<p>a z</p>", "<p>a fig plum z</p>", "<p>a plum z</p>", "<p>a fig plum z</p>"},
+		{"a paragraph in two places", "<p>a</p><p>b</p>", "<p>a</p><p>plum</p><p>b</p>", "<p>a</p><p>b</p><p>plum</p>", "<p>a</p><p>b</p><p>plum</p>"},
+		{"one word in two rows", "<p>Ann</p><p>Bob</p>", "<p>Ann PAID</p><p>Bob</p>", "<p>Ann</p><p>Bob PAID</p>", "<p>Ann PAID</p><p>Bob PAID</p>"},
+		{
+			"they move and join what I edit", "<p>one two three</p><p>four five six</p><p>seven eight nine</p>",
+			"<p>one two x three</p><p>four five six</p><p>seven eight nine</p>", "<p>seven eight nine</p><p>one two three four five six</p>",
+			"<p>seven eight nine</p><p>one two x three four five six</p>",
+		},
+		{
+			"they move and split what I edit", "<p>one two three four</p><p>five</p><p>six</p>",
+			"<p>one two three x four</p><p>five</p><p>six</p>", "<p>five</p><p>six</p><p>one two</p><p>three four</p>",
+			"<p>five</p><p>six</p><p>one two</p><p>three x four</p>",
+		},
+	})
+	checkMarked(t, 1, []scenario{
+		{"with other neighbours", "<p>a b c z</p>", "<p>a plum b c z</p>", "<p>a b c plum z</p>", "<p>a [plum |]b c[| plum] z</p>"},
+		{
+			"a paragraph with a word more", "<p>a</p><p>b</p>", "<p>a</p><p>ripe plum</p><p>b</p>", "<p>a</p><p>b</p><p>ripe red plum</p>",
+			"<p>a</p>[<p>ripe plum</p>|]<p>b</p>[|<p>ripe red plum</p>]",
+		},
+		{
+			"they join what I edit to a paragraph elsewhere", "<p>one two three</p><p>four</p><p>five six seven eight nine</p>",
+			"<p>one x two three</p><p>four</p><p>five six seven eight nine</p>", "<p>four</p><p>five six seven eight nine one two three</p>",
+			"[<p>one x two three</p>|]<p>four</p><p>five six seven eight nine [|one two three]</p>",
+		},
+	})
 }

@@ -89,6 +89,10 @@ func (m *merger) newPlan() *plan {
 		}
 		edits = edits[count:]
 	}
+	p.joinLooseMoves()
+	if !m.fresh {
+		p.removeEchoes()
+	}
 	return p
 }
 

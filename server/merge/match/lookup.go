@@ -1,6 +1,7 @@
 package match
 
 import (
+	"iter"
 	"sort"
 
 	"htmlclay/server/merge/align"
@@ -104,4 +105,31 @@ func (m *Matching) knownWords(t *outline, i int32) (key uint64, whole bool) {
 		return 0, false
 	}
 	return key, unknown == 0
+}
+
+// IsNew reports whether what changed of the old tree lacks a word.
+func (m *Matching) IsNew(spelled []byte) bool {
+	w, _ := firstWord(spelled)
+	_, found := m.vocabulary.find(w)
+	return !found
+}
+
+// MayHave returns the elements of the new tree whose own text may have one of some new words.
+func (m *Matching) MayHave(words iter.Seq[string]) (elements []align.Span) {
+	var wanted [1 << 16]bool
+	for spelled := range words {
+		w, _ := firstWord([]byte(spelled))
+		wanted[w.letters] = true
+	}
+	seen := map[int32]bool{}
+	for at, id := range m.new.words {
+		if id >= 0 || !wanted[^id] {
+			continue
+		}
+		if holder := m.new.holder(int32(at)); !seen[holder] {
+			seen[holder] = true
+			elements = append(elements, m.new.items[holder].span())
+		}
+	}
+	return elements
 }
