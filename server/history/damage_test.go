@@ -228,7 +228,7 @@ func TestALostBranchPageCostsNothing(t *testing.T) {
 		entries = append(entries, entry(prose(random, 1100)))
 	}
 	store := open(t, dir)
-	must(t, store.Append(page, nil, entries...))
+	must(t, store.Commit(page, nil, nil, entries...))
 	must(t, store.Close())
 	whole, branches := readStore(t, dir), 0
 	for id := 2; id < len(whole)/pageSize; id++ {
