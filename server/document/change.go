@@ -78,10 +78,7 @@ func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
 			}
 			next = d.file.withText(text)
 		}
-		if d.stored.draft != "" {
-			// Otherwise a crash right after the write would bring back the older draft on top of it.
-			d.record(next, history.Version{Who: whoWriting, Hidden: true})
-		}
+		d.noteWriting(next, conflicts)
 		return next, nil
 	})
 	if err != nil {

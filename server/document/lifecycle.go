@@ -113,6 +113,9 @@ func (d *Document) resume(last lastRun, note note) {
 		d.record(now, history.Version{Who: whoPage})
 		d.saved, d.draft.text, d.stored.saved = now.Text, now.Text, now.Text
 		d.recallChoices(note, !wroteAll)
+		if note.Writing != nil && note.Writing.Etag == now.Etag {
+			d.offerConflicts(note.Writing.Conflicts, "")
+		}
 	case !known:
 		d.beginAnew(last, note)
 		if waits {

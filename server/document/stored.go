@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"htmlclay/server/history"
+	"htmlclay/server/merge"
 )
 
 // stored tracks what history has of the owner's memory, so that a restart finds all of it.
@@ -23,6 +24,8 @@ type stored struct {
 	// choices lie in the text whose etag is choicesIn.
 	choices   []choice
 	choicesIn string
+	// writing goes in the next note only.
+	writing *writing
 	// hasChoices and tabsSince are as in the note.
 	hasChoices bool
 	tabsSince  time.Time
@@ -39,6 +42,24 @@ type note struct {
 	Choices []choice `json:"choices,omitempty"`
 	Draft   string   `json:"draft,omitempty"`
 	Intent  Intent   `json:"intent,omitempty"`
+	Writing *writing `json:"writing,omitempty"`
+}
+
+// writing holds the conflicts of a text that is about to be written.
+type writing struct {
+	Etag      string           `json:"etag"`
+	Conflicts []merge.Conflict `json:"conflicts"`
+}
+
+// noteWriting comes before a write of the whole draft and more. Without it, a crash right after
+// the write would bring back the older draft on top of it, or forget the write's conflicts.
+func (d *Document) noteWriting(next State, conflicts []merge.Conflict) {
+	if d.stored.draft != "" || len(conflicts) > 0 {
+		d.record(next, history.Version{Who: whoWriting, Hidden: true})
+	}
+	if len(conflicts) > 0 {
+		d.stored.writing, d.stored.noteIsStale = &writing{next.Etag, conflicts}, true
+	}
 }
 
 func (d *Document) record(state State, version history.Version) {
@@ -83,12 +104,12 @@ func (d *Document) handOver() {
 	s := &d.stored
 	var encoded *[]byte
 	if s.noteIsStale || !s.tabsSince.Equal(d.audience.since) {
-		n := note{Requests: d.requests, TabsSince: d.audience.since}
+		n := note{Requests: d.requests, TabsSince: d.audience.since, Writing: s.writing}
 		if len(s.choices) > 0 {
 			n.Choices, n.Draft, n.Intent = s.choices, s.choicesIn, max(d.draft.intent, Unsaved)
 		}
 		data, _ := json.Marshal(n)
-		encoded = &data
+		encoded, s.writing = &data, nil
 		s.noteIsStale, s.tabsSince, s.hasChoices = false, n.TabsSince, len(n.Choices) > 0
 	}
 	if len(s.entries) > 0 || encoded != nil {

@@ -1,0 +1,78 @@
+package passage_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"htmlclay/server/document/passage"
+	"htmlclay/server/merge"
+)
+
+// marked returns a text without its brackets, and the passage that they enclose.
+func marked(text, other string) ([]byte, []merge.Passage) {
+	from, to := strings.Index(text, "["), strings.Index(text, "]")-1
+	return []byte(strings.NewReplacer("[", "", "]", "").Replace(text)), []merge.Passage{{From: from, To: to, Other: []byte(other)}}
+}
+
+func TestFollow(t *testing.T) {
+	const before = "<p>We meet on [Friday] at noon.</p><p>Bring some cake.</p>"
+	for _, c := range []struct {
+		name, after string
+		typed       bool
+		want        string
+	}{
+		{"a letter at its end", "<p>We meet on Fridays at noon.</p><p>Bring some cake.</p>", true, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
+		{"a word at its end", "<p>We meet on Friday night at noon.</p><p>Bring some cake.</p>", true, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
+		{"a space that the browser makes hard", "<p>We meet on Friday&nbsp; at noon.</p><p>Bring some cake.</p>", true, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
+		{"the word before it", "<p>We meet by Friday at noon.</p><p>Bring some cake.</p>", true, "<p>We meet by Monday at noon.</p><p>Bring some cake.</p>"},
+		{"all of it deleted", "<p>We meet on  at noon.</p><p>Bring some cake.</p>", true, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
+		{"a program's word after it", "<p>We meet on Friday night at noon.</p><p>Bring some cake.</p>", false, "<p>We meet on Monday night at noon.</p><p>Bring some cake.</p>"},
+		{"a move", "<p>Bring some cake.</p><p>We meet on Friday at noon.</p>", false, "<p>Bring some cake.</p><p>We meet on Monday at noon.</p>"},
+		{"bold around it", "<p>We meet <b>on Friday at</b> noon.</p><p>Bring some cake.</p>", true, "<p>We meet <b>on Monday at</b> noon.</p><p>Bring some cake.</p>"},
+	} {
+		text, passages := marked(before, "Monday")
+		followed := passage.NewEdit(text, []byte(c.after)).Follow(passages, c.typed)
+		if got := string(merge.Replace([]byte(c.after), followed)); got != c.want {
+			t.Errorf("%s\n got: %s\nwant: %s", c.name, got, c.want)
+		}
+	}
+}
+
+// Whatever is typed on in a passage goes with it, and whatever is typed elsewhere stays.
+func TestRandomTypingStaysOnItsSide(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		parts := []string{"<p>one", " two three ", "mine", " four five", " six</p>"}
+		text, passages := marked("<p>one two three [mine] four five six</p>", "theirs")
+		for range 30 {
+			part, key := []int{0, 2, 2, 3}[random.IntN(4)], []string{"a", "b", "é"}[random.IntN(3)]
+			if random.IntN(4) == 0 {
+				key = " " + key
+			}
+			parts[part] += key
+			next := []byte(strings.Join(parts, ""))
+			passages, text = passage.NewEdit(text, next).Follow(passages, true), next
+		}
+		want := strings.Join(slices.Replace(parts, 2, 3, "theirs"), "")
+		if got := string(merge.Replace(text, passages)); got != want {
+			t.Fatalf("seed %d\n got: %s\nwant: %s", seed, got, want)
+		}
+	}
+}
+
+func TestQuotes(t *testing.T) {
+	for _, c := range [][3]string{
+		{"<p>Tom &amp; [<b>Ann</b>] left<script>x()</script></p>", "Bob", "Tom &|Ann|Bob|left|false"},
+		{`<p>See <a href="[old]">this</a></p>`, "new", "See|old|new|this|true"},
+		{"<p>See [this] now</p>", "<i>this</i>", "See|this|<i>this</i>|now|true"},
+	} {
+		text, passages := marked(c[0], c[1])
+		q := passage.Quotes(text, passages, 1)[0]
+		if got := fmt.Sprintf("%s|%s|%s|%s|%t", q.Before, q.Current, q.Other, q.After, q.IsSource); got != c[2] {
+			t.Errorf("%s: got %s, want %s", c[0], got, c[2])
+		}
+	}
+}
