@@ -43,6 +43,8 @@ type choice struct {
 	// Request is the one whose raw write caused it, and Write that write's etag.
 	Request string `json:"request,omitempty"`
 	Write   string `json:"write,omitempty"`
+	// quotes are kept until the draft changes.
+	quotes []passage.Quote
 }
 
 // Choice is an open choice as views show it.
@@ -55,8 +57,12 @@ type Choice struct {
 }
 
 func (d *Document) describeChoices() (described []Choice) {
-	for _, c := range d.choices {
-		described = append(described, Choice{ID: c.ID, Kind: c.Kind, Count: len(c.Passages), Places: passage.Quotes(d.draft.text, c.Passages, mostQuotes)})
+	for i := range d.choices {
+		c := &d.choices[i]
+		if c.quotes == nil {
+			c.quotes = passage.Quotes(d.draft.text, c.Passages, mostQuotes)
+		}
+		described = append(described, Choice{ID: c.ID, Kind: c.Kind, Count: len(c.Passages), Places: c.quotes})
 	}
 	return described
 }
@@ -125,6 +131,7 @@ func (d *Document) followChoices(before, after []byte, typed bool) {
 	for i, c := range d.choices {
 		// What the person types on in a passage is part of it. Words that are offered back replace nothing.
 		d.choices[i].Passages = edit.Follow(c.Passages, typed && c.Kind != Dropped)
+		d.choices[i].quotes = nil
 	}
 	d.endChoices(func(c choice) bool { return passage.Moot(after, c.Passages) })
 	d.stored.stale = d.stored.stale || !typed

@@ -103,7 +103,7 @@ func (d *Document) HeldBy(tab, sent, served string) (etag string, exact bool) {
 		if exact || sent != "" {
 			return
 		}
-		if last, found := d.journal.find(func(v history.Version) bool { return v.Tab == tab || v.Etag == served }); found {
+		if last, found := d.journal.find(func(v history.Version) bool { return v.Tab == tab || v.Etag == served && !v.Hidden }); found {
 			etag = last.Etag
 		}
 	})

@@ -175,9 +175,12 @@ func (d *Document) announce() {
 	if problem := cmp.Or(d.onDisk.problem, d.write.err); problem != nil {
 		info.Problem = problem.Error()
 	}
-	changed := !reflect.DeepEqual(&info, d.info.Load())
+	// No view follows the file's time, which changes with every save.
+	told := d.Info()
+	told.Modified = info.Modified
+	changed := !reflect.DeepEqual(info, told)
+	d.info.Store(&info)
 	if changed {
-		d.info.Store(&info)
 		d.listener.Changed()
 	}
 	if d.audience.hasNews(d.standing()) || changed {

@@ -12,8 +12,8 @@ import (
 const (
 	longestQuote = 400
 	context      = 48
-	// reach is how much source is read for a quote or its context.
-	reach = 4 << 10
+	// So much source is read for a quote, and for its context on each side.
+	reach, contextReach = 4 << 10, 512
 )
 
 // Quote is a passage as plain text.
@@ -45,7 +45,7 @@ func Quotes(text []byte, passages []merge.Passage, most int) (quotes []Quote) {
 }
 
 func quote(text []byte, p merge.Passage) Quote {
-	before, current, after := text[max(0, p.From-reach):p.From], text[p.From:p.To], text[p.To:]
+	before, current, after := text[max(0, p.From-reach):p.From], text[p.From:p.To], text[p.To:min(len(text), p.To+reach)]
 	q := Quote{Current: plain(current), Other: plain(p.Other), Position: 100 * p.From / max(len(text), 1)}
 	if inTag := bytes.LastIndexByte(before, '<') > bytes.LastIndexByte(before, '>'); inTag {
 		q.Current, q.Other, after = "", "", after[bytes.IndexByte(after, '>')+1:]
@@ -53,9 +53,9 @@ func quote(text []byte, p merge.Passage) Quote {
 	if q.Current == q.Other {
 		q.Current, q.Other, q.IsSource = oneLine(current), oneLine(p.Other), true
 	}
-	words := []rune(plain(before))
+	words := []rune(plain(before[max(0, len(before)-contextReach):]))
 	q.Before = string(words[max(0, len(words)-context):])
-	words = []rune(plain(after))
+	words = []rune(plain(after[:min(len(after), contextReach)]))
 	q.After = string(words[:min(len(words), context)])
 	q.Current, q.Other = Shorten(q.Current, longestQuote), Shorten(q.Other, longestQuote)
 	return q
