@@ -9,6 +9,10 @@ tasks:
     desc: Install what is missing, then run every check
     cmd: build/test.sh
 
+  test:agents:
+    desc: Run the four real agents against a mock model, off the network (task test:agents -- --project codex)
+    cmd: build/test-agents.sh {{.CLI_ARGS}}
+
   lint:
     desc: Lint Go and browser code (task lint -- --fix)
     cmd: build/lint.sh {{.CLI_ARGS}}

@@ -4,6 +4,7 @@ package assets
 import (
 	"embed"
 	"io/fs"
+	"strings"
 )
 
 //go:embed dist
@@ -16,3 +17,13 @@ var Dist, _ = fs.Sub(bundled, "dist")
 //
 //go:embed guide.md
 var Guide string
+
+// GuideSection gives the text under one of the guide's headings. It panics if there is none.
+func GuideSection(heading string) string {
+	_, rest, found := strings.Cut(strings.ReplaceAll(Guide, "\r", ""), "\n## "+heading+"\n")
+	if !found {
+		panic("the guide has no section " + heading)
+	}
+	section, _, _ := strings.Cut(rest, "\n## ")
+	return strings.TrimSpace(section)
+}

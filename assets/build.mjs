@@ -55,6 +55,7 @@ await build({
     clay: "runtime/clay.ts",
     "sync-worker": "runtime/sync-worker.ts",
     home: "pages/scripts/home.ts",
+    agent: "pages/scripts/agent.ts",
     history: "pages/scripts/history.ts",
     icon: "icons/idle.svg",
   },

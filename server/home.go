@@ -32,6 +32,7 @@ func (s *Server) homeRoutes() http.Handler {
 	})
 	e.FileFS("/", "home.html", pages.Static)
 	e.FileFS("/history", "history.html", pages.Static)
+	e.FileFS("/agent", "agent.html", pages.Static)
 	e.StaticFS("/static/", pages.Static)
 	e.StaticFS("/dist/", assets.Dist)
 	e.GET("/api/status", s.streamStatus, onlyOwnSockets)
@@ -49,6 +50,7 @@ func (s *Server) controlHandler() http.Handler {
 	e := newRouter()
 	e.GET("/api/status", func(c echo.Context) error { return c.JSON(http.StatusOK, s.Status()) })
 	s.addAPI(e)
+	s.addAgentAPI(e)
 	return e
 }
 
@@ -97,6 +99,9 @@ func (s *Server) serveAction(c echo.Context) error {
 	var action control.Action
 	if json.NewDecoder(http.MaxBytesReader(c.Response().Writer, c.Request().Body, 1<<20)).Decode(&action) != nil {
 		return badRequest("invalid JSON")
+	}
+	if len(action.Command) > 0 && isPage(c.Request()) {
+		return badRequest("a command of your own can only be set with `htmlclay agent use`")
 	}
 	result, err := s.Do(c.Request().Context(), action)
 	if err != nil {

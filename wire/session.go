@@ -59,7 +59,7 @@ type Item struct {
 	N int `json:"n"`
 	// Seen is the number under which an earlier host delivered the frame, if one did.
 	Seen int64 `json:"seen,omitempty"`
-	// Frame names no file, since the session does.
+	// Frame needs a File only if the session is a folder's.
 	Frame Frame `json:"frame"`
 }
 

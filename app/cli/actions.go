@@ -75,7 +75,7 @@ func closeCommand() *cobra.Command {
 }
 
 func detachCommand() *cobra.Command {
-	return pathCommand(control.Detach, "FILE", "Cancel the requests of a file's handler and send it away", ifRunning)
+	return pathCommand(control.Detach, "FILE", "Cancel the requests of a file's or folder's handler and send it away", ifRunning)
 }
 
 func trustCommand() *cobra.Command {
@@ -148,9 +148,12 @@ func quitCommand() *cobra.Command {
 				return err
 			}
 			client, err := instance.Connect(ctx, dirs)
-			if err != nil {
+			if errors.Is(err, instance.ErrNotRunning) {
 				say(cmd.OutOrStdout(), "htmlclay is not running.")
 				return nil
+			}
+			if err != nil {
+				return err
 			}
 			// The app may be gone before it has answered.
 			if _, err := client.Do(ctx, control.Action{Verb: control.Quit}); err != nil && !errors.Is(err, instance.ErrNotRunning) {

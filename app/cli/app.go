@@ -101,6 +101,7 @@ func serve(ctx context.Context, out io.Writer, dirs site.Dirs, commands net.List
 	if err != nil {
 		return errors.Join(err, commands.Close())
 	}
+	running.FindAgents(ctx)
 	running.ServeControl(commands)
 	// Not after the tray returns: at a logout on macOS and Windows it never does.
 	stopped := make(chan error, 1)

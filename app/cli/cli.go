@@ -22,9 +22,8 @@ var version string
 const examples = `  htmlclay                                 start the app
   htmlclay notes.htmlclay                  open a page in the browser
   htmlclay new board --template kanban     write a starter page
-  htmlclay wire serve notes.htmlclay -- ./agent.sh
-                                           let the page ask a program for edits
-  htmlclay undo notes.htmlclay             take back the program's last edit`
+  htmlclay agent use ~/pages claude        let that folder's pages ask Claude Code for edits
+  htmlclay undo notes.htmlclay             take back the agent's last edit`
 
 // Main runs the command line and returns the exit code.
 func Main() int {
@@ -77,7 +76,7 @@ running, it hands the files over and exits.`,
 	cobra.EnableCommandSorting = false
 	openQuietly := func(ctx context.Context, file string) error { return openFiles(ctx, io.Discard, []string{file}, false) }
 	group("Pages:", openCommand(), newCommand(), closeCommand(), trustCommand(), untrustCommand())
-	group("Programs:", wirecli.Command(openQuietly), cancelCommand(), detachCommand(), htmdcli.Command())
+	group("Agents and programs:", agentCommand(), mcpCommand(), wirecli.Command(openQuietly), cancelCommand(), detachCommand(), htmdcli.Command())
 	group("History:", undoCommand(), historyCommand(), diffCommand(), restoreCommand(), chooseCommand())
 	group("The app:", statusCommand(), quitCommand(), doctorCommand(), installCommand(), uninstallCommand())
 	return root

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -52,6 +53,12 @@ func printStatus(out io.Writer, status control.Status) {
 	for _, folder := range status.Trusted {
 		say(out, "Trusted: %s", folder)
 	}
+	for _, chosen := range status.Agents {
+		say(out, "Agent: %s, for %s", chosen.Title, chosen.Path)
+	}
+	for _, handler := range status.FolderHandlers {
+		say(out, "Handler: %s, for %s", handler.Command, handler.Path)
+	}
 	if len(status.Files) == 0 {
 		say(out, "No file is open. Open one with: htmlclay open FILE")
 	}
@@ -72,13 +79,24 @@ func printFile(out io.Writer, file control.File) {
 	say(out, "%s", file.Path)
 	say(out, "  address  %s", file.URL)
 	say(out, "  tabs     %d", file.Tabs)
-	if file.Handler == nil {
+	switch handler := file.Handler; {
+	case handler == nil:
 		say(out, "  handler  none")
-	} else {
-		say(out, "  handler  %s (since %s)", file.Handler.Command, file.Handler.Since.Local().Format(time.DateTime))
+	case handler.Agent:
+		say(out, "  handler  %s (the agent of %s)", handler.Command, handler.Path)
+	case handler.Path != file.Path:
+		say(out, "  handler  %s (for %s, since %s)", handler.Command, handler.Path, handler.Since.Local().Format(time.DateTime))
+	default:
+		say(out, "  handler  %s (since %s)", handler.Command, handler.Since.Local().Format(time.DateTime))
 	}
 	for _, request := range file.Requests {
 		say(out, "  request  %.8s  %s  “%s”  %s", request.ID, time.Since(request.Started).Round(time.Second), request.Text, request.Status)
+	}
+	for _, question := range file.Questions {
+		say(out, "  question %s  %s; answer with `htmlclay agent allow` or `refuse`", question.ID, question.Text)
+		for line := range strings.Lines(question.Detail) {
+			say(out, "           | %s", strings.TrimSuffix(line, "\n"))
+		}
 	}
 	if file.Failure != nil {
 		say(out, "  failed   “%s”: %s", file.Failure.Text, file.Failure.Error)

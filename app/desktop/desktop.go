@@ -87,8 +87,8 @@ func run(cmd *exec.Cmd) error {
 	return nil
 }
 
-// lastingExecutable is the path of this program, for entries that must still work tomorrow.
-func lastingExecutable() (string, error) {
+// LastingExecutable is the path of this program, for entries that must still work tomorrow.
+func LastingExecutable() (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err

@@ -23,7 +23,7 @@ func SetStartAtLogin(on bool) error {
 	if !on {
 		return unlessMissing(os.Remove(loginFile()))
 	}
-	self, err := lastingExecutable()
+	self, err := LastingExecutable()
 	if err != nil {
 		return err
 	}

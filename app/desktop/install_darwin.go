@@ -53,7 +53,7 @@ func Installed() bool {
 }
 
 func bundle() (string, error) {
-	self, err := lastingExecutable()
+	self, err := LastingExecutable()
 	if err == nil {
 		self, err = filepath.EvalSymlinks(self)
 	}

@@ -36,7 +36,7 @@ const (
 // Install registers the .htmlclay file type, the launcher and the icon for
 // this user. It returns a line for each thing that it did.
 func Install() (done []string, err error) {
-	self, err := lastingExecutable()
+	self, err := LastingExecutable()
 	if err != nil {
 		return nil, err
 	}

@@ -100,7 +100,7 @@ func SetStartAtLogin(on bool) error {
 
 // windowlessProgram is the zip's build that opens no console, or this program if it stands alone.
 func windowlessProgram() (string, error) {
-	self, err := lastingExecutable()
+	self, err := LastingExecutable()
 	if err != nil {
 		return "", err
 	}

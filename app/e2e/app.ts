@@ -112,20 +112,26 @@ export async function freePort() {
 /** The real binary, in a home folder and on a port of its own. */
 export class App {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), "clay-")));
-  readonly env = {
-    ...process.env,
-    HOME: this.home,
-    XDG_CONFIG_HOME: join(this.home, ".config"),
-    XDG_DATA_HOME: join(this.home, ".local/share"),
-    XDG_STATE_HOME: join(this.home, ".local/state"),
-    DBUS_SESSION_BUS_ADDRESS: "unix:path=/nonexistent",
-    BROWSER: "true",
-    GORACE: "atexit_sleep_ms=0",
-    PATH: `${dirname(process.env.HTMLCLAY_BIN ?? "")}:${process.env.PATH}`,
-  };
+  readonly env: NodeJS.ProcessEnv;
   port = 0;
   process!: Running;
   private readonly started: Running[] = [];
+
+  constructor(inherited = process.env) {
+    this.env = {
+      ...inherited,
+      HOME: this.home,
+      XDG_CONFIG_HOME: join(this.home, ".config"),
+      XDG_DATA_HOME: join(this.home, ".local/share"),
+      XDG_STATE_HOME: join(this.home, ".local/state"),
+      DBUS_SESSION_BUS_ADDRESS: "unix:path=/nonexistent",
+      BROWSER: "true",
+      GORACE: "atexit_sleep_ms=0",
+      PATH: `${dirname(process.env.HTMLCLAY_BIN ?? "")}:${inherited.PATH}`,
+      // So that the app finds none of this machine's real agents.
+      HTMLCLAY_AGENT_PATH: join(this.home, "bin"),
+    };
+  }
 
   get homeUrl() {
     return `http://localhost:${this.port}/`;
@@ -148,13 +154,18 @@ export class App {
   }
 
   spawn(...args: string[]) {
-    const running = new Running(
+    return this.adopt(
       spawn(process.env.HTMLCLAY_BIN as string, args, {
         env: this.env,
         cwd: this.home,
         stdio: ["ignore", "pipe", "pipe"],
       }),
     );
+  }
+
+  /** Has a process stopped with the app. */
+  adopt(child: ChildProcess) {
+    const running = new Running(child);
     this.started.push(running);
     return running;
   }

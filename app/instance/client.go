@@ -2,6 +2,7 @@ package instance
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,8 +15,11 @@ import (
 
 	"htmlclay/app/desktop"
 	"htmlclay/server/control"
+	"htmlclay/server/inbox"
 	"htmlclay/server/merge"
 	"htmlclay/server/site"
+	"htmlclay/wire"
+	"htmlclay/wire/client"
 )
 
 const startPatience = 20 * time.Second
@@ -28,11 +32,29 @@ type Client struct{ http *http.Client }
 
 func dial(ctx context.Context, dirs site.Dirs) (net.Conn, error) {
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", socketPath(dirs))
+	if client.IsBlocked(err) {
+		return nil, fmt.Errorf("%w (%w)", client.ErrBlocked, err)
+	}
 	if err != nil {
 		return nil, ErrNotRunning
 	}
 	return conn, nil
 }
+
+// Socket dials the running app, for the handler of a folder.
+type Socket struct{ site.Dirs }
+
+// Dial implements client.Dialer.
+func (s Socket) Dial(ctx context.Context) (net.Conn, error) { return dial(ctx, s.Dirs) }
+
+// RefusedError is the app's no.
+type RefusedError struct {
+	// Status is an HTTP status.
+	Status  int
+	Message string `json:"msg"`
+}
+
+func (e *RefusedError) Error() string { return e.Message }
 
 // Connect returns a client of the running app, or ErrNotRunning.
 func Connect(ctx context.Context, dirs site.Dirs) (Client, error) {
@@ -48,8 +70,8 @@ func Connect(ctx context.Context, dirs site.Dirs) (Client, error) {
 
 // ConnectOrStart is Connect, and starts the app in the background if need be.
 func ConnectOrStart(ctx context.Context, dirs site.Dirs) (Client, error) {
-	if client, err := Connect(ctx, dirs); err == nil {
-		return client, nil
+	if client, err := Connect(ctx, dirs); !errors.Is(err, ErrNotRunning) {
+		return client, err
 	}
 	process, err := desktop.StartDetached(desktop.LoginFlag)
 	if err != nil {
@@ -81,7 +103,7 @@ func (c Client) Status(ctx context.Context) (control.Status, error) {
 
 // Do performs an action.
 func (c Client) Do(ctx context.Context, action control.Action) (control.Result, error) {
-	return call[control.Result](ctx, c, "action", &action)
+	return call[control.Result](ctx, c, "action", action)
 }
 
 // History lists a file's versions, newest first.
@@ -95,11 +117,28 @@ func (c Client) Diff(ctx context.Context, file string, from, to int) ([]merge.Sp
 	return call[[]merge.Span](ctx, c, "diff?"+query.Encode(), nil)
 }
 
-func call[T any](ctx context.Context, c Client, route string, action *control.Action) (answer T, err error) {
+// Next waits for a request, and gives nil when the time is up.
+func (c Client) Next(ctx context.Context, waiting control.Waiting) (*wire.Frame, error) {
+	return call[*wire.Frame](ctx, c, "next", waiting)
+}
+
+// Reply sends a word about a request that Next gave.
+func (c Client) Reply(ctx context.Context, reply inbox.Reply) error {
+	_, err := call[control.Outcome](ctx, c, "reply", reply)
+	return err
+}
+
+// ScriptErrors lists the latest errors of an open page.
+func (c Client) ScriptErrors(ctx context.Context, file string) ([]string, error) {
+	return call[[]string](ctx, c, "errors?"+url.Values{"file": {file}}.Encode(), nil)
+}
+
+// call posts what is sent, and gets the route if that is nil.
+func call[T any](ctx context.Context, c Client, route string, sent any) (answer T, err error) {
 	method, body := http.MethodGet, []byte(nil)
-	if action != nil {
+	if sent != nil {
 		method = http.MethodPost
-		if body, err = json.Marshal(action); err != nil {
+		if body, err = json.Marshal(sent); err != nil {
 			return answer, err
 		}
 	}
@@ -107,17 +146,18 @@ func call[T any](ctx context.Context, c Client, route string, action *control.Ac
 	if err != nil {
 		return answer, err
 	}
+	request.Header.Set("Content-Type", "application/json")
 	response, err := c.http.Do(request)
 	if err != nil {
-		return answer, ErrNotRunning
+		return answer, cmp.Or(ctx.Err(), ErrNotRunning)
 	}
 	defer response.Body.Close()
 	if response.StatusCode == http.StatusOK {
 		return answer, json.NewDecoder(response.Body).Decode(&answer)
 	}
-	var failure struct{ Msg string }
-	if err := json.NewDecoder(response.Body).Decode(&failure); err != nil {
+	failure := &RefusedError{Status: response.StatusCode}
+	if err := json.NewDecoder(response.Body).Decode(failure); err != nil {
 		return answer, fmt.Errorf("the app answered %s", response.Status)
 	}
-	return answer, errors.New(failure.Msg)
+	return answer, failure
 }

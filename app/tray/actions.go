@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"htmlclay/app/desktop"
+	"htmlclay/server/agent"
 	"htmlclay/server/control"
 )
 
@@ -74,6 +75,16 @@ func (a actions) pickAndTrust() error {
 		return err
 	}
 	return a.on(control.Trust, path)()
+}
+
+func (a actions) pickAndUse(chosen agent.Installed) click {
+	return func() error {
+		path, err := desktop.PickFolder(a.ctx)
+		if path == "" {
+			return err
+		}
+		return a.askAndTell(chosen.Title, control.Action{Verb: control.UseAgent, Path: path, Agent: chosen.Name})()
+	}
 }
 
 func visit(url string) click {

@@ -91,11 +91,28 @@ func (a actions) menu(status control.Status, now time.Time) []item {
 		command("New page", a.askAndVisit(control.Action{Verb: control.New})),
 		item{key: "recent", label: "Recent", children: recent},
 		item{key: "trusted", label: "Trusted folders", children: trusted},
+		item{key: "agents", label: "Agents", children: a.agentsMenu(status)},
 		command("Home page", visit(status.HomeURL)),
 		divider,
 		item{key: "login", kind: checkbox, label: "Start at login", checked: status.StartsAtLogin, click: a.toggleStartAtLogin},
 		command("Quit", a.on(control.Quit, "")),
 	)
+}
+
+// agentsMenu has what answers for whole folders.
+func (a actions) agentsMenu(status control.Status) (items []item) {
+	for _, installed := range status.Installed {
+		items = append(items, command("Use "+installed.Title+" for a folder…", a.pickAndUse(installed)))
+	}
+	for _, chosen := range status.Agents {
+		label := "Turn off " + desktop.OneLine(chosen.Title, shortText) + " in " + shortPath(chosen.Path)
+		items = append(items, item{key: "agent " + chosen.Path, label: label, click: a.on(control.StopAgent, chosen.Path)})
+	}
+	for _, handler := range status.FolderHandlers {
+		label := "Detach " + desktop.OneLine(handler.Command, shortText) + " from " + shortPath(handler.Path)
+		items = append(items, item{key: "handler " + handler.Path, label: label, click: a.on(control.Detach, handler.Path)})
+	}
+	return items
 }
 
 // fileMenu keeps the lines that come and go at the end, so that no command moves under the pointer.
@@ -124,6 +141,12 @@ func (a actions) fileMenu(file control.File, homeURL string, now time.Time) []it
 		handler,
 		detach,
 	}
+	items = append(items, command("Choose an agent…", visit(file.AgentURL)))
+	for _, question := range file.Questions {
+		// A menu has no room for the whole of a command, so the yes is given on a page.
+		label := desktop.OneLine(question.Text+": "+question.Detail, longText)
+		items = append(items, item{key: "question " + question.ID, label: "Answer: " + label, click: visit(file.AgentURL)})
+	}
 	for _, request := range file.Requests {
 		label := fmt.Sprintf("Cancel %s · %s", quoted(request.Text), elapsed(now.Sub(request.Started)))
 		if request.Status != "" {
@@ -149,6 +172,8 @@ func stateOf(file control.File) string {
 	switch {
 	case file.Problem != "":
 		return " — can’t save"
+	case len(file.Questions) > 0:
+		return " — needs your answer"
 	case len(file.Requests) > 0:
 		return fmt.Sprintf(" — %d running", len(file.Requests))
 	case len(file.Choices) > 0:
@@ -169,7 +194,7 @@ func quoted(text string) string {
 }
 
 func shortPath(path string) string {
-	if below, ok := strings.CutPrefix(path, xdg.Home+string(filepath.Separator)); ok {
+	if below, ok := strings.CutPrefix(path+string(filepath.Separator), xdg.Home+string(filepath.Separator)); ok {
 		path = filepath.Join("~", below)
 	}
 	return desktop.OneLine(path, longText)

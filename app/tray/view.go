@@ -5,6 +5,7 @@ package tray
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"fyne.io/systray"
@@ -25,6 +26,8 @@ type view struct {
 	tooltip string
 	// notified holds the id of each file's failure that the user has been told about.
 	notified map[string]string
+	// asked has the ids of the questions that the user has been told about.
+	asked []string
 }
 
 func newView(ctx context.Context, app App) *view {
@@ -75,6 +78,7 @@ func (v *view) redraw() (busy bool) {
 
 	v.drawMenu(v.actions.menu(status, time.Now()))
 	v.notifyFailures(status.Files)
+	v.notifyQuestions(status.Files)
 	return running > 0
 }
 
@@ -89,4 +93,17 @@ func (v *view) notifyFailures(files []control.File) {
 		}
 	}
 	v.notified = notified
+}
+
+func (v *view) notifyQuestions(files []control.File) {
+	var asked []string
+	for _, file := range files {
+		for _, question := range file.Questions {
+			asked = append(asked, question.ID)
+			if !slices.Contains(v.asked, question.ID) {
+				go desktop.Notify(file.Label, question.Text+": "+desktop.OneLine(question.Detail, longText))
+			}
+		}
+	}
+	v.asked = asked
 }

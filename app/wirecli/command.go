@@ -12,7 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"htmlclay/app/instance"
 	"htmlclay/assets"
+	"htmlclay/server/site"
 	"htmlclay/wire/client"
 	"htmlclay/wire/plain"
 )
@@ -30,7 +32,8 @@ Exit codes:
   1  bad usage, or a failed ask      6  refused for another reason
   2  HTML Clay is not running        7  no handler is attached
   3  nothing is open at the address  8  Hyperclay Local serves the file too
-  4  the file is not open          130  an ask was cancelled`,
+  4  the file is not open          124  next: no request came in time
+                                   130  an ask was cancelled`,
 		Example: `  htmlclay wire serve --open notes.htmlclay -- bash robot.sh
   htmlclay wire ask notes.htmlclay "shorten the intro"`,
 		Args: cobra.ArbitraryArgs,
@@ -48,7 +51,7 @@ Exit codes:
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(serveCommand(open), listenCommand(), sendCommand(), whereCommand(), askCommand(), &cobra.Command{
+	root.AddCommand(serveCommand(open), nextCommand(), replyCommand(), listenCommand(), sendCommand(), whereCommand(), askCommand(), &cobra.Command{
 		Use:   "guide",
 		Short: "Print a one-page guide for the agent on the other end",
 		Args:  cobra.NoArgs,
@@ -66,8 +69,21 @@ type invocation struct {
 	client         *client.Client
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	// args follow the file.
-	args []string
+	// subject is what a failure is about, and args are the operands that follow it.
+	subject string
+	args    []string
+}
+
+// takesFolder annotates a command whose file may be a folder.
+const takesFolder = "takesFolder"
+
+func invoke(cmd *cobra.Command, args []string) (in invocation, stop func()) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), signals...)
+	return invocation{ctx: ctx, stdin: cmd.InOrStdin(), stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), args: args}, stop
 }
 
 // logf writes one line of plain text to stderr.
@@ -88,18 +104,24 @@ func fileCommand(cmd *cobra.Command, operands cobra.PositionalArgs, run func(inv
 		if cmd.Flags().Changed("port") && options.Port == 0 {
 			return usageError(cmd, errors.New("--port 0 is not between 1 and 65535"))
 		}
+		if info, err := os.Stat(args[0]); err == nil && info.IsDir() && cmd.Annotations[takesFolder] != "" {
+			if options != (client.Options{}) {
+				return usageError(cmd, errors.New("--origin and --port are for a file, not for a folder"))
+			}
+			dirs, err := site.UserDirs()
+			if err != nil {
+				return err
+			}
+			options.Dialer = instance.Socket{Dirs: dirs}
+		}
 		c, err := client.New(args[0], options)
 		if err != nil {
 			return usageError(cmd, err)
 		}
 		defer c.Close()
-		signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-		if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-			signals = append(signals, syscall.SIGHUP)
-		}
-		ctx, stop := signal.NotifyContext(cmd.Context(), signals...)
+		in, stop := invoke(cmd, args[1:])
 		defer stop()
-		in := invocation{ctx: ctx, client: c, stdin: cmd.InOrStdin(), stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), args: args[1:]}
+		in.client, in.subject = c, c.File()
 		return in.exit(cmd.Name(), run(in))
 	}
 	return cmd

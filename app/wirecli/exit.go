@@ -1,6 +1,7 @@
 package wirecli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"htmlclay/app/instance"
 	"htmlclay/wire"
 	"htmlclay/wire/client"
 	"htmlclay/wire/plain"
@@ -25,6 +27,7 @@ const (
 	exitRefused      = 6
 	exitNoHandler    = 7
 	exitAmbiguous    = 8
+	exitNoRequest    = 124
 	exitCancelled    = 130
 )
 
@@ -35,6 +38,7 @@ func (e exitError) ExitCode() int { return int(e) }
 
 var (
 	errNoHandler = errors.New("no handler is attached")
+	errNoRequest = errors.New("no request has come yet; run this again to go on waiting")
 	errCancelled = errors.New("cancelled")
 	errTimeout   = errors.New("no site answered within 15 seconds")
 )
@@ -46,16 +50,26 @@ func usageError(cmd *cobra.Command, err error) error {
 
 // exit prints a command's error, and gives its exit code.
 func (in invocation) exit(name string, err error) error {
-	file := in.client.File()
+	file := in.subject
 	aboutFile := func(code exitError) error {
 		in.logf("htmlclay wire: %v (%s)", err, file)
 		return code
 	}
 	refused, isRefused := errors.AsType[*client.RefusedError](err)
 	ambiguous, isAmbiguous := errors.AsType[*client.AmbiguousError](err)
+	answered, isAnswered := errors.AsType[*instance.RefusedError](err)
 	switch {
 	case err == nil, errors.Is(err, context.Canceled):
 		return nil
+	case errors.Is(err, client.ErrBlocked):
+		return aboutFile(exitRefused)
+	case errors.Is(err, instance.ErrNotRunning):
+		return aboutFile(exitNotRunning)
+	case errors.Is(err, errNoRequest):
+		return aboutFile(exitNoRequest)
+	case isAnswered:
+		codes := map[int]exitError{http.StatusNotFound: exitNotOpen, http.StatusConflict: exitSlotTaken}
+		return aboutFile(cmp.Or(codes[answered.Status], exitRefused))
 	case errors.Is(err, client.ErrNotRunning):
 		defer in.logf("Open the file with `htmlclay open`. If it is open, pass the address in the browser's bar with --origin.")
 		return aboutFile(exitNotRunning)
@@ -78,7 +92,7 @@ func (in invocation) exit(name string, err error) error {
 		return exitError(exitRefused)
 	case errors.Is(err, errNoHandler):
 		in.logf("htmlclay wire %s: %v to %s", name, err, file)
-		in.logf("Attach one with `htmlclay wire serve`.")
+		in.logf("Attach one with `htmlclay wire serve`, or choose an agent with `htmlclay agent use`.")
 		return exitError(exitNoHandler)
 	}
 	in.logf("htmlclay wire %s: %v", name, err)

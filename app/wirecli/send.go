@@ -59,6 +59,22 @@ func sendCommand() *cobra.Command {
 
 // readPayload gives nil if stdin is a terminal or blank.
 func (in invocation) readPayload() (json.RawMessage, error) {
+	data, err := in.readStdin()
+	if err != nil || len(bytes.TrimSpace(data)) == 0 {
+		return nil, err
+	}
+	if len(data) == maxStdin {
+		return nil, errors.New("the payload on stdin is far larger than a frame's 1 MiB")
+	}
+	var payload json.RawMessage
+	if err := json.Unmarshal(data, &payload); err != nil {
+		return nil, fmt.Errorf("the payload on stdin is not valid JSON: %w", err)
+	}
+	return payload, nil
+}
+
+// readStdin gives at most maxStdin bytes, and none from a terminal.
+func (in invocation) readStdin() ([]byte, error) {
 	if isTerminal(in.stdin) {
 		return nil, nil
 	}
@@ -74,18 +90,8 @@ func (in invocation) readPayload() (json.RawMessage, error) {
 		return nil, in.ctx.Err()
 	case err := <-read:
 		if err != nil {
-			return nil, fmt.Errorf("reading the payload: %w", err)
+			return nil, fmt.Errorf("reading stdin: %w", err)
 		}
 	}
-	if len(data) == maxStdin {
-		return nil, errors.New("the payload on stdin is far larger than a frame's 1 MiB")
-	}
-	if len(bytes.TrimSpace(data)) == 0 {
-		return nil, nil
-	}
-	var payload json.RawMessage
-	if err := json.Unmarshal(data, &payload); err != nil {
-		return nil, fmt.Errorf("the payload on stdin is not valid JSON: %w", err)
-	}
-	return payload, nil
+	return data, nil
 }

@@ -5,6 +5,7 @@ package control
 import (
 	"time"
 
+	"htmlclay/server/agent"
 	"htmlclay/server/document"
 	"htmlclay/server/merge"
 )
@@ -20,6 +21,11 @@ type Status struct {
 	// Recent are paths of files that are no longer open, newest first.
 	Recent  []string `json:"recent"`
 	Trusted []string `json:"trusted"`
+	// Agents are the folders that have one, and Installed those that can be chosen by name.
+	Agents    []agent.Chosen    `json:"agents"`
+	Installed []agent.Installed `json:"installed"`
+	// FolderHandlers are the programs that are attached to a whole folder.
+	FolderHandlers []Handler `json:"folderHandlers"`
 	// Problems are faults that last, such as a store that was set aside.
 	Problems      []string `json:"problems"`
 	StartsAtLogin bool     `json:"startsAtLogin"`
@@ -35,6 +41,11 @@ type File struct {
 	Tabs       int       `json:"tabs"`
 	Handler    *Handler  `json:"handler,omitempty"`
 	Requests   []Request `json:"requests"`
+	// Questions are an agent's, and wait for the person's yes or no.
+	Questions []agent.Question `json:"questions,omitempty"`
+	// AgentURL is the page for those, and for choosing the agent of AgentFolder.
+	AgentURL    string `json:"agentUrl"`
+	AgentFolder string `json:"agentFolder"`
 	// Undo names what the Undo action would take back; it is empty when there is nothing.
 	Undo string `json:"undo,omitempty"`
 	// Last is the request or restore that this is about.
@@ -47,8 +58,12 @@ type File struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// Handler is the program attached to a file.
+// Handler is the program that answers a file's requests.
 type Handler struct {
+	// Path is what it is attached to: the file, or a folder above it.
+	Path string `json:"path"`
+	// Agent is set if it is the folder's agent, which the app starts.
+	Agent   bool      `json:"agent,omitempty"`
 	Command string    `json:"command"`
 	Since   time.Time `json:"since"`
 }
@@ -89,6 +104,25 @@ const (
 	Quit    Verb = "quit"
 )
 
+// The actions about agents.
+const (
+	UseAgent  Verb = "useAgent"  // gives the folder at Path the Agent of that name, or the ACP agent that Command starts
+	StopAgent Verb = "stopAgent" // takes that back
+	Allow     Verb = "allow"     // says yes to Question
+	Refuse    Verb = "refuse"    // says no to it
+	Leave     Verb = "leave"     // says that the agent which fetched the requests of Path has gone
+)
+
+// Waiting asks for the next request at or below Path, for an agent that is already running.
+type Waiting struct {
+	// Path is empty for every open page.
+	Path string `json:"path,omitempty"`
+	// Command is what the person is shown as attached.
+	Command string `json:"command"`
+	// Timeout is 0 for none.
+	Timeout time.Duration `json:"timeout,omitempty"`
+}
+
 // Action is one thing asked of the app. Path is absolute.
 type Action struct {
 	Verb    Verb   `json:"verb"`
@@ -101,6 +135,10 @@ type Action struct {
 	Preview bool   `json:"preview,omitempty"`
 	Choice  string `json:"choice,omitempty"`
 	Other   bool   `json:"other,omitempty"`
+
+	Agent    string   `json:"agent,omitempty"`
+	Command  []string `json:"command,omitempty"`
+	Question string   `json:"question,omitempty"`
 }
 
 // Result reports an action that worked.

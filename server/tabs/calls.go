@@ -11,6 +11,7 @@ import (
 	"htmlclay/server/control"
 	"htmlclay/server/document"
 	"htmlclay/server/document/passage"
+	"htmlclay/server/target"
 )
 
 // tabMessage is any message from a tab after its hello. One with a Call gets a reply.
@@ -27,6 +28,11 @@ type tabMessage struct {
 	Choice  string             `json:"choice"`
 	Other   bool               `json:"other"`
 	Frame   json.RawMessage    `json:"frame"`
+
+	Paths    [][]target.Step `json:"paths"`
+	Errors   []string        `json:"errors"`
+	Question string          `json:"question"`
+	Fresh    bool            `json:"fresh"`
 }
 
 func (k *socket) listen(ctx context.Context) error {
@@ -55,6 +61,9 @@ func (k *socket) call(message tabMessage) any {
 	switch message.Type {
 	case "wire":
 		return k.workspace.Hub.SendFromPage(k.file.Path, message.Frame)
+	case "errors":
+		k.file.NoteErrors(message.Errors)
+		return control.Success("")
 	case "pull":
 		return outcomeOf("", k.tab.Pull())
 	}
@@ -67,6 +76,16 @@ func (k *socket) call(message tabMessage) any {
 		return k.save(message.Mode)
 	case "choose":
 		return outcomeOf("", owner.Choose(message.Choice, message.Other))
+	case "warm":
+		return k.workspace.Warm(k.file, message.Fresh)
+	case "refuse":
+		return outcomeOf("", k.workspace.Refuse(k.file, message.Question))
+	case "locate":
+		places, err := k.file.Locate(message.Paths)
+		return struct {
+			control.Outcome
+			Places []target.Place `json:"places,omitempty"`
+		}{outcomeOf("", err), places}
 	case "acceptCutOff":
 		return outcomeOf("", owner.AcceptCutOff())
 	case "undo":

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,11 +15,11 @@ var errNotOpen = errors.New("it is not open; `htmlclay status` lists the files t
 // Do performs an action for the tray, the command line or the home page.
 func (w *Workspace) Do(_ context.Context, action control.Action) (control.Result, error) {
 	if action.Path != "" && !filepath.IsAbs(action.Path) {
-		return control.Result{}, fmt.Errorf("can't %s %s: give its whole path, starting with %s", action.Verb, action.Path, w.Sites.Home)
+		return control.Result{}, fmt.Errorf("can't %s %s: give its whole path, starting with %s", inWords(action.Verb), action.Path, w.Sites.Home)
 	}
 	result, err := w.do(action, Resolved(action.Path))
 	if err != nil && action.Path != "" {
-		err = fmt.Errorf("can't %s %s: %w", action.Verb, action.Path, err)
+		err = fmt.Errorf("can't %s %s: %w", inWords(action.Verb), action.Path, err)
 	}
 	return result, err
 }
@@ -50,10 +51,16 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 	case control.Cancel:
 		return w.cancel(path, action.Request)
 	case control.Detach:
-		if !w.Hub.Detach(path) {
-			return control.Result{}, errors.New("no handler is attached to it")
-		}
-		return said("Detached the handler of %s.", name), nil
+		return w.detach(path)
+	case control.UseAgent:
+		return w.useAgent(path, action)
+	case control.StopAgent:
+		return w.stopAgent(path)
+	case control.Allow, control.Refuse:
+		return w.answerQuestion(action.Question, action.Verb == control.Allow)
+	case control.Leave:
+		w.Inbox.Leave(cmp.Or(path, w.Sites.Home))
+		return said("Stopped waiting for requests."), nil
 	case control.Undo:
 		return w.undo(path, action)
 	case control.Choose:
@@ -69,6 +76,12 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 		return said("htmlclay has quit."), nil
 	}
 	return control.Result{}, fmt.Errorf("there is no action %q", action.Verb)
+}
+
+// inWords gives what comes between "can't" and the path.
+func inWords(verb control.Verb) string {
+	phrases := map[control.Verb]string{control.UseAgent: "set the agent of", control.StopAgent: "turn off the agent of"}
+	return cmp.Or(phrases[verb], string(verb))
 }
 
 func said(format string, args ...any) control.Result {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"htmlclay/server/compat"
@@ -33,6 +34,9 @@ type File struct {
 	unwatch   func()
 	// resumed tells the hub of the requests that were open when the app last stopped.
 	resumed func() error
+
+	// scriptErrors are the latest that a tab has reported.
+	scriptErrors atomic.Pointer[[]string]
 
 	// dismissed closes when the sockets have to go. ending is set by then.
 	dismissed chan struct{}
@@ -144,6 +148,7 @@ func (w *Workspace) close(path string) error {
 func (w *Workspace) retire(f *File, ending document.Ending) {
 	f.dismissTabs(ending)
 	w.Hub.CloseFile(f.Path)
+	w.Agents.Forget(f.Path)
 	f.unwatch()
 	if err := f.Document.Close(ending); err != nil {
 		slog.Warn("closing", "file", f.Path, "error", err)

@@ -13,7 +13,8 @@ func (w *Workspace) hooks() hub.Hooks {
 			if f := w.File(path); f != nil {
 				return f.Document.Baseline()
 			}
-			return errNotOpen
+			_, err := w.HandlerFolder(path)
+			return err
 		},
 		Began: func(r hub.Request) {
 			if f := w.File(r.File); f != nil && r.Edits {

@@ -25,6 +25,7 @@ func (w *Workspace) Status() control.Status {
 		Trusted:       w.Sites.Trusted(),
 		Problems:      append([]string{}, w.Problems...),
 	}
+	w.describeAgents(&status)
 	if damage := w.store.Damage(); damage != "" {
 		status.Problems = append(status.Problems, damage)
 	}
@@ -42,20 +43,23 @@ func (w *Workspace) Status() control.Status {
 func (w *Workspace) describe(f *File) control.File {
 	info, wired := f.Document.Info(), w.Hub.Status(f.Path)
 	file := control.File{
-		Path:       f.Path,
-		URL:        w.URLOf(f.Anchor, f.Path),
-		HistoryURL: w.HistoryURL(f.Path),
-		Tabs:       info.Tabs,
-		Requests:   []control.Request{},
-		Choices:    info.Choices,
-		Problem:    info.Problem,
+		Path:        f.Path,
+		URL:         w.URLOf(f.Anchor, f.Path),
+		HistoryURL:  w.HistoryURL(f.Path),
+		Tabs:        info.Tabs,
+		Requests:    []control.Request{},
+		Choices:     info.Choices,
+		Questions:   w.Agents.Questions(f.Path),
+		AgentURL:    w.AgentURL(f.Path),
+		AgentFolder: w.agentFolder(f.Path),
+		Problem:     info.Problem,
 	}
 	if len(info.Actions) > 0 {
 		file.Last = &info.Actions[len(info.Actions)-1]
 		file.Undo = file.Last.Next()
 	}
 	if wired.Handler != nil {
-		file.Handler = &control.Handler{Command: wired.Handler.Command, Since: wired.Handler.Since}
+		file.Handler = new(describeHandler(*wired.Handler))
 	}
 	if wired.Failure != nil {
 		file.Failure = &control.Failure{ID: wired.Failure.ID, Text: wired.Failure.Text, Error: wired.Failure.Error}

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"sync"
 
+	"htmlclay/server/agent"
 	"htmlclay/server/document"
 	"htmlclay/server/history"
+	"htmlclay/server/inbox"
 	"htmlclay/server/site"
 	"htmlclay/server/watch"
 	"htmlclay/wire/hub"
@@ -39,7 +41,9 @@ type Settings struct {
 // Workspace is safe for concurrent use.
 type Workspace struct {
 	Settings
-	Hub *hub.Hub
+	Hub    *hub.Hub
+	Agents *agent.Agents
+	Inbox  *inbox.Inbox
 
 	store   *history.Store
 	watcher *watch.Watcher
@@ -62,6 +66,8 @@ func Start(settings Settings) (*Workspace, error) {
 	}
 	w := &Workspace{Settings: settings, store: store, watcher: watch.New(), files: map[string]*File{}}
 	w.Hub = hub.New(w.hooks())
+	w.Inbox = inbox.New(w.Hub)
+	w.startAgents()
 	var reopened []*File
 	for _, file := range w.Sites.Files() {
 		reopened = append(reopened, w.adopt(file, true))
@@ -83,7 +89,9 @@ func (w *Workspace) Stop(drain func()) error {
 		dismissals.Go(func() { f.dismissTabs(document.Quit) })
 	}
 	dismissals.Wait()
+	w.Agents.Stop()
 	w.Hub.Close()
+	w.Inbox.Wait()
 	drain()
 
 	errs := []error{w.watcher.Close()}

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"mime"
+	"net"
 	"net/http"
 	"slices"
 	"strconv"
@@ -24,6 +25,8 @@ import (
 const (
 	ambiguityTimeout = 3 * time.Second
 	maxResponse      = wire.MaxBatch
+	// directOrigin stands for the app at the other end of Options.Dialer.
+	directOrigin = "http://htmlclay"
 )
 
 // Options name the site. With neither, it is found through the files that HTML Clay and Hyperclay Local keep.
@@ -32,6 +35,14 @@ type Options struct {
 	Origin string
 	// Port is a Hyperclay Local origin, or HTML Clay's own port.
 	Port int
+	// Dialer reaches the app in a way of the caller's own, and no site is looked for. Over the app's
+	// private socket, a handler can name a folder in place of a file.
+	Dialer Dialer
+}
+
+// Dialer connects to the app.
+type Dialer interface {
+	Dial(context.Context) (net.Conn, error)
 }
 
 // Location is where a file is served.
@@ -57,6 +68,9 @@ func New(file string, options Options) (*Client, error) {
 		return nil, errors.New("pass --origin or --port, not both")
 	case options.Port != 0 && !validPort(strconv.Itoa(options.Port)):
 		return nil, fmt.Errorf("--port %d is not between 1 and 65535", options.Port)
+	case options.Dialer != nil:
+		c.origin = directOrigin
+		c.transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) { return options.Dialer.Dial(ctx) }
 	case options.Origin != "":
 		if c.origin, err = parseOrigin(options.Origin); err != nil {
 			return nil, err
@@ -87,6 +101,7 @@ func (c *Client) Send(ctx context.Context, frame wire.Frame) (receipt wire.Recei
 	if err := c.checkAmbiguity(ctx); err != nil {
 		return receipt, nil, err
 	}
+	frame.File = c.file
 	data := c.encode(frame)
 	_, response, err := c.probe(ctx, c.candidates(), "frame", "application/json", func(origin string) (*http.Response, error) {
 		return c.post(ctx, origin+"/_/wire/send", data)
@@ -105,7 +120,7 @@ func (c *Client) Send(ctx context.Context, frame wire.Frame) (receipt wire.Recei
 }
 
 func (c *Client) encode(frame wire.Frame) []byte {
-	frame.File = c.file
+	frame.File = cmp.Or(frame.File, c.file)
 	return wire.JSON(frame)
 }
 
@@ -145,7 +160,7 @@ func (c *Client) checkAmbiguity(ctx context.Context) error {
 // probe tries each candidate until one answers 200 with the wanted media type.
 // Otherwise it gives the failure that says most.
 func (c *Client) probe(ctx context.Context, candidates []candidate, what, wanted string, try func(origin string) (*http.Response, error)) (Location, *http.Response, error) {
-	var refused, recoveryHere, notOpen, recoveryElsewhere, otherUser error
+	var refused, recoveryHere, notOpen, recoveryElsewhere, otherUser, blocked error
 	for i, found := range candidates {
 		if slices.ContainsFunc(candidates[:i], func(tried candidate) bool { return tried.origin == found.origin }) {
 			continue
@@ -153,6 +168,9 @@ func (c *Client) probe(ctx context.Context, candidates []candidate, what, wanted
 		response, err := try(found.origin)
 		if errors.Is(err, peer.ErrOtherUser) {
 			otherUser = fmt.Errorf("%w; %w", ErrNotRunning, err)
+		}
+		if IsBlocked(err) {
+			blocked = fmt.Errorf("%w (%w)", ErrBlocked, err)
 		}
 		if err != nil {
 			continue
@@ -175,7 +193,7 @@ func (c *Client) probe(ctx context.Context, candidates []candidate, what, wanted
 		}
 		response.Body.Close()
 	}
-	return Location{}, nil, cmp.Or(ctx.Err(), refused, recoveryHere, notOpen, recoveryElsewhere, otherUser, ErrNotRunning)
+	return Location{}, nil, cmp.Or(ctx.Err(), refused, recoveryHere, notOpen, recoveryElsewhere, otherUser, blocked, ErrNotRunning)
 }
 
 func (c *Client) post(ctx context.Context, url string, body []byte) (*http.Response, error) {

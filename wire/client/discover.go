@@ -41,6 +41,9 @@ type servedRoots struct {
 
 // candidates lists the addresses to try, likeliest first. It reads the apps' files anew each time.
 func (c *Client) candidates() []candidate {
+	if c.origin == directOrigin {
+		return []candidate{{anchor: c.file, origin: c.origin, contains: true}}
+	}
 	if c.origin != "" {
 		return []candidate{{anchor: "--origin", origin: c.origin, contains: true}}
 	}

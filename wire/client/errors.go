@@ -3,6 +3,7 @@ package client
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 )
 
@@ -12,6 +13,15 @@ var (
 	ErrRecoveryPage = errors.New("this address is held by HTML Clay's recovery page, so nothing is open here")
 	ErrNotOpen      = errors.New("no HTML Clay site is serving this file; open it first")
 )
+
+// ErrBlocked means that this process may not connect, so it can't tell whether the app runs.
+var ErrBlocked = errors.New("the connection to htmlclay was blocked, probably by a sandbox; " +
+	"run this command outside it, or use the tools of `htmlclay mcp`")
+
+// IsBlocked reports whether a connection failed because this process is kept from the network or from sockets.
+func IsBlocked(err error) bool {
+	return errors.Is(err, ErrBlocked) || errors.Is(err, fs.ErrPermission) || errors.Is(err, errNoLoopback)
+}
 
 // RefusedError is a host's refusal.
 type RefusedError struct {

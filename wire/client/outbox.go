@@ -38,7 +38,8 @@ type Outbox struct {
 // Thread is the frames that answer one request.
 type Thread struct {
 	outbox *Outbox
-	id     string
+	// file is empty if it is the client's own.
+	file, id string
 	// The outbox's lock guards the rest.
 	count    int
 	throttle wire.Throttle
@@ -54,7 +55,9 @@ type letter struct {
 }
 
 // size is about that of the letter's encoding, before escapes.
-func (l *letter) size() int { return 80 + len(l.Frame.ID) + len(l.Frame.Text) + len(l.Frame.Payload) }
+func (l *letter) size() int {
+	return 80 + len(l.Frame.File) + len(l.Frame.ID) + len(l.Frame.Text) + len(l.Frame.Payload)
+}
 
 // NewOutbox posts to the stream's host for as long as the stream lasts. A stream has at most one.
 func NewOutbox(stream *Stream) *Outbox {
@@ -68,8 +71,14 @@ func NewOutbox(stream *Stream) *Outbox {
 func (o *Outbox) Hurry() { o.hurry() }
 
 // Open starts the answer to a request.
-func (o *Outbox) Open(id string) *Thread {
+func (o *Outbox) Open(id string) *Thread { return o.OpenFor(o.stream.client.file, id) }
+
+// OpenFor is Open for the handler of a folder, which has to say whose request it is.
+func (o *Outbox) OpenFor(file, id string) *Thread {
 	t := &Thread{outbox: o, id: id}
+	if file != o.stream.client.file {
+		t.file = file
+	}
 	t.throttle.Send = func(line wire.Frame) { t.add(line, nil) }
 	t.throttle.After = func(delay time.Duration, flush func()) {
 		time.AfterFunc(delay, func() {
@@ -118,7 +127,7 @@ func (t *Thread) End(frame wire.Frame) error {
 }
 
 func (t *Thread) queue(frame wire.Frame, result chan error) error {
-	frame.ID = t.id
+	frame.File, frame.ID = t.file, t.id
 	if len(frame.Payload) > wire.MaxFrame/2 && len(t.outbox.stream.client.encode(frame)) > wire.MaxFrame {
 		return wire.ErrTooLarge
 	}

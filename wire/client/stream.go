@@ -139,7 +139,11 @@ func (s *Stream) connect() error {
 	s.link, s.body = link{location.Origin, response.Header.Get(wire.SessionHeader)}, response.Body
 	s.mu.Unlock()
 	s.attached.Raise()
-	s.logf("attached as %s to %s (%s)", s.role.name(), location.Origin, s.client.file)
+	if location.Origin == directOrigin {
+		s.logf("attached as %s to every page in %s", s.role.name(), s.client.file)
+	} else {
+		s.logf("attached as %s to %s (%s)", s.role.name(), location.Origin, s.client.file)
+	}
 	return nil
 }
 

@@ -79,9 +79,12 @@ func NewCommand(args []string, protocol Protocol) (*Command, error) {
 func (c *Command) Close() { c.guard.Close() }
 
 // String is the command line, for people.
-func (c *Command) String() string {
-	words := make([]string, len(c.args))
-	for i, word := range c.args {
+func (c *Command) String() string { return CommandLine(c.args) }
+
+// CommandLine joins a command's words, for people.
+func CommandLine(args []string) string {
+	words := make([]string, len(args))
+	for i, word := range args {
 		if words[i] = word; word == "" || strings.ContainsAny(word, " \t\r\n'\"") {
 			words[i] = strconv.Quote(word)
 		}

@@ -45,7 +45,7 @@ func readRecords(r *Request, stdout *process.Output) (verdict, err error) {
 			return nil, fault.inRecord(number)
 		}
 		if !last.terminal() {
-			r.status(last.text, last.progress)
+			r.StatusWith(last.text, last.progress)
 		}
 	}
 	switch {

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"htmlclay/wire"
 	"htmlclay/wire/answer"
-	"htmlclay/wire/client"
 	"htmlclay/wire/plain"
 )
 
@@ -21,6 +21,13 @@ var (
 	silenceLimit   = wire.SilenceLimit
 )
 
+// thread takes the frames of one request to its host.
+type thread interface {
+	Post(context.Context, wire.Frame) error
+	// End posts the terminal frame.
+	End(wire.Frame) error
+}
+
 // Request is one request, and the way to answer it. Its methods are safe for concurrent use until the Func returns.
 type Request struct {
 	wire.Frame
@@ -28,7 +35,7 @@ type Request struct {
 	Result json.RawMessage
 
 	ctx        context.Context
-	thread     *client.Thread
+	thread     thread
 	log        *logger
 	structured bool
 	clock      *time.Timer
@@ -37,10 +44,12 @@ type Request struct {
 	composer   answer.Composer
 	transcript *answer.Transcript
 	replied    bool
+	// latest is the last status line.
+	latest atomic.Pointer[wire.Frame]
 }
 
 // newRequest acknowledges the request and starts its clock.
-func newRequest(ctx context.Context, cancel context.CancelCauseFunc, frame wire.Frame, thread *client.Thread, log *logger, structured bool) *Request {
+func newRequest(ctx context.Context, cancel context.CancelCauseFunc, frame wire.Frame, thread thread, log *logger, structured bool) *Request {
 	r := &Request{Frame: frame, ctx: ctx, thread: thread, log: log, structured: structured}
 	ack := wire.Frame{Type: wire.TypeAck}
 	limit, timeout := silenceLimit, hostError(wire.CodeTimeout, "the handler printed nothing for two minutes")
@@ -57,11 +66,34 @@ func newRequest(ctx context.Context, cancel context.CancelCauseFunc, frame wire.
 }
 
 // Status tells the page what the handler is doing. Like every word, it restarts the two minutes that a handler may be silent.
-func (r *Request) Status(text string) { r.status(text, nil) }
+func (r *Request) Status(text string) { r.StatusWith(text, nil) }
 
-func (r *Request) status(text string, payload json.RawMessage) {
-	// It fails only if the request is cancelled, which the Func learns from its context.
-	_ = r.post(wire.Frame{Type: wire.TypeStatus, Text: wire.Cut(plain.Text(text), wire.MaxText), Payload: payload})
+// StatusWith is Status with a payload, which must be JSON.
+func (r *Request) StatusWith(text string, payload json.RawMessage) {
+	line := wire.Frame{Type: wire.TypeStatus, Text: wire.Cut(plain.Text(text), wire.MaxText), Payload: payload}
+	r.latest.Store(&line)
+	_ = r.post(line) // it fails only if the request is cancelled, which the Func learns from its context
+}
+
+// KeepAlive repeats the last status line from time to time, so that long work doesn't count as silence.
+// The Func must call stop before it returns, and should have a time limit of its own.
+func (r *Request) KeepAlive() (stop func()) {
+	ctx, cancel := context.WithCancel(r.ctx)
+	var beating sync.WaitGroup
+	beating.Go(func() {
+		for beat := time.Tick(silenceLimit / 4); ; {
+			select {
+			case <-beat:
+				_ = r.post(*cmp.Or(r.latest.Load(), &wire.Frame{Type: wire.TypeStatus}))
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+	return func() {
+		cancel()
+		beating.Wait()
+	}
 }
 
 func (r *Request) post(frame wire.Frame) error {

@@ -30,7 +30,7 @@ const (
 // cancelled or has timed out. A nil error makes the request done. Up to eight calls run at once.
 type Func func(ctx context.Context, r *Request) error
 
-// Server holds a file's handler slot.
+// Server holds the handler slot of a file or a folder.
 type Server struct {
 	Client *client.Client
 	Handle Func
@@ -73,31 +73,41 @@ func (s Server) Run(ctx context.Context) error {
 	defer stream.Close()
 
 	ctx, stop := context.WithCancel(ctx)
-	d := &dispatcher{Server: s, log: log, outbox: client.NewOutbox(stream), running: map[string]context.CancelCauseFunc{}}
+	outbox := client.NewOutbox(stream)
+	d := &dispatcher{handle: s.Handle, structured: s.Structured, limit: maxRunning, log: log}
+	d.open = func(request wire.Frame) thread { return outbox.OpenFor(request.File, request.ID) }
 	go func() {
 		defer stop()
-		d.read(stream)
+		d.read(stream, s.Client.File())
 	}()
 	<-ctx.Done()
-	d.stop()
+	d.cancelAll()
+	outbox.Hurry()
+	d.wait()
 	return nil
 }
 
 // dispatcher starts and cancels requests as frames come.
 type dispatcher struct {
-	Server
-	log    *logger
-	outbox *client.Outbox
-	jobs   sync.WaitGroup
+	handle     Func
+	structured bool
+	// limit is how many requests may run at once.
+	limit int
+	open  func(request wire.Frame) thread
+	log   *logger
+	jobs  sync.WaitGroup
 	// dismissed means that the host has cancelled the requests itself, and needn't be told.
 	dismissed atomic.Bool
 
 	mu       sync.Mutex
-	running  map[string]context.CancelCauseFunc
+	running  map[requestKey]context.CancelCauseFunc
 	stopping bool
 }
 
-func (d *dispatcher) read(stream *client.Stream) {
+// requestKey names a request. Two files may use the same id.
+type requestKey struct{ file, id string }
+
+func (d *dispatcher) read(stream *client.Stream, path string) {
 	for {
 		message, err := stream.Next()
 		if dismissed, ok := errors.AsType[*client.DismissedError](err); ok {
@@ -107,6 +117,10 @@ func (d *dispatcher) read(stream *client.Stream) {
 		if err != nil {
 			return
 		}
+		// Another host may spell the file's path differently.
+		if !strings.HasPrefix(message.File, path+string(filepath.Separator)) {
+			message.File = path
+		}
 		d.dispatch(message.Frame)
 	}
 }
@@ -114,21 +128,25 @@ func (d *dispatcher) read(stream *client.Stream) {
 func (d *dispatcher) dispatch(frame wire.Frame) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	cancel, running := d.running[frame.ID]
-	asks := frame.Type == wire.TypeRequest || frame.Type == wire.TypeDescribe && d.Structured
+	key := requestKey{frame.File, frame.ID}
+	cancel, running := d.running[key]
+	asks := frame.Type == wire.TypeRequest || frame.Type == wire.TypeDescribe && d.structured
 	switch {
 	case running && (frame.Type == wire.TypeCancel || frame.Terminal()):
 		cancel(errCancelled) // work for a request that has ended must not go on unseen
 	case !asks || d.stopping: // the host fails a request that its handler leaves open
 	case running:
 		d.log.printf(frame.ID, "already running; ignoring the repeat")
-	case len(d.running) >= maxRunning:
-		text := fmt.Sprintf("this handler is already running %d requests", maxRunning)
-		thread := d.outbox.Open(frame.ID)
+	case len(d.running) >= d.limit:
+		text := fmt.Sprintf("this handler is already running %d requests", d.limit)
+		thread := d.open(frame)
 		d.jobs.Go(func() { d.report(frame.ID, thread.End(wire.Frame{Type: wire.TypeError, Text: text}), "refused: "+text) })
 	default:
 		ctx, cancel := context.WithCancelCause(context.Background())
-		d.running[frame.ID] = cancel
+		if d.running == nil {
+			d.running = map[requestKey]context.CancelCauseFunc{}
+		}
+		d.running[key] = cancel
 		d.jobs.Go(func() {
 			defer cancel(nil)
 			d.answer(ctx, cancel, frame)
@@ -137,13 +155,12 @@ func (d *dispatcher) dispatch(frame wire.Frame) {
 }
 
 func (d *dispatcher) answer(ctx context.Context, cancel context.CancelCauseFunc, frame wire.Frame) {
-	frame.File = d.Client.File()
-	r := newRequest(ctx, cancel, frame, d.outbox.Open(frame.ID), d.log, d.Structured)
+	r := newRequest(ctx, cancel, frame, d.open(frame), d.log, d.structured)
 	terminal := r.conclude(d.call(ctx, r))
 
 	// Whoever sees the terminal frame may at once send another request, even with this id.
 	d.mu.Lock()
-	delete(d.running, frame.ID)
+	delete(d.running, requestKey{frame.File, frame.ID})
 	d.mu.Unlock()
 
 	err := r.thread.End(terminal)
@@ -171,7 +188,7 @@ func (d *dispatcher) call(ctx context.Context, r *Request) (err error) {
 			err = hostError(wire.CodeCrashed, "the handler panicked: %v", cause)
 		}
 	}()
-	return d.Handle(ctx, r)
+	return d.handle(ctx, r)
 }
 
 // report says how a request ended, once its terminal frame has gone out or can't.
@@ -182,15 +199,18 @@ func (d *dispatcher) report(id string, postErr error, outcome string) {
 	d.log.printf(id, "%s", outcome)
 }
 
-func (d *dispatcher) stop() {
+// cancelAll also keeps new requests from starting.
+func (d *dispatcher) cancelAll() {
 	d.mu.Lock()
+	defer d.mu.Unlock()
 	d.stopping = true
 	for _, cancel := range d.running {
 		cancel(errCancelled)
 	}
-	d.mu.Unlock()
-	d.outbox.Hurry()
+}
 
+// wait gives the cancelled requests their time to end.
+func (d *dispatcher) wait() {
 	stopped := make(chan struct{})
 	go func() {
 		d.jobs.Wait()

@@ -12,7 +12,7 @@ import (
 // never with a lock of the hub held. A panic in one is logged, and fails the request or the responder
 // that the call was about.
 type Hooks struct {
-	// Attaching comes before a responder is given a file or a folder. An error refuses the responder.
+	// Attaching comes before a responder is given a file or a folder, unless it is on standby. An error refuses the responder.
 	Attaching func(path string) error
 	// Began comes before the responder gets a request.
 	Began func(Request)

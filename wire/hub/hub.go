@@ -103,6 +103,18 @@ func (h *Hub) Status(file string) FileStatus {
 	return status
 }
 
+// Handlers describes the responders that are attached, oldest first.
+func (h *Hub) Handlers() (handlers []Handler) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, responder := range h.responders {
+		if responder.present() {
+			handlers = append(handlers, responder.handler)
+		}
+	}
+	return handlers
+}
+
 // Restore reopens a request that was open when the app last stopped. Its responder
 // may come back and finish it; otherwise it fails after a grace period. A request that doesn't
 // edit needs no Restore: the hub reopens it when its responder or its page comes back.
@@ -128,15 +140,15 @@ func (h *Hub) Cancel(file, id string) bool {
 }
 
 // Detach sends away the responder whose Handler.Path this is, and cancels its requests.
-// It reports whether one was attached.
+// It reports whether one was attached. One on standby stays.
 func (h *Hub) Detach(path string) bool {
 	h.mu.Lock()
 	defer h.unlockChanged()
-	responder := h.responderAt(path)
+	responder := h.responderAt(Handler{Path: path})
 	if !responder.present() {
 		return false
 	}
-	h.dismiss(responder, "the handler was detached in htmlclay")
+	h.dismiss(responder, detachReason)
 	return true
 }
 
@@ -153,7 +165,7 @@ func (h *Hub) CloseFile(file string) {
 			h.cancel(r, r.cancelFrame())
 		}
 	}
-	if responder := h.responderAt(file); responder != nil {
+	if responder := h.responderAt(Handler{Path: file}); responder != nil {
 		h.dismiss(responder, reason)
 	}
 	c.endSubscriptions(dismissal(reason))

@@ -17,6 +17,8 @@ import (
 // ErrTaken refuses a second responder for one path.
 var ErrTaken = errors.New("another handler is attached")
 
+const detachReason = "the handler was detached in htmlclay"
+
 // Handler describes a responder.
 type Handler struct {
 	// Path is the file that it answers for, or a folder: then it answers for every
@@ -27,6 +29,9 @@ type Handler struct {
 	Since time.Time
 	// Mode is wire.ModeRaw or wire.ModeJSONL.
 	Mode string
+	// Standby makes it the last resort: it answers only for files that no other kind of responder covers.
+	// It can share its Path with one of those.
+	Standby bool
 }
 
 // Responder is whoever answers requests: it takes them with Next, and answers with Post.
@@ -56,7 +61,7 @@ const (
 func (h *Hub) Attach(handler Handler) (*Responder, error) {
 	h.mu.Lock()
 	defer h.unlockChanged()
-	if err := h.admit(handler.Path, ""); err != nil {
+	if err := h.admit(handler, ""); err != nil {
 		return nil, err
 	}
 	return h.addResponder(handler), nil
@@ -102,6 +107,22 @@ func (p *Responder) Close() {
 	p.hub.release(p)
 }
 
+// Present reports whether the responder still gets requests.
+func (p *Responder) Present() bool {
+	p.hub.mu.Lock()
+	defer p.hub.mu.Unlock()
+	return p.present()
+}
+
+// Dismiss is Hub.Detach for this very responder.
+func (p *Responder) Dismiss() {
+	p.hub.mu.Lock()
+	defer p.hub.unlockChanged()
+	if p.present() {
+		p.hub.dismiss(p, detachReason)
+	}
+}
+
 func (p *Responder) present() bool { return p != nil && p.state == attached }
 
 func (p *Responder) awaited() bool { return p != nil && p.state == away && p.session != "" }
@@ -112,20 +133,36 @@ func (p *Responder) covers(file string) bool {
 	return ok && (rest == "" || strings.HasPrefix(rest, separator))
 }
 
-// responderAt gives the responder that holds this very path, or nil.
-func (h *Hub) responderAt(path string) *Responder {
+// fileOf gives the file that a posted frame is about. Only a folder's responder has to name it.
+func (p *Responder) fileOf(frame wire.Frame) string {
+	if frame.File == filepath.Clean(frame.File) && p.covers(frame.File) {
+		return frame.File
+	}
+	return p.handler.Path
+}
+
+// outranks reports whether p comes before another responder that covers the same file.
+func (p *Responder) outranks(other *Responder) bool {
+	if p.handler.Standby != other.handler.Standby {
+		return other.handler.Standby
+	}
+	return len(p.handler.Path) > len(other.handler.Path)
+}
+
+// responderAt gives the responder that holds the place which the handler describes, or nil.
+func (h *Hub) responderAt(place Handler) *Responder {
 	for _, p := range h.responders {
-		if p.handler.Path == path && p.state <= away {
+		if p.handler.Path == place.Path && p.handler.Standby == place.Standby && p.state <= away {
 			return p
 		}
 	}
 	return nil
 }
 
-// responderFor gives the file's own responder, else that of the nearest folder, or nil.
+// responderFor gives the file's own responder, else that of the nearest folder, else the nearest on standby, or nil.
 func (h *Hub) responderFor(file string) (nearest *Responder) {
 	for _, p := range h.responders {
-		nearer := nearest == nil || len(p.handler.Path) > len(nearest.handler.Path)
+		nearer := nearest == nil || p.outranks(nearest)
 		if nearer && (p.present() || p.awaited()) && p.covers(file) {
 			nearest = p
 		}
@@ -142,9 +179,9 @@ func (h *Hub) recipient(r *request) *Responder {
 }
 
 // admit decides whether a responder may have the path. It lets go of the lock for the hook.
-func (h *Hub) admit(path, session string) (err error) {
+func (h *Hub) admit(handler Handler, session string) (err error) {
 	check := func() error {
-		switch holder := h.responderAt(path); {
+		switch holder := h.responderAt(handler); {
 		case h.closed:
 			return ErrEnded
 		case holder.present() && (session == "" || session != holder.session):
@@ -152,16 +189,16 @@ func (h *Hub) admit(path, session string) (err error) {
 		}
 		return nil
 	}
-	if err := check(); err != nil {
+	if err := check(); err != nil || handler.Standby {
 		return err
 	}
-	h.unlocked(func() { err = h.hooks.attaching(path) })
+	h.unlocked(func() { err = h.hooks.attaching(handler.Path) })
 	return cmp.Or(err, check())
 }
 
 // addResponder gives up on the path's last responder, if that is away.
 func (h *Hub) addResponder(handler Handler) *Responder {
-	if last := h.responderAt(handler.Path); last != nil {
+	if last := h.responderAt(handler); last != nil {
 		h.release(last)
 	}
 	handler.Since = time.Now()

@@ -49,10 +49,10 @@ func (h *Hub) serveHandler(w http.ResponseWriter, r *http.Request, handler Handl
 func (h *Hub) connect(handler Handler, session string, from position) (*Responder, *queue, error) {
 	h.mu.Lock()
 	defer h.unlockChanged()
-	if err := h.admit(handler.Path, session); err != nil {
+	if err := h.admit(handler, session); err != nil {
 		return nil, nil, err
 	}
-	p := h.responderAt(handler.Path)
+	p := h.responderAt(handler)
 	isBack := p != nil && p.session == session
 	if !isBack {
 		p = h.addResponder(handler)
@@ -71,18 +71,21 @@ func (h *Hub) connect(handler Handler, session string, from position) (*Responde
 
 // resume queues what a handler has missed: outcomes, and the requests and cancels that are still open.
 func (h *Hub) resume(p *Responder) {
-	c := h.channel(p.handler.Path)
-	defer h.tidy(c)
-	for _, r := range c.requests {
-		if r.owner == nil && p.session == "" {
-			r.owner = p // with a session, a handler claims a reopened request by posting to it
-			h.expectWord(r)
+	for _, c := range h.channels {
+		if !p.covers(c.file) {
+			continue
 		}
+		for _, r := range c.requests {
+			if r.owner == nil && p.session == "" {
+				r.owner = p // with a session, a handler claims a reopened request by posting to it
+				h.expectWord(r)
+			}
+		}
+		p.inbox.replay(c, func(r *request, frame wire.Frame) bool {
+			missed := frame.Asks() && r.owner == p || frame.Type == wire.TypeCancel
+			return frame.Terminal() || missed && r.phase == running
+		})
 	}
-	p.inbox.replay(c, func(r *request, frame wire.Frame) bool {
-		missed := frame.Asks() && r.owner == p || frame.Type == wire.TypeCancel
-		return frame.Terminal() || missed && r.phase == running
-	})
 }
 
 // disconnect starts the wait for a handler to come back.
@@ -126,7 +129,7 @@ func (h *Hub) serveBatch(w http.ResponseWriter, session string, body []byte) {
 	h.mu.Lock()
 	defer h.unlockChanged()
 	for _, item := range batch.Items {
-		frame := stamp(item.Frame, p.handler.Path, wire.FromProcess)
+		frame := stamp(item.Frame, p.fileOf(item.Frame), wire.FromProcess)
 		if frame.Terminal() && !h.closed && h.tooLate(frame) == nil {
 			h.route(frame, origin{responder: p})
 		}
@@ -169,7 +172,7 @@ func (h *Hub) takeProgress(session string, items []wire.Item, receipted <-chan s
 	seqs := make([]int64, len(items))
 	heard := map[*request]bool{}
 	for i, item := range items {
-		frame := stamp(item.Frame, p.handler.Path, wire.FromProcess)
+		frame := stamp(item.Frame, p.fileOf(item.Frame), wire.FromProcess)
 		if frame.Terminal() {
 			continue
 		}

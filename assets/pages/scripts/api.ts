@@ -9,8 +9,36 @@ export interface Status {
   files: OpenFile[] | null;
   recent: string[] | null;
   trusted: string[] | null;
+  agents: ChosenAgent[];
+  installed: InstalledAgent[];
+  folderHandlers: Handler[];
   problems: string[] | null;
   startsAtLogin: boolean;
+}
+
+export interface InstalledAgent {
+  name: string;
+  title: string;
+  program?: string;
+}
+
+export interface ChosenAgent {
+  path: string;
+  name?: string;
+  title: string;
+}
+
+export interface Handler {
+  path: string;
+  agent?: boolean;
+  command: string;
+  since: string;
+}
+
+export interface Question {
+  id: string;
+  text: string;
+  detail: string;
 }
 
 export interface OpenFile {
@@ -19,7 +47,10 @@ export interface OpenFile {
   url: string;
   historyUrl: string;
   tabs: number;
-  handler?: { command: string; since: string };
+  handler?: Handler;
+  questions?: Question[];
+  agentUrl: string;
+  agentFolder: string;
   requests: OpenRequest[] | null;
   last?: Undoable;
   choices?: Choice[];
@@ -62,6 +93,10 @@ export interface Action {
     | "choose"
     | "trust"
     | "untrust"
+    | "useAgent"
+    | "stopAgent"
+    | "allow"
+    | "refuse"
     | "quit";
   path?: string;
   request?: string;
@@ -71,6 +106,8 @@ export interface Action {
   preview?: boolean;
   choice?: string;
   other?: boolean;
+  agent?: string;
+  question?: string;
 }
 
 export interface Result {

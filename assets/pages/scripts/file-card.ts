@@ -3,33 +3,39 @@ import type { Action as Undoable } from "../../runtime/host";
 import { type Choice, choiceView } from "../../runtime/ui/choice";
 import { element } from "../../runtime/ui/dom";
 import { shellWord } from "../../runtime/ui/shell";
-import { type Action, act, type OpenFile, type OpenRequest } from "./api";
+import { type Action, act, type Handler, type OpenFile, type OpenRequest } from "./api";
 import { diffView } from "./diff";
 import { count, elapsedSince, moment } from "./format";
+import { questionList } from "./questions";
 import { keyedList, setShown, setText, type View } from "./view";
 
 export function actionButton(label: string, action: Action): HTMLButtonElement {
   return element("button", { onclick: () => act(action) }, label);
 }
 
-export function fileCard({ path, historyUrl }: OpenFile): View<OpenFile> {
+export function fileCard({ path, historyUrl, agentUrl }: OpenFile): View<OpenFile> {
   const name = element("a", { target: "_blank" });
   const tabs = element("span");
   const problem = element("p", { className: "problem" });
   const failure = element("p", { className: "problem" });
 
-  const [command, since] = [element("code"), element("time", { className: "muted" })];
+  const [command, since] = [element("code"), element("p", { className: "muted" })];
   const handler = row(
     dot(),
     element("div", { className: "grow" }, element("p", {}, command), since),
     actionButton("Detach", { verb: "detach", path }),
   );
-  const noHandler = element(
-    "details",
-    {},
-    element("summary", { className: "muted" }, "No program is attached"),
-    element("code", { className: "command" }, `htmlclay wire serve ${shellWord(path)} -- YOUR-COMMAND`),
+  const noHandler = row(
+    element(
+      "details",
+      { className: "grow" },
+      element("summary", { className: "muted" }, "No program is attached"),
+      element("code", { className: "command" }, `htmlclay wire serve ${shellWord(path)} -- YOUR-COMMAND`),
+    ),
+    element("a", { className: "button", href: agentUrl }, "Choose an agent"),
   );
+  const questions = element("ul", { className: "questions", ariaLabel: "Questions" });
+  const showQuestions = questionList(questions);
   const requests = element("ul", { className: "requests", ariaLabel: "Requests" });
   const showRequests = keyedList<OpenRequest>(
     requests,
@@ -62,6 +68,7 @@ export function fileCard({ path, historyUrl }: OpenFile): View<OpenFile> {
     noHandler,
     handler,
     requests,
+    questions,
     failure,
     choices,
     undo.root,
@@ -74,10 +81,11 @@ export function fileCard({ path, historyUrl }: OpenFile): View<OpenFile> {
     setText(problem, file.problem ?? "");
     setShown(problem, !!file.problem);
     setText(command, file.handler?.command ?? "");
-    setText(since, file.handler ? `Attached since ${moment(file.handler.since)}` : "");
+    setText(since, file.handler ? attachment(file.handler, path) : "");
     setShown(handler, !!file.handler);
     setShown(noHandler, !file.handler);
     showRequests(file.requests);
+    showQuestions(file.questions ?? []);
     setText(failure, file.failure ? `${quoted(file.failure.text)} failed: ${file.failure.error}` : "");
     setShown(failure, !!file.failure);
     showChoices(file.choices ?? []);
@@ -85,6 +93,11 @@ export function fileCard({ path, historyUrl }: OpenFile): View<OpenFile> {
     undo.update(file.last);
   }
   return { root, update };
+}
+
+function attachment({ path, agent, since }: Handler, file: string): string {
+  if (agent) return `The agent of ${path}`;
+  return `Attached ${path === file ? "" : `to ${path} `}since ${moment(since)}`;
 }
 
 /** It acts on what it shows, so it fails if another view has been quicker. */

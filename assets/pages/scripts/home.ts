@@ -1,6 +1,15 @@
 /** The home page: a live view of the status, with its actions. */
 import { element } from "../../runtime/ui/dom";
-import { type Action, act, address, followStatus, type OpenFile, type Result, type Status } from "./api";
+import {
+  type Action,
+  act,
+  address,
+  followStatus,
+  type InstalledAgent,
+  type OpenFile,
+  type Result,
+  type Status,
+} from "./api";
 import { actionButton, fileCard } from "./file-card";
 import { fileName } from "./format";
 import { byId, keyedList, setText } from "./view";
@@ -32,6 +41,28 @@ const showTrusted = keyedList(byId("trusted"), itself, (path) => ({
   ),
 }));
 
+interface Answerer {
+  path: string;
+  title: string;
+  isAgent: boolean;
+}
+
+const showAnswerers = keyedList<Answerer>(byId("agents"), JSON.stringify, ({ path, title, isAgent }) => ({
+  root: element(
+    "li",
+    { className: "bar" },
+    element("div", { className: "grow" }, element("p", {}, title), element("p", { className: "muted" }, path)),
+    isAgent ? actionButton("Turn off", { verb: "stopAgent", path }) : actionButton("Detach", { verb: "detach", path }),
+  ),
+}));
+
+const installed = byId<HTMLSelectElement>("installed");
+const showInstalled = keyedList<InstalledAgent>(
+  installed,
+  ({ name }) => name,
+  ({ name, title }) => ({ root: element("option", { value: name }, title) }),
+);
+
 const login = byId<HTMLInputElement>("login");
 let nextTick = 0;
 
@@ -49,6 +80,11 @@ function show(status: Status | undefined): void {
   showFiles(status.files);
   showRecent(status.recent);
   showTrusted(status.trusted);
+  showInstalled(status.installed);
+  showAnswerers([
+    ...status.agents.map(({ path, title }) => ({ path, title, isAgent: true })),
+    ...status.folderHandlers.map(({ path, command }) => ({ path, title: command, isAgent: false })),
+  ]);
   // The elapsed time of a request moves on without news from the app.
   if (status.files?.some((file) => file.requests?.length)) nextTick = setTimeout(() => show(status), 1000);
 }
@@ -71,6 +107,7 @@ function onPath(form: HTMLFormElement, submit: (path: string) => Promise<Result 
 
 onPath(byId("open"), openFile);
 onPath(byId("trust"), (path) => act({ verb: "trust", path }));
+onPath(byId("use"), (path) => act({ verb: "useAgent", path, agent: installed.value }));
 byId("new").onclick = () => actAndVisit({ verb: "new" });
 login.onchange = () => act({ verb: "login", on: login.checked });
 byId("quit").onclick = () => act({ verb: "quit" });

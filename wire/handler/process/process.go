@@ -4,6 +4,7 @@ package process
 
 import (
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"time"
@@ -18,12 +19,18 @@ type Spec struct {
 	// Marks are added to the environment, as NAME=value. Together they must be
 	// unique, since Linux counts every process that has them all as part of the tree.
 	Marks []string
+	// Env is the environment. If it is nil, the program gets ours.
+	Env   []string
 	Stdin []byte
+	// Interactive leaves Stdin unused, and gives the Child an Input.
+	Interactive bool
 }
 
 // Child is a running program.
 type Child struct {
 	Stdout, Stderr *Output
+	// Input is the stdin of an interactive program.
+	Input io.WriteCloser
 
 	tree   *tree
 	exited chan struct{}
@@ -32,7 +39,7 @@ type Child struct {
 
 // Start runs a program. Each of its outputs ends at the latest when it has been waited for that long after the exit.
 func (g *Guard) Start(spec Spec, stdoutLinger, stderrLinger time.Duration) (*Child, error) {
-	cmd := &exec.Cmd{Path: spec.Path, Args: spec.Args, Dir: spec.Dir}
+	cmd := &exec.Cmd{Path: spec.Path, Args: spec.Args, Dir: spec.Dir, Env: spec.Env}
 	cmd.Env = append(cmd.Environ(), spec.Marks...)
 	// The pipes are our own, because Wait would close those of exec with lines unread.
 	stdout, stdoutEnd, stdoutErr := os.Pipe()
@@ -53,10 +60,14 @@ func (g *Guard) Start(spec Spec, stdoutLinger, stderrLinger time.Duration) (*Chi
 	}
 	child.Stdout = newOutput(stdout, child.exited, stdoutLinger)
 	child.Stderr = newOutput(stderr, child.exited, stderrLinger)
-	go func() {
-		defer stdin.Close()
-		_, _ = stdin.Write(spec.Stdin) // a program needn't read it
-	}()
+	if spec.Interactive {
+		child.Input = stdin
+	} else {
+		go func() {
+			defer stdin.Close()
+			_, _ = stdin.Write(spec.Stdin) // a program needn't read it
+		}()
+	}
 	go func() {
 		defer close(child.exited)
 		child.exit = cmd.Wait()

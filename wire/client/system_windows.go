@@ -2,6 +2,9 @@ package client
 
 import "golang.org/x/sys/windows"
 
+// errNoLoopback is what a firewall rule or an app container answers.
+const errNoLoopback = windows.WSAEACCES
+
 func alive(pid int) bool {
 	process, err := windows.OpenProcess(windows.SYNCHRONIZE, false, uint32(pid))
 	if err != nil {

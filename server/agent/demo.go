@@ -1,0 +1,48 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"html"
+	"slices"
+
+	"htmlclay/server/markup"
+	"htmlclay/wire"
+)
+
+const demoAnswer = "I added your words to the page. That is all that this demonstration does: it is no AI, " +
+	"and nothing leaves your computer.\n\nTry **Show changes** and **Undo**. For real work, install Claude Code, Codex, " +
+	"Gemini CLI or OpenCode, and choose it under the name at the top of this panel."
+
+// demo shows the loop to a person who has no agent.
+type demo struct{ *launch }
+
+func openDemo(l *launch) (session, error) { return demo{l}, nil }
+
+func (demo) interrupt() {}
+
+// prompt adds what was said to the page's first list, or else to its end.
+func (d demo) prompt(string) error {
+	t := d.turn()
+	if t == nil {
+		return nil
+	}
+	var said string
+	_ = json.Unmarshal(fieldsOf(t.request.Frame)["said"], &said) // the frame's text will do
+	words := html.EscapeString(wire.Cut(cmp.Or(said, t.request.Text), wire.MaxText))
+	err := t.change(d.page().Path, func(text []byte) ([]byte, error) {
+		at, tag := markup.EndTagAt(text, "ul"), "li"
+		if at < 0 {
+			at, tag = markup.EndTagAt(text, "main", "body"), "p"
+		}
+		if at < 0 {
+			at = len(text)
+		}
+		return slices.Concat(text[:at], fmt.Appendf(nil, "<%s>You asked: %s</%[1]s>\n", tag, words), text[at:]), nil
+	})
+	if err == nil {
+		t.say(demoAnswer)
+	}
+	return err
+}

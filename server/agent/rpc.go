@@ -1,0 +1,61 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"log/slog"
+
+	acp "github.com/coder/acp-go-sdk"
+)
+
+// codeNotFound is ACP's code for a file that is not there.
+const codeNotFound = -32002
+
+// quiet keeps the library from logging what agents say, which holds the person's text.
+var quiet = slog.New(slog.DiscardHandler)
+
+// rpcError turns the failure of a JSON-RPC call into one for the person. done is the connection's.
+func rpcError(err error, done <-chan struct{}) error {
+	failure, fromAgent := errors.AsType[*acp.RequestError](err)
+	switch {
+	case err == nil:
+		return nil
+	case isClosed(done) || !fromAgent:
+		return errGone
+	}
+	var data struct{ Details, Error string }
+	_ = json.Unmarshal(failure.Data, &data) // the message has to do without
+	if details := cmp.Or(data.Details, data.Error); details != "" {
+		return errors.New(failure.Message + ": " + details)
+	}
+	return errors.New(failure.Message)
+}
+
+// connect speaks JSON-RPC with a program that has been started.
+func connect(l *launch, receive acp.MethodHandler) *acp.Connection {
+	conn := acp.NewConnection(receive, l.child.Input, l.child.Stdout)
+	conn.SetLogger(quiet)
+	l.reading.Go(func() {
+		<-conn.Done()
+		l.stop()
+	})
+	return conn
+}
+
+// serve runs one of our methods for the agent.
+func serve[Params any](raw json.RawMessage, method func(Params) (any, error)) (any, *acp.RequestError) {
+	var params Params
+	if err := json.Unmarshal(raw, &params); err != nil {
+		return nil, acp.NewInvalidParams(err.Error())
+	}
+	result, err := method(params)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, acp.NewRequestError(codeNotFound, "Resource not found", nil)
+	case err != nil:
+		return nil, acp.NewRequestError(acp.NewInternalError(nil).Code, err.Error(), nil)
+	}
+	return result, nil
+}

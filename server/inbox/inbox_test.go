@@ -1,0 +1,83 @@
+package inbox_test
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"htmlclay/server/inbox"
+	"htmlclay/wire"
+	"htmlclay/wire/hub"
+)
+
+var (
+	folder = filepath.FromSlash("/pages")
+	page   = filepath.Join(folder, "a.html")
+)
+
+// attached runs a test on a fake clock, after an agent's first call has found nothing.
+func attached(t *testing.T, test func(*testing.T, *hub.Hub, *inbox.Inbox)) {
+	synctest.Test(t, func(t *testing.T) {
+		h := hub.New(hub.Hooks{})
+		in := inbox.New(h)
+		defer in.Wait()
+		defer h.Close()
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		defer cancel()
+		if _, err := in.Next(ctx, folder, "agent"); !errors.Is(err, context.DeadlineExceeded) {
+			t.Fatal(err)
+		}
+		test(t, h, in)
+	})
+}
+
+func pass(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
+}
+
+func TestRequestStaysOpenForThirtyMinutesAfterEachWord(t *testing.T) {
+	attached(t, func(t *testing.T, h *hub.Hub, in *inbox.Inbox) {
+		h.SendFromPage(page, wire.JSON(wire.Frame{Type: wire.TypeRequest, ID: "one"}))
+		pass(29 * time.Minute)
+		if frame, err := in.Next(t.Context(), folder, "agent"); err != nil || frame.ID != "one" {
+			t.Fatal(frame, err)
+		}
+		pass(29 * time.Minute)
+		if err := in.Reply(inbox.Reply{ID: "one", Status: "Nearly"}); err != nil {
+			t.Fatal(err)
+		}
+		pass(29 * time.Minute)
+		if open := h.Status(page).Requests; len(open) != 1 || open[0].Status != "Nearly" {
+			t.Fatalf("open requests: %v", open)
+		}
+		pass(time.Minute)
+		if failure := h.Status(page).Failure; failure == nil || !strings.Contains(failure.Error, "30 minutes") {
+			t.Fatalf("failure: %v", failure)
+		}
+	})
+}
+
+func TestAgentThatStaysAwayIsDetached(t *testing.T) {
+	attached(t, func(t *testing.T, h *hub.Hub, _ *inbox.Inbox) {
+		if pass(9 * time.Minute); h.Status(page).Handler == nil {
+			t.Fatal("it was detached early")
+		}
+		if pass(time.Minute); h.Status(page).Handler != nil {
+			t.Fatal("it is still attached")
+		}
+	})
+}
+
+func TestDetachEndsAWait(t *testing.T) {
+	attached(t, func(t *testing.T, h *hub.Hub, in *inbox.Inbox) {
+		time.AfterFunc(time.Second, func() { h.Detach(folder) })
+		if _, err := in.Next(t.Context(), folder, "agent"); !errors.Is(err, inbox.ErrDetached) {
+			t.Fatal(err)
+		}
+	})
+}
