@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
+	"runtime/metrics"
 	"strings"
 	"testing"
+	"time"
 
 	"htmlclay/server/merge"
 )
@@ -37,24 +40,73 @@ func changeWord(page []byte, fraction float64) []byte {
 	return append(bytes.Clone(page[:from]), bytes.Replace(page[from:], []byte("word"), []byte("changed"), 1)...)
 }
 
-// eachCase runs a benchmark with theirs as a one-word change and as a full rewrite.
+// restructure shuffles the lines of a page, and gives the element on each a class and a wrapper around its first words.
+func restructure(page []byte) []byte {
+	lines := bytes.SplitAfter(page, []byte("\n"))
+	if len(lines) < 3 {
+		return nil
+	}
+	inner := lines[1 : len(lines)-1]
+	rand.New(rand.NewPCG(1, 0)).Shuffle(len(inner), func(i, j int) { inner[i], inner[j] = inner[j], inner[i] })
+	marked := strings.NewReplacer("<p>", `<p class="new">`, `"row"`, `"row new"`, "word ", "<i>word</i> ")
+	return []byte(marked.Replace(string(bytes.Join(lines, nil))))
+}
+
+// changes make their version of a page, or nil for a shape that they do not suit.
+var changes = []struct {
+	name string
+	make func(base []byte, shape int) []byte
+}{
+	{"word", func(base []byte, _ int) []byte { return changeWord(base, 0.7) }},
+	{"rewrite", func(base []byte, shape int) []byte { return benchPage(shape, len(base), 2) }},
+	{"restructure", func(base []byte, _ int) []byte { return restructure(base) }},
+}
+
+// peakOf returns the most heap that is in use during a call, garbage included, beyond what was before.
+func peakOf(call func()) uint64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	inUse := func() uint64 {
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
+	runtime.GC()
+	before, done := inUse(), make(chan struct{})
+	go func() {
+		defer close(done)
+		call()
+	}()
+	for peak, ticks := before, time.Tick(200*time.Microsecond); ; {
+		select {
+		case <-ticks:
+			peak = max(peak, inUse())
+		case <-done:
+			return max(peak, inUse()) - before
+		}
+	}
+}
+
+// eachCase runs a benchmark with a word changed in mine, and each of the changes in theirs.
 func eachCase(b *testing.B, run func(base, mine, theirs []byte) error) {
 	for shape, s := range shapes {
 		for _, size := range []int{100 << 10, 1 << 20, 10 << 20} {
-			for _, change := range []string{"word", "rewrite"} {
-				b.Run(fmt.Sprintf("%s/%dKB/%s", s.name, size>>10, change), func(b *testing.B) {
+			for _, change := range changes {
+				b.Run(fmt.Sprintf("%s/%dKB/%s", s.name, size>>10, change.name), func(b *testing.B) {
 					base := benchPage(shape, size, 1)
-					mine, theirs := changeWord(base, 0.2), changeWord(base, 0.7)
-					if change == "rewrite" {
-						theirs = benchPage(shape, size, 2)
+					mine, theirs := changeWord(base, 0.2), change.make(base, shape)
+					if theirs == nil {
+						b.Skip("this shape has no lines")
 					}
-					b.SetBytes(int64(size))
-					b.ReportAllocs()
-					for b.Loop() {
+					once := func() {
 						if err := run(base, mine, theirs); err != nil {
-							b.Fatal(err)
+							b.Error(err)
 						}
 					}
+					peak := peakOf(once)
+					b.ReportAllocs()
+					for b.Loop() {
+						once()
+					}
+					b.ReportMetric(float64(peak)/float64(size), "peak-pages")
 				})
 			}
 		}
@@ -80,4 +132,36 @@ func BenchmarkDiff(b *testing.B) {
 		merge.Diff(mine, theirs)
 		return nil
 	})
+}
+
+func BenchmarkPassages(b *testing.B) {
+	eachCase(b, func(_, mine, theirs []byte) error {
+		merge.Passages(mine, theirs)
+		return nil
+	})
+}
+
+// BenchmarkConflicts has both sides replace a word in each of many paragraphs, or many words of one.
+func BenchmarkConflicts(b *testing.B) {
+	for _, unit := range []struct{ name, text string }{
+		{"paragraphs", "<p>Entry e%dx is due on %s, as was agreed before.</p>\n"},
+		{"one text", "Entry e%dx is due on %s, as was agreed before. "},
+	} {
+		for _, count := range []int{1000, 10000} {
+			page := func(day string) (page []byte) {
+				for i := range count {
+					page = fmt.Appendf(page, unit.text, i, day)
+				}
+				return page
+			}
+			base, mine, theirs := page("Monday"), page("Friday"), page("Sunday")
+			b.Run(fmt.Sprint(unit.name, "/", count), func(b *testing.B) {
+				for b.Loop() {
+					if _, conflicts, err := merge.Merge(base, mine, theirs); len(conflicts) != count {
+						b.Fatalf("got %d conflicts and %v", len(conflicts), err)
+					}
+				}
+			})
+		}
+	}
 }

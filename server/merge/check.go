@@ -142,9 +142,12 @@ func (p *plan) checkScripts() {
 			continue
 		}
 		my, their := textOf(p.mine.root, seen.link.New), textOf(p.theirs.root, theirs.New)
-		isJSON, fits := json.Valid(my) && json.Valid(their), tree.FitsIn(my, base.Name()) && tree.FitsIn(their, base.Name())
+		breaks := func(text []byte, isSound func([]byte) bool) bool {
+			return !isSound(text) && isSound(my) && isSound(their)
+		}
+		fits := func(text []byte) bool { return tree.FitsIn(text, base.Name()) }
 		for _, theirWay := range [...]bool{false, true} {
-			if text := p.mergedText(theirs.New, theirWay); fits && !tree.FitsIn(text, base.Name()) || isJSON && !json.Valid(text) {
+			if text := p.mergedText(theirs.New, theirWay); breaks(text, fits) || breaks(text, json.Valid) {
 				p.fault(innerOf(base))
 			}
 			if len(p.clashes) == 0 {
@@ -156,7 +159,7 @@ func (p *plan) checkScripts() {
 
 // mergedText returns the text of an element of theirs with the splices applied.
 func (p *plan) mergedText(element span, theirWay bool) (text []byte) {
-	text = make([]byte, 0, element.Len())
+	text = make([]byte, 0, element.Len()+element.Len()/64+1024)
 	done := element.From + 1
 	for _, s := range p.splices[p.firstFrom(done):p.firstFrom(element.To)] {
 		if s.at.From < done || theirWay && s.dispute != nil {

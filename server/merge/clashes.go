@@ -120,9 +120,14 @@ func (m *merger) textAround(window span, atStart bool) span {
 	return edge
 }
 
+// textOf returns the text in a span, which must not be modified.
 func textOf(root *tree.Node, where span) (text []byte) {
 	for leaf := range root.Leaves(where.From, where.To) {
-		if leaf.Part == tree.Characters {
+		switch {
+		case leaf.Part != tree.Characters:
+		case text == nil:
+			text = slices.Clip(leaf.Text())
+		default:
 			text = append(text, leaf.Text()...)
 		}
 	}

@@ -23,6 +23,9 @@ type dispute struct {
 
 func (d *dispute) whole() *dispute {
 	for d.joined != nil {
+		if d.joined.joined != nil {
+			d.joined = d.joined.joined // a shorter way for next time
+		}
 		d = d.joined
 	}
 	return d

@@ -66,7 +66,8 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 			}
 		}
 		if (e.kind == reworded || e.kind == restructured) && !e.spacing && !e.inserts() && e.words.Old == e.Old {
-			gone = append(gone, placedWords(m.base, span{From: max(e.Old.From, where.From), To: min(e.Old.To, where.To)})...)
+			from := max(e.Old.From, where.From)
+			gone = append(gone, placedWords(m.base, span{From: from, To: min(e.Old.To, where.To, from+largestUnfolded)})...)
 		}
 	}
 	done := map[int]bool{}
@@ -103,6 +104,7 @@ func (m *merger) theirWordsAround(word []byte) (words []placedWord, index int) {
 // joinLooseMoves makes one conflict of words that I moved without their element:
 // where their version of them is taken out, and where mine is put in.
 func (p *plan) joinLooseMoves() {
+	const oneIn = 8
 	var putIn map[string]*splice
 	for _, s := range p.splices {
 		if s.dispute == nil || s.isCut || s.at.Len() == 0 || s.at.Len() > largestReworded {
@@ -118,7 +120,7 @@ func (p *plan) joinLooseMoves() {
 			}
 		}
 		for other, count := range shared {
-			if count >= shortestPhrase || 2*shortestPhrase*count >= len(words) {
+			if count >= shortestPhrase || oneIn*count >= len(words) {
 				other.dispute = s.dispute.join(other.dispute)
 			}
 		}
@@ -141,10 +143,13 @@ func (p *plan) rareWordsPutIn() map[string]*splice {
 	return putIn
 }
 
-// myPieces returns the texts and the whole elements that a splice takes from my version.
+// myPieces returns the texts and the whole elements that a splice takes from my version, but for huge ones.
 func (p *plan) myPieces(s *splice) (pieces []tree.Piece) {
 	for _, each := range s.parts {
-		if each.cut == nil && each.Node.SameDocument(p.mine.root) && (each.Part == tree.Whole || each.Part == tree.Characters) {
+		if each.cut != nil || !each.Node.SameDocument(p.mine.root) || spanOfPiece(each.Piece).Len() > largestUnfolded {
+			continue
+		}
+		if each.Part == tree.Whole || each.Part == tree.Characters {
 			pieces = append(pieces, each.Piece)
 		}
 	}

@@ -58,15 +58,30 @@ func Patch(dom, target []byte) ([]Op, error) {
 	p.marker = sync.OnceValue(func() string { return markerFor(target) })
 	p.patch(p.Root())
 	// What moves out of a removed element must do so while that is in the page.
-	return append(p.ops, p.removals...), nil
+	if len(p.ops)+len(p.removals) == 0 {
+		return nil, nil
+	}
+	return slices.Concat(append(p.ops, p.removals...)...), nil
 }
 
 type patcher struct {
 	*match.Matching
 	before, after *tree.Node
 	scratch       [2]tree.Scratch
-	ops, removals []Op
+	ops, removals opList
 	marker        func() string
+}
+
+// opList is ops in batches, so that a long list is copied only once.
+type opList [][]Op
+
+func (l *opList) add(op Op) {
+	const batch = 1 << 10
+	if len(*l) == 0 || len((*l)[len(*l)-1]) == batch {
+		*l = append(*l, make([]Op, 0, min(batch, 1+batch*len(*l))))
+	}
+	last := &(*l)[len(*l)-1]
+	*last = append(*last, op)
 }
 
 // markerFor returns the text of a comment that a source does not have.
@@ -181,35 +196,42 @@ func (p *patcher) patchText(before, after *tree.Node, trailing int) {
 	if trailing > 0 {
 		edits = append(edits, TextEdit{From: advance(len(old)), To: units + trailing})
 	}
-	p.ops = append(p.ops, Op{Op: "text", At: pathOf(before), Edits: edits})
+	p.ops.add(Op{Op: "text", At: pathOf(before), Edits: edits})
 }
 
 func (p *patcher) patchAttributes(before, after *tree.Node) {
 	if before.TagHash == after.TagHash {
 		return
 	}
-	have, want := before.AttributesByName(), after.AttributesByName()
+	have, want := attributesOf(before), attributesOf(after)
 	spelled := func(a tree.Attribute) string { return string(before.Tag()[a.From:a.NameEnd]) }
-	list, _ := before.Attributes()
-	for _, a := range list {
-		if _, stays := want[a.Name]; !stays {
-			p.ops = append(p.ops, Op{Op: "attr", At: pathOf(before), Name: spelled(a)})
+	for _, a := range have {
+		if _, stays := slices.BinarySearchFunc(want, a, byName); !stays {
+			p.ops.add(Op{Op: "attr", At: pathOf(before), Name: spelled(a)})
 		}
 	}
-	list, _ = after.Attributes()
-	for _, a := range list {
-		old, exists := have[a.Name]
-		if want[a.Name] != a || exists && old.Value == a.Value {
+	for _, a := range slices.SortedFunc(slices.Values(want), func(a, b tree.Attribute) int { return a.From - b.From }) {
+		i, exists := slices.BinarySearchFunc(have, a, byName)
+		if exists && have[i].Value == a.Value {
 			continue
 		}
-		op := Op{Op: "attr", At: pathOf(before), Name: a.Name, Value: &a.Value}
+		op := Op{Op: "attr", At: pathOf(before), Name: a.Name, Value: new(a.Value)}
 		if exists {
-			op.Name = spelled(old)
+			op.Name = spelled(have[i])
 		} else if after.Foreign() {
 			op.Name = foreignSpelling(a.Name)
 		}
-		p.ops = append(p.ops, op)
+		p.ops.add(op)
 	}
+}
+
+func byName(a, b tree.Attribute) int { return strings.Compare(a.Name, b.Name) }
+
+// attributesOf returns the attributes that a browser keeps, by name.
+func attributesOf(n *tree.Node) []tree.Attribute {
+	list, _ := n.Attributes()
+	slices.SortStableFunc(list, byName)
+	return slices.CompactFunc(list, func(a, b tree.Attribute) bool { return a.Name == b.Name })
 }
 
 // foreignSpelling returns the mixed case that a parser gives some attributes

@@ -79,7 +79,7 @@ func (c *children) remove(where span) {
 			if count := c.indexAt(to) - first.Index(); count > 1 {
 				op.Count = count
 			}
-			c.removals = append(c.removals, op)
+			c.removals.add(op)
 		}
 	}
 	for _, l := range overlapping(c.departed, oldOf, where) {
@@ -100,7 +100,7 @@ func (c *children) insert(where span, before int) {
 	op := Op{Op: "insert", Parent: c.path, Before: &before}
 	flush := func() {
 		if op.HTML = w.String(); op.HTML != "" {
-			c.ops = append(c.ops, op)
+			c.ops.add(op)
 		}
 		w, op.Holds, op.Name = tree.Writer{}, nil, ""
 	}
@@ -110,7 +110,7 @@ func (c *children) insert(where span, before int) {
 		path := pathOf(c.before.At(l.Old.From))
 		if spanOf(c.newParent.Child(l.New.From)) == l.New {
 			flush()
-			c.ops = append(c.ops, Op{Op: "move", At: path, Parent: c.path, Before: &before})
+			c.ops.add(Op{Op: "move", At: path, Parent: c.path, Before: &before})
 		} else {
 			op.Name, op.Holds = c.marker(), append(op.Holds, path)
 			w.Comment(op.Name)

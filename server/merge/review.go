@@ -16,13 +16,18 @@ import (
 func (m *merger) review() {
 	m.claimEmptyLines()
 	covered := span{}
+	var passed *edit
 	for _, e := range m.edits {
-		if e.dropped || inside(covered, e.Old) {
+		if e.dropped || inside(covered, e.Old) || passed != nil && e.kind != reworded && e.Old == passed.Old {
 			continue
 		}
-		if c, found := m.clashOf(e); found && e.spacing {
+		switch c, found := m.clashOf(e); {
+		case !found && e.inserts() && e.kind != reworded:
+			passed = e // and so do the other blocks that I put there
+		case !found:
+		case e.spacing:
 			e.dropped = true
-		} else if found {
+		default:
 			m.clashes = append(m.clashes, c)
 			if c.edges == wordEdges {
 				covered = c.Old

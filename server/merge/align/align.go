@@ -120,9 +120,15 @@ func Singles(a, b []uint64) (singles []Match) {
 	return singles
 }
 
-// Share reports whether two sequences have a key in common, other than zero.
-func Share(a, b []uint64) bool {
-	return slices.ContainsFunc(takeCensus(a, b).slots, func(s slot) bool { return s.b != 0 })
+// Shared returns how many keys of b are in a too. A zero key never is.
+func Shared(a, b []uint64) (count int) {
+	census := takeCensus(a, nil)
+	for _, key := range b {
+		if census.find(key).a != 0 {
+			count++
+		}
+	}
+	return count
 }
 
 // census is a hash table of the keys of one sequence.

@@ -122,7 +122,10 @@ func (m *Matching) linkInside(o, n int32) {
 		return
 	}
 	m.linkCells(o, n)
-	m.linkByWords(o, n)
+	// A second search can only find more in a scope that is much narrower.
+	if after := &m.new.items[n]; !m.old.items[o].is(large) || 2*int(after.last-after.first) < len(m.new.words) {
+		m.linkByWords(o, n)
+	}
 	m.linkByPlace(o, n)
 	if m.acrossTags {
 		m.growGroups(o, n)

@@ -56,6 +56,9 @@ func (m *Matching) linkByPlace(o, n int32) {
 		}
 		return uint64(t.words[t.items[i].first]+1) << 8
 	})
+	if p.isRewritten() {
+		return
+	}
 	anchors := p.anchors()
 	if p.reordered || len(p.lists[oldSide]) > mostPlaces {
 		p.linkUnique(sumOf)
@@ -75,6 +78,17 @@ func (m *Matching) linkByPlace(o, n int32) {
 	for _, gap := range unequal {
 		p.linkAlike(p.old.freeOf(gap[oldSide]), p.new.freeOf(gap[newSide]))
 	}
+}
+
+// isRewritten reports whether nearly all of two very long lists are unlinked, and hardly any of those kept its words.
+func (p *placing) isRewritten() bool {
+	if min(len(p.lists[oldSide]), len(p.lists[newSide])) <= mostAlike {
+		return false
+	}
+	before, after := p.allFree(oldSide), p.allFree(newSide)
+	isWordless := func(o int32) bool { return p.old.items[o].sum == 0 }
+	return 10*len(before) > 9*len(p.lists[oldSide]) && !slices.ContainsFunc(before, isWordless) &&
+		100*align.Shared(keysOf(p.old, before, sumOf), keysOf(p.new, after, sumOf)) < len(after)
 }
 
 // markLinks marks the free items within a linked one that hold a link, and reports whether any is free.
@@ -162,7 +176,11 @@ func (m *Matching) containerOf(o, scope int32) int32 {
 
 // frontier lists the outermost items within a linked one, seeing through the free ones that hold links.
 func (m *Matching) frontier(t *outline, owner int32) []int32 {
-	var items []int32
+	children := 0
+	for i := owner + 1; i < t.items[owner].after; i = t.items[i].after {
+		children++
+	}
+	items := make([]int32, 0, children)
 	for i := owner + 1; i < t.items[owner].after; {
 		it := &t.items[i]
 		if it.free() && (it.is(holdsLink) || !m.linkable(it)) {
@@ -253,7 +271,7 @@ func keysOf(t *outline, items []int32, key func(*outline, int32) uint64) []uint6
 
 // linkUnique links the free items that have a key, other than zero, that no other item of either side has.
 func (p *placing) linkUnique(key func(*outline, int32) uint64) {
-	if !slices.ContainsFunc(p.allFree(oldSide), func(o int32) bool { return key(p.old, o) != 0 }) {
+	if !slices.ContainsFunc(p.lists[oldSide], func(o int32) bool { return p.old.items[o].free() && key(p.old, o) != 0 }) {
 		return
 	}
 	for _, pair := range align.Singles(keysOf(p.old, p.lists[oldSide], key), keysOf(p.new, p.lists[newSide], key)) {
@@ -267,7 +285,7 @@ func (p *placing) linkUnique(key func(*outline, int32) uint64) {
 // linkTwins links free items with the same words in their order. Which is which is not known.
 func (p *placing) linkTwins() {
 	before, after := p.allFree(oldSide), p.allFree(newSide)
-	if len(before) == 0 || len(after) == 0 || !align.Share(keysOf(p.old, before, sumOf), keysOf(p.new, after, sumOf)) {
+	if len(before) == 0 || len(after) == 0 || align.Shared(keysOf(p.old, before, sumOf), keysOf(p.new, after, sumOf)) == 0 {
 		return
 	}
 	waiting := map[uint32][]int32{}

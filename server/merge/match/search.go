@@ -221,11 +221,13 @@ func (m *Matching) cluesIn(words []wordID, side int, scope *item) (found clues) 
 	m.search.unique = false
 	m.search.work += len(words)
 	heaviest := float32(0)
+	// A word that comes this often in all is not worth counting in the scope.
+	tooCommon := 4 * mostPlaces * (len(m.outline(side).words) / int(max(1, scope.last-scope.first)))
 	for part := range min(len(words), mostClues) {
 		parts := min(len(words), mostClues)
 		clue, weight := wordID(none), float32(0)
 		for _, id := range words[part*len(words)/parts : (part+1)*len(words)/parts] {
-			if id < 0 || v.entries[id].weight <= weight {
+			if id < 0 || v.entries[id].weight <= weight || int(v.entries[id].count[side]) > tooCommon {
 				continue
 			}
 			if places := len(v.placesIn(id, side, scope)); 0 < places && places <= mostPlaces {

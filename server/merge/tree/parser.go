@@ -195,7 +195,7 @@ func (p *parser) open(t *token, space namespace) bool {
 	case n.is(rawText | escapableText):
 		p.readOnlyText()
 	default:
-		if n.is(marksFormatting) {
+		if n.is(marksFormatting) && !p.doc.literal {
 			p.active = append(p.active, activeFormat{})
 		}
 		return true
