@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/match"
 	"htmlclay/server/merge/tree"
 )
@@ -61,7 +62,7 @@ func becameAnother(before, after *tree.Node) bool {
 	for _, word := range tellingWords(before, had) {
 		weight := min(len(word), longWord) * min(len(word), longWord)
 		all += weight
-		if has[word] > 0 || len(has) <= fewWords && isTypedInto(word, had, has) {
+		if has[word] > 0 || len(had) <= fewWords && isTypedInto(word, had, has) {
 			kept += weight
 		}
 	}
@@ -70,14 +71,18 @@ func becameAnother(before, after *tree.Node) bool {
 }
 
 const (
-	fewWords = 64
+	fewWords = 8
 	longWord = 6
 )
 
 // withAnotherHeading returns the element around an edit, if any, that only its
 // heading tells from its siblings, and that they have under another.
 func (m *merger) withAnotherHeading(e *edit, holder *content) *tree.Node {
-	for n := m.base.Around(e.Old.From, e.Old.To); n != nil && !n.Large(); n = n.Parent {
+	n := m.base.Around(e.Old.From, e.Old.To)
+	if own := m.base.At(e.Old.From); e.kind == retagged || own.Kind == tree.Element && spanOf(own) == e.Old {
+		n = own
+	}
+	for ; n != nil && !n.Large(); n = n.Parent {
 		if holder.link.Kind == match.Equal && n.Parent != nil && contains(holder.link.Old, spanOf(n.Parent)) {
 			continue
 		}
@@ -110,6 +115,11 @@ func (m *merger) lostItsHeading(n *tree.Node) bool {
 			return false
 		}
 	}
+	return hasTwin(n)
+}
+
+// hasTwin reports whether a sibling near an element has the same words.
+func hasTwin(n *tree.Node) bool {
 	words := wordsIn(n, spanOf(n))
 	for sibling := range likeSiblings(n) {
 		if len(words) > 0 && maps.Equal(words, wordsIn(sibling, spanOf(sibling))) {
@@ -186,8 +196,12 @@ func tellingWords(n *tree.Node, words bag) []string {
 
 // isTypedInto reports whether a few keystrokes made one of the new words out of a word.
 func isTypedInto(word string, had, has bag) bool {
+	const fewLetters = 3
+	backspaces := min(mostBackspaces, len(word)/3)
 	for other := range has {
-		if had[other] == 0 && keptLetters([]rune(word), []rune(other), mostBackspaces) != nil {
+		head, tail := align.Ends([]byte(word), []byte(other))
+		inOnePlace := head+tail >= min(len(word), len(other))
+		if had[other] == 0 && (inOnePlace || len(other) <= len(word)+fewLetters) && keptLetters([]rune(word), []rune(other), backspaces) != nil {
 			return true
 		}
 	}

@@ -124,11 +124,11 @@ func (p *plan) findEchoes(mine map[string]*myWord) (echoes []*echo) {
 
 // isEcho reports whether two lines share their new words by more than chance.
 func (p *plan) isEcho(e *echo) bool {
-	if p.isOnOneLine(e) {
+	if p.again || p.isOnOneLine(e) {
 		return true
 	}
 	mine, theirs := placedWords(p.mine.root, spanOf(e.mine)), placedWords(p.theirs.root, spanOf(e.theirs))
-	if fewer := min(p.countNew(mine), p.countNew(theirs)); p.isNewLine(mine) && p.isNewLine(theirs) {
+	if fewer := min(p.countNew(mine), p.countNew(theirs)); p.isNewLine(p.mine, e.mine) && p.isNewLine(p.theirs, e.theirs) {
 		// "Call Ann" and "Call Bob" are two lines, but a code such as "INV204" names one thing.
 		isCode := func(w placedWord) bool { return bytes.ContainsFunc(w.text, unicode.IsDigit) }
 		if shared := len(e.words); shared >= fewer || shared > 1 && 2*shared >= fewer || slices.ContainsFunc(e.words, isCode) {
@@ -156,7 +156,11 @@ func (p *plan) countNew(words []placedWord) (count int) {
 	return count
 }
 
-func (p *plan) isNewLine(words []placedWord) bool { return 2*p.countNew(words) > len(words) }
+// isNewLine reports whether a side added a line, or rewrote most of it.
+func (p *plan) isNewLine(s *side, line *tree.Node) bool {
+	words := placedWords(line, spanOf(line))
+	return !s.matching.HasOthers(spanOf(line), span{}) || 2*p.countNew(words) > len(words)
+}
 
 // removeEcho keeps one of two copies that are plainly the same, and else makes
 // a conflict of them. Some of their words are live, and others in conflicts already.
@@ -186,7 +190,7 @@ func (p *plan) removeEcho(e *echo, live []placedWord, disputes []*dispute) {
 			s.dispute = d.join(s.dispute)
 		}
 	}
-	if len(live) > 0 && !p.isOnOneLine(e) && p.isNewLine(placedWords(p.theirs.root, spanOf(e.theirs))) {
+	if len(live) > 0 && !p.isOnOneLine(e) && p.isNewLine(p.theirs, e.theirs) {
 		copies = []span{spanOf(e.theirs)}
 	}
 	p.erase(united(copies), s.origin, d)

@@ -116,7 +116,7 @@ func (c *content) editsOf(gap align.Change) []*edit {
 		if l.readsAsText(gap, before, after) {
 			l.addReworded(gap)
 		} else {
-			l.addRestructured(gap, before, after)
+			l.addAroundEqual(gap, before, after)
 		}
 	}
 	return l.edits
@@ -211,6 +211,31 @@ func (l *lister) readsAsText(gap align.Change, before, after []block) bool {
 	isNamed := func(b block) bool { return isElement(b) && b.Node.ID() != 0 }
 	return both(isElement) && !either(isLinked) && !both(isNamed) &&
 		likeness(wordsIn(l.side.base, gap.Old), wordsIn(l.side.root, gap.New)) > 0.75
+}
+
+// addAroundEqual keeps the equal nodes that have no links, such as line breaks and comments.
+func (l *lister) addAroundEqual(c align.Change, before, after []block) {
+	wholes := func(blocks []block) (hashes []uint64, indexes []int) {
+		for i, b := range blocks {
+			if b.link == nil && b.Part == tree.Whole {
+				hashes, indexes = append(hashes, b.Node.Hash), append(indexes, i)
+			}
+		}
+		return hashes, indexes
+	}
+	oldHashes, oldIndexes := wholes(before)
+	newHashes, newIndexes := wholes(after)
+	i, j := 0, 0
+	for _, m := range align.Sequences(oldHashes, newHashes) {
+		for k := range m.Len {
+			a, b := oldIndexes[m.A+k], newIndexes[m.B+k]
+			same := align.Change{Old: before[a].span, New: after[b].span}
+			l.addRestructured(align.Change{Old: span{From: c.Old.From, To: same.Old.From}, New: span{From: c.New.From, To: same.New.From}}, before[i:a], after[j:b])
+			l.add(unchanged, same)
+			c.Old.From, c.New.From, i, j = same.Old.To, same.New.To, a+1, b+1
+		}
+	}
+	l.addRestructured(c, before[i:], after[j:])
 }
 
 // addRestructured adds an edit for each block, so that a conflict over one leaves the others alone.

@@ -12,7 +12,8 @@ import (
 type image struct {
 	// spans ascend, and do not touch.
 	spans []span
-	// changed is set if they changed anything in it, and scattered if they moved elements into it or out of it.
+	// changed is set if they changed anything in it, and scattered if they moved elements
+	// into it or out of it, or may have.
 	changed, scattered bool
 }
 
@@ -23,6 +24,7 @@ func (m *merger) imageOf(where span) (img image) {
 			if same := (span{From: max(e.Old.From, where.From), To: min(e.Old.To, where.To)}); same.Len() > 0 {
 				img.spans = append(img.spans, same.Shifted(e.New.From-e.Old.From))
 				img.changed = img.changed || e.content.link.Kind != match.Equal
+				img.scattered = img.scattered || e.content.link.Doubtful && contains(where, e.content.link.Old)
 			}
 		case !inside(where, e.Old):
 		case e.kind == arrival:

@@ -125,6 +125,9 @@ func (p *plan) goAfter(mine, theirs []*edit) bool {
 	if myFirst.startsBlock {
 		return !theirFirst.startsBlock && !theirs[0].spacing && theirFirst.depth >= 0
 	}
+	if myFirst.depth > 0 && theirFirst.depth == 0 && theirLast.depth == 0 {
+		return true // a format of mine starts at the words that I gave it to
+	}
 	// At the start of a line, mine stay next to the words that I put them before.
 	before, after := p.base.At(pos-1), p.base.At(pos)
 	startsLine := before.Kind != tree.Text && (!before.Inline() || before.Pos() == pos-1) || before.Kind == tree.Text && isSpacing(before.Text()[:pos-before.Pos()])

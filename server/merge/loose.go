@@ -78,7 +78,7 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 		}
 		// One word of many may be somewhere else by chance.
 		run := sharedRun(wordAmong{gone, i}, wordAmong{words, k}, done)
-		if count := len(run); count >= shortestPhrase || count == len(words) || count > 1 && shortestPhrase*count >= len(gone) {
+		if count := len(run); m.again || count >= shortestPhrase || count == len(words) || count > 1 && shortestPhrase*count >= len(gone) {
 			strays = append(strays, span{From: run[0].pos, To: run[count-1].end()})
 			for _, stray := range run {
 				done[stray.pos] = true

@@ -50,6 +50,13 @@ func Fresh(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err 
 	return merger{fresh: true}.merge(base, mine, theirs)
 }
 
+// Again is Merge for when one side brings back old text, as an undo does. A new
+// word that both sides have then has one origin, and so has the text around it:
+// that is there once, or is a conflict.
+func Again(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err error) {
+	return merger{again: true}.merge(base, mine, theirs)
+}
+
 func (m merger) merge(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err error) {
 	if bytes.Equal(base, mine) || !m.fresh && bytes.Equal(mine, theirs) {
 		return theirs, nil, nil
@@ -79,7 +86,7 @@ func (m merger) merge(base, mine, theirs []byte) (merged []byte, conflicts []Con
 type merger struct {
 	base         *tree.Node
 	mine, theirs *side
-	fresh        bool
+	fresh, again bool
 
 	// edits are mine, and moves the arrivals among them, by where the element was.
 	edits   []*edit

@@ -130,6 +130,13 @@ func TestConflictsKeepMine(t *testing.T) {
 	}
 }
 
+func TestLineBreaksAndCommentsBetweenBlocksStayOnce(t *testing.T) {
+	check(t, false, []scenario{{
+		"in a reformatted page", "<p>a</p><br> <!--c--><p>b</p>", "<p>a x</p><br> <!--c--><p>b y</p>",
+		"<p>a</p>\n<br>\n<!--c-->\n<p>b</p>", "<p>a x</p>\n<br>\n<!--c-->\n<p>b y</p>",
+	}})
+}
+
 func TestAttributesAndCode(t *testing.T) {
 	check(t, false, []scenario{
 		{"one by one", "<p a=1 b=2 c=3>", `<p a="4" b="2" d="x y">`, "<P A=1  b='5' c=3>", `<P A=4  b='5' d="x y">`},

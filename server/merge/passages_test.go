@@ -145,6 +145,17 @@ func TestDoubtIsAConflictOfOnePassage(t *testing.T) {
 	})
 }
 
+func TestTextThatIsBroughtBackHasOneOrigin(t *testing.T) {
+	base, mine, theirs := []byte("<hr>"), []byte("<hr><p>Call Ann</p>"), []byte("<hr><p>Call Bob</p>")
+	if got, conflicts, _ := merge.Merge(base, mine, theirs); string(got) != "<hr><p>Call Ann</p><p>Call Bob</p>" || conflicts != nil {
+		t.Errorf("Merge gave %s and %v", got, conflicts)
+	}
+	got, conflicts, _ := merge.Again(base, mine, theirs)
+	if shown := marked(t, string(got), allPassages(conflicts)); shown != "<hr>[<p>Call Ann</p>|<p>Call Bob</p>]" {
+		t.Errorf("Again gave %s", shown)
+	}
+}
+
 func TestWhatBothAddedIsThereOnce(t *testing.T) {
 	checkMarked(t, 0, []scenario{
 		{"after more of theirs", "<p>a z</p>", "<p>a plum z</p>", "<p>a fig plum z</p>", "<p>a fig plum z</p>"},

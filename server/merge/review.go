@@ -106,7 +106,7 @@ func (m *merger) theyAddTo(mine *content) bool {
 	if !known {
 		theirs, found := m.theirs.counterpartOf(mine.link.Old)
 		if found && theirs.Kind != match.Equal {
-			had, my, their := contentIn(m.base, theirs.Old), wordsIn(m.mine.root, mine.link.New), contentIn(m.theirs.root, theirs.New)
+			had, my, their := contentIn(m.base, theirs.Old), contentIn(m.mine.root, mine.link.New), contentIn(m.theirs.root, theirs.New)
 			common := bag{}
 			for sibling := range likeSiblings(m.theirs.root.At(theirs.New.From)) {
 				maps.Copy(common, wordsIn(sibling, spanOf(sibling)))
@@ -127,9 +127,6 @@ func (m *merger) deadElement(mine, theirs *edit) (dead *tree.Node) {
 	if theirs.kind != restructured && theirs.kind != reworded || !theirs.tags || !inside(theirs.Old, mine.Old) {
 		return nil
 	}
-	if mine.deletes() && theirs.deletes() && !mine.spacing && (mine.Old == theirs.Old || len(m.straysOf(mine.Old, nil)) == 0) {
-		return nil
-	}
 	limit := theirs.Old
 	if moved := mine.content.innermostMoved(); moved != nil && contains(limit, moved.link.Old) {
 		limit = moved.link.Old
@@ -143,6 +140,9 @@ func (m *merger) deadElement(mine, theirs *edit) (dead *tree.Node) {
 	}
 	if theirs.kind == reworded && dead != nil && dead.Inline() {
 		return nil // it is part of a phrase
+	}
+	if dead != nil && mine.deletes() && theirs.deletes() && !mine.spacing && !hasTwin(dead) && len(m.straysOf(mine.Old, nil)) == 0 {
+		return nil // they deleted it too, and have nothing that may be it
 	}
 	return dead
 }

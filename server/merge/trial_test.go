@@ -108,6 +108,8 @@ func runTrials(t *testing.T, shapes map[string]trial.Shape) {
 
 func TestRewritesOfMadeUpPages(t *testing.T) { runTrials(t, trial.Shapes) }
 
+func TestRewritesOfOtherPages(t *testing.T) { runTrials(t, trial.OtherShapes) }
+
 func TestRewritesOfRealPages(t *testing.T) {
 	if *pages == "" {
 		t.Skip("give a folder of HTML files with -pages")

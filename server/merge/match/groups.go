@@ -53,8 +53,9 @@ func (m *Matching) growGroup(o, n int32) {
 	}
 }
 
+// isParagraph reports whether an item holds running text. Cards that move between columns do not split the columns.
 func (it *item) isParagraph() bool {
-	return !it.is(holdsBlocks|holdsText|stretch|large) && it.end-it.pos <= largestPart
+	return (!it.is(holdsBlocks) || it.is(ownsWords)) && !it.is(holdsText|stretch|large) && it.end-it.pos <= largestPart
 }
 
 func (o *outline) wordsIn(e extent) []wordID {

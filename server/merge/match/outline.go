@@ -38,10 +38,12 @@ const (
 	list
 	// hasID: the item's first word is its id.
 	hasID
-	// holdsBlocks: some descendant is neither inline nor void, so this is no paragraph.
+	// holdsBlocks: some descendant is neither inline nor void.
 	holdsBlocks
 	// holdsText: a script or the like, which can hold nothing else.
 	holdsText
+	// ownsWords: some of its text is in no child.
+	ownsWords
 	holdsLink
 	doubtful
 	// byPlace: the item has little but its place in common with its partner.
@@ -280,6 +282,7 @@ func (b *outliner) addElement(n *tree.Node, l *level) {
 		b.items[l.parent].flags |= holdsBlocks
 	}
 	if inner.hasWords {
+		it.flags |= ownsWords
 		b.markFlowing(i)
 	} else if it.after > i+1 && b.items[i+1].after == it.after && !b.items[i+1].is(inline) {
 		it.flags |= wraps

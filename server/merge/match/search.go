@@ -103,11 +103,19 @@ func (m *Matching) mostAlike(side int, i, scope int32) (best candidate, sure boo
 	if len(candidates) == 0 {
 		return best, false
 	}
+	home := m.outline(side).items[m.outline(side).owner(i)].partner
+	unlike := func(c candidate) int {
+		steps := unlikeness(own, &other.items[c.index])
+		if owner := other.owner(c.index); owner != home && !other.whole(owner).holds(home) {
+			steps += elsewhere
+		}
+		return steps
+	}
 	weight := float64(own.weight)
 	noise := 1e-6 * weight
 	best = candidates[0]
 	for _, c := range candidates[1:] {
-		if c.distance+noise*float64(unlikeness(own, &other.items[c.index])) < best.distance+noise*float64(unlikeness(own, &other.items[best.index])) {
+		if c.distance+noise*float64(unlike(c)) < best.distance+noise*float64(unlike(best)) {
 			best = c
 		}
 	}
@@ -117,8 +125,8 @@ func (m *Matching) mostAlike(side int, i, scope int32) (best candidate, sure boo
 			continue
 		}
 		margin := c.distance - nearest.distance
-		isClose := margin <= nearest.distance/4+16*noise
-		if isClose && unlikeness(own, &other.items[c.index]) <= unlikeness(own, &other.items[nearest.index]) && !halves(own, other, nearest, c) {
+		isClose := margin <= nearest.distance/4+2*elsewhere*noise
+		if isClose && unlike(c) <= unlike(nearest) && !halves(own, other, nearest, c) {
 			m.search.twins = isTwin(c)
 			return best, false
 		}
@@ -134,6 +142,9 @@ func (m *Matching) mostAlike(side int, i, scope int32) (best candidate, sure boo
 	}
 	return best, least >= 0 && (other.items[nearest.index].free() || best.distance <= nearest.distance+weight/2)
 }
+
+// elsewhere is the unlikeness of an item that lies in the partner of another. Staying is likelier than moving.
+const elsewhere = 16
 
 // unlikeness breaks a tie between items whose known words are the same.
 func unlikeness(a, b *item) (steps int) {

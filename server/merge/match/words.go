@@ -184,13 +184,13 @@ func (m *Matching) mayBeCopy(o, n int32) bool {
 	if before.is(inline) == after.is(inline) && (!before.is(holdsBlocks) || before.name == after.name && !before.is(list)) {
 		return false
 	}
-	copied := int32(0)
+	copied, weight := int32(0), float32(0)
 	for _, id := range m.old.wordsOf(o) {
 		if e := &m.vocabulary.entries[id]; e.count[newSide] > e.count[oldSide] {
-			copied++
+			copied, weight = copied+1, weight+e.weight
 		}
 	}
-	return 5*copied > 4*(before.last-before.first)
+	return 5*copied > 4*(before.last-before.first) && 2*weight > before.weight
 }
 
 // leftBehind reports whether an old item has only common words, and is part of one whose own words are gone.

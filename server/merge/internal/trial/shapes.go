@@ -31,6 +31,25 @@ var Shapes = map[string]Shape{
 	"twins":      repeated(`<ul data-items=1>`, `<li>Water the plants, {state}</li>`, `</ul>`),
 }
 
+// OtherShapes were written after the tuning, to measure by.
+var OtherShapes = map[string]Shape{
+	"glossary": repeated(`<dl data-items=2>`, "<dt>{name}</dt>\n<dd>See the handbook for the {word}</dd>", `</dl>`),
+	"board": repeated(`<section><h2>Doing</h2><ul><li>Ask the bank about it</li></ul></section><section><h2>Later</h2><ul data-items=1>`,
+		`<li><strong>Ask {name}</strong> about the {word}</li>`, `</ul></section><section><h2>Done</h2><ul></ul></section>`),
+	"gallery": repeated(`<div class=gallery data-items=1>`,
+		`<div class=photo><img src="img/{name}.jpg" alt=""><p>The {word} at dusk, by {who}</p></div>`, `</div>`),
+	"form": repeated(`<form><div data-items=1>`,
+		`<div class=field><label>Seats for {name}</label> <input name=seats value={figure}> <small>At most sixty</small></div>`, `</div></form>`),
+	"questions": repeated(`<div data-items=1>`,
+		"<article><h3>How does {name} work?</h3>\n<blockquote><p>{sentence}</p></blockquote>\n<p>Was this helpful?</p></article>", `</div>`),
+	"outline": repeated(`<ol data-items=1>`, `<li>Chapter on {name}<ul><li>First draft</li><li>Review by {who}</li></ul></li>`, `</ol>`),
+	"orders": repeated(`<table><caption>Orders</caption><thead><tr><th>No.</th><th>For</th><th>Due</th><th>Sum</th></tr></thead><tbody data-items=1>`,
+		`<tr><td><a href="/orders/{code}">{code}</a></td><td>{who}</td><td>March {figure}</td><td class=figure>{figure}</td></tr>`, `</tbody></table>`),
+	"releases": repeated(`<main data-items=3>`, "<h3>Release {name}</h3>\n<p>Fixes and small changes</p>\n<p>{sentence}</p>", `</main>`),
+	"chinese":  repeated(`<ul data-items=1>`, `<li>请在周五之前给{hanzi}打电话，确认会议时间。</li>`, `</ul>`),
+	"russian":  repeated(`<div data-items=1>`, `<p>Позвонить в <i>{name}</i> и спросить про счёт за прошлый месяц</p>`, `</div>`),
+}
+
 var (
 	names = strings.Fields(`Acme Borg Cyan Dune Echo Fjord Gale Hive Iris Jade Kite Lynx Moss Nova Opal Pike Quay Reef Sage Tusk
 		Umber Vale Wren Yarrow Zinc Alder Birch Cedar Delta Ember`)
@@ -68,6 +87,11 @@ func fill(random *rand.Rand, placeholder string, index, serial int) string {
 	switch placeholder {
 	case "{name}":
 		return names[serial%len(names)]
+	case "{code}":
+		return fmt.Sprint(40000 + 37*serial)
+	case "{hanzi}":
+		surnames := []rune("赵钱孙李吴郑王冯陈褚卫蒋沈韩杨朱秦尤许何吕施张孔曹严华金魏陶")
+		return string(surnames[serial%len(surnames)]) + "先生"
 	case "{rank}":
 		return fmt.Sprint(index + 1)
 	case "{figure}":
