@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -12,6 +11,7 @@ import (
 	"htmlclay/app/desktop"
 	"htmlclay/app/instance"
 	"htmlclay/server/control"
+	"htmlclay/server/document"
 	"htmlclay/server/site"
 )
 
@@ -101,15 +101,12 @@ func undoCommand() *cobra.Command {
 
 func chooseCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:               "choose FILE ID current|other",
+		Use:               "choose FILE ID current|other|both",
 		Short:             "Decide between two versions of a passage; status lists the open choices",
 		Args:              operands(3, 3),
 		ValidArgsFunction: completeDocuments,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if args[2] != "current" && args[2] != "other" {
-				return fmt.Errorf("%q is not a version; say current or other", args[2])
-			}
-			return starting.ask(cmd, control.Action{Verb: control.Choose, Path: args[0], Choice: args[1], Other: args[2] == "other"})
+			return starting.ask(cmd, control.Action{Verb: control.Choose, Path: args[0], Choice: args[1], Answer: document.Answer(args[2])})
 		},
 	}
 }

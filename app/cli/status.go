@@ -105,7 +105,11 @@ func printFile(out io.Writer, file control.File) {
 		say(out, "  undo     %s", file.Undo)
 	}
 	for _, choice := range file.Choices {
-		say(out, "  choice   %s  %s; decide with `htmlclay choose`", choice.ID, choiceReasons[choice.Kind])
+		answers := "current or other"
+		if choice.HasBoth {
+			answers = "current, other or both"
+		}
+		say(out, "  choice   %s  %s; `htmlclay choose` %s", choice.ID, choiceReasons[choice.Kind], answers)
 		for _, place := range choice.Places {
 			say(out, "           current “%s”, other “%s”", place.Current, place.Other)
 		}

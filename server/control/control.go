@@ -94,7 +94,7 @@ const (
 	Cancel  Verb = "cancel"  // cancels Request, or all of the file's requests; with no Path, in any file
 	Detach  Verb = "detach"  // cancels the handler's requests and sends it away
 	Undo    Verb = "undo"    // takes back Request, or else the last request, restore or undo
-	Choose  Verb = "choose"  // ends Choice, with the Other version or the current one
+	Choose  Verb = "choose"  // ends Choice with Answer
 	Restore Verb = "restore" // makes Version the file's content
 	Trust   Verb = "trust"
 	Untrust Verb = "untrust"
@@ -131,10 +131,10 @@ type Action struct {
 	Version int    `json:"version,omitempty"`
 	On      bool   `json:"on,omitempty"`
 	// Only is "undo" or "redo" if an Undo may go only that way. With Preview it changes nothing.
-	Only    string `json:"only,omitempty"`
-	Preview bool   `json:"preview,omitempty"`
-	Choice  string `json:"choice,omitempty"`
-	Other   bool   `json:"other,omitempty"`
+	Only    string          `json:"only,omitempty"`
+	Preview bool            `json:"preview,omitempty"`
+	Choice  string          `json:"choice,omitempty"`
+	Answer  document.Answer `json:"answer,omitempty"`
 
 	Agent    string   `json:"agent,omitempty"`
 	Command  []string `json:"command,omitempty"`

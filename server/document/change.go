@@ -35,8 +35,8 @@ type change struct {
 	// typed changes stay in the draft with that intent. The others are written at once, or fail and change nothing.
 	typed  bool
 	intent Intent
-	// fresh says that the draft can have none of the change yet, so even a like insertion there is another.
-	fresh bool
+	// how is the merge to use, if not merge.Merge.
+	how merger
 	// asIs, if set, has text stored byte for byte. It is asked before each attempt, and may refuse.
 	asIs func() error
 	// ends picks the choices that the change decides.
@@ -45,13 +45,12 @@ type change struct {
 
 // apply merges a change into the draft. Where the two conflict, the change wins and the rest is offered.
 func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
+	if c.how == nil {
+		c.how = merge.Merge
+	}
 	var text []byte
 	combine := func() (err error) {
-		if c.fresh {
-			text, conflicts, err = mergedBy(merge.Fresh, c.base, c.text.Text, d.draft.text)
-		} else {
-			text, conflicts, err = merged(c.base, c.text.Text, d.draft.text)
-		}
+		text, conflicts, err = mergedBy(c.how, c.base, c.text.Text, d.draft.text)
 		return err
 	}
 	if c.typed {
@@ -139,7 +138,7 @@ func (d *Document) carryOver(base, draft []byte, request string) {
 		d.recordUnsaved(draft)
 		d.saved = d.file.Text
 		d.setDraft(d.file.Text, false)
-		d.offerFrom(d.file.Text, draft, Dropped, request)
+		d.offerBack(draft, nil, request)
 		return
 	}
 	if bytes.Equal(d.saved, draft) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -40,6 +41,8 @@ type choice struct {
 	ID       string          `json:"id"`
 	Kind     Kind            `json:"kind"`
 	Passages []merge.Passage `json:"passages"`
+	// Both, if there are any, give the other version beside the current one.
+	Both []merge.Passage `json:"both,omitempty"`
 	// Request is the one whose raw write caused it, and Write that write's etag.
 	Request string `json:"request,omitempty"`
 	Write   string `json:"write,omitempty"`
@@ -54,6 +57,8 @@ type Choice struct {
 	// Places quotes the first of Count places.
 	Places []passage.Quote `json:"places"`
 	Count  int             `json:"count"`
+	// HasBoth is set if Both is an answer to it.
+	HasBoth bool `json:"hasBoth,omitempty"`
 }
 
 func (d *Document) describeChoices() (described []Choice) {
@@ -62,7 +67,7 @@ func (d *Document) describeChoices() (described []Choice) {
 		if c.quotes == nil {
 			c.quotes = passage.Quotes(d.draft.text, c.Passages, mostQuotes)
 		}
-		described = append(described, Choice{ID: c.ID, Kind: c.Kind, Count: len(c.Passages), Places: c.quotes})
+		described = append(described, Choice{ID: c.ID, Kind: c.Kind, Count: len(c.Passages), Places: c.quotes, HasBoth: len(c.Both) > 0})
 	}
 	return described
 }
@@ -104,9 +109,14 @@ func (d *Document) offerEach(kind Kind, groups [][]merge.Passage, request string
 	return offered
 }
 
-// offerFrom offers other in place of text, from which the draft descends.
-func (d *Document) offerFrom(text, other []byte, kind Kind, request string) {
-	d.offer(kind, passage.Rebase(text, other, d.draft.text), request)
+// offerBack offers other, and both unless it is nil, in place of the file's text.
+func (d *Document) offerBack(other, both []byte, request string) {
+	passages := passage.Rebase(d.file.Text, other, d.draft.text)
+	if !d.offer(Dropped, passages, request) || both == nil {
+		return
+	}
+	i := slices.IndexFunc(d.choices, func(c choice) bool { return passage.Equal(c.Passages, passages) })
+	d.choices[i].Both = passage.Clone(passage.Rebase(d.file.Text, both, d.draft.text))
 }
 
 // offerAsWritten offers the file without what was merged back into it. Typing that it never had stays.
@@ -131,6 +141,7 @@ func (d *Document) followChoices(before, after []byte, typed bool) {
 	for i, c := range d.choices {
 		// What the person types on in a passage is part of it. Words that are offered back replace nothing.
 		d.choices[i].Passages = edit.Follow(c.Passages, typed && c.Kind != Dropped)
+		d.choices[i].Both = edit.Follow(c.Both, false)
 		d.choices[i].quotes = nil
 	}
 	d.endChoices(func(c choice) bool { return passage.Moot(after, c.Passages) })
@@ -152,7 +163,7 @@ func (d *Document) recallChoices(n note, withDraft bool) {
 	if !found {
 		return
 	}
-	d.choices = slices.DeleteFunc(n.Choices, func(c choice) bool { return !passage.Fit(stored.Text, c.Passages) })
+	d.choices = slices.DeleteFunc(n.Choices, func(c choice) bool { return !passage.Fit(stored.Text, c.Passages) || !passage.Fit(stored.Text, c.Both) })
 	if !withDraft {
 		d.followChoices(stored.Text, d.draft.text, false)
 	} else if !bytes.Equal(stored.Text, d.draft.text) {
@@ -160,8 +171,18 @@ func (d *Document) recallChoices(n note, withDraft bool) {
 	}
 }
 
-// Choose ends a choice. With other, its passages are replaced by their other version, and the file is saved.
-func (d *Document) Choose(id string, other bool) error {
+// Answer decides a choice.
+type Answer string
+
+// The answers.
+const (
+	Current Answer = "current"
+	Other   Answer = "other"
+	Both    Answer = "both"
+)
+
+// Choose ends a choice. Any answer but Current changes the page, and saves it.
+func (d *Document) Choose(id string, answer Answer) error {
 	return d.do(func() error {
 		d.look()
 		isIt := func(c choice) bool { return c.ID == id }
@@ -169,11 +190,15 @@ func (d *Document) Choose(id string, other bool) error {
 		if i < 0 {
 			return ErrDecided
 		}
-		if !other {
+		passages := map[Answer][]merge.Passage{Other: d.choices[i].Passages, Both: d.choices[i].Both}[answer]
+		switch {
+		case answer == Current:
 			d.endChoices(isIt)
 			return nil
+		case len(passages) == 0:
+			return fmt.Errorf("%q is no answer to that choice; say current or other", answer)
 		}
-		text := d.file.withText(merge.Replace(d.draft.text, d.choices[i].Passages))
+		text := d.file.withText(merge.Replace(d.draft.text, passages))
 		_, err := d.apply(change{base: d.draft.text, text: text, by: history.Version{Who: whoMerge}, ends: isIt})
 		return err
 	})

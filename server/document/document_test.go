@@ -149,7 +149,7 @@ func TestAnEditorThatWasOpenForHoursErasesNothing(t *testing.T) {
 			r.rawWrite(inVim)
 			r.fileIs(typed, "a grey gate", "one pink wall")
 
-			r.must(r.owner.Choose(r.owner.Info().Choices[0].ID, true))
+			r.must(r.owner.Choose(r.owner.Info().Choices[0].ID, document.Other))
 			r.fileIs("the red door", "a grey gate", "one pink wall")
 			r.choicesAre()
 		})
@@ -178,7 +178,7 @@ func TestGitStandsAndTypingIsOfferedBack(t *testing.T) {
 		r.write(branch, true)
 		r.save(document.SaveAuto)
 		r.fileIs("the red door", "a grey gate", "one blue wall")
-		r.must(r.owner.Choose(r.choicesAre("dropped: /saved and typed")[0], true))
+		r.must(r.owner.Choose(r.choicesAre("dropped: /saved and typed")[0], document.Other))
 		r.fileIs("the red door saved and typed", "a grey gate", "one blue wall")
 	})
 }
@@ -207,7 +207,7 @@ func TestAChoiceTakesThePassageAsItHasGrown(t *testing.T) {
 		}
 		r.retype("cake", "cake and tea")
 		r.retype("noon", "midnight")
-		r.must(r.owner.Choose(r.choicesAre("conflict: Friday or so/the third of March")[0], true))
+		r.must(r.owner.Choose(r.choicesAre("conflict: Friday or so/the third of March")[0], document.Other))
 		r.fileIs("We meet on the third of March at midnight.", "Bring cake and tea.")
 	})
 }
@@ -224,10 +224,10 @@ func TestEachConflictHasItsChoiceAndOutlivesMovesAndRestarts(t *testing.T) {
 		r.crash()
 		r.restart()
 		ids := r.choicesAre("conflict: crimson/yellow", "conflict: azure/white")
-		r.must(r.owner.Choose(ids[0], true))
-		r.must(r.owner.Choose(ids[1], false))
+		r.must(r.owner.Choose(ids[0], document.Other))
+		r.must(r.owner.Choose(ids[1], document.Current))
 		r.fileIs("a green gate", "one azure wall", "the yellow door")
-		r.says(r.owner.Choose(ids[1], true), "has been made already")
+		r.says(r.owner.Choose(ids[1], document.Other), "has been made already")
 	})
 }
 
@@ -389,7 +389,7 @@ func TestALostBaseOverwritesNothing(t *testing.T) {
 				r.restart()
 				save(r, replaced(r.page.dom, "wall", "wall typed"))
 				r.fileIs("the red door", "a grey gate", "one blue wall")
-				r.must(r.owner.Choose(r.choicesAre("unmerged: grey/green", "unmerged: /typed")[1], true))
+				r.must(r.owner.Choose(r.choicesAre("unmerged: grey/green", "unmerged: /typed")[1], document.Other))
 				r.fileIs("the red door", "a grey gate", "one blue wall typed")
 			})
 		})

@@ -47,7 +47,7 @@ func (d *Document) takeIn(next State) {
 	}
 	d.carryOver(base.Text, draft, version.Request)
 	if verdict.Offer != nil {
-		d.offerFrom(next.Text, verdict.Offer, Dropped, version.Request)
+		d.offerBack(verdict.Offer, verdict.Both, version.Request)
 	}
 	if verdict.Unsure && base.Etag != previous.Etag {
 		d.offerAsWritten(previous.Text, draft, version.Request)
@@ -62,6 +62,7 @@ func (d *Document) describe(next State) guess.Write {
 	write := guess.Write{
 		Text: next.Text, Etag: next.Etag, Previous: d.file.Text, TabsSince: d.audience.since,
 		Racing: time.Since(d.write.lastRaw) < racingWithin, FromGit: d.disk.FromGit,
+		Undecided: slices.ContainsFunc(d.choices, func(c choice) bool { return c.Kind == Kept }),
 	}
 	if d.draft.intent == Autosave {
 		write.Draft = d.draft.text
@@ -135,7 +136,7 @@ func (d *Document) recallSteps(wanted int) {
 }
 
 func stepOf(from string, version history.Version, difference guess.Difference) guess.Step {
-	step := guess.Step{From: from, By: guess.Person, Time: version.Time, Difference: difference}
+	step := guess.Step{From: from, Base: version.Base, By: guess.Person, Time: version.Time, Difference: difference}
 	switch {
 	case version.Found:
 	case version.Who == whoProgram:

@@ -42,12 +42,15 @@ func MakeRoom(size int) {
 	}
 }
 
+// A merger is merge.Merge, merge.Fresh or merge.Again.
+type merger func(base, mine, theirs []byte) ([]byte, []merge.Conflict, error)
+
 func merged(base, mine, theirs []byte) ([]byte, []merge.Conflict, error) {
 	return mergedBy(merge.Merge, base, mine, theirs)
 }
 
 // mergedBy merges, without the work when mine has not changed.
-func mergedBy(how func(base, mine, theirs []byte) ([]byte, []merge.Conflict, error), base, mine, theirs []byte) ([]byte, []merge.Conflict, error) {
+func mergedBy(how merger, base, mine, theirs []byte) ([]byte, []merge.Conflict, error) {
 	if bytes.Equal(base, mine) {
 		return theirs, nil, nil
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+
+	"htmlclay/server/merge"
 )
 
 // Intent says how much an edit matters.
@@ -111,7 +113,7 @@ func (t *Tab) arrive(j Joining) error {
 	}
 	if hasWork {
 		defer d.saveAutosaved(whenIdle)
-		return t.share(change{base: base.Text, intent: j.Intent})
+		return t.share(change{base: base.Text, intent: j.Intent, how: merge.Again})
 	}
 	text, _, err := merged(base.Text, t.dom, base.Text)
 	if err == nil && !bytes.Equal(text, base.Text) {
@@ -134,7 +136,7 @@ func (t *Tab) Edit(splices []Splice, intent Intent) error {
 		switch {
 		case len(splices) == 0:
 		case !t.viewer && intent != Incidental:
-			return t.share(change{base: before, intent: intent, fresh: true})
+			return t.share(change{base: before, intent: intent, how: merge.Fresh})
 		case t.beforePrivate == nil:
 			t.beforePrivate = before
 		}

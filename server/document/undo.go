@@ -201,7 +201,7 @@ func (d *Document) planUndo(u *Undone, versions []history.Version) error {
 		if !foundAfter || !foundBefore {
 			return errors.New("history no longer has the versions around that change")
 		}
-		text, conflicts, err := merged(after.Text, u.After, before.Text)
+		text, conflicts, err := mergedBy(merge.Again, after.Text, u.After, before.Text)
 		if err != nil {
 			return err
 		}

@@ -26,7 +26,7 @@ type tabMessage struct {
 	Only    document.Direction `json:"only"`
 	Preview bool               `json:"preview"`
 	Choice  string             `json:"choice"`
-	Other   bool               `json:"other"`
+	Answer  document.Answer    `json:"answer"`
 	Frame   json.RawMessage    `json:"frame"`
 
 	Paths    [][]target.Step `json:"paths"`
@@ -75,7 +75,7 @@ func (k *socket) call(message tabMessage) any {
 	case "save":
 		return k.save(message.Mode)
 	case "choose":
-		return outcomeOf("", owner.Choose(message.Choice, message.Other))
+		return outcomeOf("", owner.Choose(message.Choice, message.Answer))
 	case "warm":
 		return k.workspace.Warm(k.file, message.Fresh)
 	case "refuse":

@@ -66,8 +66,11 @@ func (w *Workspace) restore(path string, number int) (control.Result, error) {
 }
 
 func (w *Workspace) choose(path string, action control.Action) (control.Result, error) {
-	err := w.withDocument(path, func(d *document.Document) error { return d.Choose(action.Choice, action.Other) })
-	if action.Other {
+	err := w.withDocument(path, func(d *document.Document) error { return d.Choose(action.Choice, action.Answer) })
+	switch action.Answer {
+	case document.Both:
+		return said("Both versions are in %s now.", filepath.Base(path)), err
+	case document.Other:
 		return said("The other version is in %s now.", filepath.Base(path)), err
 	}
 	return said("%s stays as it is.", filepath.Base(path)), err

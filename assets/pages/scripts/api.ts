@@ -1,6 +1,6 @@
 /** The home origin's API. The types mirror package control. */
 import type { Action as Undoable } from "../../runtime/host";
-import type { Choice } from "../../runtime/ui/choice";
+import type { Answer as ChoiceAnswer, Choice } from "../../runtime/ui/choice";
 import { showNotice } from "../../runtime/ui/notice";
 
 export interface Status {
@@ -105,7 +105,7 @@ export interface Action {
   only?: "undo" | "redo";
   preview?: boolean;
   choice?: string;
-  other?: boolean;
+  answer?: ChoiceAnswer;
   agent?: string;
   question?: string;
 }

@@ -47,7 +47,7 @@ export function fileCard({ path, historyUrl, agentUrl }: OpenFile): View<OpenFil
   const showChoices = keyedList<Choice>(
     choices,
     ({ id }) => id,
-    (choice) => choiceView(choice, (other) => void act({ verb: "choose", path, choice: choice.id, other })),
+    (choice) => choiceView(choice, (answer) => void act({ verb: "choose", path, choice: choice.id, answer })),
   );
 
   const root = element(

@@ -3,7 +3,7 @@ import { keyedList } from "../../pages/scripts/view";
 import type { Connection } from "../connection";
 import type { SaveResult } from "../host";
 import type { Sync } from "../sync";
-import { type Choice, choiceView } from "../ui/choice";
+import { type Answer, type Choice, choiceView } from "../ui/choice";
 import { element } from "../ui/dom";
 import { hideNotice, showNotice } from "../ui/notice";
 import { Marks } from "./marks";
@@ -14,9 +14,9 @@ export function startConflicts(connection: Connection, sync: Sync): void {
   const list = element("ul");
   const body = element("details", { open: true, className: "choices" }, summary, list);
 
-  const choose = async (choice: string, other: boolean): Promise<void> => {
+  const choose = async (choice: string, answer: Answer): Promise<void> => {
     sync.flush();
-    const { ok, msg } = await connection.call<SaveResult>({ type: "choose", choice, other }).then(
+    const { ok, msg } = await connection.call<SaveResult>({ type: "choose", choice, answer }).then(
       (reply) => reply.result,
       (error: Error) => ({ ok: false, msg: error.message }),
     );
@@ -27,7 +27,7 @@ export function startConflicts(connection: Connection, sync: Sync): void {
     ({ id }) => id,
     (choice) => {
       const reveal = element("button", { onclick: () => marks?.reveal(choice.id) }, "Show");
-      return choiceView(choice, (other) => void choose(choice.id, other), reveal);
+      return choiceView(choice, (answer) => void choose(choice.id, answer), reveal);
     },
   );
 

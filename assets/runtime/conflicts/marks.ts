@@ -64,25 +64,32 @@ export class Marks {
 
   private draw(): void {
     this.root.replaceChildren();
-    const labelled: DOMRect[] = [];
-    for (const { range, label } of this.located()) {
-      const lines = [...range.getClientRects()].slice(0, MOST_LINES);
-      const first = lines[0];
-      if (!first || first.top > innerHeight || (lines.at(-1) as DOMRect).bottom < 0) continue;
-      for (const { left, top, width, height } of lines) {
-        const tint = this.root.appendChild(element("div", { className: "tint" }));
-        tint.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
-      }
-      const { offsetWidth: width } = this.root.appendChild(label);
-      const box = new DOMRect(Math.min(first.left, innerWidth - width - EDGE), 0, width, LABEL_HEIGHT);
-      // Above its line, so that it is out of the way of typing. At the top of the window, below it.
-      const step = first.top < LABEL_HEIGHT ? LABEL_HEIGHT : -LABEL_HEIGHT;
-      box.y = step > 0 ? first.bottom : first.top - LABEL_HEIGHT;
-      while (labelled.some((other) => overlap(box, other))) box.y += step;
-      labelled.push(box);
-      label.style.cssText = `left:${box.x}px;top:${box.y}px`;
+    const inSight = this.located()
+      .map(({ range, label }) => ({ label, lines: [...range.getClientRects()].slice(0, MOST_LINES) }))
+      .filter(({ lines }) => lines.some(({ top, bottom }) => bottom > 0 && top < innerHeight));
+    const taken = inSight.flatMap(({ lines }) => lines);
+    for (const { left, top, width, height } of taken) {
+      const tint = this.root.appendChild(element("div", { className: "tint" }));
+      tint.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
+    }
+    for (const { label, lines } of inSight) {
+      const place = freePlace(lines[0] as DOMRect, this.root.appendChild(label).offsetWidth, taken);
+      // The list has every version, so a label with no room can go.
+      if (!place) label.remove();
+      else label.style.cssText = `left:${place.x}px;top:${place.y}px`;
+      if (place) taken.push(place);
     }
   }
+}
+
+/** Finds room beside a line that hides no other mark: above it if possible, where it is out of the way of typing. */
+function freePlace(line: DOMRect, width: number, taken: DOMRect[]): DOMRect | undefined {
+  const places = [line.left, line.right + EDGE, line.left - width - EDGE].flatMap((x) =>
+    [line.top - LABEL_HEIGHT, line.bottom].map(
+      (y) => new DOMRect(Math.max(0, Math.min(x, innerWidth - width - EDGE)), y, width, LABEL_HEIGHT),
+    ),
+  );
+  return places.find((place) => place.top >= 0 && !taken.some((other) => overlap(place, other)));
 }
 
 const overlap = (a: DOMRect, b: DOMRect): boolean =>

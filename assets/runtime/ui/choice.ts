@@ -17,7 +17,10 @@ export interface Choice {
   kind: "conflict" | "kept" | "dropped" | "unmerged";
   places: Quote[] | null;
   count: number;
+  hasBoth?: boolean;
 }
+
+export type Answer = "current" | "other" | "both";
 
 export const WORDING = {
   conflict: {
@@ -52,20 +55,21 @@ export function quoted(text: string, isSource?: boolean): HTMLElement {
 
 /** Returns the choice's element, and a function that shows its passages as they now are. */
 export function choiceView(
-  { kind }: Choice,
-  choose: (other: boolean) => void,
+  { kind, hasBoth }: Choice,
+  choose: (answer: Answer) => void,
   ...more: HTMLElement[]
 ): { root: HTMLElement; update: (choice: Choice) => void } {
   const wording = WORDING[kind];
   const versions = element("div", { className: "versions" });
   // The second click of a double click would land on the next choice.
-  const button = (label: string, other: boolean): HTMLElement =>
-    element("button", { onclick: (event) => event.detail < 2 && choose(other) }, label);
+  const button = (label: string, answer: Answer): HTMLElement =>
+    element("button", { onclick: (event) => event.detail < 2 && choose(answer) }, label);
   const buttons = element(
     "div",
     { className: "buttons" },
-    button(wording.keep, false),
-    button(wording.take, true),
+    button(wording.keep, "current"),
+    button(wording.take, "other"),
+ hasBoth && button("Keep both", "both"),
     ...more,
   );
   const root = element("li", { className: "choice" }, element("p", {}, wording.why), versions, buttons);

@@ -6,11 +6,8 @@
 package guess
 
 import (
-	"bytes"
 	"slices"
 	"time"
-
-	"htmlclay/server/merge"
 )
 
 // Author is who made a step.
@@ -25,8 +22,9 @@ const (
 
 // Step is one change of the file.
 type Step struct {
-	// From is the etag of the state before it.
-	From       string
+	// From is the etag of the state before it. Base is that of the state which a raw write was
+	// taken to build on, and differs if something was merged back into it.
+	From, Base string
 	By         Author
 	Time       time.Time
 	Difference Difference
@@ -62,6 +60,8 @@ type Write struct {
 	// Racing is set if there was another raw write just before, as from a script's loop.
 	Racing  bool
 	FromGit func() bool
+	// Undecided is set while the person has not said whether the last merging back was right.
+	Undecided bool
 }
 
 // Verdict says what becomes of a write.
@@ -74,22 +74,25 @@ type Verdict struct {
 	Alone bool
 	// Offer, if not nil, is the write with what it may have removed by mistake.
 	Offer []byte
+	// Both, if not nil, is a third way: Offer replaces words of the write, and this keeps them too.
+	Both []byte
 }
 
 // Judge decides on a write.
 func Judge(w Write) Verdict {
 	back, exact := w.stepsLacking()
-	lacking := w.Steps[:back]
-	typed := slices.ContainsFunc(lacking, func(s Step) bool { return s.By == Person && w.inTabsTime(s) })
+	exact = exact || back > 0 && sameWords(w.textAt(back), w.Text)
 	// A program may well run git while the person types, so a request's word counts for more.
 	typing := w.Draft != nil && len(w.Requests) == 0
 	switch {
 	case (back > 0 || typing) && w.FromGit():
-		return w.standsAlone(back, typed || typing)
-	case exact && len(w.Requests) == 0 && !w.Racing:
-		return w.standsAlone(back, slices.ContainsFunc(lacking, func(s Step) bool { return s.By != Outside }))
+		return w.standsAlone(w.withTyping(back))
+	case !exact || len(w.Requests) > 0 || w.Racing || w.repeatsStaleWrite(back):
+		return w.buildsOn(back)
+	case slices.ContainsFunc(w.Steps[:back], func(s Step) bool { return s.By != Outside }):
+		return w.standsAlone(w.mergedBack(back, w.Previous))
 	}
-	return w.buildsOn(back)
+	return Verdict{Base: w.Previous}
 }
 
 // stepsLacking counts the steps that the write was made without, and reports whether it is exactly the state before them.
@@ -106,141 +109,37 @@ func (w Write) MayBeOlder() bool {
 	return !exact && back > 0 && 4*back >= 3*len(w.Steps)
 }
 
-// standsAlone lets a write stand byte for byte, and offers back what went with it if that matters.
-func (w Write) standsAlone(back int, matters bool) Verdict {
-	if !matters {
-		return Verdict{Base: w.Previous}
-	}
+// standsAlone lets a write stand byte for byte. The offer gets the typing that was about to be written too.
+func (w Write) standsAlone(offer []byte) Verdict {
 	if w.Draft == nil {
-		return Verdict{Base: w.Previous, Offer: w.mergedBack(back, w.Previous)}
+		return Verdict{Base: w.Previous, Offer: offer}
 	}
-	return Verdict{Base: w.Previous, Alone: true, Offer: w.mergedBack(back, w.Draft)}
+	return Verdict{Base: w.Previous, Alone: true, Offer: mergedOr(w.Previous, w.Draft, offer, w.Draft)}
 }
 
-// buildsOn judges a write that lacks the last steps.
-func (w Write) buildsOn(back int) Verdict {
-	// The writer is taken to know the steps from unseen to back, although the write lacks them.
-	unseen := back
-	for unseen > 0 && w.knows(unseen-1) {
-		unseen--
-	}
-	base, older := w.textAt(unseen), w.textAt(back)
-	if base == nil || older == nil {
-		return Verdict{Base: w.Previous, Offer: w.Previous}
-	}
-	if back == 0 {
-		return w.withDoubts(Verdict{Base: base}, 0)
-	}
-	o := overlapOf(older, w.Previous, w.Text)
-	if seen := slices.IndexFunc(w.Steps[:back], func(s Step) bool { return w.Difference.keepsMostOf(s.Difference) }); o.similar && seen >= 0 {
-		return w.buildsOn(Nearest(w.Steps[:seen], w.Difference))
-	}
-
-	verdict := Verdict{Base: base, Unsure: w.mayHaveSeen(unseen) || bytes.Equal(older, w.Text)}
-	switch {
-	case o.similar && (unseen > 0 || o.apart > 0):
-		// It reads like a rewording of what it lacks, so merging that back would say it twice.
-		return Verdict{Base: w.Previous, Offer: withWordsBack(older, w.Previous, w.Text)}
-	case o.similar:
-		return Verdict{Base: w.Previous}
-	case unseen > 0 && !w.mergesBack(unseen, o):
-		return Verdict{Base: w.Previous, Offer: w.mergedBack(back, w.Previous)}
-	case unseen == back:
-		return w.withDoubts(verdict, back)
-	case w.ownRequest(back-1) && back-unseen > 1 && o.apart == o.lacking && !bytes.Equal(older, w.Text):
-		// A program may take back one placeholder. Several saves in a row are an editor's.
-		return Verdict{Base: older, Unsure: true}
-	case w.ownRequest(unseen), overlapOf(older, base, w.Text).apart > 0:
-		verdict.Offer = w.mergedBack(back, base)
-	}
-	return verdict
-}
-
-// mergesBack reports whether the last steps, which the writer is not known to have seen, are put back unasked.
-func (w Write) mergesBack(unseen int, o overlap) bool {
-	if len(w.Requests) > 0 {
-		return true
-	}
-	watched := slices.ContainsFunc(w.Steps[:unseen], func(s Step) bool { return s.By != Outside && w.inTabsTime(s) })
-	// A writer that replaces just the words that were last replaced has most likely seen them.
-	return watched && o.replaced < o.lacking
-}
-
-// withDoubts looks at the steps before the write's base. If it lacks part of them, it may be older
-// than it looks: a new row that is much like the person's new row reads like an edit of that row.
-func (w Write) withDoubts(verdict Verdict, back int) Verdict {
-	first := back
-	for first < len(w.Steps) && w.knows(first) && (w.ownRequest(first) || w.inTabsTime(w.Steps[first])) {
-		first++
-	}
-	end := first
-	for ; end < len(w.Steps) && !w.knows(end); end++ {
-		// Behind the writer's own steps, only one that is wholly gone is in doubt.
-		if step := w.Steps[end].Difference; !w.Difference.opposes(step) || first > back && !w.Difference.undoesWordsOf(step) {
-			break
+// withTyping returns the write with what open tabs saved in the last steps, and without the other
+// steps, which may be those of another branch.
+func (w Write) withTyping(back int) []byte {
+	isTyping := func(step int) bool { return w.Steps[step].By == Person && w.inTabsTime(w.Steps[step]) }
+	text := w.Text
+	for end := back; end > 0; end-- {
+		start := end
+		for end > 0 && isTyping(end-1) {
+			end--
 		}
-	}
-	if end == first {
-		return verdict
-	}
-	older, newer := w.textAt(end), w.textAt(first)
-	if older == nil || newer == nil {
-		return verdict
-	}
-	if first > back {
-		// The writer has edited the file in place, and then written the copy that it read at first.
-		if older = mergedOr(newer, verdict.Base, older, nil); older == nil {
-			return verdict
+		if start == end {
+			continue
 		}
-		if len(w.Requests) > 0 {
-			return Verdict{Base: older}
+		before, after := w.textAt(start), w.textAt(end)
+		if before == nil || after == nil {
+			return w.Previous
 		}
-	}
-	verdict.Offer = withWordsBack(older, verdict.Base, w.Text)
-	return verdict
-}
-
-// knows reports whether the likely writer has seen a step, or made it.
-func (w Write) knows(step int) bool {
-	if len(w.Requests) == 0 {
-		return w.Steps[step].By == Outside
-	}
-	return step >= w.Requests[0].Steps || w.ownRequest(step)
-}
-
-// ownRequest reports whether a step is an earlier raw write of the only open request.
-func (w Write) ownRequest(step int) bool {
-	return len(w.Requests) == 1 && step < w.Requests[0].Steps && w.Steps[step].Request == w.Requests[0].ID
-}
-
-// mayHaveSeen reports whether some writer could have read one of the last steps.
-func (w Write) mayHaveSeen(steps int) bool {
-	return len(w.Requests) == 0 || steps > w.Requests[len(w.Requests)-1].Steps
-}
-
-func (w Write) inTabsTime(s Step) bool { return !w.TabsSince.IsZero() && !s.Time.Before(w.TabsSince) }
-
-// textAt returns the file as it was so many steps ago, or nil if that is lost.
-func (w Write) textAt(back int) []byte {
-	if back == 0 {
-		return w.Previous
-	}
-	return w.Read(w.Steps[back-1].From)
-}
-
-// mergedBack returns the write with the changes that led from so many steps ago to mine.
-func (w Write) mergedBack(back int, mine []byte) []byte {
-	base := w.textAt(back)
-	if base == nil {
-		return mine
-	}
-	return mergedOr(base, mine, w.Text, mine)
-}
-
-func mergedOr(base, mine, theirs, otherwise []byte) []byte {
-	text, _, err := merge.Merge(base, mine, theirs)
-	if err != nil {
-		return otherwise
+		text = mergedOr(before, after, text, w.Previous)
 	}
 	return text
+}
+
+// repeatsStaleWrite reports whether an editor has saved its old copy once more, after the person agreed to the merge.
+func (w Write) repeatsStaleWrite(back int) bool {
+	return !w.Undecided && back < len(w.Steps) && w.Steps[back].By == Outside && w.Steps[back].Base != w.Steps[back].From
 }

@@ -15,7 +15,7 @@ func page(paragraphs string) []byte {
 }
 
 func short(text []byte) string {
-	return strings.NewReplacer("<html><body>\n<p>", "", "</p>\n<p>", "|", "</p>\n</body></html>", "").Replace(string(text))
+	return strings.NewReplacer("<html><body>\n<p>", "", "</p>\n<p>", "|", "</p><p>", "|", "</p>\n</body></html>", "").Replace(string(text))
 }
 
 const first = "the red door|a green gate|one blue wall"
@@ -31,8 +31,12 @@ func write(text string, states ...string) guess.Write {
 			w.Requests = append(w.Requests, guess.Request{ID: fmt.Sprint(len(w.Requests))})
 			continue
 		}
+		who, stale := strings.CutPrefix(who, "stale ")
 		by := map[string]guess.Author{"tab": guess.Person, "program": guess.Program, "editor": guess.Outside}[who]
-		step := guess.Step{From: previous, By: by, Time: began, Difference: guess.Compare(w.Previous, page(next), nil)}
+		step := guess.Step{From: previous, Base: previous, By: by, Time: began, Difference: guess.Compare(w.Previous, page(next), nil)}
+		if stale {
+			step.Base = first
+		}
 		if by == guess.Program && len(w.Requests) == 1 {
 			step.Request = "0"
 		}
@@ -60,6 +64,9 @@ func outcome(w guess.Write) string {
 	if verdict.Offer != nil && string(verdict.Offer) != string(w.Text) {
 		said += ", offers " + short(verdict.Offer)
 	}
+	if verdict.Both != nil {
+		said += ", or " + short(verdict.Both)
+	}
 	return said
 }
 
@@ -79,12 +86,13 @@ func TestJudge(t *testing.T) {
 		{"builds on the newest", write("the red door. Knock twice|a GREY gate|one blue wall", "tab: "+typed), "stands"},
 		{"types on after the person", write("the red door. Knock twice please|a green gate|one blue wall", "tab: "+typed), "stands"},
 		{"a stale editor", write("the red door|a GREY gate|one blue wall", "tab: "+typed), "merges from " + first + ", and says so"},
-		{"a stale editor at the same place", write("the red door, painted yesterday|a green gate|one blue wall", "tab: "+typed), "merges from " + first + ", and says so"},
+		{"a stale editor at the same place", write("the red door, painted yesterday|a green gate|one blue wall", "tab: "+typed),
+			"stands, offers " + typed + ", or the red door. Knock twice, painted yesterday|a green gate|one blue wall"},
 		{"a stale editor over a move", write("the red door|a GREY gate|one blue wall", "tab: one blue wall|the red door|a green gate"), "merges from " + first + ", and says so"},
 		{"a stale editor over a deletion", write("the red door|a GREY gate|one blue wall", "tab: the red door|a green gate"), "merges from " + first + ", and says so"},
 		{
 			"its second save, from its own first",
-			write("the red door|a GREY gate|one PINK wall", "tab: "+typed, "editor: the red door|a GREY gate|one blue wall", "tab: the red door. Knock twice|a GREY gate|one blue wall"),
+			write("the red door|a GREY gate|one PINK wall", "tab: "+typed, "stale editor: the red door|a GREY gate|one blue wall", "tab: the red door. Knock twice|a GREY gate|one blue wall"),
 			"merges from the red door|a GREY gate|one blue wall, and says so",
 		},
 		{
@@ -93,10 +101,35 @@ func TestJudge(t *testing.T) {
 			"merges from the red door|a GREY gate|one blue wall, and says so",
 		},
 		{"with no tab open", with(write("the red door|a GREY gate|one blue wall", "tab: "+typed), noTab), "stands, offers the red door. Knock twice|a GREY gate|one blue wall"},
-		{"it rewords what was just typed", write("the red door. Knock loudly|a green gate|one blue wall", "tab: "+typed), "stands, offers " + typed},
+		{"it rewords the new row, or adds a like one", write(first+"|Buy paint", "tab: "+first+"|Buy milk"), "stands, offers " + first + "|Buy milk, or " + first + "|Buy milk|Buy paint"},
 		{"it replaces a word that was just replaced", write("the PINK door|a green gate|one blue wall", "tab: the grey door|a green gate|one blue wall"), "stands, offers the grey door|a green gate|one blue wall"},
 		{"it edits older typing", write("the red door. Knock loudly|a green gate|one blue brick wall", "tab: "+typed, "tab: the red door. Knock twice|a green gate|one blue brick wall"), "stands"},
 
+		{
+			"its second save changes the word of its first",
+			write("the red door|a BLACK gate|one blue wall", "tab: "+typed, "stale editor: the red door|a GREY gate|one blue wall", "tab: the red door. Knock twice|a GREY gate|one blue wall"),
+			"merges from the red door|a GREY gate|one blue wall, and says so",
+		},
+		{
+			"the same save once more",
+			write("the red door|a GREY gate|one blue wall", "tab: "+typed, "stale editor: the red door|a GREY gate|one blue wall", "tab: the red door. Knock twice|a GREY gate|one blue wall"),
+			"merges from the red door|a GREY gate|one blue wall, and says so",
+		},
+		{"it fixes what was just typed", write(first+" Thanks", "tab: "+first+" Thnaks"), "stands, offers " + first + " Thnaks, or " + first + " Thnaks Thanks"},
+		{"a like row, and typing elsewhere", write(first+"|Buy paint", "tab: "+typed, "tab: "+typed+"|Buy milk"), "merges from " + first + ", and says so"},
+		{
+			"an editor that has seen the typing removes it",
+			write("the red door|a green gate|one PINK wall", "tab: "+typed, "editor: "+typed+" too", "editor: "+typed),
+			"stands, offers the red door. Knock twice|a green gate|one PINK wall",
+		},
+		{
+			"git brings back typing alone, not the other branch",
+			with(write(first+" feature", "tab: "+first+" feature", "editor: "+first, "tab: "+typed), git),
+			"stands, offers " + typed + " feature",
+		},
+		{"a program replaces its placeholder", write(first+"|Answered", "request", "program: "+first+"|Thinking"), "stands"},
+		{"a program is asked to delete the last sentence", write(first, "tab: "+typed, "request"), "stands"},
+		{"a program reads late", write(first+" Phone Bob", "request", "tab: "+first+" Call Ann"), "merges from " + first + ", and says so"},
 		{"exactly an older state", write(first, "tab: "+typed), "stands, offers " + typed},
 		{"the same, while typing on", with(write(first, "tab: "+typed), func(w *guess.Write) { w.Draft = page(typed + "s") }), "stands alone, offers " + typed + "s"},
 		{"the same, from a script's loop", with(write(first, "tab: "+typed), func(w *guess.Write) { w.Racing = true }), "merges from " + first + ", and says so"},

@@ -71,17 +71,19 @@ func (d Difference) undoesWordsOf(step Difference) bool {
 	return true
 }
 
-// keepsMostOf reports whether d leaves more than half of what a step added.
-func (d Difference) keepsMostOf(step Difference) bool {
-	balance := 0
+// keeps reports whether d leaves all the words that a step added, and most of them in their place.
+func (d Difference) keeps(step Difference) bool {
+	inPlace := 0
 	for f, count := range step {
-		switch {
+		switch left := count+d[f] > 0; {
 		case count < 0:
-		case count+d[f] > 0:
-			balance += f.weight()
-		default:
-			balance -= f.weight()
+		case !f.isLink() && !left:
+			return false
+		case f.isLink() && left:
+			inPlace++
+		case f.isLink():
+			inPlace--
 		}
 	}
-	return balance > 0
+	return inPlace > 0
 }

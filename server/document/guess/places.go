@@ -9,9 +9,8 @@ import (
 
 // overlap tells how a write's own changes lie to the changes that it lacks.
 type overlap struct {
-	// apart and replaced count the lacking changes that the write has nothing at, and those
-	// whose old words it replaces too.
-	lacking, apart, replaced int
+	// apart counts those of the lacking changes that the write has nothing at.
+	lacking, apart int
 	// similar is set if the write has some of a change's new words in its place, so it has seen that change.
 	similar bool
 }
@@ -27,9 +26,6 @@ func overlapOf(base, previous, text []byte) (o overlap) {
 		near := touching(base, own, lacking)
 		if len(near) == 0 {
 			o.apart++
-		}
-		if slices.ContainsFunc(near, func(p merge.Passage) bool { return p.From < lacking.To && lacking.From < p.To && p.From < p.To }) {
-			o.replaced++
 		}
 		o.similar = o.similar || resembles(lacking.Other, near)
 	}

@@ -25,7 +25,7 @@ func Rebase(text, other, later []byte) []merge.Passage {
 		if later == nil {
 			later = text
 		}
-		if merged, _, err := merge.Merge(text, other, later); err == nil {
+		if merged, _, err := merge.Again(text, other, later); err == nil {
 			other = merged
 		}
 	}
