@@ -97,7 +97,7 @@ func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
 	}
 	d.wrote(next, c.by, asSent)
 	if c.asIs != nil {
-		d.carryOver(previous.Text, d.draft.text, "")
+		d.carryOver(c.how, previous.Text, d.draft.text, "")
 	} else {
 		d.saved = next.Text
 		d.setDraft(next.Text, asSent)
@@ -132,8 +132,8 @@ func (d *Document) setFile(next State, difference guess.Difference, version hist
 }
 
 // carryOver merges what saved and draft have beyond base onto the file's new state.
-func (d *Document) carryOver(base, draft []byte, request string) {
-	text, conflicts, err := merged(base, draft, d.file.Text)
+func (d *Document) carryOver(how merger, base, draft []byte, request string) {
+	text, conflicts, err := mergedBy(how, base, draft, d.file.Text)
 	if err != nil {
 		d.recordUnsaved(draft)
 		d.saved = d.file.Text
@@ -143,7 +143,7 @@ func (d *Document) carryOver(base, draft []byte, request string) {
 	}
 	if bytes.Equal(d.saved, draft) {
 		d.saved = text
-	} else if d.saved, _, err = merged(base, d.saved, d.file.Text); err != nil {
+	} else if d.saved, _, err = mergedBy(how, base, d.saved, d.file.Text); err != nil {
 		d.saved = text
 	}
 	d.setDraft(text, false)

@@ -7,6 +7,7 @@ import (
 
 	"htmlclay/server/document/guess"
 	"htmlclay/server/history"
+	"htmlclay/server/merge"
 )
 
 const (
@@ -45,7 +46,11 @@ func (d *Document) takeIn(next State) {
 	if len(d.requests) > 1 {
 		d.steps[0].Request = ""
 	}
-	d.carryOver(base.Text, draft, version.Request)
+	how := merge.Merge
+	if verdict.BringsBack {
+		how = merge.Again
+	}
+	d.carryOver(how, base.Text, draft, version.Request)
 	if verdict.Offer != nil {
 		d.offerBack(verdict.Offer, verdict.Both, version.Request)
 	}

@@ -68,6 +68,8 @@ type Write struct {
 type Verdict struct {
 	// Base is the text that the writer started from. What changed since is merged back.
 	Base []byte
+	// BringsBack is set if the write is older than Base, so that it may bring back old text as if it were new.
+	BringsBack bool
 	// Unsure is set if the writer may have meant to remove what is merged back.
 	Unsure bool
 	// Alone is set if not even the Draft's typing is added to the write.

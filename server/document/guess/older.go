@@ -18,7 +18,7 @@ func (w Write) buildsOn(back int) Verdict {
 		return w.buildsOn(Nearest(w.Steps[:seen], w.Difference))
 	}
 	onlyTakesBack := sameWords(older, w.Text)
-	verdict := Verdict{Base: base}
+	verdict := Verdict{Base: base, BringsBack: unseen < back}
 	if unseen < back && !onlyTakesBack {
 		// It lacks what its likely writer knew. That may be another writer's work, if it is in another place.
 		known := overlapOf(older, base, w.Text)
@@ -43,6 +43,7 @@ func (w Write) buildsOn(back int) Verdict {
 	if unseen < back {
 		return verdict
 	}
+	w.Difference = Compare(base, w.Text, w.Steps)
 	return w.withDoubts(verdict, back)
 }
 
