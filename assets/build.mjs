@@ -11,6 +11,10 @@ const parts = {
   conflicts: "conflicts/index",
   editor: "editable/index",
   markdown: "answer/lex",
+  place: "place-store",
+  retype: "retype/index",
+  saving: "saving",
+  swap: "swap",
   wire: "requests",
 };
 
@@ -53,6 +57,10 @@ await build({
   ...common,
   entryPoints: {
     clay: "runtime/clay.ts",
+    plain: "runtime/plain/index.ts",
+    "early-plain": "runtime/early/plain.ts",
+    "early-self-saving": "runtime/early/self-saving.ts",
+    "relay-worker": "runtime/plain/relay-worker.ts",
     "sync-worker": "runtime/sync-worker.ts",
     home: "pages/scripts/home.ts",
     agent: "pages/scripts/agent.ts",

@@ -73,7 +73,7 @@ func (s *Server) noticeUnreadable(c echo.Context, path string, err error) error 
 
 // refuseRead answers alike whether or not the file exists.
 func (s *Server) refuseRead(c echo.Context, path string) error {
-	const why = "A page can only load files beside and below it."
+	why := s.OutOfReach(anchorOf(c.Request()), path)
 	c.Response().Header().Set("X-HTMLClay-Error", "read-access-required")
 	if c.Request().Header.Get("Sec-Fetch-Dest") != "document" {
 		c.Response().Header().Set("Content-Type", "application/problem+json")

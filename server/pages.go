@@ -27,6 +27,9 @@ func (s *Server) servePath(c echo.Context) error {
 	if err != nil {
 		return s.noticeNotFound(c)
 	}
+	if index := filepath.Join(path, "index.html"); strings.HasSuffix(r.URL.Path, "/") && s.Sites.MayLoad(anchor, index) && isFile(index) {
+		path = index
+	}
 	if path == s.Sites.Home || path == anchor && s.File(path) == nil {
 		return s.noticeFolder(c, anchor)
 	}
@@ -39,7 +42,7 @@ func (s *Server) servePath(c echo.Context) error {
 			return s.redirectTo(c, f)
 		}
 	}
-	reached, err := s.Sites.Reach(anchor, path)
+	reached, err := s.Sites.Reach(s.Sites.ReachOf(anchor), path)
 	switch {
 	case errors.Is(err, site.ErrOutOfReach):
 		return s.refuseRead(c, path)
@@ -52,19 +55,24 @@ func (s *Server) servePath(c echo.Context) error {
 	return s.serveReadOnly(c, anchor, reached)
 }
 
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 // isNavigation is true of a tab that loads a page, and of a local program.
 func isNavigation(r *http.Request) bool {
 	destination := r.Header.Get("Sec-Fetch-Dest")
 	return destination == "document" || destination == ""
 }
 
-// openByLink returns the open file that a link leads to, and opens one in a trusted folder. Else nil.
+// openByLink returns the open file that a link leads to, and opens one in a trusted or opened folder. Else nil.
 func (s *Server) openByLink(path string) *workspace.File {
 	path = workspace.Resolved(path)
 	if f := s.File(path); f != nil {
 		return f
 	}
-	if !site.IsClay(path) || !s.Sites.IsTrusted(path) {
+	if !s.Sites.OpensByLink(path) {
 		return nil
 	}
 	f, err := s.Open(path, true)
@@ -92,7 +100,11 @@ func (s *Server) serveOpenFile(c echo.Context, f *workspace.File) error {
 		return writePage(c, state.Encoding, markup.Strip(state.Text))
 	}
 	c.SetCookie(&http.Cookie{Name: "isAdminOfCurrentResource", Value: "true", Path: "/", SameSite: http.SameSiteLaxMode})
-	return writePage(c, state.Encoding, markup.Prepare(state.Text, f.Token(state.Etag), state.Etag)...)
+	var scripts []markup.Script
+	if c.Request().Header.Get("Sec-Fetch-Dest") == "document" {
+		scripts = firstScripts(state.Text)
+	}
+	return writePage(c, state.Encoding, markup.Prepare(state.Text, f.Token(state.Etag), state.Etag, scripts...)...)
 }
 
 // writePage sends UTF-8 parts in the file's own encoding.

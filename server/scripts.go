@@ -12,6 +12,7 @@ import (
 
 	"htmlclay/assets"
 	"htmlclay/server/history"
+	"htmlclay/server/markup"
 )
 
 // serveRuntime sends the core. A page that names the wire gets that part in the same script, since it may use it at once.
@@ -21,6 +22,35 @@ func serveRuntime(c echo.Context) error {
 		return script("parts/wire.js", "clay.js")(c)
 	}
 	return script("clay.js")(c)
+}
+
+// servePlainRuntime sends all parts at once to a page whose own policy will forbid loading them later.
+func servePlainRuntime(c echo.Context) error {
+	if !c.QueryParams().Has("guarded") {
+		return script("plain.js")(c)
+	}
+	parts, err := fs.Glob(assets.Dist, "parts/*.js")
+	if err != nil {
+		return err
+	}
+	return script(append(parts, "plain.js")...)(c)
+}
+
+// firstScripts returns what a tab gets ahead of the page's own scripts. Each takes itself out of the DOM as it runs.
+func firstScripts(page []byte) []markup.Script {
+	inline := func(name string) []markup.Script {
+		b, _ := bundleOf([]string{name}) // the build has made it
+		return []markup.Script{{Code: string(bytes.TrimSpace(b.code))}}
+	}
+	switch runtime := markup.RuntimeOf(page); {
+	case runtime == markup.OtherRuntime:
+		return nil
+	case runtime == markup.OurRuntime:
+		return inline("early-self-saving.js")
+	case markup.HasPolicy(page):
+		return []markup.Script{{Address: "/_/plain.js?guarded"}}
+	}
+	return inline("early-plain.js")
 }
 
 func servePart(c echo.Context) error { return script("parts/" + c.Param("name"))(c) }

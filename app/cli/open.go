@@ -26,9 +26,10 @@ import (
 func openCommand() *cobra.Command {
 	var noBrowser bool
 	cmd := &cobra.Command{
-		Use:               "open FILE...",
-		Short:             "Open files and print their addresses, starting the app in the background if need be",
-		Example:           "  htmlclay open notes.htmlclay\n  htmlclay open --no-browser notes.htmlclay",
+		Use:               "open FILE|FOLDER...",
+		Short:             "Open pages and print their addresses, starting the app in the background if need be",
+		Long:              "Open pages and print their addresses, starting the app in the background if need be.\nAny HTML file will do. The pages of a folder are listed on the home page, and can load all files in it.",
+		Example:           "  htmlclay open report.html\n  htmlclay open ~/reports\n  htmlclay open --no-browser notes.htmlclay",
 		Args:              operands(1, math.MaxInt),
 		ValidArgsFunction: completeDocuments,
 		RunE: func(cmd *cobra.Command, files []string) error {
@@ -55,12 +56,12 @@ func openFiles(ctx context.Context, out io.Writer, files []string, browse bool) 
 	return show(ctx, out, client, paths, browse)
 }
 
-// documents returns the absolute paths of files, or why one of them can't be opened.
+// documents returns the absolute paths of files and folders, or why one of them can't be opened.
 func documents(dirs site.Dirs, files []string) (paths []string, err error) {
 	for _, file := range files {
 		path, err := filepath.Abs(file)
 		if err == nil {
-			_, err = dirs.Document(path)
+			err = openable(dirs, path)
 		}
 		if err == nil {
 			paths = append(paths, path)
@@ -73,6 +74,15 @@ func documents(dirs site.Dirs, files []string) (paths []string, err error) {
 		return nil, fmt.Errorf("can't open %s: %w", file, err)
 	}
 	return paths, nil
+}
+
+func openable(dirs site.Dirs, path string) (err error) {
+	if info, missing := os.Stat(path); missing == nil && info.IsDir() {
+		_, err = dirs.FolderOfPages(path)
+	} else {
+		_, err = dirs.Document(path)
+	}
+	return err
 }
 
 func show(ctx context.Context, out io.Writer, running app, paths []string, browse bool) error {

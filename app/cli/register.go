@@ -98,9 +98,9 @@ func (r registration) addSkill(dirs site.Dirs, to agent.Installed) (string, erro
 	loop := assets.GuideSection("If you are already running")
 	when, _, _ := strings.Cut(loop, ", repeat")
 	var skill strings.Builder
-	skill.WriteString(fmt.Sprintf("---\nname: htmlclay\ndescription: %s.\n---\n\n%s\n", when, loop))
+	fmt.Fprintf(&skill, "---\nname: htmlclay\ndescription: %s.\n---\n\n%s\n", when, loop)
 	for _, heading := range []string{"The request", "Editing well", "Answering"} {
-		skill.WriteString(fmt.Sprintf("\n## %s\n\n%s\n", heading, assets.GuideSection(heading)))
+		fmt.Fprintf(&skill, "\n## %s\n\n%s\n", heading, assets.GuideSection(heading))
 	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return "", err

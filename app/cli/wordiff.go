@@ -25,6 +25,11 @@ func changedLines(spans []merge.Span) []string {
 		changed = false
 	}
 	for _, span := range spans {
+		if span.Kind == "file" {
+			endLine()
+			lines, number = append(lines, span.Text+":"), 1
+			continue
+		}
 		marks, isChange := diffMarks[span.Kind]
 		for piece := range strings.Lines(span.Text) {
 			text, ends := strings.CutSuffix(piece, "\n")

@@ -85,3 +85,14 @@ export function host(context: BrowserContext, origin: string, folder: string) {
     return existsSync(path) ? route.fulfill({ path, headers: { "access-control-allow-origin": "*" } }) : route.abort();
   });
 }
+
+/** A small page that doesn't name the runtime. */
+export const plain = (body: string, head = "") =>
+  `<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">${head}\n<title>Test page</title>\n</head>\n<body>\n${body}\n</body>\n</html>\n`;
+
+/** Counts the page's loads from now on. */
+export function reloadsOf(page: Page) {
+  let count = 0;
+  page.on("load", () => count++);
+  return () => count;
+}

@@ -123,7 +123,7 @@ test("twenty tabs of one folder work", async ({ app, context }) => {
     tabs.push(await context.newPage());
     await visit(tabs.at(-1), doc);
   }
-  await tabs[19].evaluate("document.querySelector('p').textContent = 'after'");
+  await tabs[19].evaluate("document.querySelector('p').textContent = 'after'; clay.save()");
   for (const tab of tabs) await expect(tab.locator("p")).toHaveText("after");
 });
 

@@ -2,7 +2,7 @@
 import { awaitFile, caretAfter, expect, html, test, visit } from "./fixtures.ts";
 import { outcome, paragraphs, send } from "./story.ts";
 
-test("what each tab renders on load is saved once", async ({ app, page, context }) => {
+test("what each tab renders on load stays in that tab", async ({ app, page, context }) => {
   const render =
     "list.replaceChildren(Object.assign(document.createElement('li'), { id: crypto.randomUUID(), textContent: 'item' }))";
   const doc = await app.open(
@@ -19,7 +19,7 @@ test("what each tab renders on load is saved once", async ({ app, page, context 
     await tab.keyboard.type(word);
     await expect.poll(() => doc.read()).toContain(word);
   }
-  expect(doc.read().match(/<li /g)).toHaveLength(1);
+  expect(doc.read()).not.toContain("<li ");
   for (const tab of [page, other]) await expect(tab.locator("li")).toHaveCount(1);
 });
 

@@ -105,7 +105,10 @@ test("I move a card while a program retitles it and adds another", async ({ app,
   await visit(page, doc);
   await send(page);
   await working(page);
-  await page.evaluate("document.querySelector('.done').append(document.querySelector('li'))");
+  await page.evaluate(
+    "document.body.onclick = () => document.querySelector('.done').append(document.querySelector('li'))",
+  );
+  await page.getByText("Milk").click();
   app.file("ask", "");
   await outcome(page);
   await expect(page.locator(".todo h3")).toHaveText(["Tax", "Call"]);

@@ -1,9 +1,21 @@
 /** A `persist` select or radio group has one value, but the merge sees an attribute on each option. */
 
+import type { Copy } from "./source/copy";
 import { showNotice } from "./ui/notice";
 
+/** Takes the attributes that a patch has changed. Where it chose one option and the person another, the person's stays. */
+export function keepChoices(copy: Copy, changed: [Element, string][]): void {
+  const isChosen = (option: Element): boolean => copy.twinOf(option)?.matches("[selected], [checked]") ?? false;
+  const patched = changed.filter(([, name]) => /^(selected|checked)$/.test(name)).map(([option]) => option);
+  for (const theirs of patched.filter(isChosen)) {
+    const mine = rivalsOf(theirs).find((rival) => isChosen(rival) && !patched.includes(rival));
+    // The patch is reported first, so that this counts as an edit.
+    if (mine) queueMicrotask(() => overrule(theirs, mine));
+  }
+}
+
 /** The other options that exclude this one. */
-export function rivalsOf(choice: Element): Element[] {
+function rivalsOf(choice: Element): Element[] {
   const group =
     choice instanceof HTMLInputElement && choice.matches("[persist][type=radio]")
       ? [...document.getElementsByName(choice.name)].filter((radio) => (radio as HTMLInputElement).form === choice.form)
@@ -11,7 +23,7 @@ export function rivalsOf(choice: Element): Element[] {
   return group.filter((option) => option !== choice);
 }
 
-export function overrule(theirs: Element, mine: Element): void {
+function overrule(theirs: Element, mine: Element): void {
   choose(mine);
   showNotice("conflict", {
     text: "You and another writer chose different options. Yours stays.",

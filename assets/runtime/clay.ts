@@ -1,10 +1,11 @@
 /** The page runtime, served as /_/clay.js: our own implementation of the ClayJS page API. */
 
+import type { Changes, PageKind } from "./changes";
+import { followCauses } from "./early/cause";
+import { theRecording } from "./early/recording";
 import { dispatch } from "./emitter";
-import { captureWhileParsing } from "./frozen";
 import type { SaveResult } from "./host";
 import { loadedPart, loadPart } from "./parts";
-import { restorePlace } from "./scripts";
 import { Session } from "./session";
 
 declare global {
@@ -45,10 +46,23 @@ function saveOnRequest(save: () => Promise<SaveResult>): void {
   });
 }
 
-function when(state: "interactive" | "complete", run: () => void): void {
-  if (document.readyState === "complete" || document.readyState === state) queueMicrotask(run);
-  else if (state === "interactive") document.addEventListener("DOMContentLoaded", run);
-  else addEventListener("pageshow", run, { once: true }); // after every load listener
+function whenParsed(run: () => void): void {
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", run);
+  else queueMicrotask(run);
+}
+
+/** Where rendering has replaced a text that the file then changes, the file's text wins. */
+function following(changes: Changes): PageKind {
+  return {
+    take: (records) => void changes.rendering.take(records),
+    needsReload: (showing) =>
+      [...showing.missed].filter((copied) => !showing.showPlainly(copied)).length > 0 || showing.changesScripts,
+  };
+}
+
+/** Keeps trying while the app is away. */
+async function loadSurely(name: "saving" | "editor"): Promise<void> {
+  while (!(await loadPart(name).catch(() => undefined))) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 }
 
 /** Resolves once the `editable` elements that the page has now can be typed in. */
@@ -56,11 +70,8 @@ async function startEditorWhenNeeded(session: Session): Promise<void> {
   const check = async (): Promise<void> => {
     if (!document.querySelector("[editable]")) return;
     observer.disconnect();
-    try {
-      (loadedPart("editor") ?? (await loadPart("editor"))).startEditable(session);
-    } catch {
-      setTimeout(check, RETRY_MS);
-    }
+    await loadSurely("editor");
+    loadedPart("editor")?.startEditable(session);
   };
   const observer = new MutationObserver(check);
   observer.observe(root, { subtree: true, childList: true, attributeFilter: ["editable"] });
@@ -68,6 +79,8 @@ async function startEditorWhenNeeded(session: Session): Promise<void> {
 }
 
 function install(): void {
+  const recording = theRecording();
+  followCauses(recording);
   const plugins = listed("plugins");
   const token = root.getAttribute("savetoken") ?? "";
   const isEditMode = token !== "" && wantsEditMode();
@@ -76,11 +89,14 @@ function install(): void {
     etag: root.getAttribute("documentetag") ?? "",
     isEditMode,
     live: plugins.includes("sync"),
+    isPlain: false,
+    kindOf: (changes) =>
+      (isEditMode && loadedPart("saving")?.withSaving(changes, following(changes))) || following(changes),
   });
   // The app sends this part along with the core, because `clay.wire` is there right after the tag.
   const requests = plugins.includes("wire") || plugins.includes("ask") ? loadedPart("wire") : undefined;
   const wire = requests?.createWire(session);
-  const save = (): Promise<SaveResult> => session.save();
+  const save = (): Promise<SaveResult> => session.saveForScript();
   const ready = Promise.withResolvers<unknown>();
   const clay = {
     ready: ready.promise,
@@ -96,20 +112,19 @@ function install(): void {
   };
   Object.defineProperty(window, "clay", { value: clay, configurable: true, enumerable: true, writable: true });
   root.setAttribute("editmode", String(isEditMode));
-  captureWhileParsing();
 
-  when("interactive", async () => {
+  const saving = isEditMode && loadSurely("saving");
+  const hasEditor = isEditMode && !listed("exclude").includes("richclay");
+  whenParsed(async () => {
+    if (hasEditor && document.querySelector("[editable]")) void loadSurely("editor");
+    await saving;
     if (isEditMode || wire || plugins.includes("sync")) session.start();
+    else recording.listener = (): void => {};
     if (isEditMode) {
-      saveOnRequest(save);
+      saveOnRequest(() => session.save());
       if (wire && plugins.includes("ask")) requests?.startAsk(session, wire);
     }
-    // Opening a page changes no byte, whatever its scripts do to it on the way.
-    when("complete", () => {
-      session.loaded();
-      restorePlace();
-    });
-    if (isEditMode && !listed("exclude").includes("richclay")) await startEditorWhenNeeded(session);
+    if (hasEditor) await startEditorWhenNeeded(session);
     ready.resolve(clay);
     dispatch("ready", { clay });
   });

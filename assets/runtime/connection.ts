@@ -1,9 +1,9 @@
 /** The tab's one socket to the app. It comes back by itself until the file is closed. */
 
-import type { Intent } from "./changes";
 import { Emitter } from "./emitter";
 import type { Action, Delivery } from "./host";
-import type { Op } from "./patch";
+import type { Intent } from "./intent";
+import type { Op } from "./source/patch";
 import type { Choice } from "./ui/choice";
 
 export interface Update {
@@ -11,6 +11,12 @@ export interface Update {
   at: number;
   revision: number;
   ops?: Op[];
+  /** The operations are for the copy alone. */
+  corrects?: boolean;
+  /** The page has saved itself with code of its own, so the copy has to become the page as it is. */
+  recopy?: boolean;
+  /** The file has a change that no operation can show. */
+  reload?: boolean;
   fromDisk?: boolean;
   base?: string;
   run: string;
@@ -41,7 +47,11 @@ export type Message =
   | { type: "handler"; command?: string }
   | { type: "frames"; deliveries: Delivery[]; revision: number }
   | { type: "farewell"; why: "closed" | "restart" }
+  | { type: "loadChanged"; path: string }
+  | { type: "loadRefused"; msg: string }
   | { type: "refused"; msg: string };
+
+export type Socket = Pick<WebSocket, "readyState" | "send" | "close" | "onopen" | "onmessage" | "onclose">;
 
 const FIRST_RETRY_MS = 50;
 const LAST_RETRY_MS = 1000;
@@ -55,40 +65,48 @@ export class Connection {
   /** Set for good once the file has been closed. */
   ended = false;
 
-  private socket: WebSocket | undefined;
-  private retryMs = FIRST_RETRY_MS;
-  private calls = 0;
-  private readonly pending = new Map<
-    number,
-    { resolve: (reply: Reply<never>) => void; reject: (error: Error) => void }
-  >();
+  #socket: Socket | undefined;
+  #retryMs = FIRST_RETRY_MS;
+  #calls = 0;
+  readonly #pending = new Map<number, { resolve: (reply: Reply<never>) => void; reject: (error: Error) => void }>();
+
+  constructor(private readonly openSocket: (url: string) => Socket = (url): Socket => new WebSocket(url)) {}
 
   get isOpen(): boolean {
-    return this.socket?.readyState === WebSocket.OPEN;
+    return this.#socket?.readyState === WebSocket.OPEN;
   }
 
   connect(): void {
-    const socket = new WebSocket(`ws://${location.host}/_/socket`);
-    this.socket = socket;
+    const socket = this.openSocket(`ws://${location.host}/_/socket`);
+    this.#socket = socket;
     socket.onopen = (): void => this.opened.emit();
-    socket.onmessage = (event: MessageEvent<string>): void => this.receive(JSON.parse(event.data));
+    socket.onmessage = (event: MessageEvent<string>): void => this.#receive(JSON.parse(event.data));
     socket.onclose = (): void => {
-      for (const call of this.pending.values()) call.reject(new Error("the connection to htmlclay was lost"));
-      this.pending.clear();
+      for (const call of this.#pending.values()) call.reject(new Error("the connection to htmlclay was lost"));
+      this.#pending.clear();
       this.lost.emit();
       if (this.ended) return;
-      setTimeout(() => this.connect(), this.retryMs);
-      this.retryMs = Math.min(this.retryMs * 2, LAST_RETRY_MS);
+      setTimeout(() => this.connect(), this.#retryMs);
+      this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
     };
   }
 
   close(): void {
-    this.socket?.close();
+    this.#socket?.close();
+  }
+
+  /** Ends for good, and tells nobody anything more. */
+  abandon(): void {
+    this.ended = true;
+    this.messages.clear();
+    this.close();
   }
 
   send(message: object): void {
     if (this.isOpen)
-      this.socket?.send(message instanceof Uint8Array ? (message as Uint8Array<ArrayBuffer>) : JSON.stringify(message));
+      this.#socket?.send(
+        message instanceof Uint8Array ? (message as Uint8Array<ArrayBuffer>) : JSON.stringify(message),
+      );
   }
 
   /** Resolves with whether the socket is up, as soon as it is or after that long. */
@@ -109,19 +127,19 @@ export class Connection {
   call<T>(message: object): Promise<Reply<T>> {
     return new Promise((resolve, reject) => {
       if (!this.isOpen) throw new Error(this.ended ? "this file is closed" : "htmlclay is not running");
-      this.pending.set(++this.calls, { resolve, reject });
-      this.send({ ...message, call: this.calls });
+      this.#pending.set(++this.#calls, { resolve, reject });
+      this.send({ ...message, call: this.#calls });
     });
   }
 
-  private receive(message: Message): void {
+  #receive(message: Message): void {
     if (message.type === "reply") {
-      this.pending.get(message.call)?.resolve(message as Reply<never>);
-      this.pending.delete(message.call);
+      this.#pending.get(message.call)?.resolve(message as Reply<never>);
+      this.#pending.delete(message.call);
     } else if (message.type === "welcome") {
-      this.retryMs = FIRST_RETRY_MS;
+      this.#retryMs = FIRST_RETRY_MS;
     } else if (message.type === "refused") {
-      this.retryMs = REFUSED_RETRY_MS;
+      this.#retryMs = REFUSED_RETRY_MS;
     } else if (message.type === "farewell" && message.why === "closed") {
       this.ended = true;
     }

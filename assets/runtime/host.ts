@@ -90,6 +90,8 @@ export interface Host {
   upload(file: File): Promise<string>;
   /** Whether a script made the node, so that the source doesn't have it. */
   isRendered(node: Node): boolean;
+  /** What the person last clicked, which may have been before a plugin started. */
+  readonly clicked: EventTarget | null;
   /** The page's latest uncaught errors and failed loads, oldest first. */
   errors(): string[];
   /** Postpones reloads for changed scripts until the returned function is called. */

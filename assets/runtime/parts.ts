@@ -10,6 +10,10 @@ interface Parts {
   conflicts: typeof import("./conflicts");
   editor: typeof import("./editable");
   markdown: typeof import("./answer/lex");
+  place: typeof import("./place-store");
+  retype: typeof import("./retype");
+  saving: typeof import("./saving");
+  swap: typeof import("./swap");
   wire: typeof import("./requests");
 }
 

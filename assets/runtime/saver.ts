@@ -1,9 +1,9 @@
 /** Saving: when it happens, what the page is told, and trying again after a failure. */
 
-import { Intent } from "./changes";
 import type { Connection } from "./connection";
 import { dispatch, Emitter } from "./emitter";
 import type { SaveResult } from "./host";
+import { Intent } from "./intent";
 import type { Sync } from "./sync";
 
 const AUTOSAVE_MS = 500;
@@ -19,104 +19,106 @@ export type SaveMode = "auto" | "now" | "again";
 export class Saver {
   readonly finished = new Emitter<SaveResult>();
   /** Counts of the edits that are somebody's work, and of those among them that are durable. */
-  private edits = 0;
-  private saved = 0;
-  private failure: "error" | "offline" | undefined;
-  private attempts = 0;
+  #edits = 0;
+  #saved = 0;
+  #failure: "error" | "offline" | undefined;
+  #attempts = 0;
   /** The last save is in history, and waits for the file. */
-  private waits = false;
+  #waits = false;
   /** Not work that the person is warned about, but too good to lose in a reload of our own. */
   hasUnwatchedInput = false;
-  private timer: number | undefined;
-  private dueSince: number | undefined;
+  #timer: number | undefined;
+  #dueSince: number | undefined;
 
   constructor(
     private readonly connection: Connection,
     private readonly sync: Sync,
+    /** Whether the root's `savestatus` is kept up to date. */
+    private readonly marksRoot: boolean,
   ) {
     sync.edited.on((edit) => {
-      if (edit.intent >= Intent.unsaved) this.edits++;
+      if (edit.intent >= Intent.unsaved) this.#edits++;
       this.hasUnwatchedInput ||= edit.intent === Intent.unwatched;
-      if (edit.intent === Intent.autosave) this.schedule(AUTOSAVE_MS);
-      this.showStatus();
+      if (edit.intent === Intent.autosave) this.#schedule(AUTOSAVE_MS);
+      this.#showStatus();
     });
     sync.heldBack.on((intent) => {
-      if (intent === Intent.autosave) this.schedule(AUTOSAVE_MS);
-      this.showStatus();
+      if (intent === Intent.autosave) this.#schedule(AUTOSAVE_MS);
+      this.#showStatus();
     });
-    sync.answered.on(() => this.showStatus());
-    connection.lost.on(() => this.showStatus());
-    connection.messages.on((message) => message.type === "welcome" && this.failure && this.schedule(0));
-    this.showStatus();
+    sync.answered.on(() => this.#showStatus());
+    connection.lost.on(() => this.#showStatus());
+    connection.messages.on((message) => message.type === "welcome" && this.#failure && this.#schedule(0));
+    this.#showStatus();
   }
 
   get hasUnsavedWork(): boolean {
-    return this.edits > this.saved || this.sync.changes.hasWork;
+    return this.#edits > this.#saved || this.sync.changes.hasWork;
   }
 
   get isAutosaveDue(): boolean {
-    return this.dueSince !== undefined;
+    return this.#dueSince !== undefined;
   }
 
   /** Whether leaving now would lose work. The app saves an autosave page's last edits by itself. */
   get wouldLoseWork(): boolean {
-    if (!this.connection.isOpen || this.failure) return this.hasUnsavedWork || this.waits;
+    if (!this.connection.isOpen || this.#failure) return this.hasUnsavedWork || this.#waits;
     return this.hasUnsavedWork && !this.isAutosaveDue;
   }
 
   async save(mode: SaveMode): Promise<SaveResult> {
-    this.attempts++;
-    this.showStatus();
+    this.#attempts++;
+    this.#showStatus();
     const slow = setTimeout(() => tell("saving", "Saving"), SLOW_SAVE_MS);
-    const result = await this.attempt(mode);
+    const result = await this.#attempt(mode);
     clearTimeout(slow);
-    this.attempts--;
-    this.failure = result.ok ? undefined : result.code === "offline" ? "offline" : "error";
-    this.waits = result.code === "waiting" || (this.waits && !result.ok);
-    if (this.failure && !this.connection.ended) this.timer ??= setTimeout(() => this.save("auto"), RETRY_MS);
-    const event = this.failure ?? (this.waits ? "saving" : "saved");
-    this.showStatus();
-    if (event !== "saving" || this.waits) tell(event, result.msg);
+    this.#attempts--;
+    this.#failure = result.ok ? undefined : result.code === "offline" ? "offline" : "error";
+    this.#waits = result.code === "waiting" || (this.#waits && !result.ok);
+    if (this.#failure && !this.connection.ended) this.#timer ??= setTimeout(() => this.save("auto"), RETRY_MS);
+    const event = this.#failure ?? (this.#waits ? "saving" : "saved");
+    this.#showStatus();
+    if (event !== "saving" || this.#waits) tell(event, result.msg);
     this.finished.emit(result);
     return result;
   }
 
   /** The page says `saved` only while the file has all of its work. */
-  private showStatus(): void {
-    const status = this.status();
+  #showStatus(): void {
+    const status = this.#status();
     const root = document.documentElement;
-    if (root.getAttribute("savestatus") !== status) root.setAttribute("savestatus", status);
-    if (this.waits && status === "saved") {
-      this.waits = false;
+    if (this.marksRoot && root.getAttribute("savestatus") !== status) root.setAttribute("savestatus", status);
+    if (this.#waits && status === "saved") {
+      this.#waits = false;
       tell("saved", "Saved");
     }
   }
 
-  private status(): string {
+  #status(): string {
     const unwritten = Math.max(this.sync.unwritten, this.sync.changes.intent);
-    if (this.attempts > 0) return "saving";
-    if (this.failure) return this.failure;
+    if (this.#attempts > 0) return "saving";
+    if (this.#failure) return this.#failure;
     if (unwritten < Intent.unsaved) return "saved";
-    if (!this.connection.isOpen && this.waits) return "offline";
+    if (!this.connection.isOpen && this.#waits) return "offline";
     return unwritten === Intent.autosave ? "saving" : "unsaved";
   }
 
-  private schedule(delayMs: number): void {
-    this.dueSince ??= performance.now();
-    clearTimeout(this.timer);
-    this.timer = setTimeout(
+  #schedule(delayMs: number): void {
+    this.#dueSince ??= performance.now();
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(
       () => this.save("auto"),
-      Math.min(delayMs, this.dueSince + AUTOSAVE_DEADLINE_MS - performance.now()),
+      Math.min(delayMs, this.#dueSince + AUTOSAVE_DEADLINE_MS - performance.now()),
     );
   }
 
-  private async attempt(mode: SaveMode): Promise<SaveResult> {
+  async #attempt(mode: SaveMode): Promise<SaveResult> {
     if (!this.connection.isOpen) await this.connection.whenOpen(CONNECT_PATIENCE_MS);
-    this.sync.changes.suspectControls();
+    this.sync.changes.kind.beforeSave?.();
     this.sync.flush();
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    const edits = this.edits;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const edits = this.#edits;
     let timer: number | undefined;
     const tooSlow = new Promise<undefined>((resolve) => {
       timer = setTimeout(resolve, SAVE_PATIENCE_MS);
@@ -125,7 +127,7 @@ export class Saver {
       const reply = await Promise.race([this.connection.call<SaveResult>({ type: "save", mode }), tooSlow]);
       if (!reply) return { ok: false, msg: "htmlclay did not answer in time", msgType: "unknown" };
       if (reply.result.ok) {
-        this.saved = Math.max(this.saved, edits);
+        this.#saved = Math.max(this.#saved, edits);
         this.hasUnwatchedInput = false;
       }
       return reply.result;
@@ -138,7 +140,7 @@ export class Saver {
       };
     } finally {
       clearTimeout(timer);
-      this.dueSince = this.timer === undefined ? undefined : performance.now();
+      this.#dueSince = this.#timer === undefined ? undefined : performance.now();
     }
   }
 }

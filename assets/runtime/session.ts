@@ -1,9 +1,10 @@
 /** One tab's life with its document. It joins the parts of the core, and is the Host that plugins see. */
 
 import { startAlerts } from "./alerts";
-import { Connection, type Message } from "./connection";
+import type { Changes, PageKind } from "./changes";
+import { Connection, type Message, type Socket } from "./connection";
+import { theRecording } from "./early/recording";
 import { dispatch, Emitter } from "./emitter";
-import { collectErrors } from "./errors";
 import type {
   Action,
   Applied,
@@ -16,10 +17,12 @@ import type {
   UndoResult,
   Unsubscribe,
 } from "./host";
-import { Mirror } from "./mirror";
+import { followLoads } from "./loads";
 import { loadPart } from "./parts";
+import { Place } from "./place";
+import { Reloader } from "./reloader";
 import { Saver } from "./saver";
-import { Scripts } from "./scripts";
+import { Mirror } from "./source/mirror";
 import { Sync } from "./sync";
 
 const CONNECT_PATIENCE_MS = 15_000;
@@ -30,6 +33,12 @@ export interface Settings {
   isEditMode: boolean;
   /** Changes are shown as they happen, not only after a save or a request. */
   live: boolean;
+  /** The page doesn't name the runtime, and gets no sign of it. */
+  isPlain: boolean;
+  kindOf: (changes: Changes) => PageKind;
+  openSocket?: (url: string) => Socket;
+  /** Says that another runtime has taken the page over. */
+  givesWay?: () => boolean;
 }
 
 export class Session implements Host {
@@ -37,89 +46,130 @@ export class Session implements Host {
   path = "";
   handler: string | undefined;
 
-  private readonly connection = new Connection();
-  private readonly handlers = new Emitter();
-  private readonly frames = new Emitter<Delivery>();
-  private readonly applied = new Emitter<Applied>();
-  private readonly actions = new Emitter<Action[]>();
-  private readonly scripts = new Scripts(
-    () =>
-      this.connection.isOpen && !this.saver?.hasUnsavedWork && !this.saver?.hasUnwatchedInput && !this.sync?.composing,
-  );
-  private sync: Sync | undefined;
-  private saver: Saver | undefined;
-  private following = (): { ids: string[]; after: number } => ({ ids: [], after: 0 });
-  private urlPath: string | undefined;
+  /** What the person last clicked in the page. */
+  clicked: EventTarget | null = null;
+
+  readonly #connection: Connection;
+  readonly #handlers = new Emitter();
+  readonly #frames = new Emitter<Delivery>();
+  readonly #applied = new Emitter<Applied>();
+  readonly #actions = new Emitter<Action[]>();
+  readonly #place: Place;
+  readonly #reloader: Reloader;
+  #sync: Sync | undefined;
+  #saver: Saver | undefined;
+  #following = (): { ids: string[]; after: number } => ({ ids: [], after: 0 });
+  #urlPath: string | undefined;
   /** The document's revision when the last request ended. */
-  private revision = 0;
+  #revision = 0;
 
-  private readonly recentErrors = collectErrors();
-
-  readonly onHandler = this.handlers.on;
-  readonly onFrame = this.frames.on;
-  readonly onActions = this.actions.on;
-  readonly onApplied = this.applied.on;
+  readonly onHandler = this.#handlers.on;
+  readonly onFrame = this.#frames.on;
+  readonly onActions = this.#actions.on;
+  readonly onApplied = this.#applied.on;
 
   constructor(private readonly settings: Settings) {
     this.isEditMode = settings.isEditMode;
+    this.#connection = new Connection(settings.openSocket);
+    this.#place = new Place(settings.isPlain);
+    this.#reloader = new Reloader(
+      this.#place,
+      () =>
+        this.#connection.isOpen &&
+        !this.#saver?.hasUnsavedWork &&
+        !this.#saver?.hasUnwatchedInput &&
+        !this.#sync?.composing,
+    );
+    const noteClick = ({ target }: Event): void => {
+      this.clicked = target;
+    };
+    addEventListener("click", noteClick, true);
+  }
+
+  /** There once the session has started. */
+  get changes(): Changes | undefined {
+    return this.#sync?.changes;
   }
 
   /** Call once the DOM is parsed. */
   start(): void {
-    const { connection, settings } = this;
+    const { settings } = this;
+    const connection = this.#connection;
+    connection.messages.on(() => {
+      if (settings.givesWay?.()) connection.abandon();
+    });
     const sync = new Sync(connection, {
       token: settings.token,
       base: settings.etag,
       viewer: !this.isEditMode,
       live: settings.live,
-      following: () => this.following(),
+      isPlain: settings.isPlain,
+      kindOf: settings.kindOf,
+      following: () => this.#following(),
     });
-    this.sync = sync;
-    this.saver = this.isEditMode ? new Saver(connection, sync) : undefined;
-    startAlerts(connection, this.saver, () => this.snapshot());
+    this.#sync = sync;
+    this.#saver = this.isEditMode ? new Saver(connection, sync, !settings.isPlain) : undefined;
+    startAlerts(connection, this.#saver, () => this.snapshot());
     if (this.isEditMode) startConflictsWhenNeeded(connection, sync);
-    connection.messages.on((message) => this.receive(message));
-    connection.lost.on(() => this.setHandler(undefined));
-    sync.patched.on(({ patch, update }) => {
-      this.scripts.take(patch);
-      if (update.fromDisk) this.scripts.fileChanged();
+    connection.messages.on((message) => this.#receive(message));
+    connection.lost.on(() => this.#setHandler(undefined));
+    const swapAgain = followLoads(connection, {
+      reload: () => this.#reloader.reloadSoon(),
+      render: (run) => sync.changes.unobserved(run),
+    });
+    sync.patched.on(({ elements, update }) => {
+      this.#reloader.outdated ||= sync.isBehind;
+      if (update.fromDisk) this.#reloader.fileChanged();
+      swapAgain();
       const detail = { seq: update.revision, source: update.fromDisk ? "disk" : "peer" } as const;
-      this.applied.emit({ ...detail, elements: [...patch.changed] });
-      dispatch("sync-applied", detail);
+      this.#applied.emit({ ...detail, elements });
+      if (!settings.isPlain) dispatch("sync-applied", detail);
     });
     addEventListener("pagehide", () => sync.flush());
     addEventListener("beforeunload", (event) => {
       sync.flush();
-      if (this.saver?.wouldLoseWork) event.preventDefault();
+      if (this.#saver?.wouldLoseWork) event.preventDefault();
     });
+    void this.#place.restore();
     connection.connect();
   }
 
-  /** From now on, what scripts do to the page is an edit. */
-  loaded(): void {
-    this.sync?.changes.endIncidental();
+  snapshot(): string {
+    const { changes } = this;
+    if (!changes) throw new Error("the page is still loading; wait for clay.ready");
+    changes.recording.flush();
+    changes.kind.beforeSave?.();
+    const mirror = new Mirror(changes.copy.root);
+    mirror.stop();
+    return mirror.html();
   }
 
-  snapshot(): string {
-    return new Mirror(() => {}).html();
+  /** A script's own save. It includes what the script has just done, and before any input the whole page as it is. */
+  async saveForScript(): Promise<SaveResult> {
+    const recording = theRecording();
+    const asItIs = recording.causes?.actedAt === undefined;
+    if (!asItIs) recording.flush("person");
+    if (!this.#saver) await this.#connection.whenOpen(CONNECT_PATIENCE_MS);
+    if (asItIs) await this.#sync?.keepAll();
+    return this.save();
   }
 
   async save(): Promise<SaveResult> {
     if (!this.isEditMode)
       return { ok: false, msg: "this page is open for viewing only", msgType: "error", code: "forbidden" };
-    if (!this.saver) await this.connection.whenOpen(CONNECT_PATIENCE_MS);
-    return this.saver?.save("now") ?? { ok: false, msg: "the page is still loading", msgType: "error" };
+    if (!this.#saver) await this.#connection.whenOpen(CONNECT_PATIENCE_MS);
+    return this.#saver?.save("now") ?? { ok: false, msg: "the page is still loading", msgType: "error" };
   }
 
   async settled(): Promise<void> {
-    const pulled = this.settings.live ? undefined : await this.call({ type: "pull" }).catch(() => undefined);
-    await this.sync?.reach(pulled?.revision ?? this.revision);
+    const pulled = this.settings.live ? undefined : await this.#call({ type: "pull" }).catch(() => undefined);
+    await this.#sync?.reach(pulled?.revision ?? this.#revision);
   }
 
   async undo(requestId?: string, options?: UndoOptions): Promise<UndoResult> {
-    this.sync?.flush();
+    this.#sync?.flush();
     try {
-      return (await this.call<UndoResult>({ type: "undo", request: requestId, ...options })).result;
+      return (await this.#call<UndoResult>({ type: "undo", request: requestId, ...options })).result;
     } catch (error) {
       return { ok: false, msg: (error as Error).message };
     }
@@ -136,73 +186,75 @@ export class Session implements Host {
   }
 
   isRendered(node: Node): boolean {
-    return !this.sync?.changes.mirror.branchOf(node instanceof Element ? node : node.parentNode);
+    return !this.changes?.copy.twinOf(node);
   }
 
   errors(): string[] {
-    return [...this.recentErrors];
+    return [...theRecording().errors];
   }
 
   keepAlive(): Unsubscribe {
-    return this.scripts.hold();
+    return this.#reloader.hold();
   }
 
   async sendFrame(frame: Frame): Promise<Receipt> {
-    return (await this.call<Receipt>({ type: "wire", frame })).result;
+    return (await this.#call<Receipt>({ type: "wire", frame })).result;
   }
 
   follow(waiting: () => { ids: string[]; after: number }): void {
-    this.following = waiting;
+    this.#following = waiting;
   }
 
-  private async call<T>(message: object): Promise<{ result: T; revision: number }> {
-    if (!this.connection.isOpen) await this.connection.whenOpen(CONNECT_PATIENCE_MS);
-    return this.connection.call<T>(message);
+  async #call<T>(message: object): Promise<{ result: T; revision: number }> {
+    if (!this.#connection.isOpen) await this.#connection.whenOpen(CONNECT_PATIENCE_MS);
+    return this.#connection.call<T>(message);
   }
 
-  private receive(message: Message): void {
+  #receive(message: Message): void {
     switch (message.type) {
       case "welcome":
         this.path = message.path;
-        this.revision = 0;
+        this.#revision = 0;
         // The file was renamed.
-        if (this.urlPath && this.urlPath !== message.urlPath) {
+        if (this.#urlPath && this.#urlPath !== message.urlPath) {
           history.replaceState(history.state, "", location.origin + message.urlPath + location.search + location.hash);
         }
-        this.urlPath = message.urlPath;
+        this.#urlPath = message.urlPath;
         break;
       case "handler":
-        this.setHandler(message.command);
+        this.#setHandler(message.command);
         break;
       case "state":
-        this.actions.emit(message.actions ?? []);
+        this.#actions.emit(message.actions ?? []);
         break;
       case "update":
-        if (message.fromDisk && !message.ops) this.scripts.fileChanged();
+        this.#reloader.outdated ||= message.reload === true;
+        if (message.recopy) this.#place.unsaved.clear();
+        if (message.fromDisk && !message.ops) this.#reloader.fileChanged();
         break;
       case "frames":
-        this.revision = Math.max(this.revision, message.revision);
-        for (const delivery of message.deliveries) this.frames.emit(delivery);
+        this.#revision = Math.max(this.#revision, message.revision);
+        for (const delivery of message.deliveries) this.#frames.emit(delivery);
         break;
       case "farewell":
-        void this.leave(message.why);
+        void this.#leave(message.why);
         break;
     }
   }
 
-  private setHandler(command: string | undefined): void {
+  #setHandler(command: string | undefined): void {
     this.handler = command;
-    this.handlers.emit();
+    this.#handlers.emit();
   }
 
   /** After a restart the tab hands in its unsaved work again, so only closing the file forces a save. */
-  private async leave(why: "closed" | "restart"): Promise<void> {
-    this.sync?.flush();
-    if (why === "closed" && this.path && this.saver?.hasUnsavedWork) await this.saver.save("now");
-    else if (this.saver?.isAutosaveDue) await this.saver.save("auto");
+  async #leave(why: "closed" | "restart"): Promise<void> {
+    this.#sync?.flush();
+    if (why === "closed" && this.path && this.#saver?.hasUnsavedWork) await this.#saver.save("now");
+    else if (this.#saver?.isAutosaveDue) await this.#saver.save("auto");
     // With its last edit answered, the tab knows exactly what the app has.
-    if (this.path) await this.connection.call({ type: "pull" }).catch(() => undefined);
-    this.connection.close();
+    if (this.path) await this.#connection.call({ type: "pull" }).catch(() => undefined);
+    this.#connection.close();
   }
 }
 

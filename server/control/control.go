@@ -18,6 +18,8 @@ type Status struct {
 	HomeURL string `json:"homeUrl"`
 	// Files are the open files, sorted by path.
 	Files []File `json:"files"`
+	// Folders are the opened folders.
+	Folders []Folder `json:"folders"`
 	// Recent are paths of files that are no longer open, newest first.
 	Recent  []string `json:"recent"`
 	Trusted []string `json:"trusted"`
@@ -58,6 +60,20 @@ type File struct {
 	Problem string `json:"problem,omitempty"`
 }
 
+// Folder is an opened folder, whose pages open by their addresses.
+type Folder struct {
+	Path  string `json:"path"`
+	Pages []Page `json:"pages"`
+	// HasMore is set if the folder is too large to be listed whole.
+	HasMore bool `json:"hasMore,omitempty"`
+}
+
+// Page is a file of a Folder. Name is its path from there.
+type Page struct {
+	Name string `json:"name"`
+	URL  string `json:"url"`
+}
+
 // Handler is the program that answers a file's requests.
 type Handler struct {
 	// Path is what it is attached to: the file, or a folder above it.
@@ -89,7 +105,7 @@ type Verb string
 
 // The actions. Each takes the Path of a file, but for Trust and Untrust (a folder) and New, Login and Quit (nothing).
 const (
-	Open    Verb = "open"    // registers the file; the Result has its URL
+	Open    Verb = "open"    // registers the file or folder; the Result has its URL
 	Close   Verb = "close"   // lets its tabs save, then revokes its tokens and ends its streams
 	Cancel  Verb = "cancel"  // cancels Request, or all of the file's requests; with no Path, in any file
 	Detach  Verb = "detach"  // cancels the handler's requests and sends it away

@@ -50,6 +50,7 @@ type Document struct {
 	disk     Disk
 	journal  *journal
 	listener Listener
+	loaded   Loaded
 
 	info      atomic.Pointer[Info]
 	lookIsDue atomic.Bool

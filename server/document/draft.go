@@ -13,8 +13,6 @@ type draft struct {
 	number int64
 	// intent is the strongest of the edits that set it apart from saved.
 	intent Intent
-	// rendered is set when it holds what some tab's scripts did on load.
-	rendered bool
 }
 
 func (d *Document) setDraft(text []byte, typed bool) {
@@ -26,9 +24,6 @@ func (d *Document) setDraft(text []byte, typed bool) {
 	d.draft.text = text
 	if bytes.Equal(text, d.saved) {
 		d.draft.text, d.draft.intent = d.saved, Incidental
-	}
-	if bytes.Equal(text, d.file.Text) {
-		d.draft.rendered = false
 	}
 }
 

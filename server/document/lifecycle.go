@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -16,6 +17,8 @@ type Options struct {
 	Path     string
 	Store    Store
 	Listener Listener
+	// Loaded may be nil.
+	Loaded Loaded
 	// Disk is the file at Path unless it is set.
 	Disk Disk
 	// Resumes is set for a file that was left open. It takes up the requests and the draft of its last owner.
@@ -28,6 +31,7 @@ func New(o Options) *Document {
 	if d.disk == nil {
 		d.disk = &realDisk{path: o.Path}
 	}
+	d.loaded = cmp.Or[Loaded](o.Loaded, nothingLoaded{})
 	d.info.Store(&Info{})
 	return d
 }

@@ -20,6 +20,8 @@ type request struct {
 	Request
 	// Since is when its program could first read the file.
 	Since time.Time `json:"since"`
+	// Files are the etags that the files which the page loads had then.
+	Files map[string]string `json:"files,omitempty"`
 	// unclaimed are the etags of the raw writes made while other requests were open too.
 	unclaimed []string
 	// foundCutOff is set if the file was cut off before it began.
@@ -41,7 +43,7 @@ func (d *Document) Begin(r Request) {
 		d.look()
 		d.saveAutosaved(duringRequest)
 		d.settle()
-		d.requests = append(d.requests, &request{Request: r, Since: d.tick(), foundCutOff: d.onDisk.condition == cutOff})
+		d.requests = append(d.requests, &request{Request: r, Since: d.tick(), Files: d.loaded.Mark(d.file.Text), foundCutOff: d.onDisk.condition == cutOff})
 		d.stored.noteIsStale = true
 		d.forgetAction(r.ID) // an id may be used again
 	})
@@ -76,6 +78,7 @@ func (d *Document) end(ended *request, ok bool) {
 	d.requests = slices.DeleteFunc(d.requests, func(r *request) bool { return r == ended })
 	d.stored.noteIsStale = true
 	d.claimWrites(ended)
+	d.claimFiles(ended)
 	d.saveAutosaved(duringRequest)
 }
 

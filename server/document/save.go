@@ -61,6 +61,9 @@ func (d *Document) Save(save Save) (saved Saved, err error) {
 			c.base = d.draft.text
 		}
 		conflicts, err := d.apply(c)
+		if err == nil {
+			d.savedByOwnCode(save.Tab, c.text)
+		}
 		saved.Etag, saved.Conflicts = d.file.Etag, len(conflicts)
 		return err
 	})

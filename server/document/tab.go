@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 
+	"htmlclay/server/markup"
 	"htmlclay/server/merge"
 )
 
@@ -13,10 +14,9 @@ type Intent int
 
 // The intents, weakest first.
 const (
-	// Incidental edits come from scripts that ran on load or on a patch, or in a no-watch region.
-	// They stay private to their tab until it makes another edit, or saves.
+	// Incidental edits are nobody's work. They never reach the draft.
 	Incidental Intent = iota
-	// Unwatched edits are the person's input in a no-watch region.
+	// Unwatched edits are the person's work in a no-watch region.
 	Unwatched
 	// Unsaved edits wait for the person to save, and end with the last tab.
 	Unsaved
@@ -43,10 +43,12 @@ type Joining struct {
 	Viewer bool `json:"viewer"`
 	// A Live tab is sent changes as they happen, the others when they save or ask.
 	Live bool `json:"live"`
+	// A tab is Behind when its page lacks a change that only a reload can show.
+	Behind bool `json:"behind"`
 }
 
-// Tab mirrors the DOM of one open page. The page reports each change of its DOM, as its own edit
-// or as the effect of an Update, so the owner can always work out what it lacks.
+// Tab mirrors the DOM of one open page, less what its scripts have rendered. The page reports each change
+// of that, as its own edit or as the effect of an Update, so the owner can always work out what it lacks.
 type Tab struct {
 	d            *Document
 	id           string
@@ -54,8 +56,13 @@ type Tab struct {
 
 	dom      []byte
 	messages int
-	// beforePrivate is set while the DOM has changes that are not in the draft: it is the page without them.
-	beforePrivate []byte
+	// corrected is set while dom may still hold some rendering: it is what dom should be.
+	corrected []byte
+	// recopies is set from a save by the page's own code until the tab has taken in the DOM that it saved.
+	recopies bool
+	behind   bool
+	// shadows is the source of the shadow roots that the page was loaded with.
+	shadows []byte
 	// shown is what the DOM is known to show. offered is what it will show once it has applied the last Update.
 	shown   view
 	offered *view
@@ -76,7 +83,7 @@ func (t *Tab) do(operation func() error) error {
 
 // Join adds a tab. The caller must call Leave.
 func (d *Document) Join(j Joining) (*Tab, error) {
-	t := &Tab{d: d, id: j.Tab, viewer: j.Viewer, live: j.Live, dom: j.DOM, messages: 1, pulled: true}
+	t := &Tab{d: d, id: j.Tab, viewer: j.Viewer, live: j.Live, behind: j.Behind, dom: j.DOM, messages: 1, pulled: true}
 	return t, d.do(func() error {
 		d.look()
 		if err := t.arrive(j); err != nil {
@@ -93,7 +100,7 @@ func (d *Document) Join(j Joining) (*Tab, error) {
 func (t *Tab) arrive(j Joining) error {
 	d, a := t.d, &t.d.audience
 	base, found := d.find(j.Base)
-	t.shown = view{draft: unknownDraft, etag: j.Base}
+	t.shown, t.shadows = view{draft: unknownDraft, etag: j.Base}, markup.ShadowRoots(base.Text)
 	// The draft may hold the tab's unsaved work already: it was never lost, or another tab has brought it back.
 	rejoined, isEarlierRun := a.rejoined[j.Run]
 	known := !j.Ahead && (j.Run == a.run || isEarlierRun && j.Revision <= rejoined)
@@ -115,55 +122,82 @@ func (t *Tab) arrive(j Joining) error {
 		defer d.saveAutosaved(whenIdle)
 		return t.share(change{base: base.Text, intent: j.Intent, how: merge.Again})
 	}
-	text, _, err := merged(base.Text, t.dom, base.Text)
-	if err == nil && !bytes.Equal(text, base.Text) {
-		t.beforePrivate = base.Text
+	if j.Run == "" {
+		t.corrected = base.Text
 	}
-	if d.draft.rendered {
-		t.yieldRendering()
-	}
-	return err
+	return nil
 }
 
-// Edit takes in a change that the person or the page's scripts made.
+// Edit takes in a change that the person made, or that scripts made in answer.
 func (t *Tab) Edit(splices []Splice, intent Intent) error {
-	return t.do(func() error {
+	return t.do(func() (err error) {
 		before := t.dom
 		if err := t.splice(splices); err != nil {
 			return err
 		}
 		t.unanswered = true
-		switch {
-		case len(splices) == 0:
-		case !t.viewer && intent != Incidental:
-			return t.share(change{base: before, intent: intent, how: merge.Fresh})
-		case t.beforePrivate == nil:
-			t.beforePrivate = before
+		if intent == Incidental || t.viewer {
+			t.recopies = false
+			if t.corrected == nil && len(splices) > 0 {
+				t.corrected = before
+			}
+			return nil
 		}
-		return nil
+		if t.corrected != nil {
+			if t.corrected, _, err = merged(before, t.dom, t.corrected); err != nil {
+				return err
+			}
+		}
+		return t.share(change{base: before, intent: intent, how: merge.Fresh})
 	})
 }
 
 // Applied notes the changes that the last Update made to the DOM. If the tab took only part of it,
 // later updates offer the rest again.
 func (t *Tab) Applied(splices []Splice, partly bool) error {
-	return t.do(func() (err error) {
+	return t.do(func() error {
 		if t.offered == nil {
 			return errors.New("the page applied an update that it was not sent")
 		}
-		before, offered := t.dom, *t.offered
+		offered := *t.offered
 		if err := t.splice(splices); err != nil {
 			return err
+		}
+		if offered.corrects {
+			t.corrected, t.pulled = nil, true
+			return nil
 		}
 		if partly {
 			offered.draft = unknownDraft
 		}
-		if partly && t.beforePrivate != nil {
-			offered.text, _, err = merged(before, t.dom, t.beforePrivate)
-		}
 		t.show(offered)
-		return err
+		return nil
 	})
+}
+
+// FallBehind notes that the page lacks a change until it reloads. What its own code saves until then is
+// merged from the last state that it showed whole. Call it before Applied.
+func (t *Tab) FallBehind() error {
+	return t.do(func() error {
+		t.behind = true
+		return nil
+	})
+}
+
+// savedByOwnCode notes that a tab's page has sent its whole DOM in a Save. That has what its scripts
+// made, so patching the file's new parts into the page would double them.
+func (d *Document) savedByOwnCode(tab string, sent State) {
+	for t := range d.audience.tabs {
+		if t.id != tab || t.viewer {
+			continue
+		}
+		t.corrected, t.recopies, t.pulled = sent.Text, true, true
+		t.shadows = markup.ShadowRoots(sent.Text)
+		t.shown = view{draft: unknownDraft, etag: sent.Etag}
+		if t.offered != nil {
+			t.offered = &view{draft: unknownDraft, etag: sent.Etag}
+		}
+	}
 }
 
 // Pull asks for an Update.
@@ -184,39 +218,11 @@ func (t *Tab) splice(splices []Splice) error {
 	return nil
 }
 
-// withPrivate adds the private changes of dom to text. They lose every conflict.
-func (t *Tab) withPrivate(dom, text []byte) ([]byte, error) {
-	if t.beforePrivate == nil {
-		return text, nil
-	}
-	result, conflicts, err := merged(t.beforePrivate, dom, text)
-	if len(conflicts) == 0 {
-		return result, err
-	}
-	// The other way round text wins, but its formatting has to be brought back.
-	if result, _, err = merged(t.beforePrivate, text, dom); err == nil {
-		result, _, err = merged(text, result, text)
-	}
-	return result, err
-}
-
-// share merges the tab's changes since the base into the draft, and its private ones along with them.
+// share merges the tab's changes since the base into the draft.
 func (t *Tab) share(c change) error {
 	d := t.d
 	c.text, c.typed = State{Text: t.dom}, true
 	inStep := t.shown.draft == d.draft.number
-	withPrivate, err := t.withPrivate(c.base, d.draft.text)
-	if err != nil {
-		return err
-	}
-	t.beforePrivate = nil
-	if !bytes.Equal(withPrivate, d.draft.text) {
-		d.setDraft(withPrivate, false)
-		d.draft.rendered = true
-		for tab := range d.audience.tabs {
-			tab.yieldRendering()
-		}
-	}
 	if _, err := d.apply(c); err != nil {
 		return err
 	}
@@ -224,14 +230,6 @@ func (t *Tab) share(c change) error {
 		t.shown.draft = d.draft.number
 	}
 	return nil
-}
-
-// yieldRendering gives up what the tab's scripts did on load. Every tab runs the same scripts, so
-// once the draft has one tab's rendering, keeping another's would double it.
-func (t *Tab) yieldRendering() {
-	if t.beforePrivate != nil && !t.viewer {
-		t.beforePrivate, t.shown.draft = nil, unknownDraft
-	}
 }
 
 // SaveMode says who wants a tab's save.
@@ -264,11 +262,6 @@ func (t *Tab) Save(mode SaveMode) (saved TabSaved, err error) {
 		t.pulled = true
 		d.look()
 		before := d.file.Etag
-		if t.beforePrivate != nil {
-			if err := t.share(change{base: t.dom, intent: Unsaved}); err != nil {
-				return err
-			}
-		}
 		if mode == SaveAgain {
 			if err := d.recreate(); err != nil {
 				return err

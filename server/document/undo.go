@@ -137,6 +137,9 @@ type Undone struct {
 	Changes       []passage.Quote
 	// Left quotes what could not be taken back, because it has been changed since.
 	Left []string
+	// Files are the changes to the files that the page loads, and FilesLeft says why any stays.
+	Files     []history.FileChange
+	FilesLeft []error
 }
 
 // Undo takes back an action and keeps all other changes since. It fails if it can take back nothing.
@@ -160,7 +163,9 @@ func (d *Document) Undo(u Undoing) (undone Undone, err error) {
 			return err
 		}
 		by := history.Version{Who: whoUndo, Command: last.Command, Request: last.Request, Text: undone.Action.Next()}
-		if len(undone.Left) > 0 {
+		undone.Files, undone.FilesLeft = d.loaded.TakeBack(filesOf(versions), by, false)
+		by.Files = undone.Files
+		if len(undone.Left)+len(undone.FilesLeft) > 0 {
 			by.Text = partOf + by.Text
 		}
 		ends := func(c choice) bool { return c.Request == last.Request }
@@ -214,11 +219,14 @@ func (d *Document) planUndo(u *Undone, versions []history.Version) error {
 	}
 	changes := passage.Between(u.Before, u.After)
 	u.Changes = passage.Quotes(u.Before, changes, mostUndoQuotes)
+	u.Files, u.FilesLeft = d.loaded.TakeBack(filesOf(versions), history.Version{}, true)
 	switch {
-	case len(changes) > 0 || d.onDisk.condition != whole || len(offered) > 0 && len(u.Left) == 0:
+	case len(changes) > 0 || len(u.Files) > 0 || d.onDisk.condition != whole || len(offered) > 0 && len(u.Left) == 0:
 		return nil
 	case len(u.Left) > 0:
 		return fmt.Errorf("nothing of %s could be taken back: %s", u.Action.Next(), changedSince(u.Left))
+	case len(u.FilesLeft) > 0:
+		return fmt.Errorf("nothing of %s could be taken back: %w", u.Action.Next(), u.FilesLeft[0])
 	}
 	return fmt.Errorf("nothing of %s is left in the page, so there is nothing to take back", u.Action.Next())
 }

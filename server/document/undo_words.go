@@ -28,6 +28,8 @@ func (u Undone) Message(preview bool) string {
 	message := verb + " " + u.Action.Name + "."
 	if len(u.Left) > 0 {
 		message = fmt.Sprintf("%s %s only in part: %s.", verb, u.Action.Name, changedSince(u.Left))
+	} else if len(u.FilesLeft) > 0 {
+		message = verb + " " + u.Action.Name + " only in part."
 	}
 	var removed, added []string
 	for _, change := range u.Changes {
@@ -41,7 +43,7 @@ func (u Undone) Message(preview bool) string {
 	if list := listed(added); list != "" {
 		message += " " + back + " " + list + "."
 	}
-	return message
+	return message + u.aboutFiles(preview)
 }
 
 func changedSince(left []string) string {

@@ -1,8 +1,10 @@
 package document
 
 import (
+	"bytes"
 	"fmt"
 
+	"htmlclay/server/markup"
 	"htmlclay/server/merge"
 )
 
@@ -11,6 +13,12 @@ type Update struct {
 	// At counts the tab's messages that Ops take into account. The tab drops an update for an older count.
 	At  int        `json:"at"`
 	Ops []merge.Op `json:"ops,omitempty"`
+	// Corrects says that Ops only take rendering out of what the tab reports, and leave the page as it is.
+	Corrects bool `json:"corrects,omitempty"`
+	// Recopy asks for the DOM as it is, rendering and all, in an Incidental edit.
+	Recopy bool `json:"recopy,omitempty"`
+	// Reload says that the file has a change which no Ops can show.
+	Reload bool `json:"reload,omitempty"`
 	// FromDisk tells a change of the file from another tab's typing.
 	FromDisk bool `json:"fromDisk,omitempty"`
 	// Run and Revision name this state of the draft. The tab hands them back when it joins again.
@@ -23,13 +31,13 @@ type Update struct {
 // unknownDraft is the number of no draft, so a tab that shows it is sent the whole difference.
 const unknownDraft = -1
 
-// view is a state of the document that a tab shows, apart from its private changes.
+// view is a state of the document that a tab shows.
 type view struct {
 	// draft is the draft's number, and etag the file's at the time.
 	draft int64
 	etag  string
-	// text is only kept for a tab with private changes.
-	text []byte
+	// corrects marks the offer of a correction, which shows nothing new.
+	corrects bool
 }
 
 func (t *Tab) isOwedUpdate(revision int64) bool {
@@ -56,6 +64,20 @@ func (t *Tab) Next() (update *Update, revision int64, err error) {
 
 func (t *Tab) offer(update *Update) (err error) {
 	d := t.d
+	if t.recopies {
+		update.Recopy, update.Base, t.pulled = true, "", false
+		return nil
+	}
+	if t.corrected != nil {
+		if update.Ops, err = t.opsToward(t.corrected); len(update.Ops) > 0 {
+			update.Corrects, update.Base, t.offered = true, "", &view{corrects: true}
+			return nil
+		}
+		t.corrected, t.pulled = nil, true
+		if err != nil {
+			return err
+		}
+	}
 	next, target := view{draft: d.draft.number, etag: d.file.Etag}, d.draft.text
 	inStep := t.shown.draft == next.draft
 	if t.viewer {
@@ -66,10 +88,9 @@ func (t *Tab) offer(update *Update) (err error) {
 		return nil
 	}
 	update.FromDisk = t.shown.etag != next.etag
-	if t.beforePrivate != nil {
-		next.text = target
-	}
 	if !inStep {
+		update.Reload = !bytes.Equal(markup.ShadowRoots(target), t.shadows)
+		t.behind = t.behind || update.Reload
 		if update.Ops, err = t.opsToward(target); err != nil {
 			return err
 		}
@@ -82,17 +103,14 @@ func (t *Tab) offer(update *Update) (err error) {
 	return nil
 }
 
-func (t *Tab) opsToward(target []byte) (ops []merge.Op, err error) {
-	if target, err = t.withPrivate(t.dom, target); err != nil {
-		return nil, err
-	}
+func (t *Tab) opsToward(target []byte) ([]merge.Op, error) {
 	MakeRoom(len(t.dom))
 	return merge.Patch(t.dom, target)
 }
 
 func (t *Tab) show(v view) {
-	if t.beforePrivate != nil && v.text != nil {
-		t.beforePrivate = v.text
+	if t.behind {
+		v.etag = t.shown.etag
 	}
-	t.shown, t.pulled = view{draft: v.draft, etag: v.etag}, false
+	t.shown, t.pulled = v, false
 }

@@ -38,6 +38,15 @@ type Version struct {
 	Text    string `json:"text,omitempty"`
 	// Found marks a write that was found at a start, and may be a save that a crash kept out of history.
 	Found bool `json:"found,omitempty"`
+	// Files are what the same request or undo did to the files that the page loads.
+	Files []FileChange `json:"files,omitempty"`
+}
+
+// FileChange names two states in the history of another file, by their etags. A missing file has none.
+type FileChange struct {
+	Path   string `json:"path"`
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
 }
 
 // Entry is a version to append.

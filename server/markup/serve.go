@@ -28,7 +28,8 @@ type edit struct {
 // Prepare returns the page as it is served, in pieces that alias text. The root
 // tag gets the token and the etag, unless they are empty, and a tag that loads
 // ClayJS is followed by one for the bundled runtime. Stale copies of both go.
-func Prepare(text []byte, token, etag string) net.Buffers {
+// Any first scripts come before the page's own.
+func Prepare(text []byte, token, etag string, firstScripts ...Script) net.Buffers {
 	var added strings.Builder
 	for i, value := range []string{token, token, etag} {
 		if value != "" {
@@ -38,6 +39,9 @@ func Prepare(text []byte, token, etag string) net.Buffers {
 	var edits []edit
 	if added.String() != "" {
 		edits = append(edits, addToRoot(text, added.String()))
+	}
+	for _, first := range firstScripts {
+		edits = append(edits, addFirstScript(text, first))
 	}
 	edits = append(edits, addStandIn(text)...)
 	edits = append(edits, removeRootAttributes(text)...)
@@ -79,11 +83,11 @@ func placeInBody(text []byte) int {
 	return unfinishedAt(text, t)
 }
 
-// Strip removes what Prepare and WithBanner added, also after a browser has
+// Strip removes what Prepare, WithBanner and the runtime added, also after a browser has
 // serialised it. Only a root tag that Prepare had to add stays, as a bare <html>.
 // With nothing to remove, it returns text itself.
 func Strip(text []byte) []byte {
-	edits := slices.Concat(removeRootAttributes(text), removeStandIns(text), removeBanners(text))
+	edits := slices.Concat(removeRootAttributes(text), removeStandIns(text), removeBanners(text), removeRuntimeMarks(text))
 	if len(edits) == 0 {
 		return text
 	}

@@ -8,7 +8,7 @@ import (
 
 // Span is a stretch of a diff.
 type Span struct {
-	Kind string `json:"kind"` // "same", "removed" or "added"
+	Kind string `json:"kind"` // "same", "removed" or "added"; or "file", the name of another file whose spans follow
 	Text string `json:"text"`
 }
 

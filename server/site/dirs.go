@@ -110,9 +110,9 @@ func (d Dirs) Servable(path string) error {
 	return nil
 }
 
-// IsDocument reports whether the name has the extension of a page that can save itself.
+// IsDocument reports whether the name has the extension of a page.
 func IsDocument(name string) bool {
-	return IsClay(name) || strings.EqualFold(filepath.Ext(name), ".html")
+	return IsClay(name) || strings.EqualFold(filepath.Ext(name), ".html") || strings.EqualFold(filepath.Ext(name), ".htm")
 }
 
 // IsClay reports whether the name ends in .htmlclay.

@@ -21,7 +21,7 @@ type File struct {
 	Anchor string `json:"anchor"`
 	// Key signs the file's tokens, so they last until it is closed.
 	Key string `json:"key"`
-	// ByTrust is set when a link into a trusted folder opened the file, not the user.
+	// ByTrust is set when a link into a trusted or opened folder opened the file, not the user.
 	ByTrust bool `json:"byTrust,omitempty"`
 }
 
@@ -167,9 +167,16 @@ func without(paths []string, path string) []string {
 	return slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return p == path })
 }
 
+// Place returns where a file that is not open would be served.
+func (r *Registry) Place(path string) File {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return File{Path: path, Anchor: r.anchorOf(path)}
+}
+
 func (r *Registry) anchorOf(path string) string {
-	if trusted := r.trustedAround(path); trusted != "" {
-		return trusted
+	if shared := r.sharedAround(path); shared != "" {
+		return shared
 	}
 	if folder := filepath.Dir(path); folder != r.Home {
 		return folder
@@ -211,13 +218,13 @@ func (r *Registry) Slug(anchor string) string {
 	return r.config.SiteSlugs[anchor]
 }
 
-// Anchor finds what a hostname serves. It is live while it has an open file or is trusted.
+// Anchor finds what a hostname serves. It is live while it has an open file or is in a trusted or opened folder.
 func (r *Registry) Anchor(slug string) (anchor string, live bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for anchor, name := range r.config.SiteSlugs {
 		if name == slug {
-			return anchor, r.trustedAround(anchor) != "" ||
+			return anchor, r.sharedAround(anchor) != "" ||
 				slices.ContainsFunc(r.open.Files, func(f File) bool { return f.Anchor == anchor })
 		}
 	}

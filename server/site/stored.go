@@ -30,9 +30,10 @@ const openFilesFormat = 1
 
 // openFiles is open-files.json.
 type openFiles struct {
-	Format int      `json:"format"`
-	Files  []File   `json:"files"`
-	Recent []string `json:"recent"`
+	Format  int      `json:"format"`
+	Files   []File   `json:"files"`
+	Recent  []string `json:"recent"`
+	Folders []string `json:"folders"`
 }
 
 // load reads a JSON file. One that can't be parsed is renamed, and the problem says where to.

@@ -49,7 +49,7 @@ func (r *Registry) Untrust(folder string) ([]File, error) {
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(r.open.Files), func(f File) bool {
-		return !f.ByTrust || r.trustedAround(f.Anchor) != ""
+		return !f.ByTrust || r.sharedAround(f.Anchor) != ""
 	}), nil
 }
 

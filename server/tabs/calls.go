@@ -21,6 +21,8 @@ type tabMessage struct {
 	Splices []document.Splice  `json:"splices"`
 	Intent  document.Intent    `json:"intent"`
 	Partly  bool               `json:"partly"`
+	Behind  bool               `json:"behind"`
+	Loads   []load             `json:"loads"`
 	Mode    document.SaveMode  `json:"mode"`
 	Request string             `json:"request"`
 	Only    document.Direction `json:"only"`
@@ -46,7 +48,12 @@ func (k *socket) listen(ctx context.Context) error {
 		case "edit":
 			err = k.tab.Edit(message.Splices, message.Intent)
 		case "applied":
-			err = k.tab.Applied(message.Splices, message.Partly)
+			if message.Behind {
+				err = k.tab.FallBehind()
+			}
+			err = errors.Join(err, k.tab.Applied(message.Splices, message.Partly))
+		case "loads":
+			k.followLoads(ctx, message.Loads)
 		default:
 			result := k.call(message)
 			k.send(ctx, object{"type": "reply", "call": message.Call, "result": result, "revision": k.update(ctx)})

@@ -54,6 +54,8 @@ type socket struct {
 	file      *workspace.File
 	tab       *document.Tab
 	viewer    bool
+	// loads ends the watch of each file that the page has loaded, by the path of its address.
+	loads map[string]func()
 	// updating keeps updates in the order in which they were made.
 	updating sync.Mutex
 }
@@ -72,7 +74,7 @@ func Serve(ctx context.Context, conn *websocket.Conn, w *workspace.Workspace, fi
 	}
 	f, ticket := find(greeting.Token, greeting.Page)
 	greeting.Tab, greeting.Viewer = ticket.Tab, greeting.Viewer || greeting.Token == ""
-	k := &socket{workspace: w, conn: conn, file: f, viewer: greeting.Viewer}
+	k := &socket{workspace: w, conn: conn, file: f, viewer: greeting.Viewer, loads: map[string]func(){}}
 	conn.SetReadLimit(maxSocketMessage)
 	switch {
 	case f == nil && ticket.Path != "":
@@ -127,6 +129,7 @@ func (k *socket) run(ctx context.Context, greeting hello) error {
 	}
 	defer tab.Leave()
 	k.tab = tab
+	defer k.dropLoads()
 	frames := k.workspace.Hub.Follow(f.Path, greeting.Follow, greeting.After)
 	defer frames.Close()
 

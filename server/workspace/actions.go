@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"htmlclay/server/control"
@@ -28,6 +29,9 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 	name := filepath.Base(path)
 	switch action.Verb {
 	case control.Open:
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return w.openFolder(path)
+		}
 		f, err := w.Open(path, false)
 		if err != nil {
 			return control.Result{}, err
@@ -47,7 +51,7 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 	case control.Login:
 		return w.setStartAtLogin(action.On)
 	case control.Close:
-		return said("Closed %s.", name), w.close(path)
+		return said("Closed %s.", name), w.closePath(path)
 	case control.Cancel:
 		return w.cancel(path, action.Request)
 	case control.Detach:

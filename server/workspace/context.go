@@ -2,10 +2,7 @@ package workspace
 
 import (
 	"errors"
-	"net/url"
-	"slices"
 
-	"htmlclay/server/markup"
 	"htmlclay/server/target"
 	"htmlclay/wire"
 )
@@ -55,26 +52,10 @@ func (f *File) Locate(paths [][]target.Step) ([]target.Place, error) {
 }
 
 // loadedFiles lists the resolved paths of the files that the page loads.
-func (f *File) loadedFiles() (paths []string) {
+func (f *File) loadedFiles() []string {
 	state, err := f.Document.Current()
 	if err != nil {
 		return nil
 	}
-	sites := f.workspace.Sites
-	page, _ := url.Parse(sites.URLPath(f.Path)) // it is escaped
-	for _, address := range markup.Addresses(state.Text) {
-		loaded, err := page.Parse(address)
-		if err != nil || loaded.IsAbs() || loaded.Host != "" {
-			continue
-		}
-		path, err := sites.Locate(loaded.Path)
-		if err == nil {
-			path, err = sites.Reach(f.Anchor, path)
-		}
-		if err == nil {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return f.loaded.Paths(state.Text)
 }

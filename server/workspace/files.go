@@ -15,6 +15,7 @@ import (
 
 	"htmlclay/server/compat"
 	"htmlclay/server/document"
+	"htmlclay/server/loaded"
 	"htmlclay/server/site"
 	"htmlclay/wire/hub"
 )
@@ -31,6 +32,7 @@ type File struct {
 	Clients  *compat.Clients
 
 	workspace *Workspace
+	loaded    *loaded.Files
 	unwatch   func()
 	// resumed tells the hub of the requests that were open when the app last stopped.
 	resumed func() error
@@ -46,8 +48,8 @@ type File struct {
 
 // adopt starts to watch a registered file.
 func (w *Workspace) adopt(registered site.File, resumes bool) *File {
-	f := &File{File: registered, workspace: w, dismissed: make(chan struct{})}
-	f.Document = document.New(document.Options{Path: f.Path, Store: w.store, Listener: f, Resumes: resumes})
+	f := &File{File: registered, workspace: w, loaded: w.loadedBy(registered), dismissed: make(chan struct{})}
+	f.Document = document.New(document.Options{Path: f.Path, Store: w.store, Listener: f, Loaded: f.loaded, Resumes: resumes})
 	f.Clients = compat.New(filepath.Base(f.Path), f.Document)
 	f.unwatch = w.watcher.Add(f.Path, f.Document.Notice)
 	f.resumed = sync.OnceValue(func() error {

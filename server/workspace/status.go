@@ -21,6 +21,7 @@ func (w *Workspace) Status() control.Status {
 		PID:           os.Getpid(),
 		HomeURL:       w.HomeURL(),
 		Files:         []control.File{},
+		Folders:       w.folders(),
 		Recent:        w.Sites.Recent(),
 		Trusted:       w.Sites.Trusted(),
 		Problems:      append([]string{}, w.Problems...),

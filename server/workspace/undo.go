@@ -21,7 +21,7 @@ func (w *Workspace) withDocument(path string, use func(*document.Document) error
 		if _, err := w.Sites.Document(path); err != nil {
 			return err
 		}
-		owner := document.New(document.Options{Path: path, Store: w.store, Listener: unheard{}})
+		owner := document.New(document.Options{Path: path, Store: w.store, Listener: unheard{}, Loaded: w.loadedBy(w.Sites.Place(path))})
 		return errors.Join(use(owner), owner.Close(document.Closed))
 	})
 }
@@ -37,7 +37,7 @@ func (w *Workspace) undo(path string, action control.Action) (result control.Res
 		undone, err := d.Undo(document.Undoing{ID: action.Request, Direction: document.Direction(action.Only), Preview: action.Preview})
 		result.Message = undone.Message(action.Preview)
 		if action.Preview {
-			result.Diff = merge.Diff(undone.Before, undone.After)
+			result.Diff = append(merge.Diff(undone.Before, undone.After), w.diffOfFiles(path, undone.Files)...)
 		}
 		return err
 	})

@@ -82,5 +82,5 @@ func (w *Workspace) Diff(path string, from, to int) ([]merge.Span, error) {
 	}
 	beforeText, _ := markup.Decode(before)
 	afterText, _ := markup.Decode(after)
-	return merge.Diff(beforeText, afterText), nil
+	return append(merge.Diff(beforeText, afterText), w.filesDiff(path, from, to)...), nil
 }

@@ -45,9 +45,10 @@ type Workspace struct {
 	Agents *agent.Agents
 	Inbox  *inbox.Inbox
 
-	store   *history.Store
-	watcher *watch.Watcher
-	changed wake.Signal
+	store    *history.Store
+	watcher  *watch.Watcher
+	listings listings
+	changed  wake.Signal
 	// running counts the goroutines that outlive the call which started them.
 	running sync.WaitGroup
 

@@ -7,6 +7,7 @@ export interface Status {
   version: string;
   pid: number;
   files: OpenFile[] | null;
+  folders: Folder[];
   recent: string[] | null;
   trusted: string[] | null;
   agents: ChosenAgent[];
@@ -39,6 +40,12 @@ export interface Question {
   id: string;
   text: string;
   detail: string;
+}
+
+export interface Folder {
+  path: string;
+  pages: { name: string; url: string }[];
+  hasMore?: boolean;
 }
 
 export interface OpenFile {
@@ -75,7 +82,7 @@ export interface Version {
 }
 
 export interface Span {
-  kind: "same" | "removed" | "added";
+  kind: "same" | "removed" | "added" | "file";
   text: string;
 }
 

@@ -4,10 +4,10 @@ import type { Span } from "./api";
 import { count } from "./format";
 
 /** How many characters stay in sight at each end of a fold. */
-const KEPT = { same: 200, added: 5000, removed: 5000 };
+const KEPT = { same: 200, added: 5000, removed: 5000, file: 5000 };
 const UNFOLDED_AT_ONCE = 100_000;
 const SPANS_AT_ONCE = 1500;
-const TAGS = { same: "span", added: "ins", removed: "del" } as const;
+const TAGS = { same: "span", added: "ins", removed: "del", file: "h3" } as const;
 
 export function diffView(spans: Span[]): HTMLElement {
   const view = element("div", { className: "diff", role: "region", ariaLabel: "Changes to the source", tabIndex: 0 });

@@ -4,6 +4,7 @@ import {
   type Action,
   act,
   address,
+  type Folder,
   followStatus,
   type InstalledAgent,
   type OpenFile,
@@ -11,12 +12,15 @@ import {
   type Status,
 } from "./api";
 import { actionButton, fileCard } from "./file-card";
+import { folderCard } from "./folder-card";
 import { fileName } from "./format";
 import { byId, keyedList, setText } from "./view";
 
 const itself = (text: string): string => text;
 
 const showFiles = keyedList<OpenFile>(byId("files"), ({ path }) => path, fileCard);
+
+const showFolders = keyedList<Folder>(byId("folders"), ({ path }) => path, folderCard);
 
 const showProblems = keyedList(byId("problems"), itself, (problem) => ({
   root: element("li", { className: "problem" }, problem),
@@ -78,6 +82,8 @@ function show(status: Status | undefined): void {
   login.checked = status.startsAtLogin;
   showProblems(status.problems);
   showFiles(status.files);
+  byId("opened-folders").hidden = status.folders.length === 0;
+  showFolders(status.folders);
   showRecent(status.recent);
   showTrusted(status.trusted);
   showInstalled(status.installed);
@@ -93,7 +99,8 @@ const openFile = (path: string): Promise<Result | undefined> => actAndVisit({ ve
 
 async function actAndVisit(action: Action): Promise<Result | undefined> {
   const result = await act(action);
-  if (result?.url) open(result.url, "_blank", "noopener");
+  // A folder's address is this page.
+  if (result?.url && !result.url.startsWith(`${location.origin}/`)) open(result.url, "_blank", "noopener");
   return result;
 }
 

@@ -1,18 +1,16 @@
 /**
- * The mirror is the page as the app last heard of it: a tree that knows each node's HTML and size.
+ * The mirror is the copy as the app last heard of it: a tree that knows each node's HTML and size.
  * With it a change is reported as a few splices, at a cost that doesn't grow with the page.
  */
 
-import { commonEnds } from "./common-ends";
-import { authoredCopy } from "./frozen";
-import { isFrozen, isUnsaved } from "./regions";
+import { commonEnds } from "../common-ends";
+import { contentOf, own } from "./nodes";
 import {
   byteLength,
   closeTag,
   commentText,
   eatsNewline,
   escapeText,
-  isPersisted,
   isRaw,
   isVoid,
   openTag,
@@ -20,7 +18,7 @@ import {
 } from "./serialize";
 
 const DOCTYPE = "<!DOCTYPE html>";
-const EMPTY_STYLE = ' style=""';
+const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
 
 /** Replaces UTF-8 bytes of the snapshot, counted after the splices before it. */
 export interface Splice {
@@ -48,7 +46,7 @@ export interface Leaf {
 
 export type Twig = Branch | Leaf;
 
-/** Branches whose start tag, and whose list of children, differ from the page. */
+/** Branches whose start tag, and whose list of children, differ from the copy. */
 export class Marks {
   readonly tags = new Set<Branch>();
   readonly contents = new Set<Branch>();
@@ -56,12 +54,6 @@ export class Marks {
   all(): Branch[] {
     return [...this.tags, ...this.contents];
   }
-}
-
-/** The node whose children are saved as the element's. */
-export function contentOf(element: Element): Element | DocumentFragment {
-  if (element instanceof HTMLTemplateElement) return element.content;
-  return isFrozen(element) ? authoredCopy(element) : element;
 }
 
 export function htmlOf(twig: Twig): string {
@@ -73,35 +65,49 @@ export function htmlOf(twig: Twig): string {
 
 export class Mirror {
   readonly root: Branch;
-  private readonly branches = new WeakMap<Node, Branch>();
-  private readonly prepared = new WeakMap<Element, Branch>();
+  readonly #branches = new WeakMap<Node, Branch>();
 
-  /** `watch` is given each template's content, which observers of the document don't see. */
-  constructor(private readonly watch: (content: DocumentFragment) => void) {
-    this.root = this.grow(document.documentElement, undefined);
+  /** Where the copy has changed since the last refresh. */
+  #marks = new Marks();
+  readonly #observer = new MutationObserver((records) => this.#note(records));
+
+  constructor(root: Element) {
+    this.root = this.#grow(root, undefined);
+    this.#observer.observe(root, EVERYTHING);
+  }
+
+  get stale(): Marks {
+    this.#note(this.#observer.takeRecords());
+    return this.#marks;
+  }
+
+  takeStale(): Marks {
+    const marks = this.stale;
+    this.#marks = new Marks();
+    return marks;
+  }
+
+  restoreStale(marks: Marks): void {
+    this.#marks = marks;
+  }
+
+  /** For a mirror that is only read once. */
+  stop(): void {
+    this.#observer.disconnect();
   }
 
   html(): string {
     return DOCTYPE + htmlOf(this.root);
   }
 
-  /** The branch of an element or of a template's content, if it is saved. */
+  /** The branch of an element or of a template's content. */
   branchOf(node: Node | null): Branch | undefined {
-    return node ? this.branches.get(node) : undefined;
+    return node ? this.#branches.get(node) : undefined;
   }
 
-  /** Makes the next refresh of its parent read the node afresh: it was moved, and may have changed unseen. */
-  forget(node: Node): void {
-    this.branches.delete(node);
-  }
-
-  /** Records an element before it enters the page, where custom elements may add to it. */
-  prepare(element: Element): void {
-    this.prepared.set(element, this.grow(element, undefined));
-  }
-
-  /** Rereads what is marked, and returns how the snapshot changed. */
-  refresh(marks: Marks): Splice[] {
+  /** Rereads what is stale, and returns how the snapshot changed. */
+  refresh(): Splice[] {
+    const marks = this.takeStale();
     const affected = new Set<Branch>();
     for (const start of marks.all()) {
       for (let branch: Branch | undefined = start; branch && !affected.has(branch); branch = branch.parent)
@@ -111,11 +117,9 @@ export class Mirror {
     const visit = (branch: Branch, start: number): void => {
       const reread = marks.contents.has(branch);
       const before = branch.children;
-      if (reread) branch.children = this.childrenOf(branch);
+      if (reread) branch.children = this.#childrenOf(branch);
       if (marks.tags.has(branch)) {
-        let open = openTag(branch.element);
-        // A script that sets a style and takes it off again leaves this behind.
-        if (!branch.open.includes(EMPTY_STYLE)) open = open.replace(EMPTY_STYLE, "");
+        const open = openTag(branch.element);
         addSplice(splices, start, branch.open, open);
         branch.open = open;
       }
@@ -148,59 +152,60 @@ export class Mirror {
     return splices;
   }
 
-  private grow(element: Element, parent: Branch | undefined): Branch {
+  #note(records: MutationRecord[]): void {
+    for (const { type, target, addedNodes } of records) {
+      // A node that the mirror doesn't have yet is read with its parent.
+      const branch = this.branchOf(type === "characterData" ? target.parentNode : target);
+      if (branch) this.#marks[type === "attributes" ? "tags" : "contents"].add(branch);
+      for (const node of addedNodes) this.#branches.delete(node);
+    }
+  }
+
+  #grow(element: Element, parent: Branch | undefined): Branch {
     const branch: Branch = { element, parent, open: openTag(element), children: [], size: 0 };
-    branch.children = this.childrenOf(branch);
+    branch.children = this.#childrenOf(branch);
     branch.size = byteLength(branch.open) + byteLength(closeTag(element));
     for (const child of branch.children) branch.size += child.size;
-    this.branches.set(element, branch);
+    this.#branches.set(element, branch);
     if (element instanceof HTMLTemplateElement) {
-      this.branches.set(element.content, branch);
-      this.watch(element.content);
+      this.#branches.set(element.content, branch);
+      this.#observer.observe(element.content, EVERYTHING);
     }
     return branch;
   }
 
-  private childBranch(element: Element, parent: Branch): Branch {
-    const prepared = this.prepared.get(element);
-    if (prepared) {
-      this.prepared.delete(element);
-      prepared.parent = parent;
-      return prepared;
-    }
-    const known = this.branches.get(element);
-    return known?.parent === parent ? known : this.grow(element, parent);
+  #childBranch(element: Element, parent: Branch): Branch {
+    const known = this.#branches.get(element);
+    return known?.parent === parent ? known : this.#grow(element, parent);
   }
 
-  private childrenOf(branch: Branch): Twig[] {
+  #childrenOf(branch: Branch): Twig[] {
     const { element } = branch;
     const children: Twig[] = [];
     if (isVoid(element)) return children;
     const raw = isRaw(element);
     let run: Text[] = [];
-    let text = element instanceof HTMLTextAreaElement && isPersisted(element) ? element.value : undefined;
     const endRun = (): void => {
-      text ??= run.length === 1 ? (run[0] as Text).data : run.map((node) => node.data).join("");
+      let text = run.length === 1 ? (run[0] as Text).data : run.map((node) => node.data).join("");
       if (text) {
         if (raw) text = rawText(element, text);
         const padding = children.length === 0 && text[0] === "\n" && eatsNewline(element) ? "\n" : "";
         children.push(leaf(run, text, raw ? text : padding + escapeText(text)));
       }
       run = [];
-      text = undefined;
     };
-    for (let node = contentOf(element).firstChild; node; node = node.nextSibling) {
-      if (node.nodeType === Node.TEXT_NODE) {
-        run.push(node as Text);
+    for (let node = own(contentOf(element)).firstChild; node; node = own(node).nextSibling) {
+      if (node instanceof Text) {
+        run.push(node);
       } else if (raw) {
         // A parser reads nothing but text here.
-      } else if (node.nodeType === Node.COMMENT_NODE) {
+      } else if (node instanceof Comment) {
         endRun();
-        const data = commentText(node as Comment);
-        children.push(leaf([node as Comment], data, `<!--${data}-->`));
-      } else if (node.nodeType === Node.ELEMENT_NODE && !isUnsaved(node as Element)) {
+        const data = commentText(node);
+        children.push(leaf([node], data, `<!--${data}-->`));
+      } else if (node instanceof Element) {
         endRun();
-        children.push(this.childBranch(node as Element, branch));
+        children.push(this.#childBranch(node, branch));
       }
     }
     endRun();

@@ -1,0 +1,156 @@
+// Real pages that nobody here wrote. CORPUS names a folder whose pages.txt lists them, one path a line.
+// The first folder of each path holds all that the page loads.
+import { once } from "node:events";
+import { cpSync, existsSync, readFileSync, statSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join } from "node:path";
+import type { Page } from "@playwright/test";
+import { caretAfter, expect, test, visit } from "./fixtures.ts";
+
+const corpus = process.env.CORPUS ?? "";
+const names = corpus ? readFileSync(join(corpus, "pages.txt"), "utf8").trim().split("\n") : [];
+const TYPES = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+const NOTE = '<p id="corpus-note" editable style="position:fixed;top:0;left:0;z-index:99999">Note</p>';
+
+/** Collects the page's errors, without what depends on the server. */
+function errorsOf(page: Page) {
+  const errors = new Set<string>();
+  const add = (text: string) =>
+    errors.add(
+      text
+        .replace(/https?:\/\/[\w.]*localhost:\d+/g, "")
+        .replace(/status of \d+.*/, "")
+        .split("\n")[0],
+    );
+  page.on("pageerror", ({ message }) => add(message));
+  page.on(
+    "console",
+    (message) => message.type() === "error" && !/favicon/.test(message.location().url) && add(message.text()),
+  );
+  page.on("dialog", (dialog) => dialog.dismiss());
+  return errors;
+}
+
+/** Resolves with the number of elements once that has stood still for some frames. */
+const settled = (page: Page) =>
+  page.evaluate(async () => {
+    const count = () => document.body.querySelectorAll("*:not(script, #corpus-note)").length;
+    for (let last = count(), still = 0, frames = 0; still < 8 && frames < 60; frames++) {
+      await new Promise(requestAnimationFrame);
+      [still, last] = [count() === last ? still + 1 : 0, count()];
+    }
+    return count();
+  });
+
+async function fromPlainServer(page: Page, name: string) {
+  const server = createServer((request, response) => {
+    const path = join(corpus, decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname));
+    if (!existsSync(path) || !statSync(path).isFile()) return void response.writeHead(404).end();
+    response
+      .writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" })
+      .end(readFileSync(path));
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const errors = errorsOf(page);
+  await page.goto(`http://localhost:${(server.address() as AddressInfo).port}/${name}`);
+  const elements = await settled(page);
+  await page.close();
+  server.close();
+  return { errors: [...errors], elements };
+}
+
+/** The first word of the longest text that is on screen and that the source has once, with what follows it. */
+const proseIn = (page: Page, source: string) =>
+  page.evaluate((source) => {
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    const markup = source.replace(/<script[\s\S]*?<\/script>/gi, "");
+    let best = "";
+    for (let node = walker.nextNode(), looked = 0; node && looked < 400; node = walker.nextNode(), looked++) {
+      const line = (node.textContent ?? "").trim().split("\n")[0];
+      const isProse =
+        node.parentElement?.checkVisibility() &&
+        !node.parentElement.closest("textarea, option, [contenteditable], svg");
+      if (!isProse || line.length <= best.length || !/^\w+ \w/.test(line)) continue;
+      if (source.split(line).length === 2 && markup.includes(line) && !markup.includes(`"${line}`)) {
+        best = line;
+        Object.assign(window, { corpusText: node });
+      }
+    }
+    return best;
+  }, source);
+
+for (const name of names) {
+  test(name, async ({ app, page, context }) => {
+    const expected = await fromPlainServer(await context.newPage(), name);
+    const folder = name.split("/")[0];
+    cpSync(join(corpus, folder), join(app.home, folder), { recursive: true });
+    await app.run("open", "--no-browser", folder);
+    const doc = await app.open(name);
+    const original = doc.read();
+    const withNote = (source: string, more = "") => {
+      const end = source.toLowerCase().lastIndexOf("</body>");
+      return end < 0 ? source + NOTE + more : source.slice(0, end) + NOTE + more + source.slice(end);
+    };
+    const errors = errorsOf(page);
+    const newErrors = () => [...errors].filter((error) => !expected.errors.includes(error));
+
+    await test.step("as a plain page", async () => {
+      await visit(page, doc);
+      expect.soft(await settled(page), "elements").toBe(expected.elements);
+      let loads = 0;
+      page.on("load", () => loads++);
+      const prose = await proseIn(page, original);
+      let source = original;
+      if (prose) {
+        await page.keyboard.press("Control+e");
+        await expect(page.getByRole("switch", { name: "Edit text" })).toBeChecked();
+        await page.evaluate((prose) => {
+          (document.activeElement as HTMLElement).blur();
+          getSelection()?.collapse(corpusText, corpusText.data.indexOf(prose) + prose.indexOf(" "));
+        }, prose);
+        await page.keyboard.type(" typed");
+        source = original.replace(prose, () => prose.replace(" ", " typed "));
+        await expect.poll(() => doc.read() === source, "Edit text changes one word").toBe(true);
+        await page.keyboard.press("Escape");
+        source = original.replace(prose, () => prose.replace(" ", " outsider "));
+      } else {
+        source = withNote(original).replace(">Note<", ">outsider<");
+      }
+      doc.write(source);
+      await expect(page.getByText("outsider").first()).toBeAttached();
+      await settled(page).catch(() => {});
+      console.log(`${name}: ${prose ? "retyped" : "no prose"}, ${loads > 0 ? "reloaded" : "patched"}`);
+      expect(doc.read() === source, "the file is as it was written").toBe(true);
+      expect.soft(newErrors()).toEqual([]);
+    });
+
+    await test.step("with the runtime's tag and autosave", async () => {
+      await page.goto("about:blank");
+      const tagged = withNote(original, '<script src="/_/clay.js?plugins=sync"></script>');
+      let source = /<html/i.test(tagged)
+        ? tagged.replace(/<html/i, "<html autosave")
+        : tagged.replace(/(<!doctype.*?>|^)/i, "$1<html autosave>");
+      await app.run("close", doc.path);
+      await app.open(name, source);
+      for (const word of ["one", "two", "three"]) {
+        await visit(page, doc);
+        expect.soft(await settled(page), "elements").toBe(expected.elements);
+        expect(doc.read() === source, "opening writes nothing").toBe(true);
+        await caretAfter(page, "#corpus-note");
+        await page.keyboard.type(word);
+        await page.keyboard.press("Control+s");
+        await expect.poll(() => doc.read().includes(`${word}</p>`), `${word} is saved`).toBe(true);
+        source = source.replace(/(id="corpus-note".*?)<\/p>/, `$1${word}</p>`);
+        expect(doc.read()).toBe(source);
+      }
+      expect.soft(newErrors()).toEqual([]);
+    });
+  });
+}

@@ -1,0 +1,257 @@
+// Pages that don't name the runtime.
+import type { Page } from "@playwright/test";
+import { asPage } from "./app.ts";
+import { expect, plain, reloadsOf, test, visit } from "./fixtures.ts";
+
+const rows = `<ul id="list"></ul>
+<script type="application/json" id="data">["milk","eggs"]</script>
+<script>
+  for (const name of JSON.parse(data.textContent)) {
+    const row = list.appendChild(document.createElement("li"));
+    row.textContent = name;
+    row.onclick = () => row.classList.toggle("done");
+  }
+</script>`;
+
+async function editText(page: Page) {
+  await page.mouse.move(300, 300);
+  await page.getByRole("switch", { name: "Edit text" }).click();
+}
+
+async function ask(page: Page, words: string) {
+  const panel = page.getByRole("dialog", { name: "Ask" });
+  await panel.getByRole("textbox").fill(words);
+  await expect(panel.getByRole("button", { name: "Send" })).toBeEnabled();
+  await page.keyboard.press("Enter");
+  await expect(panel.locator("article").last()).toContainText("Done");
+}
+
+test("a page has no trace of us, follows its file, and keeps what its scripts made", async ({ app, page }) => {
+  const source = plain(`<h1>Shopping</h1>${rows}<script>window.seen = [document.scripts.length, typeof clay]</script>`);
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  const reloads = reloadsOf(page);
+  expect(await page.evaluate("seen")).toEqual([3, "undefined"]);
+  expect(await page.evaluate("document.documentElement.children.length")).toBe(2);
+  expect((await asPage(doc.url)).body).not.toContain("htmlclay.recording");
+  await page.getByText("milk").click();
+  doc.replace("<h1>Shopping</h1>", "<h1>Market</h1><p>For Friday</p>");
+  await expect(page.locator("h1 + p")).toHaveText("For Friday");
+  await page.getByText("eggs").click();
+  await expect(page.locator("li.done")).toHaveText(["milk", "eggs"]);
+  expect(reloads()).toBe(0);
+  expect((await app.history(doc)).map(({ who }) => who)).toEqual(["outside", "opened"]);
+});
+
+test("changed data reloads it, with scroll, focus and fields as they were", async ({ app, page }) => {
+  const late = `<script>setTimeout(() => document.body.append(Object.assign(document.createElement("textarea"), { id: "late" })), 100)</script>`;
+  const form = `<input id="q" oninput="echo.textContent = this.value"><p id="echo"></p><select><option>a<option>b</select><details><summary>More</summary></details>`;
+  const doc = await app.open("n/a.html", plain(`${rows}<div style="height: 3000px"></div>${form}${late}`));
+  await visit(page, doc);
+  await page.locator("#late").fill("second");
+  await page.getByText("More").click();
+  await page.locator("select").press("b");
+  await page.locator("#q").pressSequentially("draft");
+  await page.keyboard.press("ArrowLeft");
+  const top = await page.evaluate("scrollY");
+  doc.replace('"eggs"', '"eggs","rice"');
+  await expect(page.locator("li")).toHaveCount(3);
+  await expect(page.locator("#late")).toHaveValue("second");
+  await expect(page.locator("select")).toHaveValue("b");
+  await expect(page.locator("details")).toHaveAttribute("open");
+  await expect.poll(() => page.evaluate("scrollY")).toBe(top);
+  await expect(page.locator("#echo")).toHaveText("draft");
+  await page.keyboard.type("X");
+  await expect(page.locator("#q")).toHaveValue("drafXt");
+});
+
+test("a reload that would lose a password waits for the person", async ({ app, page }) => {
+  const doc = await app.open("n/a.html", plain(`<input type="password">${rows}`));
+  await visit(page, doc);
+  await page.locator("input").pressSequentially("secret");
+  doc.replace('"eggs"', '"rice"');
+  await expect(page.getByText("would lose something")).toBeVisible();
+  expect(await page.evaluate("JSON.stringify(sessionStorage)")).not.toContain("secret");
+  await page.getByRole("button", { name: "Reload now" }).click();
+  await expect(page.locator("li")).toHaveText(["milk", "rice"]);
+});
+
+const outOfDate = {
+  "highlighted code": [
+    `<pre>let a</pre><script>for (const p of document.querySelectorAll("pre")) p.innerHTML = p.textContent.replace(/\\w+$/, "<b>$&</b>")</script>`,
+    "let a",
+    "let z",
+    "b",
+    "z",
+  ],
+  "a table of contents": [
+    `<nav></nav><h2>Costs</h2><script>document.querySelector("nav").append(document.querySelector("h2").textContent)</script>`,
+    "Costs",
+    "Prices",
+    "nav",
+    "Prices",
+  ],
+  "a new card that scripts number": [
+    `<p class="card">a</p><hr><script>for (const c of document.querySelectorAll(".card")) c.append("!")</script>`,
+    "<hr>",
+    '<p class="card" id="new">b</p><hr>',
+    "#new",
+    "b!",
+  ],
+  "a declarative shadow root": [
+    `<div><template shadowrootmode="open"><i>inside</i></template></div>`,
+    "inside",
+    "within",
+    "i",
+    "within",
+  ],
+};
+for (const [name, [body, from, to, selector, shown]] of Object.entries(outOfDate)) {
+  test(`an edit shows rightly in ${name}`, async ({ app, page }) => {
+    const doc = await app.open("n/a.html", plain(body));
+    await visit(page, doc);
+    doc.replace(from, to);
+    await expect(page.locator(selector)).toHaveText(shown);
+    expect(doc.read()).toBe(plain(body).replace(from, to));
+  });
+}
+
+test("asking saves nothing of the DOM", async ({ app, page }) => {
+  const doc = await app.open("n/a.html", plain(`<h1>a</h1>${rows}`));
+  await app.serve(doc, `sed -i 's/<h1>/&a/' "$HTMLCLAY_WIRE_FILE"`);
+  await visit(page, doc);
+  await page.keyboard.press("Control+j");
+  await ask(page, "once");
+  await ask(page, "twice");
+  await expect(page.locator("h1")).toHaveText("aaa");
+  expect(doc.read()).toBe(plain(`<h1>aaa</h1>${rows}`));
+});
+
+test("Edit text changes the file by the typed words, and says what a script made", async ({ app, page }) => {
+  const highlight = `<script>code.innerHTML = code.textContent.replace(/\\w+/g, "<i>$&</i>")</script>`;
+  const source = plain(`<P class=lead>Fish &amp; chips,
+      <a href='gone.html'>twice</a> a week</P><button onclick="document.title = 'pressed'">Go</button><pre id="code">let a</pre>${highlight}${rows}`);
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await editText(page);
+  await page.getByText("twice").dblclick();
+  await page.keyboard.type("three times");
+  await page.keyboard.press("End");
+  await page.keyboard.type(" or <less>");
+  await page.getByRole("button", { name: "Go" }).click();
+  await page.keyboard.press("End");
+  await page.keyboard.type(" on");
+  await page.locator("i").last().dblclick();
+  await page.keyboard.type("b");
+  const edited = source
+    .replace("twice", "three times")
+    .replace("a week", "a week or &lt;less&gt;")
+    .replace(">Go", ">Go on");
+  await expect.poll(() => doc.read()).toBe(edited.replace("let a", "let b"));
+  await page.keyboard.press("Control+z");
+  await expect.poll(() => doc.read()).toBe(edited);
+  expect(await page.title()).not.toBe("pressed");
+
+  await page.getByText("milk").click();
+  await page.keyboard.type("x");
+  await expect(page.getByText("A script made this text")).toBeVisible();
+  await expect(page.locator("li")).toHaveText(["milk", "eggs"]);
+  await page.getByRole("button", { name: "Ask instead" }).click();
+  await expect(page.getByRole("dialog", { name: "Ask" })).toContainText("milk");
+  expect(doc.read()).toBe(edited);
+});
+
+test("Edit text goes on while a program writes, and takes an input method's text", async ({ app, page, context }) => {
+  const doc = await app.open("n/a.html", plain("<p>One two</p>"));
+  await visit(page, doc);
+  await editText(page);
+  await page.locator("body > p").click();
+  await page.keyboard.type(" three ");
+  await expect.poll(() => doc.read()).toContain("three ");
+  doc.replace("One", "Zero one");
+  await expect(page.locator("body > p")).toContainText("Zero");
+  const ime = await context.newCDPSession(page);
+  await ime.send("Input.imeSetComposition", { text: "し", selectionStart: 1, selectionEnd: 1 });
+  await ime.send("Input.insertText", { text: "四" });
+  await expect.poll(() => doc.read()).toBe(plain("<p>Zero one two three 四</p>"));
+  await expect(page.locator("body > p")).toHaveText("Zero one two three 四");
+});
+
+test("a page under its own policy works, and the policy still binds it", async ({ app, page }) => {
+  const policy = "default-src 'none'; script-src 'nonce-a'; require-trusted-types-for 'script'; trusted-types 'none'";
+  const body = `<p>before</p><script nonce="a">document.title = "allowed"</script><script>document.title = "forbidden"</script>`;
+  const doc = await app.open(
+    "n/a.html",
+    plain(body, `<meta http-equiv="Content-Security-Policy" content="${policy}">`),
+  );
+  await app.serve(doc, `echo '{"redpen":1,"reply":"**Noted**"}'`);
+  const errors: string[] = [];
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  await page.goto(doc.url);
+  const reloads = reloadsOf(page);
+  await page.keyboard.press("Control+j");
+  await ask(page, "hello");
+  await expect(page.locator("strong", { hasText: "Noted" })).toBeVisible();
+  await app.process.stop();
+  doc.replace("<p>before</p>", "<p>after</p><h2>New</h2>");
+  await app.start();
+  await expect(page.locator("body h2")).toHaveText("New");
+  expect([await page.title(), reloads()]).toEqual(["allowed", 0]);
+  expect(errors.filter((error) => !/inline script|WebSocket connection/.test(error))).toEqual([]);
+});
+
+test("a page that saves itself with its own code gets nothing of ours, and nothing twice", async ({ app, page }) => {
+  const code = `add.onclick = function () {
+    list.append(Object.assign(document.createElement("li"), { textContent: "item " + list.children.length }));
+    const root = document.documentElement;
+    fetch("/_/save/" + root.getAttribute("savetoken"), { method: "POST", body: "<!DOCTYPE html>" + new XMLSerializer().serializeToString(root) });
+  }`;
+  const doc = await app.open(
+    "n/a.html",
+    plain(`<h1>a</h1><ul id="list"></ul><button id="add">Add</button><script>${code}</script>`),
+  );
+  await visit(page, doc);
+  const reloads = reloadsOf(page);
+  await page.mouse.move(300, 300);
+  await expect(page.getByRole("switch")).toBeVisible();
+  expect(await page.evaluate("document.documentElement.outerHTML")).not.toContain("<htmlclay");
+  for (const count of [1, 2, 3]) {
+    await page.click("#add");
+    await expect.poll(() => doc.read().match(/<li/g)?.length).toBe(count);
+    doc.replace("<h1>", "<h1>a");
+    await expect(page.locator("h1")).toHaveText("a".repeat(count + 1));
+  }
+  await expect(page.locator("li")).toHaveText(["item 0", "item 1", "item 2"]);
+  expect(doc.read()).not.toMatch(/htmlclay/);
+  expect(reloads()).toBe(0);
+});
+
+test("a page that loses the runtime's tag carries on as a plain one", async ({ app, page }) => {
+  const doc = await app.open("n/a.html", plain('<p>one</p><script src="/_/clay.js?plugins=sync"></script>'));
+  await visit(page, doc);
+  doc.write(plain("<p>two</p>"));
+  await page.waitForFunction(() => !("clay" in window));
+  doc.replace("two", "three");
+  await expect(page.locator("p")).toHaveText("three");
+});
+
+test("an opened folder lists its pages, which share its files and open by links", async ({ app, page, context }) => {
+  app.file("site/style.css", "h1 { color: rgb(1, 2, 3) }");
+  app.file("site/index.html", plain('<a href="topics/a.html">Topic</a>'));
+  const topic = app.file("site/topics/a.html", plain("<h1>One</h1>", '<link rel="stylesheet" href="../style.css">'));
+  await page.goto((await app.run("open", "--no-browser", "site")).trim());
+  await expect(page.getByRole("list", { name: "Pages in site" }).getByRole("link")).toHaveText([
+    "index.html",
+    "topics/a.html",
+  ]);
+  const [tab] = await Promise.all([
+    context.waitForEvent("page"),
+    page.getByRole("link", { name: "index.html" }).click(),
+  ]);
+  await tab.getByText("Topic").click();
+  await expect(tab.locator("h1")).toHaveCSS("color", "rgb(1, 2, 3)");
+  topic.replace("One", "Two");
+  await expect(tab.locator("h1")).toHaveText("Two");
+  await page.getByRole("button", { name: "Close folder" }).click();
+  await expect.poll(async () => (await app.status()).files.filter(({ path }) => path.includes("site"))).toEqual([]);
+});

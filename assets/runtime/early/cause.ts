@@ -1,0 +1,159 @@
+/** Tells who is behind the code that is running: the person, or nobody. It follows an action through timers and fetches. */
+
+import type { Recording } from "./recording";
+
+/** `doubt` is code that nothing is known about, such as a handler of a message or an extension. */
+export type Author = "person" | "rendering" | "doubt";
+
+/** The time of the action that the code answers, or that it answers none. */
+type Cause = number | "rendering" | undefined;
+
+const ACTIONS =
+  "keydown keyup pointerdown pointerup mousedown mouseup touchend click dblclick contextmenu beforeinput input change submit cut paste drop dragend";
+const NO_ACTION =
+  /^(scroll|resize|wheel|(mouse|pointer)(over|out|enter|leave|move)|visibilitychange|storage|DOMContentLoaded|pageshow)/;
+
+/** A loop that an action has started stops being its answer after this long. */
+const LOOP_MS = 5000;
+/** Code of unknown cause counts as an answer for this long after an action. */
+const DOUBT_MS = 3000;
+/** A cause lasts for this many steps of the promises that its callback resolves. */
+const PROMISE_STEPS = 24;
+
+export function followCauses(recording: Recording): void {
+  recording.causes ??= new Causes(() => recording.flush());
+}
+
+export class Causes {
+  /** When the person last did something, or a script last answered that. */
+  actedAt: number | undefined;
+  /** What the running action has written to blocks of data, and to storage that the page read on load. */
+  written: { before: string; after: string }[] = [];
+  #entered: Cause;
+  #entries = 0;
+  #acting = false;
+
+  /** `settle` is called before the author changes. */
+  constructor(private readonly settle: () => void) {
+    const later = setTimeout.bind(window);
+    let hasLoaded = document.readyState === "complete";
+    addEventListener("pageshow", () => {
+      hasLoaded = true;
+    });
+    // Password managers, dictation and the like fake these events.
+    const isOnBehalf = ({ type, target }: Event): boolean =>
+      hasLoaded &&
+      this.#entered === undefined &&
+      (/^(paste|drop)$/.test(type) || (/^(input|change)$/.test(type) && (target as Element).matches?.("[persist]")));
+    const act = (event: Event): void => {
+      if (event.isTrusted ? this.actedAt === undefined && /up$/.test(event.type) : !isOnBehalf(event)) return;
+      settle();
+      if (/^(key|pointer)down$/.test(event.type)) this.written = [];
+      this.actedAt = performance.now();
+      this.#entered = undefined;
+      this.#acting = true;
+      later(() => {
+        this.#acting = false;
+      });
+    };
+    for (const type of ACTIONS.split(" ")) addEventListener(type, act, true);
+    for (const type of ["pointermove", "mousemove"] as const) {
+      addEventListener(type, (event) => event.buttons && act(event), true);
+    }
+    this.#followCallbacks();
+    this.#followPromises();
+    this.#followStorage();
+  }
+
+  get author(): Author {
+    const cause = this.#cause;
+    if (cause !== undefined) return cause === "rendering" ? cause : "person";
+    // An extension's events are not seen here, so with an event it is the page that has been waiting for something.
+    return window.event || performance.now() - (this.actedAt as number) < DOUBT_MS ? "doubt" : "rendering";
+  }
+
+  /** Gives the rest of this task to a cause. */
+  enter(cause: Cause): void {
+    this.settle();
+    this.#entered = cause;
+    const entry = ++this.#entries;
+    const step = (left: number): void => {
+      if (entry !== this.#entries) return;
+      if (left > 0) queueMicrotask(() => step(left - 1));
+      else this.#entered = undefined;
+    };
+    step(PROMISE_STEPS);
+  }
+
+  get #cause(): Cause {
+    if (this.actedAt === undefined) return "rendering";
+    if (this.#entered !== undefined) return this.#entered;
+    const event = window.event;
+    const isLoad = event?.type === "load" && event.target === document;
+    if (event && (isLoad || NO_ACTION.test(event.type)) && !(event as MouseEvent).buttons) return "rendering";
+    return this.#acting ? this.actedAt : undefined;
+  }
+
+  #followCallbacks(): void {
+    for (const name of ["setTimeout", "setInterval", "requestAnimationFrame", "requestIdleCallback"]) {
+      wrap(window, name, (call, [callback, ...rest]) => {
+        if (typeof callback !== "function") return call([callback, ...rest]);
+        const cause = this.#cause ?? (this.author === "doubt" ? performance.now() : "rendering");
+        const askedAt = performance.now();
+        const run = (...values: unknown[]): void => {
+          const at = name === "setInterval" ? performance.now() : askedAt;
+          this.enter(cause !== "rendering" && at - cause < LOOP_MS ? cause : "rendering");
+          callback.apply(window, values);
+        };
+        return call([run, ...rest]);
+      });
+    }
+  }
+
+  #followPromises(): void {
+    const slowCalls: [object | undefined, string][] = [
+      [window, "fetch showOpenFilePicker createImageBitmap"],
+      [Response.prototype, "json text blob arrayBuffer"],
+      [Blob.prototype, "text arrayBuffer"],
+      [window.Clipboard?.prototype, "read readText"],
+    ];
+    for (const [owner, names] of slowCalls) {
+      for (const name of names.split(" ")) {
+        wrap(owner, name, (call, values) => {
+          const isAnswer = this.author !== "rendering";
+          return (call(values) as Promise<unknown>).finally(() => {
+            if (isAnswer) this.actedAt = performance.now();
+            this.enter(isAnswer ? this.actedAt : "rendering");
+          });
+        });
+      }
+    }
+  }
+
+  #followStorage(): void {
+    const readOnLoad = new Set<unknown>();
+    wrap(Storage.prototype, "getItem", (call, values) => {
+      if (this.actedAt === undefined) readOnLoad.add(values[0]);
+      return call(values);
+    });
+    wrap(Storage.prototype, "setItem", (call, [key, value], storage) => {
+      // A copy of the page's markup is a backup, and not what the page is drawn from.
+      if (readOnLoad.has(key) && !String(value).includes("</") && this.author !== "rendering") {
+        this.written.push({ before: (storage as Storage).getItem(key as string) ?? "", after: String(value) });
+      }
+      return call([key, value]);
+    });
+  }
+}
+
+function wrap(
+  owner: object | undefined,
+  name: string,
+  around: (call: (values: unknown[]) => unknown, values: unknown[], self: unknown) => unknown,
+): void {
+  const original = owner && Reflect.get(owner, name);
+  if (!original) return;
+  const apply = (target: () => void, self: unknown, values: unknown[]): unknown =>
+    around((given) => Reflect.apply(target, self, given), values, self);
+  Reflect.set(owner, name, new Proxy(original, { apply }));
+}

@@ -1,0 +1,67 @@
+/** Records each change of the page from its first byte, with its author. That is how the source is told from what scripts made. */
+
+import type { Author, Causes } from "./cause";
+import { collectErrors } from "./errors";
+
+export interface Batch {
+  records: MutationRecord[];
+  /** What looks like the parser's may be a script's after all. The app corrects that. */
+  author: Author | "parser";
+}
+
+const KEY = Symbol.for("htmlclay.recording");
+
+export class Recording {
+  /** What has happened while nobody was listening. */
+  log: Batch[] = [];
+  /** The children that each element had when the recording began. */
+  readonly found = new Map<Node, Node[]>();
+  readonly errors = collectErrors();
+  /** Only a page that saves itself needs to know who is behind its scripts. */
+  causes: Causes | undefined;
+  listener: ((batch: Batch) => void) | undefined;
+  #parsing = document.readyState === "loading";
+  readonly #observer = new MutationObserver((records) => this.#note(records));
+
+  constructor() {
+    for (const element of document.querySelectorAll(":not(form)")) this.found.set(element, [...element.childNodes]);
+    this.watch(document.documentElement);
+    document.addEventListener("readystatechange", () => {
+      if (this.#parsing) this.flush("parser");
+      this.#parsing = false;
+    });
+  }
+
+  watch(node: Node): void {
+    this.#observer.observe(node, {
+      subtree: true,
+      childList: true,
+      attributeOldValue: true,
+      characterDataOldValue: true,
+    });
+  }
+
+  /** Hands on the changes that the observer has not delivered yet. */
+  flush(author?: Batch["author"]): void {
+    this.#note(this.#observer.takeRecords(), author);
+  }
+
+  /** Drops those changes. */
+  skip(): void {
+    this.#observer.takeRecords();
+  }
+
+  #note(records: MutationRecord[], known?: Batch["author"]): void {
+    if (records.length === 0) return;
+    const isParser = this.#parsing && !document.currentScript && !window.event;
+    const batch: Batch = { records, author: known ?? (isParser ? "parser" : (this.causes?.author ?? "rendering")) };
+    if (this.listener) this.listener(batch);
+    else this.log.push(batch);
+  }
+}
+
+/** The page's one recording, which the app starts with a script at the top of the page. */
+export function theRecording(): Recording {
+  if (!(KEY in self)) Object.defineProperty(self, KEY, { value: new Recording() });
+  return Reflect.get(self, KEY);
+}

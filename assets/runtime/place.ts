@@ -1,0 +1,51 @@
+/** Follows where the person has scrolled, and what they have filled in, so that a reload can keep it. */
+
+import { loadPart } from "./parts";
+
+export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
+export const isField = (node: unknown): node is Field =>
+  node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement || node instanceof HTMLSelectElement;
+
+export function isOurs(element: Element): boolean {
+  const root = Node.prototype.getRootNode.call(element);
+  return root instanceof ShadowRoot && root.host.localName.startsWith("htmlclay-");
+}
+
+export class Place {
+  readonly filled = new Set<Field>();
+  readonly scrolled = new Set<Element>();
+  readonly toggled = new Set<Element>();
+  /** A plain page's own editors that the person has typed in since the page last saved itself. */
+  readonly unsaved = new Set<Element>();
+
+  constructor(isPlain: boolean) {
+    const on = (type: string, note: (target: EventTarget | undefined) => void): void =>
+      addEventListener(type, (event) => event.isTrusted && note(event.composedPath()[0]), {
+        capture: true,
+        passive: true,
+      });
+    on("input", (target) => {
+      if (isField(target) && !isOurs(target)) this.filled.add(target);
+      if (isPlain && target instanceof HTMLElement && target.hasAttribute("contenteditable")) this.unsaved.add(target);
+    });
+    on("scroll", (target) => target instanceof Element && this.scrolled.add(target));
+    on("toggle", (target) => target instanceof HTMLDetailsElement && this.toggled.add(target));
+  }
+
+  get key(): string {
+    return `htmlclay:place:${location.pathname}`;
+  }
+
+  /** Returns to where the person was, if this load is a reload of ours. */
+  async restore(): Promise<void> {
+    try {
+      if (!sessionStorage.getItem(this.key)) return;
+      const { restorePlace } = await loadPart("place");
+      if (document.readyState === "complete") restorePlace(this);
+      else addEventListener("pageshow", () => restorePlace(this), { once: true });
+    } catch {
+      // Storage is forbidden, or the app has gone.
+    }
+  }
+}

@@ -1,0 +1,58 @@
+/** The runtime of a plain page, served as /_/plain.js. The source is the truth, and the page never hears of us. */
+
+import { theRecording } from "../early/recording";
+import { Session } from "../session";
+import { allowParsing } from "../source/markup";
+import { Controls } from "./controls";
+import { hideLayersFromCopies } from "./layers";
+import { relayedSockets } from "./relay";
+import { Staleness } from "./staleness";
+
+const PAINT_PATIENCE_MS = 200;
+
+const root = document.documentElement;
+
+// A page with a Content-Security-Policy gets this as a script of its own, before the policy applies.
+const script = document.currentScript as HTMLScriptElement;
+const isGuarded = script.src.endsWith("?guarded");
+script.remove();
+if (isGuarded) allowParsing();
+const openSocket = isGuarded ? relayedSockets() : undefined;
+const recording = theRecording();
+
+const hasOwnRuntime = (): boolean =>
+  ["clay", "hyperclay"].some((name) => Object.hasOwn(window, name) && isRuntime(Reflect.get(window, name)));
+const isRuntime = (value: unknown): boolean =>
+  typeof value === "object" && value !== null && ("ready" in value || "savePage" in value);
+
+const token = root.getAttribute("savetoken") ?? "";
+const isViewed = new URLSearchParams(location.search).get("editmode") === "false" || root.hasAttribute("viewonly");
+const session = new Session({
+  token,
+  etag: root.getAttribute("documentetag") ?? "",
+  isEditMode: token !== "" && !isViewed,
+  live: true,
+  isPlain: true,
+  openSocket,
+  kindOf: (changes) => new Staleness(changes),
+  givesWay: hasOwnRuntime,
+});
+const controls = session.isEditMode ? new Controls(session, hasOwnRuntime) : undefined;
+
+async function start(): Promise<void> {
+  // Copying the page is work, so it waits for the first paint. A hidden tab paints nothing.
+  await new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, document.hidden ? 0 : PAINT_PATIENCE_MS);
+  });
+  if (hasOwnRuntime()) {
+    recording.listener ??= (): void => {};
+    return;
+  }
+  await controls?.resume();
+  session.start();
+  hideLayersFromCopies();
+}
+
+if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
+else void start();

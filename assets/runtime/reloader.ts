@@ -1,0 +1,79 @@
+/** Reloads the page when no patch can make it right, at a moment when that loses nothing. */
+
+import type { Unsubscribe } from "./host";
+import { loadedPart, loadPart } from "./parts";
+import type { Place } from "./place";
+import { showNotice } from "./ui/notice";
+
+/** A reload waits for the person to pause this long, and a moment for more changes. */
+const IDLE_MS = 700;
+const GATHER_MS = 20;
+const RETRY_MS = 100;
+const PATIENCE_MS = 3000;
+
+export class Reloader {
+  /** The page's scripts are not those of the file any more. */
+  outdated = false;
+  #holds = 0;
+  #busyUntil = 0;
+  #refusedSince: number | undefined;
+  #hasExplained = false;
+  #timer: number | undefined;
+
+  /** `isSaved` says that the file has all of the person's work. */
+  constructor(
+    private readonly place: Place,
+    private readonly isSaved: () => boolean,
+  ) {
+    const noteInput = (): void => {
+      this.#busyUntil = performance.now() + IDLE_MS;
+    };
+    for (const type of ["keydown", "pointerdown", "input", "wheel"]) {
+      addEventListener(type, noteInput, { capture: true, passive: true });
+    }
+  }
+
+  /** A reload gets the file, so it only helps once the change is there. */
+  fileChanged(): void {
+    if (this.outdated) this.reloadSoon();
+  }
+
+  hold(): Unsubscribe {
+    let held = true;
+    this.#holds++;
+    return () => {
+      if (held) this.#holds--;
+      held = false;
+    };
+  }
+
+  reloadSoon(delayMs = GATHER_MS): void {
+    this.outdated = true;
+    clearTimeout(this.#timer);
+    loadPart("place").catch(() => {}); // the next attempt tries again
+    this.#timer = setTimeout(() => {
+      const store = loadedPart("place")?.storePlace;
+      const isFree = store && this.#holds === 0 && performance.now() >= this.#busyUntil;
+      if (isFree && this.isSaved() && store(this.place)) return location.reload();
+      if (isFree) this.#explain();
+      this.reloadSoon(RETRY_MS);
+    }, delayMs);
+  }
+
+  #explain(): void {
+    this.#refusedSince ??= performance.now();
+    if (this.#hasExplained || (performance.now() - this.#refusedSince < PATIENCE_MS && !this.isSaved())) return;
+    this.#hasExplained = true;
+    const why = this.isSaved() ? "That would lose something that you have entered." : "It reloads once it is saved.";
+    const reload = (): void => {
+      loadedPart("place")?.storePlace(this.place);
+      location.reload();
+    };
+    showNotice("reload", {
+      tone: "info",
+      sticky: true,
+      text: `This page has changed in a way that needs a reload. ${why}`,
+      actions: [{ label: "Reload now", run: reload }],
+    });
+  }
+}

@@ -1,0 +1,92 @@
+/** The Edit text switch of a plain page. While it is on, the person can retype any text that stands in the source. */
+
+import type { Session } from "../session";
+import { element } from "../ui/dom";
+import { createLayer } from "../ui/layer";
+import { hideNotice, showNotice } from "../ui/notice";
+import { TabStore } from "../wire/tab-store";
+import css from "./retype.css";
+import { Typist } from "./typist";
+
+/** The page's scripts don't hear these while the switch is on, so that a click on a button's label doesn't press it. */
+const SILENCED = "pointerdown pointerup mousedown mouseup click dblclick keydown keyup keypress input paste cut".split(
+  " ",
+);
+
+export function startRetyping(session: Session): void {
+  const store = new TabStore<true>("retype");
+  const control = element(
+    "button",
+    { className: "panel switch", role: "switch", ariaChecked: "false", title: "Ctrl+E", onclick: () => toggle() },
+    "Edit text",
+    element("span", { className: "track" }),
+  );
+  const layer = createLayer("retype", css);
+  layer.append(control);
+  // The ask panel opens over the switch.
+  document.querySelector("htmlclay-ask")?.before(layer.host);
+
+  let listening: AbortController | undefined;
+  const toggle = (): void => {
+    const isOn = !listening;
+    listening?.abort();
+    listening = isOn ? new AbortController() : undefined;
+    control.ariaChecked = String(isOn);
+    store.write(isOn || undefined);
+    // Unlike `contenteditable`, this leaves no mark in the page.
+    document.designMode = isOn ? "on" : "off";
+    hideNotice("retype");
+    if (listening) listen(session, listening.signal, toggle);
+  };
+  if (store.read()) toggle();
+
+  const onKey = (event: KeyboardEvent): void => {
+    const isShortcut =
+      (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key?.toLowerCase() === "e";
+    if (!isShortcut || !isInText(event)) return;
+    event.preventDefault();
+    toggle();
+  };
+  addEventListener("keydown", onKey, true);
+}
+
+/** Fields, the page's own editors and our panels work as ever. */
+function isInText(event: Event): boolean {
+  const isApart = (node: EventTarget): boolean =>
+    node instanceof Element &&
+    (node.localName.startsWith?.("htmlclay-") ||
+      Element.prototype.matches.call(node, "input, textarea, select, [contenteditable]"));
+  return !event.composedPath().some(isApart);
+}
+
+function listen(session: Session, signal: AbortSignal, turnOff: () => void): void {
+  const typist = new Typist(session, (why) => {
+    const ask = (): void => {
+      hideNotice("retype");
+      dispatchEvent(new KeyboardEvent("keydown", { key: "j", ctrlKey: true }));
+    };
+    showNotice("retype", { text: why, tone: "info", actions: [{ label: "Ask instead", run: ask }] });
+  });
+  const on = <E extends Event>(type: string, handle: (event: E) => void): void =>
+    addEventListener(type, (event) => isInText(event) && handle(event as E), {
+      capture: true,
+      signal,
+    });
+
+  on("beforeinput", (event: InputEvent) => typist.input(event));
+  on("compositionstart", () => typist.startComposing());
+  on("compositionend", ({ data }: CompositionEvent) => typist.endComposing(data));
+  on("click", (event: MouseEvent) => {
+    if (!event.isTrusted) return;
+    event.preventDefault();
+    hideNotice("retype");
+    typist.checkCaret();
+  });
+  on("dragstart", (event) => event.preventDefault());
+  on("keydown", (event: KeyboardEvent) => {
+    if (event.key === "Escape" && !event.isComposing) turnOff();
+    else typist.key(event);
+  });
+  for (const type of SILENCED) on(type, (event) => event.isTrusted && event.stopPropagation());
+  signal.addEventListener("abort", () => typist.finish());
+}

@@ -1,0 +1,25 @@
+/** The part of the runtime that saves a page's DOM, less what scripts have rendered. */
+
+import type { Changes, PageKind } from "./changes";
+import { keepChoices } from "./choices";
+import { Keeper } from "./source/keeper";
+import { Work } from "./source/work";
+
+/** Adds the keeping of the person's work to a page that only follows its file. */
+export function withSaving(changes: Changes, following: PageKind): PageKind {
+  const work = new Work(changes);
+  return {
+    take: (records, author) => work.take(records, author),
+    beforeSave: () => work.keepControls(),
+    needsReload: (showing) => {
+      keepChoices(changes.copy, showing.attributes);
+      return following.needsReload(showing);
+    },
+  };
+}
+
+/** Makes the copy the page as it is, rendering and all. */
+export function copyAll(changes: Changes): void {
+  changes.recording.flush();
+  new Keeper(changes.copy).all();
+}

@@ -1,0 +1,107 @@
+/** Writes nodes of the page into the copy. Which of them are the person's work is decided in work.ts. */
+
+import { withoutSwapMark } from "../loads";
+import { isFrozen, isUnsaved } from "../regions";
+import { changedValue, setAttribute, stylesIn } from "./attributes";
+import { type Control, isPersisted, writeState } from "./controls";
+import { type Copy, SERVED_ATTRIBUTES } from "./copy";
+import { childrenOf, contentOf, own, parentOf, remove } from "./nodes";
+import { isOutsidersAttribute, isOutsidersElement, withoutOutsidersStyles } from "./outsiders";
+
+const TAB_ATTRIBUTES = [...SERVED_ATTRIBUTES, "savestatus", "editmode", "pageowner"];
+
+export class Keeper {
+  /** The nodes whose twins have been put in place since this was last cleared. */
+  readonly placed = new Set<Node>();
+
+  constructor(private readonly copy: Copy) {}
+
+  /** Whether the node, with everything in it, stays out of the file unless the file has it already. */
+  isKeptOut(node: Node): boolean {
+    if (!(node instanceof Element))
+      return !(node instanceof Text || node instanceof Comment || node instanceof DocumentFragment);
+    return isUnsaved(node) || isOutsidersElement(node, this.copy.root);
+  }
+
+  isSavedAttribute(element: Element, name: string): boolean {
+    if (element === document.documentElement && TAB_ATTRIBUTES.includes(name)) return false;
+    if (name === "contenteditable") return !own(element).hasAttribute("editable");
+    // No markup opens a dialog as a modal one, so it would come back as another kind.
+    if (name === "open" && element instanceof HTMLDialogElement) return !element.matches(":modal");
+    return !isOutsidersAttribute(name);
+  }
+
+  /** Carries the change of an attribute since it was `before`. */
+  attribute(element: Element, name: string, before: string | null): void {
+    const twin = this.copy.twinOf(element) as Element;
+    const [old, now] = [cleaned(name, before), cleaned(name, own(element).getAttribute(name))];
+    // Setting any property has the browser respell the whole style.
+    if (old === now || (name === "style" && [...stylesIn(old)].join() === [...stylesIn(now)].join())) return;
+    const value = changedValue(name, own(twin).getAttribute(name), old, now);
+    // A script that sets a style and takes it off again leaves an empty one behind.
+    setAttribute(twin, name, name === "style" ? value || null : value);
+  }
+
+  /** Puts the twins of some children where those are in the page. */
+  place(parent: Node, children: Set<Node>): void {
+    const content = contentOf(this.copy.twinOf(parent) as Node);
+    for (const child of childrenOf(parent)) {
+      if (!children.delete(child) || this.isKeptOut(child)) continue;
+      const twin = this.#twinFor(child, false);
+      const previous = this.copy.neighbour(child, "previousSibling", content);
+      const next = previous ? own(previous).nextSibling : this.copy.neighbour(child, "nextSibling", content, children);
+      if (next !== twin) own(content).insertBefore(twin, next ?? null);
+    }
+  }
+
+  /** Makes the copy like the page, rendering and all. */
+  all(): void {
+    this.#twinFor(document.documentElement, true);
+    this.placed.clear();
+  }
+
+  /** A node that is in the file keeps its twin as it is, unless `afresh`. */
+  #twinFor(node: Node, afresh: boolean): Node {
+    const known = this.copy.twinOf(node);
+    this.placed.add(node);
+    // One that has been out of the page may have changed unseen.
+    if (known && own(known).isConnected && (!afresh || this.isKeptOut(node))) return known;
+    const twin = known ?? this.copy.link(node, this.copy.root.ownerDocument.importNode(node));
+    if (twin instanceof CharacterData && twin.data !== node.nodeValue) twin.data = node.nodeValue as string;
+    if (!(node instanceof Element && twin instanceof Element)) return twin;
+    this.#attributes(node, twin, !known);
+    const holdsState = node instanceof HTMLTextAreaElement && isPersisted(node);
+    if (!holdsState && !(known && isFrozen(node))) this.#children(node, twin, afresh);
+    if (isPersisted(node)) writeState(node, twin as Control);
+    return twin;
+  }
+
+  #attributes(element: Element, twin: Element, isNew: boolean): void {
+    for (const name of new Set([...own(twin).getAttributeNames(), ...own(element).getAttributeNames()])) {
+      if (this.isSavedAttribute(element, name)) {
+        setAttribute(twin, name, cleaned(name, own(element).getAttribute(name)));
+      } else if (isNew && !(isOutsidersAttribute(name) && this.copy.root.querySelector(`[${CSS.escape(name)}]`))) {
+        setAttribute(twin, name, null);
+      }
+    }
+  }
+
+  #children(element: Element, twin: Element, afresh: boolean): void {
+    const content = contentOf(twin);
+    const saved = childrenOf(element).filter(
+      (child) => !this.isKeptOut(child) || parentOf(this.copy.twinOf(child) ?? child) === content,
+    );
+    const wanted = new Set(saved.map((child) => this.#twinFor(child, afresh)));
+    for (const child of childrenOf(twin)) if (!wanted.has(child)) remove(child);
+    let next = own(content).firstChild;
+    for (const child of wanted) {
+      while (next && !wanted.has(next)) next = own(next).nextSibling;
+      if (child === next) next = own(child).nextSibling;
+      else own(content).insertBefore(child, next);
+    }
+  }
+}
+
+function cleaned(name: string, value: string | null): string | null {
+  return name === "style" ? withoutOutsidersStyles(value) : value && withoutSwapMark(value);
+}

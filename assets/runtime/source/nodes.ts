@@ -1,0 +1,55 @@
+/** Small tools for nodes of the page and of its copy. */
+
+/** A form's fields hide its properties of the same name, such as `remove` or `attributes`. This sees past them. */
+export function own<T extends Node>(node: T): T {
+  if (!(node instanceof HTMLFormElement)) return node;
+  return new Proxy(node, {
+    get(form: T, key: string | symbol): unknown {
+      const value = Reflect.get(HTMLFormElement.prototype, key, form);
+      return typeof value === "function" ? value.bind(form) : value;
+    },
+  });
+}
+
+/** The node whose children are written as this one's. */
+export const contentOf = (node: Node): Node => (node instanceof HTMLTemplateElement ? node.content : node);
+
+export function childrenOf(node: Node): ChildNode[] {
+  const children: ChildNode[] = [];
+  for (let child = own(contentOf(node)).firstChild; child; child = own(child).nextSibling) children.push(child);
+  return children;
+}
+
+export const parentOf = (node: Node): Node | null => own(node).parentNode;
+export const textOf = (node: Node): string => own(node).textContent ?? "";
+export const remove = (node: Node): void => own(node as ChildNode).remove();
+export const isBlank = (node: Node): boolean => node instanceof Text && node.data.trim() === "";
+
+export function elementAt(node: Node): Element | null {
+  return node instanceof Element ? node : node.parentElement;
+}
+
+export function closest(node: Node, selector: string): Element | null {
+  const element = elementAt(node);
+  return element && own(element).closest(selector);
+}
+
+/** Whether the element, or one inside it, matches. */
+export function holds(node: Node, selector: string): boolean {
+  return node instanceof Element && (own(node).matches(selector) || own(node).querySelector(selector) !== null);
+}
+
+/** Whether the node is in a document, or in a template. */
+export function isAttached(node: Node): boolean {
+  return own(node).isConnected || own(node).getRootNode() instanceof DocumentFragment;
+}
+
+/** The list at a key, which is added if it is missing. */
+export function listAt<K, V>(map: Map<K, V[]>, key: K): V[] {
+  let list = map.get(key);
+  if (!list) {
+    list = [];
+    map.set(key, list);
+  }
+  return list;
+}

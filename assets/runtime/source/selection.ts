@@ -1,0 +1,59 @@
+/** Keeps the caret and the selection through a patch that edits or removes the nodes that they are in. */
+
+import {
+  bearingOf,
+  followWords,
+  holdEmptyLine,
+  isEmptyLine,
+  isFieldFocused,
+  lineOf,
+  type Point,
+  select,
+  selectionEnds,
+} from "../caret";
+import { own } from "./nodes";
+import type { TextEdit } from "./text";
+
+interface End extends Point {
+  isLost: boolean;
+  find: (changed: Element[]) => Point | undefined;
+}
+
+/** Make it before the patch. */
+export class HeldSelection {
+  readonly #ends = (isFieldFocused() ? undefined : selectionEnds())?.map(held) ?? [];
+  readonly #focused = document.activeElement;
+
+  editing(nodes: CharacterData[], edits: TextEdit[]): void {
+    let start = 0;
+    for (const node of nodes) {
+      for (const end of this.#ends) {
+        const at = start + end.offset;
+        end.isLost ||= end.node === node && edits.some(({ from, to }) => from < at && at <= to);
+      }
+      start += node.length;
+    }
+  }
+
+  removing(node: Node): void {
+    for (const end of this.#ends) end.isLost ||= own(node).contains(end.node);
+  }
+
+  restore(changed: Element[]): void {
+    if (!this.#ends.some(({ isLost }) => isLost)) return;
+    const now = selectionEnds();
+    const [anchor, focus] = this.#ends.map(({ isLost, find }, i) => (isLost && find(changed)) || now?.[i]);
+    if (!anchor || !focus) return;
+    if (!this.#focused?.isConnected) {
+      lineOf(anchor.node).closest<HTMLElement>("[contenteditable], [editable]")?.focus({ preventScroll: true });
+    }
+    select(anchor, focus);
+  }
+}
+
+function held(point: Point): End {
+  const line = lineOf(point.node);
+  if (isEmptyLine(line)) return { ...point, isLost: true, find: holdEmptyLine(line) };
+  const bearing = bearingOf(point, line);
+  return { ...point, isLost: false, find: (changed) => followWords(bearing, line, changed) };
+}

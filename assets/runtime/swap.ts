@@ -1,0 +1,109 @@
+/** Has the page load changed stylesheets, images and fonts again, by marking their addresses. */
+
+import { withoutSwapMark } from "./loads";
+
+const ADDRESSES: [selector: string, attribute: string][] = [
+  ["link[rel~=stylesheet], link[rel~=icon], image, use", "href"],
+  ["img, input[type=image], iframe", "src"],
+  ["object", "data"],
+  ["video", "poster"],
+];
+
+type Render = (run: () => void) => void;
+
+/** `versions` holds a number for the path of each changed file. Returns the paths that the page was found to use. */
+export function swapFiles(versions: Map<string, number>, render: Render): Set<string> {
+  const found = new Set<string>();
+  const marked = (address: string, base: string = document.baseURI): string => {
+    const url = URL.parse(address, base);
+    const version = url?.origin === location.origin && !address.startsWith("#") && versions.get(url.pathname);
+    if (!url || !version) return address;
+    found.add(url.pathname);
+    const [file = "", ...fragment] = withoutSwapMark(address).split("#");
+    return [`${file}${file.includes("?") ? "&" : "?"}htmlclay-swap=${version}`, ...fragment].join("#");
+  };
+  const markStyle = (style: CSSStyleDeclaration, base?: string): void => {
+    const text = style.cssText.replace(/url\("(.*?)"\)/g, (_, address) => `url("${marked(address, base)}")`);
+    if (text !== style.cssText) style.cssText = text;
+  };
+  const markRules = (owner: CSSStyleSheet | CSSGroupingRule, base?: string): void => {
+    for (const [i, rule] of [...owner.cssRules].entries()) {
+      if (rule instanceof CSSImportRule) {
+        const address = marked(rule.href, base);
+        if (address === rule.href) {
+          markSheet(rule.styleSheet);
+          continue;
+        }
+        owner.insertRule(
+          rule.cssText.replace(rule.href, () => address),
+          i,
+        );
+        owner.deleteRule(i + 1);
+      }
+      if ("style" in rule) markStyle(rule.style as CSSStyleDeclaration, base);
+      if ("cssRules" in rule) markRules(rule as CSSGroupingRule, base);
+    }
+  };
+  const markSheet = (sheet: CSSStyleSheet | null): void => {
+    // The rules of another origin's sheet can't be read.
+    if (sheet && (!sheet.href || sheet.href.startsWith(`${location.origin}/`)))
+      markRules(sheet, sheet.href ?? undefined);
+  };
+  const markElement = (element: Element, name: string, value: string): void => {
+    if (value === element.getAttribute(name)) return;
+    if (!element.matches("link[rel~=stylesheet]")) element.setAttribute(name, value);
+    else swapSheet(element as HTMLLinkElement, value, render, () => swapFiles(versions, render));
+  };
+  const markRoot = (root: Document | ShadowRoot): void => {
+    for (const [selector, name] of ADDRESSES) {
+      for (const element of root.querySelectorAll(`:is(${selector})[${name}]`)) {
+        markElement(element, name, marked(element.getAttribute(name) as string));
+      }
+    }
+    for (const element of root.querySelectorAll("[srcset]")) {
+      const list = element.getAttribute("srcset") as string;
+      markElement(
+        element,
+        "srcset",
+        list.replace(/[^\s,]+/g, (address) => marked(address)),
+      );
+    }
+    for (const element of root.querySelectorAll<HTMLElement>('[style*="url("]')) markStyle(element.style);
+    for (const sheet of root.styleSheets) markSheet(sheet);
+    for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot instanceof ShadowRoot) markRoot(shadowRoot);
+  };
+  render(() => markRoot(document));
+  return found;
+}
+
+const coming = new WeakMap<HTMLLinkElement, string>();
+
+/** A stand-in shows the new sheet while the link itself loads it, so that the page is never without its styles. */
+function swapSheet(link: HTMLLinkElement, address: string, render: Render, after: () => void): void {
+  if (coming.get(link) === address || link.hasAttribute("data-htmlclay-standin")) return;
+  coming.set(link, address);
+  const standIn = link.cloneNode() as HTMLLinkElement;
+  standIn.removeAttribute("id");
+  standIn.setAttribute("clay", "no-save");
+  standIn.setAttribute("data-htmlclay-standin", "");
+  standIn.href = address;
+  const whenDone = (element: Element, run: () => void): void => {
+    const listening = new AbortController();
+    const done = (): void => {
+      listening.abort();
+      render(run);
+    };
+    for (const type of ["load", "error"]) element.addEventListener(type, done, listening);
+  };
+  whenDone(standIn, () => {
+    if (coming.get(link) !== address || !link.isConnected) return standIn.remove();
+    whenDone(link, () => {
+      standIn.remove();
+      after();
+    });
+    link.setAttribute("href", address);
+  });
+  // A disabled or alternate sheet may never load.
+  if (link.sheet) link.after(standIn);
+  else link.setAttribute("href", address);
+}

@@ -1,0 +1,148 @@
+package markup
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"htmlclay/server/scan"
+)
+
+// Runtime says what keeps a page and its file in step.
+type Runtime int
+
+// The runtimes.
+const (
+	// NoRuntime is a plain page.
+	NoRuntime Runtime = iota
+	// OurRuntime is a page that names /_/clay.js.
+	OurRuntime
+	// OtherRuntime is a page that brings ClayJS or hyperclayjs.
+	OtherRuntime
+)
+
+var (
+	// otherAddress matches where those libraries are, on their own sites, on a CDN or in a copy beside the page.
+	otherAddress = regexp.MustCompile(`(?i)clayjs\.com/|hyperclayjs|(^|/)(hyper)?clay(\.min)?\.js($|[?#])`)
+	// imported matches the addresses that a script's text imports, or that an import map names.
+	imported = regexp.MustCompile("(?:import|from|\"\\s*:)\\s*\\(?\\s*[\"'`]([^\"'`\\s]+\\.m?js[^\"'`\\s]*|[^\"'`\\s]*hyperclayjs[^\"'`\\s]*)")
+)
+
+// RuntimeOf looks at a page's scripts.
+func RuntimeOf(text []byte) Runtime {
+	runtime := NoRuntime
+	if !bytes.Contains(text, []byte("clay")) {
+		return runtime
+	}
+	for t := range tokens(text) {
+		if !t.is(scan.StartTag, "script") || t.nested || !bytes.Contains(text[t.From:t.contentEnd], []byte("clay")) {
+			continue
+		}
+		values := attributeValues(text, t)
+		addresses := []string{strings.TrimSpace(values["src"])}
+		if !strings.Contains(values["type"], "json") {
+			for _, match := range imported.FindAllSubmatch(text[t.To:t.contentEnd], -1) {
+				addresses = append(addresses, string(match[1]))
+			}
+		}
+		for _, address := range addresses {
+			if strings.Contains(address, "/_/clay.js") {
+				runtime = OurRuntime
+			} else if otherAddress.MatchString(address) {
+				return OtherRuntime
+			}
+		}
+	}
+	return runtime
+}
+
+// HasPolicy reports whether the page gives itself a Content-Security-Policy.
+func HasPolicy(text []byte) bool {
+	for t := range tokens(text) {
+		if t.is(scan.StartTag, "body") {
+			break
+		}
+		if t.is(scan.StartTag, "meta") && strings.EqualFold(attributeValues(text, t)["http-equiv"], "content-security-policy") {
+			return true
+		}
+	}
+	return false
+}
+
+// Script is one of ours, given by its address or by its code. Strip removes it again.
+type Script struct{ Address, Code string }
+
+// addFirstScript puts a script before all of the page's own, at a place where it changes nothing about how the rest is parsed.
+func addFirstScript(text []byte, first Script) edit {
+	element := "<script " + standInMarker
+	if first.Address != "" {
+		element += ` src="` + first.Address + `"`
+	}
+	element += ">" + first.Code + "</script>"
+	at := scan.LeadingSpace(text)
+	for t := range tokens(text) {
+		if t.From == at && t.is(scan.StartTag, "head") {
+			return edit{t.To, t.To, element}
+		}
+		if t.From != at || t.Unfinished || t.isTag() && !t.is(scan.StartTag, "html") {
+			break
+		}
+		at = t.To + scan.LeadingSpace(text[t.To:])
+	}
+	return edit{at, at, element}
+}
+
+const (
+	layerPrefix = "htmlclay-"
+	swapName    = "htmlclay-swap="
+)
+
+var swapMark = regexp.MustCompile(`(\?|&amp;|&)` + swapName + `\d+`)
+
+// removeRuntimeMarks takes out what the runtime leaves in the DOM of a page that saves it with code
+// of its own: the empty hosts of its panels, and its marks on the addresses of swapped files.
+func removeRuntimeMarks(text []byte) (edits []edit) {
+	if !bytes.Contains(text, []byte(layerPrefix)) {
+		return nil
+	}
+	var previous token
+	for t := range tokens(text) {
+		isHost := bytes.HasPrefix(previous.name, []byte(layerPrefix)) && previous.Kind == scan.StartTag && previous.To == t.From
+		if isHost && t.is(scan.EndTag, string(previous.name)) && strings.Contains(attributeValues(text, previous)["clay"], "no-save") {
+			edits = append(edits, edit{start: previous.From, end: t.To})
+		}
+		previous = t
+		if t.Kind != scan.StartTag || !bytes.Contains(text[t.From:t.To], []byte(swapName)) {
+			continue
+		}
+		if _, isStandIn := attributeValues(text, t)[standInMarker]; isStandIn {
+			edits = append(edits, edit{start: t.From, end: t.To})
+		}
+		for _, mark := range swapMark.FindAllIndex(text[t.From:t.To], -1) {
+			edits = append(edits, edit{start: t.From + mark[0], end: t.From + mark[1]})
+		}
+	}
+	return edits
+}
+
+// ShadowRoots returns the source of a page's declarative shadow roots. Only a parser can make those, so no patch can change them.
+func ShadowRoots(text []byte) (source []byte) {
+	const attribute = "shadowrootmode"
+	if !bytes.Contains(text, []byte(attribute)) {
+		return nil
+	}
+	depth, start := 0, 0
+	for t := range tokens(text) {
+		switch {
+		case t.is(scan.StartTag, "template") && depth > 0:
+			depth++
+		case t.is(scan.StartTag, "template") && attributeValues(text, t)[attribute] != "":
+			depth, start = 1, t.From
+		case t.is(scan.EndTag, "template") && depth > 0:
+			if depth--; depth == 0 {
+				source = append(source, text[start:t.To]...)
+			}
+		}
+	}
+	return source
+}
