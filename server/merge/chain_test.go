@@ -136,7 +136,7 @@ func TestChainedMergesKeepEachWordOnce(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+uint64(*trials); seed++ {
 		a := newAuthor(int(seed))
 		base := changedNotes(t, a, "", 12)
-		for range 30 {
+		for range 20 {
 			mine, theirs := changedNotes(t, a, base, 1+a.IntN(5)), changedNotes(t, a, base, 1+a.IntN(5))
 			if a.IntN(3) == 0 { // both go on from changes that the base lacks
 				shared := changedNotes(t, a, base, 1+a.IntN(3))

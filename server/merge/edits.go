@@ -51,6 +51,11 @@ type edit struct {
 func (e *edit) inserts() bool { return e.Old.Len() == 0 }
 func (e *edit) deletes() bool { return e.New.Len() == 0 }
 
+// reorders reports whether an edit is one of several moves among the same siblings.
+func (e *edit) reorders() bool {
+	return e.kind == arrival && !e.link.Rehomed && len(e.content.Arrived) > 1
+}
+
 // allEdits lists all of a side's edits, in the order of the base.
 func (s *side) allEdits() []*edit { return s.top.appendEdits(nil) }
 

@@ -102,6 +102,18 @@ func (c counterpart) withWrappers() span {
 	return outer
 }
 
+// withNewFollowers extends an element over the new ones after it, up to a heading.
+// They belong with it, as a paragraph that was added to a section does.
+func (s *side) withNewFollowers(element span) span {
+	for n := range siblings(s.root.At(element.To-1), true) {
+		if n.Heading() || s.matching.HasOthers(spanOf(n), span{}) || !isBlank(s.root, span{From: element.To, To: n.Pos()}) {
+			break
+		}
+		element.To = n.End()
+	}
+	return element
+}
+
 // boundToParent are the elements that belong in one kind of parent.
 var boundToParent = map[string]bool{
 	"li": true, "dd": true, "dt": true, "option": true, "tr": true, "td": true, "th": true,

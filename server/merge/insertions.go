@@ -37,7 +37,7 @@ func (p *plan) addInsertions(edits []*edit) {
 		} else if place == nil {
 			place = new(p.amongSiblings(pos, in.at.From))
 		}
-		if place.moved && !in.replaces && !in.shared {
+		if place.moved && !in.replaces && !in.shared && (in.at.From == point.pos || place.siblingMoved) {
 			s.at = at(place.pos)
 		}
 		p.addBlock(in.edit, s, place)
@@ -122,6 +122,10 @@ func (p *plan) goAfter(mine, theirs []*edit) bool {
 		return false
 	}
 	theirFirst, theirLast := spell(theirs[0]), spell(theirs[len(theirs)-1])
+	if slices.ContainsFunc(mine, (*edit).reorders) && theirFirst.startsBlock {
+		// What they added stays with the element before it.
+		return !slices.ContainsFunc(theirs, func(e *edit) bool { return e.kind == arrival || e.unpaired || p.theirs.root.At(e.New.From).Heading() })
+	}
 	if myFirst.startsBlock {
 		return !theirFirst.startsBlock && !theirs[0].spacing && theirFirst.depth >= 0
 	}

@@ -94,6 +94,9 @@ type merger struct {
 	clashes []clash
 	claims  []claim
 
+	// rearranges is set if I changed the markup in several places, as a program would.
+	rearranges bool
+
 	// These keep answers that many edits ask for.
 	orphans    map[*tree.Node]bool
 	addedTo    map[*content]bool
@@ -105,9 +108,14 @@ func (m *merger) listEdits() {
 	m.edits, m.moves = m.mine.allEdits(), map[span]*edit{}
 	m.addedTo, m.landmarks, m.theirWords = map[*content]bool{}, map[*edit][]landmark{}, map[span][]placedWord{}
 	m.orphans = map[*tree.Node]bool{}
+	markup := 0
 	for _, e := range m.edits {
+		if e.kind == arrival || e.kind == retagged || e.tags && !e.spacing {
+			markup++
+		}
 		if e.kind == arrival {
 			m.moves[e.link.Old] = e
 		}
 	}
+	m.rearranges = markup > 2
 }

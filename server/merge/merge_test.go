@@ -119,6 +119,7 @@ func TestConflictsKeepMine(t *testing.T) {
 		{"they delete what I edit", "<p>a</p><p>b</p><p>c</p><hr>", "<p>a</p><p>b x</p><p>c</p><hr>", "<hr>", "<p>b x</p><hr>"},
 		{"I delete what they edit", "<p>a</p><hr>", "<hr>", "<p>a x</p><hr>", "<hr>"},
 		{"I delete half of their bold", "<p>a b c d e</p>", "<p>a e</p>", "<p>a b <b>c d e</b></p>", "<p>a e</p>"},
+		{"I delete what they mark", "<p>a</p><p>b</p>", "<p>b</p>", "<p data-done=yes>a</p><p>b</p>", "<p>b</p>"},
 		{"an attribute", "<a href=a>x</a>", `<a href="b">x</a>`, "<a href='c' id=i>x</a>", "<a href='b' id=i>x</a>"},
 		{"a comment", "<p><!--a--></p>", "<p><!--b--></p>", "<p><!--c--></p>", "<p><!--b--></p>"},
 		{"JSON that would break", `<script>{}</script>`, `<script>{"a":1}</script>`, `<script>{"b":2}</script>`, `<script>{"a":1}</script>`},
@@ -135,6 +136,24 @@ func TestLineBreaksAndCommentsBetweenBlocksStayOnce(t *testing.T) {
 		"in a reformatted page", "<p>a</p><br> <!--c--><p>b</p>", "<p>a x</p><br> <!--c--><p>b y</p>",
 		"<p>a</p>\n<br>\n<!--c-->\n<p>b</p>", "<p>a x</p>\n<br>\n<!--c-->\n<p>b y</p>",
 	}})
+}
+
+func TestNewElementsStayWithTheirNeighbours(t *testing.T) {
+	const (
+		sections = "<h2>Cats</h2><p>purr</p><h2>Dogs</h2><p>bark</p><h2>Ants</h2><p>march</p>"
+		added    = "<h2>Cats</h2><p>purr</p><p>nap</p><h2>Dogs</h2><p>bark</p><h2>Ants</h2><p>march</p><p>dig</p>"
+		sorted   = "<h2>Ants</h2><p>march</p><h2>Cats</h2><p>purr</p><h2>Dogs</h2><p>bark</p>"
+		both     = "<h2>Ants</h2><p>march</p><p>dig</p><h2>Cats</h2><p>purr</p><p>nap</p><h2>Dogs</h2><p>bark</p>"
+	)
+	check(t, false, []scenario{
+		{"they sort", sections, added, sorted, both},
+		{"I sort", sections, sorted, added, both},
+		{
+			"they make a table of the list", "<ul><li>Ann</li><li>Bob</li></ul>", "<ul><li>Ann</li><li>Eve</li><li>Bob</li></ul>",
+			"<table><tbody><tr><td>Bob</td></tr><tr><td>Ann</td></tr></tbody></table>",
+			"<table><tbody><tr><td>Bob</td></tr><tr><td>Ann</td></tr><tr><td>Eve</td></tr></tbody></table>",
+		},
+	})
 }
 
 func TestAttributesAndCode(t *testing.T) {
@@ -201,6 +220,43 @@ func TestMovedCards(t *testing.T) {
 		"into each other", "<div id=a></div><div id=b></div>",
 		"<div id=b><div id=a></div></div>", "<div id=a><div id=b></div></div>", "<div id=b><div id=a></div></div>",
 	}})
+}
+
+func TestMyEditFollowsItsItemThroughARewrite(t *testing.T) {
+	each := func(unit string, names ...string) string {
+		var page strings.Builder
+		for _, name := range names {
+			page.WriteString(strings.Replace(unit, "@", name, 1))
+		}
+		return page.String()
+	}
+	const (
+		row     = "<tr><td>@</td><td>Invoice sent</td></tr>"
+		classed = "<tr class=row><td>@</td><td>Invoice sent</td></tr>"
+		day     = "<section><h2>@</h2><p>Nothing planned yet</p></section>"
+		card    = "<div class=card>" + day + "</div>"
+	)
+	paid := strings.NewReplacer("Dune</td><td>Invoice sent", "Dune</td><td>Invoice sent PAID")
+	rows, sorted := "<table>"+each(row, "Dune", "Cyan", "Borg", "Acme"), "<table>"+each(classed, "Acme", "Borg", "Cyan", "Dune")
+	typed := strings.NewReplacer("Mon</h2><p>Nothing", "Mon</h2><p>Still nothing")
+	week := "<main>" + each(day, "Mon", "Tue", "Wed", "Thu", "Fri") + "</main>"
+	cards := "<main>" + each(card, "Fri", "Wed", "Mon", "Thu", "Tue") + "</main>"
+	check(t, false, []scenario{
+		{"sorted rows with a class", rows, paid.Replace(rows), sorted, paid.Replace(sorted)},
+		{"sections in cards", week, typed.Replace(week), cards, typed.Replace(cards)},
+		{
+			"a moved item in a span", each("<li>Send a card to @</li>", "Ann", "Bob", "Eve"), each("<li>Send a card to @</li>", "Ann", "Bob", "Eve soon"),
+			each("<li><span>Send a card to @</span></li>", "Eve", "Ann", "Bob"), each("<li><span>Send a card to @</span></li>", "Eve soon", "Ann", "Bob"),
+		},
+		{
+			"a split inside their wrapper", "<ul><li>one two</li></ul>", "<ul><li>one</li><li>two</li></ul>",
+			"<ul><li><div>one two</div></li></ul>", "<ul><li><div>one</div></li><li><div>two</div></li></ul>",
+		},
+		{
+			"two on one empty line, beside another", "<p><br></p><p><br></p>", "<p>pears</p><p><br></p>", "<p>apples</p><p><br></p>",
+			"<p>apples</p><p>pears</p>",
+		},
+	})
 }
 
 func TestIdenticalRows(t *testing.T) {

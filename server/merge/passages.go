@@ -6,6 +6,7 @@ import (
 
 	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/tree"
+	"htmlclay/server/scan"
 )
 
 // Passage is a byte range of one text, and the source that another version has in its place.
@@ -34,12 +35,15 @@ func Passages(text, other []byte) []Passage {
 // firstToken returns the tag, character reference or word that a source starts with.
 func firstToken(source []byte) []byte {
 	const longestReference = 33
-	switch {
-	case startsTag(source):
-		if end := bytes.IndexAny(source[1:], "<>"); end >= 0 && source[1+end] == '>' {
-			return source[:end+2]
+	switch source[0] {
+	case '<':
+		// A "<" in a script must not be read on to the end, again and again.
+		var tag scan.Token
+		tag.Read(source[:tagReach(source)], 0)
+		if tag.Kind != scan.Text && !tag.Unfinished {
+			return source[:tag.To]
 		}
-	case source[0] == '&':
+	case '&':
 		name, _, found := bytes.Cut(source[1:min(len(source), longestReference)], []byte(";"))
 		if found && !bytes.ContainsAny(name, " \n<&") {
 			return source[:len(name)+2]
@@ -48,8 +52,12 @@ func firstToken(source []byte) []byte {
 	return align.FirstWord(source)
 }
 
-func startsTag(source []byte) bool {
-	return len(source) > 1 && source[0] == '<' && (source[1] == '/' || source[1] == '!' || align.JoinsWord(rune(source[1])))
+// tagReach returns how far the tag that a source starts with is read: up to the next "<".
+func tagReach(source []byte) int {
+	if next := bytes.IndexByte(source[1:], '<'); next >= 0 {
+		return 1 + next
+	}
+	return len(source)
 }
 
 // wholeTokens returns long stretches that two sources share, each of which
@@ -68,7 +76,7 @@ func wholeTokens(a, b []byte) []align.Match {
 		}
 		if m.A+m.Len < len(a) || m.B+m.Len < len(b) {
 			to = bytes.LastIndexAny(same, breaks) + 1
-			if bracket := bytes.LastIndexAny(same, "<>"); bracket >= 0 && same[bracket] == '<' {
+			if bracket := bytes.LastIndexByte(same, '<'); bracket >= 0 && isCutOff(same[bracket:]) {
 				to = bracket
 			}
 		}
@@ -77,6 +85,12 @@ func wholeTokens(a, b []byte) []align.Match {
 		}
 	}
 	return whole
+}
+
+func isCutOff(tag []byte) bool {
+	var t scan.Token
+	t.Read(tag, 0)
+	return t.Unfinished || len(tag) <= len("</")
 }
 
 // wholePhrases joins the changes that only a space or a small word parts.
@@ -126,10 +140,10 @@ func appendUnpaired(unpaired []string, source []byte) []string {
 		}
 		tag := firstToken(source[at:])
 		source = source[at+len(tag):]
-		if len(tag) < len("<b>") || tag[1] == '!' {
+		if len(tag) < len("<b>") || tag[1] == '!' || tag[1] == '?' {
 			continue
 		}
-		name := string(bytes.ToLower(tag[1 : 2+bytes.IndexAny(tag[2:], " \t\r\n/>")]))
+		name := string(bytes.ToLower(tag[1:scan.NameEnd(tag, 2)]))
 		switch last := len(unpaired) - 1; {
 		case tree.IsVoid(name):
 		case last >= 0 && (name == "/"+unpaired[last] || "/"+name == unpaired[last]):

@@ -12,16 +12,14 @@ import (
 // replaced returns a text with each passage replaced by its Other.
 func replaced(t testing.TB, text string, passages []merge.Passage) string {
 	t.Helper()
-	var out strings.Builder
 	done := 0
 	for _, p := range passages {
 		if p.From < done || p.To < p.From || p.To > len(text) {
 			t.Fatalf("the passages %v of %q overlap or are out of order", passages, text)
 		}
-		out.WriteString(text[done:p.From] + string(p.Other))
 		done = p.To
 	}
-	return out.String() + text[done:]
+	return string(merge.Replace([]byte(text), passages))
 }
 
 func allPassages(conflicts []merge.Conflict) (passages []merge.Passage) {
@@ -47,7 +45,7 @@ func TestPassagesAreWholeWordsTagsAndElements(t *testing.T) {
 		"<p>on [Monday|Mondays] at ten</p>",
 		"<p>[Feed the cat|Walk the dog] before you leave for [work|school]</p>",
 		"<p>caf[&eacute;|&egrave;]</p>",
-		"[<a href='a b'>|<a href='a c'>]link</a>",
+		"[<a title='a > b'>|<a title='a > c'>]link</a>",
 		"<ul><li>one</li>[|<li>two</li>]<li>three</li></ul>",
 		"<hr>[<p>one and two</p>|<h2>one and two</h2>]",
 		"<p>a [very long phrase|<b>very long phrase</b>] here</p>",

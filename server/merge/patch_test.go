@@ -130,6 +130,10 @@ func TestPatchesAreSmall(t *testing.T) {
 		{"an insertion", "<ul><li>a</ul>", "<ul><li>n<li>a</ul>", `[{"op":"insert","parent":[1,0],"before":0,"html":"<li>n</li>"}]`},
 		{"a removal", "<p>a<p>b<p>c", "<p>a<p>c", `[{"op":"remove","at":[1,1]}]`},
 		{"a move", "<ul><li id=a>a<li>b</ul><ol></ol>", "<ul><li>b</ul><ol><li id=a>z</ol>", `[{"op":"move","at":[1,0,0],"parent":[1,1],"before":0},{"op":"text","at":[1,0,0,0],"edits":[{"from":0,"to":1,"text":"z"}]}]`},
+		{"removals in a row", "<p>a<p>b<p>c<p>d", "<p>a<p>d", `[{"op":"remove","at":[1,1],"count":2}]`},
+		{"a wrapper", "<hr><p>a</p>", "<hr><div><p>a</p></div>", `[{"op":"insert","name":"held","parent":[1],"before":2,"html":"<div><!--held--></div>","holds":[[1,1]]}]`},
+		{"a wrapper taken off", "<div><p>a</p></div>", "<p>a</p>", `[{"op":"move","at":[1,0,0],"parent":[1],"before":1},{"op":"remove","at":[1,0]}]`},
+		{"a comment like the marker", "<p>a</p>", "<div><!--held--><p>a</p></div>", `[{"op":"insert","name":"held0","parent":[1],"before":1,"html":"<div><!--held--><!--held0--></div>","holds":[[1,0]]}]`},
 		{"after the last text", "a\n", "a<hr>", `[{"op":"text","at":[1,0],"edits":[{"from":1,"to":2,"text":""}]},{"op":"insert","parent":[1],"before":1,"html":"<hr>"}]`},
 	} {
 		t.Run(c.name, func(t *testing.T) {

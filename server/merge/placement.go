@@ -13,6 +13,8 @@ type placement struct {
 	pos int
 	// moved is set if it follows a sibling away from the point that lines up with mine.
 	moved bool
+	// siblingMoved is set if that is more than a matter of what they inserted at the point.
+	siblingMoved bool
 	// sibling is the element of the base that it goes beside, and theirs what they made of that.
 	sibling, theirs *tree.Node
 }
@@ -36,7 +38,7 @@ func (p *plan) beforeSibling(pos, lined int) placement {
 	theirs, _ := p.theirs.counterpartOf(spanOf(place.sibling))
 	adjacent := isBlank(p.base, span{From: pos, To: place.sibling.Pos()})
 	if theirs.moved || adjacent && !isBlank(p.theirs.root, span{From: lined, To: place.theirs.Pos()}) {
-		place.pos, place.moved = theirs.withWrappers().From, true
+		place.pos, place.moved, place.siblingMoved = theirs.withWrappers().From, true, true
 	}
 	return place
 }
@@ -81,10 +83,11 @@ func (place *placement) follow(theirs counterpart, forward, adjacent, spaced boo
 	outer := theirs.withWrappers()
 	parent := root.Around(outer.From, outer.To)
 	parted := !forward && (theirs.moved || adjacent && !isBlank(root, span{From: outer.To, To: place.pos}))
-	if root.Around(place.pos, place.pos).Pos() == parent.Pos() && !parted {
+	sameDepth := root.Around(place.pos, place.pos).Pos() == parent.Pos()
+	if sameDepth && !parted {
 		return
 	}
-	place.moved = true
+	place.moved, place.siblingMoved = true, theirs.moved || !sameDepth
 	if forward {
 		place.pos = outer.From
 		return

@@ -61,6 +61,27 @@ func mergeAttributes(base, mine, theirs *tree.Node) (changed map[string]bool, my
 	return changed, my, disputed
 }
 
+// singlesOut reports whether an element got an attribute that says something
+// about it alone: one that is not for looks, and that its siblings did not get too.
+func singlesOut(before, after *tree.Node) bool {
+	was := before.AttributesByName()
+	for name, a := range after.AttributesByName() {
+		old, had := was[name]
+		if had && old.Value == a.Value || name == "class" || name == "style" || name == "id" {
+			continue
+		}
+		isShared := false
+		for sibling := range likeSiblings(after) {
+			_, has := sibling.AttributesByName()[name]
+			isShared = isShared || has
+		}
+		if had || !isShared {
+			return true
+		}
+	}
+	return false
+}
+
 func describe(attributes map[string]tree.Attribute, name string) string {
 	if a, ok := attributes[name]; ok {
 		return shorten(name + `="` + a.Value + `"`)

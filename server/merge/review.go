@@ -100,7 +100,7 @@ func (c *content) innermostMoved() *content {
 }
 
 // theyAddTo reports whether they added words to an element that I may have made into another.
-// One that keeps any of its words was typed in, such as a row with a new name.
+// Unless I rearranged the page, one that keeps any of its words was typed in, such as a row with a new name.
 func (m *merger) theyAddTo(mine *content) bool {
 	adds, known := m.addedTo[mine]
 	if !known {
@@ -115,7 +115,7 @@ func (m *merger) theyAddTo(mine *content) bool {
 			maps.DeleteFunc(their, func(word string, _ int) bool {
 				return common[word] > 0 || !strings.ContainsFunc(word, unicode.IsLetter)
 			})
-			adds = !had.covers(their) && (mine.link.Doubtful || len(my) > 0 && likeness(had, my) == 0)
+			adds = m.rearranges || !had.covers(their) && (mine.link.Doubtful || len(my) > 0 && likeness(had, my) == 0)
 		}
 		m.addedTo[mine] = adds
 	}
@@ -157,7 +157,18 @@ func (m *merger) clashOfRetag(e *edit) (c clash, found bool) {
 	if mine.SameType(before) || mine.SameType(theirs) {
 		return c, false
 	}
-	return whole, !theirs.SameType(before) || m.theirs.tagAt(endTag(before)) == nil
+	if !theirs.SameType(before) || m.theirs.tagAt(endTag(before)) == nil {
+		return whole, true
+	}
+	// A row that they added has no place in a table that I made into something else.
+	addsBound := func(e *edit) bool {
+		if e.kind != restructured || e.deletes() || !inside(spanOf(before), e.Old) {
+			return false
+		}
+		added := m.theirs.root.At(e.New.From)
+		return added.Parent == theirs && added.TablePart()
+	}
+	return whole, before.TablePart() && !mine.TablePart() && slices.ContainsFunc(m.theirs.near(spanOf(before)), addsBound)
 }
 
 // collide reports whether two edits cannot both stand.

@@ -3,6 +3,7 @@ package merge
 import (
 	"slices"
 
+	"htmlclay/server/merge/match"
 	"htmlclay/server/merge/tree"
 )
 
@@ -117,6 +118,9 @@ func (p *plan) addCuts() {
 			continue
 		}
 		cut := p.add(&splice{at: theirs.withWrappers(), origin: union(e.Old, e.link.Old), isCut: true})
+		if e.reorders() && !theirs.moved {
+			cut.at = p.theirs.withNewFollowers(cut.at)
+		}
 		if theirs.moved {
 			cut.dispute = &dispute{}
 		}
@@ -171,7 +175,7 @@ func (p *plan) addDeletion(e *edit) {
 		outer := theirs.withWrappers()
 		img.spans = united(append(img.spans, span{From: outer.From, To: theirs.New.From}, span{From: theirs.New.To, To: outer.To}))
 		img.changed = img.changed || outer != theirs.New
-		img.scattered = img.scattered || theirs.Doubtful
+		img.scattered = img.scattered || theirs.Doubtful || theirs.Kind == match.Edited && singlesOut(p.base.At(e.Old.From), p.theirs.root.At(theirs.New.From))
 	}
 	strays := p.straysOf(e.Old, img.spans)
 	spans := withoutLoneTags(p.theirs.root, united(append(img.spans, strays...)))

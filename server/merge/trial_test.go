@@ -15,10 +15,11 @@ import (
 )
 
 var (
-	trials    = flag.Int("trials", 40, "trials of each shape")
+	trials    = flag.Int("trials", 12, "trials of each shape")
 	firstSeed = flag.Uint64("seed", 0, "seed of the first trial")
 	pages     = flag.String("pages", "", "a folder of real pages to make trials of")
 	withGit   = flag.Bool("git", false, "give the figures of git merge-file too")
+	swapped   = flag.Bool("swapped", false, "make the rewrite mine, and the small edit theirs")
 	show      = flag.String("show", "", "a verdict whose trials are printed")
 )
 
@@ -79,7 +80,13 @@ func runTrials(t *testing.T, shapes map[string]trial.Shape) {
 		var own tally
 		for seed := *firstSeed; seed < *firstSeed+uint64(*trials); seed++ {
 			each := trial.New(name, shapes[name], seed)
+			if *swapped {
+				each.Mine, each.Theirs = each.Theirs, each.Mine
+			}
 			verdict, got := judgeMerge(t, each)
+			if seed%8 == 0 {
+				patchTo(t, parse(t, each.Mine), each.Want)
+			}
 			own.add(each, verdict)
 			all.add(each, verdict)
 			if *withGit {

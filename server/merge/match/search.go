@@ -5,6 +5,8 @@ import "slices"
 // candidate is an item that may be the partner of another.
 type candidate struct {
 	index int32
+	// owner is its nearest linked ancestor.
+	owner int32
 	// shared is the weight of the words that both have, and distance that of the
 	// words that only one has. Words that the other tree lacks altogether say nothing.
 	shared, distance float64
@@ -70,7 +72,7 @@ func (m *Matching) release(words []wordID) {
 // overlap returns the weight and the number of the held words that are among these.
 func (m *Matching) overlap(words []wordID) (weight float64, count int) {
 	s := &m.search
-	s.used, s.work = s.used[:0], s.work+len(words)
+	s.used, s.work = s.used[:0], s.work+len(words)+1
 	for _, id := range words {
 		if id >= 0 && s.counts[id] > 0 {
 			s.counts[id]--
@@ -95,10 +97,10 @@ func (m *Matching) mostAlike(side int, i, scope int32) (best candidate, sure boo
 	candidates := m.candidatesFor(side, i, scope)
 	isTwin := func(c candidate) bool { return other.items[c.index].sum == own.sum }
 	isTaken := func(c candidate) bool {
-		return isTwin(c) && (m.isUnchanged(1-side, c.index, scope) || m.isUnchanged(1-side, other.owner(c.index), scope))
+		return isTwin(c) && (m.isUnchanged(1-side, c.index, scope) || m.isUnchanged(1-side, c.owner, scope))
 	}
 	if slices.ContainsFunc(candidates, func(c candidate) bool { return isTwin(c) && !isTaken(c) }) {
-		candidates = slices.DeleteFunc(candidates, isTaken)
+		candidates = slices.DeleteFunc(slices.Clone(candidates), isTaken)
 	}
 	if len(candidates) == 0 {
 		return best, false
@@ -106,7 +108,7 @@ func (m *Matching) mostAlike(side int, i, scope int32) (best candidate, sure boo
 	home := m.outline(side).items[m.outline(side).owner(i)].partner
 	unlike := func(c candidate) int {
 		steps := unlikeness(own, &other.items[c.index])
-		if owner := other.owner(c.index); owner != home && !other.whole(owner).holds(home) {
+		if !other.whole(c.owner).holds(home) {
 			steps += elsewhere
 		}
 		return steps
@@ -203,15 +205,19 @@ func (m *Matching) candidatesFor(side int, i, scope int32) []candidate {
 	m.hold(words)
 	for _, id := range clues.words[:clues.count] {
 		for _, place := range m.vocabulary.placesIn(id, 1-side, within) {
+			owner := int32(none)
 			for c := other.holder(place); c != scope && s.seen[c] != s.round; c = other.items[c].parent {
 				it := &other.items[c]
 				s.seen[c] = s.round
 				if it.is(large) || float64(it.weight) > 3*weight+2 || m.exhausted() {
 					break
 				}
+				if owner == none || owner == c {
+					owner = other.owner(c)
+				}
 				if m.linkable(it) {
 					shared, _ := m.overlap(other.wordsOf(c))
-					s.candidates = append(s.candidates, candidate{c, shared, max(0, weight+float64(it.weight)-2*shared)})
+					s.candidates = append(s.candidates, candidate{c, owner, shared, max(0, weight+float64(it.weight)-2*shared)})
 				}
 			}
 		}

@@ -170,6 +170,12 @@ func (m *Matching) sharesEnough(o int32, c candidate) bool {
 	if m.old.items[o].is(list) && c.distance > least*c.shared && m.hasLikeSibling(o) {
 		return false // items went from one list to another, and the lists are known by their place
 	}
+	sharesAsMuch := func(other candidate) bool {
+		return !m.new.nested(other.index, c.index) && other.shared >= mostOfIt*c.shared
+	}
+	if lost, kept := m.ownWords(o); lost > 0 && kept == 0 && slices.ContainsFunc(m.search.candidates, sharesAsMuch) {
+		return false // it has only what its look-alikes have too
+	}
 	whole := v.fullWeight(before)
 	if m.renumbered(before, &m.new.items[c.index]) {
 		return c.shared >= mostOfIt*whole
@@ -181,7 +187,7 @@ func (m *Matching) sharesEnough(o int32, c candidate) bool {
 // contents does: the words are in more places now, and the markup is unlike.
 func (m *Matching) mayBeCopy(o, n int32) bool {
 	before, after := &m.old.items[o], &m.new.items[n]
-	if before.is(inline) == after.is(inline) && (!before.is(holdsBlocks) || before.name == after.name && !before.is(list)) {
+	if before.is(inline) == after.is(inline) && !before.is(list) && (!before.is(holdsBlocks) || after.is(holdsBlocks) && !after.is(list)) {
 		return false
 	}
 	copied, weight := int32(0), float32(0)
@@ -193,26 +199,28 @@ func (m *Matching) mayBeCopy(o, n int32) bool {
 	return 5*copied > 4*(before.last-before.first) && 2*weight > before.weight
 }
 
+// ownWords counts the words that only this old item has, by whether the new tree has them.
+func (m *Matching) ownWords(o int32) (lost, kept int) {
+	for _, id := range m.old.wordsOf(o) {
+		switch e := &m.vocabulary.entries[id]; {
+		case e.count[oldSide] > 1 || e.kind.isSmallNumber():
+		case e.shared():
+			kept++
+		default:
+			lost++
+		}
+	}
+	return lost, kept
+}
+
 // leftBehind reports whether an old item has only common words, and is part of one whose own words are gone.
 func (m *Matching) leftBehind(o int32) bool {
-	ownWords := func(o int32) (lost, kept int) {
-		for _, id := range m.old.wordsOf(o) {
-			switch e := &m.vocabulary.entries[id]; {
-			case e.count[oldSide] > 1 || e.kind.isSmallNumber():
-			case e.shared():
-				kept++
-			default:
-				lost++
-			}
-		}
-		return lost, kept
-	}
 	for above := m.old.items[o].parent; m.old.items[above].free(); above = m.old.items[above].parent {
 		if it := &m.old.items[above]; it.last-it.first > fewWords {
 			break
 		}
-		if lost, kept := ownWords(above); lost > 0 || kept > 0 {
-			_, own := ownWords(o)
+		if lost, kept := m.ownWords(above); lost > 0 || kept > 0 {
+			_, own := m.ownWords(o)
 			return own == 0 && lost > 3*kept
 		}
 	}

@@ -139,6 +139,9 @@ func (n *Node) Inline() bool { return n.Kind == Text || n.is(inline) }
 // Cell reports whether the node is a td or a th.
 func (n *Node) Cell() bool { return n.is(tablePart) && n.is(marksFormatting) && !n.named("caption") }
 
+// TablePart reports whether the node is an element that only a table can hold.
+func (n *Node) TablePart() bool { return n.is(tablePart) }
+
 // Heading reports whether the node is one of h1 to h6.
 func (n *Node) Heading() bool { return n.is(heading) }
 

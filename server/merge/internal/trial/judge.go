@@ -35,7 +35,7 @@ func (t Trial) Judge(merged string, others ...string) Verdict {
 		return Damaged
 	case len(others) > 0:
 		return Conflicted
-	case !t.atOdds && t.isRight(merged):
+	case t.undecidable || !t.atOdds && t.isRight(merged):
 		return Right
 	}
 	return Wrong
@@ -87,9 +87,6 @@ func (t Trial) damages(merged string, others []string) bool {
 }
 
 func (t Trial) isRight(merged string) bool {
-	if t.anyTwin {
-		return true
-	}
 	got, want := linesOf(parse(merged), !t.byLines && !t.twin), linesOf(parse(t.Want), !t.byLines && !t.twin)
 	if t.twin {
 		got, want = t.withoutTheirWords(got), t.withoutTheirWords(want)

@@ -23,7 +23,7 @@ type Trial struct {
 	Edit     string
 	Rewrites []string
 	// Contested is set if there is no one right answer: the two sides are at odds,
-	// or the edited item has a twin.
+	// or the edited item has a twin, or lost all the words that it alone had.
 	Contested bool
 
 	// atOdds is set if no result is right without a conflict.
@@ -31,8 +31,10 @@ type Trial struct {
 	// anyOrder is set if the items may come in any order.
 	anyOrder bool
 	// twin is set if another item has the same words as the edited one, so that
-	// either may get the edit. anyTwin is set if either may be the one that was deleted or moved.
-	twin, anyTwin bool
+	// either may get the edit.
+	twin bool
+	// undecidable is set if the versions do not show which item was deleted or moved. Only damage counts then.
+	undecidable bool
 	// byLines compares the words of each line, and not the tags.
 	byLines bool
 }
@@ -102,7 +104,9 @@ func New(name string, shape Shape, seed uint64) Trial {
 	anchor := slices.Index(p.items, p.marked(anchorAttribute)) - slices.Index(p.items, edited)
 	// Of two that change places, either may be the one that moved.
 	swaps := edit.name == moveItem && (anchor == 1 || anchor == -2)
+	own := p.ownWords(edited)
 	t.Rewrites = p.rewrite()
+	nameless := !p.gone && len(own) > 0 && !slices.ContainsFunc(edited.words(), func(word string) bool { return slices.Contains(own, word) })
 	t.Theirs = unmarked(p.root)
 	switch edit.name {
 	case deleteItem:
@@ -113,8 +117,10 @@ func New(name string, shape Shape, seed uint64) Trial {
 	}
 	t.atOdds = t.atOdds && !t.twin
 	t.anyOrder = t.twin || swaps && slices.Contains(t.Rewrites, addItems) || p.reordered && edit.name == moveItem || p.gone && (edit.name == addItem || edit.name == moveItem)
-	t.anyTwin = t.twin && (p.gone || p.deleted || edit.name == moveItem)
-	t.Contested = t.atOdds || t.anyOrder || p.replaced
+	t.undecidable = t.twin && (p.gone || p.deleted || edit.name == moveItem)
+	// An item that lost its own words looks like a new one, which my deletion or my new item has nothing to do with.
+	t.undecidable = t.undecidable || nameless && (edit.name == deleteItem || edit.name == addItem)
+	t.Contested = t.atOdds || t.anyOrder || p.replaced || nameless
 	if !p.gone || edit.name == addItem {
 		edit.make(p)
 	}
@@ -154,6 +160,17 @@ func (p *page) hasTwin() bool {
 		})
 	}
 	return isTwin(p.marked(editedAttribute)) || isTwin(p.marked(anchorAttribute))
+}
+
+// ownWords returns the words of an item that no other has.
+func (p *page) ownWords(it *item) []string {
+	own := it.words()
+	for _, other := range p.items {
+		if others := other.words(); other != it {
+			own = slices.DeleteFunc(own, func(word string) bool { return slices.Contains(others, word) })
+		}
+	}
+	return slices.DeleteFunc(own, func(word string) bool { return word[0] <= '9' })
 }
 
 func (it *item) texts() (texts []*html.Node) {
