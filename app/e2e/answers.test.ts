@@ -29,7 +29,9 @@ const FIXTURES: Record<string, { shows: string[]; hides?: string }> = {
   "05-nested": { shows: ["summary panel", "Q4 Summary", "Churn flat"] },
   "07-choice-selection": { shows: ["Three options", "Dig into", "Export the table", "different cut"] },
   "08-resume": { shows: ["Part one", "Part two", "Part three", "Part four"] },
-  "10-all-elements": { shows: ["Every element", "(sum, order) => sum", "Best week", "Export the table", "Refine"] },
+  "10-all-elements": {
+    shows: ["Every element", "(sum, order) => sum", "Best week", "Export the table", "Refine", "Refine"],
+  },
 };
 
 test("every fixture of the reference renders", async ({ app, page }) => {
@@ -114,16 +116,77 @@ echo *b*</code-block>
 
 <htmd-fragment>${JSON.stringify(tree)}</htmd-fragment>
 </chat-message>`);
-  expect(await markup(page)).toBe(
-    '<p>Try <code>&lt;code-block&gt;</code>:</p><pre><code class="language-sh">echo *a*\n\necho *b*</code></pre>' +
-      "<p><strong>Tea</strong><br></p><ul><li>leaf</li><div>inert</div></ul>",
+  const message = page.locator('#out [data-htmd="chat-message"][data-author="agent"]');
+  await expect(message.locator("> p")).toHaveText("Try <code-block>:");
+  expect(await message.locator("pre > code.language-sh").textContent()).toBe("echo *a*\n\necho *b*");
+  await expect(message.locator("figure > img")).toHaveAttribute("alt", "a > b");
+  await expect(message.getByRole("group", { name: "n" }).getByRole("button").locator("strong")).toHaveText("Tea");
+  expect(await message.locator('[data-htmd="htmd-fragment"]').innerHTML()).toBe(
+    "<ul><li>leaf</li><div>inert</div></ul>",
   );
+});
+
+test("an element that is not valid shows its content, and only the page's origin is loaded, when asked", async ({
+  app,
+  page,
+}) => {
+  const answer = await answering(app, page, "text");
+  app.file(
+    "rows.mjs",
+    JSON.stringify({ columns: ["Week", { key: "n", label: "Sold" }], rows: [["w1", 3], { Week: "w2", n: "<b>" }] }),
+  );
+  const requested: string[] = [];
+  page.on("request", (request) => requested.push(request.url()));
+  const elsewhere = `http://elsewhere.localhost:${app.port}`;
+  await answer(`<chat-message author="robot">No author</chat-message>
+
+<choice-group name="n" data-htmd-version="2">Later</choice-group>
+
+<image-card src="${elsewhere}/a.png" alt="Far &amp;amp; away"/>
+<file-preview name="plan.pdf" mime="application/pdf" size-bytes="482133" href="plan.pdf"/>
+<file-preview name="trick" href="java&#9;script:alert(1)"/>
+<data-table src="${elsewhere}/rows" error-text="Not here"/>
+<data-table src="rows.mjs"/>
+<data-table src="none.mjs"/>
+
+<image-card src="a.png" alt="Unclosed">The rest`);
+  expect(await texts(page, "p")).toEqual([
+    "No author",
+    "Image: Far &amp; away",
+    "plan.pdf application/pdf · 482.1 kB",
+    "trick ",
+    "Not here",
+    "The rest",
+  ]);
+  await expect(page.locator("#out")).toContainText("Later");
+  await expect(page.locator("#out a")).toHaveAttribute("download", "plan.pdf");
+  expect(requested.filter((url) => !url.includes("/_/"))).toEqual([]);
+  for (const name of ["rows.mjs", "none.mjs"]) await page.getByRole("button", { name }).click();
+  await expect(page.locator("#out :is(th, td)")).toHaveText(["Week", "Sold", "w1", "3", "w2", "<b>"]);
+  await expect(page.locator("#out")).toContainText("The table could not be loaded.");
+});
+
+test("a choice is an event, and then the next request unless the page cancels that", async ({ app, page }) => {
+  const choices =
+    '<choice-group name="n">\n  <choice-item value="1">Tea</choice-item>\n\n  <choice-item value="2">Milk</choice-item>\n</choice-group>';
+  app.file("answer.md", choices);
+  await openAsker(app, page, "cat answer.md; cat > answer.md", "--protocol=text");
+  await send(page);
+  await outcome(page);
+  await page.evaluate(() => addEventListener("choice", (event) => event.preventDefault(), { once: true }));
+  await page.getByRole("button", { name: "Tea" }).click();
+  await expect(page.getByRole("button", { pressed: true })).toHaveText("Tea");
+  await page.getByRole("button", { name: "Milk" }).click();
+  await expect
+    .poll(() => readFileSync(join(app.home, "answer.md"), "utf8"))
+    .toContain('"choice":{"name":"n","value":"2"');
+  expect(await page.evaluate(() => (window as Asker).clay.wire.list().length)).toBe(2);
 });
 
 test("a line of dashes in a code-block makes no heading of the text above it", async ({ app, page }) => {
   const answer = await answering(app, page, "text");
   await answer("Like so:\n<code-block>a: 1\n---\nb: 2</code-block>\n\nTitle\n---\n");
-  expect(await markup(page)).toBe("<p>Like so:</p><pre><code>a: 1\n---\nb: 2</code></pre><h2>Title</h2>");
+  expect(await markup(page)).toMatch(/^<p>Like so:<\/p><div.*<code>a: 1\n---\nb: 2<\/code>.*<h2>Title<\/h2>$/);
 });
 
 test("an answer's markup stays text, and nothing remote loads", async ({ app, page }) => {
@@ -190,6 +253,9 @@ test("any chunking renders the same", async ({ app, page }) => {
       "<div>",
       "<code-block>\n\n*x*</code-block>",
       "語🪁\r",
+      '<chat-message author="user">',
+      "</chat-message>",
+      '<choice-group name="n"><choice-item value="1">a</choice-item></choice-group>',
     ],
   ];
   let seed = 7;

@@ -1,63 +1,50 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import type { Page } from "@playwright/test";
 import { expectAccessible } from "./accessibility.ts";
-import type { App } from "./app.ts";
 import { awaitFile, caretAfter, expect, html, test, visit } from "./fixtures.ts";
+import { ask, button, lastRequest, openPantry, panel, RECORD, say, status } from "./panel.ts";
 import { edit, reply } from "./requests.ts";
 
-const BODY = `<main>
-<h1>Pantry</h1>
-<div id="shelf" editable><p>Flour and salt</p><p>One apple a day</p></div>
-<ul data-id="list"><li>Oats</li><li>Rice</li></ul>
-</main>`;
-
-async function openPantry(app: App, page: Page, handler?: string, ...flags: string[]) {
-  const head = "\n<style>html { color-scheme: light dark; background: Canvas }</style>";
-  const doc = await app.open("my pantry.htmlclay", html(BODY, { plugins: "sync,ask", head }));
-  if (handler) await app.serve(doc, handler, ...flags);
-  await visit(page, doc);
-  return doc;
-}
-
-const panel = (page: Page) => page.getByRole("dialog", { name: "Ask" });
-const button = (page: Page, name: string) => panel(page).getByRole("button", { name, exact: true });
-const status = (page: Page) => panel(page).getByRole("status").last();
-
-async function say(page: Page, words: string) {
-  await expect(button(page, "Send")).toBeEnabled();
-  await panel(page).getByRole("textbox").fill(words);
-  await page.keyboard.press("Enter");
-}
-
 test("it sends what was said, the target and the thread", async ({ app, page }) => {
-  await openPantry(app, page, `cat > request.json; ${reply("Noted")}; ${reply(", **thanks**", true)}`);
-  const ask = async (words: string) => {
+  await openPantry(app, page, `${RECORD}; ${reply("Noted")}; ${reply(", **thanks**", true)}`);
+  const send = async (words: string) => {
     await say(page, words);
     await expect(panel(page).locator("article").last()).toContainText(`${words}Noted, thanksDone`);
-    return JSON.parse(readFileSync(join(app.home, "request.json"), "utf8"));
+    return lastRequest(app);
   };
   await caretAfter(page, "#shelf", "One ");
   for (const _ of "apple") await page.keyboard.press("Shift+ArrowRight");
   await page.keyboard.press("Control+j");
   await expect(panel(page)).toContainText("“apple”");
-  const first = await ask("Which kind?");
+  const first = await send("Which kind?");
   expect(first.text).toBe("Which kind?");
   expect(first.payload).toEqual({
     said: "Which kind?",
-    target: { selector: "#shelf > p:nth-of-type(2)", text: "apple" },
+    target: {
+      selector: "#shelf > p:nth-of-type(2)",
+      text: "apple",
+      line: 11,
+      endLine: 11,
+      markup: "<p>One apple a day</p>",
+      scripted: false,
+    },
   });
 
   await page.getByText("Rice").click();
-  expect((await ask("And this")).payload).toEqual({
+  expect((await send("And this")).payload).toEqual({
     said: "And this",
     thread: [{ you: "Which kind?", agent: "Noted, **thanks**" }],
-    target: { selector: '[data-id="list"] > li:nth-of-type(2)', text: "" },
+    target: {
+      selector: '[data-id="list"] > li:nth-of-type(2)',
+      text: "",
+      line: 12,
+      endLine: 12,
+      markup: "<li>Rice</li>",
+      scripted: false,
+    },
   });
 
   await button(page, "Ask about the whole page").click();
   await button(page, "Clear the conversation").click();
-  expect((await ask("<b>All</b>")).payload).toEqual({ said: "<b>All</b>" });
+  expect((await send("<b>All</b>")).payload).toEqual({ said: "<b>All</b>" });
 });
 
 test("it shows progress, highlights the change, undoes it, and saves nothing of its own", async ({ app, page }) => {
@@ -71,7 +58,6 @@ test("it shows progress, highlights the change, undoes it, and saves nothing of 
   await page.keyboard.press("Control+j");
   await say(page, "Swap the fruit");
   await expect(status(page)).toHaveText("Slicing");
-  await expect(button(page, "Send")).toBeDisabled();
   await expectAccessible(page);
 
   const highlighted = page.waitForFunction(() => {
@@ -120,19 +106,18 @@ test("Undo is offered after a failure or a cancel only if the file changed", asy
   await expect(page.locator("li")).toHaveText(["Oats", "Rice"]);
 });
 
-test("with no program attached it shows the command, and keeps what was typed", async ({ app, page }) => {
+test("with nothing attached a request waits, also through a reload", async ({ app, page }) => {
   const doc = await openPantry(app, page);
   await page.getByRole("button", { name: "Ask" }).click();
-  await expect(panel(page)).toContainText(`htmlclay wire serve '${doc.path}' --`);
+  await expect(panel(page).getByRole("link", { name: "Try the demonstration" })).toBeVisible();
   await page.keyboard.type("Hello");
   await page.keyboard.press("Enter");
   await expectAccessible(page);
   await page.reload();
-  await expect(panel(page)).toContainText("No program is attached");
+  await expect(status(page)).toHaveText("Waits for an agent");
 
   await app.serve(doc, reply("Hi"));
-  await expect(panel(page)).not.toContainText("No program is attached");
-  await page.keyboard.press("Enter");
+  await expect(panel(page)).not.toContainText("demonstration");
   await expect(panel(page).locator("article")).toContainText("HelloHiDone");
 });
 
@@ -148,8 +133,7 @@ test("the keyboard opens it, works it and leaves the caret where it was", async 
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await expect(status(page)).toHaveText("Waiting");
-  await page.keyboard.press("Shift+Tab");
-  await page.keyboard.press("Shift+Tab");
+  for (const _ of ["text box", "whole page", "Cancel"]) await page.keyboard.press("Shift+Tab");
   await expect(button(page, "Cancel")).toBeFocused();
   await page.keyboard.press("Enter");
   await expect(status(page)).toHaveText("Cancelled");
@@ -207,4 +191,214 @@ test("a new item glows, and not the list around it", async ({ app, page }) => {
   });
   doc.replace("<li>Rice</li>\n", "<li>Rice</li>\n  <li>Beans</li>\n");
   expect(await (await glowing).jsonValue()).toEqual(["<li>Beans</li>"]);
+});
+
+test("a follow-up points at what the target has become", async ({ app, page }) => {
+  const rewrite = `${edit("apple a", "ripe pear each")}; ${edit("<li>Rice<.li>", "<dd>Barley<\\/dd>")}`;
+  await openPantry(app, page, `${RECORD}; grep -q Change request.json && { ${rewrite}; }; true`);
+  await caretAfter(page, "#shelf", "One ");
+  for (const _ of "apple a") await page.keyboard.press("Shift+ArrowRight");
+  await page.keyboard.press("Control+j");
+  await ask(page, "Change it");
+  await expect(panel(page).locator(".about")).toContainText("“ripe pear each”");
+  await page.reload();
+  await ask(page, "Shorter");
+  expect(lastRequest(app).payload.target).toMatchObject({
+    text: "ripe pear each",
+    markup: "<p>One ripe pear each day</p>",
+  });
+});
+
+test("a cell that a script made is located by its table, and console errors go along", async ({ app, page }) => {
+  const body = `<table>
+  <tbody id="rows"></tbody>
+</table>
+<script>
+  rows.insertRow().insertCell().textContent = "Made";
+  console.error("No prices", 7);
+  missing();
+</script>`;
+  const doc = await app.open("made.htmlclay", html(body, { plugins: "sync,ask" }));
+  await app.serve(doc, RECORD);
+  await visit(page, doc);
+  await page.evaluate(() => console.error("No prices", 8));
+  await page.getByText("Made").click();
+  await page.keyboard.press("Control+j");
+  await ask(page, "Why?");
+  const { target, errors } = lastRequest(app).payload;
+  expect(target).toMatchObject({ line: 9, endLine: 9, markup: "<td>Made</td>", scripted: true });
+  expect(errors).toEqual(["No prices 7", expect.stringContaining("missing is not defined"), "No prices 8"]);
+});
+
+test("comments wait for an agent, outlive an edit and the tab, and go as one request", async ({
+  app,
+  page,
+  context,
+}) => {
+  const doc = await openPantry(app, page);
+  const before = doc.read();
+  await page.keyboard.press("Control+j");
+  for (const [place, words] of [
+    ["Rice", "Brown?"],
+    ["Flour and salt", "Less salt"],
+    ["Pantry", "Wrong"],
+  ]) {
+    await page.getByText(place, { exact: true }).click();
+    await panel(page).getByRole("textbox").fill(words);
+    await page.keyboard.press("Control+Enter");
+  }
+  await button(page, "Remove comment 3").click();
+  await expect(page.locator(".marks .pin")).toHaveText(["1", "2"]);
+  await expectAccessible(page);
+  await page.keyboard.press("Control+s");
+  await page.close();
+  expect(doc.read()).toBe(before);
+
+  doc.write(before.replace("<li>Oats", "<li>Beans</li>\n<li>Oats").replace("Flour and salt", "Rye flour and salt and"));
+  const next = await context.newPage();
+  await visit(next, doc);
+  await next.keyboard.press("Control+j");
+  await button(next, "Send all").click();
+  await expect(status(next)).toHaveText("Waits for an agent");
+  await app.serve(doc, `${RECORD}; [ -e failed ] || { touch failed; exit 1; }`);
+  await expect(panel(next).getByRole("listitem")).toHaveCount(2);
+  await button(next, "Retry").click();
+  await expect(status(next)).toHaveText("Done");
+  expect(lastRequest(app).payload).toMatchObject({
+    said: "1. Brown?\n2. Less salt",
+    comments: [
+      { said: "Brown?", target: { markup: "<li>Rice</li>", line: 13 } },
+      { said: "Less salt", target: { markup: "<p>Rye flour and salt and</p>", line: 11 } },
+    ],
+  });
+  await next.reload();
+  await expect(status(next)).toHaveText("Done");
+  await expect(next.locator(".pin")).toHaveCount(0);
+});
+
+test("more can be sent while one runs, and each goes in its turn", async ({ app, page }) => {
+  await openPantry(app, page, `${RECORD}; echo Busy; ${awaitFile("go")}; ${reply("Yes")}`);
+  await page.keyboard.press("Control+j");
+  for (const words of ["First", "Second", "Third"]) await say(page, words);
+  await expect(panel(page).getByRole("status")).toHaveText(["Busy", "Waits for its turn", "Waits for its turn"]);
+  await button(page, "Cancel").nth(1).click();
+  app.file("go", "");
+  await expect(panel(page).getByRole("status")).toHaveText(["Done", "Cancelled", "Done"]);
+  expect(lastRequest(app).payload).toEqual({ said: "Third", thread: [{ you: "First", agent: "Yes" }] });
+});
+
+test("Show changes steps through them, and an answer can be copied and kept", async ({ app, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const answer = "See **this** [list](list.html).";
+  const doc = await openPantry(app, page, `${edit("apple", "pear")}; ${edit("Rice", "Barley")}; ${reply(answer)}`);
+  await page.getByText("Pantry").click();
+  await page.keyboard.press("Control+j");
+  await ask(page, "Swap");
+  await button(page, "Show changes").click();
+  for (const [step, words] of [
+    ["1 of 2", "pear"],
+    ["2 of 2", "Barley"],
+  ]) {
+    await expect(panel(page).locator(".tour")).toContainText(new RegExp(`${step}.*${words}`));
+    const lit = await page.locator(".spotlight").boundingBox();
+    const changed = await page.locator("main").getByText(words).boundingBox();
+    expect(Math.abs((lit?.y ?? 0) - (changed?.y ?? 99))).toBeLessThan(4);
+    await expectAccessible(page);
+    await button(page, "Next change").click();
+  }
+
+  await button(page, "Copy").click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(answer);
+  await button(page, "Keep in page").dblclick();
+  await expect(page.locator("main > h1 + p")).toHaveText("See this list.");
+  expect(doc.read()).toContain(
+    '</h1>\n<p>See <strong>this</strong> <a href="./list.html" target="_blank" rel="noreferrer">list</a>.</p>\n<div',
+  );
+});
+
+test("a choice and a refinement go back as the next request", async ({ app, page }) => {
+  app.file(
+    "answer.md",
+    `<choice-group name="grain"><choice-item value="rye">Dark rye</choice-item></choice-group>
+<refine-prompt target="$.body" placeholder="Or else?"/>`,
+  );
+  await openPantry(app, page, `${RECORD}; cat answer.md; : > answer.md`, "--protocol=text");
+  await page.keyboard.press("Control+j");
+  await ask(page, "Which?");
+  await expectAccessible(page);
+  await button(page, "Dark rye").dblclick();
+  await expect(panel(page).getByRole("status")).toHaveText(["Done", "Done"]);
+  expect(lastRequest(app).payload).toMatchObject({
+    said: "Dark rye",
+    choice: { name: "grain", value: "rye", region: "$.body" },
+  });
+  await panel(page).getByPlaceholder("Or else?").fill("Spelt");
+  await page.keyboard.press("Enter");
+  await expect(panel(page).getByRole("status")).toHaveText(["Done", "Done", "Done"]);
+  expect(lastRequest(app).payload).toMatchObject({ said: "Spelt", refine: { target: "$.body", prompt: "Spelt" } });
+});
+
+test("a table keeps its numbers whole, and the panel keeps a new size", async ({ app, page }) => {
+  const row = (cell: string) => `|${`${cell}|`.repeat(5)}\n`;
+  await openPantry(app, page, reply(row("Department") + row("-") + row("1,212,900.00")));
+  await page.keyboard.press("Control+j");
+  await ask(page, "Sums");
+  const lines = (cell: Element) => {
+    const range = new Range();
+    range.selectNodeContents(cell);
+    return range.getClientRects().length;
+  };
+  expect(await panel(page).getByRole("cell").first().evaluate(lines)).toBe(1);
+  await panel(page).getByRole("button", { name: "Resize" }).hover();
+  await page.mouse.down();
+  await page.mouse.move(300, 100);
+  await page.mouse.up();
+  const box = await panel(page).boundingBox();
+  expect(box?.width).toBeGreaterThan(750);
+  await page.reload();
+  await expect.poll(() => panel(page).boundingBox()).toEqual(box);
+});
+
+test("it says what has really happened to the program, the app and the file", async ({ app, page }) => {
+  const doc = await openPantry(app, page);
+  const handler = `echo Waiting; ${awaitFile("never")}`;
+  const start = async () => {
+    const serving = await app.serve(doc, handler);
+    await say(page, "Work");
+    await expect(status(page)).toHaveText("Waiting");
+    return serving;
+  };
+  await page.keyboard.press("Control+j");
+  await (await start()).stop("SIGINT");
+  await expect(status(page)).toHaveText("Failed: the program was stopped");
+
+  const serving = await start();
+  await app.run("detach", doc.path);
+  await expect(status(page)).toHaveText("Cancelled");
+  await serving.exited;
+
+  await app.kill();
+  await expect(panel(page)).toContainText("htmlclay is not running");
+  await app.start();
+  await start();
+  await app.run("close", doc.path);
+  await expect(status(page)).toHaveText("Failed: the file was closed");
+  await expect(panel(page)).toContainText("This file was closed");
+});
+
+test("a notice never covers the text box", async ({ app, page }) => {
+  const doc = await openPantry(app, page);
+  await page.keyboard.press("Control+j");
+  await app.run("close", doc.path);
+  const overlap = async () => {
+    const [a, b] = [
+      await page.locator(".notice").first().boundingBox(),
+      await panel(page).locator("form").boundingBox(),
+    ];
+    return !a || !b || (a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height);
+  };
+  for (const width of [900, 700, 380]) {
+    await page.setViewportSize({ width, height: 700 });
+    await expect.poll(overlap).toBe(false);
+  }
 });

@@ -140,7 +140,7 @@ test("each conflict shows in its place and in every view, and a choice takes the
 test("the panel, the home page and the command agree on what is undone", async ({ app, page, context }) => {
   const doc = await opened(app, page, `sed -i 's/red/yellow/; s/dogs/cats/' "$HTMLCLAY_WIRE_FILE"`);
   await ask(page, "Change it");
-  await button(page, "Preview").click();
+  await button(page, "Preview undo").click();
   await expect(page.getByText("It would remove “yellow”, “cats”.")).toBeVisible();
   expect(await app.run("undo", "--dry-run", doc.path)).toContain("[-yellow-]{+red+}");
   expect(doc.read()).toContain("yellow");

@@ -1,8 +1,7 @@
-import { spawn } from "node:child_process";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { expectAccessible } from "./accessibility.ts";
-import { type App, Running } from "./app.ts";
+import type { App } from "./app.ts";
 import { caretAfter, expect, repository, test, visit } from "./fixtures.ts";
 
 async function openTemplate(app: App, page: Page, template: string) {
@@ -33,19 +32,15 @@ for (const template of ["blank", "welcome", "notes", "kanban", "report"]) {
 
 test("the welcome page's steps work as written", async ({ app, page }) => {
   await openTemplate(app, page, "welcome");
-  const command = await page.locator("#attach").innerText();
-  const handler = new Running(spawn("bash", ["-c", `exec ${command}`], { env: app.env }));
-  try {
-    await handler.printed(/attached as handler/);
-    await page.keyboard.press("ControlOrMeta+j");
-    await page.keyboard.type("hello\n");
-    await expect(page.locator("#guests li")).toHaveText([/A program, at \d\d:\d\d/, "You, just now"]);
-    await expect(page.locator("#attach")).toHaveText(command);
-    await page.getByRole("button", { name: "Undo" }).click();
-    await expect(page.locator("#guests li")).toHaveText(["You, just now"]);
-  } finally {
-    await handler.stop();
-  }
+  await page.keyboard.press("ControlOrMeta+j");
+  const opened = page.context().waitForEvent("page");
+  await page.getByRole("link", { name: "Try the demonstration" }).click();
+  await (await opened).getByRole("button", { name: "Use Demonstration" }).click();
+  await page.getByRole("textbox", { name: "What do you want?" }).fill("Some <figs>");
+  await page.keyboard.press("Enter");
+  await expect(page.locator("#picnic li")).toHaveText(["A blanket", "You asked: Some <figs>"]);
+  await page.getByRole("button", { name: "Undo", exact: true }).click();
+  await expect(page.locator("#picnic li")).toHaveText(["A blanket"]);
 });
 
 test("kanban cards are added, edited, moved and deleted by keyboard", async ({ app, page }) => {

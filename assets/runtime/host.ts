@@ -75,6 +75,8 @@ export interface Host {
   readonly path: string;
   /** The attached handler's command, or undefined while none is attached. */
   readonly handler: string | undefined;
+  /** The state of the connection to the app. A change is told to `onHandler`. */
+  readonly link: "connecting" | "open" | "down" | "closed";
   onHandler(listener: () => void): Unsubscribe;
 
   /** Writes the page to the file, also while a request is open. Never rejects. */
@@ -92,11 +94,13 @@ export interface Host {
   isRendered(node: Node): boolean;
   /** What the person last clicked, which may have been before a plugin started. */
   readonly clicked: EventTarget | null;
-  /** The page's latest uncaught errors and failed loads, oldest first. */
+  /** The page's latest console errors and failed loads, oldest first. */
   errors(): string[];
   /** Postpones reloads for changed scripts until the returned function is called. */
   keepAlive(): Unsubscribe;
 
+  /** Makes one of the socket's calls, once it is up. Rejects if it isn't in time, or drops before the reply. */
+  ask<Result>(message: { type: string; [field: string]: unknown }): Promise<Result>;
   /** Sends once the socket is up. Rejects if the socket drops before the receipt comes. */
   sendFrame(frame: Frame): Promise<Receipt>;
   /** Every frame of this file, this tab's own included, in order. */

@@ -45,6 +45,7 @@ export class Session implements Host {
   readonly isEditMode: boolean;
   path = "";
   handler: string | undefined;
+  link: Host["link"] = "connecting";
 
   /** What the person last clicked in the page. */
   clicked: EventTarget | null = null;
@@ -112,7 +113,8 @@ export class Session implements Host {
     startAlerts(connection, this.#saver, () => this.snapshot());
     if (this.isEditMode) startConflictsWhenNeeded(connection, sync);
     connection.messages.on((message) => this.#receive(message));
-    connection.lost.on(() => this.#setHandler(undefined));
+    connection.lost.on(() => this.#setHandler(undefined, connection.ended ? "closed" : "down"));
+    theRecording().onError = (): void => this.#reportErrors();
     const swapAgain = followLoads(connection, {
       reload: () => this.#reloader.reloadSoon(),
       render: (run) => sync.changes.unobserved(run),
@@ -198,7 +200,11 @@ export class Session implements Host {
   }
 
   async sendFrame(frame: Frame): Promise<Receipt> {
-    return (await this.#call<Receipt>({ type: "wire", frame })).result;
+    return this.ask({ type: "wire", frame });
+  }
+
+  async ask<Result>(message: object): Promise<Result> {
+    return (await this.#call<Result>(message)).result;
   }
 
   follow(waiting: () => { ids: string[]; after: number }): void {
@@ -220,9 +226,10 @@ export class Session implements Host {
           history.replaceState(history.state, "", location.origin + message.urlPath + location.search + location.hash);
         }
         this.#urlPath = message.urlPath;
+        this.#reportErrors();
         break;
       case "handler":
-        this.#setHandler(message.command);
+        this.#setHandler(message.command, "open");
         break;
       case "state":
         this.#actions.emit(message.actions ?? []);
@@ -242,8 +249,14 @@ export class Session implements Host {
     }
   }
 
-  #setHandler(command: string | undefined): void {
+  /** The app keeps them for an agent that asks. Each welcome brings them up to date, so a lost call does no harm. */
+  #reportErrors(): void {
+    if (this.path) this.#connection.call({ type: "errors", errors: this.errors() }).catch(() => {});
+  }
+
+  #setHandler(command: string | undefined, link: Host["link"]): void {
     this.handler = command;
+    this.link = link;
     this.#handlers.emit();
   }
 

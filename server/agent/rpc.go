@@ -1,9 +1,12 @@
 package agent
 
 import (
+	"bufio"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"log/slog"
 
@@ -35,13 +38,41 @@ func rpcError(err error, done <-chan struct{}) error {
 
 // connect speaks JSON-RPC with a program that has been started.
 func connect(l *launch, receive acp.MethodHandler) *acp.Connection {
-	conn := acp.NewConnection(receive, l.child.Input, l.child.Stdout)
+	calls, callsEnd := io.Pipe()
+	conn := acp.NewConnection(receive, l.child.Input, calls)
 	conn.SetLogger(quiet)
 	l.reading.Go(func() {
+		defer callsEnd.Close()
+		for lines := bufio.NewReader(l.child.Stdout); ; {
+			line, err := lines.ReadBytes('\n')
+			if !takeNotification(l.ctx, line, receive) {
+				_, _ = callsEnd.Write(line) // it fails once the connection has ended
+			}
+			if err != nil {
+				return
+			}
+		}
+	})
+	l.reading.Go(func() {
 		<-conn.Done()
+		calls.Close()
 		l.stop()
 	})
 	return conn
+}
+
+// takeNotification handles a line if it is a notification. The library would queue those, and hang up on an
+// agent that gets 1,024 ahead of us.
+func takeNotification(ctx context.Context, line []byte, receive acp.MethodHandler) bool {
+	var message struct {
+		ID, Params json.RawMessage
+		Method     string
+	}
+	if json.Unmarshal(line, &message) != nil || message.ID != nil || message.Method == "" {
+		return false
+	}
+	_, _ = receive(ctx, message.Method, message.Params) // nobody waits for an answer
+	return true
 }
 
 // serve runs one of our methods for the agent.

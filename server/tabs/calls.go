@@ -32,6 +32,7 @@ type tabMessage struct {
 	Frame   json.RawMessage    `json:"frame"`
 
 	Paths    [][]target.Step `json:"paths"`
+	Markup   string          `json:"markup"`
 	Errors   []string        `json:"errors"`
 	Question string          `json:"question"`
 	Fresh    bool            `json:"fresh"`
@@ -87,6 +88,8 @@ func (k *socket) call(message tabMessage) any {
 		return k.workspace.Warm(k.file, message.Fresh)
 	case "refuse":
 		return outcomeOf("", k.workspace.Refuse(k.file, message.Question))
+	case "keep":
+		return outcomeOf("The answer is in the page now.", k.file.Insert(message.Markup, message.Paths))
 	case "locate":
 		places, err := k.file.Locate(message.Paths)
 		return struct {

@@ -58,6 +58,17 @@ func Locate(source []byte, paths [][]Step) ([]Place, error) {
 	return places, nil
 }
 
+// After returns where in the source the element at the end of a path ends.
+func After(source []byte, path []Step) (offset int, found bool) {
+	root, err := tree.NewReader(source).Parse(source)
+	if err != nil {
+		return 0, false
+	}
+	element, found := follow(root, path)
+	_, offset = element.Span()
+	return offset, found
+}
+
 func excerpt(markup []byte) string {
 	if len(markup) <= maxMarkup {
 		return string(markup)

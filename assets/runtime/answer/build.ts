@@ -1,19 +1,23 @@
 /** Turns Markdown tokens into nodes. Nothing is parsed as HTML, so the tags and attributes here are all there can be. */
 import type { MarkedToken, Token, Tokens } from "marked";
 import { element } from "../ui/dom";
-import { buildFragment, isElementTag } from "./elements";
+import { buildComponent, codeOf } from "./components";
+import { type ElementToken, isWaiting } from "./elements";
+import { isOwn } from "./urls";
+
+export type KnownToken = MarkedToken | ElementToken | { type: "element-end"; raw: string };
 
 const LINK_SCHEMES = ["http:", "https:", "mailto:"];
 const MAX_NESTING = 64;
 
 export function build(tokens: Token[], depth = 0): Node[] {
   return tokens.flatMap((token) => {
-    const built = depth > MAX_NESTING ? token.raw : buildToken(token as MarkedToken, depth + 1);
+    const built = depth > MAX_NESTING ? token.raw : buildToken(token as KnownToken, depth + 1);
     return typeof built === "string" ? new Text(built) : built;
   });
 }
 
-function buildToken(token: MarkedToken, depth: number): Node | Node[] | string {
+function buildToken(token: KnownToken, depth: number): Node | Node[] | string {
   const inner = "tokens" in token && token.tokens ? build(token.tokens, depth) : [];
   switch (token.type) {
     case "paragraph":
@@ -36,7 +40,9 @@ function buildToken(token: MarkedToken, depth: number): Node | Node[] | string {
     case "table":
       return table(token, depth);
     case "code":
-      return code(token);
+      return codeOf(token.text, token.lang);
+    case "element":
+      return buildComponent(token, inner, isWaiting(token));
     case "codespan":
       return element("code", {}, token.text);
     case "link":
@@ -49,6 +55,7 @@ function buildToken(token: MarkedToken, depth: number): Node | Node[] | string {
       return token.tokens ? inner : decodeEntities(token.text);
     case "escape":
       return token.text;
+    case "element-end":
     case "def":
     case "space":
       return [];
@@ -66,16 +73,8 @@ function table({ header, rows }: Tokens.Table, depth: number): Node {
   return element("table", {}, element("thead", {}, row(header)), element("tbody", {}, ...rows.map(row)));
 }
 
-function code({ text, lang }: Tokens.Code): Node {
-  const language = /^[\w+#-]+/.exec(lang ?? "")?.[0];
-  const fragment = language === "htmd-fragment" ? buildFragment(text) : undefined;
-  return fragment ?? element("pre", {}, element("code", { className: language && `language-${language}` }, text));
-}
-
-function rawHtml({ raw, block }: Tokens.HTML | Tokens.Tag): Node | Node[] | string {
-  if (block) return element("p", { "data-htmd-raw": "" }, raw.trimEnd());
-  if (!isElementTag(raw)) return raw;
-  return raw.startsWith("</choice-item") ? element("br") : [];
+function rawHtml({ raw, block }: Tokens.HTML | Tokens.Tag): Node | string {
+  return block ? element("p", { "data-htmd-raw": "" }, raw.trimEnd()) : raw;
 }
 
 function link(address: string, { title }: Tokens.Link | Tokens.Image, label: (Node | string)[]): Node {
@@ -93,7 +92,7 @@ function link(address: string, { title }: Tokens.Link | Tokens.Image, label: (No
 function image(token: Tokens.Image, alt: string): Node {
   const address = decodeEntities(token.href);
   const url = URL.parse(address, document.baseURI);
-  if (url?.origin === location.origin && url.protocol === location.protocol) {
+  if (url && isOwn(url)) {
     return element("img", { loading: "lazy", alt, src: url.href });
   }
   return link(address, token, [`Image: ${alt || url?.host || "untitled"}`]);

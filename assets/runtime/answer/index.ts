@@ -1,6 +1,7 @@
 import { loadedPart, loadPart } from "../parts";
 import { element } from "../ui/dom";
 import css from "./answer.css";
+import { type Response, workControls } from "./controls";
 import { AnswerDocument } from "./document";
 import { type AnswerEvent, ROOT } from "./events";
 
@@ -24,7 +25,9 @@ export class Answer {
   #pause?: number;
   #onRendered: (() => void)[] = [];
 
-  constructor() {
+  /** `respond` gets the person's choice or refinement, and the element that shows the answer. */
+  constructor(respond: (response: Response, into: Element | null) => void = () => {}) {
+    workControls(this.#container, (response) => respond(response, this.#container.parentElement));
     this.#container.setAttribute("clay", "no-save no-snapshot no-watch");
     this.#container.contentEditable = "false";
     this.#container.append(this.#document.root.element);

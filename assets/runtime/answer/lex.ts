@@ -1,9 +1,10 @@
 import { getDefaults, Lexer, type Links, type MarkedToken, type Token, Tokenizer, type Tokens } from "marked";
-import { elementStart, elementToken } from "./elements";
+import type { KnownToken } from "./build";
+import { blockElement, elementStart, inlineElement } from "./elements";
 
 /** A top-level Markdown block and its offset in the source. */
 export interface Block {
-  token: MarkedToken;
+  token: KnownToken;
   start: number;
 }
 
@@ -44,7 +45,8 @@ export function lex(source: string, links: Links): Block[] {
     extensions: {
       renderers: {},
       childTokens: {},
-      block: [noteStart, elementToken, footnote],
+      block: [noteStart, blockElement, footnote],
+      inline: [inlineElement],
       startBlock: [elementStart],
     },
   });

@@ -10,6 +10,13 @@ export function patchChildren(parent: Node, from: number, wanted: Node[]): void 
 
 function patchNode(present: ChildNode, wanted: Node): void {
   if (present.isEqualNode(wanted)) return;
+  // A component that the person has used keeps its state.
+  if (present instanceof HTMLElement && "htmdUsed" in present.dataset && wanted instanceof HTMLElement) {
+    if (present.dataset.htmd === wanted.dataset.htmd) {
+      present.append(...Array.from(wanted.childNodes).slice(present.childNodes.length));
+      return;
+    }
+  }
   if (present instanceof Text && wanted instanceof Text && wanted.data.startsWith(present.data)) {
     present.appendData(wanted.data.slice(present.length));
   } else if (present.cloneNode().isEqualNode(wanted.cloneNode())) {

@@ -1,3 +1,4 @@
+import { markAsMessage } from "./components";
 import { MarkdownStream } from "./markdown-stream";
 
 const TAGS = ["div", "span", "section", "article"];
@@ -25,6 +26,7 @@ export class Region {
     for (const name of ATTRIBUTES) {
       if (allowed && name in attributes) this.element.setAttribute(name, attributes[name]);
     }
+    if (tag === "chat-message") markAsMessage(this.element, attributes);
     this.markdown = new MarkdownStream(this.element);
     parent?.children.push(this);
     parent?.element.append(this.element);

@@ -1,5 +1,5 @@
-import type { MarkedToken, Tokens } from "marked";
-import { literalStartTag } from "./elements";
+import type { Tokens } from "marked";
+import type { KnownToken } from "./build";
 
 /** The most source that is parsed and laid out again for each new piece of text. */
 export const MAX_BLOCK = 8192;
@@ -8,9 +8,10 @@ export const MAX_BLOCK = 8192;
  * Cuts a block that is longer than MAX_BLOCK into two of the same kind. The cut is in the second
  * half and little is repeated, so the second part is always much shorter than the whole.
  */
-export function splitBlock(source: string, token: MarkedToken): [first: string, second: string] {
+export function splitBlock(source: string, token: KnownToken): [first: string, second: string] {
   const cut = [
     token.type === "paragraph" && betweenSpans(token),
+    token.type === "element" && source.lastIndexOf("\n\n") + 1,
     token.type === "list" && lastItemStart(source),
     source.lastIndexOf("\n", source.length - 2) + 1,
     source.lastIndexOf(" ") + 1,
@@ -38,11 +39,14 @@ function lastItemStart(source: string): number {
 }
 
 /** What the second part must start with to go on where the first part stops. */
-function reopening(first: string, token: MarkedToken): string {
+function reopening(first: string, token: KnownToken): string {
   if (token.type === "table") return `${first.split("\n", 2).join("\n")}\n`;
   if (token.type === "html") return "";
-  const startTag = literalStartTag(first);
-  if (startTag) return startTag;
+  if (token.type !== "element") return openFence(first);
+  return token.tokens ? `${token.startTag}\n${openFence(first)}` : token.startTag;
+}
+
+function openFence(first: string): string {
   let open: RegExpExecArray | undefined;
   for (const fence of first.matchAll(/^[ >]*(`{3,}|~{3,})([^`\n]*)\n/gm)) {
     if (!open) open = fence;

@@ -1,94 +1,142 @@
 import { Answer } from "../answer";
-import type { Action, UndoOptions, UndoResult } from "../host";
+import { copyWith } from "../answer/controls";
+import type { Action, Frame, Host } from "../host";
 import { quoted } from "../ui/choice";
 import { element } from "../ui/dom";
 import { parseReply } from "../wire/reply";
-import { failureOf, type Handle, isFinal, type Snapshot, type State, type WatchOptions } from "../wire/types";
+import type { Handle, Snapshot, WatchOptions } from "../wire/types";
+import { keepInPage } from "./keep";
+import type { Marks } from "./marks";
+import type { Wish } from "./payload";
+import { type ExchangeRecord, isOver, outcomeOf } from "./record";
+import { appLink } from "./setup";
+import { tourOf } from "./tour";
 
-/** One request and what came of it, as it is kept across a reload. */
-export interface ExchangeRecord {
-  id: string;
-  said: string;
-  /** The label of its target. */
-  about?: string;
-  state: State;
-  error: string | null;
-  answer: string;
-  /** Unknown until the program has stopped. */
-  changed?: boolean;
-  /** As the app last said. */
-  undone?: boolean;
-  partly?: boolean;
-}
-
-export type ShownState = "open" | "done" | "error" | "cancelled";
+export type ShownState = "waiting" | "open" | "asking" | "done" | "error" | "cancelled";
 
 export interface ExchangeOwner {
+  host: Host;
+  marks: Marks;
   redraw(draw: () => void): void;
-  undo(id: string, options: UndoOptions): Promise<UndoResult>;
+  /** Sends another request. */
+  ask(wish: Wish): void;
 }
 
-/** Shows one request in the panel: what was said, the progress, the answer, and Cancel or Undo. */
+/** An agent's question, which is answered at `url`. */
+interface Question {
+  id: string;
+  url: string;
+}
+
+/** The second click of a double click would redo an undo, undo what was cancelled, or send twice. */
+function button(label: string, className: string, act: () => void): HTMLButtonElement {
+  return element("button", { type: "button", className, onclick: (event) => event.detail < 2 && act() }, label);
+}
+
+/** Shows one request in the panel: what was said, the progress, the answer, and what can be done about it. */
 export class Exchange {
   readonly element: HTMLElement;
+  readonly wish: Wish;
 
   readonly #record: ExchangeRecord;
   readonly #owner: ExchangeOwner;
   readonly #answer = element("div", { className: "answer" });
   readonly #status = element("span", { role: "status" });
-  // The second click of a double click would redo the undo, or undo what was cancelled.
-  readonly #action = element("button", { type: "button", onclick: (event) => event.detail < 2 && this.#act() });
-  readonly #preview = element(
-    "button",
-    { type: "button", className: "quiet", onclick: () => this.#togglePreview() },
-    "Preview",
-  );
-  /** What the last undo did, or what the next would do. */
+  readonly #action = button("", "", () => this.#act());
+  readonly #retry = button("Retry", "", () => this.#owner.ask(this.wish));
+  readonly #review = appLink("", "button primary", "Review…");
+  readonly #refuse = button("Refuse", "", () => this.#sayNo());
+  readonly #changes = button("Show changes", "quiet", () => this.#toggle(this.#changes));
+  readonly #preview = button("Preview", "quiet", () => this.#toggle(this.#preview));
+  readonly #copy = button("Copy", "quiet", () => copyWith(this.#copy, this.#text));
+  readonly #keep = button("Keep in page", "quiet", () => this.#keepAnswer());
+  /** What the last undo did, what the next would do, or the request's changes. */
   readonly #detail = element("div", { className: "detail", hidden: true, ariaLive: "polite" });
   #handle?: Handle;
   #progress = "";
+  #question?: Question;
   #undoFailure?: string;
-  #isUndoing = false;
+  /** Set while an undo or Keep in page is changing the file. */
+  #isWriting = false;
   /** Whether the request is undone in the state that the detail describes. */
   #detailIsFor?: boolean;
 
-  constructor(record: ExchangeRecord, owner: ExchangeOwner) {
+  constructor(record: ExchangeRecord, wish: Wish, owner: ExchangeOwner) {
     this.#record = record;
+    this.wish = wish;
     this.#owner = owner;
     this.element = element(
       "article",
       {},
       element("p", { className: "said" }, !!record.about && element("small", {}, record.about), record.said),
       this.#answer,
-      element("div", { className: "outcome" }, this.#status, this.#preview, this.#action),
+      element("div", { className: "outcome" }, this.#status, this.#retry, this.#action),
+      element(
+        "div",
+        { className: "tools" },
+        this.#review,
+        this.#refuse,
+        this.#changes,
+        this.#preview,
+        this.#copy,
+        this.#keep,
+      ),
       this.#detail,
     );
+    for (const type of ["choice", "refine"]) {
+      this.#answer.addEventListener(type, (event) => this.#respond(event as CustomEvent));
+    }
+    this.draw();
   }
 
   get record(): ExchangeRecord {
-    return { ...this.#record, answer: this.#record.answer || (this.#handle?.answer ?? "") };
+    const remarks = this.wish.remarks.map((remark) => ({ ...remark, anchor: remark.anchor?.saved }));
+    return { ...this.#record, remarks, response: this.wish.response, answer: this.#text };
   }
 
   get id(): string {
     return this.#record.id;
   }
 
-  get isOpen(): boolean {
-    return !isFinal(this.#record.state);
+  get isOver(): boolean {
+    return isOver(this.#record);
+  }
+
+  /** It has been sent, and has not ended. */
+  get isRunning(): boolean {
+    return !this.isOver && this.#record.state !== "waiting";
+  }
+
+  get wasSent(): boolean {
+    return !this.#record.wasWithdrawn;
+  }
+
+  /** Its program has done it. */
+  get isDone(): boolean {
+    return this.#record.state === "done";
   }
 
   get state(): ShownState {
-    return this.#undoFailure ? "error" : this.isOpen ? "open" : (this.#record.state as ShownState);
+    if (this.#undoFailure) return "error";
+    if (this.isRunning) return this.#question ? "asking" : "open";
+    return this.#record.state as ShownState;
   }
 
   /** A change to the file that comes now is probably this request's, or its undo's. */
   get isChanging(): boolean {
-    return this.isOpen || this.#isUndoing || this.#record.changed === undefined;
+    return (
+      this.#record.state !== "waiting" && (this.isRunning || this.#isWriting || this.#record.changed === undefined)
+    );
+  }
+
+  get #text(): string {
+    return this.#record.answer || (this.#handle?.answer ?? "");
   }
 
   /** Follows the request, which `connect` sends or finds again. */
   follow(connect: (options: WatchOptions) => Handle | undefined): void {
-    const wasOpen = this.isOpen;
+    const wasOpen = !this.isOver;
+    if (this.#record.state === "waiting") this.#record.state = "sent";
     this.#handle = connect(wasOpen ? { into: this.#answer } : {});
     if (this.#handle) {
       this.#handle.done.then((snapshot) => this.update(snapshot));
@@ -99,85 +147,144 @@ export class Exchange {
     }
     if (wasOpen && this.#handle) this.#record.answer = "";
     else this.#showKeptAnswer();
-    this.#draw();
+    this.draw();
   }
 
-  update({ state, text, error }: Snapshot): void {
+  update({ state, text, error, errorCode }: Snapshot, frame?: Frame): void {
+    if (frame && !parseReply(frame.text ?? "")) this.#question = this.#questionIn(frame);
     if (!parseReply(text)) this.#progress = text;
-    // A request that is cancelled from the tray or a terminal ends as this error.
-    this.#change(error === "cancelled" ? { state: "cancelled" } : { state, error });
+    if (state === "cancelled" && !errorCode) this.noteCancel();
+    if (error !== "cancelled" && state !== "cancelled") this.#change({ state, error });
+    else if (this.#record.wasCancelled) this.#change({ state: "cancelled" });
+    // A handler that is told to quit reports its requests as cancelled.
+    else this.#change({ state: "error", error: "the program was stopped" });
+  }
+
+  noteCancel(): void {
+    this.#record.wasCancelled = true;
   }
 
   showAction({ undone = false, partly = false }: Action): void {
     if (undone === !!this.#record.undone && partly === !!this.#record.partly) return;
-    if (undone !== this.#detailIsFor) this.#showDetail();
+    if (undone !== this.#detailIsFor) this.showDetail();
     this.#undoFailure = undefined;
     this.#change({ undone, partly });
   }
 
+  /** With no content it hides the detail. */
+  showDetail(...content: (string | HTMLElement)[]): void {
+    if (this.#changes.ariaExpanded === "true") this.#owner.marks.light(undefined);
+    this.#detail.replaceChildren(...content);
+    this.#detailIsFor = undefined;
+    this.#detail.hidden = content.length === 0;
+    this.#preview.ariaExpanded = "false";
+    this.#changes.ariaExpanded = "false";
+  }
+
+  draw(): void {
+    const { state, changed, undone } = this.#record;
+    const canCancel = state === "waiting" || state === "sent" || state === "acked";
+    const canUndo = this.isOver && !!changed;
+    this.element.dataset.state = this.state;
+    const words = this.#undoFailure ?? this.#words();
+    if (this.#status.textContent !== words) this.#status.textContent = words;
+    this.#action.textContent = canCancel ? "Cancel" : undone ? "Redo" : "Undo";
+    this.#action.hidden = !canCancel && !canUndo;
+    this.#retry.hidden = state !== "error" && state !== "cancelled";
+    this.#review.href = this.#question?.url ?? "";
+    for (const control of [this.#review, this.#refuse]) control.hidden = this.state !== "asking";
+    this.#changes.hidden = !canUndo || !!undone;
+    this.#preview.hidden = !canUndo;
+    this.#preview.textContent = undone ? "Preview redo" : "Preview undo";
+    for (const control of [this.#copy, this.#keep]) control.hidden = !this.isOver || !this.#text;
+  }
+
+  #words(): string {
+    const { state } = this.#record;
+    if (state === "waiting")
+      return this.#owner.host.handler === undefined ? "Waits for an agent" : "Waits for its turn";
+    if (this.isRunning) return this.#progress || (state === "sent" ? "Sending…" : "Working…");
+    return outcomeOf(this.#record);
+  }
+
+  /** Any program can send a status, so its link must lead to the app's own page. */
+  #questionIn({ payload }: Frame): Question | undefined {
+    const { question } = (payload ?? {}) as { question?: Question };
+    return String(question?.url).startsWith(`http://localhost:${location.port}/agent?`) ? question : undefined;
+  }
+
+  #sayNo(): void {
+    // If this is lost, the question stays in view.
+    this.#owner.host.ask({ type: "refuse", question: this.#question?.id }).catch(() => {});
+  }
+
+  #respond(event: CustomEvent): void {
+    event.preventDefault();
+    const said = event.detail.prompt ?? ((event.target as Element).textContent.trim() || event.detail.value);
+    const [first, ...others] = this.wish.remarks;
+    const anchor = others.length === 0 ? first.anchor : undefined;
+    this.#owner.ask({ remarks: [{ said, anchor }], response: { said, [event.type]: event.detail } });
+  }
+
   #showKeptAnswer(): void {
-    if (!this.#record.answer) return;
+    const { state, error, answer: text } = this.#record;
+    if (!text) return;
     const answer = new Answer();
-    answer.addReply(this.#record.answer, false);
-    answer.end(failureOf(this.#record));
+    answer.addReply(text, false);
+    answer.end(state === "done" ? undefined : (error ?? state));
     answer.showIn(this.#answer);
   }
 
   async #act(): Promise<void> {
-    if (this.#handle?.cancel() || this.#isUndoing || this.isOpen) return;
-    this.#isUndoing = true;
+    if (!this.isOver) return this.#cancel();
+    if (this.#isWriting) return;
+    this.#isWriting = true;
     const only = this.#direction;
-    const { ok, msg } = await this.#owner.undo(this.id, { only });
-    this.#isUndoing = false;
+    const { ok, msg } = await this.#owner.host.undo(this.id, { only });
+    this.#isWriting = false;
     this.#undoFailure = ok ? undefined : msg;
-    this.#showDetail(...(ok ? [msg] : []));
+    this.showDetail(...(ok ? [msg] : []));
     this.#detailIsFor = only === "undo";
     this.#change({});
+  }
+
+  #cancel(): void {
+    this.noteCancel();
+    if (this.isRunning) this.#handle?.cancel();
+    else this.#change({ state: "cancelled", changed: false, wasWithdrawn: true });
   }
 
   get #direction(): "undo" | "redo" {
     return this.#record.undone ? "redo" : "undo";
   }
 
-  async #togglePreview(): Promise<void> {
-    if (this.#preview.ariaExpanded === "true") return this.#showDetail();
-    const { ok, msg, changes = [] } = await this.#owner.undo(this.id, { only: this.#direction, preview: true });
-    const rows = changes.map(({ current, other, isSource }) =>
-      element("li", {}, element("del", {}, quoted(current, isSource)), " → ", quoted(other, isSource)),
-    );
-    this.#showDetail(msg, ...(ok && rows.length > 1 ? [element("ul", {}, ...rows)] : []));
-    this.#preview.ariaExpanded = "true";
+  /** What a request did is what its undo would take back. */
+  async #toggle(opener: HTMLElement): Promise<void> {
+    if (opener.ariaExpanded === "true") return this.showDetail();
+    const { ok, msg, changes = [] } = await this.#owner.host.undo(this.id, { only: this.#direction, preview: true });
+    this.showDetail();
+    if (opener === this.#preview) {
+      const rows = changes.map(({ current, other, isSource }) =>
+        element("li", {}, element("del", {}, quoted(current, isSource)), " → ", quoted(other, isSource)),
+      );
+      this.showDetail(msg, ...(ok && rows.length > 1 ? [element("ul", {}, ...rows)] : []));
+    } else {
+      this.showDetail(changes.length > 0 ? tourOf(changes, this.#owner.marks) : msg);
+    }
+    opener.ariaExpanded = "true";
+    this.#detail.scrollIntoView({ block: "nearest" });
   }
 
-  #showDetail(...content: (string | HTMLElement)[]): void {
-    this.#detail.replaceChildren(...content);
-    this.#detailIsFor = undefined;
-    this.#detail.hidden = content.length === 0;
-    this.#preview.ariaExpanded = "false";
+  async #keepAnswer(): Promise<void> {
+    this.#isWriting = true;
+    const { msg } = await keepInPage(this.#owner.host, this.#answer, this.wish.remarks[0].anchor?.element);
+    await this.#owner.host.settled();
+    this.#isWriting = false;
+    this.showDetail(msg);
   }
 
   #change(change: Partial<ExchangeRecord>): void {
     Object.assign(this.#record, change);
-    this.#owner.redraw(() => this.#draw());
-  }
-
-  #draw(): void {
-    const { state, changed, undone } = this.#record;
-    const canCancel = state === "sent" || state === "acked";
-    this.element.dataset.state = this.state;
-    const words = this.#undoFailure ?? this.#words();
-    if (this.#status.textContent !== words) this.#status.textContent = words;
-    this.#action.textContent = canCancel ? "Cancel" : undone ? "Redo" : "Undo";
-    this.#action.hidden = !canCancel && (this.isOpen || !changed);
-    this.#preview.hidden = this.isOpen || !changed;
-  }
-
-  #words(): string {
-    const { state, error, changed, undone, partly } = this.#record;
-    if (this.isOpen) return this.#progress || (state === "sent" ? "Sending…" : "Working…");
-    if (partly) return undone ? "Partly undone" : "Partly redone";
-    if (undone) return "Undone";
-    const outcome = { done: "Done", cancelled: "Cancelled" }[state as string] ?? `Failed: ${error}`;
-    return changed && state !== "done" ? `${outcome}. The page was changed.` : outcome;
+    this.#owner.redraw(() => this.draw());
   }
 }

@@ -1,23 +1,28 @@
 /** The `ask` plugin: a panel for telling the attached program what to do with the page. */
 import type { Host } from "../host";
-import { briefCommand } from "../ui/shell";
 import type { Wire } from "../wire";
 import { TabStore } from "../wire/tab-store";
-import { Exchange, type ExchangeRecord } from "./exchange";
+import { THREAD_CHARACTERS } from "../wire/types";
+import { Anchor, type SavedAnchor } from "./anchor";
+import { Comments, MAX_COMMENTS } from "./comments";
+import { Exchange } from "./exchange";
 import { highlight } from "./highlight";
+import { Marks } from "./marks";
 import { Panel } from "./panel";
-import { setupHelp } from "./setup";
-import { Pointing } from "./target";
+import { contextOf, type Remark, type Wish, wordsOf } from "./payload";
+import { Pointing } from "./pointing";
+import type { ExchangeRecord } from "./record";
+import { type Offer, setupHelp } from "./setup";
 
 /** The limits keep `thread` well under the wire's 1 MiB, and leave most of the tab's storage to the page. */
 const RECENT_EXCHANGES = 10;
-const THREAD_CHARACTERS = 8000;
 const KEPT_CHARACTERS = 100_000;
 
 interface Saved {
   isOpen: boolean;
   hasFocus: boolean;
   draft: string;
+  pointed?: SavedAnchor;
   exchanges: ExchangeRecord[];
 }
 
@@ -30,16 +35,20 @@ class Ask {
   readonly #wire: Wire;
   readonly #store = new TabStore<Saved>("ask");
   readonly #pointing = new Pointing(() => this.#draw());
-  readonly #panel = new Panel({
+  readonly #marks = new Marks(() => this.#open());
+  readonly #comments = new Comments(this.#marks, () => this.#draw());
+  readonly #panel = new Panel(this.#marks.element, this.#comments.list, {
     open: () => this.#open(),
     close: () => this.#close(),
     submit: () => this.#submit(),
-    clearTarget: () => this.#pointing.clear(),
+    pin: () => this.#pin(),
+    clearTarget: () => this.#pointing.set(undefined),
     clearThread: () => this.#clearThread(),
   });
   #exchanges: Exchange[] = [];
   /** The request that is running, or that ended while the panel was closed. */
   #unseen?: Exchange;
+  #offer?: Offer;
   #returnFocus?: () => void;
 
   constructor(host: Host, wire: Wire) {
@@ -48,22 +57,37 @@ class Ask {
   }
 
   start(): void {
+    const host = this.#host;
+    const exchange = (id: string): Exchange | undefined => this.#exchanges.find((other) => other.id === id);
     this.#restore();
+    this.#pointing.startAt(host.clicked);
     this.#drawHandler();
-    this.#host.onHandler(() => this.#drawHandler());
-    this.#host.onApplied(({ source, elements }) => {
+    host.onHandler(() => {
+      this.#drawHandler();
+      for (const each of this.#exchanges) each.draw();
+      this.#sendNext();
+      void this.#warm();
+    });
+    host.onApplied(({ source, elements }) => {
       if (source === "disk" && this.#exchanges.some(({ isChanging }) => isChanging)) highlight(elements);
+      this.#followPlaces();
     });
-    this.#host.onActions((actions) => {
-      for (const action of actions) this.#exchanges.find(({ id }) => id === action.id)?.showAction(action);
+    host.onActions((actions) => {
+      for (const action of actions) exchange(action.id)?.showAction(action);
     });
-    this.#wire.on((snapshot) => this.#exchanges.find(({ id }) => id === snapshot.id)?.update(snapshot));
+    host.onFrame(({ frame }) => frame.type === "wire/cancel" && exchange(frame.id)?.noteCancel());
+    this.#wire.on((snapshot, frame) => exchange(snapshot.id)?.update(snapshot, frame));
     addEventListener("keydown", (event) => this.#onKey(event), true);
-    addEventListener("pagehide", () => this.#save());
+    addEventListener("focus", () => this.#warm());
+    addEventListener("load", () => this.#followPlaces());
+    addEventListener("pagehide", () => {
+      this.#followPlaces();
+      this.#save();
+    });
   }
 
-  get #isBusy(): boolean {
-    return this.#exchanges.some(({ isOpen }) => isOpen);
+  get #unfinished(): Exchange[] {
+    return this.#exchanges.filter(({ isOver }) => !isOver);
   }
 
   #onKey(event: KeyboardEvent): void {
@@ -78,47 +102,99 @@ class Ask {
     this.#pointing.outline(true);
     this.#returnFocus = rememberFocus();
     this.#panel.isOpen = true;
+    this.#comments.follow();
     this.#draw();
     this.#panel.input.focus();
+    void this.#warm();
   }
 
   #close(): void {
     this.#panel.isOpen = false;
     this.#pointing.outline(false);
+    this.#marks.light(undefined);
+    this.#draw();
     if (this.#returnFocus) this.#returnFocus();
     else this.#panel.launcher.focus();
   }
 
-  #submit(): void {
+  /** Has the folder's agent started while the person types, and learns which agents there are. */
+  async #warm(fresh = false): Promise<void> {
+    if (!this.#panel.isOpen || this.#host.link !== "open") return;
+    const offer = await this.#host.ask<Offer>({ type: "warm", fresh }).catch(() => this.#offer);
+    if (JSON.stringify(offer) === JSON.stringify(this.#offer)) return;
+    this.#offer = offer;
+    this.#drawHandler();
+  }
+
+  #followPlaces(): void {
+    this.#pointing.follow();
+    this.#comments.follow();
+    for (const { wish } of new Set([...this.#unfinished, ...this.#exchanges.slice(-1)])) {
+      for (const { anchor } of wish.remarks) if (anchor?.isFollowed) anchor.follow();
+    }
+  }
+
+  /** Empties the text box. */
+  #takeRemark(): Remark | undefined {
     const said = this.#panel.input.value.trim();
-    if (!said || this.#panel.send.disabled) return;
-    const thread = this.#recent(THREAD_CHARACTERS).map(({ said, answer }) => ({ you: said, agent: answer }));
-    const payload = { said, thread: thread.length > 0 ? thread : undefined, target: this.#pointing.target };
-    const id = crypto.randomUUID();
+    if (!said) return undefined;
     this.#panel.input.value = "";
-    this.#add({ id, said, about: this.#pointing.label, state: "sent", error: null, answer: "" }).follow((options) =>
-      this.#wire.send(payload, { ...options, id, text: said }),
-    );
+    return { said, anchor: this.#pointing.anchor?.copy() };
+  }
+
+  #pin(): void {
+    const remark = this.#panel.pin.disabled ? undefined : this.#takeRemark();
+    this.#panel.input.focus();
+    if (!remark) return;
+    this.#comments.add(remark);
+    this.#pointing.set(undefined);
+  }
+
+  #submit(): void {
+    if (this.#panel.send.disabled) return;
+    const typed = this.#takeRemark();
+    const remarks = [...this.#comments.unsent, ...(typed ? [typed] : [])];
+    if (remarks.length > 0) this.#ask({ remarks });
+  }
+
+  #ask(wish: Wish): void {
+    const { remarks } = wish;
+    const about = remarks.length > 1 ? `${remarks.length} comments` : remarks[0].anchor?.label;
+    this.#add({ id: crypto.randomUUID(), said: wordsOf(wish), about, state: "waiting", error: null, answer: "" }, wish);
     this.#pointing.outline(false);
+    this.#sendNext();
     this.#panel.scrollToEnd();
     this.#save();
   }
 
-  #recent(characters: number): ExchangeRecord[] {
-    const cut = (text: string): string =>
-      text.length > characters ? `${text.slice(0, characters).toWellFormed()}…` : text;
-    return this.#exchanges
-      .slice(-RECENT_EXCHANGES)
-      .map(({ record }) => ({ ...record, said: cut(record.said), answer: cut(record.answer) }));
+  /** Requests go one at a time, so that each sees what the last one did, and can be undone by itself. */
+  #sendNext(): void {
+    const [next] = this.#unfinished;
+    if (next?.state !== "waiting" || this.#host.handler === undefined) return;
+    const earlier = this.#exchanges.filter(({ isOver, wasSent }) => isOver && wasSent).slice(-RECENT_EXCHANGES);
+    const thread = earlier.map(({ record: { said, answer } }) => ({
+      you: cut(said, THREAD_CHARACTERS),
+      agent: cut(answer, THREAD_CHARACTERS),
+    }));
+    const { id, wish } = next;
+    const said = wordsOf(wish);
+    const payload = { ...wish.response, said, thread: thread.length > 0 ? thread : undefined };
+    const prepare = (): Promise<object> => contextOf(this.#host, wish);
+    next.follow((options) => this.#wire.send(payload, { ...options, id, text: said, prepare }));
+    this.#draw();
   }
 
-  #add(record: ExchangeRecord): Exchange {
-    const exchange = new Exchange(record, {
+  #add(record: ExchangeRecord, wish: Wish): Exchange {
+    const exchange = new Exchange(record, wish, {
+      host: this.#host,
+      marks: this.#marks,
       redraw: (draw) => {
         this.#panel.keepingFocus(draw);
+        if (exchange.isDone) this.#comments.remove(wish.remarks);
         this.#draw();
+        this.#sendNext();
       },
-      undo: (id, options) => this.#host.undo(id, options),
+      ask: (another) => this.#ask(another),
     });
     this.#exchanges.push(exchange);
     this.#panel.exchanges.append(exchange.element);
@@ -128,36 +204,46 @@ class Ask {
   #clearThread(): void {
     this.#exchanges = [];
     this.#panel.exchanges.replaceChildren();
+    this.#marks.light(undefined);
     this.#draw();
+    void this.#warm(true);
   }
 
   #drawHandler(): void {
-    const { handler, path } = this.#host;
-    this.#panel.handler.textContent = briefCommand(handler ?? "");
-    this.#panel.handler.title = handler ?? "";
-    this.#panel.setup.replaceChildren(...(handler === undefined && path ? setupHelp(path) : []));
+    this.#panel.showHandler(this.#host.handler, this.#offer?.url);
+    this.#panel.setup.replaceChildren(...setupHelp(this.#host, this.#offer));
     this.#draw();
   }
 
   #draw(): void {
     const panel = this.#panel;
-    if (panel.isOpen || this.#isBusy) this.#unseen = this.#exchanges.find(({ isOpen }) => isOpen);
+    const unfinished = this.#unfinished;
+    this.#comments.setUnderWay(unfinished.flatMap(({ wish }) => wish.remarks));
+    if (panel.isOpen || unfinished.length > 0) this.#unseen = unfinished[0];
     panel.showOnLauncher(this.#unseen?.state);
     if (!panel.isOpen) return;
-    const { label } = this.#pointing;
+    const label = this.#pointing.anchor?.label;
+    const pinned = this.#comments.unsent.length;
     panel.about.textContent = label ?? "The whole page. Select or click to narrow it.";
+    panel.unstored.hidden = this.#comments.isStored;
     panel.keepingFocus(() => {
       panel.clearTarget.hidden = label === undefined;
-      panel.clearThread.hidden = this.#exchanges.length === 0 || this.#isBusy;
-      panel.send.disabled = this.#isBusy || this.#host.handler === undefined;
+      panel.clearThread.hidden = this.#exchanges.length === 0 || unfinished.length > 0;
+      panel.pin.disabled = pinned >= MAX_COMMENTS;
+      panel.send.disabled = this.#host.link === "closed";
+      panel.send.textContent = pinned > 0 ? "Send all" : "Send";
     });
   }
 
   #save(): void {
     const { isOpen, hasFocus, input } = this.#panel;
-    const exchanges = this.#recent(KEPT_CHARACTERS);
+    const over = this.#exchanges.filter(({ isOver }) => isOver).slice(-RECENT_EXCHANGES);
+    const exchanges = this.#exchanges
+      .filter((exchange) => !exchange.isOver || over.includes(exchange))
+      .map(({ record }) => ({ ...record, answer: cut(record.answer, KEPT_CHARACTERS) }));
     const isWorthKeeping = isOpen || input.value !== "" || exchanges.length > 0;
-    this.#store.write(isWorthKeeping ? { isOpen, hasFocus, draft: input.value, exchanges } : undefined);
+    const pointed = this.#pointing.anchor?.saved;
+    this.#store.write(isWorthKeeping ? { isOpen, hasFocus, draft: input.value, pointed, exchanges } : undefined);
   }
 
   #restore(): void {
@@ -166,8 +252,18 @@ class Ask {
     this.#panel.isOpen = saved.isOpen;
     this.#panel.input.value = saved.draft;
     if (saved.hasFocus) this.#panel.input.focus();
-    for (const record of saved.exchanges) this.#add(record).follow((options) => this.#wire.attach(record.id, options));
+    if (saved.pointed) this.#pointing.set(new Anchor(saved.pointed));
+    for (const record of saved.exchanges) {
+      const { said, remarks = [{ said }], response } = record;
+      const anchored = remarks.map((remark) => ({ ...remark, anchor: remark.anchor && new Anchor(remark.anchor) }));
+      const exchange = this.#add(record, { remarks: anchored, response });
+      if (record.state !== "waiting") exchange.follow((options) => this.#wire.attach(record.id, options));
+    }
   }
+}
+
+function cut(text: string, characters: number): string {
+  return text.length > characters ? `${text.slice(0, characters).toWellFormed()}…` : text;
 }
 
 /** Gives a function that puts focus and selection back, if they are in the page. */

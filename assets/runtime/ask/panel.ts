@@ -1,18 +1,29 @@
 import { element } from "../ui/dom";
 import { createLayer } from "../ui/layer";
+import { briefCommand } from "../ui/shell";
 import css from "./ask.css";
 import type { ShownState } from "./exchange";
+import { appLink } from "./setup";
+import { keepNoticesClear, resizeHandle } from "./size";
 
 export interface PanelActions {
   open(): void;
   close(): void;
   submit(): void;
+  pin(): void;
   clearTarget(): void;
   clearThread(): void;
 }
 
-const SHORTCUT = /Mac|iP/.test(navigator.platform) ? "⌘J" : "Ctrl+J";
-const LAUNCHER_NEWS = { open: "Working", done: "Done", error: "Failed", cancelled: "Cancelled" };
+const MODIFIER = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl+";
+const LAUNCHER_NEWS = {
+  waiting: "Waiting",
+  open: "Working",
+  asking: "Needs your answer",
+  done: "Done",
+  error: "Failed",
+  cancelled: "Cancelled",
+};
 /** How near the end of the conversation the reader must be for it to scroll along. */
 const FOLLOW_PX = 40;
 
@@ -20,36 +31,56 @@ const FOLLOW_PX = 40;
 export class Panel {
   readonly exchanges = element("div");
   readonly setup = element("div", { className: "setup" });
-  readonly handler = element("span", { className: "handler" });
   readonly about = element("span");
   readonly input = element("textarea", { rows: 2, ariaLabel: "What do you want?", placeholder: "What do you want?" });
   readonly send = element("button", { className: "primary" }, "Send");
+  readonly pin = element(
+    "button",
+    { type: "button", title: `Pin this as a comment, to send later (${MODIFIER}Enter)` },
+    "Pin",
+  );
+  readonly unstored = element(
+    "p",
+    { className: "hint", hidden: true },
+    "The browser won't store these, so a reload loses them.",
+  );
   readonly clearTarget: HTMLElement;
   readonly clearThread: HTMLElement;
   readonly launcher: HTMLElement;
 
   readonly #root = createLayer("ask", css);
   readonly #dialog: HTMLElement;
+  readonly #handler = appLink("", "handler", "");
   readonly #news = element("span", { className: "outcome", hidden: true });
   readonly #thread = element("div", { className: "thread", role: "group", ariaLabel: "Conversation", tabIndex: 0 });
 
-  constructor(actions: PanelActions) {
+  constructor(marks: HTMLElement, comments: HTMLElement, actions: PanelActions) {
     const quiet = (ariaLabel: string, text: string, onclick: () => void): HTMLElement =>
       element("button", { type: "button", className: "quiet", ariaLabel, onclick }, text);
     this.clearTarget = quiet("Ask about the whole page", "✕", actions.clearTarget);
     this.clearThread = quiet("Clear the conversation", "Clear", actions.clearThread);
     const form = element(
       "form",
-      {},
+      { className: "compose" },
+      comments,
+      this.unstored,
       element("div", { className: "about" }, this.about, this.clearTarget),
       this.input,
       this.send,
+      this.pin,
     );
     const title = element("strong", {}, "Ask");
     this.#dialog = element(
       "div",
       { className: "panel dialog", role: "dialog", ariaLabel: "Ask", hidden: true, tabIndex: -1 },
-      element("div", { className: "title" }, title, this.handler, this.clearThread, quiet("Close", "✕", actions.close)),
+      element(
+        "div",
+        { className: "title" },
+        title,
+        this.#handler,
+        this.clearThread,
+        quiet("Close", "✕", actions.close),
+      ),
       this.#thread,
       this.setup,
       form,
@@ -60,10 +91,12 @@ export class Panel {
       { className: "panel launcher", onclick: actions.open, onmousedown: (event) => event.preventDefault() },
       this.#news,
       "Ask ",
-      element("kbd", {}, SHORTCUT),
+      element("kbd", {}, `${MODIFIER}J`),
     );
     this.#thread.append(this.exchanges);
-    this.#root.append(element("aside", { ariaLabel: "Ask a program" }, this.#dialog, this.launcher));
+    this.#dialog.append(resizeHandle(this.#dialog));
+    this.pin.onclick = actions.pin;
+    this.#root.append(element("aside", { ariaLabel: "Ask a program" }, marks, this.#dialog, this.launcher));
 
     form.onsubmit = (event): void => {
       event.preventDefault();
@@ -71,6 +104,7 @@ export class Panel {
     };
     this.#handleKeys(actions);
     this.#scrollAlong();
+    keepNoticesClear(this.#dialog);
   }
 
   get isOpen(): boolean {
@@ -93,6 +127,14 @@ export class Panel {
     if (focused?.matches("[hidden], :disabled")) this.input.focus();
   }
 
+  /** The name leads to the page on which an agent is chosen. */
+  showHandler(command: string | undefined, agentUrl: string | undefined): void {
+    this.#handler.textContent = briefCommand(command ?? "");
+    this.#handler.title = command ?? "";
+    if (command && agentUrl) this.#handler.href = agentUrl;
+    else this.#handler.removeAttribute("href");
+  }
+
   showOnLauncher(state: ShownState | undefined): void {
     this.launcher.dataset.state = state ?? "";
     this.#news.hidden = !state;
@@ -103,7 +145,7 @@ export class Panel {
     this.#thread.scrollTop = this.#thread.scrollHeight;
   }
 
-  #handleKeys({ close, submit }: PanelActions): void {
+  #handleKeys({ close, submit, pin }: PanelActions): void {
     this.#dialog.onkeydown = (event): void => {
       // Plain keys are not for the page's own shortcuts; Ctrl+S still is.
       if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
@@ -111,7 +153,8 @@ export class Panel {
       if (event.key === "Escape") close();
       if (event.key === "Enter" && event.target === this.input && !event.shiftKey) {
         event.preventDefault();
-        submit();
+        if (event.ctrlKey || event.metaKey) pin();
+        else submit();
       }
     };
     for (const type of ["keyup", "keypress", "beforeinput", "input", "paste"]) {

@@ -1,17 +1,43 @@
+import type { Host } from "../host";
 import { element } from "../ui/dom";
 import { shellWord } from "../ui/shell";
 
-/** Says how to attach a program to the file. */
-export function setupHelp(path: string): Node[] {
-  const command = `htmlclay wire serve ${shellWord(path)} -- ./agent.sh`;
-  const copy = element("button", { type: "button" }, "Copy");
-  copy.onclick = async (): Promise<void> => {
-    await navigator.clipboard.writeText(command);
-    copy.textContent = "Copied";
-  };
+/** The agents that could answer, and the page on which the person says yes to one. It mirrors workspace.AgentOffer. */
+export interface Offer {
+  url: string;
+  agents: { name: string; title: string }[];
+}
+
+const DEMO = "demo";
+
+/** A link to the app's own pages, which refuse a visitor who doesn't say that they come from one of its sites. */
+export function appLink(href: string, className: string, label: string): HTMLAnchorElement {
+  return element("a", { href, className, target: "_blank", referrerPolicy: "origin" }, label);
+}
+
+/** Says why nothing can answer now, and what to do about it. */
+export function setupHelp({ link, handler, path }: Host, offer: Offer | undefined): Node[] {
+  const code = (text: string): Node => element("code", {}, text);
+  const line = (...parts: (Node | string)[]): Node => element("p", {}, ...parts);
+  if (link === "down") return [line("htmlclay is not running. What you send waits until it is back.")];
+  if (link === "closed")
+    return [line("This file was closed. Open it again with ", code(`htmlclay open ${shellWord(path)}`))];
+  if (handler !== undefined || !offer) return [];
+
+  const real = offer.agents.filter(({ name }) => name !== DEMO);
+  const links =
+    real.length > 0
+      ? real.map(({ name, title }) => appLink(`${offer.url}&use=${name}`, "button", title))
+      : [appLink(`${offer.url}&use=${DEMO}`, "button", "Try the demonstration")];
   return [
-    element("p", {}, "No program is attached to this page. Start yours in a terminal:"),
-    element("div", { className: "command" }, element("code", {}, command), copy),
-    element("p", { className: "hint" }, element("code", {}, "htmlclay wire guide"), " explains how to write one."),
+    line(real.length > 0 ? "Choose an agent for this page's folder:" : "No AI agent was found on this computer."),
+    element("div", { className: "agents" }, ...links),
+    element(
+      "p",
+      { className: "hint" },
+      "For a running agent or a program of your own, see ",
+      code("htmlclay wire guide"),
+      ".",
+    ),
   ];
 }

@@ -1,90 +1,85 @@
-import { selectorFor } from "../wire/selector";
+/** Describes places in the page for a program, which sees only the file. */
+import type { Host } from "../host";
+import type { Anchor } from "./anchor";
 
 /** What a request is about, as the program gets it. */
 export interface Target {
   selector: string;
   /** The selected text; empty when a whole element is meant. */
   text: string;
+  /** The lines of the element in the file, from 1, or else those of its nearest ancestor there. */
+  line?: number;
+  endLine?: number;
+  markup?: string;
+  /** A script made it, so the file doesn't have it. */
+  scripted?: boolean;
+  /** It is no longer in the page. The text is what it last said. */
+  gone?: true;
 }
 
-const MAX_SELECTED = 10_000;
-const UNSAVED = '[clay~="no-save"], [no-save]';
-
-/** Follows what the person last selected or clicked in the page. */
-export class Pointing {
-  #element?: Element;
-  #text = "";
-  #outline?: Animation;
-  #isOutlined = false;
-
-  readonly #onChange: () => void;
-
-  constructor(onChange: () => void) {
-    this.#onChange = onChange;
-    // By the time of a click, the selection that it makes or clears is known.
-    addEventListener("click", ({ target }) => this.#point(target), true);
-    addEventListener("keyup", ({ target, shiftKey }) => shiftKey && isInPage(target) && this.refresh(), true);
-  }
-
-  get target(): Target | undefined {
-    return this.#element?.isConnected ? { selector: selectorFor(this.#element), text: this.#text } : undefined;
-  }
-
-  /** A few words that tell the person what is meant. */
-  get label(): string | undefined {
-    if (!this.#element?.isConnected) return undefined;
-    const words = (this.#text || this.#element.textContent).slice(0, 400).trim().replace(/\s+/g, " ").slice(0, 120);
-    return this.#text ? `“${words}”` : words || this.#element.localName;
-  }
-
-  /** Takes the selection as it is now, or the place where the person is typing. */
-  refresh(): void {
-    const focused = document.activeElement;
-    const caret = getSelection()?.anchorNode ?? null;
-    const isTyping = focused instanceof HTMLElement && focused.isContentEditable;
-    this.#point(isTyping ? elementAt(caret) : (this.#element ?? focused));
-  }
-
-  clear(): void {
-    this.#set(undefined, "");
-  }
-
-  /** Outlines the element by an animation, which leaves the DOM as it is. */
-  outline(isShown: boolean): void {
-    this.#isOutlined = isShown;
-    this.#outline?.cancel();
-    const look = { outline: "2px dashed #d9774a", outlineOffset: "3px" };
-    this.#outline = isShown ? this.#element?.animate([look, look], { fill: "forwards" }) : undefined;
-  }
-
-  #point(pointed: EventTarget | null): void {
-    if (!isInPage(pointed)) return;
-    const selection = getSelection();
-    const selected = selection?.toString().slice(0, MAX_SELECTED).toWellFormed() ?? "";
-    const around = selection && selected.trim() ? elementAround(selection.getRangeAt(0), selected) : null;
-    if (isInPage(around)) this.#set(around, selected.trim());
-    else this.#set(pointed === document.body || !document.body.contains(pointed) ? undefined : pointed, "");
-  }
-
-  #set(element: Element | undefined, text: string): void {
-    this.#element = element;
-    this.#text = text;
-    this.outline(this.#isOutlined);
-    this.#onChange();
-  }
+/** These mirror package target. */
+interface Step {
+  name: string;
+  id: string;
+  index: number;
+  count: number;
+  text: string;
 }
 
-function isInPage(target: EventTarget | null): target is Element {
-  return target instanceof Element && !target.closest(UNSAVED);
+interface Place {
+  line: number;
+  endLine: number;
+  markup: string;
+  found: boolean;
 }
 
-function elementAt(node: Node | null): Element | null {
-  return node instanceof Element ? node : (node?.parentElement ?? null);
+const MAX_MARKUP = 2000;
+const STEP_TEXT = 80;
+
+/** Call it once the page is saved. If the app can't tell the lines, the targets go without. */
+export async function describe(host: Host, anchors: Anchor[]): Promise<Target[]> {
+  for (const anchor of anchors) anchor.follow();
+  const elements = anchors.map((anchor) => anchor.element);
+  const paths = elements.map((element) => (element ? pathTo(host, element) : []));
+  const located = paths.length > 0 ? host.ask<{ places?: Place[] }>({ type: "locate", paths }) : undefined;
+  const places = (await located?.catch(() => undefined))?.places ?? [];
+  return anchors.map(({ saved: { selector, words }, text }, index) => {
+    const element = elements[index];
+    if (!element) return { selector, text: text || words, gone: true };
+    const place: Place | undefined = places[index];
+    const scripted = host.isRendered(element);
+    const markup = place?.found && !scripted ? place.markup : excerpt(element.outerHTML);
+    return { selector, text, line: place?.line, endLine: place?.endLine, markup, scripted };
+  });
 }
 
-/** A triple click selects up to the start of the next block, which is not meant. */
-function elementAround(range: Range, selected: string): Element | null {
-  const first = elementAt(range.startContainer);
-  const isOvershoot = range.endOffset === 0 && first?.textContent.replace(/\s+/g, " ").includes(selected.trim());
-  return isOvershoot ? first : elementAt(range.commonAncestorContainer);
+/** The steps from the html element to this one, as far as the source has them. */
+export function pathTo(host: Host, element: Element): Step[] {
+  const parent = element.parentElement;
+  if (!parent) return [];
+  const above = pathTo(host, parent);
+  if (host.isRendered(element)) return above;
+  const alike = Array.from(parent.children).filter(
+    (child) => child.localName === element.localName && !host.isRendered(child),
+  );
+  const step = { id: element.getAttribute("id") ?? "", index: alike.indexOf(element), count: alike.length };
+  return [...above, { ...step, name: element.localName.toLowerCase(), text: sourceText(host, element) }];
+}
+
+/** The start of the text that the source has in an element, without white space. */
+function sourceText(host: Host, element: Element): string {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) =>
+    host.isRendered(node) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT,
+  );
+  let text = "";
+  for (let node = walker.nextNode(); node && text.length < STEP_TEXT; node = walker.nextNode()) {
+    if (node instanceof Text) text += node.data.replace(/\s+/g, "");
+  }
+  return Array.from(text.slice(0, 2 * STEP_TEXT))
+    .slice(0, STEP_TEXT)
+    .join("");
+}
+
+function excerpt(markup: string): string {
+  return markup.length > MAX_MARKUP ? `${markup.slice(0, MAX_MARKUP).toWellFormed()}…` : markup;
 }

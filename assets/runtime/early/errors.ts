@@ -2,13 +2,22 @@
 
 const KEPT = 10;
 const LONGEST = 500;
+const TELL_MS = 100;
 
-/** Returns a list that stays up to date. Wrapping `console.error` would hide where each message came from, so it is left alone. */
-export function collectErrors(): string[] {
+/** Returns a list that stays up to date. `onChange` is called soon after it has changed. */
+export function collectErrors(onChange: () => void): string[] {
   const errors: string[] = [];
+  let isTelling = false;
   const note = (text: string): void => {
     const line = text.slice(0, LONGEST);
-    if (!errors.includes(line) && errors.push(line) > KEPT) errors.shift();
+    if (errors.includes(line)) return;
+    if (errors.push(line) > KEPT) errors.shift();
+    if (isTelling) return;
+    isTelling = true;
+    setTimeout(() => {
+      isTelling = false;
+      onChange();
+    }, TELL_MS);
   };
   addEventListener(
     "error",
@@ -20,5 +29,19 @@ export function collectErrors(): string[] {
     true,
   );
   addEventListener("unhandledrejection", ({ reason }) => note(`Uncaught (in promise) ${reason}`));
+  // Libraries catch their errors and log them. The console's stack trace still shows where from.
+  const log = console.error;
+  console.error = (...values): void => {
+    log(...values);
+    note(values.map(asText).join(" "));
+  };
   return errors;
+}
+
+function asText(value: unknown): string {
+  try {
+    return String(value);
+  } catch {
+    return typeof value;
+  }
 }

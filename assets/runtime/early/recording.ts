@@ -16,7 +16,8 @@ export class Recording {
   log: Batch[] = [];
   /** The children that each element had when the recording began. */
   readonly found = new Map<Node, Node[]>();
-  readonly errors = collectErrors();
+  readonly errors = collectErrors(() => this.onError?.());
+  onError?: () => void;
   /** Only a page that saves itself needs to know who is behind its scripts. */
   causes: Causes | undefined;
   listener: ((batch: Batch) => void) | undefined;

@@ -2,7 +2,15 @@
 import type { Delivery, Frame, Host } from "../host";
 import { guarded, Request, type SavedRequest } from "./request";
 import { TabStore } from "./tab-store";
-import { type Handle, isFinal, type Listener, type SendOptions, type Snapshot, type Wire } from "./types";
+import {
+  type Handle,
+  isFinal,
+  type Listener,
+  type SendOptions,
+  type Snapshot,
+  THREAD_CHARACTERS,
+  type Wire,
+} from "./types";
 
 export type { Handle, Snapshot, Wire } from "./types";
 
@@ -50,6 +58,9 @@ class Requests {
 
     host.follow(() => ({ ids: this.#awaitedIds(), after: this.#after }));
     host.onFrame((delivery) => this.#receive(delivery));
+    host.onHandler(() => {
+      if (host.link === "closed") for (const request of this.#all) request.abandon();
+    });
     host.onApplied(() => this.#showAgain(this.#all.filter(({ isUnderWay }) => isUnderWay)));
     addEventListener("pagehide", () => this.#save({ withDeliveries: true }));
     addEventListener("load", () => this.#showAgain(restored.keys()));
@@ -77,7 +88,7 @@ class Requests {
   send(payload: unknown, options: SendOptions): Handle {
     const { id = crypto.randomUUID(), type = "wire/request", text, helper } = options;
     const document = options.document ?? (helper ? "none" : undefined);
-    const saved = { snapshot: firstSnapshot(id, type, helper), edits: document !== "none", deliveries: [] };
+    const saved = { snapshot: firstSnapshot(id, type, helper), edits: document !== "none", said: text, deliveries: [] };
     const earlier = this.byId.get(id);
     if (earlier && !isFinal(earlier.snapshot.state)) {
       // Unlisted and unannounced, or it would pass for the outcome of the request that has the id.
@@ -91,7 +102,7 @@ class Requests {
     const mistake = mistakeIn(options);
     if (mistake) request.fail(...mistake);
     else if (!frame) request.fail("invalid_payload", "the payload cannot be written as JSON");
-    else void request.send(frame, () => this.#save({ withDeliveries: false }));
+    else void request.send(frame, () => this.#save({ withDeliveries: false }), options.prepare);
     return handle;
   }
 
@@ -100,7 +111,16 @@ class Requests {
   }
 
   #add(saved: SavedRequest): Request {
-    const request = new Request(this.#host, saved, (snapshot, frame) => this.#emit(snapshot, frame));
+    const request = new Request(
+      this.#host,
+      saved,
+      (snapshot, frame) => this.#emit(snapshot, frame),
+      (response, into, answer) => {
+        const thread = [{ you: saved.said ?? "", agent: answer.slice(0, THREAD_CHARACTERS).toWellFormed() }];
+        const options = { into, text: response.said, helper: saved.snapshot.helper ?? undefined };
+        this.send({ ...response, thread }, { ...options, document: saved.edits ? "edit" : "none" });
+      },
+    );
     const finished = this.#all.filter(({ snapshot, isUnderWay }) => isFinal(snapshot.state) && !isUnderWay);
     for (const { snapshot } of finished.slice(0, -MAX_FINISHED)) this.byId.delete(snapshot.id);
     this.byId.set(saved.snapshot.id, request);

@@ -1,4 +1,5 @@
 import { Answer } from "../answer";
+import type { Response } from "../answer/controls";
 import type { AnswerEvent } from "../answer/events";
 import type { Delivery, Frame, Host } from "../host";
 import { clientError, errorIn, isProgress, isTerminal, refusalIn } from "./frames";
@@ -17,8 +18,13 @@ export interface SavedRequest {
   edits: boolean;
   /** A selector for the element that shows the answer. */
   into?: string;
+  /** Its text, for the thread of a response to its answer. */
+  said?: string;
   deliveries: Delivery[];
 }
+
+/** Gets the person's choice or refinement, the element that shows the answer, and the answer's Markdown. */
+type Respond = (response: Response, into: Element | null, answer: string) => void;
 
 /** One request's states, from `sent` to a final one. */
 export class Request {
@@ -33,8 +39,9 @@ export class Request {
   readonly #host: Host;
   readonly #emit: Listener;
   readonly #edits: boolean;
+  readonly #said?: string;
   readonly #deliveries: Delivery[] = [];
-  readonly #answer = new Answer();
+  readonly #answer: Answer;
   readonly #statusListeners: ((status: Status) => void)[] = [];
   readonly #outcome = Promise.withResolvers<Snapshot>();
   readonly #changed = Promise.withResolvers<boolean>();
@@ -43,17 +50,25 @@ export class Request {
   #hasBudget = false;
   #isSent = false;
 
-  constructor(host: Host, { snapshot, edits, into }: SavedRequest, emit: Listener) {
+  constructor(host: Host, { snapshot, edits, into, said }: SavedRequest, emit: Listener, respond?: Respond) {
+    this.#answer = new Answer((response, into) => respond?.(response, into, this.#answer.text));
     this.#host = host;
     this.#emit = emit;
     this.#edits = edits;
+    this.#said = said;
     this.placement = new Placement(this.#answer, into);
     this.snapshot = { ...snapshot, state: "sent" };
     this.#outcome.promise.then(host.keepAlive());
   }
 
   get saved(): SavedRequest {
-    return { snapshot: this.snapshot, edits: this.#edits, into: this.placement.selector, deliveries: this.#deliveries };
+    return {
+      snapshot: this.snapshot,
+      edits: this.#edits,
+      into: this.placement.selector,
+      said: this.#said,
+      deliveries: this.#deliveries,
+    };
   }
 
   /** A reload now would leave the request unfinished. */
@@ -88,13 +103,14 @@ export class Request {
     };
   }
 
-  /** Saves the page and sends the frame. `onSending` is called once the app may have it. */
-  async send(frame: Frame, onSending: () => void): Promise<void> {
+  /** Saves the page, lets `prepare` complete the payload, and sends the frame. `onSending` is called once the app may have it. */
+  async send(frame: Frame, onSending: () => void, prepare?: () => Promise<object>): Promise<void> {
     this.#update({});
     const saved = await (this.#edits && this.#host.isEditMode ? this.#host.save() : undefined);
     if (saved && !saved.ok && saved.msgType !== "skipped") {
       this.fail("save_failed", `the page could not be saved first: ${saved.msg}`);
     }
+    if (prepare && this.#isOpen) frame.payload = { ...(frame.payload as object), ...(await prepare()) };
     if (!this.#isOpen) return;
     this.#isSent = true;
     this.#allow(ACK_MS, "ack_timeout", "the agent never answered");
@@ -145,6 +161,13 @@ export class Request {
     this.#sendCancel();
     this.#update({ state: "cancelled" });
     return true;
+  }
+
+  /** Ends the request because its file was closed, after which no frame can come. */
+  abandon(): void {
+    this.fail("file_closed", "the file was closed");
+    this.isAwaited = false;
+    this.#changed.resolve(false);
   }
 
   /** Ends the request for a reason of the page's own. */

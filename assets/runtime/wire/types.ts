@@ -1,6 +1,9 @@
 import type { AnswerEvent } from "../answer/events";
 import type { Frame, Unsubscribe } from "../host";
 
+/** How much of each side of an earlier exchange goes into a `thread`. */
+export const THREAD_CHARACTERS = 8000;
+
 export type State = "sent" | "acked" | "landing" | "done" | "error" | "cancelled";
 
 export interface Snapshot {
@@ -38,6 +41,8 @@ export interface SendOptions extends WatchOptions {
   text?: string;
   helper?: string;
   document?: "edit" | "none";
+  /** Called once the page is saved, for more members of the payload, such as lines of the file. It must not reject. */
+  prepare?: () => Promise<object>;
 }
 
 /** Iterating gives the answer's events from the first, and ends with the request. */

@@ -1,0 +1,144 @@
+import { element } from "../ui/dom";
+import { Anchor, type SavedAnchor } from "./anchor";
+import type { Marks } from "./marks";
+import type { Remark } from "./payload";
+
+interface Comment extends Remark {
+  commentId: string;
+}
+
+interface SavedComment {
+  commentId: string;
+  said: string;
+  anchor?: SavedAnchor;
+}
+
+/** One request can locate this many, and stays under the wire's 1 MiB. */
+export const MAX_COMMENTS = 50;
+
+/** The comments that are pinned on the page. They are kept in the browser until a request with them is done. */
+export class Comments {
+  readonly list = element("ol", { className: "comments", ariaLabel: "Comments" });
+
+  readonly #marks: Marks;
+  readonly #onChange: () => void;
+  #comments: Comment[] = [];
+  /** Those that a waiting or running request has. */
+  #underWay = new Set<string | undefined>();
+  #key = storageKey();
+  #isStored = true;
+
+  constructor(marks: Marks, onChange: () => void) {
+    this.#marks = marks;
+    this.#onChange = onChange;
+    this.#load();
+    addEventListener("storage", ({ key }) => {
+      if (key !== this.#key) return;
+      this.#load();
+      onChange();
+    });
+  }
+
+  get unsent(): Remark[] {
+    return this.#comments.filter(({ commentId }) => !this.#underWay.has(commentId));
+  }
+
+  /** False if the browser would not keep the comments. */
+  get isStored(): boolean {
+    return this.#isStored || this.#comments.length === 0;
+  }
+
+  add(remark: Remark): void {
+    this.#change([...this.#comments, { ...remark, commentId: crypto.randomUUID() }]);
+  }
+
+  remove(remarks: Remark[]): void {
+    const left = this.#comments.filter((comment) => !remarks.some(({ commentId }) => commentId === comment.commentId));
+    if (left.length < this.#comments.length) this.#change(left);
+  }
+
+  setUnderWay(remarks: Remark[]): void {
+    const ids = new Set(remarks.flatMap(({ commentId }) => commentId ?? []));
+    if (String([...ids]) === String([...this.#underWay])) return;
+    this.#underWay = ids;
+    this.#draw();
+  }
+
+  /** Goes on to what the places have become. */
+  follow(): void {
+    if (this.#comments.length === 0) return;
+    for (const { anchor } of this.#comments) anchor?.follow();
+    this.#store();
+    this.#draw();
+  }
+
+  #change(comments: Comment[]): void {
+    this.#comments = comments;
+    this.#store();
+    this.#draw();
+    this.#onChange();
+  }
+
+  #load(): void {
+    let saved: SavedComment[] = [];
+    try {
+      saved = JSON.parse(localStorage.getItem(this.#key) ?? "[]");
+      this.#comments = saved.map(({ commentId, said, anchor }) => {
+        const known = this.#comments.find((comment) => comment.commentId === commentId);
+        return known ?? { commentId, said, anchor: anchor && new Anchor(anchor) };
+      });
+    } catch {
+      // Storage is forbidden, or holds something else.
+    }
+    this.#draw();
+  }
+
+  /** The key changes when the file is renamed. */
+  #store(): void {
+    const saved = this.#comments.map((comment) => ({ ...comment, anchor: comment.anchor?.saved }));
+    const lastKey = this.#key;
+    this.#key = storageKey();
+    try {
+      if (saved.length > 0) localStorage.setItem(this.#key, JSON.stringify(saved));
+      if (saved.length === 0 || lastKey !== this.#key) localStorage.removeItem(lastKey);
+      this.#isStored = true;
+    } catch {
+      this.#isStored = false;
+    }
+  }
+
+  #draw(): void {
+    const unsent = this.unsent;
+    this.list.replaceChildren(...unsent.map((comment, index) => this.#row(comment, index + 1)));
+    this.#marks.showPins(
+      this.#comments.map((comment) => ({
+        place: () => comment.anchor?.lastElement,
+        label: unsent.includes(comment) ? String(unsent.indexOf(comment) + 1) : "…",
+        title: comment.said,
+      })),
+    );
+  }
+
+  #row(comment: Remark, number: number): HTMLElement {
+    const { said, anchor } = comment;
+    const about = anchor ? `${anchor.lastElement ? "" : "No longer in the page: "}${anchor.label}` : "The whole page";
+    const remove = (event: MouseEvent): void => {
+      if (event.detail < 2) this.remove([comment]);
+    };
+    return element(
+      "li",
+      {},
+      element("span", { className: "pin" }, String(number)),
+      element("p", {}, element("small", {}, about), said),
+      element(
+        "button",
+        { type: "button", className: "quiet", ariaLabel: `Remove comment ${number}`, onclick: remove },
+        "✕",
+      ),
+    );
+  }
+}
+
+function storageKey(): string {
+  return `htmlclay:comments:${location.pathname}`;
+}
