@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"time"
@@ -32,7 +33,7 @@ type audience struct {
 
 // standing is what tabs are told beside the text.
 type standing struct {
-	// Base is the etag that a tab should join with next time: that of the draft's last stored state.
+	// Base is the etag that a tab should join with next time: that of saved.
 	Base string `json:"base,omitempty"`
 	// Intent says how much of the draft the file lacks.
 	Intent Intent `json:"intent"`
@@ -44,10 +45,7 @@ type standing struct {
 }
 
 func (d *Document) standing() standing {
-	s := standing{Base: d.file.Etag, Intent: d.draft.intent, Gone: errors.Is(d.onDisk.problem, ErrGone), CutOff: d.onDisk.condition == cutOff}
-	if d.stored.draft != "" {
-		s.Base = d.stored.draft
-	}
+	s := standing{Base: cmp.Or(d.stored.savedEtag, d.file.Etag), Intent: d.draft.intent, Gone: errors.Is(d.onDisk.problem, ErrGone), CutOff: d.onDisk.condition == cutOff}
 	if !bytes.Equal(d.saved, d.file.Text) {
 		s.Intent = Autosave
 	}
@@ -132,8 +130,8 @@ func (d *Document) Register() (leave func()) {
 	}
 }
 
-// Leave ends the tab. Its autosave edits are saved, and the last tab takes unsaved ones with it.
-func (t *Tab) Leave() {
+// Leave ends the tab. Its autosave edits are saved, and the last tab takes unsaved ones with it, unless it comes back.
+func (t *Tab) Leave(comesBack bool) {
 	d := t.d
 	d.background(func() {
 		a := &d.audience
@@ -146,7 +144,7 @@ func (t *Tab) Leave() {
 		}
 		a.stay(tabStays)
 		d.saveAutosaved(whenIdle)
-		if !a.hasOwnEditor() && !bytes.Equal(d.draft.text, d.saved) {
+		if !comesBack && !a.hasOwnEditor() && !bytes.Equal(d.draft.text, d.saved) {
 			d.setDraft(d.saved, false)
 			a.run = rand.Text()
 			clear(a.rejoined)

@@ -339,7 +339,7 @@ func TestAPageWithoutClosingTagsIsNotLeftHalfEither(t *testing.T) {
 
 func TestReadsLeaveACutOffFileAlone(t *testing.T) {
 	test(t, three, func(r *rig) {
-		r.page.tab.Leave()
+		r.page.tab.Leave(false)
 		half := r.read()[:90]
 		r.rawWrite(half)
 		time.Sleep(time.Minute)
@@ -478,4 +478,26 @@ func TestWhatTheReleasedVersionLeftOpenIsTakenUp(t *testing.T) {
 		r.owner.End("ask", true)
 		r.fileIs("the red door typed", "a grey gate", "one blue wall")
 	})
+}
+
+func TestUnsavedTypingAndItsConflictOutliveARestart(t *testing.T) {
+	for _, comesBack := range []bool{true, false} {
+		test(t, three, func(r *rig) {
+			r.page.intent = document.Unsaved
+			r.retype("red", "crimson")
+			r.retype("wall", "wall typed")
+			r.rawWrite(replaced(r.read(), "red", "yellow"))
+			r.must(r.page.catchUp())
+			r.page.tab.Leave(comesBack)
+			r.must(r.owner.Close(document.Quit))
+			r.page.disconnect()
+			r.restart()
+			r.must(r.page.connect(r.owner))
+			r.save(document.SaveNow)
+			r.fileIs("the crimson door", "a green gate", "one blue wall typed")
+			if comesBack {
+				r.choicesAre("conflict: crimson/yellow")
+			}
+		})
+	}
 }

@@ -138,9 +138,14 @@ func (d *Document) resume(last lastRun, note note) {
 		d.audience.since = note.TabsSince
 		d.audience.stay(tabStays)
 	}
-	if d.file.Etag != now.Etag && last.torn.Etag == now.Etag {
+	switch {
+	case d.file.Etag == now.Etag:
+	case note.Abandoned == now.Etag:
+		d.onDisk = diskState{condition: beingWritten, part: now, writer: failed}
+		d.look()
+	case last.torn.Etag == now.Etag:
 		d.setCutOff(now)
-	} else if d.file.Etag != now.Etag {
+	default:
 		d.resuming = !note.TabsSince.IsZero()
 		d.look()
 		d.resuming = false

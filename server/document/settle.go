@@ -80,8 +80,8 @@ func (d *Document) writeSaved() {
 		if d.onDisk.condition == cutOff && d.write.urgency < overAPart {
 			return State{}, d.onDisk.problem
 		}
-		if d.stored.draft != "" {
-			d.store() // or a crash right after the write would bring back older saves on top of it
+		if d.stored.draft != "" || d.stored.stale {
+			d.store() // or a crash right after the write would bring back older saves on top of it, or forget a choice
 		}
 		return d.file.withText(d.saved), nil
 	})

@@ -21,6 +21,8 @@ type stored struct {
 	// would begin with, if that is not the file.
 	saved []byte
 	draft string
+	// savedEtag is that of saved, if it is not the file's.
+	savedEtag string
 	// choices lie in the text whose etag is choicesIn.
 	choices   []choice
 	choicesIn string
@@ -43,6 +45,8 @@ type note struct {
 	Draft   string   `json:"draft,omitempty"`
 	Intent  Intent   `json:"intent,omitempty"`
 	Writing *writing `json:"writing,omitempty"`
+	// Abandoned is the etag of half a file that a failed program has left.
+	Abandoned string `json:"abandoned,omitempty"`
 }
 
 // writing holds the conflicts of a text that is about to be written.
@@ -88,6 +92,10 @@ func (d *Document) recordDrafts() {
 		d.record(saved, history.Version{Who: whoDraft, Hidden: true, Base: d.file.Etag})
 	}
 	s.stale, s.saved, s.draft = false, d.saved, saved.Etag
+	s.savedEtag = ""
+	if saved.Etag != d.file.Etag {
+		s.savedEtag = saved.Etag
+	}
 	if len(d.choices) > 0 && !bytes.Equal(d.draft.text, d.saved) {
 		draft := d.file.withText(d.draft.text)
 		d.record(draft, history.Version{Who: whoBase, Hidden: true})
@@ -105,6 +113,9 @@ func (d *Document) handOver() {
 	var encoded *[]byte
 	if s.noteIsStale || !s.tabsSince.Equal(d.audience.since) {
 		n := note{Requests: d.requests, TabsSince: d.audience.since, Writing: s.writing}
+		if d.onDisk.writer == failed || d.write.urgency == overAPart {
+			n.Abandoned = d.onDisk.part.Etag
+		}
 		if len(s.choices) > 0 {
 			n.Choices, n.Draft, n.Intent = s.choices, s.choicesIn, max(d.draft.intent, Unsaved)
 		}

@@ -127,7 +127,7 @@ func (k *socket) run(ctx context.Context, greeting hello) error {
 	if err != nil {
 		return err
 	}
-	defer tab.Leave()
+	defer func() { tab.Leave(f.ComesBack()) }()
 	k.tab = tab
 	defer k.dropLoads()
 	frames := k.workspace.Hub.Follow(f.Path, greeting.Follow, greeting.After)

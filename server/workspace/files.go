@@ -218,5 +218,12 @@ func (f *File) Hold() (release func(), held bool) {
 // Dismissed closes when the file's tabs have to save and go.
 func (f *File) Dismissed() <-chan struct{} { return f.dismissed }
 
-// ComesBack reports, once the file is dismissed, whether its tabs should connect again.
-func (f *File) ComesBack() bool { return f.ending != document.Closed }
+// ComesBack reports whether the file's tabs have been dismissed, and should connect again.
+func (f *File) ComesBack() bool {
+	select {
+	case <-f.dismissed:
+		return f.ending != document.Closed
+	default:
+		return false
+	}
+}

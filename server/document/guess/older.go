@@ -1,6 +1,10 @@
 package guess
 
-import "slices"
+import (
+	"slices"
+
+	"htmlclay/server/merge"
+)
 
 // buildsOn judges a write that lacks the last steps.
 func (w Write) buildsOn(back int) Verdict {
@@ -83,8 +87,12 @@ func (w Write) offering(older []byte, verdict Verdict) Verdict {
 	if o := overlapOf(older, verdict.Base, w.Text); o.apart == o.lacking {
 		return verdict
 	}
-	if replaced := withWordsBack(older, verdict.Base, w.Text); !sameWords(replaced, verdict.Offer) && !sameWords(replaced, w.Text) {
-		verdict.Offer, verdict.Both = replaced, verdict.Offer
+	both, _, err := merge.Merge(older, verdict.Base, w.Text)
+	if replaced := withWordsBack(older, verdict.Base, w.Text); !sameWords(replaced, w.Text) {
+		verdict.Offer = replaced
+	}
+	if err == nil && !sameWords(both, verdict.Offer) && !sameWords(both, w.Text) {
+		verdict.Both = both
 	}
 	return verdict
 }

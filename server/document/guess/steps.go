@@ -43,8 +43,9 @@ func (w Write) mergedBack(back int, mine []byte) []byte {
 	return mergedOr(base, mine, w.Text, mine)
 }
 
+// mergedOr brings old changes back onto theirs, or returns otherwise if it can't.
 func mergedOr(base, mine, theirs, otherwise []byte) []byte {
-	text, _, err := merge.Merge(base, mine, theirs)
+	text, _, err := merge.Again(base, mine, theirs)
 	if err != nil {
 		return otherwise
 	}
