@@ -22,6 +22,8 @@ type audience struct {
 	others int
 	// since is when the first editing tab came, or zero. With none left, it lasts until until.
 	since, until time.Time
+	// lapsed is set once all tabs have been away for too long.
+	lapsed bool
 
 	// revision rises whenever tabs may have something to learn. announced is the last that they were woken for.
 	revision, announced int64
@@ -93,7 +95,7 @@ func (a *audience) stay(long time.Duration) {
 
 // arrive notes an editing tab. One that comes back after a long time has been open for all that time, and longer.
 func (a *audience) arrive(comesBack bool) {
-	if comesBack && a.since.IsZero() {
+	if comesBack && (a.lapsed || a.since.IsZero()) {
 		a.since = time.Unix(0, 0)
 	}
 	a.stay(0)
@@ -101,6 +103,7 @@ func (a *audience) arrive(comesBack bool) {
 
 func (a *audience) expire() {
 	if !time.Now().Before(a.until) && a.others == 0 && !a.hasOwnEditor() {
+		a.lapsed = a.lapsed || !a.since.IsZero()
 		a.since = time.Time{}
 	}
 }

@@ -91,7 +91,7 @@ func (d *Document) Join(j Joining) (*Tab, error) {
 		}
 		d.audience.tabs[t] = struct{}{}
 		if !t.viewer {
-			d.audience.arrive(j.Run != "")
+			d.audience.arrive(j.Run != "" || j.Ahead)
 		}
 		return nil
 	})

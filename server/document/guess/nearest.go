@@ -87,3 +87,12 @@ func (d Difference) keeps(step Difference) bool {
 	}
 	return inPlace > 0
 }
+
+func (d Difference) sharesWordWith(step Difference) bool {
+	for f, count := range step {
+		if !f.isLink() && count > 0 && d[f] > 0 {
+			return true
+		}
+	}
+	return false
+}

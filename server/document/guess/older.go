@@ -17,11 +17,13 @@ func (w Write) buildsOn(back int) Verdict {
 		return Verdict{Base: w.Previous, Offer: w.Previous}
 	}
 	o := overlapOf(older, w.Previous, w.Text)
-	if seen := slices.IndexFunc(w.Steps[:back], func(s Step) bool { return w.Difference.keeps(s.Difference) }); o.similar && seen >= 0 {
+	own := Compare(older, w.Text, w.Steps)
+	isKept := func(s Step) bool { return w.Difference.keeps(s.Difference) && own.sharesWordWith(s.Difference) }
+	if seen := slices.IndexFunc(w.Steps[:back], isKept); o.similar && seen >= 0 {
 		// It has a later step whole, so it has removed the earlier ones on purpose.
 		return w.buildsOn(Nearest(w.Steps[:seen], w.Difference))
 	}
-	onlyTakesBack := sameWords(older, w.Text)
+	onlyTakesBack := len(own) == 0
 	verdict := Verdict{Base: base, BringsBack: unseen < back}
 	if unseen < back && !onlyTakesBack {
 		// It lacks what its likely writer knew. That may be another writer's work, if it is in another place.
@@ -47,7 +49,7 @@ func (w Write) buildsOn(back int) Verdict {
 	if unseen < back {
 		return verdict
 	}
-	w.Difference = Compare(base, w.Text, w.Steps)
+	w.Difference = own
 	return w.withDoubts(verdict, back)
 }
 

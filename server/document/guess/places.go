@@ -77,5 +77,13 @@ func withWordsBack(older, previous, text []byte) []byte {
 			return removes || resembles(r.Other, []merge.Passage{change})
 		})
 	})
-	return merge.Replace(previous, stays)
+	result := merge.Replace(previous, stays)
+	// Taking back one half of a move would say its words twice.
+	beyondText := Compare(text, result, nil)
+	for f, count := range Compare(previous, result, nil) {
+		if !f.isLink() && count > 0 && beyondText[f] > 0 {
+			return mergedOr(older, previous, text, previous)
+		}
+	}
+	return result
 }

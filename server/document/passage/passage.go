@@ -93,7 +93,7 @@ func NewEdit(before, after []byte) Edit {
 	return e
 }
 
-// near is how close another writer's change must come for a passage to be looked for anew.
+// near is the most white space that may part a change from a passage that it touches.
 const near = 32
 
 // Follow returns the passages as they lie after the edit. With grow, a passage takes in what was
@@ -120,7 +120,7 @@ func (e Edit) shift(p merge.Passage, grow bool) (_ merge.Passage, ok bool) {
 		switch touches := e.touches(c, p); {
 		case touches && grow && isText:
 			from, to, inside = min(from, c.Old.From), max(to, c.Old.To), inside+growth
-		case touches, c.Old.To > p.From-near && c.Old.From < p.To+near && e.repeats(added, p):
+		case touches, repeats(added, p):
 			return p, false
 		case c.Old.To <= p.From:
 			before += growth
@@ -147,6 +147,6 @@ func (e Edit) touches(c align.Change, p merge.Passage) bool {
 }
 
 // repeats reports whether a change brings words that the passage's other version has too.
-func (e Edit) repeats(added []byte, p merge.Passage) bool {
+func repeats(added []byte, p merge.Passage) bool {
 	return slices.ContainsFunc(words(added), func(word []byte) bool { return len(word) > 3 && bytes.Contains(p.Other, word) })
 }
