@@ -23,7 +23,7 @@ import (
 // servePath answers for everything outside /_/: documents, the files around them, and folders.
 func (s *Server) servePath(c echo.Context) error {
 	r, anchor := c.Request(), anchorOf(c.Request())
-	path, err := s.Sites.Locate(r.URL.Path)
+	path, err := s.Sites.LocateFor(anchor, r.URL.Path)
 	if err != nil {
 		return s.noticeNotFound(c)
 	}

@@ -238,7 +238,7 @@ test("a page that loses the runtime's tag carries on as a plain one", async ({ a
 test("an opened folder lists its pages, which share its files and open by links", async ({ app, page, context }) => {
   app.file("site/style.css", "h1 { color: rgb(1, 2, 3) }");
   app.file("site/index.html", plain('<a href="topics/a.html">Topic</a>'));
-  const topic = app.file("site/topics/a.html", plain("<h1>One</h1>", '<link rel="stylesheet" href="../style.css">'));
+  const topic = app.file("site/topics/a.html", plain("<h1>One</h1>", '<link rel="stylesheet" href="/style.css">'));
   await page.goto((await app.run("open", "--no-browser", "site")).trim());
   await expect(page.getByRole("list", { name: "Pages in site" }).getByRole("link")).toHaveText([
     "index.html",

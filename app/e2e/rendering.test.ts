@@ -28,6 +28,8 @@ test("rendering of every kind stays out of the file, load after load", async ({ 
   setInterval(() => (clock.textContent = performance.now()), 5);
   setInterval(async () => (document.body.dataset.at = (await (await fetch("rows.json")).json())[0] + Date.now()), 20);
   const count = () => (toc.innerHTML = "<u>" + note.textContent.length + "</u>"); count(); note.oninput = count;
+  setInterval(() => { const x = new XMLHttpRequest(); x.open("GET", "rows.json"); x.onload = () => (day.title = Date.now()); x.send() }, 400);
+  new ResizeObserver(() => (code.title = note.clientWidth)).observe(note); note.style.display = "inline-block";
   code.onmouseover = () => code.classList.add("hovered");`)}`;
   const doc = await app.open("n/a.html", html(body));
   let typed = "Note";

@@ -4,8 +4,9 @@ import type { Connection } from "./connection";
 import { loadPart } from "./parts";
 import { showNotice } from "./ui/notice";
 
-/** A file that the page has fetched this often is one that it follows by itself. */
+/** A file that the page has fetched this often, with pauses, is one that it follows by itself. */
 const POLLS = 3;
+const POLL_MS = 200;
 
 /** Added to an address to get past the browser's memory of it. It is never saved. */
 export const withoutSwapMark = (text: string): string => text.replace(/[?&]htmlclay-swap=\d+/g, "");
@@ -36,9 +37,10 @@ export function followLoads(connection: Connection, { reload, render }: Follower
       const { origin, pathname } = URL.parse(name) ?? {};
       if (origin !== location.origin || !pathname || /^\/(_\/|favicon\.ico$)/.test(pathname)) continue;
       if (!loads.has(pathname)) fresh.push(pathname);
-      const byScript =
-        (loads.get(pathname)?.byScript ?? 0) + Number(/^(fetch|xmlhttprequest|script)$/.test(initiatorType));
-      loads.set(pathname, { at: Math.round(Date.now() - performance.now() + startTime), byScript });
+      const at = Math.round(Date.now() - performance.now() + startTime);
+      const last = loads.get(pathname) ?? { at: 0, byScript: 0 };
+      const isAgain = last.byScript === 0 || at - last.at > POLL_MS;
+      loads.set(pathname, { at, byScript: last.byScript + Number(isAgain && /^(fetch|xmlhttprequest|script)$/.test(initiatorType)) });
     }
     report(fresh);
   }).observe({ type: "resource", buffered: true });

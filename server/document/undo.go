@@ -170,6 +170,9 @@ func (d *Document) Undo(u Undoing) (undone Undone, err error) {
 		}
 		ends := func(c choice) bool { return c.Request == last.Request }
 		_, err := d.apply(change{base: undone.Before, text: d.file.withText(undone.After), by: by, ends: ends})
+		if err != nil {
+			d.loaded.TakeBack(undone.Files, by, false) // an undo that fails changes nothing
+		}
 		return err
 	})
 	return undone, err

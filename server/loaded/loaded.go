@@ -3,6 +3,7 @@
 package loaded
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,8 +20,8 @@ import (
 const (
 	// A larger file is not versioned. Its changes are still noticed, so that an undo can say that it left them.
 	largest = 16 << 20
-	// unkept begins the name of a state that history doesn't have.
-	unkept = "unkept:"
+	// No more than this is read before one request, which waits for it.
+	mostAtOnce = 64 << 20
 )
 
 // Files are those of one page. They are safe for concurrent use.
@@ -73,8 +74,20 @@ func (f *Files) Mark(page []byte) map[string]string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	etags := map[string]string{}
+	infos := map[string]fs.FileInfo{}
 	for path := range f.known {
 		if f.mayKeep(path) {
+			infos[path] = stat(path)
+		}
+	}
+	room := int64(mostAtOnce)
+	for _, path := range slices.SortedFunc(maps.Keys(infos), func(a, b string) int { return cmp.Compare(sizeOf(infos[a]), sizeOf(infos[b])) }) {
+		if !isSame(f.known[path].info, infos[path]) {
+			room -= sizeOf(infos[path])
+		}
+		if room < 0 {
+			etags[path] = unkeptEtag(infos[path])
+		} else {
 			etags[path] = f.keep(path, history.Version{Who: "outside"})
 		}
 	}
@@ -86,7 +99,7 @@ func (f *Files) Since(mark map[string]string, by history.Version) (changes []his
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, path := range slices.Sorted(maps.Keys(mark)) {
-		if !f.mayKeep(path) {
+		if !f.mayKeep(path) || mark[path] == unkeptEtag(stat(path)) {
 			continue
 		}
 		by.Base = mark[path]
@@ -106,7 +119,7 @@ func (f *Files) keep(path string, by history.Version) string {
 	if last := f.known[path]; isSame(last.info, info) {
 		return last.etag
 	}
-	etag := fmt.Sprint(unkept, info.Size(), "@", info.ModTime().UnixNano())
+	etag := unkeptEtag(info)
 	if info.Size() > largest {
 		return etag
 	}
@@ -125,6 +138,21 @@ func (f *Files) keep(path string, by history.Version) string {
 	}
 	f.known[path] = state{info, etag}
 	return etag
+}
+
+// unkeptEtag names a state that history doesn't have.
+func unkeptEtag(info fs.FileInfo) string {
+	if info == nil {
+		return ""
+	}
+	return fmt.Sprint("unkept:", info.Size(), "@", info.ModTime().UnixNano())
+}
+
+func sizeOf(info fs.FileInfo) int64 {
+	if info == nil {
+		return 0
+	}
+	return info.Size()
 }
 
 func (f *Files) record(path string, content []byte, by history.Version) error {

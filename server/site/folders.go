@@ -98,6 +98,21 @@ func (r *Registry) MayLoad(anchor, path string) bool {
 	return r.Reaches(r.ReachOf(anchor), path)
 }
 
+// LocateFor is Locate for a page of the anchor. A site's own addresses may count from its folder, as /style.css does.
+func (r *Registry) LocateFor(anchor, urlPath string) (string, error) {
+	path, err := r.Locate(urlPath)
+	if err != nil || path == r.Home || r.MayLoad(anchor, path) {
+		return path, err
+	}
+	for _, folder := range []string{anchor, r.ReachOf(anchor)} {
+		inFolder, err := r.Locate(r.Relative(folder) + "/" + urlPath)
+		if _, missing := os.Stat(inFolder); err == nil && missing == nil && !IsDocument(folder) {
+			return inFolder, nil
+		}
+	}
+	return path, nil
+}
+
 // Pages lists the pages in a folder and below it, the nearest first, by their slashed paths from it.
 // It looks at a bounded number of entries, and reports whether there may be more.
 func Pages(folder string) (pages []string, more bool) {

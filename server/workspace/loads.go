@@ -42,7 +42,7 @@ func (w *Workspace) loadedBy(page site.File) *loaded.Files {
 
 // locateLoad returns the file behind the decoded path of an address, whether or not it exists yet.
 func (w *Workspace) locateLoad(page site.File, urlPath string) (string, error) {
-	located, err := w.Sites.Locate(urlPath)
+	located, err := w.Sites.LocateFor(page.Anchor, urlPath)
 	if err != nil {
 		return "", err
 	}
@@ -87,7 +87,7 @@ func (w *Workspace) OutOfReach(anchor, file string) string {
 	case w.Sites.MayLoad(anchor, file):
 		return rule + ", and this is a link to somewhere else. Put a copy of the file in its place."
 	case around == w.Sites.Home:
-		return rule + ". Move the file there. An address that starts with / counts from your home folder, so write it without."
+		return rule + ", and it is not among them. Put it there, or mend its address."
 	}
 	return rule + ". To let it load all of " + filepath.Base(around) + ", run this and reload: " + pages.OpenCommand(around)
 }

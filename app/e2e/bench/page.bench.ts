@@ -4,9 +4,9 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { freePort, Running } from "../app.ts";
-import { caretAfter, host, html, visit } from "../fixtures.ts";
+import { caretAfter, host, html, plain, visit } from "../fixtures.ts";
 import { bench, median, now, pause, ratio, row, sample, spread, timed, usage } from "./measure.ts";
-import { edition, shapes, sized } from "./pages.ts";
+import { dashboard, edition, shapes, sized } from "./pages.ts";
 
 /** Reports each new edition: when it was in the DOM, and when the frame that shows it had been rendered. */
 function watchEditions() {
@@ -46,7 +46,7 @@ async function timeWrites(page, doc, source, rounds) {
   return [0, 1].map((i) => results.filter(Boolean).map((result) => result[i]));
 }
 
-bench("File write to visible change", async ({ app, page }) => {
+async function compareWithVite(app, page, cases, pageOf) {
   await page.addInitScript(watchEditions);
   const port = await freePort();
   const root = dirname(app.file("vite/index.html", "").path);
@@ -63,22 +63,18 @@ bench("File write to visible change", async ({ app, page }) => {
   try {
     await vite.printed(/ready in/);
     row("", "ours, in DOM", "Vite, in DOM", "sooner", "ours, rendered", "Vite, rendered", "sooner");
-    for (const [shape, bytes] of [
-      ["paragraphs", 5e3],
-      ["paragraphs", 1e5],
-      ...Object.keys(shapes).map((shape) => [shape, 1e6]),
-    ]) {
+    for (const [shape, bytes] of cases) {
       const [name, rounds] = [`${shape.replaceAll(" ", "-")}-${bytes}.html`, bytes < 1e6 ? 30 : 12];
-      const source = html(shapes[shape](bytes));
+      const source = pageOf(shapes[shape](bytes));
       const doc = await app.open(`n/${name}`, source);
       await visit(page, doc);
       const ours = await timeWrites(page, doc, source, rounds);
 
-      const plain = source.replace(/<script src.*\n/, "");
-      const copy = app.file(`vite/${name}`, plain);
+      const untagged = source.replace(/<script src.*\n/, "");
+      const copy = app.file(`vite/${name}`, untagged);
       await pause(500);
       await page.goto(`http://127.0.0.1:${port}/${name}`);
-      const theirs = await timeWrites(page, copy, plain, rounds);
+      const theirs = await timeWrites(page, copy, untagged, rounds);
       row(
         `${shape}, ${sized(bytes)}`,
         ...[0, 1].flatMap((i) => [spread(ours[i]), spread(theirs[i]), ratio(theirs[i], ours[i])]),
@@ -87,6 +83,16 @@ bench("File write to visible change", async ({ app, page }) => {
   } finally {
     await vite.stop();
   }
+}
+
+bench("File write to visible change", ({ app, page }) => {
+  const cases = [["paragraphs", 5e3], ["paragraphs", 1e5], ...Object.keys(shapes).map((shape) => [shape, 1e6])];
+  return compareWithVite(app, page, cases, html);
+});
+
+bench("A plain page with scripts: write to visible", ({ app, page }) => {
+  const cases = [5e3, 1e5, 1e6].map((bytes) => ["paragraphs", bytes]);
+  return compareWithVite(app, page, cases, (body) => plain(dashboard + body));
 });
 
 bench("clay.wire.send to done", async ({ app, page, context }) => {

@@ -23,3 +23,12 @@ export const shapes = {
 
 export const edition = (source, number) => source.replace(/<mark>\d+/, `<mark>${number}`);
 export const sized = (bytes) => (bytes < 1e6 ? `${bytes / 1e3} KB` : `${bytes / 1e6} MB`);
+
+/** Rows that a script draws from a block of data. */
+export const dashboard = `<table id="rows"></table>
+<script type="application/json" id="data">${JSON.stringify(Array.from({ length: 20 }, (_, i) => [`Ridge ${i}`, i * 37]))}</script>
+<script>for (const cells of JSON.parse(data.textContent)) {
+  const row = rows.insertRow();
+  for (const cell of cells) row.insertCell().textContent = cell;
+}</script>
+`;

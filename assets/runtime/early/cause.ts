@@ -30,6 +30,8 @@ export class Causes {
   /** What the running action has written to blocks of data, and to storage that the page read on load. */
   written: { before: string; after: string }[] = [];
   #entered: Cause;
+  /** The connections that have been sent something in answer to the person. */
+  readonly #asked = new WeakSet<object>();
   #entries = 0;
   #acting = false;
 
@@ -69,7 +71,8 @@ export class Causes {
     const cause = this.#cause;
     if (cause !== undefined) return cause === "rendering" ? cause : "person";
     // An extension's events are not seen here, so with an event it is the page that has been waiting for something.
-    return window.event || performance.now() - (this.actedAt as number) < DOUBT_MS ? "doubt" : "rendering";
+    const hasWaited = window.event !== undefined && !/^(animation|transition)/.test(window.event.type);
+    return hasWaited || performance.now() - (this.actedAt as number) < DOUBT_MS ? "doubt" : "rendering";
   }
 
   /** Gives the rest of this task to a cause. */
@@ -88,13 +91,36 @@ export class Causes {
   get #cause(): Cause {
     if (this.actedAt === undefined) return "rendering";
     if (this.#entered !== undefined) return this.#entered;
-    const event = window.event;
-    const isLoad = event?.type === "load" && event.target === document;
-    if (event && (isLoad || NO_ACTION.test(event.type)) && !(event as MouseEvent).buttons) return "rendering";
+    if (window.event && this.#isNobodys(window.event)) return "rendering";
     return this.#acting ? this.actedAt : undefined;
   }
 
+  #isNobodys(event: Event): boolean {
+    const { type, target } = event;
+    if (target instanceof XMLHttpRequest || target instanceof WebSocket) return !this.#asked.has(target);
+    const isMedia = target instanceof Element && target.isConnected && /^(img|iframe|video|audio)$/.test(target.localName);
+    if (/^(load|error|timeupdate|progress|focus)$/.test(type)) return isMedia || target === document || target === window;
+    return NO_ACTION.test(type) && !(event as MouseEvent).buttons;
+  }
+
   #followCallbacks(): void {
+    for (const name of ["IntersectionObserver", "ResizeObserver"]) {
+      const construct = (original: new () => object, [callback, ...rest]: unknown[], kind: new () => object): object => {
+        const enter = (): void => this.enter("rendering");
+        function run(this: unknown, ...values: unknown[]): void {
+          enter();
+          Reflect.apply(callback as () => void, this, values);
+        }
+        return Reflect.construct(original, [run, ...rest], kind);
+      };
+      Reflect.set(window, name, new Proxy(Reflect.get(window, name), { construct }));
+    }
+    for (const { prototype } of [XMLHttpRequest, WebSocket]) {
+      wrap(prototype, "send", (call, values, connection) => {
+        if (this.author !== "rendering") this.#asked.add(connection as object);
+        return call(values);
+      });
+    }
     for (const name of ["setTimeout", "setInterval", "requestAnimationFrame", "requestIdleCallback"]) {
       wrap(window, name, (call, [callback, ...rest]) => {
         if (typeof callback !== "function") return call([callback, ...rest]);

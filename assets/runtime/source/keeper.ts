@@ -47,6 +47,9 @@ export class Keeper {
     const content = contentOf(this.copy.twinOf(parent) as Node);
     for (const child of childrenOf(parent)) {
       if (!children.delete(child) || this.isKeptOut(child)) continue;
+      // A library that adds its style or script on first use does so again after each load.
+      const isAgain = parent === document.head && child instanceof Element && !this.copy.twinOf(child);
+      if (isAgain && childrenOf(content).some((other) => other.isEqualNode(child))) continue;
       const twin = this.#twinFor(child, false);
       const previous = this.copy.neighbour(child, "previousSibling", content);
       const next = previous ? own(previous).nextSibling : this.copy.neighbour(child, "nextSibling", content, children);
