@@ -6,7 +6,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import type { Page } from "@playwright/test";
-import { caretAfter, expect, test, visit } from "./fixtures.ts";
+import { App } from "./app.ts";
+import { caretAfter, expect, stayOnThisMachine, test as base, visit } from "./fixtures.ts";
 
 const corpus = process.env.CORPUS ?? "";
 const names = corpus ? readFileSync(join(corpus, "pages.txt"), "utf8").trim().split("\n") : [];
@@ -18,6 +19,22 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 const NOTE = '<p id="corpus-note" editable style="position:fixed;top:0;left:0;z-index:99999">Note</p>';
+
+/** One app and one window serve all pages, which is several times as fast. */
+const test = base.extend<object, { shared: { app: App; page: Page; errors: Set<string> } }>({
+  shared: [
+    async ({ browser }, use) => {
+      const [app, context] = [new App(), await browser.newContext()];
+      await app.start();
+      await stayOnThisMachine(context);
+      const page = await context.newPage();
+      await use({ app, page, errors: errorsOf(page) });
+      await context.close();
+      await app.dispose();
+    },
+    { scope: "worker" },
+  ],
+});
 
 /** Collects the page's errors, without what depends on the server. */
 function errorsOf(page: Page) {
@@ -42,14 +59,14 @@ function errorsOf(page: Page) {
 const settled = (page: Page) =>
   page.evaluate(async () => {
     const count = () => document.body.querySelectorAll("*:not(script, #corpus-note)").length;
-    for (let last = count(), still = 0, frames = 0; still < 8 && frames < 60; frames++) {
+    for (let last = count(), still = 0, frames = 0; still < 4 && frames < 60; frames++) {
       await new Promise(requestAnimationFrame);
       [still, last] = [count() === last ? still + 1 : 0, count()];
     }
     return count();
   });
 
-async function fromPlainServer(page: Page, name: string) {
+async function fromPlainServer(page: Page, errors: Set<string>, name: string, rounds = 1) {
   const server = createServer((request, response) => {
     const path = join(corpus, decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname));
     if (!existsSync(path) || !statSync(path).isFile()) return void response.writeHead(404).end();
@@ -58,11 +75,11 @@ async function fromPlainServer(page: Page, name: string) {
       .end(readFileSync(path));
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  const errors = errorsOf(page);
+  errors.clear();
   await page.goto(`http://localhost:${(server.address() as AddressInfo).port}/${name}`);
   const elements = await settled(page);
-  await page.close();
-  server.close();
+  for (let more = 1; more < rounds; more++) await settled(page);
+  server.close().closeAllConnections();
   return { errors: [...errors], elements };
 }
 
@@ -87,25 +104,26 @@ const proseIn = (page: Page, source: string) =>
   }, source);
 
 for (const name of names) {
-  test(name, async ({ app, page, context }) => {
-    const expected = await fromPlainServer(await context.newPage(), name);
+  test(name, async ({ shared: { app, page, errors } }) => {
+    const expected = await fromPlainServer(page, errors, name);
     const folder = name.split("/")[0];
-    cpSync(join(corpus, folder), join(app.home, folder), { recursive: true });
-    await app.run("open", "--no-browser", folder);
+    if (!existsSync(join(app.home, folder))) {
+      cpSync(join(corpus, folder), join(app.home, folder), { recursive: true });
+      await app.run("open", "--no-browser", folder);
+    }
     const doc = await app.open(name);
     const original = doc.read();
     const withNote = (source: string, more = "") => {
       const end = source.toLowerCase().lastIndexOf("</body>");
       return end < 0 ? source + NOTE + more : source.slice(0, end) + NOTE + more + source.slice(end);
     };
-    const errors = errorsOf(page);
-    const newErrors = () => [...errors].filter((error) => !expected.errors.includes(error));
+    errors.clear();
 
     await test.step("as a plain page", async () => {
       await visit(page, doc);
       expect.soft(await settled(page), "elements").toBe(expected.elements);
       let loads = 0;
-      page.on("load", () => loads++);
+      page.once("load", () => loads++);
       const prose = await proseIn(page, original);
       let source = original;
       if (prose) {
@@ -117,7 +135,7 @@ for (const name of names) {
         }, prose);
         await page.keyboard.type(" typed");
         source = original.replace(prose, () => prose.replace(" ", " typed "));
-        await expect.poll(() => doc.read() === source, "Edit text changes one word").toBe(true);
+        await expect.poll(() => doc.read(), "Edit text changes one word").toBe(source);
         await page.keyboard.press("Escape");
         source = original.replace(prose, () => prose.replace(" ", " outsider "));
       } else {
@@ -128,17 +146,15 @@ for (const name of names) {
       await settled(page).catch(() => {});
       console.log(`${name}: ${prose ? "retyped" : "no prose"}, ${loads > 0 ? "reloaded" : "patched"}`);
       expect(doc.read() === source, "the file is as it was written").toBe(true);
-      expect.soft(newErrors()).toEqual([]);
     });
 
     await test.step("with the runtime's tag and autosave", async () => {
-      await page.goto("about:blank");
       const tagged = withNote(original, '<script src="/_/clay.js?plugins=sync"></script>');
       let source = /<html/i.test(tagged)
         ? tagged.replace(/<html/i, "<html autosave")
         : tagged.replace(/(<!doctype.*?>|^)/i, "$1<html autosave>");
-      await app.run("close", doc.path);
-      await app.open(name, source);
+      await page.goto(new URL("/_/meta", doc.url).href);
+      doc.write(source);
       for (const word of ["one", "two", "three"]) {
         await visit(page, doc);
         expect.soft(await settled(page), "elements").toBe(expected.elements);
@@ -150,7 +166,13 @@ for (const name of names) {
         source = source.replace(/(id="corpus-note".*?)<\/p>/, `$1${word}</p>`);
         expect(doc.read()).toBe(source);
       }
-      expect.soft(newErrors()).toEqual([]);
     });
+
+    const seen = [...errors];
+    await page.evaluate("localStorage.clear(), sessionStorage.clear()");
+    // Some errors come late, also from a plain server.
+    const isNew = (error: string) => !expected.errors.includes(error);
+    if (seen.some(isNew)) expected.errors.push(...(await fromPlainServer(page, errors, name, 20)).errors);
+    expect(seen.filter(isNew)).toEqual([]);
   });
 }

@@ -13,13 +13,16 @@ export async function appFixture({}, use: (app: App) => Promise<void>) {
   await app.dispose();
 }
 
+/** The tests' browser reaches this machine only. */
+export const stayOnThisMachine = (context: BrowserContext) =>
+  context.route(
+    (url) => !/(^|\.)localhost$/.test(url.hostname),
+    (route) => route.abort(),
+  );
+
 export const test = base.extend<{ app: App }>({
-  // The tests' browser reaches this machine only.
   context: async ({ context }, use) => {
-    await context.route(
-      (url) => !/(^|\.)localhost$/.test(url.hostname),
-      (route) => route.abort(),
-    );
+    await stayOnThisMachine(context);
     await use(context);
   },
   app: appFixture,

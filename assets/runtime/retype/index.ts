@@ -40,14 +40,17 @@ export function startRetyping(session: Session): void {
   };
   if (store.read()) toggle();
 
-  const onKey = (event: KeyboardEvent): void => {
-    const isShortcut =
-      (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key?.toLowerCase() === "e";
-    if (!isShortcut || !isInText(event)) return;
+  // The page's own use of the key comes first.
+  addEventListener("keydown", (event) => {
+    if (!isShortcut(event) || event.defaultPrevented) return;
     event.preventDefault();
     toggle();
-  };
-  addEventListener("keydown", onKey, true);
+  });
+}
+
+/** On a Mac, Ctrl+E goes to the end of the line. */
+function isShortcut({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): boolean {
+  return (navigator.platform.startsWith("Mac") ? metaKey : ctrlKey) && !shiftKey && !altKey && key?.toLowerCase() === "e";
 }
 
 /** Fields, the page's own editors and our panels work as ever. */
@@ -84,8 +87,9 @@ function listen(session: Session, signal: AbortSignal, turnOff: () => void): voi
   });
   on("dragstart", (event) => event.preventDefault());
   on("keydown", (event: KeyboardEvent) => {
-    if (event.key === "Escape" && !event.isComposing) turnOff();
-    else typist.key(event);
+    if (!isShortcut(event) && (event.key !== "Escape" || event.isComposing)) return typist.key(event);
+    event.preventDefault();
+    turnOff();
   });
   for (const type of SILENCED) on(type, (event) => event.isTrusted && event.stopPropagation());
   signal.addEventListener("abort", () => typist.finish());
