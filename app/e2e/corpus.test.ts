@@ -7,7 +7,7 @@ import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import type { Page } from "@playwright/test";
 import { App } from "./app.ts";
-import { caretAfter, expect, stayOnThisMachine, test as base, visit } from "./fixtures.ts";
+import { test as base, caretAfter, expect, stayOnThisMachine, visit } from "./fixtures.ts";
 
 const corpus = process.env.CORPUS ?? "";
 const names = corpus ? readFileSync(join(corpus, "pages.txt"), "utf8").trim().split("\n") : [];

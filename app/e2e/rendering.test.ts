@@ -116,6 +116,37 @@ test("work inside something rendered saves that part, and other tabs show it onc
   await expect(other.locator("p")).toHaveText(["Dear diary, hello"]);
 });
 
+test("text that a script has split and marked up is neither lost nor doubled", async ({ app, page }) => {
+  const code = `const rest = note.firstChild.splitText(note.firstChild.data.indexOf("HERE")); rest.splitText(4);
+    const link = document.createElement("u"); rest.replaceWith(link); link.append(rest)`;
+  const source = html(`<div id="note" editable>Look HERE for more</div>${script(code)}`);
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await caretAfter(page, "#note", "Look");
+  await page.keyboard.type("ing");
+  await typeAndSave(page, "!");
+  expect(doc.read()).toBe(source.replace("Look HERE for more", "Looking HERE for more!"));
+  await page.keyboard.press("Shift+Enter");
+  await typeAndSave(page, "?");
+  expect(/editable>(.*?)<\/div>/s.exec(doc.read())?.[1].replace(/<.*?>/g, "")).toBe("Looking HERE for more!?");
+});
+
+test("cards that a script has wrapped are moved and deleted without their wrappers", async ({ app, page }) => {
+  const code = `for (const card of [...list.children]) {
+    const frame = document.createElement("div"); card.replaceWith(frame); frame.append(card);
+    frame.onclick = ({ shiftKey }) => (shiftKey ? frame.remove() : list.prepend(frame));
+  }
+  box.click()`;
+  const body = (cards: string) =>
+    `<main id="list">${cards}</main><input type="checkbox" id="box" persist>${script(code)}`;
+  const doc = await app.open("n/a.html", html(body("<p>one</p><p>two</p><p>three</p>")));
+  await visit(page, doc);
+  await page.getByText("three", { exact: true }).click();
+  await page.getByText("one", { exact: true }).click({ modifiers: ["Shift"] });
+  await save(page);
+  expect(doc.read()).toBe(html(body("<p>three</p><p>two</p>")));
+});
+
 test("a script's save before any input takes the page as it is", async ({ app, page }) => {
   const code = `${ADD} addEventListener("load", () => list.children.length || (add("seed"), clay.save()))`;
   const doc = await app.open("n/a.html", html(`<ul id="list"></ul>${script(code)}`));

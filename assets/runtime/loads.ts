@@ -40,7 +40,10 @@ export function followLoads(connection: Connection, { reload, render }: Follower
       const at = Math.round(Date.now() - performance.now() + startTime);
       const last = loads.get(pathname) ?? { at: 0, byScript: 0 };
       const isAgain = last.byScript === 0 || at - last.at > POLL_MS;
-      loads.set(pathname, { at, byScript: last.byScript + Number(isAgain && /^(fetch|xmlhttprequest|script)$/.test(initiatorType)) });
+      loads.set(pathname, {
+        at,
+        byScript: last.byScript + Number(isAgain && /^(fetch|xmlhttprequest|script)$/.test(initiatorType)),
+      });
     }
     report(fresh);
   }).observe({ type: "resource", buffered: true });

@@ -24,12 +24,22 @@ bench("First paint of a plain page", async ({ app, page }) => {
   };
   const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'unsafe-inline'">`;
   row("", "ours", "a bare server", "added");
-  for (const [bytes, head] of [[5e3, ""], [1e5, ""], [1e6, ""], [1e5, policy]] as const) {
+  for (const [bytes, head] of [
+    [5e3, ""],
+    [1e5, ""],
+    [1e6, ""],
+    [1e5, policy],
+  ] as const) {
     source = plain(dashboard + shapes.paragraphs(bytes), head);
     const doc = await app.open(`n/${bytes}${head.length}.html`, source);
     const pairs = await sample(bytes < 1e6 ? 20 : 8, async () => [await firstPaint(doc.url), await firstPaint(bare)]);
     const [ours, theirs] = [0, 1].map((i) => pairs.map((pair) => pair[i]));
-    row(sized(bytes) + (head && ", with a policy"), spread(ours), spread(theirs), (median(ours) - median(theirs)).toFixed(1));
+    row(
+      sized(bytes) + (head && ", with a policy"),
+      spread(ours),
+      spread(theirs),
+      (median(ours) - median(theirs)).toFixed(1),
+    );
   }
   server.close();
 });

@@ -47,9 +47,17 @@ export class Causes {
       hasLoaded &&
       this.#entered === undefined &&
       (/^(paste|drop)$/.test(type) || (/^(input|change)$/.test(type) && (target as Element).matches?.("[persist]")));
+    const isAction = (event: Event): boolean => {
+      if (!event.isTrusted) return isOnBehalf(event);
+      // The browser also sends these when a script clicks a box or submits a form.
+      const isDerived = /^(input|change|submit)$/.test(event.type);
+      if (isDerived && this.#entered === "rendering") return false;
+      return this.actedAt !== undefined || !(/up$/.test(event.type) || (isDerived && !hasLoaded));
+    };
     const act = (event: Event): void => {
-      if (event.isTrusted ? this.actedAt === undefined && /up$/.test(event.type) : !isOnBehalf(event)) return;
-      settle();
+      if (!isAction(event)) return;
+      // An extension that types by execCommand causes only this event, and after the change.
+      if (event.type !== "input") settle();
       if (/^(key|pointer)down$/.test(event.type)) this.written = [];
       this.actedAt = performance.now();
       this.#entered = undefined;
@@ -98,14 +106,20 @@ export class Causes {
   #isNobodys(event: Event): boolean {
     const { type, target } = event;
     if (target instanceof XMLHttpRequest || target instanceof WebSocket) return !this.#asked.has(target);
-    const isMedia = target instanceof Element && target.isConnected && /^(img|iframe|video|audio)$/.test(target.localName);
-    if (/^(load|error|timeupdate|progress|focus)$/.test(type)) return isMedia || target === document || target === window;
+    const isMedia =
+      target instanceof Element && target.isConnected && /^(img|iframe|video|audio)$/.test(target.localName);
+    if (/^(load|error|timeupdate|progress|focus)$/.test(type))
+      return isMedia || target === document || target === window;
     return NO_ACTION.test(type) && !(event as MouseEvent).buttons;
   }
 
   #followCallbacks(): void {
     for (const name of ["IntersectionObserver", "ResizeObserver"]) {
-      const construct = (original: new () => object, [callback, ...rest]: unknown[], kind: new () => object): object => {
+      const construct = (
+        original: new () => object,
+        [callback, ...rest]: unknown[],
+        kind: new () => object,
+      ): object => {
         const enter = (): void => this.enter("rendering");
         function run(this: unknown, ...values: unknown[]): void {
           enter();

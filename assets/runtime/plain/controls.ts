@@ -17,7 +17,8 @@ export class Controls {
       if (key === "j") event.preventDefault();
       await this.#start();
       // The key that brought them is theirs.
-      if (key && this.#areThere && (key === "j" || !event.defaultPrevented)) dispatchEvent(new KeyboardEvent("keydown", event));
+      if (key && this.#areThere && (key === "j" || !event.defaultPrevented))
+        dispatchEvent(new KeyboardEvent("keydown", event));
     };
     for (const type of ["pointermove", "pointerdown", "keydown"]) addEventListener(type, arrive, true);
   }

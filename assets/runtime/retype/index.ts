@@ -50,7 +50,9 @@ export function startRetyping(session: Session): void {
 
 /** On a Mac, Ctrl+E goes to the end of the line. */
 function isShortcut({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): boolean {
-  return (navigator.platform.startsWith("Mac") ? metaKey : ctrlKey) && !shiftKey && !altKey && key?.toLowerCase() === "e";
+  return (
+    (navigator.platform.startsWith("Mac") ? metaKey : ctrlKey) && !shiftKey && !altKey && key?.toLowerCase() === "e"
+  );
 }
 
 /** Fields, the page's own editors and our panels work as ever. */

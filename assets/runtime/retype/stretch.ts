@@ -1,14 +1,7 @@
 /** Finds the text of the source that a range of the page stands for. */
 
 import type { Copy } from "../source/copy";
-import { own, parentOf, textOf } from "../source/nodes";
-
-/** A part of one text node. */
-export interface Piece {
-  node: Text;
-  from: number;
-  to: number;
-}
+import { type Piece, piecesInCopy, textsIn } from "../source/marked-up";
 
 /** The same characters in the page and in the copy. The first piece of each is where typing lands. */
 export interface Stretch {
@@ -17,16 +10,6 @@ export interface Stretch {
 }
 
 const NOT_PROSE = "script, style, template, noscript, textarea, select";
-
-export const withPlainSpaces = (text: string): string => text.replaceAll("\u00a0", " ");
-const isSame = (a: Node, b: Node): boolean => withPlainSpaces(textOf(a)) === withPlainSpaces(textOf(b));
-
-function textsIn(root: Node): Text[] {
-  const texts: Text[] = root instanceof Text ? [root] : [];
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) texts.push(walker.currentNode as Text);
-  return texts;
-}
 
 /** The text that a range covers, or for a caret between elements the place in the nearest text. */
 export function piecesIn(range: Range): Piece[] {
@@ -56,29 +39,6 @@ const isDisplayed = (node: Text): boolean => node.data.trim() === "" || isVisibl
 
 /** Gives nothing if a script has made any of the text. */
 export function stretchOf(copy: Copy, shown: Piece[]): Stretch | undefined {
-  const copied = shown.map((piece) => inCopy(copy, piece));
+  const copied = shown.map((piece) => piecesInCopy(copy, piece));
   return copied.every((pieces) => pieces !== undefined) ? { shown, copied: copied.flat() } : undefined;
-}
-
-/** A script may have only marked text up, as a highlighter does. Then it counts by its place in the element around it. */
-function inCopy(copy: Copy, { node, from, to }: Piece): Piece[] | undefined {
-  let around: Node | null = node;
-  while (around && !copy.twinOf(around)) around = parentOf(around);
-  const twin = copy.twinOf(around);
-  if (!around || !twin || !own(twin).isConnected || !isSame(around, twin)) return undefined;
-  if (twin instanceof Text) return [{ node: twin, from, to }];
-  const texts = textsIn(around);
-  const offset = texts.slice(0, texts.indexOf(node)).reduce((sum, text) => sum + text.length, 0);
-  const pieces: Piece[] = [];
-  let start = 0;
-  for (const text of textsIn(twin)) {
-    const piece = {
-      node: text,
-      from: Math.max(offset + from - start, 0),
-      to: Math.min(offset + to - start, text.length),
-    };
-    if (piece.from < piece.to || (from === to && piece.from === piece.to && pieces.length === 0)) pieces.push(piece);
-    start += text.length;
-  }
-  return pieces.length > 0 ? pieces : undefined;
 }

@@ -2,7 +2,8 @@
 
 import { Intent } from "../intent";
 import type { Session } from "../session";
-import { type Piece, piecesIn, type Stretch, stretchOf, withPlainSpaces } from "./stretch";
+import { type Piece, withPlainSpaces } from "../source/marked-up";
+import { piecesIn, type Stretch, stretchOf } from "./stretch";
 
 const BY_SCRIPT = "A script made this text, so it is not in the file to be retyped.";
 const ONLY_WORDS = "Edit text changes only words, not paragraphs or formatting.";

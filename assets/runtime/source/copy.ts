@@ -102,9 +102,9 @@ export class Copy {
   }
 
   /** The twin of the nearest sibling in a direction that is a child of `parent`, the twin of the node's own. */
-  neighbour(node: Node, side: "previousSibling" | "nextSibling", parent: Node, skipped?: Set<Node>): Node | undefined {
+  neighbour(node: Node, side: "previousSibling" | "nextSibling", parent: Node): Node | undefined {
     for (let sibling = own(node)[side]; sibling; sibling = own(sibling)[side]) {
-      const twin = skipped?.has(sibling) ? undefined : this.#twins.get(sibling);
+      const twin = this.#twins.get(sibling);
       if (twin && parentOf(twin) === parent) return twin;
     }
     return undefined;

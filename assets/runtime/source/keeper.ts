@@ -10,6 +10,8 @@ import { isOutsidersAttribute, isOutsidersElement, withoutOutsidersStyles } from
 
 const TAB_ATTRIBUTES = [...SERVED_ATTRIBUTES, "savestatus", "editmode", "pageowner"];
 
+const WRAPPER_DEPTH = 3;
+
 export class Keeper {
   /** The nodes whose twins have been put in place since this was last cleared. */
   readonly placed = new Set<Node>();
@@ -42,18 +44,36 @@ export class Keeper {
     setAttribute(twin, name, name === "style" ? value || null : value);
   }
 
-  /** Puts the twins of some children where those are in the page. */
-  place(parent: Node, children: Set<Node>): void {
+  /** The node if the file has it, or else the file's nodes that it is a rendered wrapper around. */
+  sourceIn(node: Node, depth = WRAPPER_DEPTH): Node[] {
+    if (this.copy.twinOf(node)) return [node];
+    return depth > 0 ? childrenOf(node).flatMap((child) => this.sourceIn(child, depth - 1)) : [];
+  }
+
+  /** Puts the twins of some children where those are in the page. A rendered wrapper that has only `moved` stays rendering. */
+  place(parent: Node, children: Set<Node>, moved: Set<Node>): void {
     const content = contentOf(this.copy.twinOf(parent) as Node);
+    const isInPlace = (node: Node): boolean => parentOf(this.copy.twinOf(node) as Node) === content;
+    const twinBeside = (node: Node, side: "previousSibling" | "nextSibling"): Node | undefined => {
+      for (let sibling = own(node)[side]; sibling; sibling = own(sibling)[side]) {
+        const source = children.has(sibling) ? [] : this.sourceIn(sibling).filter(isInPlace);
+        if (source.length > 0) return this.copy.twinOf(source.at(side === "nextSibling" ? 0 : -1));
+      }
+      return undefined;
+    };
     for (const child of childrenOf(parent)) {
       if (!children.delete(child) || this.isKeptOut(child)) continue;
       // A library that adds its style or script on first use does so again after each load.
       const isAgain = parent === document.head && child instanceof Element && !this.copy.twinOf(child);
       if (isAgain && childrenOf(content).some((other) => other.isEqualNode(child))) continue;
-      const twin = this.#twinFor(child, false);
-      const previous = this.copy.neighbour(child, "previousSibling", content);
-      const next = previous ? own(previous).nextSibling : this.copy.neighbour(child, "nextSibling", content, children);
-      if (next !== twin) own(content).insertBefore(twin, next ?? null);
+      const wrapped = moved.has(child) ? this.sourceIn(child) : [];
+      const twins = (wrapped.length > 0 ? wrapped : [child]).map((node) => this.#twinFor(node, false));
+      const previous = twinBeside(child, "previousSibling");
+      let next = previous ? own(previous).nextSibling : (twinBeside(child, "nextSibling") ?? null);
+      for (const twin of twins) {
+        if (twin === next) next = own(twin).nextSibling;
+        else own(content).insertBefore(twin, next);
+      }
     }
   }
 

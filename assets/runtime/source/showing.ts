@@ -5,15 +5,13 @@ import { isCode, needsReload } from "../regions";
 import { changedValue, setAttribute } from "./attributes";
 import { type Control, isPersisted, readState } from "./controls";
 import type { Copy } from "./copy";
+import { withPlainSpaces } from "./marked-up";
 import type { Leaf } from "./mirror";
 import { childrenOf, contentOf, isBlank, own, parentOf, remove, textOf } from "./nodes";
 import type { Patch, View } from "./patch";
 import { HeldSelection } from "./selection";
 import { openTag } from "./serialize";
 import { editText, type TextEdit } from "./text";
-
-/** Typing keeps a space visible as this character. */
-const withPlainSpaces = (text: string): string => text.replaceAll("\u00a0", " ");
 
 export class Showing implements View {
   /** The elements of the page that show a change. */

@@ -1,11 +1,13 @@
 /** Picks the person's work out of the changes of a page that saves itself, and carries it to the copy. */
 
 import type { Changes } from "../changes";
+import { commonEnds } from "../common-ends";
 import type { Author, Causes } from "../early/cause";
 import { intentAt, isCode, isFrozen, isUnsaved } from "../regions";
 import { CONTROLS, type Control, isPersisted, stateOf, writeState } from "./controls";
 import type { Copy } from "./copy";
 import { Keeper } from "./keeper";
+import { piecesInCopy } from "./marked-up";
 import {
   childrenOf,
   closest,
@@ -46,6 +48,8 @@ export class Work {
   readonly #redrawn = new WeakSet<Node>();
   /** Code that is only text in the file, and that a highlighter has marked up. */
   readonly #highlighted = new WeakSet<Node>();
+  /** Elements in which rendering has split or joined the source's text nodes, so that a twin may have more or less text. */
+  readonly #split = new WeakSet<Node>();
   readonly #verdicts = new WeakMap<MutationRecord[], boolean>();
 
   constructor(private readonly changes: Changes) {
@@ -60,7 +64,7 @@ export class Work {
     if (!hasBegun) rest();
     addEventListener("pageshow", () => hasBegun || rest());
     const begin = ({ type, target, isTrusted }: Event): void => {
-      if (!isTrusted) return;
+      if (!isTrusted || this.#causes.actedAt === undefined) return;
       if (!hasBegun && type !== "change") rest();
       hasBegun = true;
       this.#isTyping = type === "beforeinput" && (isTyped(target as Node) || isPersisted(target as Node));
@@ -91,8 +95,12 @@ export class Work {
     const concerning = records.filter((record) => this.#concernsFile(record));
     if (author !== "rendering") this.#noteData(concerning);
     const work = new Set(this.#workAmong(concerning, author));
-    for (const target of this.#rendering.take(concerning.filter((record) => !work.has(record))))
+    const changed = this.#rendering.take(concerning.filter((record) => !work.has(record)));
+    for (const target of changed) {
       this.#noteRedrawn(target);
+      const parent = target instanceof Text && this.#copy.twinOf(target) && parentOf(target);
+      if (parent && changed.has(parent) && this.#copy.twinOf(parent)) this.#split.add(parent);
+    }
     if (work.size > 0) this.#carry([...work]);
   }
 
@@ -210,7 +218,9 @@ export class Work {
     const isUnchanged =
       added.length === removed.length &&
       added.every((node, i) => node !== removed[i] && own(node).isEqualNode(removed[i] as Node));
-    const isReordered = added.every((node) => gone.has(node) && isNew(node)) && removed.every((node) => came.has(node));
+    const isReordered =
+      added.every((node) => gone.has(node) && this.#keeper.sourceIn(node).length === 0) &&
+      removed.every((node) => came.has(node));
     return !isUnchanged && (!isReordered || isItsOwnData);
   }
 
@@ -254,10 +264,9 @@ export class Work {
     const arrivals = new Map<Node, Node[]>();
     const departures: Node[] = [];
     const carried = new Map<Node, string[]>();
-    for (const record of records) {
+    for (const record of this.#carryTyping(records)) {
       const { type, target, attributeName, attributeNamespace, oldValue } = record;
       const twin = this.#copy.twinOf(target);
-      this.#raise(target);
       departures.push(...record.removedNodes);
       if (!twin) {
         this.#adopt(target, arrivals);
@@ -265,6 +274,8 @@ export class Work {
         listAt(arrivals, target).push(...record.addedNodes);
       } else if (twin instanceof CharacterData) {
         twin.data = target.nodeValue as string;
+        const parent = parentOf(target);
+        if (parent && this.#split.has(parent)) listAt(arrivals, parent);
       } else if (isUnsaved(target as Element)) {
         if (!isUnsaved(twin as Element)) remove(twin);
       } else if (attributeName && !carried.get(target)?.includes(attributeName)) {
@@ -273,8 +284,8 @@ export class Work {
         this.#keeper.attribute(target as Element, name ?? attributeName, oldValue);
       }
     }
-    this.#placeAll(arrivals);
-    for (const node of departures) {
+    this.#placeAll(arrivals, new Set(departures));
+    for (const node of departures.flatMap((departed) => this.#keeper.sourceIn(departed))) {
       const twin = this.#copy.twinOf(node);
       const isGone = !isAttached(node) || !this.#isSaved(node);
       if (twin && isGone && !this.#keeper.placed.has(node)) remove(twin);
@@ -282,7 +293,22 @@ export class Work {
     this.#keeper.placed.clear();
   }
 
-  #placeAll(arrivals: Map<Node, Node[]>): void {
+  /** Carries typing to the source's own text, also where a script has marked that up. Returns the other records. */
+  #carryTyping(records: MutationRecord[]): MutationRecord[] {
+    for (const { target } of records) this.#raise(target);
+    const [first] = records;
+    const node = first?.target;
+    if (!(node instanceof Text) || records.some(({ target }) => target !== node)) return records;
+    const old = first?.oldValue ?? "";
+    const { head, tail } = commonEnds(old, node.data);
+    const pieces = piecesInCopy(this.#copy, { node, from: head, to: old.length - tail }, old);
+    for (const [i, { node: twin, from, to }] of pieces?.entries() ?? []) {
+      twin.replaceData(from, to - from, i === 0 ? node.data.slice(head, node.length - tail) : "");
+    }
+    return pieces ? [] : records;
+  }
+
+  #placeAll(arrivals: Map<Node, Node[]>, moved = new Set<Node>()): void {
     for (const [parent, nodes] of arrivals) {
       const twin = this.#copy.twinOf(parent) as Node;
       if (this.#highlighted.has(parent) && !holds(parent, ":scope br, :scope div, :scope img")) {
@@ -297,12 +323,16 @@ export class Work {
       this.#noteRedrawn(parent);
       const redrawn = this.#redrawnIn(parent);
       const children = new Set(nodes);
-      if (redrawn.length > 0) {
+      if (this.#split.delete(parent) || redrawn.length > 0) {
         // The person has worked on the new form, so that takes the old one's place.
         for (const copied of [...redrawn, ...this.#rendering.missingIn(parent).filter(isBlank)]) remove(copied);
-        for (const child of childrenOf(parent)) if (!this.#copy.twinOf(child)) children.add(child);
+        for (const child of childrenOf(parent)) {
+          const copied = this.#copy.twinOf(child);
+          if (!copied) children.add(child);
+          else if (copied instanceof Text && copied.data !== child.nodeValue) copied.data = child.nodeValue as string;
+        }
       }
-      this.#keeper.place(parent, children);
+      this.#keeper.place(parent, children, moved);
     }
   }
 }

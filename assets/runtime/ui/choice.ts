@@ -69,7 +69,7 @@ export function choiceView(
     { className: "buttons" },
     button(wording.keep, "current"),
     button(wording.take, "other"),
- hasBoth && button("Keep both", "both"),
+    hasBoth && button("Keep both", "both"),
     ...more,
   );
   const root = element("li", { className: "choice" }, element("p", {}, wording.why), versions, buttons);
