@@ -58,6 +58,11 @@ func (s *Server) noticeFolder(c echo.Context, anchor string) error {
 }
 
 func (s *Server) noticeNotFound(c echo.Context) error {
+	if wanted := c.Request().Header.Get("Sec-Fetch-Dest"); wanted == "script" || wanted == "style" {
+		// Otherwise the browser blames the type of our notice, and not the missing file.
+		c.Response().Header().Del("X-Content-Type-Options")
+		return c.NoContent(http.StatusNotFound)
+	}
 	s.notice(c.Response(), http.StatusNotFound, pages.NoticeData{
 		Title: "There is no such page",
 		Text:  "The file may have been moved or renamed. Folders and hidden files are never served.",

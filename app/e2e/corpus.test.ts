@@ -66,6 +66,12 @@ const settled = (page: Page) =>
     return count();
   });
 
+/** A page may log a line more or less, as its storage fills or a download goes on. */
+async function expectSameElements(page: Page, expected: number) {
+  const difference = async () => Math.abs((await settled(page)) - expected);
+  await expect.poll(difference, "the number of elements").toBeLessThanOrEqual(Math.ceil(expected / 100));
+}
+
 async function fromPlainServer(page: Page, errors: Set<string>, name: string, rounds = 1) {
   const server = createServer((request, response) => {
     const path = join(corpus, decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname));
@@ -88,12 +94,15 @@ const proseIn = (page: Page, source: string) =>
   page.evaluate((source) => {
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     const markup = source.replace(/<script[\s\S]*?<\/script>/gi, "");
+    const isOnScreen = (node: Node) => {
+      const range = new Range();
+      range.selectNode(node);
+      return node.parentElement?.checkVisibility() && range.getBoundingClientRect().width > 0;
+    };
     let best = "";
     for (let node = walker.nextNode(), looked = 0; node && looked < 400; node = walker.nextNode(), looked++) {
       const line = (node.textContent ?? "").trim().split("\n")[0];
-      const isProse =
-        node.parentElement?.checkVisibility() &&
-        !node.parentElement.closest("textarea, option, [contenteditable], svg");
+      const isProse = isOnScreen(node) && !node.parentElement.closest("textarea, option, [contenteditable], svg");
       if (!isProse || line.length <= best.length || !/^\w+ \w/.test(line)) continue;
       if (source.split(line).length === 2 && markup.includes(line) && !markup.includes(`"${line}`)) {
         best = line;
@@ -121,7 +130,7 @@ for (const name of names) {
 
     await test.step("as a plain page", async () => {
       await visit(page, doc);
-      expect.soft(await settled(page), "elements").toBe(expected.elements);
+      await expectSameElements(page, expected.elements);
       let loads = 0;
       page.once("load", () => loads++);
       const prose = await proseIn(page, original);
@@ -155,9 +164,9 @@ for (const name of names) {
         : tagged.replace(/(<!doctype.*?>|^)/i, "$1<html autosave>");
       await page.goto(new URL("/_/meta", doc.url).href);
       doc.write(source);
-      for (const word of ["one", "two", "three"]) {
+      for (const word of ["one", "two", "ten"]) {
         await visit(page, doc);
-        expect.soft(await settled(page), "elements").toBe(expected.elements);
+        await expectSameElements(page, expected.elements);
         expect(doc.read() === source, "opening writes nothing").toBe(true);
         await caretAfter(page, "#corpus-note");
         await page.keyboard.type(word);
@@ -169,6 +178,25 @@ for (const name of names) {
     });
 
     const seen = [...errors];
+    await test.step("used, saved and loaded again", async () => {
+      const before = doc.read();
+      const briefly = { timeout: 700, noWaitAfter: true };
+      const field = page.locator("textarea, input:is([type=text], :not([type]))").filter({ visible: true }).first();
+      if (await field.count()) await field.pressSequentially("zebra\n", briefly).catch(() => {});
+      const button = page.locator("body button").filter({ visible: true }).first();
+      if (await button.count()) await button.click(briefly).catch(() => {});
+      await settled(page).catch(() => {});
+      await page.evaluate("clay.save()").catch(() => {}); // the click may have led away
+      await page.goto(new URL("/_/meta", doc.url).href);
+      errors.clear();
+      await visit(page, doc);
+      const more = (await settled(page)) - expected.elements;
+      const copies = (await page.locator("body").innerText()).split("zebra").length - 1;
+      console.log(
+        `${name}: used, ${doc.read().length - before.length} more bytes, ${more} more elements, ${copies} zebras`,
+      );
+      seen.push(...errors);
+    });
     await page.evaluate("localStorage.clear(), sessionStorage.clear()");
     // Some errors come late, also from a plain server.
     const isNew = (error: string) => !expected.errors.includes(error);

@@ -162,19 +162,23 @@ test("Edit text changes the file by the typed words, and says what a script made
 });
 
 test("Edit text goes on while a program writes, and takes an input method's text", async ({ app, page, context }) => {
-  const doc = await app.open("n/a.html", plain("<p>One two</p>"));
+  const doc = await app.open("n/a.html", plain("<details open><summary>Sum</summary><p id=a>One two</p></details>"));
   await visit(page, doc);
   await editText(page);
-  await page.locator("body > p").click();
+  await page.locator("body summary").click();
+  await page.keyboard.type(" up");
+  await page.locator("#a").click();
   await page.keyboard.type(" three ");
   await expect.poll(() => doc.read()).toContain("three ");
   doc.replace("One", "Zero one");
-  await expect(page.locator("body > p")).toContainText("Zero");
+  await expect(page.locator("#a")).toContainText("Zero");
   const ime = await context.newCDPSession(page);
   await ime.send("Input.imeSetComposition", { text: "し", selectionStart: 1, selectionEnd: 1 });
   await ime.send("Input.insertText", { text: "四" });
-  await expect.poll(() => doc.read()).toBe(plain("<p>Zero one two three 四</p>"));
-  await expect(page.locator("body > p")).toHaveText("Zero one two three 四");
+  await expect
+    .poll(() => doc.read())
+    .toBe(plain("<details open><summary>Sum up</summary><p id=a>Zero one two three 四</p></details>"));
+  await expect(page.locator("#a")).toHaveText("Zero one two three 四");
 });
 
 test("a page under its own policy works, and the policy still binds it", async ({ app, page }) => {

@@ -26,6 +26,12 @@ export function startRetyping(session: Session): void {
   // The ask panel opens over the switch.
   document.querySelector("htmlclay-ask")?.before(layer.host);
 
+  // In Chrome, design mode stops at the contents of a <details> or of a component.
+  const reach = new CSSStyleSheet();
+  reach.replaceSync(
+    "body :not(input, textarea, select, [contenteditable], [contenteditable] *) { -webkit-user-modify: read-write }",
+  );
+
   let listening: AbortController | undefined;
   const toggle = (): void => {
     const isOn = !listening;
@@ -35,6 +41,10 @@ export function startRetyping(session: Session): void {
     store.write(isOn || undefined);
     // Unlike `contenteditable`, this leaves no mark in the page.
     document.designMode = isOn ? "on" : "off";
+    document.adoptedStyleSheets = [
+      ...document.adoptedStyleSheets.filter((sheet) => sheet !== reach),
+      ...(isOn ? [reach] : []),
+    ];
     hideNotice("retype");
     if (listening) listen(session, listening.signal, toggle);
   };
@@ -65,13 +75,14 @@ function isInText(event: Event): boolean {
 }
 
 function listen(session: Session, signal: AbortSignal, turnOff: () => void): void {
-  const typist = new Typist(session, (why) => {
+  const refuse = (why: string): void => {
     const ask = (): void => {
       hideNotice("retype");
       dispatchEvent(new KeyboardEvent("keydown", { key: "j", ctrlKey: true }));
     };
     showNotice("retype", { text: why, tone: "info", actions: [{ label: "Ask instead", run: ask }] });
-  });
+  };
+  const typist = new Typist(session, refuse);
   const on = <E extends Event>(type: string, handle: (event: E) => void): void =>
     addEventListener(type, (event) => isInText(event) && handle(event as E), {
       capture: true,
@@ -85,7 +96,8 @@ function listen(session: Session, signal: AbortSignal, turnOff: () => void): voi
     if (!event.isTrusted) return;
     event.preventDefault();
     hideNotice("retype");
-    typist.checkCaret();
+    if (event.composedPath()[0] === event.target) typist.checkCaret();
+    else refuse("This text is inside a component, where it can't be retyped.");
   });
   on("dragstart", (event) => event.preventDefault());
   on("keydown", (event: KeyboardEvent) => {

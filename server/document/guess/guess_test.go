@@ -86,8 +86,10 @@ func TestJudge(t *testing.T) {
 		{"builds on the newest", write("the red door. Knock twice|a GREY gate|one blue wall", "tab: "+typed), "stands"},
 		{"types on after the person", write("the red door. Knock twice please|a green gate|one blue wall", "tab: "+typed), "stands"},
 		{"a stale editor", write("the red door|a GREY gate|one blue wall", "tab: "+typed), "merges from " + first + ", and says so"},
-		{"a stale editor at the same place", write("the red door, painted yesterday|a green gate|one blue wall", "tab: "+typed),
-			"stands, offers " + typed + ", or the red door. Knock twice, painted yesterday|a green gate|one blue wall"},
+		{
+			"a stale editor at the same place", write("the red door, painted yesterday|a green gate|one blue wall", "tab: "+typed),
+			"stands, offers " + typed + ", or the red door. Knock twice, painted yesterday|a green gate|one blue wall",
+		},
 		{"a stale editor over a move", write("the red door|a GREY gate|one blue wall", "tab: one blue wall|the red door|a green gate"), "merges from " + first + ", and says so"},
 		{"a stale editor over a deletion", write("the red door|a GREY gate|one blue wall", "tab: the red door|a green gate"), "merges from " + first + ", and says so"},
 		{
