@@ -50,7 +50,7 @@ func (c *content) isDoubted() bool {
 
 // becameAnother reports whether an element lost the words that told it from its siblings.
 func becameAnother(before, after *tree.Node) bool {
-	if before.Large() || before.Inline() || before.Cell() || before.ID() != 0 && before.ID() == after.ID() {
+	if before.Large() || (before.Inline() || before.Cell()) && before.SameType(after) || before.ID() != 0 && before.ID() == after.ID() {
 		return false
 	}
 	had, has := wordsIn(before, spanOf(before)), wordsIn(after, spanOf(after))
@@ -59,7 +59,11 @@ func becameAnother(before, after *tree.Node) bool {
 	}
 	// Long words count for more, since short ones come again by chance.
 	all, kept := 0, 0
-	for _, word := range tellingWords(before, had) {
+	telling := tellingWords(before, had)
+	if len(telling) == 0 && !before.SameType(after) {
+		telling = slices.Collect(maps.Keys(had))
+	}
+	for _, word := range telling {
 		weight := min(len(word), longWord) * min(len(word), longWord)
 		all += weight
 		if has[word] > 0 || len(had) <= fewWords && isTypedInto(word, had, has) {

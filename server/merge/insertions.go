@@ -133,12 +133,25 @@ func (p *plan) goAfter(mine, theirs []*edit) bool {
 		return true // a format of mine starts at the words that I gave it to
 	}
 	// At the start of a line, mine stay next to the words that I put them before.
-	before, after := p.base.At(pos-1), p.base.At(pos)
-	startsLine := before.Kind != tree.Text && (!before.Inline() || before.Pos() == pos-1) || before.Kind == tree.Text && isSpacing(before.Text()[:pos-before.Pos()])
-	if startsLine && myFirst.depth >= 0 && (after.Kind == tree.Text || after.Pos() == pos && after.Inline() && !after.Void()) {
+	if after := p.base.At(pos); startsWords(p.base, pos) && myFirst.depth >= 0 && (after.Kind == tree.Text || after.Pos() == pos && after.Inline() && !after.Void()) {
 		return true
 	}
 	return runTogether(myLast, theirFirst) && !runTogether(theirLast, myFirst)
+}
+
+// startsWords reports whether no words come before a position in its element, or since a line break.
+func startsWords(root *tree.Node, pos int) bool {
+	const reach = 256
+	starts := false
+	for leaf := range root.Leaves(pos-reach, pos) {
+		switch {
+		case leaf.Part == tree.Characters:
+			starts = starts && isSpacing(leaf.Text())
+		case leaf.Part == tree.Start && leaf.Node.End() > pos, leaf.Node.Kind == tree.Element && (!leaf.Node.Inline() || leaf.Node.Name() == "br"):
+			starts = true
+		}
+	}
+	return starts
 }
 
 // splitAt returns what an edit among words inserts. If it splits a block, it

@@ -69,6 +69,7 @@ type Content struct {
 type Matching struct {
 	old, new   *outline
 	vocabulary vocabulary
+	names      map[uint64]uint16
 	// acrossTags leaves the inline elements of running text to be compared as words.
 	acrossTags bool
 	// groups are known by their linked member in the old outline.
@@ -87,7 +88,7 @@ func Words(before, after *tree.Node) *Matching { return newMatching(before, afte
 func Nodes(before, after *tree.Node) *Matching { return newMatching(before, after, false) }
 
 func newMatching(before, after *tree.Node, acrossTags bool) *Matching {
-	m := &Matching{acrossTags: acrossTags, groups: map[int32]group{}}
+	m := &Matching{acrossTags: acrossTags, names: map[uint64]uint16{}, groups: map[int32]group{}}
 	known := findKnown(before, after)
 	m.old = m.outlineOf(before, oldSide, known)
 	m.new = m.outlineOf(after, newSide, known)

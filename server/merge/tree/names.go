@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"hash/crc32"
 	"strings"
 
 	"htmlclay/server/scan"
@@ -42,7 +41,6 @@ type name struct {
 	text   string
 	hash   uint64
 	traits traits
-	key    uint16 // a hash that is the same in every run
 }
 
 const (
@@ -90,9 +88,7 @@ func indexNames(groups map[traits]string) map[string]*name {
 	return names
 }
 
-func newName(text string) *name {
-	return &name{text: text, hash: hashBytes([]byte(text)), key: uint16(crc32.ChecksumIEEE([]byte(text)))}
-}
+func newName(text string) *name { return &name{text: text, hash: hashBytes([]byte(text))} }
 
 // nameCache spares a map lookup for each tag.
 type nameCache [128]*name

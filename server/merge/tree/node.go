@@ -130,9 +130,6 @@ func (n *Node) SameType(other *Node) bool {
 // TypeHash is equal for elements of the same type.
 func (n *Node) TypeHash() uint64 { return mix(n.name.hash, uint64(n.space)) }
 
-// NameKey is equal for elements of the same type, and seldom for others.
-func (n *Node) NameKey() uint16 { return n.name.key + uint16(n.space) }
-
 // Inline reports whether the node flows with the words around it.
 func (n *Node) Inline() bool { return n.Kind == Text || n.is(inline) }
 
