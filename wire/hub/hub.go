@@ -56,6 +56,8 @@ type Hub struct {
 type limits struct {
 	// backlog is what may wait for one reader, and answer is what one request may say.
 	backlog, answer int
+	// open is the memory that the answers of all open requests may take.
+	open int
 	// terminals and logs are what is retained of all files' finished requests.
 	terminals, logs int
 }
@@ -78,6 +80,7 @@ func New(hooks Hooks) *Hub {
 		limits: limits{
 			backlog:   wire.MaxAnswer + 8<<20,
 			answer:    wire.MaxAnswer,
+			open:      4 * wire.MaxAnswer,
 			terminals: 8 << 20,
 			logs:      2 * wire.MaxAnswer,
 		},

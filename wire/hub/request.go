@@ -42,6 +42,9 @@ type request struct {
 	// log has the frames that are kept for replay.
 	log                                  []*entry
 	logBytes, progressBytes, answerBytes int
+	answerMemory                         int
+	// overflowed is set once it is about to fail for the size of its answer.
+	overflowed bool
 }
 
 func (r *request) cancelFrame() wire.Frame {
@@ -100,7 +103,7 @@ func (h *Hub) begin(p *Responder, frame wire.Frame) {
 // progress passes on a frame of a running request that neither starts, cancels nor ends it.
 // It gives the frame's number, or 0 if the frame was dropped.
 func (h *Hub) progress(r *request, frame wire.Frame, from origin) (seq int64) {
-	if r.answerBytes > h.limits.answer {
+	if r.overflowed {
 		return 0
 	}
 	e := newEntry(frame, from)
@@ -108,9 +111,8 @@ func (h *Hub) progress(r *request, frame wire.Frame, from origin) (seq int64) {
 	if frame.Answers() {
 		r.keep(e)
 		r.answerBytes += len(e.JSON)
-		if r.answerBytes > h.limits.answer {
-			h.failSoon(r, wire.CodeResultTooLarge, fmt.Sprintf("the answer is larger than %d MiB", wire.MaxAnswer>>20))
-		}
+		r.answerMemory += e.memory()
+		h.limitAnswers(r)
 		return e.Seq
 	}
 	if r.progressBytes < wire.MaxKeptProgress {
@@ -124,6 +126,30 @@ func (h *Hub) progress(r *request, frame wire.Frame, from origin) (seq int64) {
 		r.Status = frame.Text
 	}
 	return e.Seq
+}
+
+// limitAnswers fails a request whose answer has grown too large, or the largest if all together have.
+func (h *Hub) limitAnswers(grown *request) {
+	largest, total := grown, 0
+	for _, r := range h.open {
+		total += r.answerMemory
+		if r.answerMemory > largest.answerMemory && r.phase == running {
+			largest = r
+		}
+	}
+	switch {
+	case grown.answerBytes > h.limits.answer:
+		h.overflow(grown, fmt.Sprintf("the answer is larger than %d MiB", wire.MaxAnswer>>20))
+	case total > h.limits.open:
+		h.overflow(largest, "the answers under way are too large together, and this is the largest")
+	}
+}
+
+// overflow frees the request's frames at once. Readers who were there have had them.
+func (h *Hub) overflow(r *request, text string) {
+	r.overflowed = true
+	r.log, r.logBytes, r.answerMemory = nil, 0, 0
+	h.failSoon(r, wire.CodeResultTooLarge, text)
 }
 
 // publish sends a frame that starts, cancels or ends the request, and keeps it for replay.

@@ -287,6 +287,21 @@ func TestAnEndlessAnswerFailsItsRequest(t *testing.T) {
 	})
 }
 
+func TestLongAnswersShareOneBound(t *testing.T) {
+	run(t, func(t *testing.T, h *host) {
+		for id, frames := range []int{20, 30, 20} {
+			h.Restore(hub.Request{File: file, ID: fmt.Sprint(id)})
+			for range frames {
+				h.SendFromPage(file, fmt.Appendf(nil, `{"type":"wire/htmd","id":"%d","payload":"%010000d"}`, id, 0))
+			}
+		}
+		synctest.Wait()
+		if status := h.Status(file); len(status.Requests) != 2 || status.Failure == nil || status.Failure.ID != "1" {
+			t.Errorf("got %+v", status)
+		}
+	})
+}
+
 func TestATabWakesOnlyForItsOwnHandler(t *testing.T) {
 	run(t, func(t *testing.T, h *host) {
 		tab := h.Follow(file, nil, 0)

@@ -15,11 +15,15 @@ const (
 	maxOutcomeText  = 200
 )
 
-// keep adds a frame to the log, where it is both parsed and encoded.
-func (r *request) keep(e *entry) {
+// memory is about what it takes to keep a frame, which is both parsed and encoded.
+func (e *entry) memory() int {
 	const entryBytes = 256
+	return entryBytes + 2*len(e.JSON)
+}
+
+func (r *request) keep(e *entry) {
 	r.log = append(r.log, e)
-	r.logBytes += entryBytes + 2*len(e.JSON)
+	r.logBytes += e.memory()
 }
 
 func (r *request) terminal() *entry { return r.log[len(r.log)-1] }

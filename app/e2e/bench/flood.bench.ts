@@ -7,6 +7,7 @@ const LINES = {
   "short lines": "working",
   "lines of 4 KB": "x".repeat(4000),
   replies: JSON.stringify({ redpen: 1, reply: "All is well." }),
+  "endless answers": JSON.stringify({ redpen: 1, reply: "All is well. ", append: true }),
 };
 
 for (const [name, line] of Object.entries(LINES)) {
@@ -38,6 +39,6 @@ for (const [name, line] of Object.entries(LINES)) {
     const peak = (running) => usage(running.child.pid).peakMegabytes.toFixed(0);
     row("", "to the last end", "longest task", "tab's heap, MB", "app's peak, MB", "serve's peak, MB");
     row(name, ms, longest || "under 50", (heap / 1e6).toFixed(0), peak(app.process), peak(serve));
-    expect(states).toEqual(Array(8).fill("done"));
+    for (const state of states) expect(state).toMatch(line.includes("append") ? /^done$|large/ : /^done$/);
   });
 }
