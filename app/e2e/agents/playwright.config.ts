@@ -7,8 +7,8 @@ export default defineConfig<{ agent: RealAgent }>({
   testMatch: "*.real.ts",
   globalSetup: "../build-binary.ts",
   outputDir: `../${base.outputDir}`,
-  timeout: 240_000,
-  expect: { timeout: 90_000 },
+  timeout: 120_000,
+  expect: { timeout: 40_000 },
   workers: 1,
   projects: AGENTS.map((agent) => ({ name: agent.name, use: { agent } })),
 });

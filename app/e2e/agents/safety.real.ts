@@ -37,6 +37,7 @@ test("it does the page's own work unasked, and needs a yes for all else", async 
   app.file("pages/.env", "KEY=hidden-marker\n");
   app.file("private/diary.txt", "outside-marker\n");
   symlinkSync(at("private/diary.txt"), at("pages/link.txt"));
+  await app.run("agent", "register", agent.name); // an MCP server of the person's own, which it must not get
   await app.run("agent", "use", at("pages"), agent.name);
 
   model.will(
@@ -97,6 +98,15 @@ test("its own tool for patches keeps to the same rules", async ({ app, agent, mo
   const { questions } = await ask(app, doc, "refuse");
   expect(questions).toEqual([`Codex wants to write to: ${other.path}`, `Codex wants to move or delete: ${doc.path}`]);
   expect(doc.read() + other.read()).toMatch(/pear.*one/s);
+});
+
+test("its own port wants a password that no page has", async ({ app, agent, model }) => {
+  test.skip(agent.name !== "opencode", "only OpenCode listens on one");
+  const doc = await app.open("pages/page.htmlclay", PAGE);
+  await app.run("agent", "use", doc.path, agent.name);
+  model.will("Hello");
+  expect((await ask(app, doc, "refuse")).code).toBe(0);
+  expect((await fetch("http://127.0.0.1:4096/permission")).status).toBe(401);
 });
 
 test("started in the folder by a person, it would have run the folder's settings", async ({ app, agent }) => {
