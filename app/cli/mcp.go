@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"os"
@@ -27,7 +28,7 @@ pages and takes their requests. "htmlclay agent register NAME" adds it to an ins
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
-			tools := &mcpTools{life: ctx}
+			tools := &mcpTools{life: ctx, client: rand.Text()}
 			defer tools.leave()
 			err := mcpServer(tools).Run(ctx, &mcp.StdioTransport{})
 			if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {

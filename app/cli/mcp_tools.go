@@ -41,8 +41,8 @@ type mcpTools struct {
 	life context.Context
 	// briefed is done once a request has brought the rules along, since not every client shows a server's instructions.
 	briefed sync.Once
-	// waitedAt has the paths at which the client counts as attached.
-	waitedAt sync.Map
+	// client names this server to the app.
+	client string
 }
 
 type aboutPage struct {
@@ -67,7 +67,7 @@ func (t *mcpTools) next(call mcpCall, input nextInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	waiting := control.Waiting{Path: path, Command: "An agent over MCP", Timeout: usualWait}
+	waiting := control.Waiting{Agent: inbox.Agent{Command: "An agent over MCP", Client: t.client}, Path: path, Timeout: usualWait}
 	if client := call.request.ClientInfo(); client != nil {
 		waiting.Command = wire.Cut(cmp.Or(client.Title, client.Name), 100) + " over MCP"
 	}
@@ -80,9 +80,6 @@ func (t *mcpTools) next(call mcpCall, input nextInput) (string, error) {
 	go reportWaiting(ctx, call.request)
 
 	frame, err := call.app.Next(ctx, waiting)
-	if _, refused := errors.AsType[*instance.RefusedError](err); !refused {
-		t.waitedAt.Store(path, true)
-	}
 	switch {
 	case err != nil:
 		return "", err
@@ -119,10 +116,8 @@ func reportWaiting(ctx context.Context, request *mcp.CallToolRequest) {
 func (t *mcpTools) leave() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	for path := range t.waitedAt.Range {
-		if app, err := ifRunning.client(ctx); err == nil {
-			_, _ = app.Do(ctx, control.Action{Verb: control.Leave, Path: path.(string)}) // else it expires
-		}
+	if app, err := ifRunning.client(ctx); err == nil {
+		_, _ = app.Do(ctx, control.Action{Verb: control.Leave, Client: t.client}) // else it expires
 	}
 }
 

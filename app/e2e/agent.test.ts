@@ -1,9 +1,10 @@
 /** An agent that the app starts, shown with a scripted one that speaks ACP. */
+import { spawn } from "node:child_process";
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { expectAccessible } from "./accessibility.ts";
-import { caretAfter, expect, html, test } from "./fixtures.ts";
+import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
 import { ask, button, openPantry, panel, say, status } from "./panel.ts";
 import { heard, useScriptedAgent } from "./scripted-agent.ts";
 
@@ -132,6 +133,7 @@ test("files that it reads and writes through the app keep to the rules", async (
   expect(await app.run("wire", "ask", doc.path, "read pages/notes.txt\nwrite pages/new.css p{}")).toBe("near\n");
   expect(readFileSync(join(app.home, "pages/new.css"), "utf8")).toBe("p{}");
   expect(heard(app, "session/new")[0].params.cwd).toBe(join(app.home, "pages"));
+  expect(heard(app, "session/set_mode")[0].params.modeId).toBe("default");
   for (const [verb, printed] of [
     ["refuse", /did not allow/],
     ["allow", /^far/],
@@ -164,4 +166,43 @@ test("its troubles are named, and it doesn't outlive the app", async ({ app }) =
   await asking.printed(/Stuck/);
   await app.kill();
   await expect.poll(() => heard(app, "initialize").filter(({ pid }) => isAlive(pid))).toEqual([]);
+});
+
+test("on a plain page, the first click is the target, and only edits reach the file", async ({ app, page }) => {
+  const source = "<!DOCTYPE html>\n<title>Plain</title>\n<p>One apple\n<p>Two figs\n";
+  const doc = await app.open("pages/plain.html", source);
+  await useScriptedAgent(app);
+  await visit(page, doc);
+  await page.getByText("One apple").click();
+  await page.getByRole("button", { name: "Ask" }).click();
+  await ask(page, "swap apple pear\nsay A *pear*.");
+  expect(heard(app, "session/prompt")[0].params.prompt[0].text).toContain(
+    '"line":3,"endLine":3,"markup":"<p>One apple"',
+  );
+  await button(page, "Keep in page").click();
+  await expect(page.locator("body > p")).toHaveText(["One pear", "A pear.", "Two figs"]);
+  expect(doc.read()).toBe(source.replace("apple", "pear\n<p>A <em>pear</em>.</p>"));
+});
+
+test("an agent that is already running gets the page's console errors over MCP", async ({ app, page }) => {
+  const doc = await app.open("broken.htmlclay", html("<script>missing()</script>"));
+  await visit(page, doc);
+  await page.evaluate(() => console.error("Later"));
+  const server = app.adopt(spawn(process.env.HTMLCLAY_BIN as string, ["mcp"], { env: app.env }));
+  const send = (method: string, params: object, id?: number) =>
+    server.child.stdin?.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
+  send(
+    "initialize",
+    { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } },
+    1,
+  );
+  await server.printed(/serverInfo/);
+  send("notifications/initialized", {});
+  let id = 1;
+  await expect
+    .poll(() => {
+      send("tools/call", { name: "console_errors", arguments: { file: doc.path } }, ++id);
+      return server.stdout;
+    })
+    .toMatch(/missing is not defined.*\\nLater/);
 });

@@ -61,8 +61,10 @@ const METHODS = {
   initialize: () => ({ protocolVersion: 1, authMethods: [] }),
   "session/new"() {
     if (existsSync(inHome("signed-out"))) throw { code: -32000, message: "Authentication required" };
-    return { sessionId };
+    const availableModes = ["anything", "default"].map((id) => ({ id, name: id }));
+    return { sessionId, modes: { currentModeId: "anything", availableModes } };
   },
+  "session/set_mode": () => ({}),
   "session/cancel"() {
     isCancelled = true;
   },

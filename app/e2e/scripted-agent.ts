@@ -5,7 +5,7 @@ import type { App } from "./app.ts";
 interface Heard {
   pid: number;
   method: string;
-  params: { cwd: string; prompt: { text: string }[] };
+  params: { cwd: string; modeId: string; prompt: { text: string }[] };
   /** In milliseconds since 1970. */
   at: number;
 }

@@ -53,6 +53,21 @@ func TestFileCommands(t *testing.T) {
 	}
 }
 
+func TestAgentsAndFolderHandlers(t *testing.T) {
+	p := newSession(t).startDesktop(notes)
+	p.click(notes, "Choose an agent…")
+	p.awaitVisit("/agent?file=" + url.QueryEscape(filepath.Join(p.home, notes)))
+	p.find("Agents", "Use Demonstration for a folder…")
+	p.run(p.program, "agent", "use", notes, "demo")
+	p.find(notes+" — attached", "Handler: Demonstration")
+	p.click("Agents", "Turn off Demonstration in ~/")
+	p.find(notes, "No handler attached")
+
+	waiting := p.start(p.program, "wire", "serve", ".", "--", "true")
+	p.click("Agents", "Detach true from ~")
+	p.exitsCleanly(waiting)
+}
+
 func TestClickCancelsThatRequestOnly(t *testing.T) {
 	p := newSession(t).startDesktop(notes)
 	idle := p.icon()

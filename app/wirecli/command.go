@@ -8,12 +8,14 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"htmlclay/app/instance"
 	"htmlclay/assets"
+	"htmlclay/server/control"
 	"htmlclay/server/site"
 	"htmlclay/wire/client"
 	"htmlclay/wire/plain"
@@ -122,9 +124,27 @@ func fileCommand(cmd *cobra.Command, operands cobra.PositionalArgs, run func(inv
 		in, stop := invoke(cmd, args[1:])
 		defer stop()
 		in.client, in.subject = c, c.File()
-		return in.exit(cmd.Name(), run(in))
+		err = run(in)
+		if errors.Is(err, client.ErrNotRunning) && options == (client.Options{}) && isOpenInApp(in.ctx, c.File()) {
+			err = client.ErrBlocked
+		}
+		return in.exit(cmd.Name(), err)
 	}
 	return cmd
+}
+
+// isOpenInApp asks over the private socket, which a sandbox with a network of its own can still reach.
+func isOpenInApp(ctx context.Context, path string) bool {
+	dirs, err := site.UserDirs()
+	if err != nil {
+		return false
+	}
+	app, err := instance.Connect(ctx, dirs)
+	if err != nil {
+		return false
+	}
+	status, _ := app.Status(ctx) // without one, no file is open
+	return slices.ContainsFunc(status.Files, func(file control.File) bool { return file.Path == path })
 }
 
 func oneFile(_ *cobra.Command, args []string) error {

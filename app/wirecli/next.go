@@ -29,7 +29,7 @@ The app acknowledges the request and keeps it open for 30 minutes; end it with "
 Requests that come between two calls wait for the next.`,
 		Example: "  htmlclay wire next notes.htmlclay --timeout 100s",
 	}
-	waiting := control.Waiting{Command: "htmlclay wire next"}
+	waiting := control.Waiting{Agent: inbox.Agent{Command: "htmlclay wire next"}}
 	cmd.Flags().DurationVar(&waiting.Timeout, "timeout", 0, "exit with 124 after this `duration`, such as 90s (default: never)")
 	return appCommand(cmd, cobra.MaximumNArgs(1), func(in invocation, app instance.Client) (err error) {
 		if waiting.Timeout < 0 {

@@ -51,8 +51,27 @@ func openACP(l *launch, options acpOptions) (session, error) {
 	}
 	opened, err := acp.SendRequest[acp.NewSessionResponse](a.conn, l.ctx, acp.AgentMethodSessionNew,
 		acp.NewSessionRequest{Cwd: a.cwd, McpServers: []acp.McpServer{}})
+	if err != nil {
+		return nil, a.failure(err)
+	}
 	a.id = opened.SessionId
-	return a, a.failure(err)
+	return a, a.failure(a.chooseAskingMode(opened.Modes))
+}
+
+// askingModes are the names that agents have for a mode in which they ask before they act.
+var askingModes = []acp.SessionModeId{"default", "manual", "read-only", "approve"}
+
+func (a *acpAgent) chooseAskingMode(modes *acp.SessionModeState) error {
+	if modes == nil || slices.Contains(askingModes, modes.CurrentModeId) {
+		return nil
+	}
+	for _, mode := range modes.AvailableModes {
+		if slices.Contains(askingModes, mode.Id) {
+			request := acp.SetSessionModeRequest{SessionId: a.id, ModeId: mode.Id}
+			return a.conn.SendRequestNoResult(a.ctx, acp.AgentMethodSessionSetMode, request)
+		}
+	}
+	return nil
 }
 
 func (a *acpAgent) failure(err error) error {

@@ -1,9 +1,12 @@
 package agent
 
-import "path/filepath"
+import (
+	"path/filepath"
+	"strings"
+)
 
-// geminiPolicy has Gemini CLI ask before every tool but those that only keep its own notes. Its subagents are
-// off, since their questions don't reach an ACP client.
+// geminiPolicy has Gemini CLI ask before every tool but those that only keep its own notes.
+// A tool that is not listed here is off.
 const geminiPolicy = `[[rule]]
 toolName = "*"
 decision = "deny"
@@ -26,7 +29,8 @@ func openGemini(l *launch) (session, error) {
 		return nil, err
 	}
 	folder := l.page().Anchor
-	if folder == l.page().Path {
+	// It would split a name at a comma. A wider folder gives it no more rights.
+	for folder == l.page().Path || strings.Contains(folder, ",") {
 		folder = filepath.Dir(folder)
 	}
 	err = l.start([]string{

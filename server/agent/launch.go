@@ -77,6 +77,11 @@ func (l *launch) writeSettings(name, content string) (path string, err error) {
 
 // start runs the agent's program, with more variables in its environment.
 func (l *launch) start(args []string, env ...string) (err error) {
+	// Windows runs such a script through cmd.exe, which would take a part of a folder's name for a command.
+	isBatch := slices.Contains([]string{".cmd", ".bat"}, strings.ToLower(filepath.Ext(l.program)))
+	if i := slices.IndexFunc(args, func(arg string) bool { return strings.ContainsAny(arg, `&|<>^%!"`) }); isBatch && i >= 0 {
+		return fmt.Errorf("%s can't be given %s safely; rename it without punctuation", filepath.Base(l.program), args[i])
+	}
 	spec := process.Spec{Path: l.program, Args: append([]string{l.program}, args...), Dir: l.dir, Interactive: true}
 	if l.child, err = l.spawn(spec, env...); err != nil {
 		return err

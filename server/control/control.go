@@ -7,6 +7,7 @@ import (
 
 	"htmlclay/server/agent"
 	"htmlclay/server/document"
+	"htmlclay/server/inbox"
 	"htmlclay/server/merge"
 )
 
@@ -126,15 +127,14 @@ const (
 	StopAgent Verb = "stopAgent" // takes that back
 	Allow     Verb = "allow"     // says yes to Question
 	Refuse    Verb = "refuse"    // says no to it
-	Leave     Verb = "leave"     // says that the agent which fetched the requests of Path has gone
+	Leave     Verb = "leave"     // says that the Client which fetched requests has gone
 )
 
 // Waiting asks for the next request at or below Path, for an agent that is already running.
 type Waiting struct {
+	inbox.Agent
 	// Path is empty for every open page.
 	Path string `json:"path,omitempty"`
-	// Command is what the person is shown as attached.
-	Command string `json:"command"`
 	// Timeout is 0 for none.
 	Timeout time.Duration `json:"timeout,omitempty"`
 }
@@ -155,6 +155,7 @@ type Action struct {
 	Agent    string   `json:"agent,omitempty"`
 	Command  []string `json:"command,omitempty"`
 	Question string   `json:"question,omitempty"`
+	Client   string   `json:"client,omitempty"`
 }
 
 // Result reports an action that worked.

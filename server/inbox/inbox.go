@@ -24,7 +24,7 @@ const (
 
 // The failures that a caller may have to tell apart.
 var (
-	ErrDetached = errors.New("you were detached in htmlclay, or it is quitting; stop waiting for requests")
+	ErrDetached = errors.New("you were detached, the file was closed, or htmlclay is quitting; stop waiting for requests")
 	ErrEnded    = errors.New("no request with that id is open: it was cancelled, or has ended; stop working on it")
 )
 
@@ -42,10 +42,20 @@ type Inbox struct {
 // post stands in for an agent at one path, also between its calls.
 type post struct {
 	responder *hub.Responder
+	// clients are the agents that have waited here, and have not left.
+	clients map[string]bool
 	// waiting counts the calls that wait here, and open the requests that came in here.
 	waiting, open int
 	expiry        *time.Timer
 	gone          chan struct{}
+}
+
+// Agent is who waits.
+type Agent struct {
+	// Command is what the person is shown as attached.
+	Command string `json:"command"`
+	// Client tells apart the agents that will say when they leave.
+	Client string `json:"client,omitempty"`
 }
 
 // Reply is an agent's word about a request. Unless it is a Status or Unread, it ends the request.
@@ -63,9 +73,9 @@ type Reply struct {
 func New(h *hub.Hub) *Inbox { return &Inbox{hub: h, posts: map[string]*post{}} }
 
 // Next waits for the oldest request about a file, or about any file below a folder. From the first call on,
-// requests for that path are kept for the next. The command is what the person is shown as attached.
-func (in *Inbox) Next(ctx context.Context, path, command string) (wire.Frame, error) {
-	p, err := in.attend(path, command)
+// requests for that path are kept for the next.
+func (in *Inbox) Next(ctx context.Context, path string, agent Agent) (wire.Frame, error) {
+	p, err := in.attend(path, agent)
 	if err != nil {
 		return wire.Frame{}, err
 	}
@@ -102,14 +112,15 @@ func (in *Inbox) Reply(reply Reply) error {
 	return l.deliver(reply)
 }
 
-// Leave says that the agent at a path has gone. Its requests fail, unless another agent waits there.
-func (in *Inbox) Leave(path string) {
+// Leave says that a client has gone. Where it was the only agent, the requests fail.
+func (in *Inbox) Leave(client string) {
 	in.mu.Lock()
-	p := in.posts[path]
-	alone := p != nil && p.waiting == 0
-	in.mu.Unlock()
-	if alone {
-		p.responder.Close()
+	defer in.mu.Unlock()
+	for _, p := range in.posts {
+		delete(p.clients, client)
+		if len(p.clients) == 0 {
+			p.responder.Close()
+		}
 	}
 }
 
@@ -117,21 +128,22 @@ func (in *Inbox) Leave(path string) {
 func (in *Inbox) Wait() { in.serving.Wait() }
 
 // attend gives the path's post, and counts the caller as waiting there.
-func (in *Inbox) attend(path, command string) (*post, error) {
+func (in *Inbox) attend(path string, agent Agent) (*post, error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	p := in.posts[path]
 	if p == nil || !p.responder.Present() {
-		responder, err := in.hub.Attach(hub.Handler{Path: path, Command: command, Mode: wire.ModeRaw})
+		responder, err := in.hub.Attach(hub.Handler{Path: path, Command: agent.Command, Mode: wire.ModeRaw})
 		if err != nil {
 			return nil, err
 		}
-		p = &post{responder: responder, gone: make(chan struct{})}
+		p = &post{responder: responder, clients: map[string]bool{}, gone: make(chan struct{})}
 		p.expiry = time.AfterFunc(absence, responder.Close)
 		in.posts[path] = p
 		in.serving.Go(func() { in.serve(path, p) })
 	}
 	p.waiting++
+	p.clients[agent.Client] = true
 	p.expiry.Stop()
 	return p, nil
 }

@@ -16,6 +16,7 @@ import (
 
 var (
 	folder = filepath.FromSlash("/pages")
+	agent  = inbox.Agent{Command: "agent", Client: "first"}
 	page   = filepath.Join(folder, "a.html")
 )
 
@@ -28,7 +29,7 @@ func attached(t *testing.T, test func(*testing.T, *hub.Hub, *inbox.Inbox)) {
 		defer h.Close()
 		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 		defer cancel()
-		if _, err := in.Next(ctx, folder, "agent"); !errors.Is(err, context.DeadlineExceeded) {
+		if _, err := in.Next(ctx, folder, agent); !errors.Is(err, context.DeadlineExceeded) {
 			t.Fatal(err)
 		}
 		test(t, h, in)
@@ -44,7 +45,7 @@ func TestRequestStaysOpenForThirtyMinutesAfterEachWord(t *testing.T) {
 	attached(t, func(t *testing.T, h *hub.Hub, in *inbox.Inbox) {
 		h.SendFromPage(page, wire.JSON(wire.Frame{Type: wire.TypeRequest, ID: "one"}))
 		pass(29 * time.Minute)
-		if frame, err := in.Next(t.Context(), folder, "agent"); err != nil || frame.ID != "one" {
+		if frame, err := in.Next(t.Context(), folder, agent); err != nil || frame.ID != "one" {
 			t.Fatal(frame, err)
 		}
 		pass(29 * time.Minute)
@@ -76,8 +77,25 @@ func TestAgentThatStaysAwayIsDetached(t *testing.T) {
 func TestDetachEndsAWait(t *testing.T) {
 	attached(t, func(t *testing.T, h *hub.Hub, in *inbox.Inbox) {
 		time.AfterFunc(time.Second, func() { h.Detach(folder) })
-		if _, err := in.Next(t.Context(), folder, "agent"); !errors.Is(err, inbox.ErrDetached) {
+		if _, err := in.Next(t.Context(), folder, agent); !errors.Is(err, inbox.ErrDetached) {
 			t.Fatal(err)
+		}
+	})
+}
+
+func TestOneAgentLeavingCostsAnotherNothing(t *testing.T) {
+	attached(t, func(t *testing.T, h *hub.Hub, in *inbox.Inbox) {
+		h.SendFromPage(page, wire.JSON(wire.Frame{Type: wire.TypeRequest, ID: "one"}))
+		if _, err := in.Next(t.Context(), folder, inbox.Agent{Client: "second"}); err != nil {
+			t.Fatal(err)
+		}
+		in.Leave(agent.Client)
+		synctest.Wait()
+		if err := in.Reply(inbox.Reply{ID: "one"}); err != nil {
+			t.Fatal(err)
+		}
+		if in.Leave("second"); h.Status(page).Handler != nil {
+			t.Fatal("nobody is left, yet an agent is shown")
 		}
 	})
 }

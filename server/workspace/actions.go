@@ -63,7 +63,7 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 	case control.Allow, control.Refuse:
 		return w.answerQuestion(action.Question, action.Verb == control.Allow)
 	case control.Leave:
-		w.Inbox.Leave(cmp.Or(path, w.Sites.Home))
+		w.Inbox.Leave(action.Client)
 		return said("Stopped waiting for requests."), nil
 	case control.Undo:
 		return w.undo(path, action)

@@ -39,7 +39,7 @@ func (w *Workspace) pageForAgent(path string) (agent.Page, bool) {
 	if f == nil {
 		return agent.Page{}, false
 	}
-	return agent.Page{Path: f.Path, Anchor: f.Anchor, Loads: f.loadedFiles}, true
+	return agent.Page{Path: f.Path, Anchor: w.Sites.ReachOf(f.Anchor), Loads: f.loadedFiles}, true
 }
 
 // AgentURL is the address of the page on which the person chooses a file's agent, and answers it.
@@ -62,7 +62,11 @@ func (w *Workspace) useAgent(path string, action control.Action) (control.Result
 		return control.Result{}, err
 	}
 	title, err := w.Agents.Use(site.Agent{Path: path, Name: action.Agent, Command: action.Command})
-	return said("%s now answers for %s.", title, pagesOf(path)), err
+	result := said("%s now answers for %s.", title, pagesOf(path))
+	if len(action.Command) > 0 {
+		result.Message += " htmlclay can stop only what it asks leave for, so run it in a mode that asks."
+	}
+	return result, err
 }
 
 func (w *Workspace) stopAgent(path string) (control.Result, error) {
@@ -153,7 +157,7 @@ func (w *Workspace) Next(ctx context.Context, waiting control.Waiting) (*wire.Fr
 		ctx, cancel = context.WithTimeout(ctx, waiting.Timeout)
 		defer cancel()
 	}
-	frame, err := w.Inbox.Next(ctx, Resolved(cmp.Or(waiting.Path, w.Sites.Home)), waiting.Command)
+	frame, err := w.Inbox.Next(ctx, Resolved(cmp.Or(waiting.Path, w.Sites.Home)), waiting.Agent)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, nil
 	}

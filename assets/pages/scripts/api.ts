@@ -1,6 +1,6 @@
 /** The home origin's API. The types mirror package control. */
 import type { Action as Undoable } from "../../runtime/host";
-import type { Answer as ChoiceAnswer, Choice } from "../../runtime/ui/choice";
+import type { Choice, Answer as ChoiceAnswer } from "../../runtime/ui/choice";
 import { showNotice } from "../../runtime/ui/notice";
 
 export interface Status {

@@ -201,6 +201,7 @@ export class Exchange {
 
   #words(): string {
     const { state } = this.#record;
+    if (state === "waiting" && this.#owner.host.link !== "open") return "Waits for htmlclay";
     if (state === "waiting")
       return this.#owner.host.handler === undefined ? "Waits for an agent" : "Waits for its turn";
     if (this.isRunning) return this.#progress || (state === "sent" ? "Sending…" : "Working…");
