@@ -176,9 +176,7 @@ test("on a plain page, the first click is the target, and only edits reach the f
   await page.getByText("One apple").click();
   await page.getByRole("button", { name: "Ask" }).click();
   await ask(page, "swap apple pear\nsay A *pear*.");
-  expect(heard(app, "session/prompt")[0].params.prompt[0].text).toContain(
-    '"line":3,"endLine":3,"markup":"<p>One apple"',
-  );
+  expect(heard(app, "session/prompt")[0].params.prompt[0].text).toContain('"line":3,"markup":"<p>One apple"');
   await button(page, "Keep in page").click();
   await expect(page.locator("body > p")).toHaveText(["One pear", "A pear.", "Two figs"]);
   expect(doc.read()).toBe(source.replace("apple", "pear\n<p>A <em>pear</em>.</p>"));

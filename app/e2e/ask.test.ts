@@ -1,3 +1,5 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expectAccessible } from "./accessibility.ts";
 import { awaitFile, caretAfter, expect, html, test, visit } from "./fixtures.ts";
 import { ask, button, lastRequest, openPantry, panel, RECORD, say, status } from "./panel.ts";
@@ -401,4 +403,14 @@ test("a notice never covers the text box", async ({ app, page }) => {
     await page.setViewportSize({ width, height: 700 });
     await expect.poll(overlap).toBe(false);
   }
+});
+
+test("a request doesn't reach the program if the page can't be saved first", async ({ app, page }) => {
+  const doc = await openPantry(app, page, "touch ran");
+  await page.keyboard.press("Control+j");
+  rmSync(doc.path);
+  await expect.poll(async () => (await app.status()).files[0].problem).toBeTruthy();
+  await say(page, "Go");
+  await expect(status(page)).toContainText("Failed: the page could not be saved first");
+  expect(existsSync(join(app.home, "ran"))).toBe(false);
 });

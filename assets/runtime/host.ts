@@ -101,8 +101,11 @@ export interface Host {
 
   /** Makes one of the socket's calls, once it is up. Rejects if it isn't in time, or drops before the reply. */
   ask<Result>(message: { type: string; [field: string]: unknown }): Promise<Result>;
-  /** Sends once the socket is up. Rejects if the socket drops before the receipt comes. */
-  sendFrame(frame: Frame): Promise<Receipt>;
+  /**
+   * Sends once the socket is up. Rejects if the socket drops before the receipt comes. With `afterSave`, the app
+   * refuses the frame with status 424 if the save that went before it has failed.
+   */
+  sendFrame(frame: Frame, afterSave?: boolean): Promise<Receipt>;
   /** Every frame of this file, this tab's own included, in order. */
   onFrame(listener: (delivery: Delivery) => void): Unsubscribe;
   /**

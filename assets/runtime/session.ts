@@ -199,8 +199,8 @@ export class Session implements Host {
     return this.#reloader.hold();
   }
 
-  async sendFrame(frame: Frame): Promise<Receipt> {
-    return this.ask({ type: "wire", frame });
+  async sendFrame(frame: Frame, afterSave?: boolean): Promise<Receipt> {
+    return this.ask({ type: "wire", frame, afterSave });
   }
 
   async ask<Result>(message: object): Promise<Result> {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/coder/websocket/wsjson"
 
@@ -12,6 +13,7 @@ import (
 	"htmlclay/server/document"
 	"htmlclay/server/document/passage"
 	"htmlclay/server/target"
+	"htmlclay/wire/hub"
 )
 
 // tabMessage is any message from a tab after its hello. One with a Call gets a reply.
@@ -30,6 +32,9 @@ type tabMessage struct {
 	Choice  string             `json:"choice"`
 	Answer  document.Answer    `json:"answer"`
 	Frame   json.RawMessage    `json:"frame"`
+
+	// AfterSave has a frame refused if the tab's last save failed. So the tab needn't wait for that save's reply.
+	AfterSave bool `json:"afterSave"`
 
 	Paths    [][]target.Step `json:"paths"`
 	Markup   string          `json:"markup"`
@@ -68,7 +73,10 @@ func (k *socket) listen(ctx context.Context) error {
 func (k *socket) call(message tabMessage) any {
 	switch message.Type {
 	case "wire":
-		return k.workspace.Hub.SendFromPage(k.file.Path, message.Frame)
+		if message.AfterSave && k.saveFailed {
+			return hub.Receipt{Status: http.StatusFailedDependency}
+		}
+		return k.workspace.Hub.SendFromPage(k.file.Path, k.file.WithLines(message.Frame))
 	case "errors":
 		k.file.NoteErrors(message.Errors)
 		return control.Success("")
@@ -81,7 +89,9 @@ func (k *socket) call(message tabMessage) any {
 	owner := k.file.Document
 	switch message.Type {
 	case "save":
-		return k.save(message.Mode)
+		outcome := k.save(message.Mode)
+		k.saveFailed = !outcome.OK
+		return outcome
 	case "choose":
 		return outcomeOf("", owner.Choose(message.Choice, message.Answer))
 	case "warm":
@@ -90,12 +100,6 @@ func (k *socket) call(message tabMessage) any {
 		return outcomeOf("", k.workspace.Refuse(k.file, message.Question))
 	case "keep":
 		return outcomeOf("The answer is in the page now.", k.file.Insert(message.Markup, message.Paths))
-	case "locate":
-		places, err := k.file.Locate(message.Paths)
-		return struct {
-			control.Outcome
-			Places []target.Place `json:"places,omitempty"`
-		}{outcomeOf("", err), places}
 	case "acceptCutOff":
 		return outcomeOf("", owner.AcceptCutOff())
 	case "undo":

@@ -56,6 +56,8 @@ type socket struct {
 	viewer    bool
 	// loads ends the watch of each file that the page has loaded, by the path of its address.
 	loads map[string]func()
+	// saveFailed belongs to listen.
+	saveFailed bool
 	// updating keeps updates in the order in which they were made.
 	updating sync.Mutex
 }

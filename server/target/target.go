@@ -27,46 +27,47 @@ type Step struct {
 	Text string `json:"text"`
 }
 
-// Place is an element in the source. Lines count from 1.
-type Place struct {
-	Line    int `json:"line"`
-	EndLine int `json:"endLine"`
-	// Markup is the element as it is written, with … in place of the end of a long one.
-	Markup string `json:"markup"`
-	// Found is unset if the path's last steps are not in the source. The place is then the last one that is.
-	Found bool `json:"found"`
+// place is an element in the source. Lines count from 1.
+type place struct {
+	line, endLine int
+	// markup is the element as it is written, with … in place of the end of a long one.
+	markup string
+	// end is the offset after it.
+	end int
+	// found is unset if the path's last steps are not in the source. The place is then the last one that is.
+	found bool
 }
 
-// Locate follows each path down from the html element.
-func Locate(source []byte, paths [][]Step) ([]Place, error) {
+// page is a source and its html element, which is nil if the source can't be parsed.
+type page struct {
+	source []byte
+	root   *tree.Node
+}
+
+func newPage(source []byte) page {
 	root, err := tree.NewReader(source).Parse(source)
 	if err != nil {
-		return nil, err
+		return page{}
 	}
-	places := make([]Place, len(paths))
-	for i, path := range paths {
-		element, found := follow(root, path)
-		from, to := element.Span()
-		line := 1 + bytes.Count(source[:from], []byte("\n"))
-		places[i] = Place{
-			Line:    line,
-			EndLine: line + bytes.Count(source[from:to], []byte("\n")),
-			Markup:  excerpt(source[from:to]),
-			Found:   found,
-		}
+	return page{source, root}
+}
+
+// locate follows a path down from the html element.
+func (p page) locate(path []Step) (at place, located bool) {
+	if p.root == nil {
+		return place{}, false
 	}
-	return places, nil
+	element, found := follow(p.root, path)
+	from, to := element.Span()
+	line := 1 + bytes.Count(p.source[:from], []byte("\n"))
+	endLine := line + bytes.Count(p.source[from:to], []byte("\n"))
+	return place{line: line, endLine: endLine, markup: excerpt(p.source[from:to]), end: to, found: found}, true
 }
 
 // After returns where in the source the element at the end of a path ends.
 func After(source []byte, path []Step) (offset int, found bool) {
-	root, err := tree.NewReader(source).Parse(source)
-	if err != nil {
-		return 0, false
-	}
-	element, found := follow(root, path)
-	_, offset = element.Span()
-	return offset, found
+	at, _ := newPage(source).locate(path)
+	return at.end, at.found
 }
 
 func excerpt(markup []byte) string {

@@ -12,7 +12,6 @@ import (
 const (
 	maxErrors    = 20
 	maxErrorText = 1000
-	maxTargets   = 200
 )
 
 // NoteErrors keeps a tab's latest script errors, in place of any earlier report.
@@ -39,16 +38,18 @@ func (w *Workspace) ScriptErrors(path string) ([]string, error) {
 	return nil, nil
 }
 
-// Locate finds elements of a tab in the file as it is on disk.
-func (f *File) Locate(paths [][]target.Step) ([]target.Place, error) {
-	if len(paths) > maxTargets {
-		return nil, errors.New("too many targets")
+// WithLines completes the targets in a tab's encoded frame, from the file as it is on disk.
+func (f *File) WithLines(encoded []byte) []byte {
+	if !target.AreIn(encoded) {
+		return encoded
 	}
-	state, err := f.Document.Current()
-	if err != nil {
-		return nil, err
+	frame, err := wire.Parse(encoded)
+	state, unreadable := f.Document.Current()
+	if err != nil || unreadable != nil || frame.Payload == nil {
+		return encoded
 	}
-	return target.Locate(state.Text, paths)
+	frame.Payload = target.Complete(state.Text, frame.Payload)
+	return wire.JSON(frame)
 }
 
 // loadedFiles lists the resolved paths of the files that the page loads.

@@ -34,6 +34,8 @@ export class Anchor {
   #saved: SavedAnchor;
   #element?: Element;
   #isLost = false;
+  /** Working one out takes a pass over the siblings, so it is kept until the next `follow`. */
+  #hasSelector = false;
   /** Where the element stood, by which its successor is known. */
   #place?: { parent: Element | null; previous: Element | null; next: Element | null };
 
@@ -70,7 +72,8 @@ export class Anchor {
   }
 
   get saved(): SavedAnchor {
-    if (this.#element?.isConnected) this.#saved = { ...this.#saved, selector: selectorFor(this.#element) };
+    if (this.#element?.isConnected && !this.#hasSelector) this.#saved.selector = selectorFor(this.#element);
+    this.#hasSelector = true;
     return this.#saved;
   }
 
@@ -81,7 +84,7 @@ export class Anchor {
   }
 
   copy(): Anchor {
-    return new Anchor(this.saved, this.#element);
+    return new Anchor(this.#saved, this.#element);
   }
 
   /** Catches up with the page. Call it after each change, while the element's neighbours are still known. */
@@ -92,6 +95,7 @@ export class Anchor {
     const { parentElement: parent, previousElementSibling: previous, nextElementSibling: next } = element;
     const { selector, quote } = this.#saved;
     this.#element = element;
+    this.#hasSelector = false;
     this.#place = { parent, previous, next };
     this.#saved = {
       selector,

@@ -48,7 +48,7 @@ export class Exchange {
   readonly #refuse = button("Refuse", "", () => this.#sayNo());
   readonly #changes = button("Show changes", "quiet", () => this.#toggle(this.#changes));
   readonly #preview = button("Preview", "quiet", () => this.#toggle(this.#preview));
-  readonly #copy = button("Copy", "quiet", () => copyWith(this.#copy, this.#text));
+  readonly #copy = button("Copy", "quiet", () => copyWith(this.#copy, this.answer));
   readonly #keep = button("Keep in page", "quiet", () => this.#keepAnswer());
   /** What the last undo did, what the next would do, or the request's changes. */
   readonly #detail = element("div", { className: "detail", hidden: true, ariaLive: "polite" });
@@ -91,7 +91,7 @@ export class Exchange {
 
   get record(): ExchangeRecord {
     const remarks = this.wish.remarks.map((remark) => ({ ...remark, anchor: remark.anchor?.saved }));
-    return { ...this.#record, remarks, response: this.wish.response, answer: this.#text };
+    return { ...this.#record, remarks, response: this.wish.response, answer: this.answer };
   }
 
   get id(): string {
@@ -129,7 +129,7 @@ export class Exchange {
     );
   }
 
-  get #text(): string {
+  get answer(): string {
     return this.#record.answer || (this.#handle?.answer ?? "");
   }
 
@@ -196,7 +196,7 @@ export class Exchange {
     this.#changes.hidden = !canUndo || !!undone;
     this.#preview.hidden = !canUndo;
     this.#preview.textContent = undone ? "Preview redo" : "Preview undo";
-    for (const control of [this.#copy, this.#keep]) control.hidden = !this.isOver || !this.#text;
+    for (const control of [this.#copy, this.#keep]) control.hidden = !this.isOver || !this.answer;
   }
 
   #words(): string {

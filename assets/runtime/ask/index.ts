@@ -172,15 +172,15 @@ class Ask {
     const [next] = this.#unfinished;
     if (next?.state !== "waiting" || this.#host.handler === undefined) return;
     const earlier = this.#exchanges.filter(({ isOver, wasSent }) => isOver && wasSent).slice(-RECENT_EXCHANGES);
-    const thread = earlier.map(({ record: { said, answer } }) => ({
-      you: cut(said, THREAD_CHARACTERS),
+    const thread = earlier.map(({ wish, answer }) => ({
+      you: cut(wordsOf(wish), THREAD_CHARACTERS),
       agent: cut(answer, THREAD_CHARACTERS),
     }));
     const { id, wish } = next;
     const said = wordsOf(wish);
-    const payload = { ...wish.response, said, thread: thread.length > 0 ? thread : undefined };
-    const prepare = (): Promise<object> => contextOf(this.#host, wish);
-    next.follow((options) => this.#wire.send(payload, { ...options, id, text: said, prepare }));
+    const context = contextOf(this.#host, wish);
+    const payload = { ...wish.response, said, ...context, thread: thread.length > 0 ? thread : undefined };
+    next.follow((options) => this.#wire.send(payload, { ...options, id, text: said }));
     this.#draw();
   }
 

@@ -23,12 +23,8 @@ export function wordsOf({ remarks }: Wish): string {
 }
 
 /** The part of the payload that depends on the page as it is when the request leaves. */
-export async function contextOf(host: Host, { remarks }: Wish): Promise<object> {
-  const targets = await describe(
-    host,
-    remarks.flatMap(({ anchor }) => anchor ?? []),
-  );
-  const comments = remarks.map(({ said, anchor }) => ({ said, target: anchor && targets.shift() }));
+export function contextOf(host: Host, { remarks }: Wish): object {
+  const comments = remarks.map(({ said, anchor }) => ({ said, target: anchor && describe(host, anchor) }));
   const errors = host.errors();
   return {
     ...(comments.length > 1 ? { comments } : { target: comments[0].target }),

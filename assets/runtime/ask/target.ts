@@ -2,22 +2,21 @@
 import type { Host } from "../host";
 import type { Anchor } from "./anchor";
 
-/** What a request is about, as the program gets it. */
+/** What a request is about. */
 export interface Target {
   selector: string;
   /** The selected text; empty when a whole element is meant. */
   text: string;
-  /** The lines of the element in the file, from 1, or else those of its nearest ancestor there. */
-  line?: number;
-  endLine?: number;
   markup?: string;
   /** A script made it, so the file doesn't have it. */
   scripted?: boolean;
   /** It is no longer in the page. The text is what it last said. */
   gone?: true;
+  /** The app puts the lines and the file's own markup in its place. */
+  htmlclayPath?: Step[];
 }
 
-/** These mirror package target. */
+/** It mirrors target.Step. */
 interface Step {
   name: string;
   id: string;
@@ -26,31 +25,16 @@ interface Step {
   text: string;
 }
 
-interface Place {
-  line: number;
-  endLine: number;
-  markup: string;
-  found: boolean;
-}
-
 const MAX_MARKUP = 2000;
 const STEP_TEXT = 80;
 
-/** Call it once the page is saved. If the app can't tell the lines, the targets go without. */
-export async function describe(host: Host, anchors: Anchor[]): Promise<Target[]> {
-  for (const anchor of anchors) anchor.follow();
-  const elements = anchors.map((anchor) => anchor.element);
-  const paths = elements.map((element) => (element ? pathTo(host, element) : []));
-  const located = paths.length > 0 ? host.ask<{ places?: Place[] }>({ type: "locate", paths }) : undefined;
-  const places = (await located?.catch(() => undefined))?.places ?? [];
-  return anchors.map(({ saved: { selector, words }, text }, index) => {
-    const element = elements[index];
-    if (!element) return { selector, text: text || words, gone: true };
-    const place: Place | undefined = places[index];
-    const scripted = host.isRendered(element);
-    const markup = place?.found && !scripted ? place.markup : excerpt(element.outerHTML);
-    return { selector, text, line: place?.line, endLine: place?.endLine, markup, scripted };
-  });
+export function describe(host: Host, anchor: Anchor): Target {
+  anchor.follow();
+  const { lastElement: element, saved, text } = anchor;
+  const { selector, words } = saved;
+  if (!element) return { selector, text: text || words, gone: true };
+  const scripted = host.isRendered(element);
+  return { selector, text, markup: excerpt(element.outerHTML), scripted, htmlclayPath: pathTo(host, element) };
 }
 
 /** The steps from the html element to this one, as far as the source has them. */

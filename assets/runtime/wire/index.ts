@@ -102,7 +102,7 @@ class Requests {
     const mistake = mistakeIn(options);
     if (mistake) request.fail(...mistake);
     else if (!frame) request.fail("invalid_payload", "the payload cannot be written as JSON");
-    else void request.send(frame, () => this.#save({ withDeliveries: false }), options.prepare);
+    else void request.send(frame, () => this.#save({ withDeliveries: false }));
     return handle;
   }
 

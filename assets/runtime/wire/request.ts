@@ -1,7 +1,7 @@
 import { Answer } from "../answer";
 import type { Response } from "../answer/controls";
 import type { AnswerEvent } from "../answer/events";
-import type { Delivery, Frame, Host } from "../host";
+import type { Delivery, Frame, Host, SaveResult } from "../host";
 import { clientError, errorIn, isProgress, isTerminal, refusalIn } from "./frames";
 import { Placement } from "./placement";
 import { parseReply } from "./reply";
@@ -10,6 +10,7 @@ import { failureOf, type Handle, isFinal, type Listener, type Snapshot, type Sta
 const ACK_MS = 15_000;
 const SILENCE_MS = 120_000;
 const LANDING_MS = 4000;
+const SAVE_FAILED = 424;
 
 /** What is kept of a request across a reload. */
 export interface SavedRequest {
@@ -103,24 +104,30 @@ export class Request {
     };
   }
 
-  /** Saves the page, lets `prepare` complete the payload, and sends the frame. `onSending` is called once the app may have it. */
-  async send(frame: Frame, onSending: () => void, prepare?: () => Promise<object>): Promise<void> {
+  /** Saves the page and sends the frame. `onSending` is called once the app may have it. */
+  async send(frame: Frame, onSending: () => void): Promise<void> {
     this.#update({});
-    const saved = await (this.#edits && this.#host.isEditMode ? this.#host.save() : undefined);
-    if (saved && !saved.ok && saved.msgType !== "skipped") {
-      this.fail("save_failed", `the page could not be saved first: ${saved.msg}`);
-    }
-    if (prepare && this.#isOpen) frame.payload = { ...(frame.payload as object), ...(await prepare()) };
+    const saving = this.#edits && this.#host.isEditMode ? this.#host.save() : undefined;
+    // On an open socket the frame follows the save at once. The save's reply would come only after the next paint.
+    const followsSave = saving !== undefined && this.#host.link === "open";
+    this.#failUnless(await (followsSave ? undefined : saving));
     if (!this.#isOpen) return;
     this.#isSent = true;
     this.#allow(ACK_MS, "ack_timeout", "the agent never answered");
     onSending();
     // If the socket drops before the receipt, the app tells on reconnecting whether it got the request.
-    const refusal = await this.#host.sendFrame(frame).then(refusalIn, () => undefined);
+    const receipt = await this.#host.sendFrame(frame, followsSave).catch(() => undefined);
+    if (receipt?.status === SAVE_FAILED) this.#failUnless(await saving);
+    const refusal = receipt && refusalIn(receipt);
     this.isAwaited = !refusal && !this.#deliveries.some(isTerminal);
     if (!refusal) return;
     this.#update(refusal);
     this.#changed.resolve(false);
+  }
+
+  #failUnless(saved: SaveResult | undefined): void {
+    if (!saved || saved.ok || saved.msgType === "skipped") return;
+    this.fail("save_failed", `the page could not be saved first: ${saved.msg}`);
   }
 
   /** Marks the request as one from before a reload. */

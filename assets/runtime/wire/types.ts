@@ -41,8 +41,6 @@ export interface SendOptions extends WatchOptions {
   text?: string;
   helper?: string;
   document?: "edit" | "none";
-  /** Called once the page is saved, for more members of the payload, such as lines of the file. It must not reject. */
-  prepare?: () => Promise<object>;
 }
 
 /** Iterating gives the answer's events from the first, and ends with the request. */
