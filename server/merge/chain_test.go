@@ -116,6 +116,12 @@ func faultIn(t *testing.T, a *author, base, mine, theirs, got string, conflicts 
 			return word + " was deleted"
 		}
 	}
+	for i := range noteTags {
+		list := func(source string) string { return fmt.Sprint(readNotes(t, a, source).lists[i]) }
+		if list(theirs) == list(base) && list(got) != list(mine) || list(mine) == list(base) && list(got) != list(theirs) {
+			return "a list that only one side changed is not as that side has it"
+		}
+	}
 	some := slices.DeleteFunc(slices.Clone(conflicts), func(merge.Conflict) bool { return a.IntN(2) == 0 })
 	for _, chosen := range [...][]merge.Conflict{nil, some, conflicts} {
 		decided := replaced(t, got, allPassages(chosen))

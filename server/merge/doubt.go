@@ -41,7 +41,7 @@ func (c *content) isDoubted() bool {
 	if c.doubt == unchecked {
 		c.doubt = trusted
 		l := c.link
-		if l.Doubtful || l.Kind == match.Edited && becameAnother(c.side.base.At(l.Old.From), c.side.root.At(l.New.From)) {
+		if l.Doubtful || l.Kind != match.Equal && c.side.becameAnother(l) {
 			c.doubt = doubted
 		}
 	}
@@ -49,11 +49,12 @@ func (c *content) isDoubted() bool {
 }
 
 // becameAnother reports whether an element lost the words that told it from its siblings.
-func becameAnother(before, after *tree.Node) bool {
+func (s *side) becameAnother(l match.Link) bool {
+	before, after := s.base.At(l.Old.From), s.root.At(l.New.From)
 	if before.Large() || (before.Inline() || before.Cell()) && before.SameType(after) || before.ID() != 0 && before.ID() == after.ID() {
 		return false
 	}
-	had, has := wordsIn(before, spanOf(before)), wordsIn(after, spanOf(after))
+	had, has := wordsIn(before, spanOf(before)), wordsIn(s.root, l.New)
 	if has.covers(had) {
 		return false
 	}
@@ -115,7 +116,7 @@ func (m *merger) lostItsHeading(n *tree.Node) bool {
 	if found {
 		above := headingOf(m.theirs.root.At(theirs.New.From))
 		inOrder := title.New.From < theirs.New.From && (above == nil || above.Pos() <= title.New.To)
-		if inOrder && (title.Kind != match.Edited || !becameAnother(heading, m.theirs.root.At(title.New.From))) {
+		if inOrder && (title.Kind != match.Edited || !m.theirs.becameAnother(title.Link)) {
 			return false
 		}
 	}

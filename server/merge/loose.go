@@ -57,12 +57,12 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 	var gone []placedWord
 	for _, e := range m.theirs.near(where) {
 		if e.kind == restructured && overlap(e.Old, where) {
-			if twin, found := m.theirs.matching.Twin(e.Old); found {
-				strays = append(strays, twin)
-				continue
+			element := e.Old
+			if contains(e.Old, where) {
+				element = m.deletedLine(where)
 			}
-			if line := m.lineInItsPlace(e, where); line != nil {
-				strays = append(strays, spanOf(line))
+			if twin, found := m.theirs.matching.Twin(element); found {
+				strays = append(strays, twin)
 				continue
 			}
 		}
@@ -89,31 +89,12 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 	return without(united(strays), image)
 }
 
-// lineInItsPlace returns a line with all the words of an element of the base, among
-// what they put in the place of a deletion. Common words can leave the two unlinked.
-func (m *merger) lineInItsPlace(deletion *edit, where span) *tree.Node {
-	const mostInsertions = 16
-	line := m.base.At(where.From)
-	if spanOf(line) != where {
-		line = lineAround(m.base, where)
+// deletedLine returns the element that a stretch of the base is, or else the line that it is in.
+func (m *merger) deletedLine(where span) span {
+	if n := m.base.At(where.From); n.Kind == tree.Element && spanOf(n) == where {
+		return where
 	}
-	edits := deletion.content.gap(deletion.content.gapAt(deletion.Old.From))
-	if !contains(deletion.Old, spanOf(line)) || deletion.Old == spanOf(line) || line.Large() {
-		return nil
-	}
-	wanted := placedWords(line, spanOf(line))
-	for _, e := range edits[:min(len(edits), mostInsertions)] {
-		if e.kind != restructured || e.New.Len() > largestReworded || len(wanted) < 2 {
-			continue
-		}
-		words := placedWords(m.theirs.root, e.New)
-		for k := range words {
-			if run := sharedRun(wordAmong{wanted, 0}, wordAmong{words, k}, nil); len(run) == len(wanted) && run[0].pos == words[k].pos && bytes.Equal(run[0].text, wanted[0].text) {
-				return lineAround(m.theirs.root, span{From: run[0].pos, To: run[len(run)-1].end()})
-			}
-		}
-	}
-	return nil
+	return spanOf(lineAround(m.base, where))
 }
 
 // theirWordsAround returns the words of their element that has a rare word, and its index among them, or -1.

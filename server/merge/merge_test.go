@@ -148,6 +148,7 @@ func TestNewElementsStayWithTheirNeighbours(t *testing.T) {
 	check(t, false, []scenario{
 		{"they sort", sections, added, sorted, both},
 		{"I sort", sections, sorted, added, both},
+		{"I sort what they leave alone", "<main>" + sections + "</main>", "<main>" + sorted + "</main>", "<hr><main>" + sections + "</main>", "<hr><main>" + sorted + "</main>"},
 		{
 			"they make a table of the list", "<ul><li>Ann</li><li>Bob</li></ul>", "<ul><li>Ann</li><li>Eve</li><li>Bob</li></ul>",
 			"<table><tbody><tr><td>Bob</td></tr><tr><td>Ann</td></tr></tbody></table>",

@@ -62,7 +62,7 @@ func (p *placing) lineUp(before, after []int32, key func(*outline, int32) uint64
 
 func (p *placing) linkInPlace(o, n int32) {
 	p.link(o, n)
-	if p.reordered && !p.betweenSameNeighbours(o, n) || p.leftBehind(o) {
+	if p.reordered && !p.betweenSameNeighbours(o, n) {
 		p.old.items[o].flags |= doubtful
 	}
 }

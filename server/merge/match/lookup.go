@@ -25,6 +25,9 @@ func (m *Matching) HasOthers(element, except align.Span) bool {
 	if i == none {
 		return true // it is part of an equal stretch
 	}
+	if owner := m.new.owner(i); owner != none && items[owner].partner != none && items[owner].hash == m.old.items[items[owner].partner].hash {
+		return true // it is part of an equal element, whose parts need no links
+	}
 	for end := items[i].after; i < end; {
 		switch it := &items[i]; {
 		case except.From <= int(it.pos) && int(it.end) <= except.To:
@@ -52,59 +55,39 @@ func (m *Matching) Find(spelled []byte) (element align.Span, found bool) {
 // fewWords is the size of the largest item that is taken for one of many like it.
 const fewWords = 256
 
-// Twin returns a new element that has the words of an old one, and none from
-// elsewhere, when neither is linked. No two old elements get the same twin.
+// Twin returns a new element that has all the words of an old one and few
+// others, when neither is linked. No two old elements get the same twin.
 func (m *Matching) Twin(element align.Span) (twin align.Span, found bool) {
 	o := m.old.itemAt(element)
-	if o == none {
+	if o == none || !m.old.items[o].free() || m.onlyNumbers(o) || len(m.old.wordsOf(o)) > fewWords {
 		return twin, false
 	}
-	key, whole := m.knownWords(m.old, o)
-	if key == 0 || !whole {
+	if _, known := m.twins[o]; !known {
+		m.twins[o] = m.twinOf(o)
+	}
+	if m.twins[o] == none {
 		return twin, false
 	}
-	if m.unlinked == nil {
-		m.unlinked, m.twins = map[uint64][]int32{}, map[int32]int32{}
-		for n := int32(0); int(n) < len(m.new.items); n++ {
-			it := &m.new.items[n]
-			if !it.free() || it.is(inline) {
-				continue
-			}
-			if key, _ := m.knownWords(m.new, n); key != 0 {
-				m.unlinked[key] = append(m.unlinked[key], n)
-			}
-		}
-	}
-	for m.twins[o] == 0 && len(m.unlinked[key]) > 0 {
-		n := m.unlinked[key][0]
-		m.unlinked[key] = m.unlinked[key][1:]
-		// What is in a content that nobody has looked into may yet be linked.
-		if after := &m.new.items[n]; after.free() && after.is(row) == m.old.items[o].is(row) && !m.new.holdsAnyLink(n) && !m.isOpen(n, none) {
-			m.twins[o] = n
-		}
-	}
-	return m.new.items[m.twins[o]].span(), m.twins[o] != 0
+	return m.new.items[m.twins[o]].span(), true
 }
 
-// knownWords returns a key for the plain words of an item that both trees have, and whether those are all.
-func (m *Matching) knownWords(t *outline, i int32) (key uint64, whole bool) {
-	words, unknown := t.wordsOf(i), 0
-	if len(words) > fewWords {
-		return 0, false
-	}
-	for _, id := range words {
-		switch {
-		case id >= 0 && m.vocabulary.entries[id].kind != plainWord:
-		case id < 0 || !m.vocabulary.entries[id].shared():
-			unknown++
-		default:
-			key += uint64(word{key: uint64(id) + 1}.hash())
+func (m *Matching) twinOf(o int32) int32 {
+	const nearlyAll = 0.95
+	before, whole := &m.old.items[o], m.vocabulary.fullWeight(m.old.wordsOf(o))
+	twin, least := int32(none), 0.0
+	for _, c := range m.candidatesFor(oldSide, o, 0) {
+		after := &m.new.items[c.index]
+		// What is in a content that nobody has looked into may yet be linked.
+		isSpare := after.free() && !after.is(inline|isTwin) && !m.new.holdsAnyLink(c.index) && m.isSettled(c.owner)
+		isAlike := c.shared >= nearlyAll*whole && after.last-after.first <= 2*(before.last-before.first)+4
+		if cost := c.distance + tagCost(before, after); isSpare && isAlike && (twin == none || cost < least) {
+			twin, least = c.index, cost
 		}
 	}
-	if 2*unknown > len(words) {
-		return 0, false
+	if twin != none {
+		m.new.items[twin].flags |= isTwin
 	}
-	return key, unknown == 0
+	return twin
 }
 
 // IsNew reports whether what changed of the old tree lacks a word.

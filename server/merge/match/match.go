@@ -75,9 +75,8 @@ type Matching struct {
 	// groups are known by their linked member in the old outline.
 	groups map[int32]group
 	search search
-	// unlinked has the new items that were free when it was made, by their words, and twins those that were handed out.
-	unlinked map[uint64][]int32
-	twins    map[int32]int32
+	// twins are the answers of Twin.
+	twins map[int32]int32
 }
 
 // Words matches for a merge, which follows words across tags, as when a
@@ -88,7 +87,7 @@ func Words(before, after *tree.Node) *Matching { return newMatching(before, afte
 func Nodes(before, after *tree.Node) *Matching { return newMatching(before, after, false) }
 
 func newMatching(before, after *tree.Node, acrossTags bool) *Matching {
-	m := &Matching{acrossTags: acrossTags, names: map[uint64]uint16{}, groups: map[int32]group{}}
+	m := &Matching{acrossTags: acrossTags, names: map[uint64]uint16{}, groups: map[int32]group{}, twins: map[int32]int32{}}
 	known := findKnown(before, after)
 	m.old = m.outlineOf(before, oldSide, known)
 	m.new = m.outlineOf(after, newSide, known)
@@ -152,6 +151,7 @@ func (m *Matching) linkOf(o int32) Link {
 	l := Link{Change: align.Change{Old: before.span(), New: after.span()}, Kind: Edited, Doubtful: before.is(doubtful), item: o}
 	l.Renamed = m.isRenamed(o)
 	if o > 0 {
+		l.Doubtful = l.Doubtful || m.acrossTags && !before.is(stretch) && m.leftBehind(o)
 		left, joined := m.old.items[before.parent].partner, &m.new.items[after.parent]
 		l.Rehomed = left != none && left != after.parent && joined.partner != none && !m.old.whole(joined.partner).holds(o)
 	}

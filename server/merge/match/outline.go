@@ -50,6 +50,8 @@ const (
 	absorbed
 	// lookedInto: the item equals its partner, but parts of them have links of their own.
 	lookedInto
+	// isTwin: Twin has handed the item out.
+	isTwin
 	// settled: the item's content is linked.
 	settled
 )

@@ -95,11 +95,11 @@ func (m *Matching) mostAlike(side int, i, scope int32) (best candidate, sure boo
 		return best, false
 	}
 	candidates := m.candidatesFor(side, i, scope)
-	isTwin := func(c candidate) bool { return other.items[c.index].sum == own.sum }
+	hasSameWords := func(c candidate) bool { return other.items[c.index].sum == own.sum }
 	isTaken := func(c candidate) bool {
-		return isTwin(c) && (m.isUnchanged(1-side, c.index, scope) || m.isUnchanged(1-side, c.owner, scope))
+		return hasSameWords(c) && (m.isUnchanged(1-side, c.index, scope) || m.isUnchanged(1-side, c.owner, scope))
 	}
-	if slices.ContainsFunc(candidates, func(c candidate) bool { return isTwin(c) && !isTaken(c) }) {
+	if slices.ContainsFunc(candidates, func(c candidate) bool { return hasSameWords(c) && !isTaken(c) }) {
 		candidates = slices.DeleteFunc(slices.Clone(candidates), isTaken)
 	}
 	if len(candidates) == 0 {
@@ -129,7 +129,7 @@ func (m *Matching) mostAlike(side int, i, scope int32) (best candidate, sure boo
 		margin := c.distance - nearest.distance
 		isClose := margin <= nearest.distance/4+2*elsewhere*noise
 		if isClose && unlike(c) <= unlike(nearest) && !halves(own, other, nearest, c) {
-			m.search.twins = isTwin(c)
+			m.search.twins = hasSameWords(c)
 			return best, false
 		}
 	}

@@ -108,8 +108,12 @@ func (m *Matching) partnerByWords(o int32, scope [2]int32) int32 {
 // that it is in, and that is not accounted for by an item with the same words.
 func (m *Matching) isOpen(n, scope int32) bool {
 	owner := m.new.owner(n)
-	it := &m.new.items[owner]
-	return owner == scope || !it.is(absorbed|grouped) && !m.old.items[it.partner].is(settled) && !m.isUnchanged(newSide, owner, scope)
+	return owner == scope || !m.isSettled(owner) && !m.isUnchanged(newSide, owner, scope)
+}
+
+func (m *Matching) isSettled(n int32) bool {
+	it := &m.new.items[n]
+	return it.is(absorbed|grouped) || m.old.items[it.partner].is(settled)
 }
 
 // mutualBest returns the item that is clearly most like o, if none is more like that than o.
