@@ -139,9 +139,14 @@ func (d *Document) followChoices(before, after []byte, typed bool) {
 	}
 	edit := passage.NewEdit(before, after)
 	for i, c := range d.choices {
-		// What the person types on in a passage is part of it. Words that are offered back replace nothing.
-		d.choices[i].Passages = edit.Follow(c.Passages, typed && c.Kind != Dropped)
-		d.choices[i].Both = edit.Follow(c.Both, false)
+		typing := passage.NotTyped
+		if typed && c.Kind == Dropped {
+			typing = passage.Stays // words that are offered back replace nothing new
+		} else if typed {
+			typing = passage.Grows
+		}
+		d.choices[i].Passages = edit.Follow(c.Passages, typing)
+		d.choices[i].Both = edit.Follow(c.Both, passage.NotTyped)
 		d.choices[i].quotes = nil
 	}
 	d.endChoices(func(c choice) bool { return passage.Moot(after, c.Passages) })

@@ -183,6 +183,20 @@ func TestGitStandsAndTypingIsOfferedBack(t *testing.T) {
 	})
 }
 
+func TestTypingOnThroughACheckoutComesBackWhole(t *testing.T) {
+	test(t, []string{"At noon."}, func(r *rig) {
+		committed := r.read()
+		r.typeAndSave("noon.", "noon. One two thr")
+		r.write(committed, true)
+		r.save(document.SaveAuto)
+		for _, key := range "ee and two more" {
+			r.retype("</p>", string(key)+"</p>")
+		}
+		r.must(r.owner.Choose(r.owner.Info().Choices[0].ID, document.Other))
+		r.fileIs("At noon. One two three and two more")
+	})
+}
+
 func TestAnOfferEndsWhenItsWordsComeBack(t *testing.T) {
 	test(t, three, func(r *rig) {
 		committed := r.read()

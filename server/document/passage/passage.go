@@ -96,13 +96,22 @@ func NewEdit(before, after []byte) Edit {
 // near is the most white space that may part a change from a passage that it touches.
 const near = 32
 
-// Follow returns the passages as they lie after the edit. With grow, a passage takes in what was
-// typed in it or at its ends.
-func (e Edit) Follow(passages []merge.Passage, grow bool) []merge.Passage {
+// Typing says what becomes of a passage when the person types at it.
+type Typing int
+
+// The ways.
+const (
+	NotTyped Typing = iota
+	Grows           // it takes in what is typed in it or at its ends
+	Stays           // if it is empty, it stays before what is typed there
+)
+
+// Follow returns the passages as they lie after the edit.
+func (e Edit) Follow(passages []merge.Passage, typing Typing) []merge.Passage {
 	followed := make([]merge.Passage, len(passages))
 	for i, p := range passages {
 		var ok bool
-		if followed[i], ok = e.shift(p, grow); !ok || i > 0 && followed[i].From < followed[i-1].To {
+		if followed[i], ok = e.shift(p, typing); !ok || i > 0 && followed[i].From < followed[i-1].To {
 			return Clone(Rebase(e.before, merge.Replace(e.before, passages), e.after))
 		}
 	}
@@ -110,7 +119,7 @@ func (e Edit) Follow(passages []merge.Passage, grow bool) []merge.Passage {
 }
 
 // shift follows a passage through the changes that leave it alone, and through typing.
-func (e Edit) shift(p merge.Passage, grow bool) (_ merge.Passage, ok bool) {
+func (e Edit) shift(p merge.Passage, typing Typing) (_ merge.Passage, ok bool) {
 	from, to := p.From, p.To // in the old text, with the changes that it takes in
 	before, inside := 0, 0   // how much the text has grown there
 	for _, c := range e.changes {
@@ -118,9 +127,10 @@ func (e Edit) shift(p merge.Passage, grow bool) (_ merge.Passage, ok bool) {
 		growth := len(added) - len(removed)
 		isText := !bytes.ContainsAny(removed, "<>") && !bytes.ContainsAny(added, "<>")
 		switch touches := e.touches(c, p); {
-		case touches && grow && isText:
+		case touches && typing == Stays && isText && p.From == p.To && c.Old.From >= p.From:
+		case touches && typing == Grows && isText:
 			from, to, inside = min(from, c.Old.From), max(to, c.Old.To), inside+growth
-		case touches, repeats(added, p):
+		case touches, typing == NotTyped && repeats(added, p), !isText && repeats(added, p):
 			return p, false
 		case c.Old.To <= p.From:
 			before += growth

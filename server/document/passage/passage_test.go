@@ -21,17 +21,17 @@ func TestFollow(t *testing.T) {
 	const before = "<p>We meet on [Friday] at noon.</p><p>Bring some cake.</p>"
 	for _, c := range []struct {
 		name, after string
-		typed       bool
+		typed       passage.Typing
 		want        string
 	}{
-		{"a letter at its end", "<p>We meet on Fridays at noon.</p><p>Bring some cake.</p>", true, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
-		{"a word at its end", "<p>We meet on Friday night at noon.</p><p>Bring some cake.</p>", true, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
-		{"a space that the browser makes hard", "<p>We meet on Friday&nbsp; at noon.</p><p>Bring some cake.</p>", true, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
-		{"the word before it", "<p>We meet by Friday at noon.</p><p>Bring some cake.</p>", true, "<p>We meet by Monday at noon.</p><p>Bring some cake.</p>"},
-		{"all of it deleted", "<p>We meet on  at noon.</p><p>Bring some cake.</p>", true, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
-		{"a program's word after it", "<p>We meet on Friday night at noon.</p><p>Bring some cake.</p>", false, "<p>We meet on Monday night at noon.</p><p>Bring some cake.</p>"},
-		{"a move", "<p>Bring some cake.</p><p>We meet on Friday at noon.</p>", false, "<p>Bring some cake.</p><p>We meet on Monday at noon.</p>"},
-		{"bold around it", "<p>We meet <b>on Friday at</b> noon.</p><p>Bring some cake.</p>", true, "<p>We meet <b>on Monday at</b> noon.</p><p>Bring some cake.</p>"},
+		{"a letter at its end", "<p>We meet on Fridays at noon.</p><p>Bring some cake.</p>", passage.Grows, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
+		{"a word at its end", "<p>We meet on Friday night at noon.</p><p>Bring some cake.</p>", passage.Grows, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
+		{"a space that the browser makes hard", "<p>We meet on Friday&nbsp; at noon.</p><p>Bring some cake.</p>", passage.Grows, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
+		{"the word before it", "<p>We meet by Friday at noon.</p><p>Bring some cake.</p>", passage.Grows, "<p>We meet by Monday at noon.</p><p>Bring some cake.</p>"},
+		{"all of it deleted", "<p>We meet on  at noon.</p><p>Bring some cake.</p>", passage.Grows, "<p>We meet on Monday at noon.</p><p>Bring some cake.</p>"},
+		{"a program's word after it", "<p>We meet on Friday night at noon.</p><p>Bring some cake.</p>", passage.NotTyped, "<p>We meet on Monday night at noon.</p><p>Bring some cake.</p>"},
+		{"a move", "<p>Bring some cake.</p><p>We meet on Friday at noon.</p>", passage.NotTyped, "<p>Bring some cake.</p><p>We meet on Monday at noon.</p>"},
+		{"bold around it", "<p>We meet <b>on Friday at</b> noon.</p><p>Bring some cake.</p>", passage.Grows, "<p>We meet <b>on Monday at</b> noon.</p><p>Bring some cake.</p>"},
 	} {
 		text, passages := marked(before, "Monday")
 		followed := passage.NewEdit(text, []byte(c.after)).Follow(passages, c.typed)
@@ -54,7 +54,7 @@ func TestRandomTypingStaysOnItsSide(t *testing.T) {
 			}
 			parts[part] += key
 			next := []byte(strings.Join(parts, ""))
-			passages, text = passage.NewEdit(text, next).Follow(passages, true), next
+			passages, text = passage.NewEdit(text, next).Follow(passages, passage.Grows), next
 		}
 		want := strings.Join(slices.Replace(parts, 2, 3, "theirs"), "")
 		if got := string(merge.Replace(text, passages)); got != want {
