@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sort"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -30,6 +31,8 @@ type echo struct {
 	// words are where they have them, and splices put them in.
 	words   []placedWord
 	splices []*splice
+	// phrases are their additions that hold those words, unless they added the whole line.
+	phrases []span
 }
 
 // removeEchoes makes sure that no distinctive text which both sides added is there twice.
@@ -40,6 +43,7 @@ func (p *plan) removeEchoes() {
 	}
 	erasers := slices.DeleteFunc(slices.Clone(p.splices), func(s *splice) bool { return s.isCut || s.at.Len() == 0 })
 	slices.SortFunc(erasers, func(a, b *splice) int { return compareSpans(a.at, b.at) })
+	theirEdits := sync.OnceValue(p.theirs.allEdits)
 	for _, e := range p.findEchoes(mine) {
 		var live []placedWord
 		var disputes []*dispute
@@ -52,7 +56,13 @@ func (p *plan) removeEchoes() {
 				disputes = append(disputes, erasers[i].dispute)
 			}
 		}
-		if len(live)+len(disputes) > 0 && p.isEcho(e) {
+		if len(live)+len(disputes) == 0 {
+			continue
+		}
+		if p.isOnOneLine(e) || !p.isNewLine(p.theirs, e.theirs) {
+			e.phrases = phrasesAround(live, theirEdits())
+		}
+		if p.isEcho(e) {
 			p.removeEcho(e, live, disputes)
 		}
 	}
@@ -125,7 +135,7 @@ func (p *plan) findEchoes(mine map[string]*myWord) (echoes []*echo) {
 // isEcho reports whether two lines share their new words by more than chance.
 func (p *plan) isEcho(e *echo) bool {
 	if p.again || p.isOnOneLine(e) {
-		return true
+		return p.isTelling(e)
 	}
 	mine, theirs := placedWords(p.mine.root, spanOf(e.mine)), placedWords(p.theirs.root, spanOf(e.theirs))
 	if fewer := min(p.countNew(mine), p.countNew(theirs)); p.isNewLine(p.mine, e.mine) && p.isNewLine(p.theirs, e.theirs) {
@@ -141,6 +151,50 @@ func (p *plan) isEcho(e *echo) bool {
 		run := sharedRun(wordAmong{mine, i}, wordAmong{theirs, k}, nil)
 		return i >= 0 && len(run) >= shortestPhrase && p.countNew(run) > 1
 	})
+}
+
+// isTelling reports whether the shared words are long ones, or much of either side's addition.
+// "Ask the boss" and "Bring the cake" have a word in common, and are two things all the same.
+func (p *plan) isTelling(e *echo) bool {
+	const shortWord, longWord = 3, 6
+	shared, longest := 0, 0
+	for _, w := range e.words {
+		shared, longest = shared+len(w.text), max(longest, len(w.text))
+	}
+	added := e.myWords().letters()
+	if len(e.phrases) > 0 {
+		added = min(added, wordsIn(p.theirs.root, e.phrases...).letters())
+	}
+	return longest >= longWord || 2*shared >= added && (shared > shortWord || p.isNextTo(e))
+}
+
+// phrasesAround returns what the edits put in around each of the words.
+func phrasesAround(words []placedWord, edits []*edit) (phrases []span) {
+	for _, w := range words {
+		phrase := w.span()
+		for _, e := range edits {
+			if e.kind == reworded && e.inserts() && contains(e.New, w.span()) {
+				phrase = e.New
+			}
+		}
+		phrases = append(phrases, phrase)
+	}
+	return united(phrases)
+}
+
+func (e *echo) myWords() bag {
+	words := bag{}
+	for _, s := range e.splices {
+		maps.Copy(words, s.words())
+	}
+	return words
+}
+
+func (b bag) letters() (count int) {
+	for word, times := range b {
+		count += len(word) * times
+	}
+	return count
 }
 
 func (p *plan) isOnOneLine(e *echo) bool {
@@ -168,16 +222,22 @@ func (p *plan) removeEcho(e *echo, live []placedWord, disputes []*dispute) {
 	s := e.splices[0]
 	var copies []span
 	for _, w := range live {
-		copies = append(copies, withSpace(p.theirs.root, w.span(), s.at))
+		phrase := w.span()
+		if i := slices.IndexFunc(e.phrases, func(s span) bool { return contains(s, phrase) }); i >= 0 && len(placedWords(p.theirs.root, e.phrases[i])) > 1 && isBalanced(p.theirs.root, e.phrases[i]) {
+			copies = append(copies, e.phrases[i])
+		} else {
+			copies = append(copies, withSpace(p.theirs.root, phrase, s.at))
+		}
 	}
+	copies = united(copies)
+	theirWords := wordsIn(p.theirs.root, copies...)
 	isPlain := len(disputes) == 0 && !slices.ContainsFunc(e.splices, func(s *splice) bool { return s.dispute != nil })
 	var d *dispute
 	switch {
-	case isPlain && p.isNextTo(e):
-		if len(e.splices) == 1 && s.at.Len() == 0 && s.hasOnlyText() && wordsIn(p.theirs.root, copies...).covers(s.words()) {
-			s.parts = nil
-			return
-		}
+	case isPlain && p.isNextTo(e) && s.at.Len() == 0 && s.hasOnlyText() && theirWords.covers(s.words()):
+		s.parts = nil
+		return
+	case isPlain && p.isNextTo(e) && s.words().covers(theirWords):
 	case isPlain && p.isSameLine(e) && len(s.parts) > 0 && s.parts[0].Node == e.mine && s.parts[0].Part == tree.Whole && s.at.Len() == 0:
 		s.parts = nil
 		return
@@ -210,11 +270,13 @@ func (p *plan) isSameLine(e *echo) bool {
 		maps.Equal(wordsIn(e.mine, spanOf(e.mine)), wordsIn(e.theirs, spanOf(e.theirs)))
 }
 
-// words returns those of a splice that has only text.
+// words returns those that a splice adds.
 func (s *splice) words() bag {
 	words := bag{}
 	for _, each := range s.parts {
-		maps.Copy(words, wordsIn(each.Node, spanOfPiece(each.Piece)))
+		if each.cut == nil {
+			maps.Copy(words, wordsIn(each.Node, spanOfPiece(each.Piece)))
+		}
 	}
 	return words
 }
