@@ -78,7 +78,7 @@ func (a *acpAgent) failure(err error) error {
 	if failure, ok := errors.AsType[*acp.RequestError](err); ok && failure.Code == acp.NewAuthRequired(nil).Code {
 		return errNotSignedIn
 	}
-	return rpcError(err, a.conn.Done())
+	return a.rpcError(err)
 }
 
 func (a *acpAgent) prompt(text string) error {

@@ -99,7 +99,7 @@ func (c *codex) startThread() error {
 
 func callCodex[Result any](c *codex, method string, params object) (Result, error) {
 	result, err := acp.SendRequest[Result](c.conn, c.ctx, method, params)
-	return result, rpcError(err, c.conn.Done())
+	return result, c.rpcError(err)
 }
 
 func (c *codex) prompt(text string) error {

@@ -19,13 +19,13 @@ const codeNotFound = -32002
 // quiet keeps the library from logging what agents say, which holds the person's text.
 var quiet = slog.New(slog.DiscardHandler)
 
-// rpcError turns the failure of a JSON-RPC call into one for the person. done is the connection's.
-func rpcError(err error, done <-chan struct{}) error {
+// rpcError turns the failure of a JSON-RPC call into one for the person.
+func (l *launch) rpcError(err error) error {
 	failure, fromAgent := errors.AsType[*acp.RequestError](err)
 	switch {
 	case err == nil:
 		return nil
-	case isClosed(done) || !fromAgent:
+	case l.ctx.Err() != nil || !fromAgent:
 		return errGone
 	}
 	var data struct{ Details, Error string }
@@ -39,10 +39,11 @@ func rpcError(err error, done <-chan struct{}) error {
 // connect speaks JSON-RPC with a program that has been started.
 func connect(l *launch, receive acp.MethodHandler) *acp.Connection {
 	calls, callsEnd := io.Pipe()
-	conn := acp.NewConnection(receive, l.child.Input, calls)
+	conn := acp.NewConnection(receive, input{l}, calls)
 	conn.SetLogger(quiet)
 	l.reading.Go(func() {
 		defer callsEnd.Close()
+		defer l.stop()
 		for lines := bufio.NewReader(l.child.Stdout); ; {
 			line, err := lines.ReadBytes('\n')
 			if !takeNotification(l.ctx, line, receive) {
@@ -59,6 +60,17 @@ func connect(l *launch, receive acp.MethodHandler) *acp.Connection {
 		l.stop()
 	})
 	return conn
+}
+
+// input is the program's stdin. One that takes no more has gone.
+type input struct{ *launch }
+
+func (in input) Write(message []byte) (int, error) {
+	n, err := in.child.Input.Write(message)
+	if err != nil {
+		in.stop()
+	}
+	return n, err
 }
 
 // takeNotification handles a line if it is a notification. The library would queue those, and hang up on an

@@ -64,7 +64,7 @@ func (w *Workspace) useAgent(path string, action control.Action) (control.Result
 	title, err := w.Agents.Use(site.Agent{Path: path, Name: action.Agent, Command: action.Command})
 	result := said("%s now answers for %s.", title, pagesOf(path))
 	if len(action.Command) > 0 {
-		result.Message += " htmlclay can stop only what it asks leave for, so run it in a mode that asks."
+		result.Message += " Run it in a mode that asks before it acts: htmlclay can't hold back what it does unasked."
 	}
 	return result, err
 }
