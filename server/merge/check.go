@@ -89,6 +89,16 @@ func (p *plan) checkUses(fromMine []taken) {
 			p.fault(union(a.by.origin, b.by.origin))
 		}
 	}
+	var emitted []span
+	for _, each := range fromMine {
+		emitted = append(emitted, each.span)
+	}
+	emitted = united(emitted)
+	for _, e := range p.edits {
+		if e.covered && e.kind != arrival && len(without([]span{e.New}, emitted)) > 0 {
+			p.fault(e.Old)
+		}
+	}
 }
 
 // checkTags checks that no format of mine was left without an end.

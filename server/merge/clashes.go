@@ -277,6 +277,7 @@ func (m *merger) dropCovered() {
 		for ; i >= 0 && reach[i] >= e.New.To && !e.dropped; i-- {
 			c := byMine[i]
 			e.dropped = contains(c.Old, e.Old) && contains(c.New, e.New) && (e.kind != arrival || contains(c.Old, e.link.Old)) && !m.leavesAround(e, c)
+			e.covered = e.dropped
 		}
 	}
 }

@@ -46,6 +46,8 @@ type edit struct {
 
 	// dropped is set on an edit of mine that theirs has already, or that a clash covers.
 	dropped bool
+	// covered is set in the second case.
+	covered bool
 }
 
 func (e *edit) inserts() bool { return e.Old.Len() == 0 }

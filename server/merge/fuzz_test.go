@@ -28,6 +28,7 @@ func FuzzMerge(f *testing.F) {
 	f.Add("<table>a<tr><td>b</table><b><p>c</b>", "<table><tr><td>b d</table><p>c", "<svg><g/></svg><pre>\r\n&amp;</pre>", uint8(16), uint8(22))
 	f.Add("<script>[1]</script><!--a-->", "<script>[1,2]</script><!--b-->", "<script>[0,1]</script></body>x", uint8(9), uint8(30))
 	f.Add("<h2>a</h2><p>x y<h2>b</h2><p>x y", "<h2>b</h2><p>x y<h2>a</h2><p>x<p>y", "<div><h3>b</h3><p>x y</div><div><h3>a</h3>x y</div>", uint8(14), uint8(19))
+	f.Add("<div><h2>a <b>b <p>c</p></b></h2></div>", "<span><b>b <h2>a <p>c</p></h2></b></span>", "<h2>a</h2>d <h2>a <b>b</b></h2>", uint8(22), uint8(11))
 	f.Fuzz(func(t *testing.T, base, mine, theirs string, myPlace, theirPlace uint8) {
 		if strings.ContainsAny(base+mine+theirs, myLetter+theirLetter) || !utf8.ValidString(base) {
 			t.Skip("not a page that the app would merge")

@@ -275,6 +275,8 @@ func (m *Matching) mayLink(o, n int32) bool {
 	home := m.old.items[owner].partner
 	stays := m.new.owner(n) == home
 	switch {
+	case m.acrossTags && !stays && m.holdsAncestor(n, owner):
+		return false // the edits of a nesting that is turned inside out would depend on each other
 	case before.is(hasID) && after.is(hasID) && m.old.words[before.first] == m.new.words[after.first]:
 		return true
 	case before.is(cell), before.after == o+1 && m.onlyNumbers(o):
@@ -294,6 +296,16 @@ func (m *Matching) mayLink(o, n int32) bool {
 		return false
 	}
 	return true
+}
+
+// holdsAncestor reports whether a new item holds the partner of an old one, or of one around that.
+func (m *Matching) holdsAncestor(n, o int32) bool {
+	for ; o != none; o = m.old.owner(o) {
+		if m.new.within(n).holds(m.old.items[o].partner) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasFreeChild reports whether one of the first children of a new item is free and has this tag.
