@@ -35,6 +35,8 @@ type change struct {
 	// typed changes stay in the draft with that intent. The others are written at once, or fail and change nothing.
 	typed  bool
 	intent Intent
+	// replayed is set for what a tab brings back, as against what it is typing.
+	replayed bool
 	// how is the merge to use, if not merge.Merge.
 	how merger
 	// asIs, if set, has text stored byte for byte. It is asked before each attempt, and may refuse.
@@ -61,7 +63,7 @@ func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
 		if len(conflicts) > 0 {
 			d.recordUnsaved(d.draft.text)
 		}
-		d.setDraft(text, true)
+		d.setDraft(text, !c.replayed)
 		d.offerConflicts(conflicts, "")
 		return conflicts, nil
 	}

@@ -120,7 +120,7 @@ func (t *Tab) arrive(j Joining) error {
 	}
 	if hasWork {
 		defer d.saveAutosaved(whenIdle)
-		return t.share(change{base: base.Text, intent: j.Intent, how: merge.Again})
+		return t.share(change{base: base.Text, intent: j.Intent, how: merge.Again, replayed: true})
 	}
 	if j.Run == "" {
 		t.corrected = base.Text

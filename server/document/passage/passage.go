@@ -130,7 +130,7 @@ func (e Edit) shift(p merge.Passage, typing Typing) (_ merge.Passage, ok bool) {
 		case touches && typing == Stays && isText && p.From == p.To && c.Old.From >= p.From:
 		case touches && typing == Grows && isText:
 			from, to, inside = min(from, c.Old.From), max(to, c.Old.To), inside+growth
-		case touches, typing == NotTyped && repeats(added, p), !isText && repeats(added, p):
+		case touches, repeats(added, p):
 			return p, false
 		case c.Old.To <= p.From:
 			before += growth
