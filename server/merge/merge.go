@@ -71,6 +71,12 @@ func (m merger) merge(base, mine, theirs []byte) (merged []byte, conflicts []Con
 			return theirs, nil, nil
 		}
 	}
+	if !m.aligned && roots[0].Hash != roots[2].Hash {
+		m.aligned = true
+		if base, mine, theirs, changed := alignColumns(base, mine, theirs); changed {
+			return m.merge(base, mine, theirs)
+		}
+	}
 	m.base, m.mine, m.theirs = roots[0], compare(roots[0], roots[1]), compare(roots[0], roots[2])
 	m.mine.wholeDeletions = true
 	m.listEdits()
@@ -87,6 +93,8 @@ type merger struct {
 	base         *tree.Node
 	mine, theirs *side
 	fresh, again bool
+	// aligned is set once the tables of all three have the same columns.
+	aligned bool
 
 	// edits are mine, and moves the arrivals among them, by where the element was.
 	edits   []*edit

@@ -73,14 +73,23 @@ func TestWordsOfOneParagraph(t *testing.T) {
 	})
 }
 
+func TestLiveKeysInOneWord(t *testing.T) {
+	for _, s := range []scenario{
+		{"in one word", "<p>end</p>", "<p>endx</p>", "<p>endy</p>", "<p>endxy</p>"},
+		{"backspace", "<p>word</p>", "<p>ord</p>", "<p>words</p>", "<p>ords</p>"},
+		{"in an empty paragraph", "<p><br></p>", "<p>a</p>", "<p>b</p>", "<p>ab</p>"},
+	} {
+		if got, conflicts, err := merge.Fresh([]byte(s.base), []byte(s.mine), []byte(s.theirs)); string(got) != s.want || conflicts != nil {
+			t.Errorf("%s: got %q with conflicts %v, %v", s.name, got, conflicts, err)
+		}
+	}
+}
+
 func TestTypingAtOnePlace(t *testing.T) {
 	check(t, false, []scenario{
 		{"both append", "<p>end.</p>", "<p>end. A</p>", "<p>end. B</p>", "<p>end. A B</p>"},
-		{"in one word", "<p>end</p>", "<p>endx</p>", "<p>endy</p>", "<p>endxy</p>"},
 		{"their letter stays with its word", "<p>en</p>", "<p>en go</p>", "<p>end</p>", "<p>end go</p>"},
 		{"their words stay on their line", "<div>a</div>", "<div>a<div><br></div></div>", "<div>a b</div>", "<div>a b<div><br></div></div>"},
-		{"backspace", "<p>word</p>", "<p>ord</p>", "<p>words</p>", "<p>ords</p>"},
-		{"in an empty paragraph", "<p><br></p>", "<p>a</p>", "<p>b</p>", "<p>ab</p>"},
 		{"the same change", "<p>a</p><p>b</p>", "<p>a x</p><p>b y</p>", "<p>a x</p><p>b</p>", "<p>a x</p><p>b y</p>"},
 		{"an earlier stage", "<p>a</p>", "<p>a one two three</p>", "<p>a one tw</p>", "<p>a one two three</p>"},
 		{"an earlier stage amid words", "<p>a z</p>", "<p>a one two z</p>", "<p>a one tw z</p>", "<p>a one two z</p>"},

@@ -1,11 +1,13 @@
 package merge
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
 	"unicode"
 
+	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/match"
 	"htmlclay/server/merge/tree"
 )
@@ -173,6 +175,9 @@ func (m *merger) clashOfRetag(e *edit) (c clash, found bool) {
 
 // collide reports whether two edits cannot both stand.
 func (m *merger) collide(mine, theirs *edit) bool {
+	if !m.fresh && m.glues(mine, theirs) {
+		return true
+	}
 	a, b := mine.words.Old, theirs.words.Old
 	if mine.typing && theirs.typing && (!mine.breaksWord || !theirs.breaksWord || m.resends(mine, theirs)) || mine.spacing || theirs.spacing {
 		a, b = mine.Old, theirs.Old
@@ -194,6 +199,22 @@ func (m *merger) collide(mine, theirs *edit) bool {
 		return stays == nil
 	}
 	return true
+}
+
+// glues reports whether two sides' typing would make a word that neither wrote, as 1230 of 12 and 30.
+func (m *merger) glues(mine, theirs *edit) bool {
+	if !mine.typing || !theirs.typing || mine.kind != reworded || theirs.kind != reworded || mine.code {
+		return false
+	}
+	my, their := spell(mine), spell(theirs)
+	inOneWord := overlap(mine.words.Old, theirs.words.Old) && changesLetters(mine) && changesLetters(theirs) && mine.words.Old.Len() > 0 && theirs.words.Old.Len() > 0
+	inNoOrder := mine.Old == theirs.Old && runTogether(my, their) && runTogether(their, my)
+	return (inOneWord || inNoOrder) && !m.resends(mine, theirs) && !slices.ContainsFunc(m.mine.near(theirs.Old), func(e *edit) bool { return m.resends(e, theirs) })
+}
+
+func changesLetters(e *edit) bool {
+	side := e.content.side
+	return bytes.ContainsFunc(textOf(side.root, e.New), align.JoinsWord) || e.Old.Len() > 0 && !e.tags && !e.spacing
 }
 
 // resends reports whether their typing in a word is an earlier stage of mine, or the same.

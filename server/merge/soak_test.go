@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"htmlclay/server/merge"
 	"htmlclay/server/merge/internal/reference"
 )
 
@@ -58,9 +59,9 @@ func TestTwoTypistsAndAProgramLoseAndDoubleNothing(t *testing.T) {
 			{letters: []rune("αβγδεζηθ"), typed: "α", dom: parse(t, source)},
 			{letters: []rune("абвгдежз"), typed: "а", dom: parse(t, source)},
 		}
-		mergeIn := func(base, mine, theirs string) {
-			merged, conflicts := mustMerge(t, base, mine, theirs)
-			if source = merged; conflicts != nil {
+		mergeIn := func(how func(base, mine, theirs []byte) ([]byte, []merge.Conflict, error), base, mine, theirs string) {
+			merged, conflicts, err := how([]byte(base), []byte(mine), []byte(theirs))
+			if source = string(merged); conflicts != nil || err != nil {
 				t.Fatalf("seed %d: conflicts %v\nbase %q\nmine %q\ntheirs %q", seed, conflicts, base, mine, theirs)
 			}
 		}
@@ -68,7 +69,7 @@ func TestTwoTypistsAndAProgramLoseAndDoubleNothing(t *testing.T) {
 		for range 400 {
 			switch p, action := pick(a, typists), a.IntN(20); {
 			case action == 0: // The program writes back what it read some time ago.
-				mergeIn(read, source, a.annotate(read))
+				mergeIn(merge.Merge, read, source, a.annotate(read))
 				read = source
 			case action < 5:
 				patchTo(t, p.dom, source)
@@ -80,7 +81,7 @@ func TestTwoTypistsAndAProgramLoseAndDoubleNothing(t *testing.T) {
 				}
 				before := reference.Serialize(p.dom)
 				p.press(key)
-				mergeIn(before, reference.Serialize(p.dom), source)
+				mergeIn(merge.Fresh, before, reference.Serialize(p.dom), source)
 			}
 		}
 		for _, p := range typists {

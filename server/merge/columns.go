@@ -1,0 +1,223 @@
+package merge
+
+import (
+	"bytes"
+	"html"
+	"slices"
+	"strings"
+
+	"htmlclay/server/scan"
+)
+
+// A cell's value means what its header says, and cells often look alike: "no", "0" or nothing.
+// So when one side moves, adds or removes columns, the base and the other side get the same
+// columns before the three are compared.
+
+// grid is a table's rows, each a list of the byte ranges of its cells. The first row is its header.
+type grid struct {
+	rows    [][]span
+	headers []string
+	// irregular is set if a cell spans others, or the first row is no header.
+	irregular bool
+}
+
+// alignColumns returns the three versions with the same columns in each table that one side has rearranged.
+func alignColumns(base, mine, theirs []byte) (_, _, _ []byte, changed bool) {
+	was := headerCells(base)
+	if was == "" || was == headerCells(mine) && was == headerCells(theirs) {
+		return base, mine, theirs, false
+	}
+	myGrids, theirGrids := gridsOf(mine), gridsOf(theirs)
+	var inBase, inMine, inTheirs []Passage
+	for _, g := range gridsOf(base) {
+		my, their := g.take(&myGrids), g.take(&theirGrids)
+		switch {
+		case my == nil || their == nil:
+		case slices.Equal(my.headers, g.headers):
+			inBase, inMine = g.rearrange(inBase, base, their.headers), my.rearrange(inMine, mine, their.headers)
+		case slices.Equal(their.headers, g.headers):
+			inBase, inTheirs = g.rearrange(inBase, base, my.headers), their.rearrange(inTheirs, theirs, my.headers)
+		}
+	}
+	if len(inBase) == 0 {
+		return base, mine, theirs, false
+	}
+	return replaceOutermost(base, inBase), replaceOutermost(mine, inMine), replaceOutermost(theirs, inTheirs), true
+}
+
+// replaceOutermost is Replace for passages in any order, which leaves out those of nested tables.
+func replaceOutermost(text []byte, passages []Passage) []byte {
+	slices.SortFunc(passages, func(a, b Passage) int { return a.From - b.From })
+	end := 0
+	return Replace(text, slices.DeleteFunc(passages, func(p Passage) bool {
+		nested := p.From < end
+		end = max(end, p.To)
+		return nested
+	}))
+}
+
+// headerCells returns the first words of every th, without reading the rest of the source.
+func headerCells(source []byte) string {
+	var all strings.Builder
+	for _, tag := range [...]string{"<th", "<TH"} {
+		for rest, found := source, true; found; {
+			if _, rest, found = bytes.Cut(rest, []byte(tag)); found && len(rest) > 0 && scan.EndsName(rest[0]) {
+				const longest = 200
+				cell, _, _ := bytes.Cut(rest[:min(len(rest), longest)], []byte("</"))
+				all.WriteString(wordsOf(append([]byte(tag), cell...)) + "|")
+			}
+		}
+	}
+	return all.String()
+}
+
+func wordsOf(source []byte) string {
+	var words []string
+	var t scan.Token
+	for at := 0; at < len(source); at = t.To {
+		if t.Read(source, at); t.Kind == scan.Text {
+			words = append(words, strings.Fields(html.UnescapeString(string(source[t.From:t.To])))...)
+		}
+	}
+	return strings.ToLower(strings.Join(words, " "))
+}
+
+// gridsOf lists the regular tables of a source.
+func gridsOf(source []byte) (grids []*grid) {
+	var open []*grid
+	var t scan.Token
+	for at := 0; at < len(source); {
+		t.Read(source, at)
+		at = t.To
+		if t.Kind != scan.StartTag && t.Kind != scan.EndTag {
+			continue
+		}
+		switch name, starts := string(bytes.ToLower(source[t.NameFrom:t.NameTo])), t.Kind == scan.StartTag; {
+		case starts && (name == "script" || name == "style" || name == "textarea"):
+			at, _ = scan.RawTextEnd(source, at, name)
+		case starts && name == "table":
+			open = append(open, &grid{})
+		case len(open) > 0:
+			g := open[len(open)-1]
+			if g.read(source, t, name); name == "table" {
+				open = open[:len(open)-1]
+				if g.finish(source) {
+					grids = append(grids, g)
+				}
+			}
+		}
+	}
+	return grids
+}
+
+// read takes in a tag. A cell's To is 0 while it is open.
+func (g *grid) read(source []byte, t scan.Token, name string) {
+	isCell := name == "td" || name == "th"
+	if !isCell && !slices.Contains([]string{"tr", "thead", "tbody", "tfoot", "table"}, name) {
+		return
+	}
+	if len(g.rows) == 0 && isCell || name == "tr" && t.Kind == scan.StartTag {
+		defer func() { g.rows = append(g.rows, nil) }()
+	}
+	if len(g.rows) == 0 {
+		return
+	}
+	row := &g.rows[len(g.rows)-1]
+	if last := len(*row) - 1; last >= 0 && (*row)[last].To == 0 {
+		(*row)[last].To = len(bytes.TrimRight(source[:t.From], " \t\r\n"))
+		if isCell && t.Kind == scan.EndTag {
+			(*row)[last].To = t.To
+		}
+	}
+	if isCell && t.Kind == scan.StartTag {
+		*row = append(*row, span{From: t.From})
+		spansRows := bytes.Contains(bytes.ToLower(source[t.From:t.To]), []byte("rowspan"))
+		g.irregular = g.irregular || spansRows
+	}
+}
+
+// finish reads the headers, and reports whether they tell the columns apart.
+func (g *grid) finish(source []byte) bool {
+	if g.irregular || len(g.rows) == 0 {
+		return false
+	}
+	for _, cell := range g.rows[0] {
+		g.headers = append(g.headers, wordsOf(source[cell.From:cell.To]))
+	}
+	return len(g.headers) > 1 && len(slices.Compact(slices.Sorted(slices.Values(g.headers)))) == len(g.headers)
+}
+
+// take removes from others the first of those that share the most headers with g, and returns it.
+func (g *grid) take(others *[]*grid) *grid {
+	const lookahead = 16
+	best, most := -1, 0
+	for i, other := range (*others)[:min(len(*others), lookahead)] {
+		shared := 0
+		for _, header := range other.headers {
+			if slices.Contains(g.headers, header) {
+				shared++
+			}
+		}
+		if shared > most {
+			best, most = i, shared
+		}
+	}
+	if best < 0 {
+		return nil
+	}
+	taken := (*others)[best]
+	*others = slices.Delete(*others, best, best+1)
+	return taken
+}
+
+// columnsFor returns, for each wanted header, the column that has it, or -1 for a new one.
+// It also returns the columns that are no longer wanted.
+func (g *grid) columnsFor(wanted []string) (order, dropped []int) {
+	added := 0
+	for _, header := range wanted {
+		order = append(order, slices.Index(g.headers, header))
+		if order[len(order)-1] < 0 {
+			added++
+		}
+	}
+	for i := range g.headers {
+		if !slices.Contains(order, i) {
+			dropped = append(dropped, i)
+		}
+	}
+	// A new header in the place of one that is gone is that column under a new name.
+	for i, column := range order {
+		if column < 0 && added == len(dropped) && slices.Contains(dropped, i) {
+			order[i] = i
+		}
+	}
+	return order, slices.DeleteFunc(dropped, func(i int) bool { return slices.Contains(order, i) })
+}
+
+// rearrange adds the passages that give each whole row the wanted columns. A dropped column goes
+// last and gets its header as an id, so that an edit in it is a conflict, and lands in no other.
+func (g *grid) rearrange(passages []Passage, source []byte, wanted []string) []Passage {
+	order, dropped := g.columnsFor(wanted)
+	if len(dropped) == 0 && len(order) == len(g.headers) && slices.IsSorted(order) {
+		return passages
+	}
+	for _, row := range g.rows {
+		if len(row) != len(g.headers) {
+			continue
+		}
+		var cells [][]byte
+		for _, column := range order {
+			if column < 0 {
+				cells = append(cells, []byte("<td></td>"))
+			} else {
+				cells = append(cells, source[row[column].From:row[column].To])
+			}
+		}
+		for _, column := range dropped {
+			cell, id := source[row[column].From:row[column].To], ` data-id="`+html.EscapeString(g.headers[column])+`"`
+			cells = append(cells, slices.Concat(cell[:len("<td")], []byte(id), cell[len("<td"):]))
+		}
+		passages = append(passages, Passage{row[0].From, row[len(row)-1].To, bytes.Join(cells, source[row[0].To:row[1].From])})
+	}
+	return passages
+}
