@@ -60,7 +60,6 @@ await build({
     plain: "runtime/plain/index.ts",
     "early-plain": "runtime/early/plain.ts",
     "early-self-saving": "runtime/early/self-saving.ts",
-    "relay-worker": "runtime/plain/relay-worker.ts",
     "sync-worker": "runtime/sync-worker.ts",
     home: "pages/scripts/home.ts",
     agent: "pages/scripts/agent.ts",

@@ -115,6 +115,7 @@ func (s *Server) streamStatus(c echo.Context) error {
 		ctx = conn.CloseRead(ctx)
 		for changed := s.Changed(); wsjson.Write(ctx, conn, s.Status()) == nil; changed = s.Changed() {
 			select {
+			case <-s.ListingsExpired():
 			case <-changed:
 				time.Sleep(homeRefresh)
 			case <-s.stopped:

@@ -20,7 +20,6 @@ func (s *Server) siteRoutes() http.Handler {
 	e := newRouter()
 	e.GET("/_/clay.js", serveRuntime)
 	e.GET("/_/plain.js", servePlainRuntime)
-	e.GET("/_/relay-worker.js", script("relay-worker.js"))
 	e.GET("/_/parts/:name", servePart)
 	e.GET("/_/socket", s.serveSocket, onlyOwnSockets)
 

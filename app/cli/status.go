@@ -50,6 +50,9 @@ func printStatus(out io.Writer, status control.Status) {
 	for _, problem := range status.Problems {
 		say(out, "Problem: %s", problem)
 	}
+	for _, folder := range status.Folders {
+		say(out, "Open folder: %s", folder.Path)
+	}
 	for _, folder := range status.Trusted {
 		say(out, "Trusted: %s", folder)
 	}

@@ -256,6 +256,8 @@ test("an opened folder lists its pages, which share its files and open by links"
   await expect(tab.locator("h1")).toHaveCSS("color", "rgb(1, 2, 3)");
   topic.replace("One", "Two");
   await expect(tab.locator("h1")).toHaveText("Two");
+  app.file("site/later.html", plain(""));
+  await expect(page.getByRole("link", { name: "later.html" })).toBeVisible();
   await page.getByRole("button", { name: "Close folder" }).click();
   await expect.poll(async () => (await app.status()).files.filter(({ path }) => path.includes("site"))).toEqual([]);
 });

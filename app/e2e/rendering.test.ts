@@ -147,6 +147,23 @@ test("cards that a script has wrapped are moved and deleted without their wrappe
   expect(doc.read()).toBe(html(body("<p>three</p><p>two</p>")));
 });
 
+test("an interface that a script builds is not saved beside itself, unless the person says so", async ({
+  app,
+  page,
+}) => {
+  const code = `const root = document.createElement("section"); root.innerHTML = "<input><ol></ol>"; mount.append(root);
+    root.onchange = ({ target }) => root.lastChild.append(Object.assign(document.createElement("li"), { textContent: target.value }))`;
+  const source = html(`<div id="mount"></div>${script(code)}`);
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.locator("body input").pressSequentially("milk\n");
+  await expect(page.getByText("is not saved to the file")).toBeVisible();
+  await save(page);
+  expect(doc.read()).toBe(source);
+  await page.getByRole("button", { name: "Save it anyway" }).click();
+  await expect.poll(() => doc.read()).toContain("<section><input><ol><li>milk</li></ol></section>");
+});
+
 test("a script's save before any input takes the page as it is", async ({ app, page }) => {
   const code = `${ADD} addEventListener("load", () => list.children.length || (add("seed"), clay.save()))`;
   const doc = await app.open("n/a.html", html(`<ul id="list"></ul>${script(code)}`));

@@ -51,8 +51,6 @@ export type Message =
   | { type: "loadRefused"; msg: string }
   | { type: "refused"; msg: string };
 
-export type Socket = Pick<WebSocket, "readyState" | "send" | "close" | "onopen" | "onmessage" | "onclose">;
-
 const FIRST_RETRY_MS = 50;
 const LAST_RETRY_MS = 1000;
 const REFUSED_RETRY_MS = 10_000;
@@ -65,19 +63,19 @@ export class Connection {
   /** Set for good once the file has been closed. */
   ended = false;
 
-  #socket: Socket | undefined;
+  #socket: WebSocket | undefined;
   #retryMs = FIRST_RETRY_MS;
   #calls = 0;
   readonly #pending = new Map<number, { resolve: (reply: Reply<never>) => void; reject: (error: Error) => void }>();
 
-  constructor(private readonly openSocket: (url: string) => Socket = (url): Socket => new WebSocket(url)) {}
+  constructor(private readonly Socket: typeof WebSocket = WebSocket) {}
 
   get isOpen(): boolean {
     return this.#socket?.readyState === WebSocket.OPEN;
   }
 
   connect(): void {
-    const socket = this.openSocket(`ws://${location.host}/_/socket`);
+    const socket = new this.Socket(`ws://${location.host}/_/socket`);
     this.#socket = socket;
     socket.onopen = (): void => this.opened.emit();
     socket.onmessage = (event: MessageEvent<string>): void => this.#receive(JSON.parse(event.data));

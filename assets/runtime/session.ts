@@ -2,7 +2,7 @@
 
 import { startAlerts } from "./alerts";
 import type { Changes, PageKind } from "./changes";
-import { Connection, type Message, type Socket } from "./connection";
+import { Connection, type Message } from "./connection";
 import { theRecording } from "./early/recording";
 import { dispatch, Emitter } from "./emitter";
 import type {
@@ -36,7 +36,7 @@ export interface Settings {
   /** The page doesn't name the runtime, and gets no sign of it. */
   isPlain: boolean;
   kindOf: (changes: Changes) => PageKind;
-  openSocket?: (url: string) => Socket;
+  Socket?: typeof WebSocket;
   /** Says that another runtime has taken the page over. */
   givesWay?: () => boolean;
 }
@@ -71,7 +71,7 @@ export class Session implements Host {
 
   constructor(private readonly settings: Settings) {
     this.isEditMode = settings.isEditMode;
-    this.#connection = new Connection(settings.openSocket);
+    this.#connection = new Connection(settings.Socket);
     this.#place = new Place(settings.isPlain);
     this.#reloader = new Reloader(
       this.#place,

@@ -54,7 +54,9 @@ export class Recording {
 
   #note(records: MutationRecord[], known?: Batch["author"]): void {
     if (records.length === 0) return;
-    const isParser = this.#parsing && !document.currentScript && !window.event;
+    // Firefox has events of its own under way while it parses, so only the person's count.
+    const isAnswer = window.event instanceof UIEvent || /^(submit|change|paste)$/.test(window.event?.type ?? "");
+    const isParser = this.#parsing && !document.currentScript && !isAnswer;
     const batch: Batch = { records, author: known ?? (isParser ? "parser" : (this.causes?.author ?? "rendering")) };
     if (this.listener) this.listener(batch);
     else this.log.push(batch);

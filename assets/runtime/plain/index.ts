@@ -5,7 +5,7 @@ import { Session } from "../session";
 import { allowParsing } from "../source/markup";
 import { Controls } from "./controls";
 import { hideLayersFromCopies } from "./layers";
-import { relayedSockets } from "./relay";
+import { unguardedSockets } from "./sockets";
 import { Staleness } from "./staleness";
 
 const PAINT_PATIENCE_MS = 200;
@@ -17,7 +17,7 @@ const script = document.currentScript as HTMLScriptElement;
 const isGuarded = script.src.endsWith("?guarded");
 script.remove();
 if (isGuarded) allowParsing();
-const openSocket = isGuarded ? relayedSockets() : undefined;
+const Socket = isGuarded ? unguardedSockets() : undefined;
 const recording = theRecording();
 
 const hasOwnRuntime = (): boolean =>
@@ -33,7 +33,7 @@ const session = new Session({
   isEditMode: token !== "" && !isViewed,
   live: true,
   isPlain: true,
-  openSocket,
+  Socket,
   kindOf: (changes) => new Staleness(changes),
   givesWay: hasOwnRuntime,
 });

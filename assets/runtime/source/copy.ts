@@ -16,6 +16,10 @@ export const SERVED_ATTRIBUTES = ["savetoken", "htmlclaytoken", "documentetag"];
 const couldBeParsed = (record: MutationRecord): boolean =>
   record.type === "characterData" || (record.addedNodes.length === 1 && record.removedNodes.length === 0);
 
+/** No parser puts an element there, but we put our own. */
+const isBesideBody = (parent: Node, child: Node): boolean =>
+  parent === document.documentElement && child instanceof Element && !/^(head|body|frameset)$/.test(child.localName);
+
 export class Copy {
   readonly root: Element;
   /** What scripts have done so far, for the caller to take in. */
@@ -44,7 +48,7 @@ export class Copy {
       if (!(node instanceof Element)) return twin;
       const content = own(contentOf(twin));
       for (const child of original.get(node) ?? childrenOf(node)) {
-        if (!this.#twins.has(child)) content.appendChild(grow(child));
+        if (!this.#twins.has(child) && !isBesideBody(node, child)) content.appendChild(grow(child));
       }
       return twin;
     };

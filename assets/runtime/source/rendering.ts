@@ -60,6 +60,14 @@ export class Rendering {
   }
 }
 
+/** The outermost rendered node around one without a twin. */
+export function topOfRendering(copy: Copy, node: Node): Node | undefined {
+  for (let top = node, parent = parentOf(node); parent; top = parent, parent = parentOf(top)) {
+    if (copy.twinOf(parent)) return top;
+  }
+  return undefined;
+}
+
 /** What a selector would tell an element by. */
 export function kindOf(node: Node): string {
   if (!(node instanceof Element)) return "";

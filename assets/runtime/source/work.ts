@@ -4,6 +4,7 @@ import type { Changes } from "../changes";
 import { commonEnds } from "../common-ends";
 import type { Author, Causes } from "../early/cause";
 import { intentAt, isCode, isFrozen, isUnsaved } from "../regions";
+import { Apps, TAKES_WORK } from "./apps";
 import { CONTROLS, type Control, isPersisted, stateOf, writeState } from "./controls";
 import type { Copy } from "./copy";
 import { Keeper } from "./keeper";
@@ -22,9 +23,8 @@ import {
   textOf,
 } from "./nodes";
 import { isTranslated, isTranslation } from "./outsiders";
-import type { Rendering } from "./rendering";
+import { type Rendering, topOfRendering } from "./rendering";
 
-const TAKES_WORK = "[editable], [persist], [contenteditable]";
 const STATE_ATTRIBUTE = /^(data-|value$|checked$|selected$)/;
 /** A node that rendering has changed this often belongs to it, where the author of a change is in doubt. */
 const OFTEN = 3;
@@ -40,6 +40,7 @@ export class Work {
   readonly #rendering: Rendering;
   readonly #keeper: Keeper;
   readonly #causes: Causes;
+  readonly #apps: Apps;
   /** The running action types text. What it redraws is drawn from that, so the next load does it too. */
   #isTyping = false;
   /** The state that controls had until the person first acted, which is rendering. */
@@ -57,11 +58,22 @@ export class Work {
     this.#rendering = changes.rendering;
     this.#keeper = new Keeper(changes.copy);
     this.#causes = changes.recording.causes as Causes;
+    this.#apps = new Apps(changes.copy, {
+      hasOwnData: (parent) => this.#redrawnIn(parent).length > 0,
+      hasStored: () => this.#causes.written.length > 0,
+      keep: (parent) => {
+        this.#placeAll(new Map([[parent, childrenOf(parent).filter((child) => !this.#copy.twinOf(child))]]));
+        this.#keeper.placed.clear();
+        this.#raise(parent);
+      },
+    });
     const rest = (): void => {
       this.#resting = new WeakMap(this.#controls().map((control) => [control, stateOf(control)]));
     };
     let hasBegun = this.#causes.actedAt !== undefined;
-    if (!hasBegun) rest();
+    // On a slow page, the person may have filled in a control already.
+    if (hasBegun) queueMicrotask(() => this.keepControls());
+    else rest();
     addEventListener("pageshow", () => hasBegun || rest());
     const begin = ({ type, target, isTrusted }: Event): void => {
       if (!isTrusted || this.#causes.actedAt === undefined) return;
@@ -101,7 +113,8 @@ export class Work {
       const parent = target instanceof Text && this.#copy.twinOf(target) && parentOf(target);
       if (parent && changed.has(parent) && this.#copy.twinOf(parent)) this.#split.add(parent);
     }
-    if (work.size > 0) this.#carry([...work]);
+    const kept = [...work].filter((record) => !this.#apps.owns(record));
+    if (kept.length > 0) this.#carry(kept);
   }
 
   /** Scripts set the value of a control without any event, so a save looks at them all. */
@@ -179,7 +192,7 @@ export class Work {
   }
 
   #isWorkInRendering({ target, attributeName }: MutationRecord): boolean {
-    const top = this.#topOfRendering(target);
+    const top = topOfRendering(this.#copy, target);
     if (!top || this.#isTyping) return false;
     const isItsOwnData = this.#redrawnIn(parentOf(top) as Node).length > 0;
     if (this.#causes.written.length > 0 && !isItsOwnData && !holds(top, TAKES_WORK)) return false;
@@ -210,7 +223,7 @@ export class Work {
       removed.some((node) => isNew(node) && !isBlank(node) && !(came.has(node) && !isAttached(node)));
     if (!isRedraw) return true;
     if (this.#isTyping) return removed.some((node) => this.#copy.twinOf(node));
-    const top = this.#copy.twinOf(parent) ? undefined : this.#topOfRendering(parent);
+    const top = this.#copy.twinOf(parent) ? undefined : topOfRendering(this.#copy, parent);
     const isItsOwnData = this.#redrawnIn((top && parentOf(top)) ?? parent).length > 0;
     const onlyShowsData =
       written.length > 0 && !words.some((word) => /\p{L}/u.test(word)) && !(top && holds(top, TAKES_WORK));
@@ -222,14 +235,6 @@ export class Work {
       added.every((node) => gone.has(node) && this.#keeper.sourceIn(node).length === 0) &&
       removed.every((node) => came.has(node));
     return !isUnchanged && (!isReordered || isItsOwnData);
-  }
-
-  /** The outermost rendered node around one without a twin. */
-  #topOfRendering(node: Node): Node | undefined {
-    for (let top = node, parent = parentOf(node); parent; top = parent, parent = parentOf(top)) {
-      if (this.#copy.twinOf(parent)) return top;
-    }
-    return undefined;
   }
 
   #noteRedrawn(parent: Node): void {
@@ -255,7 +260,7 @@ export class Work {
 
   /** Notes that the smallest rendered part around a node has to be saved. */
   #adopt(node: Node, arrivals: Map<Node, Node[]>): Map<Node, Node[]> {
-    const top = this.#topOfRendering(node);
+    const top = topOfRendering(this.#copy, node);
     if (top) listAt(arrivals, parentOf(top) as Node).push(top);
     return arrivals;
   }

@@ -1,1 +1,0 @@
-"use strict";(()=>{var t;addEventListener("message",({data:{url:s,data:n}})=>{if(n!==void 0)return t?.send(n);if(!s)return t?.close();let e=new WebSocket(s);for(let a of["open","message","close"])e.addEventListener(a,d=>postMessage({type:a,data:d.data,readyState:e.readyState}));t=e});})();
