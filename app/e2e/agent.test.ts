@@ -115,7 +115,7 @@ test("a command needs a yes that the page can't give", async ({ app, page }) => 
 
   await say(page, "run make");
   const review = await follow(page, "Review…");
-  await expect(review.locator(".question code")).toHaveText("make");
+  await expect(review.locator(".question code")).toHaveText("make in the folder /here");
   await review.getByRole("button", { name: "Allow" }).click();
   await expect(answer(page)).toHaveText("allow_once");
 

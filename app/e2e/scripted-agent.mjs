@@ -35,7 +35,7 @@ const STEPS = {
     if (verdict === "allow_once") writeFileSync(file, readFileSync(file, "utf8").replace(from, to));
   },
   async run(_, ...words) {
-    say(await mayUse({ title: "Shell", kind: "execute", rawInput: { command: words.join(" ") } }));
+    say(await mayUse({ title: "Shell", kind: "execute", rawInput: { command: words.join(" "), cwd: "/here" } }));
   },
   async read(_, name) {
     const { result, error } = await call("fs/read_text_file", { path: inHome(name) });

@@ -67,7 +67,7 @@ func (c *toolCall) need(cwd string) need {
 	var input map[string]any
 	_ = json.Unmarshal(c.input, &input) // it need not be an object
 	if line, ok := input["command"].(string); ok && c.kind == acp.ToolKindExecute {
-		n.detail = line
+		n.detail = line + folderOf(input)
 	} else if c.input != nil {
 		n.detail += " " + string(c.input)
 	}
@@ -84,6 +84,16 @@ func (c *toolCall) need(cwd string) need {
 		n.access = network
 	}
 	return n
+}
+
+// folderOf says where a command would run, if the agent has chosen that. It changes what the command does.
+func folderOf(input map[string]any) string {
+	for _, name := range []string{"workdir", "cwd", "dir_path", "directory"} {
+		if folder, _ := input[name].(string); folder != "" {
+			return "\nin the folder " + folder
+		}
+	}
+	return ""
 }
 
 // absolutePaths leaves each path as untidy as it is.
