@@ -187,7 +187,7 @@ for (const name of names) {
       if (await button.count()) await button.click(briefly).catch(() => {});
       await settled(page).catch(() => {});
       await page.evaluate("clay.save()").catch(() => {}); // the click may have led away
-      await page.goto(new URL("/_/meta", doc.url).href);
+      await page.goto("about:blank");
       errors.clear();
       await visit(page, doc);
       const more = (await settled(page)) - expected.elements;

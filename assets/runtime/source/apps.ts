@@ -26,6 +26,8 @@ export class Apps {
   #hasTold = false;
   /** Nodes that the person's own actions have added, which no load makes again. */
   readonly #answers = new WeakSet<Node>();
+  /** Nodes that an interface has added to itself. */
+  readonly #parts = new WeakSet<Node>();
 
   constructor(
     private readonly copy: Copy,
@@ -34,8 +36,8 @@ export class Apps {
 
   /** Takes each change that answers the person, and says whether it belongs to such an interface. */
   owns({ target, addedNodes }: MutationRecord): boolean {
-    for (const node of addedNodes) this.#answers.add(node);
     const app = this.copy.twinOf(target) ? this.#usedBeside(target, addedNodes) : this.#around(target);
+    for (const node of addedNodes) (app ? this.#parts : this.#answers).add(node);
     if (app) this.#tell(parentOf(app) as Node);
     return app !== undefined;
   }
@@ -43,6 +45,7 @@ export class Apps {
   #around(node: Node): Node | undefined {
     const top = this.copy.twinOf(node) ? undefined : topOfRendering(this.copy, node);
     const parent = top && parentOf(top);
+    if (parent && this.#parts.has(top) && !holds(top, TAKES_WORK)) return top;
     if (!parent || !(top instanceof Element) || holds(top, TAKES_WORK) || this.judge.hasOwnData(parent))
       return undefined;
     const isKeyed = [...own(top).attributes].some(({ name, value }) => name.startsWith("data-") && value !== "");
