@@ -26,8 +26,6 @@ export class Apps {
   #hasTold = false;
   /** Nodes that the person's own actions have added, which no load makes again. */
   readonly #answers = new WeakSet<Node>();
-  /** Nodes that an interface has added to itself. */
-  readonly #parts = new WeakSet<Node>();
 
   constructor(
     private readonly copy: Copy,
@@ -37,32 +35,37 @@ export class Apps {
   /** Takes each change that answers the person, and says whether it belongs to such an interface. */
   owns({ target, addedNodes }: MutationRecord): boolean {
     const app = this.copy.twinOf(target) ? this.#usedBeside(target, addedNodes) : this.#around(target);
-    for (const node of addedNodes) (app ? this.#parts : this.#answers).add(node);
+    if (!app) for (const node of addedNodes) this.#answers.add(node);
     if (app) this.#tell(parentOf(app) as Node);
     return app !== undefined;
   }
 
+  /** The outermost rendered node around one, if that is an interface or stands beside one that fills the same element. */
   #around(node: Node): Node | undefined {
     const top = this.copy.twinOf(node) ? undefined : topOfRendering(this.copy, node);
     const parent = top && parentOf(top);
-    if (parent && this.#parts.has(top) && !holds(top, TAKES_WORK)) return top;
-    if (!parent || !(top instanceof Element) || holds(top, TAKES_WORK) || this.judge.hasOwnData(parent))
-      return undefined;
-    const isKeyed = [...own(top).attributes].some(({ name, value }) => name.startsWith("data-") && value !== "");
-    const isOneOfMany = childrenOf(parent).some((sibling) => sibling !== top && kindOf(sibling) === kindOf(top));
-    const hasControls =
-      holds(top, TEXT_FIELD) || own(top).querySelectorAll("button, input, select").length >= MANY_CONTROLS;
-    return hasControls && !isKeyed && !isOneOfMany && !this.#answers.has(top) ? top : undefined;
+    if (!parent || !this.#couldBePart(top, parent) || this.judge.hasOwnData(parent)) return undefined;
+    const candidates = this.#isOnlyRendered(parent) ? childrenOf(parent) : [top];
+    return candidates.some((part) => hasControls(part) && this.#couldBePart(part, parent)) ? top : undefined;
   }
 
-  /** An interface can have several outermost parts, and add one while it is in use. */
+  /** An entry or a card is made to hold work, has a key, or is one of many. */
+  #couldBePart(node: Node, parent: Node): boolean {
+    if (!(node instanceof Element) || holds(node, TAKES_WORK) || this.#answers.has(node)) return false;
+    const isKeyed = [...own(node).attributes].some(({ name, value }) => name.startsWith("data-") && value !== "");
+    return !isKeyed && !childrenOf(parent).some((sibling) => sibling !== node && kindOf(sibling) === kindOf(node));
+  }
+
+  #isOnlyRendered(parent: Node): boolean {
+    return !childrenOf(parent).some((child) => child instanceof Element && this.copy.twinOf(child));
+  }
+
+  /** An interface may add an outermost part while it is in use. */
   #usedBeside(parent: Node, added: NodeList): Node | undefined {
-    if (added.length === 0 || [...added].some((node) => this.copy.twinOf(node)) || !document.activeElement)
-      return undefined;
-    const app = this.#around(document.activeElement);
-    const isOnlyRendered = (): boolean =>
-      !childrenOf(parent).some((child) => child instanceof Element && this.copy.twinOf(child));
-    return app && parentOf(app) === parent && isOnlyRendered() ? app : undefined;
+    const focused = document.activeElement;
+    if (!focused || added.length === 0 || [...added].some((node) => this.copy.twinOf(node))) return undefined;
+    const app = this.#around(focused);
+    return app && parentOf(app) === parent && this.#isOnlyRendered(parent) ? app : undefined;
   }
 
   #tell(parent: Node): void {
@@ -79,4 +82,9 @@ export class Apps {
       actions: [{ label: "Save it anyway", run }],
     });
   }
+}
+
+function hasControls(node: Node): boolean {
+  if (!(node instanceof Element)) return false;
+  return holds(node, TEXT_FIELD) || own(node).querySelectorAll("button, input, select").length >= MANY_CONTROLS;
 }
