@@ -203,10 +203,13 @@ func (m *merger) collide(mine, theirs *edit) bool {
 
 // glues reports whether two sides' typing would make a word that neither wrote, as 1230 of 12 and 30.
 func (m *merger) glues(mine, theirs *edit) bool {
-	if !mine.typing || !theirs.typing || mine.kind != reworded || theirs.kind != reworded || mine.code {
+	if mine.kind != reworded || theirs.kind != reworded || mine.code || theirs.New.Len() > largestUnfolded {
 		return false
 	}
 	my, their := spell(mine), spell(theirs)
+	if !mine.typing || !theirs.typing {
+		return mine.Old != theirs.Old && (mine.Old.To == theirs.Old.From && runTogether(my, their) || theirs.Old.To == mine.Old.From && runTogether(their, my))
+	}
 	inOneWord := overlap(mine.words.Old, theirs.words.Old) && changesLetters(mine) && changesLetters(theirs) && mine.words.Old.Len() > 0 && theirs.words.Old.Len() > 0
 	inNoOrder := mine.Old == theirs.Old && runTogether(my, their) && runTogether(their, my)
 	return (inOneWord || inNoOrder) && !m.resends(mine, theirs) && !slices.ContainsFunc(m.mine.near(theirs.Old), func(e *edit) bool { return m.resends(e, theirs) })

@@ -156,7 +156,9 @@ func (e Edit) touches(c align.Change, p merge.Passage) bool {
 	return len(between) == 0 || isBlank(e.before[c.Old.From:c.Old.To])
 }
 
+func partsWords(r rune) bool { return !align.JoinsWord(r) }
+
 // repeats reports whether a change brings words that the passage's other version has too.
 func repeats(added []byte, p merge.Passage) bool {
-	return slices.ContainsFunc(words(added), func(word []byte) bool { return len(word) > 3 && bytes.Contains(p.Other, word) })
+	return slices.ContainsFunc(bytes.FieldsFunc(added, partsWords), func(word []byte) bool { return len(word) > 3 && bytes.Contains(p.Other, word) })
 }
