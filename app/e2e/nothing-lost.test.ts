@@ -198,6 +198,7 @@ test("with history gone, an old tab's save overwrites nothing", async ({ app, pa
     "n/a.html",
     "<!DOCTYPE html><html><head></head><body><p>mine</p><p>theirs</p></body></html>",
   );
+  await page.route("**/_/plain.js", (route) => route.abort()); // or the tab would follow the file
   await page.goto(doc.url);
   doc.replace("theirs", "outside");
   await app.run("quit");
