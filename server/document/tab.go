@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"errors"
 
+	"htmlclay/server/document/guess"
+	"htmlclay/server/document/passage"
 	"htmlclay/server/markup"
 	"htmlclay/server/merge"
 )
@@ -120,10 +122,28 @@ func (t *Tab) arrive(j Joining) error {
 	}
 	if hasWork {
 		defer d.saveAutosaved(whenIdle)
-		return t.share(change{base: base.Text, intent: j.Intent, how: merge.Again, replayed: true})
+		return t.replay(base, j.Intent)
 	}
 	if j.Run == "" {
 		t.corrected = base.Text
+	}
+	return nil
+}
+
+// replay takes in the work that a tab did on base while it was away. Some of it may have been saved
+// and then undone, so words that came back since are not removed again without a choice.
+func (t *Tab) replay(base State, intent Intent) error {
+	d := t.d
+	before := d.draft.text
+	if err := t.share(change{base: base.Text, intent: intent, how: merge.Again, replayed: true}); err != nil {
+		return err
+	}
+	if bytes.Equal(base.Text, before) || bytes.Equal(before, d.draft.text) {
+		return nil
+	}
+	d.recallSteps(max(2, min(firstSteps, firstBytes/(len(before)+1))))
+	if guess.RemovesAgain(before, d.draft.text, base.Etag, d.steps) {
+		d.offer(Conflict, passage.Removed(d.draft.text, before), "")
 	}
 	return nil
 }

@@ -70,7 +70,7 @@ func BenchmarkFirstWriteWith10000Versions(b *testing.B) {
 				}
 				store, err := history.Open(dir)
 				must(b, err)
-				must(b, errors.Join(store.Commit(page, nil, new([]byte([]byte("note")))), store.Close()))
+				must(b, errors.Join(store.Commit(page, nil, new([]byte("note"))), store.Close()))
 			}
 		})
 	}

@@ -3,6 +3,7 @@ package guess
 import (
 	"bytes"
 	"hash/maphash"
+	"slices"
 	"unicode/utf8"
 
 	"htmlclay/server/merge/align"
@@ -56,6 +57,21 @@ func Compare(before, after []byte, steps []Step) Difference {
 		}
 	}
 	return difference
+}
+
+// RemovesAgain reports whether a change takes out a word that left the file and came back in the
+// steps since the text with that etag.
+func RemovesAgain(before, after []byte, since string, steps []Step) bool {
+	if i := slices.IndexFunc(steps, func(s Step) bool { return s.From == since }); i >= 0 {
+		steps = steps[:i+1]
+	}
+	for f, count := range Compare(before, after, steps) {
+		left := slices.ContainsFunc(steps, func(s Step) bool { return s.Difference[f] < 0 })
+		if count < 0 && !f.isLink() && left && slices.ContainsFunc(steps, func(s Step) bool { return s.Difference[f] > 0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 func changedRegions(before, after []byte) (regions []align.Change, size int) {

@@ -18,6 +18,14 @@ func Between(text, other []byte) []merge.Passage {
 	})
 }
 
+// Removed lists the places where text lacks words that it had earlier.
+func Removed(text, earlier []byte) []merge.Passage {
+	return slices.DeleteFunc(Between(text, earlier), func(p merge.Passage) bool {
+		here := text[p.From:p.To]
+		return !slices.ContainsFunc(words(p.Other), func(word []byte) bool { return !bytes.Contains(here, word) })
+	})
+}
+
 // Rebase returns the passages of later that make it what other is to text. A nil later means text
 // itself, and then differences that a browser would not see are left out.
 func Rebase(text, other, later []byte) []merge.Passage {
@@ -127,7 +135,7 @@ func (e Edit) shift(p merge.Passage, typing Typing) (_ merge.Passage, ok bool) {
 		growth := len(added) - len(removed)
 		isText := !bytes.ContainsAny(removed, "<>") && !bytes.ContainsAny(added, "<>")
 		switch touches := e.touches(c, p); {
-		case touches && typing == Stays && isText && p.From == p.To && c.Old.From >= p.From:
+		case touches && typing == Stays && isText && p.From == p.To && c.Old.From >= p.From && !repeats(added, p):
 		case touches && typing == Grows && isText:
 			from, to, inside = min(from, c.Old.From), max(to, c.Old.To), inside+growth
 		case touches, repeats(added, p):
