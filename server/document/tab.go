@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"slices"
 
 	"htmlclay/server/document/guess"
 	"htmlclay/server/document/passage"
@@ -131,10 +132,10 @@ func (t *Tab) arrive(j Joining) error {
 }
 
 // replay takes in the work that a tab did on base while it was away. Some of it may have been saved
-// and then undone, so words that came back since are not removed again without a choice.
+// and then undone, or put on offer. What wins again in this way leaves a choice.
 func (t *Tab) replay(base State, intent Intent) error {
 	d := t.d
-	before := d.draft.text
+	before, open := d.draft.text, slices.Clone(d.choices)
 	if err := t.share(change{base: base.Text, intent: intent, how: merge.Again, replayed: true}); err != nil {
 		return err
 	}
@@ -142,7 +143,10 @@ func (t *Tab) replay(base State, intent Intent) error {
 		return nil
 	}
 	d.recallSteps(max(2, min(firstSteps, firstBytes/(len(before)+1))))
-	if guess.RemovesAgain(before, d.draft.text, base.Etag, d.steps) {
+	decided := slices.ContainsFunc(open, func(c choice) bool {
+		return !slices.ContainsFunc(d.choices, func(left choice) bool { return left.ID == c.ID })
+	})
+	if decided || guess.RemovesAgain(before, d.draft.text, base.Etag, d.steps) {
 		d.offer(Conflict, passage.Removed(d.draft.text, before), "")
 	}
 	return nil
