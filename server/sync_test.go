@@ -38,7 +38,8 @@ func TestEachLaneGetsItsFrames(t *testing.T) {
 	equal(t, fmt.Sprint(notice.data["data"]), fmt.Sprint(map[string]any{"kind": "external-change", "html": page("in place"), "sender": "file-system", "etag": etagOf(page("in place"))}))
 	equal(t, viewing().data["html"], any(page("in place")))
 
-	huge := page(strings.Repeat("\"東京\"\n", 12<<20/9))
+	line := `"東京` + strings.Repeat("x", 90) + "\"\n"
+	huge := page(strings.Repeat(line, 12<<20/len(line)+1))
 	p.write(p.name, huge)
 	equal(t, editing().data["data"], nil)
 	equal(t, viewing().data["html"] == huge, true)
