@@ -82,7 +82,7 @@ func (in *Inbox) Next(ctx context.Context, path string, agent Agent) (wire.Frame
 	defer in.count(p, &p.waiting, -1)
 	for {
 		changed := in.changed.Next()
-		for l := in.take(path); l != nil; l = in.take(path) {
+		for l := in.take(path, agent.Client); l != nil; l = in.take(path, agent.Client) {
 			if l.deliver(Reply{Status: "Working"}) == nil {
 				return l.frame, nil
 			}
@@ -112,8 +112,11 @@ func (in *Inbox) Reply(reply Reply) error {
 	return l.deliver(reply)
 }
 
-// Leave says that a client has gone. Where it was the only agent, the requests fail.
+// Leave says that a client has gone. The requests that it took fail, and where it was the only agent, so do the unread.
 func (in *Inbox) Leave(client string) {
+	for _, l := range in.takenBy(client) {
+		_ = l.deliver(Reply{Error: "the agent quit before it answered"}) // it may just have ended
+	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	for _, p := range in.posts {

@@ -99,3 +99,23 @@ func TestOneAgentLeavingCostsAnotherNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestRequestFailsWhenItsAgentLeavesThoughAnotherStays(t *testing.T) {
+	attached(t, func(t *testing.T, h *hub.Hub, in *inbox.Inbox) {
+		h.SendFromPage(page, wire.JSON(wire.Frame{Type: wire.TypeRequest, ID: "taken"}))
+		if _, err := in.Next(t.Context(), folder, inbox.Agent{Client: "second"}); err != nil {
+			t.Fatal(err)
+		}
+		h.SendFromPage(page, wire.JSON(wire.Frame{Type: wire.TypeRequest, ID: "unread"}))
+		synctest.Wait()
+		in.Leave("second")
+		synctest.Wait()
+		status := h.Status(page)
+		if len(status.Requests) != 1 || status.Requests[0].ID != "unread" {
+			t.Fatalf("open requests: %v", status.Requests)
+		}
+		if status.Failure == nil || !strings.Contains(status.Failure.Error, "quit") {
+			t.Fatalf("failure: %v", status.Failure)
+		}
+	})
+}

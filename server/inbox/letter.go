@@ -23,8 +23,10 @@ var plainID = regexp.MustCompile(`^\w[\w.:-]*$`)
 // letter is an open request.
 type letter struct {
 	// frame has the id by which the agent knows it.
-	frame   wire.Frame
-	taken   bool
+	frame wire.Frame
+	taken bool
+	// reader is the client that has taken it.
+	reader  string
 	replies chan delivery
 	ended   chan struct{}
 }
@@ -96,17 +98,23 @@ func (in *Inbox) remove(l *letter) {
 }
 
 // take gives the oldest unread request at or below a path, or nil.
-func (in *Inbox) take(path string) *letter {
+func (in *Inbox) take(path, client string) *letter {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	for _, l := range in.letters {
 		below, err := filepath.Rel(path, l.frame.File)
 		if !l.taken && err == nil && filepath.IsLocal(below) {
-			l.taken = true
+			l.taken, l.reader = true, client
 			return l
 		}
 	}
 	return nil
+}
+
+func (in *Inbox) takenBy(client string) []*letter {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(in.letters), func(l *letter) bool { return !l.taken || l.reader != client })
 }
 
 // find gives the request with this id, or with an id that starts so, or nil. The lock must be held.
