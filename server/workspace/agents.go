@@ -63,6 +63,10 @@ func (w *Workspace) useAgent(path string, action control.Action) (control.Result
 	}
 	title, err := w.Agents.Use(site.Agent{Path: path, Name: action.Agent, Command: action.Command})
 	result := said("%s now answers for %s.", title, pagesOf(path))
+	if first := w.Hub.Status(path).Handler; first != nil && !first.Standby {
+		result = said("%s will answer for %s, but %s is attached and comes first. To send that away, detach %s.",
+			title, pagesOf(path), first.Command, first.Path)
+	}
 	if len(action.Command) > 0 {
 		result.Message += " Run it in a mode that asks before it acts: htmlclay can't hold back what it does unasked."
 	}
