@@ -1,6 +1,6 @@
 /** An agent that the app starts, shown with a scripted one that speaks ACP. */
 import { spawn } from "node:child_process";
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { expectAccessible } from "./accessibility.ts";
@@ -92,6 +92,19 @@ test("one conversation is warmed, streams, edits while I type, is cancelled and 
   await expect.poll(() => isAlive(prompts[0].pid)).toBe(false);
   await ask(page, "say New");
   expect(heard(app, "session/prompt").at(-1)?.params.prompt[0].text).toContain('"agent":"Still me"');
+});
+
+test("a rename ends the running request with that reason, and the agent takes the next", async ({ app, page }) => {
+  const doc = await openPantry(app, page);
+  await useScriptedAgent(app);
+  await page.keyboard.press("Control+j");
+  await say(page, "swap Rice Ice\nawait never");
+  await expect(page.locator("main li")).toHaveText(["Oats", "Ice"]);
+  renameSync(doc.path, join(app.home, "pages/larder.htmlclay"));
+  await expect(status(page)).toHaveText("Failed: the file was renamed. The page was changed.");
+  await ask(page, "swap Oats Boats");
+  await button(page, "Undo").first().click();
+  await expect(page.locator("main li")).toHaveText(["Boats", "Rice"]);
 });
 
 test("a command needs a yes that the page can't give", async ({ app, page }) => {

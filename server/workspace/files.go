@@ -193,12 +193,14 @@ func (w *Workspace) follow(f *File, to string) error {
 	if _, err := os.Lstat(f.Path); err == nil {
 		return nil
 	}
+	cutOff := w.Hub.Status(f.Path).Requests
 	w.retire(f, document.Moved)
 	moved, err := w.Sites.Rename(f.File, to)
 	if err != nil {
 		w.adopt(f.File, true)
 		return err
 	}
+	w.Hub.Renamed(to, cutOff)
 	err = w.store.Rename(f.Path, to)
 	return errors.Join(err, w.adopt(moved, true).resumed())
 }

@@ -129,6 +129,17 @@ func (h *Hub) Restore(open Request) {
 	}
 }
 
+// Renamed keeps an ending for the requests that a rename has cut off, since their pages will ask under the new name.
+func (h *Hub) Renamed(to string, cutOff []Request) {
+	h.mu.Lock()
+	defer h.unlockChanged()
+	for _, r := range cutOff {
+		if h.request(to, r.ID) == nil {
+			h.concludeUnknown(hostError(to, r.ID, wire.CodeCrashed, "the file was renamed"), origin{})
+		}
+	}
+}
+
 // Cancel asks the responder to stop a request, and reports whether the request was open.
 // The request ends when the responder has stopped, or when its time to do so is up.
 func (h *Hub) Cancel(file, id string) bool {
