@@ -147,7 +147,7 @@ func (t *Tab) replay(base State, intent Intent) error {
 		return !slices.ContainsFunc(d.choices, func(left choice) bool { return left.ID == c.ID })
 	})
 	if decided || guess.RemovesAgain(before, d.draft.text, base.Etag, d.steps) {
-		d.offer(Conflict, passage.Removed(d.draft.text, before), "")
+		d.offer(Conflict, passage.Between(d.draft.text, before), "")
 	}
 	return nil
 }

@@ -18,14 +18,6 @@ func Between(text, other []byte) []merge.Passage {
 	})
 }
 
-// Removed lists the places where text lacks words that it had earlier.
-func Removed(text, earlier []byte) []merge.Passage {
-	return slices.DeleteFunc(Between(text, earlier), func(p merge.Passage) bool {
-		here := text[p.From:p.To]
-		return !slices.ContainsFunc(words(p.Other), func(word []byte) bool { return !bytes.Contains(here, word) })
-	})
-}
-
 // Rebase returns the passages of later that make it what other is to text. A nil later means text
 // itself, and then differences that a browser would not see are left out.
 func Rebase(text, other, later []byte) []merge.Passage {
