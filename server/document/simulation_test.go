@@ -67,6 +67,8 @@ type simulation struct {
 	byEditor map[string]bool
 	// editorsInRequest are those that an editor wrote during a request.
 	editorsInRequest map[string]bool
+	// beforeCut is the last whole text that a raw write replaced.
+	beforeCut string
 }
 
 // writer is somebody with a copy of the file.
@@ -369,9 +371,18 @@ func (s *simulation) notice() {
 	}
 }
 
+// wholeFile returns the file, or what it held before it was cut off.
+func (s *simulation) wholeFile() string {
+	if text := s.machine.read(); isWhole(text) {
+		return text
+	}
+	return s.beforeCut
+}
+
 // overwrite puts text on the disk.
 func (s *simulation) overwrite(text string, byGit bool) {
 	old := s.machine.read()
+	s.beforeCut = s.wholeFile()
 	isStored := slices.ContainsFunc(s.machine.entries(), func(e history.Entry) bool { return string(e.Content) == old })
 	if !isStored && isWhole(old) {
 		// Only the words that the app has never seen can be lost this way.
@@ -395,7 +406,7 @@ func (s *simulation) rawWrite(w *writer, text string) {
 		fmt.Printf("  wrote %s\n  from  %s\n", short(text), short(w.copy))
 	}
 	s.excuseLookAlikes(w, text)
-	brought := wordsOnlyIn(text, s.machine.read())
+	brought := wordsOnlyIn(text, s.wholeFile())
 	s.overwrite(text, false)
 	s.commit(w.copy, text)
 	for p := range s.typed {
@@ -413,7 +424,7 @@ func (s *simulation) rawWrite(w *writer, text string) {
 // writer: an editor's over another editor's words, or during a request over words from before it.
 func (s *simulation) excuseLookAlikes(w *writer, text string) {
 	isEditor := w == &s.editors[0] || w == &s.editors[1]
-	current := s.machine.read()
+	current := s.wholeFile()
 	for _, p := range s.programs {
 		current += p.saw
 	}
