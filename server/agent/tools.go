@@ -73,7 +73,7 @@ func (t *turn) change(path string, rewrite func(text []byte) ([]byte, error)) er
 		if isNew {
 			return errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, text, 0o666))
 		}
-		err = atomicfile.Replace(path, file.Encoding.Encode(text), file.Raw)
+		err = atomicfile.Replace(path, file.Encoding.Rewrite(file.Raw, file.Text, text), file.Raw)
 		if !errors.Is(err, atomicfile.ErrChanged) || t.ctx.Err() != nil {
 			return err
 		}

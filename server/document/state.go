@@ -29,7 +29,7 @@ func (s State) withText(text []byte) State {
 	if bytes.Equal(text, s.Text) {
 		return s
 	}
-	return stateOf(s.Encoding.Encode(text))
+	return stateOf(s.Encoding.Rewrite(s.Raw, s.Text, text))
 }
 
 const hugePage = 8 << 20

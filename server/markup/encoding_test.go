@@ -133,3 +133,13 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte("<meta charset=iso-2022-jp>\x1b$BF|\xff\x1b(B"))
 	f.Fuzz(checkRoundTrip)
 }
+
+func TestUnusualSpellingsSurviveEditsAroundThem(t *testing.T) {
+	// Each of these Shift_JIS characters has another spelling, which an encoder prefers.
+	raw := "<meta charset=shift_jis><p>one</p><p>\x87\x90\xfa\x40 \x81\xe0</p><p>two \xfb\xfc</p>"
+	edit := strings.NewReplacer("one", "one more", "two", "2")
+	text, enc := markup.Decode([]byte(raw))
+	if got, want := string(enc.Rewrite([]byte(raw), text, []byte(edit.Replace(string(text))))), edit.Replace(raw); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
