@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -53,6 +54,15 @@ type aboutPage struct {
 func pathOf(name string) (string, error) {
 	if name == "" {
 		return "", nil
+	}
+	return absolute(name)
+}
+
+// absolute also reads ~ as the home folder, since no shell stands between a model and its tools.
+func absolute(name string) (string, error) {
+	if below, found := strings.CutPrefix(filepath.ToSlash(name), "~/"); found {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, below), err
 	}
 	return filepath.Abs(name)
 }
@@ -153,14 +163,14 @@ func (*mcpTools) undo(call mcpCall, input aboutPage) (string, error) {
 }
 
 func (call mcpCall) do(action control.Action, file string) (result control.Result, err error) {
-	if action.Path, err = filepath.Abs(file); err != nil {
+	if action.Path, err = absolute(file); err != nil {
 		return result, err
 	}
 	return call.app.Do(call.ctx, action)
 }
 
 func (call mcpCall) versions(file string) (path string, versions []control.Version, err error) {
-	if path, err = filepath.Abs(file); err == nil {
+	if path, err = absolute(file); err == nil {
 		versions, err = call.app.History(call.ctx, path)
 	}
 	return path, versions, err
@@ -197,7 +207,7 @@ func (*mcpTools) diff(call mcpCall, input diffInput) (string, error) {
 }
 
 func (*mcpTools) consoleErrors(call mcpCall, input aboutPage) (string, error) {
-	path, err := filepath.Abs(input.File)
+	path, err := absolute(input.File)
 	if err != nil {
 		return "", err
 	}

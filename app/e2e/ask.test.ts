@@ -232,6 +232,25 @@ test("a cell that a script made is located by its table, and console errors go a
   expect(errors).toEqual(["No prices 7", expect.stringContaining("missing is not defined"), "No prices 8"]);
 });
 
+test("the words of a waiting request outlive its tab, unless it is withdrawn", async ({ app, page, context }) => {
+  const doc = await openPantry(app, page);
+  await page.keyboard.press("Control+j");
+  await say(page, "Never mind");
+  await button(page, "Cancel").click();
+  await say(page, "Sort the list");
+  await expect(status(page)).toHaveText("Waits for an agent");
+  await page.close();
+
+  const next = await context.newPage();
+  await app.serve(doc, RECORD);
+  await visit(next, doc);
+  await next.keyboard.press("Control+j");
+  await expect(next.getByRole("list", { name: "Comments" }).getByRole("listitem")).toHaveText([/Sort the list/]);
+  await button(next, "Send all").click();
+  await expect(status(next)).toContainText("Done");
+  expect(lastRequest(app).text).toBe("Sort the list");
+});
+
 test("comments wait for an agent, outlive an edit and the tab, and go as one request", async ({
   app,
   page,

@@ -16,6 +16,8 @@ interface SavedComment {
 /** One request can locate this many, and stays under the wire's 1 MiB. */
 export const MAX_COMMENTS = 50;
 
+const HELD = "held-";
+
 /** The comments that are pinned on the page. They are kept in the browser until a request with them is done. */
 export class Comments {
   readonly list = element("ol", { className: "comments", ariaLabel: "Comments" });
@@ -50,6 +52,18 @@ export class Comments {
 
   add(remark: Remark): void {
     this.#change([...this.#comments, { ...remark, commentId: crypto.randomUUID() }]);
+  }
+
+  /** Keeps the words of a request that has to wait. If its tab is closed, they are a comment in the next. */
+  hold(remark: Remark): Remark {
+    const held = { ...remark, commentId: HELD + crypto.randomUUID() };
+    this.#change([...this.#comments, held]);
+    return held;
+  }
+
+  /** Lets go of what was only kept while its request waited. */
+  release(remarks: Remark[]): void {
+    this.remove(remarks.filter(({ commentId }) => commentId?.startsWith(HELD)));
   }
 
   remove(remarks: Remark[]): void {

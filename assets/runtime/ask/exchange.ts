@@ -201,6 +201,7 @@ export class Exchange {
 
   #words(): string {
     const { state } = this.#record;
+    if (state === "waiting" && this.#owner.host.link === "closed") return "Waits for the file to be opened again";
     if (state === "waiting" && this.#owner.host.link !== "open") return "Waits for htmlclay";
     if (state === "waiting")
       return this.#owner.host.handler === undefined ? "Waits for an agent" : "Waits for its turn";
@@ -270,7 +271,8 @@ export class Exchange {
       );
       this.showDetail(msg, ...(ok && rows.length > 1 ? [element("ul", {}, ...rows)] : []));
     } else {
-      this.showDetail(changes.length > 0 ? tourOf(changes, this.#owner.marks) : msg);
+      const elsewhere = ok ? `The page's own file is as it was. ${msg}` : msg;
+      this.showDetail(changes.length > 0 ? tourOf(changes, this.#owner.marks) : elsewhere);
     }
     opener.ariaExpanded = "true";
     this.#detail.scrollIntoView({ block: "nearest" });

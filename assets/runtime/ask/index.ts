@@ -153,7 +153,9 @@ class Ask {
   #submit(): void {
     if (this.#panel.send.disabled) return;
     const typed = this.#takeRemark();
-    const remarks = [...this.#comments.unsent, ...(typed ? [typed] : [])];
+    const remarks = this.#comments.unsent;
+    const waits = this.#host.handler === undefined || this.#unfinished.length > 0;
+    if (typed) remarks.push(waits ? this.#comments.hold(typed) : typed);
     if (remarks.length > 0) this.#ask({ remarks });
   }
 
@@ -162,6 +164,7 @@ class Ask {
     const about = remarks.length > 1 ? `${remarks.length} comments` : remarks[0].anchor?.label;
     this.#add({ id: crypto.randomUUID(), said: wordsOf(wish), about, state: "waiting", error: null, answer: "" }, wish);
     this.#pointing.outline(false);
+    this.#draw();
     this.#sendNext();
     this.#panel.scrollToEnd();
     this.#save();
@@ -191,6 +194,7 @@ class Ask {
       redraw: (draw) => {
         this.#panel.keepingFocus(draw);
         if (exchange.isDone) this.#comments.remove(wish.remarks);
+        else if (exchange.state !== "waiting") this.#comments.release(wish.remarks);
         this.#draw();
         this.#sendNext();
       },

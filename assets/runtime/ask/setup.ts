@@ -21,7 +21,7 @@ export function setupHelp({ link, handler, path }: Host, offer: Offer | undefine
   const line = (...parts: (Node | string)[]): Node => element("p", {}, ...parts);
   if (link === "down") return [line("htmlclay is not running. What you send waits until it is back.")];
   if (link === "closed")
-    return [line("This file was closed. Open it again with ", code(`htmlclay open ${shellWord(path)}`))];
+    return [line("This file was closed. Run ", code(`htmlclay open ${shellWord(path)}`), ", then reload.")];
   if (handler !== undefined || !offer) return [];
 
   const real = offer.agents.filter(({ name }) => name !== DEMO);
