@@ -27,6 +27,9 @@ var (
 
 const stepsPerRun = 100
 
+// In these runs a returning tab brings an edit that was taken back, or words are typed where they are on offer.
+var rareSeeds = []uint64{100406, 105038, 105520, 107371, 200239, 405019, 406482}
+
 // TestSimulation mixes all that can happen to a document, on a fake clock and disk. After each run,
 // every word that was written and that nobody removed is in the file once, or is on offer.
 func TestSimulation(t *testing.T) {
@@ -35,12 +38,20 @@ func TestSimulation(t *testing.T) {
 	// With one thread, history is written at the same points in each run of a seed.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	totals := map[string]int{}
-	for run := range uint64(*simulatedSteps / stepsPerRun) {
-		t.Run(fmt.Sprint("seed", *firstSeed+run), func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) { newSimulation(t, *firstSeed+run, totals).run() })
+	simulate := func(seed uint64, totals map[string]int) {
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) { newSimulation(t, seed, totals).run() })
 		})
 	}
+	for run := range uint64(*simulatedSteps / stepsPerRun) {
+		simulate(*firstSeed+run, totals)
+	}
 	t.Log(totals)
+	if !*traced {
+		for _, seed := range rareSeeds {
+			simulate(seed, map[string]int{})
+		}
+	}
 }
 
 type simulation struct {

@@ -131,22 +131,17 @@ func (t *Tab) arrive(j Joining) error {
 	return nil
 }
 
-// replay takes in the work that a tab did on base while it was away. Some of it may have been saved
-// and then undone, or put on offer. What wins again in this way leaves a choice.
+// replay takes in the work that a tab did on base while it was away. If the document has moved on
+// from base, that work may have been saved and taken back since, so it removes no word without a choice.
 func (t *Tab) replay(base State, intent Intent) error {
 	d := t.d
-	before, open := d.draft.text, slices.Clone(d.choices)
+	before := d.draft.text
+	d.recallSteps(max(2, min(firstSteps, firstBytes/(len(before)+1))))
+	movedOn := !bytes.Equal(base.Text, before) || slices.ContainsFunc(d.steps, func(s guess.Step) bool { return s.From == base.Etag })
 	if err := t.share(change{base: base.Text, intent: intent, how: merge.Again, replayed: true}); err != nil {
 		return err
 	}
-	if bytes.Equal(base.Text, before) || bytes.Equal(before, d.draft.text) {
-		return nil
-	}
-	d.recallSteps(max(2, min(firstSteps, firstBytes/(len(before)+1))))
-	decided := slices.ContainsFunc(open, func(c choice) bool {
-		return !slices.ContainsFunc(d.choices, func(left choice) bool { return left.ID == c.ID })
-	})
-	if decided || guess.RemovesAgain(before, d.draft.text, base.Etag, d.steps) {
+	if movedOn && guess.Compare(before, d.draft.text, nil).RemovesWords() {
 		d.offer(Conflict, passage.Between(d.draft.text, before), "")
 	}
 	return nil

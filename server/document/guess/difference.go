@@ -3,7 +3,6 @@ package guess
 import (
 	"bytes"
 	"hash/maphash"
-	"slices"
 	"unicode/utf8"
 
 	"htmlclay/server/merge/align"
@@ -59,15 +58,10 @@ func Compare(before, after []byte, steps []Step) Difference {
 	return difference
 }
 
-// RemovesAgain reports whether a change takes out a word that left the file and came back in the
-// steps since the text with that etag.
-func RemovesAgain(before, after []byte, since string, steps []Step) bool {
-	if i := slices.IndexFunc(steps, func(s Step) bool { return s.From == since }); i >= 0 {
-		steps = steps[:i+1]
-	}
-	for f, count := range Compare(before, after, steps) {
-		left := slices.ContainsFunc(steps, func(s Step) bool { return s.Difference[f] < 0 })
-		if count < 0 && !f.isLink() && left && slices.ContainsFunc(steps, func(s Step) bool { return s.Difference[f] > 0 }) {
+// RemovesWords reports whether some word or tag is rarer after the change.
+func (d Difference) RemovesWords() bool {
+	for f, count := range d {
+		if count < 0 && !f.isLink() {
 			return true
 		}
 	}
