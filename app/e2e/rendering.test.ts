@@ -211,3 +211,81 @@ test("forms whose fields shadow DOM properties, and declarative shadow roots, wo
   doc.replace(">shadow<", ">shade<");
   await expect(page.locator("body i")).toHaveText("shade");
 });
+
+/** Each calls `add("made")` once something has loaded. */
+const loaders = {
+  "a module": `import("./m.js").then(() => add("made"))`,
+  "a module with imports": `import("./outer.js").then(() => add("made"))`,
+  "a script": `document.head.append(Object.assign(document.createElement("script"), { src: "add.js" }))`,
+  "an image": `Object.assign(new Image(), { onload: () => add("made"), src: "a.svg" })`,
+};
+for (const [name, load] of Object.entries(loaders)) {
+  test(`what follows the load of ${name} is saved only if the person asked for it`, async ({ app, page }) => {
+    app.file("n/m.js", "export {}");
+    app.file("n/outer.js", 'import "./m.js"');
+    app.file("n/add.js", 'add("made")');
+    app.file("n/a.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>');
+    const source = html(
+      `${note}<ul id="list"></ul><button id="go">Go</button>${script(`${ADD}
+      const load = () => ${load}; go.onclick = load;
+      const timer = setInterval(() => { if (document.activeElement === note) { clearInterval(timer); load() } }, 300)`)}`,
+    );
+    const doc = await app.open("n/a.html", source);
+    await visit(page, doc);
+    await page.locator("#note").click();
+    await expect(page.locator("li")).toHaveText(["made"]);
+    await typeAndSave(page, "!");
+    expect(doc.read()).toBe(source.replace(">Note<", ">Note!<"));
+    await visit(page, doc);
+    await page.locator("#go").click();
+    await expect.poll(() => doc.read()).toContain("<li>made</li>");
+  });
+}
+
+test("splitting and joining a heading leaves out its anchor, until that is changed", async ({ app, page }) => {
+  const source = html(
+    `<div editable id="text"><h2>Heading</h2></div>${script(`
+    for (const h of document.querySelectorAll("h2")) h.insertAdjacentHTML("beforeend", "<a href=#>¶</a>")`)}`,
+  );
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.locator("#text").focus();
+  await page.evaluate(() => getSelection().collapse(document.querySelector("h2").firstChild, 4));
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("x");
+  await save(page);
+  expect(doc.read()).toBe(source.replace("Heading", "Head</h2><h2>xing"));
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("Backspace");
+  await save(page);
+  expect(doc.read()).toBe(source);
+  await page.evaluate(() => getSelection().selectAllChildren(document.querySelector("h2 a")));
+  await page.keyboard.type("§");
+  await save(page);
+  expect(doc.read()).toContain(">§</a>");
+});
+
+test("a new custom element is saved without its fixed markup, and with what it was handed", async ({ app, page }) => {
+  const source = html(
+    `<div id="list"></div><button id="go">Go</button>${script(`
+    customElements.define("x-star", class extends HTMLElement {
+      connectedCallback() { this.insertAdjacentHTML("afterbegin", "<b>★</b>") }
+    });
+    customElements.define("x-task", class extends HTMLElement {
+      #text = "";
+      set text(text) { this.#text = text }
+      connectedCallback() { this.append(this.#text) }
+    });
+    go.onclick = () => {
+      list.insertAdjacentHTML("beforeend", "<x-star>two</x-star>");
+      list.append(Object.assign(document.createElement("x-task"), { textContent: "Buy ", text: "milk" }));
+    }`)}`,
+  );
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.locator("#go").click();
+  await save(page);
+  expect(doc.read()).toBe(source.replace('"list">', '"list"><x-star>two</x-star><x-task>Buy milk</x-task>'));
+  await visit(page, doc);
+  await expect(page.locator("#list")).toHaveText("★twoBuy milk");
+});

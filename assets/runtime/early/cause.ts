@@ -29,6 +29,11 @@ export class Causes {
   actedAt: number | undefined;
   /** What the running action has written to blocks of data, and to storage that the page read on load. */
   written: { before: string; after: string }[] = [];
+  /** Nodes that each load adds to the file's content, with their markup. They stay rendering while they have it. */
+  decorations = new WeakMap<Node, string | null>();
+  /** Whether the running code comes of something that rendering has loaded. */
+  declare isUnasked?: () => boolean;
+  declare onRendered?: (since: number) => void;
   #entered: Cause;
   /** The connections that have been sent something in answer to the person. */
   readonly #asked = new WeakSet<object>();
@@ -88,7 +93,9 @@ export class Causes {
     this.settle();
     this.#entered = cause;
     const entry = ++this.#entries;
+    const since = performance.now();
     const step = (left: number): void => {
+      if (left === 0 && cause === "rendering") this.onRendered?.(since);
       if (entry !== this.#entries) return;
       if (left > 0) queueMicrotask(() => step(left - 1));
       else this.#entered = undefined;
@@ -100,7 +107,8 @@ export class Causes {
     if (this.actedAt === undefined) return "rendering";
     if (this.#entered !== undefined) return this.#entered;
     if (window.event && this.#isNobodys(window.event)) return "rendering";
-    return this.#acting ? this.actedAt : undefined;
+    if (this.#acting) return this.actedAt;
+    return this.isUnasked?.() ? "rendering" : undefined;
   }
 
   #isNobodys(event: Event): boolean {
@@ -186,7 +194,7 @@ export class Causes {
   }
 }
 
-function wrap(
+export function wrap(
   owner: object | undefined,
   name: string,
   around: (call: (values: unknown[]) => unknown, values: unknown[], self: unknown) => unknown,

@@ -1,11 +1,12 @@
 /** Writes nodes of the page into the copy. Which of them are the person's work is decided in work.ts. */
 
+import type { Causes } from "../early/cause";
 import { withoutSwapMark } from "../loads";
 import { isFrozen, isUnsaved } from "../regions";
 import { changedValue, setAttribute, stylesIn } from "./attributes";
 import { type Control, isPersisted, writeState } from "./controls";
 import { type Copy, SERVED_ATTRIBUTES } from "./copy";
-import { childrenOf, contentOf, own, parentOf, remove } from "./nodes";
+import { childrenOf, contentOf, markupOf, own, parentOf, remove } from "./nodes";
 import { isOutsidersAttribute, isOutsidersElement, withoutOutsidersStyles } from "./outsiders";
 
 const TAB_ATTRIBUTES = [...SERVED_ATTRIBUTES, "savestatus", "editmode", "pageowner"];
@@ -16,10 +17,15 @@ export class Keeper {
   /** The nodes whose twins have been put in place since this was last cleared. */
   readonly placed = new Set<Node>();
 
-  constructor(private readonly copy: Copy) {}
+  constructor(
+    private readonly copy: Copy,
+    private readonly causes?: Causes,
+  ) {}
 
   /** Whether the node, with everything in it, stays out of the file unless the file has it already. */
   isKeptOut(node: Node): boolean {
+    const decoration = this.causes?.decorations.get(node);
+    if (decoration && !this.copy.twinOf(node) && decoration === markupOf(node)) return true;
     if (!(node instanceof Element))
       return !(node instanceof Text || node instanceof Comment || node instanceof DocumentFragment);
     return isUnsaved(node) || isOutsidersElement(node, this.copy.root);

@@ -22,6 +22,7 @@ export function childrenOf(node: Node): ChildNode[] {
 
 export const parentOf = (node: Node): Node | null => own(node).parentNode;
 export const textOf = (node: Node): string => own(node).textContent ?? "";
+export const markupOf = (node: Node): string | null => (node as Element).outerHTML ?? node.nodeValue;
 export const remove = (node: Node): void => own(node as ChildNode).remove();
 export const isBlank = (node: Node): boolean => node instanceof Text && node.data.trim() === "";
 

@@ -17,6 +17,7 @@ import {
   isAttached,
   isBlank,
   listAt,
+  markupOf,
   own,
   parentOf,
   remove,
@@ -56,8 +57,8 @@ export class Work {
   constructor(private readonly changes: Changes) {
     this.#copy = changes.copy;
     this.#rendering = changes.rendering;
-    this.#keeper = new Keeper(changes.copy);
     this.#causes = changes.recording.causes as Causes;
+    this.#keeper = new Keeper(changes.copy, this.#causes);
     this.#apps = new Apps(changes.copy, {
       hasOwnData: (parent) => this.#redrawnIn(parent).length > 0,
       hasStored: () => this.#causes.written.length > 0,
@@ -110,6 +111,7 @@ export class Work {
     const changed = this.#rendering.take(concerning.filter((record) => !work.has(record)));
     for (const target of changed) {
       this.#noteRedrawn(target);
+      if (author === "rendering") this.#noteDecorations(target);
       const parent = target instanceof Text && this.#copy.twinOf(target) && parentOf(target);
       if (parent && changed.has(parent) && this.#copy.twinOf(parent)) this.#split.add(parent);
     }
@@ -235,6 +237,22 @@ export class Work {
       added.every((node) => gone.has(node) && this.#keeper.sourceIn(node).length === 0) &&
       removed.every((node) => came.has(node));
     return !isUnchanged && (!isReordered || isItsOwnData);
+  }
+
+  /** Editing moves what a script has put beside a line's text, such as a heading's anchor. That doesn't make it work. */
+  #noteDecorations(parent: Node): void {
+    const twin = this.#copy.twinOf(parent);
+    if (!twin || !closest(parent, "[editable], [contenteditable]") || this.#rendering.gapped.has(parent)) return;
+    const children = childrenOf(parent);
+    const source = children.filter((child) => this.#copy.twinOf(child));
+    const isLine =
+      source.some((child) => child instanceof Text && !isBlank(child)) ||
+      closest(parent, "h1, h2, h3, h4, h5, h6, p, pre");
+    if (!isLine || source.map(textOf).join("") !== textOf(twin)) return;
+    for (const child of children) {
+      if (child instanceof Element && this.#keeper.sourceIn(child).length === 0 && !holds(child, TAKES_WORK))
+        this.#causes.decorations.set(child, markupOf(child));
+    }
   }
 
   #noteRedrawn(parent: Node): void {
