@@ -16,7 +16,9 @@ import (
 func (s *Server) notice(w http.ResponseWriter, status int, notice pages.NoticeData) {
 	notice.HomeURL = s.HomeURL()
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Cache-Control", "no-store")
+	if w.Header().Get("Cache-Control") == "" {
+		w.Header().Set("Cache-Control", "no-store")
+	}
 	w.WriteHeader(status)
 	if err := pages.Notice(w, notice); err != nil {
 		slog.Debug("writing a notice", "error", err)
@@ -57,7 +59,15 @@ func (s *Server) noticeFolder(c echo.Context, anchor string) error {
 	return nil
 }
 
+// letFetchEnd lets the tab learn of a failed fetch(). Chrome reports none under no-store until the page reads its body.
+func letFetchEnd(c echo.Context) {
+	if c.Request().Header.Get("Sec-Fetch-Dest") == "empty" {
+		c.Response().Header().Set("Cache-Control", "no-cache")
+	}
+}
+
 func (s *Server) noticeNotFound(c echo.Context) error {
+	letFetchEnd(c)
 	if wanted := c.Request().Header.Get("Sec-Fetch-Dest"); wanted == "script" || wanted == "style" {
 		// Otherwise the browser blames the type of our notice, and not the missing file.
 		c.Response().Header().Del("X-Content-Type-Options")
@@ -78,6 +88,7 @@ func (s *Server) noticeUnreadable(c echo.Context, path string, err error) error 
 
 // refuseRead answers alike whether or not the file exists.
 func (s *Server) refuseRead(c echo.Context, path string) error {
+	letFetchEnd(c)
 	why := s.OutOfReach(anchorOf(c.Request()), path)
 	c.Response().Header().Set("X-HTMLClay-Error", "read-access-required")
 	if c.Request().Header.Get("Sec-Fetch-Dest") != "document" {

@@ -81,3 +81,11 @@ test("a refused load says why, and its advice works", async ({ app, page }) => {
   await page.reload();
   await expect(page.locator("h1")).toHaveCSS("color", "rgb(1, 2, 3)");
 });
+
+for (const address of ["../data.json", ".hidden/data.json"]) {
+  test(`a refused fetch of ${address} says why, also when the page reads no answer`, async ({ app, page }) => {
+    app.file(`wiki/topics/${address}`, "1");
+    await visit(page, await app.open("wiki/topics/a.html", plain(`<script>fetch("${address}")</script>`)));
+    await expect(page.getByText("data.json was not loaded")).toBeVisible();
+  });
+}

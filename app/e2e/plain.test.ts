@@ -1,7 +1,7 @@
 // Pages that don't name the runtime.
 import type { Page } from "@playwright/test";
 import { asPage } from "./app.ts";
-import { expect, plain, reloadsOf, test, visit } from "./fixtures.ts";
+import { caretAfter, expect, plain, reloadsOf, test, visit } from "./fixtures.ts";
 
 const rows = `<ul id="list"></ul>
 <script type="application/json" id="data">["milk","eggs"]</script>
@@ -179,6 +179,87 @@ test("Edit text goes on while a program writes, and takes an input method's text
     .poll(() => doc.read())
     .toBe(plain("<details open><summary>Sum up</summary><p id=a>Zero one two three 四</p></details>"));
   await expect(page.locator("#a")).toHaveText("Zero one two three 四");
+});
+
+test("Edit text spares unseen text in a deleted selection", async ({ app, page }) => {
+  const unseen = `bare<p>Closed</p></details><p style="visibility: hidden">Hidden</p>`;
+  const doc = await app.open(
+    "n/a.html",
+    plain(`<p id=a>Intro text</p><details><summary>More</summary>${unseen}<p id=b>Outro text</p>`),
+  );
+  await visit(page, doc);
+  await editText(page);
+  await page.locator("#a").click();
+  await page.evaluate("getSelection().setBaseAndExtent(a.firstChild, 5, b.firstChild, 6)");
+  await page.keyboard.press("Delete");
+  await expect
+    .poll(() => doc.read())
+    .toBe(plain(`<p id=a>Intro</p><details><summary></summary>${unseen}<p id=b>text</p>`));
+});
+
+test("Edit text opens and closes details, and explains locked text", async ({ app, page }) => {
+  const source = plain("<details><summary>More</summary><p id=a>In</p></details><p contenteditable=false>Fixed</p>");
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await editText(page);
+  await page.locator("body summary").click();
+  await page.locator("#a").click();
+  await page.keyboard.type("side");
+  await page.locator("body summary").click({ position: { x: 4, y: 8 } });
+  await expect(page.locator("#a")).toBeHidden();
+  await expect.poll(() => doc.read()).toBe(source.replace(">In<", ">Inside<"));
+  await page.getByText("Fixed").click();
+  await expect(page.getByText("marks this text as not editable")).toBeVisible();
+});
+
+for (const [name, script] of Object.entries({
+  "a reload": "",
+  "a reload at a pushed path": "history.pushState(0, '', 'view/two')",
+})) {
+  test(`Edit text keeps its caret through ${name}`, async ({ app, page }) => {
+    const doc = await app.open("n/a.html", plain(`<p id=a>Start end.</p><script>var v = 0; ${script}</script>`));
+    await visit(page, doc);
+    await editText(page);
+    await page.locator("#a").click();
+    await caretAfter(page, "#a", "Start");
+    await page.keyboard.type(" one");
+    await expect.poll(() => doc.read()).toContain("Start one end.");
+    doc.replace("v = 0", "v = 1");
+    await page.waitForFunction("window.v === 1 && getSelection().anchorOffset === 9");
+    await page.keyboard.type(" two");
+    await expect.poll(() => doc.read()).toContain("Start one two end.");
+  });
+}
+
+test("typing in highlighted code goes on when a program changes that code", async ({ app, page }) => {
+  const highlight = `<script>a.innerHTML = a.textContent.replace(/\\w+/g, "<i>$&</i>")</script>`;
+  const doc = await app.open("n/a.html", plain(`<pre id=a>let a = 1;\nlet b = 2;</pre>${highlight}`));
+  await visit(page, doc);
+  await editText(page);
+  await page.locator("#a").click();
+  await caretAfter(page, "#a", "2");
+  await page.keyboard.type("3");
+  await expect.poll(() => doc.read()).toContain("b = 23");
+  await page.keyboard.press("Shift");
+  doc.replace("a = 1", "a = 700");
+  await page.keyboard.type(" + foo + bar + baz", { delay: 60 });
+  await expect.poll(() => doc.read()).toContain("let a = 700;\nlet b = 23 + foo + bar + baz;");
+  await expect(page.locator("#a")).toContainText("700");
+});
+
+test("a reload fills no field that may be another", async ({ app, page }) => {
+  const build = `for (const name of ["A", "B"]) {
+    named.insertAdjacentHTML("beforeend", "<label>" + name + "<input></label>");
+    bare.append(document.createElement("textarea"));
+  }`;
+  const doc = await app.open("n/a.html", plain(`<div id=bare></div><div id=named></div><script>${build}</script>`));
+  await visit(page, doc);
+  await page.locator("#bare textarea").last().pressSequentially("unsure");
+  await page.getByLabel("B", { exact: true }).pressSequentially("for B");
+  doc.replace('["A"', '["Z", "A"');
+  await expect(page.getByText("in which you typed: unsure")).toBeVisible();
+  const values = await page.evaluate("[...document.querySelectorAll('textarea, input')].map((field) => field.value)");
+  expect(values).toEqual(["", "", "", "", "", "for B"]);
 });
 
 test("a page under its own policy works, and the policy still binds it", async ({ app, page }) => {

@@ -1,7 +1,9 @@
 /** Carries the person's place, and what they have put in fields, through a reload that we cause. */
 
-import { type Bearing, bearingOf, pointAt, select, selectionEnds } from "./caret";
+import { captionOf, FIELDS } from "./caption";
+import { type Bearing, bearingOf, type Point, pointAt, select, selectionEnds } from "./caret";
 import { type Field, isField, isOurs, type Place } from "./place";
+import { textsIn } from "./source/marked-up";
 import { own } from "./source/nodes";
 import { showNotice } from "./ui/notice";
 
@@ -14,6 +16,8 @@ interface Address {
   selector: string;
   index: number;
   host?: Address;
+  /** For a field: its caption, which of how many matches with that caption it is, and the number of all matches. */
+  known?: { caption: string; rank: number; alike: number; all: number };
 }
 
 interface Entry {
@@ -22,6 +26,12 @@ interface Entry {
   open?: boolean | "modal";
   scroll?: [number, number];
   focus?: { range?: [number, number]; selection?: Bearing[] };
+  /** The ends of the selection while Edit text is on. */
+  caret?: TextPlace[];
+}
+
+interface TextPlace extends Bearing {
+  startsNode: boolean;
 }
 
 /** Reports whether that covers all that the person has entered. Passwords and chosen files are never stored. */
@@ -38,6 +48,9 @@ export function storePlace(place: Place): boolean {
   let focused = document.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   if (focused && focused !== document.body && !isOurs(focused)) add(focused, { focus: caretIn(focused) });
+  const isInText = !focused || !(isField(focused) || isOurs(focused) || own(focused).hasAttribute("contenteditable"));
+  const ends = document.designMode === "on" && isInText ? selectionEnds() : undefined;
+  if (ends?.every(({ node }) => document.body.contains(node))) add(document.body, { caret: ends.map(textPlaceOf) });
   for (const element of [document.scrollingElement ?? document.documentElement, ...place.scrolled]) {
     add(element, { scroll: [element.scrollLeft, element.scrollTop] });
   }
@@ -69,7 +82,7 @@ export function restorePlace(place: Place): void {
   attempt();
 }
 
-function put(place: Place, { at, value, open, scroll, focus }: Entry): boolean {
+function put(place: Place, { at, value, open, scroll, focus, caret }: Entry): boolean {
   const element = find(at);
   if (!element) return false;
   if (value !== undefined && isField(element) && !place.filled.has(element)) {
@@ -85,10 +98,33 @@ function put(place: Place, { at, value, open, scroll, focus }: Entry): boolean {
     const [anchor, end] = focus.selection?.map((bearing) => pointAt(bearing, element)) ?? [];
     if (anchor && end) select(anchor, end);
   }
+  if (caret) {
+    const [anchor, end] = caret.map(pointOf);
+    if (!anchor || !end) return false;
+    select(anchor, end);
+  }
   if (!scroll) return true;
   element.scrollTo({ left: scroll[0], top: scroll[1], behavior: "instant" });
   // The page may not have grown to its height yet.
   return Math.abs(element.scrollTop - scroll[1]) < 1;
+}
+
+function textPlaceOf(point: Point): TextPlace {
+  const bearing = bearingOf(point, document.body);
+  // The file has a plain space where one was just typed.
+  return { ...bearing, before: bearing.before.replace(/\u00a0$/, " "), startsNode: point.offset === 0 };
+}
+
+/** The end of one paragraph and the start of the next are the same place in the page's text. */
+function pointOf(place: TextPlace): Point | undefined {
+  const point = pointAt(place, document.body);
+  if (!point) return undefined;
+  const texts = textsIn(document.body);
+  const at = texts.indexOf(point.node as Text);
+  const [previous, next] = [texts[at - 1], texts[at + 1]];
+  if (place.startsNode && next && point.offset === texts[at]?.length) return { node: next, offset: 0 };
+  if (!place.startsNode && previous && point.offset === 0) return { node: previous, offset: previous.length };
+  return point;
 }
 
 function showLeftOver(entries: Entry[]): void {
@@ -135,7 +171,7 @@ function fill(field: Field, value: Entry["value"]): void {
     field.dispatchEvent(new Event(type, { bubbles: true }));
 }
 
-function addressOf(node: Element): Address {
+function addressOf(node: Element, isCaptioned: boolean = isField(node)): Address {
   const element = own(node);
   const root = element.getRootNode() as Document | ShadowRoot;
   const names = element.hasAttribute("id") ? ["id"] : ["type", "name", "placeholder", "aria-label"];
@@ -143,10 +179,29 @@ function addressOf(node: Element): Address {
     .filter((name) => element.hasAttribute(name))
     .map((name) => `[${name}="${CSS.escape(element.getAttribute(name) as string)}"]`);
   const selector = CSS.escape(element.localName) + tests.join("");
-  const index = [...root.querySelectorAll(selector)].indexOf(node);
-  return { selector, index, host: root instanceof ShadowRoot ? addressOf(root.host) : undefined };
+  const all = [...root.querySelectorAll(selector)];
+  const host = root instanceof ShadowRoot ? addressOf(root.host, isCaptioned) : undefined;
+  const address = { selector, index: all.indexOf(node), host };
+  if (!isCaptioned) return address;
+  const caption = captionOf(node);
+  const alike = all.filter((other) => captionOf(other) === caption);
+  return { ...address, known: { caption, rank: alike.indexOf(node), alike: alike.length, all: all.length } };
 }
 
-function find({ selector, index, host }: Address): Element | undefined {
-  return (host ? find(host)?.shadowRoot : document)?.querySelectorAll(selector)[index];
+/** Gives no field that may be another. */
+function find({ selector, index, host, known }: Address): Element | undefined {
+  const root = host ? find(host)?.shadowRoot : document;
+  const all = [...(root?.querySelectorAll(selector) ?? [])];
+  const element = all[index];
+  if (!root || !known) return element;
+  const hasCaption = (other: Element): boolean => captionOf(other) === known.caption;
+  const alike = all.filter(hasCaption);
+  if (alike.length > 0) return alike.length === known.alike ? alike[known.rank] : undefined;
+  if (!element || all.length !== known.all) return undefined;
+  // Its caption has changed. That of a slider may show its value.
+  const isLabelled = (other: Element): boolean => Boolean((other as Field).labels?.length);
+  if ([...root.querySelectorAll(FIELDS)].some((other) => isLabelled(other) && hasCaption(other))) return undefined;
+  const withoutFigures = (text: string): string => text.replace(/[\d.,]/g, "");
+  const isOnlyOne = all.length === 1 && (/\[(?!type=)/.test(selector) || !isLabelled(element));
+  return isOnlyOne || withoutFigures(captionOf(element)) === withoutFigures(known.caption) ? element : undefined;
 }

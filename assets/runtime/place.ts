@@ -1,5 +1,6 @@
 /** Follows where the person has scrolled, and what they have filled in, so that a reload can keep it. */
 
+import { loadedFrom } from "./address";
 import { loadPart } from "./parts";
 
 export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
@@ -13,6 +14,8 @@ export function isOurs(element: Element): boolean {
 }
 
 export class Place {
+  /** The path at which the app serves the page. */
+  path = loadedFrom().pathname;
   readonly filled = new Set<Field>();
   readonly scrolled = new Set<Element>();
   readonly toggled = new Set<Element>();
@@ -34,7 +37,7 @@ export class Place {
   }
 
   get key(): string {
-    return `htmlclay:place:${location.pathname}`;
+    return `htmlclay:place:${this.path}`;
   }
 
   /** Returns to where the person was, if this load is a reload of ours. */

@@ -1,5 +1,6 @@
 /** Reloads the page when no patch can make it right, at a moment when that loses nothing. */
 
+import { reloadAt } from "./address";
 import type { Unsubscribe } from "./host";
 import { loadedPart, loadPart } from "./parts";
 import type { Place } from "./place";
@@ -54,7 +55,7 @@ export class Reloader {
     this.#timer = setTimeout(() => {
       const store = loadedPart("place")?.storePlace;
       const isFree = store && this.#holds === 0 && performance.now() >= this.#busyUntil;
-      if (isFree && this.isSaved() && store(this.place)) return location.reload();
+      if (isFree && this.isSaved() && store(this.place)) return reloadAt(this.place.path);
       if (isFree) this.#explain();
       this.reloadSoon(RETRY_MS);
     }, delayMs);
@@ -67,7 +68,7 @@ export class Reloader {
     const why = this.isSaved() ? "That would lose something that you have entered." : "It reloads once it is saved.";
     const reload = (): void => {
       loadedPart("place")?.storePlace(this.place);
-      location.reload();
+      reloadAt(this.place.path);
     };
     showNotice("reload", {
       tone: "info",

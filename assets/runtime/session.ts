@@ -92,6 +92,11 @@ export class Session implements Host {
     return this.#sync?.changes;
   }
 
+  /** The page waits for a reload. */
+  get isOutdated(): boolean {
+    return this.#reloader.outdated;
+  }
+
   /** Call once the DOM is parsed. */
   start(): void {
     const { settings } = this;
@@ -224,6 +229,7 @@ export class Session implements Host {
         // The file was renamed.
         if (this.#urlPath && this.#urlPath !== message.urlPath) {
           history.replaceState(history.state, "", location.origin + message.urlPath + location.search + location.hash);
+          this.#place.path = message.urlPath;
         }
         this.#urlPath = message.urlPath;
         this.#reportErrors();

@@ -13,6 +13,8 @@ const SILENCED = "pointerdown pointerup mousedown mouseup click dblclick keydown
   " ",
 );
 
+const APART = "input, textarea, select, [contenteditable]";
+
 export function startRetyping(session: Session): void {
   const store = new TabStore<true>("retype");
   const control = element(
@@ -69,9 +71,20 @@ function isShortcut({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent):
 function isInText(event: Event): boolean {
   const isApart = (node: EventTarget): boolean =>
     node instanceof Element &&
-    (node.localName.startsWith?.("htmlclay-") ||
-      Element.prototype.matches.call(node, "input, textarea, select, [contenteditable]"));
+    (node.localName.startsWith?.("htmlclay-") || Element.prototype.matches.call(node, APART));
   return !event.composedPath().some(isApart);
+}
+
+/** A click on a summary opens it. Only one on its marker closes it, so that its words can be retyped. */
+function toggleDetails({ target, clientX }: MouseEvent): void {
+  const summary = target instanceof Element ? Element.prototype.closest.call(target, "summary") : null;
+  const details = summary?.parentElement;
+  if (!summary || !(details instanceof HTMLDetailsElement)) return;
+  const range = new Range();
+  range.selectNodeContents(summary);
+  const { left, right } = range.getBoundingClientRect();
+  const isOnMarker = getComputedStyle(summary).direction === "rtl" ? clientX > right : clientX < left;
+  details.open = !details.open || !isOnMarker;
 }
 
 function listen(session: Session, signal: AbortSignal, turnOff: () => void): void {
@@ -96,9 +109,16 @@ function listen(session: Session, signal: AbortSignal, turnOff: () => void): voi
     if (!event.isTrusted) return;
     event.preventDefault();
     hideNotice("retype");
+    session.changes?.unobserved(() => toggleDetails(event));
     if (event.composedPath()[0] === event.target) typist.checkCaret();
     else refuse("This text is inside a component, where it can't be retyped.");
   });
+  const explainLocked = ({ target, isTrusted }: Event): void => {
+    const apart = target instanceof Element ? Element.prototype.closest.call(target, APART) : null;
+    if (isTrusted && apart?.matches("[contenteditable=false i]:not(input, textarea, select)"))
+      refuse("The page marks this text as not editable, so it can't be retyped.");
+  };
+  addEventListener("click", explainLocked, { capture: true, signal });
   on("dragstart", (event) => event.preventDefault());
   on("keydown", (event: KeyboardEvent) => {
     if (!isShortcut(event) && (event.key !== "Escape" || event.isComposing)) return typist.key(event);

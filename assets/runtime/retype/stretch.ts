@@ -1,7 +1,9 @@
 /** Finds the text of the source that a range of the page stands for. */
 
+import { commonEnds } from "../common-ends";
 import type { Copy } from "../source/copy";
-import { type Piece, piecesInCopy, textsIn } from "../source/marked-up";
+import { type Piece, piecesAt, piecesInCopy, textsIn, twinnedAround, withPlainSpaces } from "../source/marked-up";
+import { textOf } from "../source/nodes";
 
 /** The same characters in the page and in the copy. The first piece of each is where typing lands. */
 export interface Stretch {
@@ -15,7 +17,9 @@ const NOT_PROSE = "script, style, template, noscript, textarea, select";
 export function piecesIn(range: Range): Piece[] {
   const { startContainer: start, endContainer: end, startOffset, endOffset } = range;
   if (start === end && start instanceof Text) return [{ node: start, from: startOffset, to: endOffset }];
-  const texts = textsIn(range.commonAncestorContainer).filter((node) => !node.parentElement?.closest(NOT_PROSE));
+  const texts = textsIn(range.commonAncestorContainer).filter(
+    (node) => !node.parentElement?.closest(NOT_PROSE) && !isConcealed(node),
+  );
   if (range.collapsed) {
     const before = texts.findLast((node) => range.comparePoint(node, node.length) <= 0);
     const node = before ?? texts[0];
@@ -29,6 +33,16 @@ export function piecesIn(range: Range): Piece[] {
   return pieces.filter((piece) => piece.from < piece.to && !isLayout(piece) && isDisplayed(piece.node));
 }
 
+/** Text can have a size and still be unseen, as in a closed `<details>`. */
+function isConcealed({ parentElement: parent }: Text): boolean {
+  if (!parent) return false;
+  const { visibility, contentVisibility } = getComputedStyle(parent);
+  if (parent.matches("details:not([open])") || visibility !== "visible" || contentVisibility === "hidden") return true;
+  let box = parent;
+  while (box.parentElement && getComputedStyle(box).display === "contents") box = box.parentElement;
+  return (box !== parent && box.matches("details:not([open])")) || !box.checkVisibility({ opacityProperty: true });
+}
+
 function isVisible(node: Text): boolean {
   const range = new Range();
   range.selectNodeContents(node);
@@ -37,8 +51,24 @@ function isVisible(node: Text): boolean {
 
 const isDisplayed = (node: Text): boolean => node.data.trim() === "" || isVisible(node);
 
-/** Gives nothing if a script has made any of the text. */
-export function stretchOf(copy: Copy, shown: Piece[]): Stretch | undefined {
-  const copied = shown.map((piece) => piecesInCopy(copy, piece));
+/** Finds a piece in an element that has missed a change of the file, if it lies before or after that change. */
+function piecesBesideChange(copy: Copy, { node, from, to }: Piece): Piece[] | undefined {
+  const around = twinnedAround(copy, node);
+  const twin = copy.twinOf(around);
+  if (!around || !twin?.isConnected) return undefined;
+  const [shown, copied] = [withPlainSpaces(textOf(around)), withPlainSpaces(textOf(twin))];
+  const { head, tail } = commonEnds(shown, copied);
+  const texts = textsIn(around);
+  const offset = texts.slice(0, texts.indexOf(node)).reduce((sum, text) => sum + text.length, 0);
+  if (offset + to <= head) return piecesAt(twin, offset + from, offset + to);
+  const shifted = offset + copied.length - shown.length;
+  return offset + from >= shown.length - tail ? piecesAt(twin, shifted + from, shifted + to) : undefined;
+}
+
+/** Gives nothing if a script has made any of the text. `isBehind` says that a text was the file's until the file changed. */
+export function stretchOf(copy: Copy, shown: Piece[], isBehind: (node: Text) => boolean): Stretch | undefined {
+  const copied = shown.map(
+    (piece) => piecesInCopy(copy, piece) ?? (isBehind(piece.node) ? piecesBesideChange(copy, piece) : undefined),
+  );
   return copied.every((pieces) => pieces !== undefined) ? { shown, copied: copied.flat() } : undefined;
 }

@@ -2,10 +2,11 @@
 
 import { Intent } from "../intent";
 import type { Session } from "../session";
-import { type Piece, withPlainSpaces } from "../source/marked-up";
+import { type Piece, twinnedAround, withPlainSpaces } from "../source/marked-up";
 import { piecesIn, type Stretch, stretchOf } from "./stretch";
 
 const BY_SCRIPT = "A script made this text, so it is not in the file to be retyped.";
+const BEHIND = "The file has changed, and the page has to reload before this text can be retyped.";
 const ONLY_WORDS = "Edit text changes only words, not paragraphs or formatting.";
 const CHANGED_SINCE = "That text has been changed since, so your typing there can't be undone.";
 /** Typing is undone in steps that end at a pause of this length. */
@@ -23,6 +24,8 @@ export class Typist {
   readonly #done: Step[] = [];
   /** Nodes of the page in which a typed space is kept visible, as the browser does, by a no-break space. */
   readonly #propped = new Set<Text>();
+  /** Elements whose text has been found in the file. */
+  readonly #found = new WeakSet<Node>();
   #composing: { node: Text; data: string; offset: number } | undefined;
   #isComposing = false;
   /** Where the last text of a node was deleted. The browser can't hold a caret there. */
@@ -111,9 +114,11 @@ export class Typist {
   }
 
   #stretchFor(pieces: Piece[]): Stretch | undefined {
-    const { changes } = this.session;
-    const stretch = changes && stretchOf(changes.copy, pieces);
-    if (!stretch) this.refuse(BY_SCRIPT);
+    const { changes, isOutdated } = this.session;
+    const around = (node: Text): Node => (changes && twinnedAround(changes.copy, node)) ?? node;
+    const stretch = changes && stretchOf(changes.copy, pieces, (node) => isOutdated && this.#found.has(around(node)));
+    if (!stretch) this.refuse(isOutdated ? BEHIND : BY_SCRIPT);
+    else if (!isOutdated) for (const { node } of pieces) this.#found.add(around(node));
     return stretch;
   }
 

@@ -25,8 +25,7 @@ export function piecesInCopy(copy: Copy, { node, from, to }: Piece, data: string
   const direct = copy.twinOf(node);
   if (direct?.isConnected && withPlainSpaces(direct.data) === withPlainSpaces(data))
     return [{ node: direct, from, to }];
-  let around = parentOf(node);
-  while (around && !copy.twinOf(around)) around = parentOf(around);
+  const around = twinnedAround(copy, node);
   const twin = copy.twinOf(around);
   if (!around || !twin || !own(twin).isConnected) return undefined;
   const texts = textsIn(around);
@@ -34,13 +33,25 @@ export function piecesInCopy(copy: Copy, { node, from, to }: Piece, data: string
   if (withPlainSpaces(shown.join("")) !== withPlainSpaces(textOf(twin))) return undefined;
 
   const offset = shown.slice(0, texts.indexOf(node)).join("").length;
+  return piecesAt(twin, offset + from, offset + to);
+}
+
+/** The nearest node around this one that the source has. */
+export function twinnedAround(copy: Copy, node: Node): Node | null {
+  let around = parentOf(node);
+  while (around && !copy.twinOf(around)) around = parentOf(around);
+  return around;
+}
+
+/** The characters between two offsets in the text of `root`. */
+export function piecesAt(root: Node, from: number, to: number): Piece[] | undefined {
   const pieces: Piece[] = [];
   let start = 0;
-  for (const text of textsIn(twin)) {
+  for (const text of textsIn(root)) {
     const piece = {
       node: text,
-      from: Math.max(offset + from - start, 0),
-      to: Math.min(offset + to - start, text.length),
+      from: Math.max(from - start, 0),
+      to: Math.min(to - start, text.length),
     };
     if (piece.from < piece.to || (from === to && piece.from === piece.to && pieces.length === 0)) pieces.push(piece);
     start += text.length;

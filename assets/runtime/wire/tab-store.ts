@@ -1,9 +1,11 @@
+import { loadedFrom } from "../address";
+
 /** A value that outlives a reload of this page in this tab. */
 export class TabStore<Value> {
   readonly #key: string;
 
   constructor(name: string) {
-    this.#key = `htmlclay:${name}:${location.pathname}`;
+    this.#key = `htmlclay:${name}:${loadedFrom().pathname}`;
   }
 
   read(): Value | undefined {
