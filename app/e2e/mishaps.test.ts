@@ -146,6 +146,7 @@ test("200 kills during saves corrupt nothing and lose no acknowledged save", asy
     await app.start();
   }
   expect((await app.status()).problems).toEqual([]);
+  expect(await app.run("status")).not.toContain("choice");
   await app.history(doc);
   expect(readdirSync(dirname(doc.path))).toEqual(["a.html"]);
 });

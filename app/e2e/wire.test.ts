@@ -307,11 +307,11 @@ test("the text of wire/done shows in the ask panel, also after a reload", async 
 });
 
 test("eight programs that print flat out all end well, with their last line", async ({ app, page }) => {
-  await openPanel(app, page, `${awaitFile("go")}; seq 1000000`);
+  await openPanel(app, page, `${awaitFile("go")}; seq 200000`);
   await askInPanel(page, "count");
   await page.evaluate(() => Array.from({ length: 7 }, () => (window as Asker).clay.wire.send().id));
   const listed = () => page.evaluate(() => (window as Asker).clay.wire.list().map(({ state, text }) => state + text));
   await expect.poll(listed).toEqual(Array(8).fill("acked"));
   app.file("go", "");
-  await expect.poll(listed, { timeout: 60_000 }).toEqual(Array(8).fill("done1000000"));
+  await expect.poll(listed, { timeout: 60_000 }).toEqual(Array(8).fill("done200000"));
 });

@@ -79,7 +79,11 @@ func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
 			}
 			next = d.file.withText(text)
 		}
-		d.noteWriting(next, conflicts)
+		sentBy := ""
+		if next.Etag == c.text.Etag {
+			sentBy = c.by.Tab
+		}
+		d.noteWriting(next, conflicts, sentBy)
 		return next, nil
 	})
 	if err != nil {

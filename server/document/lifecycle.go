@@ -112,9 +112,13 @@ func (d *Document) resume(last lastRun, note note) {
 	saved, waits := d.waiting(last)
 	// The last owner's last write may have reached the file, but not history.
 	wroteAll, wroteSaved := last.writing.Etag == now.Etag, waits && saved.Etag == now.Etag
+	tab := ""
+	if w := note.Writing; w != nil && w.Tab != "" && w.Etag == now.Etag && w.Over == last.file.Etag {
+		wroteAll, tab = true, w.Tab
+	}
 	switch {
 	case wroteAll || wroteSaved:
-		d.record(now, history.Version{Who: whoPage})
+		d.record(now, history.Version{Who: whoPage, Tab: tab})
 		d.saved, d.draft.text, d.stored.saved = now.Text, now.Text, now.Text
 		d.recallChoices(note, !wroteAll)
 		if note.Writing != nil && note.Writing.Etag == now.Etag {

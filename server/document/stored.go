@@ -49,20 +49,24 @@ type note struct {
 	Abandoned string `json:"abandoned,omitempty"`
 }
 
-// writing holds the conflicts of a text that is about to be written.
+// writing describes a text that is about to be written.
 type writing struct {
 	Etag      string           `json:"etag"`
 	Conflicts []merge.Conflict `json:"conflicts"`
+	// Tab is set if the text is that tab's save as it was sent. Over is the etag that it replaces.
+	Tab  string `json:"tab,omitempty"`
+	Over string `json:"over,omitempty"`
 }
 
 // noteWriting comes before a write of the whole draft and more. Without it, a crash right after
-// the write would bring back the older draft on top of it, or forget the write's conflicts.
-func (d *Document) noteWriting(next State, conflicts []merge.Conflict) {
+// the write would bring back the older draft on top of it, forget the write's conflicts, or take a
+// tab's save for another writer's.
+func (d *Document) noteWriting(next State, conflicts []merge.Conflict, tab string) {
 	if d.stored.draft != "" || len(conflicts) > 0 {
 		d.record(next, history.Version{Who: whoWriting, Hidden: true})
 	}
-	if len(conflicts) > 0 {
-		d.stored.writing, d.stored.noteIsStale = &writing{next.Etag, conflicts}, true
+	if len(conflicts) > 0 || tab != "" && next.Etag != d.file.Etag {
+		d.stored.writing, d.stored.noteIsStale = &writing{next.Etag, conflicts, tab, d.file.Etag}, true
 	}
 }
 
