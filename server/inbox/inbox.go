@@ -4,6 +4,9 @@ package inbox
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -42,8 +45,8 @@ type Inbox struct {
 // post stands in for an agent at one path, also between its calls.
 type post struct {
 	responder *hub.Responder
-	// clients are the agents that have waited here, and have not left.
-	clients map[string]bool
+	// clients are the agents that have waited here, and have not left, with their commands.
+	clients map[string]string
 	// waiting counts the calls that wait here, and open the requests that came in here.
 	waiting, open int
 	expiry        *time.Timer
@@ -123,8 +126,15 @@ func (in *Inbox) Leave(client string) {
 		delete(p.clients, client)
 		if len(p.clients) == 0 {
 			p.responder.Close()
+		} else {
+			p.name()
 		}
 	}
+}
+
+// name shows all of a post's agents, since any of them may take a request.
+func (p *post) name() {
+	p.responder.Rename(strings.Join(slices.Compact(slices.Sorted(maps.Values(p.clients))), " or "))
 }
 
 // Wait returns when all requests have ended. Call it after the hub has closed.
@@ -140,13 +150,14 @@ func (in *Inbox) attend(path string, agent Agent) (*post, error) {
 		if err != nil {
 			return nil, err
 		}
-		p = &post{responder: responder, clients: map[string]bool{}, gone: make(chan struct{})}
+		p = &post{responder: responder, clients: map[string]string{}, gone: make(chan struct{})}
 		p.expiry = time.AfterFunc(absence, responder.Close)
 		in.posts[path] = p
 		in.serving.Go(func() { in.serve(path, p) })
 	}
 	p.waiting++
-	p.clients[agent.Client] = true
+	p.clients[agent.Client] = agent.Command
+	p.name()
 	p.expiry.Stop()
 	return p, nil
 }

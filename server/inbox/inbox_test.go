@@ -74,6 +74,20 @@ func TestAgentThatStaysAwayIsDetached(t *testing.T) {
 	})
 }
 
+func TestAllAgentsThatMayAnswerAreNamed(t *testing.T) {
+	attached(t, func(t *testing.T, h *hub.Hub, in *inbox.Inbox) {
+		h.SendFromPage(page, wire.JSON(wire.Frame{Type: wire.TypeRequest, ID: "one"}))
+		if _, err := in.Next(t.Context(), folder, inbox.Agent{Command: "other", Client: "second"}); err != nil {
+			t.Fatal(err)
+		}
+		both := h.Status(page).Handler.Command
+		in.Leave(agent.Client)
+		if left := h.Status(page).Handler.Command; both != "agent or other" || left != "other" {
+			t.Fatalf("named %q, and then %q", both, left)
+		}
+	})
+}
+
 func TestDetachEndsAWait(t *testing.T) {
 	attached(t, func(t *testing.T, h *hub.Hub, in *inbox.Inbox) {
 		time.AfterFunc(time.Second, func() { h.Detach(folder) })

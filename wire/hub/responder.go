@@ -107,6 +107,16 @@ func (p *Responder) Close() {
 	p.hub.release(p)
 }
 
+// Rename changes the command that people are shown.
+func (p *Responder) Rename(command string) {
+	p.hub.mu.Lock()
+	defer p.hub.unlockChanged()
+	if p.handler.Command != command {
+		p.handler.Command = command
+		p.hub.announce(p)
+	}
+}
+
 // Present reports whether the responder still gets requests.
 func (p *Responder) Present() bool {
 	p.hub.mu.Lock()
@@ -212,6 +222,11 @@ func (h *Hub) setState(p *Responder, state presence) {
 	p.state = state
 	p.clock.stop()
 	p.changed.Raise()
+	h.announce(p)
+}
+
+// announce wakes those who watch the handler of a file that p covers.
+func (h *Hub) announce(p *Responder) {
 	for _, c := range h.channels {
 		if p.covers(c.file) {
 			c.handlerChanged.Raise()
