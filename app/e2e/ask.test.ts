@@ -235,6 +235,7 @@ test("a cell that a script made is located by its table, and console errors go a
 test("the words of a waiting request outlive its tab, unless it is withdrawn", async ({ app, page, context }) => {
   const doc = await openPantry(app, page);
   await page.keyboard.press("Control+j");
+  await page.evaluate("history.pushState(null, '', 'settings')");
   await say(page, "Never mind");
   await button(page, "Cancel").click();
   await say(page, "Sort the list");

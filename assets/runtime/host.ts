@@ -71,6 +71,8 @@ export type Unsubscribe = () => void;
 
 export interface Host {
   readonly isEditMode: boolean;
+  /** The path at which the app serves the page, whatever scripts have put in the address bar. */
+  readonly address: string;
   /** The file's absolute path; empty until the socket has connected. */
   readonly path: string;
   /** The attached handler's command, or undefined while none is attached. */

@@ -92,6 +92,10 @@ export class Session implements Host {
     return this.#sync?.changes;
   }
 
+  get address(): string {
+    return this.#place.path;
+  }
+
   /** The page waits for a reload. */
   get isOutdated(): boolean {
     return this.#reloader.outdated;

@@ -1,3 +1,4 @@
+import { loadedFrom } from "../address";
 import { element } from "../ui/dom";
 import { Anchor, type SavedAnchor } from "./anchor";
 import type { Marks } from "./marks";
@@ -27,11 +28,13 @@ export class Comments {
   #comments: Comment[] = [];
   /** Those that a waiting or running request has. */
   #underWay = new Set<string | undefined>();
-  #key = storageKey();
+  readonly #address: () => string;
+  #key = storageKey(loadedFrom().pathname);
   #isStored = true;
 
-  constructor(marks: Marks, onChange: () => void) {
+  constructor(marks: Marks, address: () => string, onChange: () => void) {
     this.#marks = marks;
+    this.#address = address;
     this.#onChange = onChange;
     this.#load();
     addEventListener("storage", ({ key }) => {
@@ -111,7 +114,7 @@ export class Comments {
   #store(): void {
     const saved = this.#comments.map((comment) => ({ ...comment, anchor: comment.anchor?.saved }));
     const lastKey = this.#key;
-    this.#key = storageKey();
+    this.#key = storageKey(this.#address());
     try {
       if (saved.length > 0) localStorage.setItem(this.#key, JSON.stringify(saved));
       if (saved.length === 0 || lastKey !== this.#key) localStorage.removeItem(lastKey);
@@ -153,6 +156,6 @@ export class Comments {
   }
 }
 
-function storageKey(): string {
-  return `htmlclay:comments:${location.pathname}`;
+function storageKey(address: string): string {
+  return `htmlclay:comments:${address}`;
 }

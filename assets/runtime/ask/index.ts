@@ -36,7 +36,11 @@ class Ask {
   readonly #store = new TabStore<Saved>("ask");
   readonly #pointing = new Pointing(() => this.#draw());
   readonly #marks = new Marks(() => this.#open());
-  readonly #comments = new Comments(this.#marks, () => this.#draw());
+  readonly #comments = new Comments(
+    this.#marks,
+    () => this.#host.address,
+    () => this.#draw(),
+  );
   readonly #panel = new Panel(this.#marks.element, this.#comments.list, {
     open: () => this.#open(),
     close: () => this.#close(),
