@@ -78,7 +78,7 @@ func (d *Document) describe(next State) guess.Write {
 	most := min(mostSteps, mostBytes/size)
 	if !d.stored.recalled {
 		d.stored.recalled = true
-		d.recallSteps(max(2, min(firstSteps, firstBytes/size)))
+		d.recallFirstSteps(size)
 	}
 	for {
 		write.Steps, write.Difference = d.steps, guess.Compare(d.file.Text, next.Text, d.steps)
@@ -110,6 +110,11 @@ func (d *Document) addStep(step guess.Step) {
 			break
 		}
 	}
+}
+
+// recallFirstSteps reads as many steps as are cheap for a page of this size.
+func (d *Document) recallFirstSteps(size int) {
+	d.recallSteps(max(2, min(firstSteps, firstBytes/max(size, 1))))
 }
 
 // recallSteps reads steps from history until that many are in memory, or all.

@@ -136,7 +136,7 @@ func (t *Tab) arrive(j Joining) error {
 func (t *Tab) replay(base State, intent Intent) error {
 	d := t.d
 	before := d.draft.text
-	d.recallSteps(max(2, min(firstSteps, firstBytes/(len(before)+1))))
+	d.recallFirstSteps(len(before))
 	movedOn := !bytes.Equal(base.Text, before) || slices.ContainsFunc(d.steps, func(s guess.Step) bool { return s.From == base.Etag })
 	if err := t.share(change{base: base.Text, intent: intent, how: merge.Again, replayed: true}); err != nil {
 		return err
