@@ -24,6 +24,8 @@ type Status struct {
 	// Recent are paths of files that are no longer open, newest first.
 	Recent  []string `json:"recent"`
 	Trusted []string `json:"trusted"`
+	// Missing are the pages that have a history and are no longer there, open or not, sorted by path.
+	Missing []Missing `json:"missing"`
 	// Agents are the folders that have one, and Installed those that can be chosen by name.
 	Agents    []agent.Chosen    `json:"agents"`
 	Installed []agent.Installed `json:"installed"`
@@ -59,6 +61,14 @@ type File struct {
 	Failure *Failure `json:"failure,omitempty"`
 	// Problem says why the file can't be saved now, for example that it was deleted.
 	Problem string `json:"problem,omitempty"`
+}
+
+// Missing is a page that was deleted, or moved to where it has not been found. BringBack writes it again.
+type Missing struct {
+	Path       string `json:"path"`
+	HistoryURL string `json:"historyUrl"`
+	// Saved is the time of its newest version.
+	Saved time.Time `json:"saved"`
 }
 
 // Folder is an opened folder, whose pages open by their addresses.
@@ -121,6 +131,12 @@ const (
 	Quit    Verb = "quit"
 )
 
+// The actions about where a file is. The Result of each has the file's URL.
+const (
+	Rename    Verb = "rename"    // gives an open file another Name in its folder; it keeps its extension unless Name has a page's
+	BringBack Verb = "bringBack" // writes a missing file again as it last was, and opens it
+)
+
 // The actions about agents.
 const (
 	UseAgent  Verb = "useAgent"  // gives the folder at Path the Agent of that name, or the ACP agent that Command starts
@@ -146,6 +162,7 @@ type Action struct {
 	Request string `json:"request,omitempty"`
 	Version int    `json:"version,omitempty"`
 	On      bool   `json:"on,omitempty"`
+	Name    string `json:"name,omitempty"`
 	// Only is "undo" or "redo" if an Undo may go only that way. With Preview it changes nothing.
 	Only    string          `json:"only,omitempty"`
 	Preview bool            `json:"preview,omitempty"`

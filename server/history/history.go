@@ -142,6 +142,20 @@ func (s *Store) Rename(from, to string) error {
 	})
 }
 
+// Paths lists the files that have a history.
+func (s *Store) Paths() (paths []string, err error) {
+	err = s.use(func(*findings) error {
+		return s.db.View(func(root *bucket) error {
+			paths = nil
+			for _, path := range root.Bucket(filesBucket).Keys() {
+				paths = append(paths, string(path))
+			}
+			return nil
+		})
+	})
+	return paths, err
+}
+
 // Note returns a file's note, or nil if it has none or that is damaged.
 func (s *Store) Note(path string) (note []byte, err error) {
 	err = s.view(path, func(f *file) error {

@@ -43,6 +43,10 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 			return control.Result{}, err
 		}
 		return w.do(control.Action{Verb: control.Open}, path)
+	case control.Rename:
+		return w.rename(path, action.Name)
+	case control.BringBack:
+		return w.bringBack(path)
 	case control.Show:
 		if w.File(path) == nil {
 			return control.Result{}, errNotOpen
@@ -84,7 +88,7 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 
 // inWords gives what comes between "can't" and the path.
 func inWords(verb control.Verb) string {
-	phrases := map[control.Verb]string{control.UseAgent: "set the agent of", control.StopAgent: "turn off the agent of"}
+	phrases := map[control.Verb]string{control.UseAgent: "set the agent of", control.StopAgent: "turn off the agent of", control.BringBack: "bring back"}
 	return cmp.Or(phrases[verb], string(verb))
 }
 

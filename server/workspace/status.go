@@ -23,6 +23,7 @@ func (w *Workspace) Status() control.Status {
 		Files:         []control.File{},
 		Folders:       w.folders(),
 		Recent:        w.Sites.Recent(),
+		Missing:       w.Missing(),
 		Trusted:       w.Sites.Trusted(),
 		Problems:      append([]string{}, w.Problems...),
 	}
