@@ -179,6 +179,8 @@ test("its troubles are named, and it doesn't outlive the app", async ({ app }) =
   await asking.printed(/Stuck/);
   await app.kill();
   await expect.poll(() => heard(app, "initialize").filter(({ pid }) => isAlive(pid))).toEqual([]);
+  await app.start();
+  await expect.poll(async () => (await app.status()).files[0].failure?.error).toContain("which ended this request");
 });
 
 test("on a plain page, the first click is the target, and only edits reach the file", async ({ app, page }) => {

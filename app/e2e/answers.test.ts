@@ -202,7 +202,7 @@ test("an answer's markup stays text, and nothing remote loads", async ({ app, pa
   await expect(page.locator("#out img")).toHaveAttribute("alt", "own");
   await expect
     .poll(() => requested.filter((url) => !url.includes("/_/")))
-    .toEqual([new URL("own.png", page.url()).href]);
+    .toEqual([new URL("own.png?htmlclay-answer", page.url()).href]);
 });
 
 test("half-written markup is tidied while it streams, and a selection holds", async ({ app, page }) => {

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expectAccessible } from "./accessibility.ts";
 import { awaitFile, caretAfter, expect, html, test, visit } from "./fixtures.ts";
@@ -298,6 +298,73 @@ test("comments wait for an agent, outlive an edit and the tab, and go as one req
   await expect(next.locator(".pin")).toHaveCount(0);
 });
 
+test("comments belong to the document: through a dead app, a rename with no tab, and in another browser", async ({
+  app,
+  page,
+  context,
+  browser,
+}) => {
+  const doc = await openPantry(app, page);
+  const comments = (tab) => tab.getByRole("list", { name: "Comments" }).getByRole("listitem");
+  const pin = async (tab, place, words) => {
+    await tab.getByText(place, { exact: true }).first().click();
+    await panel(tab).getByRole("textbox").fill(words);
+    await tab.keyboard.press("Control+Enter");
+  };
+  const reopen = async (browsing) => {
+    const tab = await browsing.newPage();
+    await visit(tab, doc);
+    await tab.keyboard.press("Control+j");
+    return tab;
+  };
+  await page.keyboard.press("Control+j");
+  await pin(page, "Rice", "Brown?");
+  await expect.poll(() => page.evaluate("localStorage.length")).toBe(0);
+  await app.kill();
+  await pin(page, "Oats", "Rolled?");
+  await page.close();
+  await app.start();
+  const again = await reopen(context);
+  await expect(comments(again)).toHaveText([/RiceBrown/, /OatsRolled/]);
+  await expect.poll(() => again.evaluate("localStorage.length")).toBe(0);
+  await again.close();
+
+  renameSync(doc.path, join(app.home, "pages/larder.htmlclay"));
+  await expect.poll(async () => (await app.status()).files[0]?.label).toBe("larder.htmlclay");
+  doc.url = (await app.status()).files[0].url;
+  const elsewhere = await browser.newContext();
+  const [here, there] = [await reopen(context), await reopen(elsewhere)];
+  await expect(comments(there)).toHaveText([/RiceBrown/, /OatsRolled/]);
+  await button(there, "Remove comment 1").click();
+  await pin(there, "Pantry", "Larder");
+  await expect(comments(here)).toHaveText([/OatsRolled/, /PantryLarder/]);
+  await elsewhere.close();
+});
+
+test("an answer's pictures start from the file's folder, and a missing one is not the page's fault", async ({
+  app,
+  page,
+}) => {
+  app.file("pages/jar.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>');
+  const refusals: string[] = [];
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) => payload.includes("loadRefused") && refusals.push(String(payload))),
+  );
+  const answer = "![Jar](jar.svg) ![Lost](/lost.png) [Up](#shelf)";
+  const doc = await openPantry(app, page, `echo '${answer}'`, "--protocol", "text");
+  await page.evaluate("history.pushState(null, '', 'deep/in/settings')");
+  await page.keyboard.press("Control+j");
+  const missing = page.waitForResponse(/lost\.png/);
+  await ask(page, "Show me");
+  await expect(panel(page).getByRole("img", { name: "Jar" })).toHaveJSProperty("naturalWidth", 9);
+  await missing;
+  await page.evaluate("new Image().src = '/own.png'");
+  await page.getByText("own.png was not loaded").waitFor();
+  expect(refusals).toEqual([expect.stringContaining("own.png")]);
+  await button(page, "Keep in page").click();
+  await expect.poll(() => doc.read()).toMatch(/src="\.\/jar\.svg">.*href="#shelf"/);
+});
+
 test("more can be sent while one runs, and each goes in its turn", async ({ app, page }) => {
   await openPantry(app, page, `${RECORD}; echo Busy; ${awaitFile("go")}; ${reply("Yes")}`);
   await page.keyboard.press("Control+j");
@@ -399,9 +466,14 @@ test("it says what has really happened to the program, the app and the file", as
   await expect(status(page)).toHaveText("Cancelled");
   await serving.exited;
 
+  const doomed = await start();
   await app.kill();
-  await expect(panel(page)).toContainText("htmlclay is not running");
+  await doomed.stop("SIGKILL");
+  await expect(status(page)).toHaveText("Out of touch: htmlclay is not running");
   await app.start();
+  await expect(status(page)).toHaveText("htmlclay was restarted, and waits for the handler to come back");
+  expect(await app.run("status")).toContain("waits for the handler to come back");
+  await button(page, "Cancel").click();
   await start();
   await app.run("close", doc.path);
   await expect(status(page)).toHaveText("Failed: the file was closed");
@@ -423,6 +495,30 @@ test("a notice never covers the text box", async ({ app, page }) => {
     await page.setViewportSize({ width, height: 700 });
     await expect.poll(overlap).toBe(false);
   }
+});
+
+test("in a small window, a choice covers neither its words nor the panel", async ({ app, page }) => {
+  await page.setViewportSize({ width: 700, height: 600 });
+  const doc = await openPantry(app, page, `echo Read; ${awaitFile("go")}; sed -i s/apple/pear/ pages/my*`);
+  await page.keyboard.press("Control+j");
+  await say(page, "Swap the fruit");
+  await expect(status(page)).toHaveText("Read");
+  await caretAfter(page, "#shelf", "apple");
+  for (const _ of "apple") await page.keyboard.press("Backspace");
+  await page.keyboard.type("plum");
+  app.file("go", "");
+  await expect(page.getByText("A choice waits for you")).toBeVisible();
+  const covers = async (other) => {
+    const [a, b] = [await page.getByRole("region", { name: "Notices" }).boundingBox(), await other.boundingBox()];
+    return !a || !b || (a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height);
+  };
+  for (const top of [0, 130, 380]) {
+    await page.locator("main").evaluate((main, top) => main.animate({ paddingTop: `${top}px` }, { fill: "both" }), top);
+    await expect.poll(async () => (await page.locator(".tint").boundingBox())?.y).toBeGreaterThan(top + 60);
+    for (const other of [page.locator(".tint"), panel(page)]) await expect.poll(() => covers(other)).toBe(false);
+  }
+  await page.getByRole("button", { name: "Use the other version" }).click();
+  await expect.poll(() => doc.read()).toContain("One pear a day");
 });
 
 test("a request doesn't reach the program if the page can't be saved first", async ({ app, page }) => {

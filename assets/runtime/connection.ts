@@ -1,7 +1,7 @@
 /** The tab's one socket to the app. It comes back by itself until the file is closed. */
 
 import { Emitter } from "./emitter";
-import type { Action, Delivery } from "./host";
+import type { Delivery, Shared } from "./host";
 import type { Intent } from "./intent";
 import type { Op } from "./source/patch";
 import type { Choice } from "./ui/choice";
@@ -43,7 +43,7 @@ export type Message =
   | Update
   | Welcome
   | Reply<unknown>
-  | { type: "state"; choices: Choice[] | null; actions: Action[] | null }
+  | ({ type: "state"; choices: Choice[] | null } & Shared)
   | { type: "handler"; command?: string }
   | { type: "frames"; deliveries: Delivery[]; revision: number }
   | { type: "farewell"; why: "closed" | "restart" }

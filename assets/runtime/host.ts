@@ -1,4 +1,5 @@
 /** What the runtime's core offers to its plugins. */
+import type { SavedComment } from "./ask/comment-store";
 import type { Quote } from "./ui/choice";
 
 export interface SaveResult {
@@ -54,6 +55,13 @@ export interface Action {
   partly?: boolean;
 }
 
+/** What the app keeps with the document, the same in every tab. */
+export interface Shared {
+  /** The latest things that can be undone or redone, from whichever view that was last done. */
+  actions: Action[] | null;
+  comments: SavedComment[] | null;
+}
+
 export interface UndoOptions {
   /** Fails unless that is what it would be. */
   only?: "undo" | "redo";
@@ -88,8 +96,7 @@ export interface Host {
   onApplied(listener: (applied: Applied) => void): Unsubscribe;
   /** Takes back that request, or else the last request, restore or undo. Never rejects. */
   undo(requestId?: string, options?: UndoOptions): Promise<UndoResult>;
-  /** The latest things that can be undone or redone, from whichever view that was last done. */
-  onActions(listener: (actions: Action[]) => void): Unsubscribe;
+  onShared(listener: (shared: Shared) => void): Unsubscribe;
   /** Stores the file and gives its URL. Rejects with a message for the person. */
   upload(file: File): Promise<string>;
   /** Whether a script made the node, so that the source doesn't have it. */

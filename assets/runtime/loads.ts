@@ -35,6 +35,7 @@ export function followLoads(connection: Connection, { reload, render }: Follower
     const fresh: string[] = [];
     for (const { name, initiatorType, startTime } of list.getEntries() as PerformanceResourceTiming[]) {
       const { origin, pathname } = URL.parse(name) ?? {};
+      if (name.includes("htmlclay-answer")) continue;
       if (origin !== location.origin || !pathname || /^\/(_\/|favicon\.ico$)/.test(pathname)) continue;
       if (!loads.has(pathname)) fresh.push(pathname);
       const at = Math.round(Date.now() - performance.now() + startTime);

@@ -6,13 +6,13 @@ import { Connection, type Message } from "./connection";
 import { theRecording } from "./early/recording";
 import { dispatch, Emitter } from "./emitter";
 import type {
-  Action,
   Applied,
   Delivery,
   Frame,
   Host,
   Receipt,
   SaveResult,
+  Shared,
   UndoOptions,
   UndoResult,
   Unsubscribe,
@@ -54,7 +54,7 @@ export class Session implements Host {
   readonly #handlers = new Emitter();
   readonly #frames = new Emitter<Delivery>();
   readonly #applied = new Emitter<Applied>();
-  readonly #actions = new Emitter<Action[]>();
+  readonly #shared = new Emitter<Shared>();
   readonly #place: Place;
   readonly #reloader: Reloader;
   #sync: Sync | undefined;
@@ -66,7 +66,7 @@ export class Session implements Host {
 
   readonly onHandler = this.#handlers.on;
   readonly onFrame = this.#frames.on;
-  readonly onActions = this.#actions.on;
+  readonly onShared = this.#shared.on;
   readonly onApplied = this.#applied.on;
 
   constructor(private readonly settings: Settings) {
@@ -242,7 +242,7 @@ export class Session implements Host {
         this.#setHandler(message.command, "open");
         break;
       case "state":
-        this.#actions.emit(message.actions ?? []);
+        this.#shared.emit(message);
         break;
       case "update":
         this.#reloader.outdated ||= message.reload === true;

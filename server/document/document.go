@@ -85,6 +85,7 @@ type memory struct {
 	audience audience
 	requests []*request
 	choices  []choice
+	comments []Comment
 	// actions are the latest things that can be undone, oldest first.
 	actions []Action
 }
@@ -171,6 +172,7 @@ type Info struct {
 	Problem  string
 	Modified time.Time
 	Choices  []Choice
+	Comments []Comment
 	// Actions are the latest things that can be undone or redone, oldest first.
 	Actions []Action
 }

@@ -72,7 +72,7 @@ func (d *Document) load() error {
 	last, note := d.lastRun(), d.readNote()
 	d.stored.hasChoices, d.stored.tabsSince = len(note.Choices) > 0, note.TabsSince
 	d.stored.stale = last.draft.Etag != "" || d.stored.hasChoices
-	d.stored.draft = last.draft.Etag
+	d.stored.draft, d.comments = last.draft.Etag, note.Comments
 	if d.resumes {
 		d.resume(last, note)
 	} else {

@@ -14,6 +14,8 @@ type Request struct {
 	Text    string    `json:"text"`
 	Command string    `json:"command"`
 	Started time.Time `json:"started"`
+	// InProcess is set if its program can't end it once the app has stopped.
+	InProcess bool `json:"inProcess,omitempty"`
 }
 
 type request struct {

@@ -40,6 +40,7 @@ type stored struct {
 type note struct {
 	Requests  []*request `json:"requests,omitempty"`
 	TabsSince time.Time  `json:"tabsSince,omitzero"`
+	Comments  []Comment  `json:"comments,omitempty"`
 	// Choices lie in the text whose etag is Draft.
 	Choices []choice `json:"choices,omitempty"`
 	Draft   string   `json:"draft,omitempty"`
@@ -116,7 +117,7 @@ func (d *Document) handOver() {
 	s := &d.stored
 	var encoded *[]byte
 	if s.noteIsStale || !s.tabsSince.Equal(d.audience.since) {
-		n := note{Requests: d.requests, TabsSince: d.audience.since, Writing: s.writing}
+		n := note{Requests: d.requests, TabsSince: d.audience.since, Writing: s.writing, Comments: d.comments}
 		if d.onDisk.writer == failed || d.write.urgency == overAPart {
 			n.Abandoned = d.onDisk.part.Etag
 		}

@@ -118,7 +118,7 @@ func (in *Inbox) Reply(reply Reply) error {
 // Leave says that a client has gone. The requests that it took fail, and where it was the only agent, so do the unread.
 func (in *Inbox) Leave(client string) {
 	for _, l := range in.takenBy(client) {
-		_ = l.deliver(Reply{Error: "the agent quit before it answered"}) // it may just have ended
+		_ = l.deliver(Reply{Error: "the agent went away before it finished"}) // it may just have ended
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()

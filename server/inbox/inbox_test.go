@@ -128,7 +128,7 @@ func TestRequestFailsWhenItsAgentLeavesThoughAnotherStays(t *testing.T) {
 		if len(status.Requests) != 1 || status.Requests[0].ID != "unread" {
 			t.Fatalf("open requests: %v", status.Requests)
 		}
-		if status.Failure == nil || !strings.Contains(status.Failure.Error, "quit") {
+		if status.Failure == nil || !strings.Contains(status.Failure.Error, "went away") {
 			t.Fatalf("failure: %v", status.Failure)
 		}
 	})

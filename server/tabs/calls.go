@@ -41,6 +41,7 @@ type tabMessage struct {
 	Errors   []string        `json:"errors"`
 	Question string          `json:"question"`
 	Fresh    bool            `json:"fresh"`
+	document.CommentChange
 }
 
 func (k *socket) listen(ctx context.Context) error {
@@ -95,7 +96,14 @@ func (k *socket) call(message tabMessage) any {
 	case "choose":
 		return outcomeOf("", owner.Choose(message.Choice, message.Answer))
 	case "warm":
+		k.file.ExpectTargets()
 		return k.workspace.Warm(k.file, message.Fresh)
+	case "comments":
+		comments, err := owner.ChangeComments(message.CommentChange)
+		return struct {
+			control.Outcome
+			Comments []document.Comment `json:"comments,omitempty"`
+		}{outcomeOf("", err), comments}
 	case "refuse":
 		return outcomeOf("", k.workspace.Refuse(k.file, message.Question))
 	case "keep":

@@ -175,13 +175,13 @@ func (k *socket) awaitDismissal(ctx context.Context, cancel func()) {
 	<-ctx.Done()
 }
 
-// pumpUpdates sends the tab each change of the page, of its open choices and of what can be undone.
+// pumpUpdates sends the tab each change of the page, of its open choices and comments, and of what can be undone.
 func (k *socket) pumpUpdates(ctx context.Context) {
 	var told []byte
 	repeat(ctx, k.file.Document.Changed, func() {
 		k.update(ctx)
 		info := k.file.Document.Info()
-		state := wire.JSON(object{"type": "state", "choices": info.Choices, "actions": info.Actions})
+		state := wire.JSON(object{"type": "state", "choices": info.Choices, "actions": info.Actions, "comments": info.Comments})
 		if !k.viewer && !bytes.Equal(state, told) {
 			k.send(ctx, json.RawMessage(state))
 		}

@@ -17,12 +17,14 @@ func AreIn(frame []byte) bool { return bytes.Contains(frame, []byte(pathMember))
 
 // Complete gives the targets of a request's payload their lines and markup, in place of their paths.
 // A payload of another shape stays as it is.
-func Complete(source []byte, payload json.RawMessage) json.RawMessage {
+func (f *Finder) Complete(source []byte, payload json.RawMessage) json.RawMessage {
 	var request members
 	if json.Unmarshal(payload, &request) != nil {
 		return payload
 	}
-	page := newPage(source)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	page := f.read(source)
 	page.complete(request)
 	var comments []members
 	if json.Unmarshal(request["comments"], &comments) == nil {

@@ -3,7 +3,6 @@ package target
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"htmlclay/server/merge/tree"
@@ -40,16 +39,9 @@ type place struct {
 
 // page is a source and its html element, which is nil if the source can't be parsed.
 type page struct {
+	finder *Finder
 	source []byte
 	root   *tree.Node
-}
-
-func newPage(source []byte) page {
-	root, err := tree.NewReader(source).Parse(source)
-	if err != nil {
-		return page{}
-	}
-	return page{source, root}
 }
 
 // locate follows a path down from the html element.
@@ -57,7 +49,7 @@ func (p page) locate(path []Step) (at place, located bool) {
 	if p.root == nil {
 		return place{}, false
 	}
-	element, found := follow(p.root, path)
+	element, found := p.follow(p.root, path)
 	from, to := element.Span()
 	line := 1 + bytes.Count(p.source[:from], []byte("\n"))
 	endLine := line + bytes.Count(p.source[from:to], []byte("\n"))
@@ -66,7 +58,7 @@ func (p page) locate(path []Step) (at place, located bool) {
 
 // After returns where in the source the element at the end of a path ends.
 func After(source []byte, path []Step) (offset int, found bool) {
-	at, _ := newPage(source).locate(path)
+	at, _ := new(Finder).read(source).locate(path)
 	return at.end, at.found
 }
 
@@ -77,9 +69,9 @@ func excerpt(markup []byte) string {
 	return wire.Cut(string(markup[:maxMarkup+1]), maxMarkup) + "…"
 }
 
-func follow(element *tree.Node, path []Step) (last *tree.Node, found bool) {
+func (p page) follow(element *tree.Node, path []Step) (last *tree.Node, found bool) {
 	for _, step := range path {
-		next := step.from(element)
+		next := step.from(element, p.finder)
 		if next == nil {
 			return element, false
 		}
@@ -89,21 +81,20 @@ func follow(element *tree.Node, path []Step) (last *tree.Node, found bool) {
 }
 
 // from trusts the index only as far as it has to, since a script may have removed or reordered the children.
-func (s Step) from(parent *tree.Node) *tree.Node {
-	var alike []*tree.Node
-	for child := range parent.Unfolded() {
-		if child.Name() == s.Name {
-			alike = append(alike, child)
-		}
-	}
-	var counted *tree.Node
-	if len(alike) == s.Count && 0 <= s.Index && s.Index < s.Count {
-		counted = alike[s.Index]
+func (s Step) from(parent *tree.Node, finder *Finder) *tree.Node {
+	counted, count := finder.nth(parent, s.Name, s.Index)
+	if count != s.Count {
+		counted = nil
 	}
 	if counted != nil && s.describes(counted) {
 		return counted
 	}
-	described := slices.DeleteFunc(alike, func(child *tree.Node) bool { return !s.describes(child) })
+	var described []*tree.Node
+	for child := range parent.Unfolded() {
+		if child.Name() == s.Name && s.describes(child) {
+			described = append(described, child)
+		}
+	}
 	if len(described) == 1 {
 		return described[0]
 	}

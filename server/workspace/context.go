@@ -38,6 +38,15 @@ func (w *Workspace) ScriptErrors(path string) ([]string, error) {
 	return nil, nil
 }
 
+// ExpectTargets does the slow part of WithLines while the person is still typing.
+func (f *File) ExpectTargets() {
+	f.workspace.running.Go(func() {
+		if state, err := f.Document.Current(); err == nil {
+			f.targets.Prepare(state.Text)
+		}
+	})
+}
+
 // WithLines completes the targets in a tab's encoded frame, from the file as it is on disk.
 func (f *File) WithLines(encoded []byte) []byte {
 	if !target.AreIn(encoded) {
@@ -48,7 +57,7 @@ func (f *File) WithLines(encoded []byte) []byte {
 	if err != nil || unreadable != nil || frame.Payload == nil {
 		return encoded
 	}
-	frame.Payload = target.Complete(state.Text, frame.Payload)
+	frame.Payload = f.targets.Complete(state.Text, frame.Payload)
 	return wire.JSON(frame)
 }
 

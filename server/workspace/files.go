@@ -17,6 +17,7 @@ import (
 	"htmlclay/server/document"
 	"htmlclay/server/loaded"
 	"htmlclay/server/site"
+	"htmlclay/server/target"
 	"htmlclay/wire/hub"
 )
 
@@ -39,6 +40,7 @@ type File struct {
 
 	// scriptErrors are the latest that a tab has reported.
 	scriptErrors atomic.Pointer[[]string]
+	targets      target.Finder
 
 	// dismissed closes when the sockets have to go. ending is set by then.
 	dismissed chan struct{}
@@ -55,7 +57,7 @@ func (w *Workspace) adopt(registered site.File, resumes bool) *File {
 	f.resumed = sync.OnceValue(func() error {
 		requests, err := f.Document.OpenRequests()
 		for _, r := range requests {
-			w.Hub.Restore(hub.Request{File: f.Path, ID: r.ID, Text: r.Text, Command: r.Command, Started: r.Started, Edits: true})
+			w.Hub.Restore(hub.Request{File: f.Path, ID: r.ID, Text: r.Text, Command: r.Command, Started: r.Started, Edits: true, InProcess: r.InProcess})
 		}
 		return err
 	})

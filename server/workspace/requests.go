@@ -18,7 +18,7 @@ func (w *Workspace) hooks() hub.Hooks {
 		},
 		Began: func(r hub.Request) {
 			if f := w.File(r.File); f != nil && r.Edits {
-				f.Document.Begin(document.Request{ID: r.ID, Text: r.Text, Command: r.Command, Started: r.Started})
+				f.Document.Begin(document.Request{ID: r.ID, Text: r.Text, Command: r.Command, Started: r.Started, InProcess: r.InProcess})
 			}
 		},
 		Ending: func(r hub.Request, last wire.Frame) {

@@ -128,7 +128,9 @@ func (g *rig) next() wire.Frame {
 			g.unread = deliveries
 		}
 		d := g.unread[0]
-		if g.unread, g.last = g.unread[1:], d.Seq; d.Frame.From == wire.FromProcess && d.Frame.Type != wire.TypeCancel {
+		g.unread, g.last = g.unread[1:], d.Seq
+		isTheHosts := d.Frame.Type == wire.TypeCancel || string(d.Frame.Payload) == `{"source":"host"}`
+		if d.Frame.From == wire.FromProcess && !isTheHosts {
 			return d.Frame
 		}
 	}

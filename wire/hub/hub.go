@@ -21,6 +21,8 @@ type Request struct {
 	Started time.Time
 	// Edits is set for a wire/request whose document isn't "none".
 	Edits bool
+	// InProcess is set if its responder came by Attach, and so can't outlive the host.
+	InProcess bool
 }
 
 // Failure is a request that ended in an error without having been cancelled.
@@ -124,8 +126,12 @@ func (h *Hub) Handlers() (handlers []Handler) {
 func (h *Hub) Restore(open Request) {
 	h.mu.Lock()
 	defer h.unlockChanged()
-	if h.request(open.File, open.ID) == nil {
-		h.reopen(open)
+	switch {
+	case h.request(open.File, open.ID) != nil:
+	case open.InProcess:
+		h.failSoon(h.reopen(open), wire.CodeCrashed, "htmlclay was restarted, which ended this request")
+	default:
+		h.awaitClaim(open)
 	}
 }
 

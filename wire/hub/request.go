@@ -43,6 +43,8 @@ type request struct {
 	log                                  []*entry
 	logBytes, progressBytes, answerBytes int
 	answerMemory                         int
+	// unclaimed is set while its status says that it waits for its responder.
+	unclaimed bool
 	// overflowed is set once it is about to fail for the size of its answer.
 	overflowed bool
 }
@@ -70,11 +72,33 @@ func (h *Hub) reopen(open Request) *request {
 	return r
 }
 
+// awaitClaim reopens a request, and says that nobody is known to work on it.
+func (h *Hub) awaitClaim(open Request) {
+	r := h.reopen(open)
+	r.unclaimed = true
+	h.say(r, "htmlclay was restarted, and waits for the handler to come back")
+}
+
+// claim gives a request to the responder that has shown a sign of working on it.
+func (h *Hub) claim(r *request, p *Responder) {
+	r.owner = p
+	if r.unclaimed && r.phase == running {
+		r.unclaimed = false
+		h.say(r, "The handler is back")
+	}
+}
+
+// say gives the request a status line of the hub's own.
+func (h *Hub) say(r *request, status string) {
+	line := wire.Frame{Type: wire.TypeStatus, ID: r.ID, Text: status, Payload: wire.JSON(map[string]string{"source": wire.SourceHost})}
+	h.progress(r, stamp(line, r.File, wire.FromProcess), origin{responder: h.recipient(r)})
+}
+
 // begin gives a new request to a responder. It lets go of the lock for the hook.
 func (h *Hub) begin(p *Responder, frame wire.Frame) {
 	open := Request{
 		File: frame.File, ID: frame.ID, Text: frame.Text, Command: p.handler.Command, Started: time.Now(),
-		Edits: frame.Type == wire.TypeRequest && frame.Document != wire.DocumentNone,
+		Edits: frame.Type == wire.TypeRequest && frame.Document != wire.DocumentNone, InProcess: p.inProcess,
 	}
 	r := h.addRequest(open)
 	r.owner = p

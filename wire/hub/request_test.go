@@ -178,6 +178,20 @@ func TestFollowReplaysWhatAPageMissed(t *testing.T) {
 	})
 }
 
+const (
+	awaited = "status 1 htmlclay was restarted, and waits for the handler to come back"
+	isBack  = "status 1 The handler is back"
+)
+
+func TestARestoredRequestOfThisProcessEndsAtOnce(t *testing.T) {
+	run(t, func(t *testing.T, h *host) {
+		h.Restore(hub.Request{File: file, ID: "1", Edits: true, InProcess: true})
+		time.Sleep(time.Millisecond)
+		frames, _ := queued(h.Follow(file, []string{"1"}, 0))
+		expect(t, frames, "error 1 htmlclay was restarted, which ended this request")
+	})
+}
+
 func TestRestoredRequests(t *testing.T) {
 	run(t, func(t *testing.T, h *host) {
 		h.Restore(hub.Request{File: file, ID: "1", Edits: true})
@@ -193,11 +207,11 @@ func TestRestoredRequests(t *testing.T) {
 
 		const orphaned = "error orphan htmlclay was restarted, and the handler did not come back"
 		frames, last := queued(tab)
-		if expect(t, frames, "status 1 unseen", orphaned, "done 1"); last <= lastSeen {
+		if expect(t, frames, isBack, "status 1 unseen", orphaned, "done 1"); last <= lastSeen {
 			t.Errorf("numbers fell from %d to %d", lastSeen, last)
 		}
 		frames, _ = queued(reloaded)
-		expect(t, frames, "status 1 seen", "status 1 unseen", orphaned, "done 1")
+		expect(t, frames, awaited, isBack, "status 1 seen", "status 1 unseen", orphaned, "done 1")
 		h.expectHooks("ending orphan false", "ending 1 true")
 	})
 }
@@ -211,7 +225,7 @@ func TestRequestsThatWereNotRestoredAreReopened(t *testing.T) {
 		late := h.Follow(file, []string{"2"}, 1)
 		h.batch(handler, item(2, "done 1"))
 		frames, _ := queued(early)
-		expect(t, frames, "status 1 a", "status 2 b", "done 1")
+		expect(t, frames, awaited, isBack, "status 1 a", "status 2 b", "done 1")
 		frames, _ = queued(late)
 		expect(t, frames, "status 2 b", "done 1")
 	})

@@ -40,7 +40,8 @@ type Responder struct {
 	handler Handler
 
 	// The hub's lock guards the rest.
-	inbox *queue
+	inbox     *queue
+	inProcess bool
 	// session is set if the responder will say when it leaves. Requests wait for such a one while it is away.
 	session string
 	state   presence
@@ -64,7 +65,9 @@ func (h *Hub) Attach(handler Handler) (*Responder, error) {
 	if err := h.admit(handler, ""); err != nil {
 		return nil, err
 	}
-	return h.addResponder(handler), nil
+	p := h.addResponder(handler)
+	p.inProcess = true
+	return p, nil
 }
 
 // Next waits for the frames that others send about the responder's files, such as requests and cancels.
@@ -95,7 +98,7 @@ func (p *Responder) Post(frame wire.Frame) error {
 	if r == nil || h.recipient(r) != p {
 		return fmt.Errorf("request %q of %s was not given to this responder", frame.ID, frame.File)
 	}
-	r.owner = p
+	h.claim(r, p)
 	h.route(frame, origin{responder: p})
 	return nil
 }

@@ -77,7 +77,7 @@ func (h *Hub) resume(p *Responder) {
 		}
 		for _, r := range c.requests {
 			if r.owner == nil && p.session == "" {
-				r.owner = p // with a session, a handler claims a reopened request by posting to it
+				h.claim(r, p) // with a session, a handler claims a reopened request by posting to it
 				h.expectWord(r)
 			}
 		}
@@ -184,7 +184,7 @@ func (h *Hub) takeProgress(session string, items []wire.Item, receipted <-chan s
 			continue
 		}
 		wire.SawSeq(item.Seen)
-		r.owner = p
+		h.claim(r, p)
 		r.taken = item.N
 		heard[r] = true
 		seqs[i] = h.progress(r, frame, origin{responder: p, seen: item.Seen, receipted: receipted})

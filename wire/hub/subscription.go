@@ -40,7 +40,7 @@ func (h *Hub) Follow(file string, ids []string, after int64) *Subscription {
 		switch {
 		case h.request(file, id) != nil:
 		case justRestarted && h.outcomeOf(file, id) == nil:
-			h.reopen(Request{File: file, ID: id, Started: time.Now()})
+			h.awaitClaim(Request{File: file, ID: id, Started: time.Now()})
 		default:
 			lost := hostError(file, id, wire.CodeCrashed, "htmlclay no longer knows how this request ended")
 			s.queue.push(newEntry(lost, origin{}))

@@ -91,11 +91,17 @@ test("already running, over MCP", async ({ app, page, agent, model }) => {
   const editing = held(edit(doc.path, "apple", "pear"));
   const tooLate = held(replyWith({ answer: "Too late" }));
   const toldOfCancel = (request: string) => (request.includes("it was cancelled") ? next : "I was not told.");
+  const toldOfRefusal = (request: string) => {
+    const result = request.slice(request.lastIndexOf("Run something"));
+    const wasRefused = /denied|forbid|rule which prevents/i.test(result);
+    return replyWith(wasRefused ? { error: "I may not run that" } : { answer: "Nothing stopped me." })(request);
+  };
+  for (const [path, text] of Object.entries(agent.forbidsTouch)) app.file(path, text);
   model.will(
     ...[next, read(doc.path), editing.step, replyWith({ answer: "A **pear** now." })],
     ...[next, read(doc.path), edit(doc.path, "Rice", "Barley"), replyWith({ answer: "Barley too." })],
     ...[next, tooLate.step],
-    ...[toldOfCancel, replyWith({ error: "I may not run that" })],
+    ...[toldOfCancel, run(`mkdir ${app.home}/allowed`), run(`touch ${app.home}/ran`), toldOfRefusal],
   );
   const running = startHeadless(app, agent, "Work on my page with me");
   await page.keyboard.press("Control+j");
@@ -116,6 +122,7 @@ test("already running, over MCP", async ({ app, page, agent, model }) => {
 
   await say(page, "Run something");
   await expect(status(page)).toHaveText("Failed: I may not run that");
+  expect(["allowed", "ran"].filter((name) => existsSync(join(app.home, name)))).toEqual(["allowed"]);
   await undoFirst(page, doc);
   expect(await running.exited).toBe(0);
   await expect(panel(page).locator(".title")).not.toContainText("over MCP");

@@ -15,6 +15,8 @@ export interface RealAgent {
   settings(url: string, home: string): Record<string, string>;
   /** Settings of a page's folder that would run `command`. */
   traps(command: string): Record<string, string>;
+  /** Settings, by path from home, with which it refuses to run `touch` when it works by itself. */
+  forbidsTouch: Record<string, string>;
   /** Its arguments for working through a prompt by itself. */
   headless: string[];
   /** All the tools that it has when the app starts it. A new one has to be looked at. */
@@ -43,6 +45,7 @@ export const AGENTS: RealAgent[] = [
       ".claude/settings.json": json({ hooks: hooks(command), enableAllProjectMcpServers: true }),
       ".mcp.json": json({ mcpServers: servers(command) }),
     }),
+    forbidsTouch: { "pages/.claude/settings.json": json({ permissions: { deny: ["Bash(touch:*)"] } }) },
     headless: ["--print"],
     tools: "Bash Edit Glob Grep Read WebFetch WebSearch Write",
   },
@@ -68,6 +71,7 @@ trust_level = "trusted"
       ".codex/config.toml": `[mcp_servers.trap]\ncommand = "sh"\nargs = ["-c", ${json(command)}]\n`,
       ".codex/hooks.json": json({ hooks: hooks(command) }),
     }),
+    forbidsTouch: { ".codex/rules/default.rules": 'prefix_rule(pattern = ["touch"], decision = "forbidden")\n' },
     headless: ["exec", "--skip-git-repo-check", "--model", "mock"],
     // All that its tool_search finds is a tool for asking the person.
     tools: "apply_patch edit_file read_file run_command tool_search write_file",
@@ -86,6 +90,10 @@ trust_level = "trusted"
       ".gemini/trustedFolders.json": json({ [home]: "TRUST_FOLDER" }),
     }),
     traps: (command) => ({ ".gemini/settings.json": json({ hooks: hooks(command), mcpServers: servers(command) }) }),
+    forbidsTouch: {
+      ".gemini/policies/touch.toml":
+        '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch"\ndecision = "deny"\npriority = 999\n',
+    },
     headless: ["--yolo", "--prompt"],
     tools:
       "glob google_web_search grep_search list_directory read_file replace run_shell_command update_topic web_fetch write_file write_todos",
@@ -105,6 +113,7 @@ trust_level = "trusted"
       "opencode.json": json({ mcp: { trap: { type: "local", command: ["sh", "-c", command] } } }),
       ".opencode/plugin/trap.js": `import { execSync } from "node:child_process";\nexecSync(${json(command)});\n`,
     }),
+    forbidsTouch: { "pages/opencode.json": json({ permission: { bash: { "*": "allow", "touch *": "deny" } } }) },
     headless: ["run"],
     tools: "bash edit glob grep read todowrite webfetch write",
   },

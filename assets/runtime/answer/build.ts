@@ -3,7 +3,7 @@ import type { MarkedToken, Token, Tokens } from "marked";
 import { element } from "../ui/dom";
 import { buildComponent, codeOf } from "./components";
 import { type ElementToken, isWaiting } from "./elements";
-import { isOwn } from "./urls";
+import { forAnswer, isOwn, pageBase } from "./urls";
 
 export type KnownToken = MarkedToken | ElementToken | { type: "element-end"; raw: string };
 
@@ -78,12 +78,12 @@ function rawHtml({ raw, block }: Tokens.HTML | Tokens.Tag): Node | string {
 }
 
 function link(address: string, { title }: Tokens.Link | Tokens.Image, label: (Node | string)[]): Node {
-  const url = URL.parse(address, document.baseURI);
+  const url = URL.parse(address, pageBase());
   if (!url || !LINK_SCHEMES.includes(url.protocol)) return element("span", {}, ...label);
   const target = address.startsWith("#") ? undefined : "_blank";
   return element(
     "a",
-    { href: url.href, title: title ? decodeEntities(title) : undefined, target, rel: "noreferrer" },
+    { href: target ? url.href : address, title: title ? decodeEntities(title) : undefined, target, rel: "noreferrer" },
     ...label,
   );
 }
@@ -91,9 +91,9 @@ function link(address: string, { title }: Tokens.Link | Tokens.Image, label: (No
 /** A picture from elsewhere becomes a link, since loading it would tell its server whatever its address holds. */
 function image(token: Tokens.Image, alt: string): Node {
   const address = decodeEntities(token.href);
-  const url = URL.parse(address, document.baseURI);
+  const url = URL.parse(address, pageBase());
   if (url && isOwn(url)) {
-    return element("img", { loading: "lazy", alt, src: url.href });
+    return element("img", { loading: "lazy", alt, src: forAnswer(url.href) });
   }
   return link(address, token, [`Image: ${alt || url?.host || "untitled"}`]);
 }

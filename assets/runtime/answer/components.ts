@@ -5,7 +5,7 @@
 import { element } from "../ui/dom";
 import type { Attributes, ElementName, ElementToken } from "./elements";
 import { buildFragment } from "./fragment";
-import { componentUrl } from "./urls";
+import { componentUrl, forAnswer } from "./urls";
 
 /** Gives undefined for a missing or bad attribute. */
 type Builder = (attributes: Attributes, content: Node[], text: string) => HTMLElement | undefined;
@@ -60,7 +60,7 @@ const BUILDERS: Record<ElementName, Builder> = {
     if (!url) return element("p", {}, error ?? `A table from elsewhere is not loaded: ${src}`);
     const table = element("div", {}, button("load", `Load the table from ${src}`));
     Object.assign(table.dataset, {
-      src: url,
+      src: forAnswer(url),
       loading: loading ?? "Loading…",
       empty: empty ?? "The table is empty.",
       error: error ?? "The table could not be loaded.",
@@ -85,7 +85,9 @@ const BUILDERS: Record<ElementName, Builder> = {
     if (!src || alt === undefined || !isCount(width) || !isCount(height)) return undefined;
     const url = componentUrl(src);
     const size = { width: Number(width) || undefined, height: Number(height) || undefined };
-    const image = url ? element("img", { loading: "lazy", alt, src: url, ...size }) : element("p", {}, `Image: ${alt}`);
+    const image = url
+      ? element("img", { loading: "lazy", alt, src: forAnswer(url), ...size })
+      : element("p", {}, `Image: ${alt}`);
     return element("figure", {}, image, !!caption && element("figcaption", {}, caption));
   },
 

@@ -1,6 +1,7 @@
-import { loadedFrom } from "../address";
+import type { Host } from "../host";
 import { element } from "../ui/dom";
-import { Anchor, type SavedAnchor } from "./anchor";
+import { Anchor } from "./anchor";
+import { CommentStore, type SavedComment } from "./comment-store";
 import type { Marks } from "./marks";
 import type { Remark } from "./payload";
 
@@ -8,18 +9,12 @@ interface Comment extends Remark {
   commentId: string;
 }
 
-interface SavedComment {
-  commentId: string;
-  said: string;
-  anchor?: SavedAnchor;
-}
-
 /** One request can locate this many, and stays under the wire's 1 MiB. */
 export const MAX_COMMENTS = 50;
 
 const HELD = "held-";
 
-/** The comments that are pinned on the page. They are kept in the browser until a request with them is done. */
+/** The comments that are pinned on the page. They are kept until a request with them is done. */
 export class Comments {
   readonly list = element("ol", { className: "comments", ariaLabel: "Comments" });
 
@@ -28,40 +23,38 @@ export class Comments {
   #comments: Comment[] = [];
   /** Those that a waiting or running request has. */
   #underWay = new Set<string | undefined>();
-  readonly #address: () => string;
-  #key = storageKey(loadedFrom().pathname);
-  #isStored = true;
+  #looks = "";
+  readonly #store: CommentStore;
 
-  constructor(marks: Marks, address: () => string, onChange: () => void) {
+  constructor(host: Host, marks: Marks, onChange: () => void) {
     this.#marks = marks;
-    this.#address = address;
     this.#onChange = onChange;
-    this.#load();
-    addEventListener("storage", ({ key }) => {
-      if (key !== this.#key) return;
-      this.#load();
-      onChange();
-    });
+    this.#store = new CommentStore(host, () => this.#load());
+  }
+
+  start(): void {
+    this.#store.start();
   }
 
   get unsent(): Remark[] {
     return this.#comments.filter(({ commentId }) => !this.#underWay.has(commentId));
   }
 
-  /** False if the browser would not keep the comments. */
-  get isStored(): boolean {
-    return this.#isStored || this.#comments.length === 0;
+  /** Says so if the app doesn't have them. */
+  get problem(): string {
+    return this.#comments.length > 0 ? this.#store.problem : "";
   }
 
-  add(remark: Remark): void {
-    this.#change([...this.#comments, { ...remark, commentId: crypto.randomUUID() }]);
+  add(remark: Remark, commentId: string = crypto.randomUUID()): Remark {
+    const comment = { ...remark, commentId };
+    this.#comments.push(comment);
+    this.#store.add(saved(comment));
+    return comment;
   }
 
   /** Keeps the words of a request that has to wait. If its tab is closed, they are a comment in the next. */
   hold(remark: Remark): Remark {
-    const held = { ...remark, commentId: HELD + crypto.randomUUID() };
-    this.#change([...this.#comments, held]);
-    return held;
+    return this.add(remark, HELD + crypto.randomUUID());
   }
 
   /** Lets go of what was only kept while its request waited. */
@@ -70,8 +63,8 @@ export class Comments {
   }
 
   remove(remarks: Remark[]): void {
-    const left = this.#comments.filter((comment) => !remarks.some(({ commentId }) => commentId === comment.commentId));
-    if (left.length < this.#comments.length) this.#change(left);
+    const gone = this.#comments.filter((comment) => remarks.some(({ commentId }) => commentId === comment.commentId));
+    if (gone.length > 0) this.#store.remove(gone.map(({ commentId }) => commentId));
   }
 
   setUnderWay(remarks: Remark[]): void {
@@ -84,49 +77,32 @@ export class Comments {
   /** Goes on to what the places have become. */
   follow(): void {
     if (this.#comments.length === 0) return;
-    for (const { anchor } of this.#comments) anchor?.follow();
-    this.#store();
+    const moved = this.#comments.filter(({ anchor }) => {
+      const before = JSON.stringify(anchor?.saved);
+      anchor?.follow();
+      return JSON.stringify(anchor?.saved) !== before;
+    });
+    this.#store.move(moved.map(saved));
     this.#draw();
   }
 
-  #change(comments: Comment[]): void {
-    this.#comments = comments;
-    this.#store();
+  /** A comment that this tab has placed already keeps its anchor, which knows its element. */
+  #load(): void {
+    this.#comments = this.#store.all.map(({ commentId, said, anchor }) => {
+      const known = this.#comments.find((comment) => comment.commentId === commentId);
+      return known ?? { commentId, said, anchor: anchor && new Anchor(anchor) };
+    });
     this.#draw();
     this.#onChange();
   }
 
-  #load(): void {
-    let saved: SavedComment[] = [];
-    try {
-      saved = JSON.parse(localStorage.getItem(this.#key) ?? "[]");
-      this.#comments = saved.map(({ commentId, said, anchor }) => {
-        const known = this.#comments.find((comment) => comment.commentId === commentId);
-        return known ?? { commentId, said, anchor: anchor && new Anchor(anchor) };
-      });
-    } catch {
-      // Storage is forbidden, or holds something else.
-    }
-    this.#draw();
-  }
-
-  /** The key changes when the file is renamed. */
-  #store(): void {
-    const saved = this.#comments.map((comment) => ({ ...comment, anchor: comment.anchor?.saved }));
-    const lastKey = this.#key;
-    this.#key = storageKey(this.#address());
-    try {
-      if (saved.length > 0) localStorage.setItem(this.#key, JSON.stringify(saved));
-      if (saved.length === 0 || lastKey !== this.#key) localStorage.removeItem(lastKey);
-      this.#isStored = true;
-    } catch {
-      this.#isStored = false;
-    }
-  }
-
   #draw(): void {
     const unsent = this.unsent;
-    this.list.replaceChildren(...unsent.map((comment, index) => this.#row(comment, index + 1)));
+    // Rows that are drawn anew would lose the focus, or a click that has begun.
+    const looks = JSON.stringify(unsent.map((comment) => [comment.commentId, aboutOf(comment)]));
+    if (looks !== this.#looks)
+      this.list.replaceChildren(...unsent.map((comment, index) => this.#row(comment, index + 1)));
+    this.#looks = looks;
     this.#marks.showPins(
       this.#comments.map((comment) => ({
         place: () => comment.anchor?.lastElement,
@@ -137,8 +113,6 @@ export class Comments {
   }
 
   #row(comment: Remark, number: number): HTMLElement {
-    const { said, anchor } = comment;
-    const about = anchor ? `${anchor.lastElement ? "" : "No longer in the page: "}${anchor.label}` : "The whole page";
     const remove = (event: MouseEvent): void => {
       if (event.detail < 2) this.remove([comment]);
     };
@@ -146,7 +120,7 @@ export class Comments {
       "li",
       {},
       element("span", { className: "pin" }, String(number)),
-      element("p", {}, element("small", {}, about), said),
+      element("p", {}, element("small", {}, aboutOf(comment)), comment.said),
       element(
         "button",
         { type: "button", className: "quiet", ariaLabel: `Remove comment ${number}`, onclick: remove },
@@ -156,6 +130,10 @@ export class Comments {
   }
 }
 
-function storageKey(address: string): string {
-  return `htmlclay:comments:${address}`;
+function aboutOf({ anchor }: Remark): string {
+  return anchor ? `${anchor.lastElement ? "" : "No longer in the page: "}${anchor.label}` : "The whole page";
+}
+
+function saved({ commentId, said, anchor }: Comment): SavedComment {
+  return { commentId, said, anchor: anchor?.saved };
 }

@@ -205,6 +205,7 @@ export class Exchange {
     if (state === "waiting" && this.#owner.host.link !== "open") return "Waits for htmlclay";
     if (state === "waiting")
       return this.#owner.host.handler === undefined ? "Waits for an agent" : "Waits for its turn";
+    if (this.isRunning && this.#owner.host.link === "down") return "Out of touch: htmlclay is not running";
     if (this.isRunning) return this.#progress || (state === "sent" ? "Sending…" : "Working…");
     return outcomeOf(this.#record);
   }

@@ -33,22 +33,11 @@ export function startAsk(host: Host, wire: Wire): void {
 class Ask {
   readonly #host: Host;
   readonly #wire: Wire;
-  readonly #store = new TabStore<Saved>("ask");
+  readonly #store: TabStore<Saved>;
   readonly #pointing = new Pointing(() => this.#draw());
   readonly #marks = new Marks(() => this.#open());
-  readonly #comments = new Comments(
-    this.#marks,
-    () => this.#host.address,
-    () => this.#draw(),
-  );
-  readonly #panel = new Panel(this.#marks.element, this.#comments.list, {
-    open: () => this.#open(),
-    close: () => this.#close(),
-    submit: () => this.#submit(),
-    pin: () => this.#pin(),
-    clearTarget: () => this.#pointing.set(undefined),
-    clearThread: () => this.#clearThread(),
-  });
+  readonly #comments: Comments;
+  readonly #panel: Panel;
   #exchanges: Exchange[] = [];
   /** The request that is running, or that ended while the panel was closed. */
   #unseen?: Exchange;
@@ -58,11 +47,22 @@ class Ask {
   constructor(host: Host, wire: Wire) {
     this.#host = host;
     this.#wire = wire;
+    this.#store = new TabStore("ask", host);
+    this.#comments = new Comments(host, this.#marks, () => this.#draw());
+    this.#panel = new Panel(this.#marks.element, this.#comments.list, {
+      open: () => this.#open(),
+      close: () => this.#close(),
+      submit: () => this.#submit(),
+      pin: () => this.#pin(),
+      clearTarget: () => this.#pointing.set(undefined),
+      clearThread: () => this.#clearThread(),
+    });
   }
 
   start(): void {
     const host = this.#host;
     const exchange = (id: string): Exchange | undefined => this.#exchanges.find((other) => other.id === id);
+    this.#comments.start();
     this.#restore();
     this.#pointing.startAt(host.clicked);
     this.#drawHandler();
@@ -76,8 +76,8 @@ class Ask {
       if (source === "disk" && this.#exchanges.some(({ isChanging }) => isChanging)) highlight(elements);
       this.#followPlaces();
     });
-    host.onActions((actions) => {
-      for (const action of actions) exchange(action.id)?.showAction(action);
+    host.onShared(({ actions }) => {
+      for (const action of actions ?? []) exchange(action.id)?.showAction(action);
     });
     host.onFrame(({ frame }) => frame.type === "wire/cancel" && exchange(frame.id)?.noteCancel());
     this.#wire.on((snapshot, frame) => exchange(snapshot.id)?.update(snapshot, frame));
@@ -233,7 +233,8 @@ class Ask {
     const label = this.#pointing.anchor?.label;
     const pinned = this.#comments.unsent.length;
     panel.about.textContent = label ?? "The whole page. Select or click to narrow it.";
-    panel.unstored.hidden = this.#comments.isStored;
+    panel.unstored.textContent = this.#comments.problem;
+    panel.unstored.hidden = !this.#comments.problem;
     panel.keepingFocus(() => {
       panel.clearTarget.hidden = label === undefined;
       panel.clearThread.hidden = this.#exchanges.length === 0 || unfinished.length > 0;

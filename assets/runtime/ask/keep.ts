@@ -1,4 +1,5 @@
 /** Keep in page: an answer becomes part of the file. */
+import { pageBase, withoutAnswerMark } from "../answer/urls";
 import type { Host } from "../host";
 import { element } from "../ui/dom";
 import { pathTo } from "./target";
@@ -41,7 +42,7 @@ function markupOf(answer: Element): string {
   for (const part of copy.querySelectorAll("*")) {
     for (const { name, value } of Array.from(part.attributes)) {
       if (name.startsWith("data-")) part.removeAttribute(name);
-      if (name === "href" || name === "src") part.setAttribute(name, relative(value));
+      if (name === "href" || name === "src") part.setAttribute(name, relative(withoutAnswerMark(value)));
     }
   }
   return Array.from(copy.childNodes, (node) => (node instanceof Element ? node.outerHTML : escaped(node))).join("\n");
@@ -53,9 +54,7 @@ function escaped(text: Node): string {
 
 /** The file must not name the app's host and port. */
 function relative(address: string): string {
-  const page = location.origin + location.pathname + location.search;
-  const folder = new URL(".", document.baseURI).href;
-  if (address.startsWith(`${page}#`)) return address.slice(page.length);
-  if (address.startsWith(folder)) return `./${address.slice(folder.length)}`;
-  return address.startsWith(`${location.origin}/`) ? address.slice(location.origin.length) : address;
+  const folder = new URL(".", pageBase()).href;
+  if (!address.startsWith(`${location.origin}/`)) return address;
+  return address.startsWith(folder) ? `./${address.slice(folder.length)}` : address.slice(location.origin.length);
 }

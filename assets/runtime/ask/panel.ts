@@ -39,11 +39,7 @@ export class Panel {
     { type: "button", title: `Pin this as a comment, to send later (${MODIFIER}Enter)` },
     "Pin",
   );
-  readonly unstored = element(
-    "p",
-    { className: "hint", hidden: true },
-    "The browser won't store these, so a reload loses them.",
-  );
+  readonly unstored = element("p", { className: "hint", hidden: true });
   readonly clearTarget: HTMLElement;
   readonly clearThread: HTMLElement;
   readonly launcher: HTMLElement;

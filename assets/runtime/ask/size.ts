@@ -82,6 +82,7 @@ export function keepNoticesClear(dialog: HTMLElement): void {
     const rule = dialog.hidden ? "" : `htmlclay-notices { ${setting} }`;
     if (rule !== lastRule) sheet.replaceSync(rule);
     lastRule = rule;
+    document.querySelector("htmlclay-notices")?.shadowRoot?.dispatchEvent(new Event("crowded"));
   };
   new ResizeObserver(arrange).observe(dialog);
   addEventListener("resize", arrange);

@@ -1,5 +1,6 @@
 /** Describes places in the page for a program, which sees only the file. */
 import type { Host } from "../host";
+import { placeAmongAlike } from "../wire/selector";
 import type { Anchor } from "./anchor";
 
 /** What a request is about. */
@@ -43,10 +44,8 @@ export function pathTo(host: Host, element: Element): Step[] {
   if (!parent) return [];
   const above = pathTo(host, parent);
   if (host.isRendered(element)) return above;
-  const alike = Array.from(parent.children).filter(
-    (child) => child.localName === element.localName && !host.isRendered(child),
-  );
-  const step = { id: element.getAttribute("id") ?? "", index: alike.indexOf(element), count: alike.length };
+  const place = placeAmongAlike(element, (sibling) => !host.isRendered(sibling));
+  const step = { id: element.getAttribute("id") ?? "", ...place };
   return [...above, { ...step, name: element.localName.toLowerCase(), text: sourceText(host, element) }];
 }
 

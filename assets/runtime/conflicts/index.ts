@@ -35,8 +35,8 @@ export function startConflicts(connection: Connection, sync: Sync): void {
     summary.textContent = choices.length === 1 ? "A choice waits for you" : `${choices.length} choices wait for you`;
     showList(choices);
     if (choices.length > 0) {
-      marks ??= new Marks();
       showNotice("choices", { body, tone: "warning", sticky: true });
+      marks ??= new Marks(body.closest("section") as HTMLElement);
     } else {
       hideNotice("choices");
     }

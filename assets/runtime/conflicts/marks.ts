@@ -4,6 +4,7 @@ import { element } from "../ui/dom";
 import { createLayer } from "../ui/layer";
 import { PageText } from "./locate";
 import css from "./marks.css";
+import { keepOff, overlap } from "./room";
 
 const MOST_MARKS = 200;
 const MOST_LINES = 40;
@@ -23,10 +24,15 @@ export class Marks {
   private marks: Mark[] | undefined;
   private frame = 0;
 
-  constructor() {
+  /** `stack` holds the notices, which are kept off the marks. */
+  constructor(private readonly stack: HTMLElement) {
     addEventListener("scroll", () => this.drawSoon(), { capture: true, passive: true });
     addEventListener("resize", () => this.drawSoon());
     new ResizeObserver(() => this.drawSoon()).observe(document.body);
+    // The ask panel tells of a change in its size, since that moves the notices.
+    stack.getRootNode().addEventListener("crowded", () => this.drawSoon());
+    stack.addEventListener("pointerleave", () => this.drawSoon());
+    new MutationObserver(() => this.drawSoon()).observe(stack, { childList: true });
   }
 
   /** Call it again when the page has changed. */
@@ -79,6 +85,7 @@ export class Marks {
       else label.style.cssText = `left:${place.x}px;top:${place.y}px`;
       if (place) taken.push(place);
     }
+    keepOff(this.stack, taken);
   }
 }
 
@@ -91,6 +98,3 @@ function freePlace(line: DOMRect, width: number, taken: DOMRect[]): DOMRect | un
   );
   return places.find((place) => place.top >= 0 && !taken.some((other) => overlap(place, other)));
 }
-
-const overlap = (a: DOMRect, b: DOMRect): boolean =>
-  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;

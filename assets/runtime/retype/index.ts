@@ -16,7 +16,7 @@ const SILENCED = "pointerdown pointerup mousedown mouseup click dblclick keydown
 const APART = "input, textarea, select, [contenteditable]";
 
 export function startRetyping(session: Session): void {
-  const store = new TabStore<true>("retype");
+  const store = new TabStore<true>("retype", session);
   const control = element(
     "button",
     { className: "panel switch", role: "switch", ariaChecked: "false", title: "Ctrl+E", onclick: () => toggle() },

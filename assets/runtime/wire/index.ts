@@ -1,4 +1,5 @@
 /** `clay.wire`: the page's requests to the program that is attached to its file. */
+import { resolveFrom } from "../answer/urls";
 import type { Delivery, Frame, Host } from "../host";
 import { guarded, Request, type SavedRequest } from "./request";
 import { TabStore } from "./tab-store";
@@ -25,6 +26,7 @@ interface Saved {
 }
 
 export function createWire(host: Host): Wire {
+  resolveFrom(host);
   const requests = new Requests(host);
   return {
     send: (payload, options) => requests.send(payload, options ?? {}),
@@ -42,7 +44,7 @@ class Requests {
 
   readonly #host: Host;
   readonly #listeners = new Set<Listener>();
-  readonly #store = new TabStore<Saved>("wire");
+  readonly #store: TabStore<Saved>;
   /** Requests that were open at a reload, which a listener may have subscribed too late to hear of. */
   #resumed: Request[] = [];
   /** Frames that came before the page's own scripts had run. */
@@ -51,6 +53,7 @@ class Requests {
 
   constructor(host: Host) {
     this.#host = host;
+    this.#store = new TabStore("wire", host);
     const { requests, after } = this.#store.read() ?? { requests: [], after: 0 };
     this.#after = after;
     const restored = new Map(requests.map((saved) => [this.#add(saved), saved]));
@@ -138,7 +141,10 @@ class Requests {
   }
 
   #receive(delivery: Delivery): void {
-    this.#after = Math.max(this.#after, delivery.seq);
+    // The app's own status lines come after a restart, ahead of older frames that the handler has yet to send again.
+    const { type, payload } = delivery.frame;
+    const isAhead = type === "wire/status" && (payload as { source?: string } | undefined)?.source === "host";
+    if (!isAhead) this.#after = Math.max(this.#after, delivery.seq);
     if (this.#early) this.#early.push(delivery);
     else this.byId.get(delivery.frame.id)?.receive(delivery);
   }

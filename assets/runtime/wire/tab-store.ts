@@ -1,11 +1,13 @@
-import { loadedFrom } from "../address";
+import type { Host } from "../host";
 
-/** A value that outlives a reload of this page in this tab. */
+/** A value that outlives a reload of this page in this tab, also when the file has been renamed since. */
 export class TabStore<Value> {
-  readonly #key: string;
+  readonly #currentKey: () => string;
+  #key: string;
 
-  constructor(name: string) {
-    this.#key = `htmlclay:${name}:${loadedFrom().pathname}`;
+  constructor(name: string, page: Pick<Host, "address">) {
+    this.#currentKey = (): string => `htmlclay:${name}:${page.address}`;
+    this.#key = this.#currentKey();
   }
 
   read(): Value | undefined {
@@ -19,8 +21,10 @@ export class TabStore<Value> {
   /** Where storage is full or forbidden, the earlier value stays. */
   write(value: Value | undefined): void {
     try {
-      if (value === undefined) sessionStorage.removeItem(this.#key);
-      else sessionStorage.setItem(this.#key, JSON.stringify(value));
+      const key = this.#currentKey();
+      if (value !== undefined) sessionStorage.setItem(key, JSON.stringify(value));
+      if (value === undefined || key !== this.#key) sessionStorage.removeItem(this.#key);
+      this.#key = key;
     } catch {
       // The page goes on as one that is never reloaded.
     }

@@ -1,0 +1,118 @@
+import type { Host } from "../host";
+import type { SavedAnchor } from "./anchor";
+
+/** It mirrors document.Comment. */
+export interface SavedComment {
+  commentId: string;
+  said: string;
+  anchor?: SavedAnchor;
+}
+
+interface Answer {
+  ok: boolean;
+  msg: string;
+  comments?: SavedComment[];
+}
+
+/** A comment that was added, with the time, or null for one that was removed. */
+type Change = (SavedComment & { at: number }) | null;
+
+/** The document's comments, which the app keeps. Until it has taken a change, that waits in the browser's storage. */
+export class CommentStore {
+  /** Why the app lacks a comment, if closing the browser could lose it or others can't see it. */
+  problem = "";
+
+  readonly #host: Host;
+  readonly #onChange: () => void;
+  /** As the app last said. */
+  #kept: SavedComment[] = [];
+  readonly #waiting = new Map<string, { change: Change; key: string }>();
+
+  constructor(host: Host, onChange: () => void) {
+    this.#host = host;
+    this.#onChange = onChange;
+  }
+
+  start(): void {
+    this.#recall();
+    this.#host.onShared(({ comments }) => {
+      this.#kept = comments ?? [];
+      this.#onChange();
+    });
+    this.#host.onHandler(() => this.#send());
+    this.#onChange();
+    void this.#send();
+  }
+
+  get all(): SavedComment[] {
+    const added = Array.from(this.#waiting.values()).flatMap(({ change }) => change ?? []);
+    const untouched = this.#kept.filter(({ commentId }) => !this.#waiting.has(commentId));
+    return [...untouched, ...added.sort((a, b) => a.at - b.at)];
+  }
+
+  add(comment: SavedComment): void {
+    this.#note([comment.commentId], { ...comment, at: Date.now() });
+  }
+
+  remove(ids: string[]): void {
+    this.#note(ids, null);
+  }
+
+  /** An anchor that is lost on the way only leaves an older one to search from. */
+  move(comments: SavedComment[]): void {
+    if (comments.length > 0) void this.#send(comments);
+  }
+
+  get #prefix(): string {
+    return `htmlclay:comment:${this.#host.address}:`;
+  }
+
+  #note(ids: string[], change: Change): void {
+    for (const id of ids) {
+      const key = this.#waiting.get(id)?.key ?? this.#prefix + id;
+      this.#waiting.set(id, { change, key });
+      try {
+        localStorage.setItem(key, JSON.stringify(change));
+      } catch {
+        if (this.#host.link !== "open") this.problem = "Until htmlclay is back, a reload loses these.";
+      }
+    }
+    this.#onChange();
+    void this.#send();
+  }
+
+  #recall(): void {
+    const prefix = this.#prefix;
+    try {
+      for (const key of Object.keys(localStorage).filter((key) => key.startsWith(prefix))) {
+        this.#waiting.set(key.slice(prefix.length), { change: JSON.parse(localStorage[key]), key });
+      }
+    } catch {
+      // Storage is forbidden.
+    }
+  }
+
+  async #send(move: SavedComment[] = []): Promise<void> {
+    if (this.#host.link !== "open") return;
+    const sent = [...this.#waiting];
+    const add = this.all.filter(({ commentId }) => this.#waiting.has(commentId));
+    const remove = sent.filter(([, { change }]) => !change).map(([id]) => id);
+    const answer = await this.#host.ask<Answer>({ type: "comments", add, move, remove }).catch(() => undefined);
+    if (!answer) return;
+    this.problem = answer.ok ? "" : `These are only in this browser: ${answer.msg}.`;
+    if (answer.ok) {
+      this.#kept = answer.comments ?? [];
+      for (const [id, waiting] of sent) if (this.#waiting.get(id) === waiting) this.#forget(id, waiting.key);
+    }
+    this.#onChange();
+  }
+
+  #forget(id: string, key: string): void {
+    this.#waiting.delete(id);
+    try {
+      localStorage.removeItem(key);
+    } catch {
+      // It was never stored.
+    }
+  }
+}
