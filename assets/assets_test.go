@@ -9,10 +9,17 @@ import (
 
 func TestWhatEveryPageLoadsIsSmall(t *testing.T) {
 	const budget = 50_000
-	for _, name := range []string{"clay.js", "plain.js"} {
-		script, err := fs.ReadFile(assets.Dist, name)
-		if err != nil || len(script) >= budget {
-			t.Errorf("%s has %d bytes (%v); move something into a part, to stay under %d", name, len(script), err, budget)
+	for core, inline := range map[string]string{"clay.js": "early-self-saving.js", "plain.js": "early-guarded.js"} {
+		size := 0
+		for _, name := range []string{core, inline} {
+			script, err := fs.ReadFile(assets.Dist, name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			size += len(script)
+		}
+		if size >= budget {
+			t.Errorf("%s and %s have %d bytes; move something into a part, to stay under %d", core, inline, size, budget)
 		}
 	}
 }

@@ -58,8 +58,6 @@ await build({
   entryPoints: {
     clay: "runtime/clay.ts",
     plain: "runtime/plain/index.ts",
-    "early-plain": "runtime/early/plain.ts",
-    "early-self-saving": "runtime/early/self-saving.ts",
     "sync-worker": "runtime/sync-worker.ts",
     home: "pages/scripts/home.ts",
     agent: "pages/scripts/agent.ts",
@@ -71,6 +69,22 @@ await build({
   loader: { ".svg": "copy" },
   plugins: [cssAsText],
 });
+
+for (const [name, entry, hasPolicy = false] of [
+  ["plain", "plain"],
+  ["guarded", "plain", true],
+  ["self-saving", "self-saving"],
+]) {
+  await build({
+    ...common,
+    entryPoints: [`runtime/early/${entry}.ts`],
+    outfile: resolve(outdir, `early-${name}.js`),
+    format: "iife",
+    define: { HAS_POLICY: String(hasPolicy) },
+    // Keeps the page's address out of these scripts' lines of a stack trace. See early/reads.ts.
+    footer: { js: "//# sourceURL=htmlclay" },
+  });
+}
 
 for (const [name, entry] of Object.entries(parts)) {
   await build({

@@ -48,7 +48,7 @@ func firstScripts(page []byte) []markup.Script {
 	case runtime == markup.OurRuntime:
 		return inline("early-self-saving.js")
 	case markup.HasPolicy(page):
-		return []markup.Script{{Address: "/_/plain.js?guarded"}}
+		return inline("early-guarded.js")
 	}
 	return inline("early-plain.js")
 }

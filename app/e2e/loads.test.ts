@@ -89,3 +89,20 @@ for (const address of ["../data.json", ".hidden/data.json"]) {
     await expect(page.getByText("data.json was not loaded")).toBeVisible();
   });
 }
+
+test("an image that changes while its stylesheet is being swapped is swapped too", async ({ app, page }) => {
+  const sheet = app.file("n/style.css", '@import "more.css"; p { color: rgb(1, 1, 1); background: url(back.svg) }');
+  app.file("n/more.css", "p { margin: 1px }");
+  const back = app.file("n/back.svg", picture(10));
+  await visit(page, await app.open("n/a.html", plain("<p>text</p>", link)));
+  const reloads = reloadsOf(page);
+  await page.route(/\.css/, (route) => setTimeout(() => route.continue().catch(() => {}), 200));
+  for (const shade of [2, 3]) {
+    sheet.replace(`rgb(${shade - 1},`, `rgb(${shade},`);
+    await expect(page.locator("p")).toHaveCSS("color", `rgb(${shade}, 1, 1)`);
+  }
+  back.write(picture(20));
+  await expect(page.locator("link")).toHaveCount(1);
+  await expect(page.locator("p")).toHaveCSS("background-image", /back\.svg\?/);
+  expect(reloads()).toBe(0);
+});

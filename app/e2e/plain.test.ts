@@ -342,3 +342,43 @@ test("an opened folder lists its pages, which share its files and open by links"
   await page.getByRole("button", { name: "Close folder" }).click();
   await expect.poll(async () => (await app.status()).files.filter(({ path }) => path.includes("site"))).toEqual([]);
 });
+
+test("Edit text fills an empty cell, and the page's own editors hear of typing", async ({ app, page }) => {
+  const source = plain(`<table><tr><td>Ann</td><td id=cell width=90></td></tr></table>
+<p id=own contenteditable>Own</p><p id=made contenteditable></p><p id=after>After</p><output id=heard></output>
+<script>made.append("Made"); for (const p of [own, made]) p.oninput = () => (heard.value = p.textContent)</script>`);
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await editText(page);
+  for (const [id, heard] of [
+    ["cell", ""],
+    ["own", "Own1 2"],
+    ["made", "Made1 2"],
+    ["after", "Made1 2"],
+  ]) {
+    await page.locator(`#${id}`).click();
+    await page.keyboard.type("1 2");
+    await expect(page.locator("#heard")).toHaveText(heard);
+  }
+  await expect.poll(() => doc.read()).toBe(source.replace(/width=90>|>Own|>After/g, "$&1 2"));
+});
+
+test("a pushed route outlives our reload, and a restart", async ({ app, page }) => {
+  app.file("n/router.js", "onpopstate = () => (view.textContent = location.pathname + location.hash + history.state)");
+  const body = `<a onclick="history.pushState(7, '', '/view/two#end'); onpopstate()">Go</a><p id=view>Home</p><h1>one</h1>
+<script src="router.js"></script><script>var v = 0</script>`;
+  const doc = await app.open("n/a.html", plain(body));
+  await visit(page, doc);
+  await page.getByText("Go", { exact: true }).click();
+  doc.replace("v = 0", "v = 1");
+  await page.waitForFunction("window.v === 1");
+  await expect(page.locator("#view")).toHaveText("/view/two#end7");
+  await app.process.stop();
+  doc.replace(">one<", ">two<");
+  await app.start();
+  await expect(page.locator("h1")).toHaveText("two");
+  await app.run("close", doc.path);
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Download a copy" }).click();
+  expect((await download).suggestedFilename()).toBe("a.html");
+});

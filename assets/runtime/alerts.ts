@@ -1,32 +1,38 @@
-/** What the person is told about saving and the file's fate. */
+/** What the person is told about the file's fate. */
 
+import { reloadAt } from "./address";
 import type { Connection, Update } from "./connection";
-import type { Saver } from "./saver";
-import { hideNotice, showNotice } from "./ui/notice";
+import type { Session } from "./session";
+import { hideNotice, type NoticeAction, showNotice } from "./ui/notice";
 
-export function startAlerts(connection: Connection, saver: Saver | undefined, snapshot: () => string): void {
+/** An action for a notice that says that the file may not get the page. */
+export const downloadOf = (session: Session): NoticeAction => ({
+  label: "Download a copy",
+  run: (): void => {
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob(["\ufeff", session.snapshot()], { type: "text/html" }));
+    link.download = decodeURIComponent(session.address.split("/").at(-1) ?? "");
+    link.click();
+  },
+});
+
+export function startAlerts(connection: Connection, session: Session): void {
   let wasWelcomed = false;
-  let problem: string | undefined;
-
-  const download = {
-    label: "Download a copy",
-    run: (): void => {
-      const link = document.createElement("a");
-      link.href = URL.createObjectURL(new Blob(["\ufeff", snapshot()], { type: "text/html" }));
-      link.download = decodeURIComponent(location.pathname.split("/").at(-1) ?? "");
-      link.click();
-    },
-  };
+  const download = downloadOf(session);
 
   const showProblem = (update: Update): void => {
-    if (update.problem === problem) return;
-    problem = update.problem;
+    const { problem } = update;
+    if (problem === connection.problem) return;
+    connection.problem = problem;
     hideNotice("save");
     hideNotice("file");
     if (!problem) return;
-    const save = { label: update.gone ? "Save it here again" : "Save this page", run: () => void saver?.save("again") };
+    const save = {
+      label: update.gone ? "Save it here again" : "Save this page",
+      run: () => void session.save("again"),
+    };
     const accept = { label: "Use the file as it is", run: () => connection.send({ type: "acceptCutOff" }) };
-    const actions = saver ? [save, ...(update.cutOff ? [accept] : []), download] : [];
+    const actions = session.isEditMode ? [save, ...(update.cutOff ? [accept] : []), download] : [];
     showNotice("file", { text: `${problem}. This tab still has the page.`, tone: "error", sticky: true, actions });
   };
 
@@ -38,7 +44,7 @@ export function startAlerts(connection: Connection, saver: Saver | undefined, sn
       showProblem(message);
     } else if (message.type === "refused") {
       showNotice("refused", { text: `Not saved: ${message.msg}.`, tone: "error", sticky: true, actions: [download] });
-    } else if (message.type === "farewell" && message.why === "closed" && (saver || wasWelcomed)) {
+    } else if (message.type === "farewell" && message.why === "closed" && (session.isEditMode || wasWelcomed)) {
       hideNotice("save");
       hideNotice("file");
       const text = "This file is closed, so changes here are no longer saved. Open it again in htmlclay, then reload.";
@@ -46,19 +52,8 @@ export function startAlerts(connection: Connection, saver: Saver | undefined, sn
         text,
         tone: "warning",
         sticky: true,
-        actions: [{ label: "Reload", run: () => location.reload() }, download],
+        actions: [{ label: "Reload", run: () => reloadAt(session.address) }, download],
       });
-    }
-  });
-
-  let failure: string | undefined;
-  saver?.finished.on((result) => {
-    const previous = failure;
-    failure = result.ok || problem || connection.ended ? undefined : result.msg;
-    if (!failure) hideNotice("save");
-    else if (failure !== previous) {
-      const text = `Not saved: ${failure}. Your changes stay in this tab, which keeps trying.`;
-      showNotice("save", { text, tone: "error", sticky: true, actions: [download] });
     }
   });
 }

@@ -6,6 +6,7 @@ import { Intent } from "./intent";
 import { Copy } from "./source/copy";
 import { Mirror, type Splice } from "./source/mirror";
 import { Rendering } from "./source/rendering";
+import type { HeldSelection } from "./source/selection";
 import type { Showing } from "./source/showing";
 
 export interface Edit {
@@ -18,6 +19,8 @@ export interface PageKind {
   /** Takes in changes of the page, and carries to the copy those that belong in the file. */
   take: (records: MutationRecord[], author: Author) => void;
   beforeSave?: () => void;
+  /** Whether the page's scripts have read the text that this node is part of. */
+  hasRead?: (node: Node) => boolean;
   /** Finishes a patch, and says whether only a reload can make the page right. */
   needsReload: (showing: Showing) => boolean;
 }
@@ -27,6 +30,8 @@ export class Changes {
   readonly mirror: Mirror;
   readonly rendering: Rendering;
   readonly kind: PageKind;
+  /** Comes with the part that lets the person change the page. */
+  holdSelection?: () => HeldSelection;
   intent: Intent = Intent.none;
   #isReported = false;
 

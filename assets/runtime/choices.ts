@@ -1,10 +1,11 @@
 /** A `persist` select or radio group has one value, but the merge sees an attribute on each option. */
 
 import type { Copy } from "./source/copy";
+import type { Showing } from "./source/showing";
 import { showNotice } from "./ui/notice";
 
 /** Takes the attributes that a patch has changed. Where it chose one option and the person another, the person's stays. */
-export function keepChoices(copy: Copy, changed: [Element, string][]): void {
+export function keepChoices(copy: Copy, changed: Showing["attributes"]): void {
   const isChosen = (option: Element): boolean => copy.twinOf(option)?.matches("[selected], [checked]") ?? false;
   const patched = changed.filter(([, name]) => /^(selected|checked)$/.test(name)).map(([option]) => option);
   for (const theirs of patched.filter(isChosen)) {

@@ -1,8 +1,7 @@
 /** The page runtime, served as /_/clay.js: our own implementation of the ClayJS page API. */
 
 import type { Changes, PageKind } from "./changes";
-import { followCauses } from "./early/cause";
-import { theRecording } from "./early/recording";
+import { startRecording } from "./early/recording";
 import { dispatch } from "./emitter";
 import type { SaveResult } from "./host";
 import { loadedPart, loadPart } from "./parts";
@@ -79,8 +78,7 @@ async function startEditorWhenNeeded(session: Session): Promise<void> {
 }
 
 function install(): void {
-  const recording = theRecording();
-  followCauses(recording);
+  const recording = startRecording();
   const plugins = listed("plugins");
   const token = root.getAttribute("savetoken") ?? "";
   const isEditMode = token !== "" && wantsEditMode();
@@ -113,7 +111,7 @@ function install(): void {
   Object.defineProperty(window, "clay", { value: clay, configurable: true, enumerable: true, writable: true });
   root.setAttribute("editmode", String(isEditMode));
 
-  const saving = isEditMode && loadSurely("saving");
+  const saving = isEditMode && loadSurely("saving").then(() => loadedPart("saving")?.startSaving(session));
   const hasEditor = isEditMode && !listed("exclude").includes("richclay");
   whenParsed(async () => {
     if (hasEditor && document.querySelector("[editable]")) void loadSurely("editor");

@@ -1,5 +1,6 @@
 /** The tab's one socket to the app. It comes back by itself until the file is closed. */
 
+import { theRecording } from "./early/the-recording";
 import { Emitter } from "./emitter";
 import type { Delivery, Shared } from "./host";
 import type { Intent } from "./intent";
@@ -62,20 +63,21 @@ export class Connection {
   readonly lost = new Emitter();
   /** Set for good once the file has been closed. */
   ended = false;
+  /** What the person has been told is wrong with the file. */
+  problem: string | undefined;
 
   #socket: WebSocket | undefined;
   #retryMs = FIRST_RETRY_MS;
   #calls = 0;
   readonly #pending = new Map<number, { resolve: (reply: Reply<never>) => void; reject: (error: Error) => void }>();
 
-  constructor(private readonly Socket: typeof WebSocket = WebSocket) {}
-
   get isOpen(): boolean {
     return this.#socket?.readyState === WebSocket.OPEN;
   }
 
   connect(): void {
-    const socket = new this.Socket(`ws://${location.host}/_/socket`);
+    const unbound = theRecording().exemptions?.frame.contentWindow as typeof window | undefined;
+    const socket = new (unbound ?? window).WebSocket(`ws://${location.host}/_/socket`);
     this.#socket = socket;
     socket.onopen = (): void => this.opened.emit();
     socket.onmessage = (event: MessageEvent<string>): void => this.#receive(JSON.parse(event.data));

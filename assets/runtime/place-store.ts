@@ -1,5 +1,6 @@
 /** Carries the person's place, and what they have put in fields, through a reload that we cause. */
 
+import { reloadAt } from "./address";
 import { captionOf, FIELDS } from "./caption";
 import { type Bearing, bearingOf, type Point, pointAt, select, selectionEnds } from "./caret";
 import { type Field, isField, isOurs, type Place } from "./place";
@@ -23,6 +24,8 @@ interface Address {
 interface Entry {
   at: Address;
   value?: string | boolean | string[];
+  /** An address that a script has pushed, with its state. */
+  route?: [address: string, state: unknown];
   open?: boolean | "modal";
   scroll?: [number, number];
   focus?: { range?: [number, number]; selection?: Bearing[] };
@@ -41,6 +44,7 @@ export function storePlace(place: Place): boolean {
   const entries: Entry[] = [];
   const add = (element: Element, entry: Omit<Entry, "at">): unknown =>
     own(element).isConnected && entries.push({ at: addressOf(element), ...entry });
+  if (location.pathname !== place.path) add(document.documentElement, { route: [location.href, history.state] });
   for (const field of fields)
     if (!isSecret(field) && !field.hasAttribute("persist")) add(field, { value: fieldValue(field) });
   for (const details of place.toggled) add(details, { open: details.hasAttribute("open") });
@@ -64,6 +68,21 @@ export function storePlace(place: Place): boolean {
   }
 }
 
+/** For a reload that can't go ahead by itself. */
+export function offerReload(place: Place, isSaved: boolean): void {
+  const why = isSaved ? "That would lose something that you have entered." : "It reloads once it is saved.";
+  const reload = (): void => {
+    storePlace(place);
+    reloadAt(place.path);
+  };
+  showNotice("reload", {
+    tone: "info",
+    sticky: true,
+    text: `This page has changed in a way that needs a reload. ${why}`,
+    actions: [{ label: "Reload now", run: reload }],
+  });
+}
+
 /** Call once the page has loaded. It ends when all is back, or when the person takes over. */
 export function restorePlace(place: Place): void {
   let entries = takeStored(place.key);
@@ -82,9 +101,14 @@ export function restorePlace(place: Place): void {
   attempt();
 }
 
-function put(place: Place, { at, value, open, scroll, focus, caret }: Entry): boolean {
+function put(place: Place, { at, route, value, open, scroll, focus, caret }: Entry): boolean {
   const element = find(at);
   if (!element) return false;
+  // Only now, since the page's relative addresses count from its own. A router takes it as a step through history.
+  if (route && route[0] !== location.href) {
+    history.replaceState(route[1], "", route[0]);
+    dispatchEvent(new PopStateEvent("popstate", { state: route[1] }));
+  }
   if (value !== undefined && isField(element) && !place.filled.has(element)) {
     place.filled.add(element);
     fill(element, value);

@@ -4,7 +4,6 @@ import { reloadAt } from "./address";
 import type { Unsubscribe } from "./host";
 import { loadedPart, loadPart } from "./parts";
 import type { Place } from "./place";
-import { showNotice } from "./ui/notice";
 
 /** A reload waits for the person to pause this long, and a moment for more changes. */
 const IDLE_MS = 700;
@@ -65,16 +64,6 @@ export class Reloader {
     this.#refusedSince ??= performance.now();
     if (this.#hasExplained || (performance.now() - this.#refusedSince < PATIENCE_MS && !this.isSaved())) return;
     this.#hasExplained = true;
-    const why = this.isSaved() ? "That would lose something that you have entered." : "It reloads once it is saved.";
-    const reload = (): void => {
-      loadedPart("place")?.storePlace(this.place);
-      reloadAt(this.place.path);
-    };
-    showNotice("reload", {
-      tone: "info",
-      sticky: true,
-      text: `This page has changed in a way that needs a reload. ${why}`,
-      actions: [{ label: "Reload now", run: reload }],
-    });
+    loadedPart("place")?.offerReload(this.place, this.isSaved());
   }
 }

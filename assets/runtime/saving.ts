@@ -2,15 +2,24 @@
 
 import type { Changes, PageKind } from "./changes";
 import { keepChoices } from "./choices";
+import { followScripts } from "./early/follow";
+import { startEditing } from "./editing";
+import type { Session } from "./session";
 import { Keeper } from "./source/keeper";
 import { Work } from "./source/work";
+
+export function startSaving(session: Session): void {
+  // In a frame, or standing in for ClayJS, the page has had no script of ours at its top.
+  followScripts();
+  startEditing(session, true);
+}
 
 /** Adds the keeping of the person's work to a page that only follows its file. */
 export function withSaving(changes: Changes, following: PageKind): PageKind {
   const work = new Work(changes);
   return {
     take: (records, author) => work.take(records, author),
-    beforeSave: () => work.keepControls(),
+    beforeSave: () => work.controls.keep(),
     needsReload: (showing) => {
       keepChoices(changes.copy, showing.attributes);
       return following.needsReload(showing);

@@ -3,7 +3,7 @@
 import { startAlerts } from "./alerts";
 import type { Changes, PageKind } from "./changes";
 import { Connection, type Message } from "./connection";
-import { theRecording } from "./early/recording";
+import { theRecording } from "./early/the-recording";
 import { dispatch, Emitter } from "./emitter";
 import type {
   Applied,
@@ -21,11 +21,13 @@ import { followLoads } from "./loads";
 import { loadPart } from "./parts";
 import { Place } from "./place";
 import { Reloader } from "./reloader";
-import { Saver } from "./saver";
+import type { SaveMode, Saver } from "./saver";
 import { Mirror } from "./source/mirror";
 import { Sync } from "./sync";
 
 const CONNECT_PATIENCE_MS = 15_000;
+
+type StartSaver = (connection: Connection, sync: Sync) => Saver;
 
 export interface Settings {
   token: string;
@@ -36,7 +38,6 @@ export interface Settings {
   /** The page doesn't name the runtime, and gets no sign of it. */
   isPlain: boolean;
   kindOf: (changes: Changes) => PageKind;
-  Socket?: typeof WebSocket;
   /** Says that another runtime has taken the page over. */
   givesWay?: () => boolean;
 }
@@ -59,6 +60,7 @@ export class Session implements Host {
   readonly #reloader: Reloader;
   #sync: Sync | undefined;
   #saver: Saver | undefined;
+  #saverStart: StartSaver | undefined;
   #following = (): { ids: string[]; after: number } => ({ ids: [], after: 0 });
   #urlPath: string | undefined;
   /** The document's revision when the last request ended. */
@@ -71,7 +73,7 @@ export class Session implements Host {
 
   constructor(private readonly settings: Settings) {
     this.isEditMode = settings.isEditMode;
-    this.#connection = new Connection(settings.Socket);
+    this.#connection = new Connection();
     this.#place = new Place(settings.isPlain);
     this.#reloader = new Reloader(
       this.#place,
@@ -110,6 +112,7 @@ export class Session implements Host {
     });
     const sync = new Sync(connection, {
       token: settings.token,
+      address: () => location.origin + this.address,
       base: settings.etag,
       viewer: !this.isEditMode,
       live: settings.live,
@@ -118,8 +121,8 @@ export class Session implements Host {
       following: () => this.#following(),
     });
     this.#sync = sync;
-    this.#saver = this.isEditMode ? new Saver(connection, sync, !settings.isPlain) : undefined;
-    startAlerts(connection, this.#saver, () => this.snapshot());
+    this.#startSaver();
+    startAlerts(connection, this);
     if (this.isEditMode) startConflictsWhenNeeded(connection, sync);
     connection.messages.on((message) => this.#receive(message));
     connection.lost.on(() => this.#setHandler(undefined, connection.ended ? "closed" : "down"));
@@ -145,6 +148,21 @@ export class Session implements Host {
     connection.connect();
   }
 
+  /** Saving comes with the part that lets the person change the page. That may load before the session starts, or after. */
+  saveWith(start: StartSaver): void {
+    this.#saverStart = start;
+    this.#startSaver();
+  }
+
+  #startSaver(): void {
+    if (this.#sync) this.#saver ??= this.#saverStart?.(this.#connection, this.#sync);
+  }
+
+  /** For a change that the page's scripts only take in on a load. */
+  reloadSoon(): void {
+    this.#reloader.reloadSoon();
+  }
+
   snapshot(): string {
     const { changes } = this;
     if (!changes) throw new Error("the page is still loading; wait for clay.ready");
@@ -165,11 +183,11 @@ export class Session implements Host {
     return this.save();
   }
 
-  async save(): Promise<SaveResult> {
+  async save(mode: SaveMode = "now"): Promise<SaveResult> {
     if (!this.isEditMode)
       return { ok: false, msg: "this page is open for viewing only", msgType: "error", code: "forbidden" };
     if (!this.#saver) await this.#connection.whenOpen(CONNECT_PATIENCE_MS);
-    return this.#saver?.save("now") ?? { ok: false, msg: "the page is still loading", msgType: "error" };
+    return this.#saver?.save(mode) ?? { ok: false, msg: "the page is still loading", msgType: "error" };
   }
 
   async settled(): Promise<void> {
@@ -201,7 +219,7 @@ export class Session implements Host {
   }
 
   errors(): string[] {
-    return [...theRecording().errors];
+    return [...(theRecording().errors ?? [])];
   }
 
   keepAlive(): Unsubscribe {
@@ -232,7 +250,13 @@ export class Session implements Host {
         this.#revision = 0;
         // The file was renamed.
         if (this.#urlPath && this.#urlPath !== message.urlPath) {
-          history.replaceState(history.state, "", location.origin + message.urlPath + location.search + location.hash);
+          // A path that a script has pushed stays.
+          if (location.pathname === this.address)
+            history.replaceState(
+              history.state,
+              "",
+              location.origin + message.urlPath + location.search + location.hash,
+            );
           this.#place.path = message.urlPath;
         }
         this.#urlPath = message.urlPath;

@@ -6,7 +6,7 @@
 
 import { Changes, type Edit, type PageKind } from "./changes";
 import type { Connection, Update } from "./connection";
-import { theRecording } from "./early/recording";
+import { theRecording } from "./early/the-recording";
 import { Emitter } from "./emitter";
 import { Intent } from "./intent";
 import { loadedPart, loadPart } from "./parts";
@@ -23,6 +23,7 @@ const CORRECTION_PATIENCE_MS = 2000;
 
 export interface Joining {
   token: string;
+  address: () => string;
   /** The etag of the bytes that were served. */
   base: string;
   viewer: boolean;
@@ -116,7 +117,7 @@ export class Sync {
     const { ids, after } = following();
     this.connection.send({
       token,
-      page: location.href,
+      page: this.joining.address(),
       base: this.#base,
       ...this.#held,
       viewer,
@@ -173,7 +174,7 @@ export class Sync {
 
   #apply(patch: Patch, update: Update): void {
     const { changes } = this;
-    const showing = new Showing(changes.copy);
+    const showing = new Showing(changes.copy, changes.holdSelection?.());
     // The person's unsent changes elsewhere stay apart from the patch's.
     const unsent = changes.mirror.takeStale();
     try {

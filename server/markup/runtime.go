@@ -69,16 +69,12 @@ func HasPolicy(text []byte) bool {
 	return false
 }
 
-// Script is one of ours, given by its address or by its code. Strip removes it again.
-type Script struct{ Address, Code string }
+// Script is one of ours. Strip removes it again.
+type Script struct{ Code string }
 
 // addFirstScript puts a script before all of the page's own, at a place where it changes nothing about how the rest is parsed.
 func addFirstScript(text []byte, first Script) edit {
-	element := "<script " + standInMarker
-	if first.Address != "" {
-		element += ` src="` + first.Address + `"`
-	}
-	element += ">" + first.Code + "</script>"
+	element := "<script " + standInMarker + ">" + first.Code + "</script>"
 	at := scan.LeadingSpace(text)
 	for t := range tokens(text) {
 		if t.From == at && t.is(scan.StartTag, "head") {

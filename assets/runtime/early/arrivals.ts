@@ -1,10 +1,11 @@
 /** Follows rendering through the scripts and images that it loads. */
 
 import type { Causes } from "./cause";
+import { wrap } from "./wrap";
 
 /** A module runs, or asks for its imports, this soon after it has arrived. */
 const RUN_MS = 250;
-/** For this long after the person has used a control, code of unknown cause may be its answer. */
+/** For this long after the person has used a control, a request may be its answer. */
 const ANSWER_MS = 1000;
 const SPANS = 2000;
 
@@ -15,14 +16,21 @@ export function followArrivals(causes: Causes): void {
     unasked.has(element) && unasked.get(element) === element.getAttribute("src");
   for (const { prototype } of [HTMLImageElement, HTMLScriptElement]) {
     const { set } = Object.getOwnPropertyDescriptor(prototype, "src") as { set: (value: string) => void };
+    const note = (element: unknown, address: unknown): void => {
+      if (causes.author === "rendering") unasked.set(element as Element, String(address));
+      else unasked.delete(element as Element);
+      // One that is prepared now may be put in the page in answer to the person.
+      if (element instanceof HTMLScriptElement) setTimeout(() => element.isConnected || unasked.delete(element));
+    };
     Object.defineProperty(prototype, "src", {
-      set(value: string) {
-        if (causes.author === "rendering") unasked.set(this, String(value));
-        else unasked.delete(this);
-        // One that is prepared now may be put in the page in answer to the person.
-        if (this instanceof HTMLScriptElement) setTimeout(() => this.isConnected || unasked.delete(this));
+      set(value: string): void {
+        note(this, value);
         set.call(this, value);
       },
+    });
+    wrap(prototype, "setAttribute", (call, values, element) => {
+      if (values[0] === "src") note(element, values[1]);
+      return call(values);
     });
   }
   const isModuleRunning = followModules(causes);
@@ -33,7 +41,7 @@ export function followArrivals(causes: Causes): void {
   };
 }
 
-/** `import()` can't be wrapped, so a module's cause is told by when its request began. */
+/** `import()` can't be wrapped, so the cause of a module's own code is told by when its request began. */
 function followModules(causes: Causes): () => boolean {
   /** When rendering has been running. */
   const spans: [number, number][] = [];
@@ -67,6 +75,6 @@ function followModules(causes: Causes): () => boolean {
   return () => {
     take(observer.takeRecords());
     const now = performance.now();
-    return now - unaskedAt < RUN_MS && now - Math.max(askedAt, commandedAt) > ANSWER_MS;
+    return now - unaskedAt < RUN_MS && now - askedAt > ANSWER_MS;
   };
 }

@@ -1,6 +1,6 @@
-/** Tells who is behind the code that is running: the person, or nobody. It follows an action through timers and fetches. */
+/** Tells who is behind the code that is running: the person, or nobody. It follows an action through timers and promises. */
 
-import type { Recording } from "./recording";
+import { wrap } from "./wrap";
 
 /** `doubt` is code that nothing is known about, such as a handler of a message or an extension. */
 export type Author = "person" | "rendering" | "doubt";
@@ -20,19 +20,15 @@ const DOUBT_MS = 3000;
 /** A cause lasts for this many steps of the promises that its callback resolves. */
 const PROMISE_STEPS = 24;
 
-export function followCauses(recording: Recording): void {
-  recording.causes ??= new Causes(() => recording.flush());
-}
-
 export class Causes {
   /** When the person last did something, or a script last answered that. */
   actedAt: number | undefined;
-  /** What the running action has written to blocks of data, and to storage that the page read on load. */
-  written: { before: string; after: string }[] = [];
-  /** Nodes that each load adds to the file's content, with their markup. They stay rendering while they have it. */
-  decorations = new WeakMap<Node, string | null>();
+  /** The keys that the page has read from storage before any action, and `IDBFactory` if it has opened a database. */
+  readonly readOnLoad = new Set<unknown>();
   /** Whether the running code comes of something that rendering has loaded. */
   declare isUnasked?: () => boolean;
+  /** Runs the `connectedCallback` of a custom element. */
+  declare onConnect?: (element: Element, connect: () => unknown) => unknown;
   declare onRendered?: (since: number) => void;
   #entered: Cause;
   /** The connections that have been sent something in answer to the person. */
@@ -63,7 +59,6 @@ export class Causes {
       if (!isAction(event)) return;
       // An extension that types by execCommand causes only this event, and after the change.
       if (event.type !== "input") settle();
-      if (/^(key|pointer)down$/.test(event.type)) this.written = [];
       this.actedAt = performance.now();
       this.#entered = undefined;
       this.#acting = true;
@@ -77,7 +72,6 @@ export class Causes {
     }
     this.#followCallbacks();
     this.#followPromises();
-    this.#followStorage();
   }
 
   get author(): Author {
@@ -143,65 +137,56 @@ export class Causes {
         return call(values);
       });
     }
-    for (const name of ["setTimeout", "setInterval", "requestAnimationFrame", "requestIdleCallback"]) {
-      wrap(window, name, (call, [callback, ...rest]) => {
+    const timers = ["setTimeout", "setInterval", "requestAnimationFrame", "requestIdleCallback"];
+    for (const [owner, name] of [
+      ...timers.map((name) => [window, name]),
+      [Document.prototype, "startViewTransition"],
+      [HTMLCanvasElement.prototype, "toBlob"],
+      [Geolocation.prototype, "getCurrentPosition"],
+    ] as [object, string][]) {
+      wrap(owner, name, (call, [callback, ...rest]) => {
         if (typeof callback !== "function") return call([callback, ...rest]);
         const cause = this.#cause ?? (this.author === "doubt" ? performance.now() : "rendering");
         const askedAt = performance.now();
-        const run = (...values: unknown[]): void => {
+        const run = (...values: unknown[]): unknown => {
           const at = name === "setInterval" ? performance.now() : askedAt;
           this.enter(cause !== "rendering" && at - cause < LOOP_MS ? cause : "rendering");
-          callback.apply(window, values);
+          return callback.apply(window, values);
         };
         return call([run, ...rest]);
       });
     }
   }
 
+  /** `await` can't be wrapped, but like `then` it reads the promise's constructor. A reaction added then runs just before its own. */
   #followPromises(): void {
-    const slowCalls: [object | undefined, string][] = [
-      [window, "fetch showOpenFilePicker createImageBitmap"],
-      [Response.prototype, "json text blob arrayBuffer"],
-      [Blob.prototype, "text arrayBuffer"],
-      [window.Clipboard?.prototype, "read readText"],
-    ];
-    for (const [owner, names] of slowCalls) {
-      for (const name of names.split(" ")) {
-        wrap(owner, name, (call, values) => {
-          const isAnswer = this.author !== "rendering";
-          return (call(values) as Promise<unknown>).finally(() => {
-            if (isAnswer) this.actedAt = performance.now();
-            this.enter(isAnswer ? this.actedAt : "rendering");
-          });
-        });
+    const native = Promise;
+    const { then } = native.prototype;
+    let isAdding = false;
+    const follow = (promise: object): void => {
+      const isAnswer = this.author !== "rendering";
+      const resume = (): void => {
+        // Otherwise the code that has settled the promise is the cause.
+        if (this.#entered !== undefined || window.event) return;
+        if (isAnswer) this.actedAt = performance.now();
+        this.enter(isAnswer ? this.actedAt : "rendering");
+      };
+      isAdding = true;
+      try {
+        then.call(promise, resume, resume);
+      } catch {
+        // It only inherits from a promise.
       }
-    }
-  }
-
-  #followStorage(): void {
-    const readOnLoad = new Set<unknown>();
-    wrap(Storage.prototype, "getItem", (call, values) => {
-      if (this.actedAt === undefined) readOnLoad.add(values[0]);
-      return call(values);
-    });
-    wrap(Storage.prototype, "setItem", (call, [key, value], storage) => {
-      // A copy of the page's markup is a backup, and not what the page is drawn from.
-      if (readOnLoad.has(key) && !String(value).includes("</") && this.author !== "rendering") {
-        this.written.push({ before: (storage as Storage).getItem(key as string) ?? "", after: String(value) });
-      }
-      return call([key, value]);
+      isAdding = false;
+    };
+    Object.defineProperty(native.prototype, "constructor", {
+      get(): unknown {
+        if (!isAdding) follow(this);
+        return native;
+      },
+      set(value: unknown): void {
+        Object.defineProperty(this, "constructor", { value, writable: true, configurable: true });
+      },
     });
   }
-}
-
-export function wrap(
-  owner: object | undefined,
-  name: string,
-  around: (call: (values: unknown[]) => unknown, values: unknown[], self: unknown) => unknown,
-): void {
-  const original = owner && Reflect.get(owner, name);
-  if (!original) return;
-  const apply = (target: () => void, self: unknown, values: unknown[]): unknown =>
-    around((given) => Reflect.apply(target, self, given), values, self);
-  Reflect.set(owner, name, new Proxy(original, { apply }));
 }

@@ -1,12 +1,16 @@
 /** The page's latest errors, for a program that is asked to mend it. */
 
+import type { Recording } from "./recording";
+
 const KEPT = 10;
 const LONGEST = 500;
 const TELL_MS = 100;
 
-/** Returns a list that stays up to date. `onChange` is called soon after it has changed. */
-export function collectErrors(onChange: () => void): string[] {
+/** Keeps the recording's `errors` up to date, and calls its `onError` soon after they have changed. */
+export function collectErrors(recording: Recording): void {
+  if (recording.errors) return;
   const errors: string[] = [];
+  recording.errors = errors;
   let isTelling = false;
   const note = (text: string): void => {
     const line = text.slice(0, LONGEST);
@@ -16,7 +20,7 @@ export function collectErrors(onChange: () => void): string[] {
     isTelling = true;
     setTimeout(() => {
       isTelling = false;
-      onChange();
+      recording.onError?.();
     }, TELL_MS);
   };
   addEventListener(
@@ -35,7 +39,6 @@ export function collectErrors(onChange: () => void): string[] {
     log(...values);
     note(values.map(asText).join(" "));
   };
-  return errors;
 }
 
 function asText(value: unknown): string {

@@ -1,9 +1,22 @@
 /** The app puts this at the top of a plain page. The runtime follows without holding anything up. */
 
-import { theRecording } from "./recording";
+import { followContentReads } from "./content-reads";
+import { collectErrors } from "./errors";
+import { escapePolicy } from "./policy";
+import { Reads } from "./reads";
+import { startRecording } from "./recording";
+
+/** Set by the build, for a page that has a Content-Security-Policy. */
+declare const HAS_POLICY: boolean;
 
 document.currentScript?.remove();
 // Not import(): after that, some browsers refuse the page's import map.
-const runtime = Object.assign(document.createElement("script"), { src: `${location.origin}/_/plain.js` });
+const runtime = document.createElement("script");
+runtime.src = `${location.origin}/_/plain.js${HAS_POLICY ? "?guarded" : ""}`;
 document.documentElement.appendChild(runtime).remove();
-theRecording();
+const exemptions = HAS_POLICY ? escapePolicy() : undefined;
+const recording = startRecording();
+collectErrors(recording);
+recording.exemptions = exemptions;
+recording.reads = new Reads();
+followContentReads(recording.reads);

@@ -1,7 +1,9 @@
 /** Records each change of the page from its first byte, with its author. That is how the source is told from what scripts made. */
 
 import type { Author, Causes } from "./cause";
-import { collectErrors } from "./errors";
+import type { Exemptions } from "./policy";
+import type { Reads } from "./reads";
+import { RECORDING, theRecording } from "./the-recording";
 
 export interface Batch {
   records: MutationRecord[];
@@ -9,17 +11,17 @@ export interface Batch {
   author: Author | "parser";
 }
 
-const KEY = Symbol.for("htmlclay.recording");
-
 export class Recording {
   /** What has happened while nobody was listening. */
   log: Batch[] = [];
   /** The children that each element had when the recording began. */
   readonly found = new Map<Node, Node[]>();
-  readonly errors = collectErrors(() => this.onError?.());
-  onError?: () => void;
+  declare errors?: string[];
+  declare onError?: () => void;
   /** Only a page that saves itself needs to know who is behind its scripts. */
   causes: Causes | undefined;
+  declare reads?: Reads;
+  declare exemptions?: Exemptions;
   listener: ((batch: Batch) => void) | undefined;
   #parsing = document.readyState === "loading";
   readonly #observer = new MutationObserver((records) => this.#note(records));
@@ -50,6 +52,12 @@ export class Recording {
   /** Drops those changes. */
   skip(): void {
     this.#observer.takeRecords();
+    this.#handOver();
+  }
+
+  /** The page's code and ours take turns here, within one microtask. */
+  #handOver(): void {
+    if (this.reads) this.reads.isPage = undefined;
   }
 
   #note(records: MutationRecord[], known?: Batch["author"]): void {
@@ -58,13 +66,15 @@ export class Recording {
     const isAnswer = window.event instanceof UIEvent || /^(submit|change|paste)$/.test(window.event?.type ?? "");
     const isParser = this.#parsing && !document.currentScript && !isAnswer;
     const batch: Batch = { records, author: known ?? (isParser ? "parser" : (this.causes?.author ?? "rendering")) };
+    this.#handOver();
     if (this.listener) this.listener(batch);
     else this.log.push(batch);
+    this.#handOver();
   }
 }
 
-/** The page's one recording, which the app starts with a script at the top of the page. */
-export function theRecording(): Recording {
-  if (!(KEY in self)) Object.defineProperty(self, KEY, { value: new Recording() });
-  return Reflect.get(self, KEY);
+/** Starts the page's one recording, unless it has one. */
+export function startRecording(): Recording {
+  if (!theRecording()) Object.defineProperty(self, RECORDING, { value: new Recording() });
+  return theRecording();
 }

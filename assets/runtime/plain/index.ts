@@ -1,23 +1,15 @@
 /** The runtime of a plain page, served as /_/plain.js. The source is the truth, and the page never hears of us. */
 
-import { theRecording } from "../early/recording";
+import { theRecording } from "../early/the-recording";
 import { Session } from "../session";
-import { allowParsing } from "../source/markup";
 import { Controls } from "./controls";
 import { hideLayersFromCopies } from "./layers";
-import { unguardedSockets } from "./sockets";
 import { Staleness } from "./staleness";
 
 const PAINT_PATIENCE_MS = 200;
 
 const root = document.documentElement;
 
-// A page with a Content-Security-Policy gets this as a script of its own, before the policy applies.
-const script = document.currentScript as HTMLScriptElement;
-const isGuarded = script.src.endsWith("?guarded");
-script.remove();
-if (isGuarded) allowParsing();
-const Socket = isGuarded ? unguardedSockets() : undefined;
 const recording = theRecording();
 
 const hasOwnRuntime = (): boolean =>
@@ -33,7 +25,6 @@ const session = new Session({
   isEditMode: token !== "" && !isViewed,
   live: true,
   isPlain: true,
-  Socket,
   kindOf: (changes) => new Staleness(changes),
   givesWay: hasOwnRuntime,
 });

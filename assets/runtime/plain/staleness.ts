@@ -1,94 +1,92 @@
-/** A plain page's scripts ran on the source as it was. This judges whether a patch has left what they did out of date. */
+/** A plain page's scripts ran on the source as it was. This judges whether a patch has changed something that they read. */
 
 import type { Changes, PageKind } from "../changes";
-import { isCode, isUnsaved } from "../regions";
-import { closest, elementAt, holds, own, textOf } from "../source/nodes";
+import { ATTRIBUTE, DATASET, END, TEXT } from "../early/content-reads";
+import { ALL, CHILDREN, FIRST, MARKUP, type Reads } from "../early/reads";
+import { childrenOf, holds, isBlank, own, parentOf, textOf } from "../source/nodes";
 import type { Showing } from "../source/showing";
 
-/** Elements that do nothing until a script has found them. */
-const WIRED =
-  "button:not([onclick], [popovertarget], [command]), input, select, textarea, form, canvas, [role=button], [role=tab]";
-const HEADINGS = "h1, h2, h3, h4, h5, h6";
-const SHORTEST_ECHO = 3;
-
 export class Staleness implements PageKind {
-  /** Selectors for the kinds of element in the source that scripts have changed. */
-  readonly #treated = new Set<string>();
-  /** The outermost nodes that scripts have made. */
-  readonly #made = new Set<Node>();
-  #madeLimit = 1000;
-  readonly #tables = new WeakSet<Element>();
+  readonly #reads: Reads;
 
-  constructor(private readonly changes: Changes) {}
-
-  take(records: MutationRecord[]): void {
-    const { copy, rendering } = this.changes;
-    for (const target of rendering.take(records)) {
-      const element = elementAt(target);
-      const copied = copy.twinOf(element);
-      if (!element || !copied) continue;
-      this.#treated.add(selectorFor(copied));
-      const table = closest(element, "table");
-      if (table) this.#tables.add(table);
-    }
-    for (const { target, addedNodes, type } of records) {
-      if (type === "attributes" || !copy.twinOf(target)) continue;
-      for (const node of type === "childList" ? addedNodes : [target]) {
-        if (!(node instanceof Element && isUnsaved(node))) this.#made.add(node);
-        const moved = node instanceof Element && copy.twinOf(node);
-        if (moved) this.#treated.add(selectorFor(moved));
-      }
-    }
-    if (this.#made.size > this.#madeLimit) this.#forgetGone();
+  constructor(private readonly changes: Changes) {
+    this.#reads = changes.recording.reads as Reads;
   }
 
-  needsReload(showing: Showing): boolean {
-    const { added, removed, attributes, texts } = showing;
-    const elements = [...added, ...removed].filter((node) => node instanceof Element);
-    if (showing.changesScripts || showing.missed.size > 0) return true;
-    if (elements.some((element) => holds(element, "script:not([no-reload]), meta[http-equiv], base"))) return true;
-    if (![...this.changes.copy.root.querySelectorAll("script")].some(isCode)) return false;
+  take(records: MutationRecord[]): void {
+    this.changes.rendering.take(records);
+  }
 
-    const isData = (element: Element): boolean =>
-      this.#tables.has(closest(element, "table") as Element) || !own(element).isConnected;
-    const treated = [WIRED, ...this.#treated].join();
+  needsReload({ changesScripts, missed, added, removed, children, attributes, texts }: Showing): boolean {
+    if (changesScripts || missed.size > 0) return true;
+    if ([...added, ...removed].some((node) => holds(node, "script:not([no-reload]), meta[http-equiv], base")))
+      return true;
+    const isStale =
+      texts.some((node) => this.hasRead(node)) ||
+      attributes.some(([element, name, before]) => this.#hasReadAttribute(element, name, before)) ||
+      children.some(([parent, child]) => !isBlank(child) && this.#wouldFind(parent, child));
+    // New custom elements have read their content just now, in the middle of our own code.
+    const elements = added.flatMap((node) =>
+      node instanceof Element ? [node, ...own(node).querySelectorAll("*")] : [],
+    );
+    for (const element of elements)
+      if (customElements.get(own(element).localName)) this.#reads.of.set(element, new Map([[MARKUP, []]]));
+    return isStale;
+  }
+
+  /** Whether scripts have read the text that this node is part of. */
+  hasRead(node: Node): boolean {
+    return this.#around(node).some(([, what]) => what === TEXT || what === MARKUP);
+  }
+
+  #hasReadAttribute(element: Element, name: string, before: string | null): boolean {
+    const reads = this.#reads.of.get(element);
+    const keys = [ATTRIBUTE, ATTRIBUTE + name.toLowerCase(), ...(name.startsWith("data-") ? [DATASET] : [])];
+    if (keys.some((key) => reads?.has(key))) return true;
+    const [old, now] = [before, own(element).getAttribute(name)].map((value) => value?.split(/\s+/) ?? []) as [
+      string[],
+      string[],
+    ];
+    const prefix = { class: ".", id: "#" }[name];
+    const words = [...old, ...now].filter((word) => word && old.includes(word) !== now.includes(word));
+    const signs = [`[${name}`, ...(prefix ? words.map((word) => prefix + CSS.escape(word)) : [])];
+    return this.#around(element).some(([, what]) => what === MARKUP || signs.some((sign) => what.includes(sign)));
+  }
+
+  /** Whether a read would have come out otherwise, now that an element has gained, lost or moved a child. */
+  #wouldFind(parent: Node, child: Node): boolean {
+    const reads = this.#reads.of.get(parent);
+    const isThere = parentOf(child) === parent;
+    const isAtEnd = (): boolean => {
+      const siblings = childrenOf(parent).filter((sibling) => !isBlank(sibling));
+      return siblings[0] === child || siblings.at(-1) === child;
+    };
+    if (reads?.has(CHILDREN) || (isThere && reads?.has(END) && isAtEnd())) return true;
+    const hasText = textOf(child).trim() !== "";
+    const wouldChange = ([root, what]: [Node, string]): boolean => {
+      if (what === MARKUP || (what === TEXT && hasText)) return true;
+      const selector = what.slice(1);
+      if (!(child instanceof Element) || what === CHILDREN) return false;
+      if (what[0] === FIRST) return own(child).contains(own(root as Element).querySelector(selector));
+      if (what[0] !== ALL) return false;
+      if (!selector.includes(":scope")) return holds(child, selector);
+      return [...own(root as Element).querySelectorAll(selector)].some((found) => own(child).contains(found));
+    };
+    return this.#around(parent).some(wouldChange) || (!own(child).isConnected && this.#wasUsed(child));
+  }
+
+  #wasUsed(node: Node): boolean {
     return (
-      attributes.some(([element, name]) => name.startsWith("data-") || !own(element).isConnected) ||
-      added.some((node) => node instanceof Element && (holds(node, treated) || isData(node))) ||
-      texts.some(([element, text]) => !own(element).isConnected || (/\d/.test(text) && isData(element))) ||
-      (elements.some((element) => holds(element, HEADINGS)) &&
-        this.#rendered().some((node) => holds(node, 'a[href^="#"]'))) ||
-      this.#echoes([...texts.map(([, text]) => text), ...removed.map(textOf)])
+      this.#reads.found.has(node) || this.#reads.of.has(node) || childrenOf(node).some((child) => this.#wasUsed(child))
     );
   }
 
-  /** Whether scripts have repeated one of these former texts, as a table of contents does. */
-  #echoes(texts: string[]): boolean {
-    const wanted = texts.map((text) => text.trim()).filter((text) => text.length >= SHORTEST_ECHO);
-    if (wanted.length === 0) return false;
-    const shown = this.#rendered().map(textOf);
-    return wanted.some((text) => shown.some((rendered) => rendered.includes(text)));
+  /** The reads of a node and of all around it. Scripts keep a template, or a node that they took out, only to copy it. */
+  #around(node: Node): [Node, string][] {
+    const reads: [Node, string][] = own(node).isConnected ? [] : [[node, MARKUP]];
+    for (let at: Node | null = node; at; at = parentOf(at)) {
+      for (const what of this.#reads.of.get(at)?.keys() ?? []) reads.push([at, what]);
+    }
+    return reads;
   }
-
-  #rendered(): Node[] {
-    const { copy } = this.changes;
-    // A wrapper around parts of the source shows their text, and has not repeated it.
-    const holdsSource = (node: Node): boolean =>
-      node instanceof Element && [...own(node).children].some((child) => copy.twinOf(child));
-    return [...this.#made].filter((node) => own(node).isConnected && !copy.twinOf(node) && !holdsSource(node));
-  }
-
-  #forgetGone(): void {
-    for (const node of this.#made) if (!own(node).isConnected) this.#made.delete(node);
-    this.#madeLimit = Math.max(this.#madeLimit, this.#made.size * 2);
-  }
-}
-
-/** Matches the elements that a script would treat like this one. One with an id has no like. */
-function selectorFor(copied: Element): string {
-  const { localName, classList, parentElement, id } = own(copied);
-  const name = CSS.escape(localName);
-  if (classList.length > 0) return `${name}.${CSS.escape(classList[0] as string)}`;
-  if (id && !own(copied).matches(`${HEADINGS}, section`)) return `#${CSS.escape(id)}`;
-  return `${CSS.escape(parentElement ? own(parentElement).localName : "html")} > ${name}`;
 }

@@ -1,10 +1,12 @@
 /** The Edit text switch of a plain page. While it is on, the person can retype any text that stands in the source. */
 
+import { startEditing } from "../editing";
 import type { Session } from "../session";
 import { element } from "../ui/dom";
 import { createLayer } from "../ui/layer";
 import { hideNotice, showNotice } from "../ui/notice";
 import { TabStore } from "../wire/tab-store";
+import { isInOwnEditor } from "./editors";
 import css from "./retype.css";
 import { Typist } from "./typist";
 
@@ -16,6 +18,7 @@ const SILENCED = "pointerdown pointerup mousedown mouseup click dblclick keydown
 const APART = "input, textarea, select, [contenteditable]";
 
 export function startRetyping(session: Session): void {
+  startEditing(session, false);
   const store = new TabStore<true>("retype", session);
   const control = element(
     "button",
@@ -34,6 +37,16 @@ export function startRetyping(session: Session): void {
     "body :not(input, textarea, select, [contenteditable], [contenteditable] *) { -webkit-user-modify: read-write }",
   );
 
+  // Unlike `contenteditable`, this leaves no mark in the page.
+  const setDesignMode = (isOn: boolean): void => {
+    if (isOn === document.adoptedStyleSheets.includes(reach)) return;
+    document.designMode = isOn ? "on" : "off";
+    document.adoptedStyleSheets = [
+      ...document.adoptedStyleSheets.filter((sheet) => sheet !== reach),
+      ...(isOn ? [reach] : []),
+    ];
+  };
+
   let listening: AbortController | undefined;
   const toggle = (): void => {
     const isOn = !listening;
@@ -41,14 +54,13 @@ export function startRetyping(session: Session): void {
     listening = isOn ? new AbortController() : undefined;
     control.ariaChecked = String(isOn);
     store.write(isOn || undefined);
-    // Unlike `contenteditable`, this leaves no mark in the page.
-    document.designMode = isOn ? "on" : "off";
-    document.adoptedStyleSheets = [
-      ...document.adoptedStyleSheets.filter((sheet) => sheet !== reach),
-      ...(isOn ? [reach] : []),
-    ];
+    setDesignMode(isOn);
     hideNotice("retype");
-    if (listening) listen(session, listening.signal, toggle);
+    if (!listening) return;
+    const follow = ({ target }: Event): void => setDesignMode(!isInOwnEditor(session.changes?.copy, target));
+    for (const type of ["pointerdown", "focusin"])
+      addEventListener(type, follow, { capture: true, signal: listening.signal });
+    listen(session, listening.signal, toggle);
   };
   if (store.read()) toggle();
 

@@ -3,12 +3,14 @@
 import { Intent } from "../intent";
 import type { Session } from "../session";
 import { type Piece, twinnedAround, withPlainSpaces } from "../source/marked-up";
+import { editorAround } from "./editors";
 import { piecesIn, type Stretch, stretchOf } from "./stretch";
 
 const BY_SCRIPT = "A script made this text, so it is not in the file to be retyped.";
 const BEHIND = "The file has changed, and the page has to reload before this text can be retyped.";
 const ONLY_WORDS = "Edit text changes only words, not paragraphs or formatting.";
 const CHANGED_SINCE = "That text has been changed since, so your typing there can't be undone.";
+const HOLDS_NO_TEXT = "html, table, thead, tbody, tfoot, tr, colgroup, ul, ol, dl, form, canvas";
 /** Typing is undone in steps that end at a pause of this length. */
 const PAUSE_MS = 1000;
 
@@ -28,6 +30,8 @@ export class Typist {
   readonly #found = new WeakSet<Node>();
   #composing: { node: Text; data: string; offset: number } | undefined;
   #isComposing = false;
+  /** Scripts have read a text that has been retyped since. */
+  #isStale = false;
   /** Where the last text of a node was deleted. The browser can't hold a caret there. */
   #emptied: Text | undefined;
 
@@ -91,7 +95,7 @@ export class Typist {
     this.#write([{ node, from: offset, to: offset }], text);
   }
 
-  /** Makes the page's spaces those of the file again. */
+  /** Makes the page's spaces those of the file again, and has its scripts take in what was typed. */
   finish(): void {
     const { changes } = this.session;
     changes?.unobserved(() => {
@@ -100,11 +104,26 @@ export class Typist {
         if (data !== undefined && withPlainSpaces(data) === withPlainSpaces(node.data)) node.data = data;
       }
     });
+    if (this.#isStale) this.session.reloadSoon();
   }
 
   #piecesFor(range: Range | undefined): Piece[] {
     if (this.#emptied?.isConnected && this.#emptied.length === 0) return [{ node: this.#emptied, from: 0, to: 0 }];
-    return range ? piecesIn(range) : [];
+    const pieces = range ? piecesIn(range) : [];
+    return pieces.length === 0 && range?.collapsed ? this.#startText(range) : pieces;
+  }
+
+  /** Gives an element of the file that has no text, such as an empty cell, a text node to type in. */
+  #startText({ startContainer: element, startOffset }: Range): Piece[] {
+    const { changes } = this.session;
+    const twin = changes?.copy.twinOf(element);
+    if (!changes || !twin?.isConnected || !(element instanceof HTMLElement) || element.matches(HOLDS_NO_TEXT))
+      return [];
+    const next = changes.copy.twinOf(element.childNodes[startOffset]);
+    const node = new Text();
+    twin.insertBefore(changes.copy.link(node, new Text()), next?.parentNode === twin ? next : null);
+    changes.unobserved(() => element.insertBefore(node, element.childNodes[startOffset] ?? null));
+    return [{ node, from: 0, to: 0 }];
   }
 
   #replace(range: Range, text: string): void {
@@ -140,6 +159,7 @@ export class Typist {
     this.#undone = [];
     this.#emptied = first.node.length === 0 ? first.node : undefined;
     getSelection()?.collapse(first.node, first.from + text.length);
+    this.#tellScripts(pieces.map(({ node }) => node));
   }
 
   /** A space at the end of a text, or beside another, takes no room, and the caret could not stand after it. */
@@ -181,6 +201,17 @@ export class Typist {
     to.push(step);
     const [node, offset] = step.caret;
     getSelection()?.collapse(node, Math.min(offset, node.length));
+    this.#tellScripts([...step.texts.keys()]);
+  }
+
+  /** The page's own editor hears of typing as ever. Any other script that has read the text needs a reload. */
+  #tellScripts(nodes: Text[]): void {
+    const editor = nodes.map(editorAround).find((element) => element?.ownerDocument === document);
+    if (editor) editor.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+    else
+      this.#isStale ||= nodes.some(
+        (node) => node.ownerDocument === document && this.session.changes?.kind.hasRead?.(node),
+      );
   }
 
   #change(run: () => void): void {

@@ -1,21 +1,27 @@
 /**
- * A script may build a whole interface on each load, with its own fields and buttons. Saved, that would
+ * A script may build a widget or a whole interface on each load, whatever the file holds. Saved, that would
  * come back as a dead copy beside the new one. So it stays in its tab, and the person is told.
  */
 
 import { hideNotice, showNotice } from "../ui/notice";
 import type { Copy } from "./copy";
-import { childrenOf, holds, own, parentOf } from "./nodes";
+import { Entered } from "./entered";
+import { childrenOf, closest, holds, isBlank, own, parentOf, TAKES_WORK } from "./nodes";
 import { kindOf, topOfRendering } from "./rendering";
 
-export const TAKES_WORK = "[editable], [persist], [contenteditable]";
 const TEXT_FIELD = "textarea, input:is([type=text], :not([type]))";
 /** A row or a card has a button or two of its own. */
 const MANY_CONTROLS = 4;
+/** A page gets this long to store an action by its own means, before the person is told that it is not saved. */
+const STORING_MS = 1000;
 
 interface Judge {
   /** Whether rendering has drawn the element's children from those that the file has. */
   hasOwnData: (parent: Node) => boolean;
+  /** Whether the scripts of the next load would notice that the file has this rendered node. */
+  isNoticed: (node: Element) => boolean;
+  /** When the page last stored something by its own means. */
+  storedAt: () => number;
   /** Whether the page has stored the running action by its own means. */
   hasStored: () => boolean;
   /** Saves all that is rendered in an element. */
@@ -24,6 +30,8 @@ interface Judge {
 
 export class Apps {
   #hasTold = false;
+  #keptAt = -Infinity;
+  readonly #entered = new Entered();
   /** Nodes that the person's own actions have added, which no load makes again. */
   readonly #answers = new WeakSet<Node>();
 
@@ -32,8 +40,60 @@ export class Apps {
     private readonly judge: Judge,
   ) {}
 
-  /** Takes each change that answers the person, and says whether it belongs to such an interface. */
-  owns({ target, addedNodes }: MutationRecord): boolean {
+  /** Takes the changes that answer the person, and returns those that belong to no such part. */
+  without(records: MutationRecord[]): MutationRecord[] {
+    const byTarget = Map.groupBy(
+      records.filter((record) => !this.#owns(record)),
+      ({ target }) => target,
+    );
+    const verdicts = new Map<Node, boolean>();
+    for (const [target, together] of byTarget) {
+      const widget = this.#widgetChangedBy(target, together);
+      if (!widget) continue;
+      if (!verdicts.has(widget)) verdicts.set(widget, this.#isRebuilt(widget));
+      if (!verdicts.get(widget)) continue;
+      byTarget.delete(target);
+      // The label of a button is not something that anyone expects to be saved.
+      if (!closest(target, "button, summary, a")) this.#tellUnlessKept(parentOf(widget) as Node);
+    }
+    const others = new Set([...byTarget.values()].flat());
+    if (others.size > 0) this.#keptAt = performance.now();
+    return records.filter((record) => others.has(record));
+  }
+
+  /** The rendered part that these changes of one node are in, or that they put in place of its like. */
+  #widgetChangedBy(target: Node, records: MutationRecord[]): Node | undefined {
+    const added = records.flatMap(({ addedNodes }) => [...addedNodes]);
+    const removed = records.flatMap(({ removedNodes }) => [...removedNodes]);
+    if ([...added, ...removed].some((node) => this.#hasSource(node))) return undefined;
+    if (!this.copy.twinOf(target)) return topOfRendering(this.copy, target);
+    const [[now, second], [old, another]] = [added, removed].map((nodes) => nodes.filter((node) => !isBlank(node))) as [
+      Node[],
+      Node[],
+    ];
+    return now && old && now !== old && !second && !another && kindOf(now) === kindOf(old) && parentOf(now) === target
+      ? now
+      : undefined;
+  }
+
+  /** What the person has entered is saved even there, since no load brings that back. */
+  #isRebuilt(top: Node): boolean {
+    if (!(top instanceof Element) || holds(top, TAKES_WORK) || closest(top, TAKES_WORK) || this.#hasSource(top))
+      return false;
+    return !this.judge.hasOwnData(parentOf(top) as Node) && !this.judge.isNoticed(top) && !this.#entered.isIn(top);
+  }
+
+  #hasSource(node: Node): boolean {
+    return this.copy.twinOf(node) !== undefined || childrenOf(node).some((child) => this.#hasSource(child));
+  }
+
+  #tellUnlessKept(parent: Node): void {
+    const since = performance.now() - STORING_MS;
+    setTimeout(() => Math.max(this.#keptAt, this.judge.storedAt()) < since && this.#tell(parent), STORING_MS);
+  }
+
+  /** Whether a change belongs to an interface, which has fields and buttons of its own. */
+  #owns({ target, addedNodes }: MutationRecord): boolean {
     const app = this.copy.twinOf(target) ? this.#usedBeside(target, addedNodes) : this.#around(target);
     if (!app) for (const node of addedNodes) this.#answers.add(node);
     if (app) this.#tell(parentOf(app) as Node);

@@ -92,6 +92,11 @@ export class Copy {
     this.#twins.delete(copied);
   }
 
+  unlinkAll(copied: Node): void {
+    this.unlink(copied);
+    for (const child of childrenOf(copied)) this.unlinkAll(child);
+  }
+
   /** Gives these nodes of the copy a twin among the rendered children of `parent`, where one is equal. Returns the others. */
   linkEqual(parent: Node, copies: Node[]): Node[] {
     const rendered = new Map<string | null, Node[]>();

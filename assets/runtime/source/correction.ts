@@ -1,7 +1,7 @@
 /** The view of a patch that mends the copy alone: it takes out what scripts made after all, and adds what the page never shows. */
 
 import type { Copy } from "./copy";
-import { childrenOf, isAttached } from "./nodes";
+import { isAttached } from "./nodes";
 import type { Patch } from "./patch";
 
 export function correct(copy: Copy, patch: Patch): void {
@@ -15,11 +15,7 @@ export function correct(copy: Copy, patch: Patch): void {
     removing: (_, node) => removed.push(node),
     inserted: (parent, nodes) => inserted.push([parent, nodes]),
   });
-  const unlinkAll = (copied: Node): void => {
-    copy.unlink(copied);
-    for (const child of childrenOf(copied)) unlinkAll(child);
-  };
-  for (const copied of removed) if (!isAttached(copied)) unlinkAll(copied);
+  for (const copied of removed) if (!isAttached(copied)) copy.unlinkAll(copied);
   for (const [parent, nodes] of inserted) {
     const shown = copy.twinOf(parent);
     if (shown) copy.linkEqual(shown, nodes);

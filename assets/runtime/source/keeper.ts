@@ -1,6 +1,5 @@
 /** Writes nodes of the page into the copy. Which of them are the person's work is decided in work.ts. */
 
-import type { Causes } from "../early/cause";
 import { withoutSwapMark } from "../loads";
 import { isFrozen, isUnsaved } from "../regions";
 import { changedValue, setAttribute, stylesIn } from "./attributes";
@@ -17,18 +16,30 @@ export class Keeper {
   /** The nodes whose twins have been put in place since this was last cleared. */
   readonly placed = new Set<Node>();
 
-  constructor(
-    private readonly copy: Copy,
-    private readonly causes?: Causes,
-  ) {}
+  /** Nodes that each load adds to the file's content, with their markup. They stay rendering while they have it. */
+  readonly decorations = new WeakMap<Node, string | null>();
+  /** Gives a new element's twin its content, if that is not what the element shows. Says whether it has. */
+  fillsTwin?: (element: Element, twin: Element) => boolean;
+
+  constructor(private readonly copy: Copy) {}
 
   /** Whether the node, with everything in it, stays out of the file unless the file has it already. */
   isKeptOut(node: Node): boolean {
-    const decoration = this.causes?.decorations.get(node);
+    const decoration = this.decorations.get(node);
     if (decoration && !this.copy.twinOf(node) && decoration === markupOf(node)) return true;
     if (!(node instanceof Element))
       return !(node instanceof Text || node instanceof Comment || node instanceof DocumentFragment);
     return isUnsaved(node) || isOutsidersElement(node, this.copy.root);
+  }
+
+  /** Whether a node is outside of all that stays out of the file, or stays in it as it was written. */
+  isSaved(node: Node): boolean {
+    for (let at: Node | null = node; at && at !== document; at = parentOf(at)) {
+      if (!(at instanceof Element)) continue;
+      if (this.copy.twinOf(at) ? isUnsaved(at) : this.isKeptOut(at)) return false;
+      if (at !== node && isFrozen(at) && this.copy.twinOf(at)) return false;
+    }
+    return true;
   }
 
   isSavedAttribute(element: Element, name: string): boolean {
@@ -100,7 +111,7 @@ export class Keeper {
     if (!(node instanceof Element && twin instanceof Element)) return twin;
     this.#attributes(node, twin, !known);
     const holdsState = node instanceof HTMLTextAreaElement && isPersisted(node);
-    if (!holdsState && !(known && isFrozen(node))) this.#children(node, twin, afresh);
+    if (!holdsState && !(known ? isFrozen(node) : this.fillsTwin?.(node, twin))) this.#children(node, twin, afresh);
     if (isPersisted(node)) writeState(node, twin as Control);
     return twin;
   }

@@ -1,5 +1,8 @@
 /** Small tools for nodes of the page and of its copy. */
 
+/** Elements that are made to hold the person's work. */
+export const TAKES_WORK = "[editable], [persist], [contenteditable]";
+
 /** A form's fields hide its properties of the same name, such as `remove` or `attributes`. This sees past them. */
 export function own<T extends Node>(node: T): T {
   if (!(node instanceof HTMLFormElement)) return node;

@@ -32,6 +32,12 @@ export class Rendering {
     return targets;
   }
 
+  /** Takes in an element whose twin has been given children that it doesn't show. */
+  lacksChildren(parent: Node): void {
+    this.gapped.add(parent);
+    this.#relink(parent);
+  }
+
   /** The children of an element's twin that the page doesn't show. */
   missingIn(parent: Node): Node[] {
     const twin = this.copy.twinOf(parent);

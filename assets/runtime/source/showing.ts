@@ -9,7 +9,7 @@ import { withPlainSpaces } from "./marked-up";
 import type { Leaf } from "./mirror";
 import { childrenOf, contentOf, isBlank, own, parentOf, remove, textOf } from "./nodes";
 import type { Patch, View } from "./patch";
-import { HeldSelection } from "./selection";
+import type { HeldSelection } from "./selection";
 import { openTag } from "./serialize";
 import { editText, type TextEdit } from "./text";
 
@@ -19,23 +19,27 @@ export class Showing implements View {
   /** The page's new nodes, and those that it has lost. */
   readonly added: Node[] = [];
   readonly removed: Node[] = [];
-  /** The names of the attributes, and the former texts, that have changed. */
-  readonly attributes: [Element, string][] = [];
-  readonly texts: [Element, string][] = [];
+  /** The places that have lost or gained a child, or in which one has moved. */
+  readonly children: [parent: Node, child: Node][] = [];
+  /** The attributes that have changed, and the texts. */
+  readonly attributes: [element: Element, name: string, before: string | null][] = [];
+  readonly texts: Node[] = [];
   /** Elements of the copy in which a change could not be shown, because rendering has replaced that part. */
   readonly missed = new Set<Element>();
   /** A script or its data has changed. */
   changesScripts = false;
-  readonly #selection = new HeldSelection();
   readonly #fields = new Set<Element>();
 
-  constructor(private readonly copy: Copy) {}
+  constructor(
+    private readonly copy: Copy,
+    private readonly selection?: HeldSelection,
+  ) {}
 
   show(patch: Patch): void {
     patch.apply(this);
     for (const copied of this.#fields) this.#showField(copied as HTMLTextAreaElement);
     this.changesScripts ||= patch.leavesData || patch.touched.all().some(({ element }) => needsReload(element));
-    this.#selection.restore([...this.changed]);
+    this.selection?.restore([...this.changed]);
   }
 
   /** Puts the file's text in place of the rendering, where an element has only text. Reports whether it could. */
@@ -57,7 +61,7 @@ export class Showing implements View {
     else setAttribute(element, name, value);
     if (/^(value|checked|selected)$/.test(name) && isPersisted(element)) readState(element, copied as Control);
     this.changed.add(element);
-    this.attributes.push([element, name]);
+    this.attributes.push([element, name, before]);
   }
 
   text(parent: Element, leaf: Leaf, edits: TextEdit[]): void {
@@ -75,11 +79,11 @@ export class Showing implements View {
       if (leaf.text.trim() || edits.some(({ text }) => text.trim())) this.missed.add(parent);
       return;
     }
-    this.#selection.editing(nodes as CharacterData[], edits);
+    this.selection?.editing(nodes as CharacterData[], edits);
     editText(nodes as CharacterData[], leaf.text, edits);
     const element = this.copy.twinOf(parent) as Element;
     this.changed.add(element);
-    this.texts.push([element, leaf.text]);
+    this.texts.push(...(nodes as Node[]));
   }
 
   removing(parent: Element, copied: ChildNode): void {
@@ -89,8 +93,9 @@ export class Showing implements View {
       this.changesScripts ||= [copied, ...own(copied).querySelectorAll("script")].some(isCode);
     }
     if (!node) return void (isBlank(copied) || this.missed.add(parent));
-    this.#selection.removing(node);
+    this.selection?.removing(node);
     this.removed.push(node);
+    this.children.push([parentOf(node) as Node, node]);
     remove(node);
   }
 
@@ -119,6 +124,7 @@ export class Showing implements View {
         remove(marker);
       }
       this.added.push(node);
+      this.children.push([contentOf(element), node]);
       if (!isBlank(node)) this.changed.add(node instanceof Element ? node : element);
     }
   }
@@ -166,6 +172,7 @@ export class Showing implements View {
 
   #move(node: Node, parent: Node, before: Node | null): void {
     if (node === before) return;
+    this.children.push([parentOf(node) ?? parent, node], [parent, node]);
     const content: Node & { moveBefore?: (node: Node, before: Node | null) => void } = own(parent);
     const focused = own(node).contains(document.activeElement) ? (document.activeElement as HTMLElement) : undefined;
     const ends = isFieldFocused() ? undefined : selectionEnds();
@@ -187,6 +194,7 @@ export class Showing implements View {
     if (isPersisted(field)) readState(field, copied);
     else (field as HTMLTextAreaElement).defaultValue = copied.defaultValue;
     this.changed.add(field);
+    this.texts.push(field);
   }
 }
 

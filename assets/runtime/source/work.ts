@@ -1,14 +1,16 @@
-/** Picks the person's work out of the changes of a page that saves itself, and carries it to the copy. */
+/** Picks the person's work out of the changes of a page that saves itself. */
 
 import type { Changes } from "../changes";
-import { commonEnds } from "../common-ends";
 import type { Author, Causes } from "../early/cause";
-import { intentAt, isCode, isFrozen, isUnsaved } from "../regions";
-import { Apps, TAKES_WORK } from "./apps";
-import { CONTROLS, type Control, isPersisted, stateOf, writeState } from "./controls";
+import type { Reads } from "../early/reads";
+import { isCode, isFrozen } from "../regions";
+import { Apps } from "./apps";
+import { Carrier } from "./carrier";
+import { isPersisted } from "./controls";
 import type { Copy } from "./copy";
+import { followElements } from "./elements";
 import { Keeper } from "./keeper";
-import { piecesInCopy } from "./marked-up";
+import { NextLoad } from "./next-load";
 import {
   childrenOf,
   closest,
@@ -16,147 +18,119 @@ import {
   holds,
   isAttached,
   isBlank,
-  listAt,
   markupOf,
   own,
   parentOf,
-  remove,
+  TAKES_WORK,
   textOf,
 } from "./nodes";
 import { isTranslated, isTranslation } from "./outsiders";
-import { type Rendering, topOfRendering } from "./rendering";
+import { Persisted } from "./persisted";
+import { Redrawn } from "./redrawn";
+import { kindOf, type Rendering, topOfRendering } from "./rendering";
+import { gains, Stored } from "./stored";
+import { hasLetters, isMost, newWords } from "./words";
 
 const STATE_ATTRIBUTE = /^(data-|value$|checked$|selected$)/;
 /** A node that rendering has changed this often belongs to it, where the author of a change is in doubt. */
 const OFTEN = 3;
 
-const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 const isTyped = (node: Node): boolean => {
   const element = elementAt(node);
   return element instanceof HTMLElement && own(element).isContentEditable;
 };
 
 export class Work {
+  readonly controls: Persisted;
   readonly #copy: Copy;
   readonly #rendering: Rendering;
-  readonly #keeper: Keeper;
   readonly #causes: Causes;
+  readonly #keeper: Keeper;
+  readonly #redrawn: Redrawn;
+  readonly #carrier: Carrier;
+  readonly #stored: Stored;
+  readonly #nextLoad: NextLoad;
   readonly #apps: Apps;
   /** The running action types text. What it redraws is drawn from that, so the next load does it too. */
   #isTyping = false;
-  /** The state that controls had until the person first acted, which is rendering. */
-  #resting = new WeakMap<Node, string | boolean>();
-  /** Nodes of the copy that rendering has drawn again in another form. */
-  readonly #redrawn = new WeakSet<Node>();
-  /** Code that is only text in the file, and that a highlighter has marked up. */
-  readonly #highlighted = new WeakSet<Node>();
-  /** Elements in which rendering has split or joined the source's text nodes, so that a twin may have more or less text. */
-  readonly #split = new WeakSet<Node>();
   readonly #verdicts = new WeakMap<MutationRecord[], boolean>();
 
-  constructor(private readonly changes: Changes) {
-    this.#copy = changes.copy;
-    this.#rendering = changes.rendering;
-    this.#causes = changes.recording.causes as Causes;
-    this.#keeper = new Keeper(changes.copy, this.#causes);
-    this.#apps = new Apps(changes.copy, {
-      hasOwnData: (parent) => this.#redrawnIn(parent).length > 0,
-      hasStored: () => this.#causes.written.length > 0,
+  constructor(changes: Changes) {
+    const { copy, rendering, recording } = changes;
+    this.#copy = copy;
+    this.#rendering = rendering;
+    this.#causes = recording.causes as Causes;
+    this.#keeper = new Keeper(copy);
+    this.#redrawn = new Redrawn(copy, rendering);
+    this.#carrier = new Carrier(changes, this.#keeper, this.#redrawn);
+    this.#stored = new Stored(this.#causes, (node) => this.#carrier.takeBack(node));
+    this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
+    this.#apps = new Apps(copy, {
+      hasOwnData: (parent) => this.#redrawn.hasOwnData(parent),
+      isNoticed: (node) => this.#nextLoad.notices(node),
+      hasStored: () => this.#stored.written.length > 0,
+      storedAt: () => this.#stored.at,
       keep: (parent) => {
-        this.#placeAll(new Map([[parent, childrenOf(parent).filter((child) => !this.#copy.twinOf(child))]]));
-        this.#keeper.placed.clear();
-        this.#raise(parent);
+        this.#carrier.keep(childrenOf(parent).filter((child) => !copy.twinOf(child)));
+        this.#carrier.raise(parent);
       },
     });
-    const rest = (): void => {
-      this.#resting = new WeakMap(this.#controls().map((control) => [control, stateOf(control)]));
-    };
-    let hasBegun = this.#causes.actedAt !== undefined;
-    // On a slow page, the person may have filled in a control already.
-    if (hasBegun) queueMicrotask(() => this.keepControls());
-    else rest();
-    addEventListener("pageshow", () => hasBegun || rest());
+    this.controls = new Persisted(copy, this.#causes, this.#keeper, this.#carrier, (node) => this.#seedsWith(node));
+    followElements(changes, this.#keeper, this.#redrawn);
     const begin = ({ type, target, isTrusted }: Event): void => {
-      if (!isTrusted || this.#causes.actedAt === undefined) return;
-      if (!hasBegun && type !== "change") rest();
-      hasBegun = true;
-      this.#isTyping = type === "beforeinput" && (isTyped(target as Node) || isPersisted(target as Node));
+      if (isTrusted)
+        this.#isTyping = type === "beforeinput" && (isTyped(target as Node) || isPersisted(target as Node));
     };
     for (const type of ["keydown", "pointerdown", "beforeinput", "submit", "change"])
       addEventListener(type, begin, true);
-    const noteControl = ({ type, target }: Event): void => {
-      if (!(target instanceof Element) || (type !== "reset" && !own(target).hasAttribute("persist"))) return;
-      if (this.#causes.actedAt === undefined) return;
-      hasBegun = true;
-      const keep = (): void => {
-        const group =
-          target instanceof HTMLInputElement
-            ? document.getElementsByName(target.name)
-            : own(target).querySelectorAll(CONTROLS);
-        for (const control of [target, ...group]) this.#resting.delete(control);
-        // Choosing one radio button or option changes the others, with no event for them.
-        this.keepControls(own(target).matches("textarea, input:not([type=radio])") ? [target] : undefined);
-      };
-      // A form resets after its event.
-      if (type === "reset") setTimeout(keep);
-      else keep();
-    };
-    for (const type of ["input", "change", "reset"]) addEventListener(type, noteControl, true);
   }
 
   take(records: MutationRecord[], author: Author): void {
     const concerning = records.filter((record) => this.#concernsFile(record));
-    if (author !== "rendering") this.#noteData(concerning);
+    this.#noteData(concerning, author);
     const work = new Set(this.#workAmong(concerning, author));
     const changed = this.#rendering.take(concerning.filter((record) => !work.has(record)));
     for (const target of changed) {
-      this.#noteRedrawn(target);
+      this.#redrawn.note(target);
       if (author === "rendering") this.#noteDecorations(target);
       const parent = target instanceof Text && this.#copy.twinOf(target) && parentOf(target);
-      if (parent && changed.has(parent) && this.#copy.twinOf(parent)) this.#split.add(parent);
+      if (parent && changed.has(parent) && this.#copy.twinOf(parent)) this.#redrawn.split.add(parent);
     }
-    const kept = [...work].filter((record) => !this.#apps.owns(record));
-    if (kept.length > 0) this.#carry(kept);
+    const kept = this.#apps.without([...work]);
+    if (kept.length === 0) return;
+    const fresh = this.#carrier.carry(kept, this.#seedsFor(kept));
+    this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
   }
 
-  /** Scripts set the value of a control without any event, so a save looks at them all. */
-  keepControls(controls: Element[] = this.#controls()): void {
-    if (this.#causes.actedAt === undefined) return;
-    for (const control of controls) {
-      if (!isPersisted(control) || this.#resting.get(control) === stateOf(control) || !this.#isSaved(control)) continue;
-      this.#resting.delete(control);
-      if (!this.#copy.twinOf(control)) this.#placeAll(this.#adopt(control, new Map()));
-      const twin = this.#copy.twinOf(control) as Control;
-      const before = twin.outerHTML;
-      writeState(control, twin);
-      if (twin.outerHTML !== before) this.#raise(control);
-    }
-    this.#keeper.placed.clear();
+  /** The first rows that a script has put in an empty list. Once the file has a row, or lacks one, it needs all the others. */
+  #seedsWith(node: Node, parent?: Node): Node[] {
+    if (this.#stored.written.length > 0 && !holds(node, TAKES_WORK)) return [];
+    const seeds = this.#nextLoad.seedsWith(node, parent);
+    return this.#stored.hasMostOf(seeds) ? [] : seeds;
   }
 
-  #controls(): Control[] {
-    return [...document.querySelectorAll<Control>(CONTROLS)];
+  /** One node of each kind is asked about in each place, since a redraw may have thousands. */
+  #seedsFor(records: MutationRecord[]): Node[] {
+    return [...Map.groupBy(records, ({ target }) => target)].flatMap(([target, together]) => {
+      if (!this.#copy.twinOf(target)) return this.#seedsWith(target);
+      const children = together.flatMap(({ addedNodes, removedNodes }) => [...addedNodes, ...removedNodes]);
+      const kinds = new Map(
+        children.filter((child) => child instanceof Element).map((child) => [kindOf(child), child]),
+      );
+      return [...kinds.values()].flatMap((child) => this.#seedsWith(child, target));
+    });
   }
 
-  #raise(node: Node): void {
-    this.changes.edited(intentAt(elementAt(node)));
-  }
-
-  /** Whether a node is outside of all that stays out of the file, or stays in it as it was written. */
-  #isSaved(node: Node): boolean {
-    for (let at: Node | null = node; at && at !== document; at = parentOf(at)) {
-      if (!(at instanceof Element)) continue;
-      if (this.#copy.twinOf(at) ? isUnsaved(at) : this.#keeper.isKeptOut(at)) return false;
-      if (at !== node && isFrozen(at) && this.#copy.twinOf(at)) return false;
-    }
-    return true;
+  /** Whether what is rendered in an element, such as this child, is the only place that has the page's data. */
+  #holdsData(parent: Node, child: Node | undefined): boolean {
+    return this.#redrawn.hasOwnData(parent) || (child !== undefined && this.#seedsWith(child, parent).length > 1);
   }
 
   #concernsFile({ type, target, attributeName, addedNodes, removedNodes }: MutationRecord): boolean {
     if (attributeName && /^(clay|no-save|no-snapshot)$/.test(attributeName))
-      return this.#isSaved(parentOf(target) ?? target);
+      return this.#keeper.isSaved(parentOf(target) ?? target);
     if (attributeName && !this.#keeper.isSavedAttribute(target as Element, attributeName)) return false;
-    if (!this.#isSaved(target)) return false;
+    if (!this.#keeper.isSaved(target)) return false;
     if (type !== "childList") return true;
     if (target instanceof Element && isFrozen(target) && this.#copy.twinOf(target)) return false;
     return [...addedNodes, ...removedNodes].some((node) => this.#copy.twinOf(node) || !this.#keeper.isKeptOut(node));
@@ -168,10 +142,10 @@ export class Work {
     return block && !isCode(block) && this.#copy.twinOf(block) ? block : undefined;
   }
 
-  #noteData(records: MutationRecord[]): void {
+  #noteData(records: MutationRecord[], author: Author): void {
     const blocks = new Set(records.flatMap((record) => this.#dataBlock(record) ?? []));
     for (const block of blocks) {
-      this.#causes.written.push({ before: textOf(this.#copy.twinOf(block) as Node), after: textOf(block) });
+      this.#stored.note({ before: textOf(this.#copy.twinOf(block) as Node), after: textOf(block) }, author);
     }
   }
 
@@ -196,8 +170,8 @@ export class Work {
   #isWorkInRendering({ target, attributeName }: MutationRecord): boolean {
     const top = topOfRendering(this.#copy, target);
     if (!top || this.#isTyping) return false;
-    const isItsOwnData = this.#redrawnIn(parentOf(top) as Node).length > 0;
-    if (this.#causes.written.length > 0 && !isItsOwnData && !holds(top, TAKES_WORK)) return false;
+    const isItsOwnData = this.#holdsData(parentOf(top) as Node, top);
+    if (this.#stored.written.length > 0 && !isItsOwnData && !holds(top, TAKES_WORK)) return false;
     if (!attributeName || STATE_ATTRIBUTE.test(attributeName)) return true;
     // A class or a style on a rendered widget is only its look, as of a tab that was picked.
     return holds(top, TAKES_WORK) || isItsOwnData;
@@ -216,7 +190,7 @@ export class Work {
     const movedIn = added.some((node) => !gone.has(node) && this.#copy.twinOf(node));
     if (movedIn) return true;
     const words = newWords(added.filter(isNew), removed);
-    const { written } = this.#causes;
+    const { written } = this.#stored;
     // New nodes that show what the action has added to the page's data are drawn again by the next load.
     if (words.length > 0 && isMost(words, (word) => written.some((data) => gains(data, word)))) return false;
     const came = new Set(added);
@@ -226,9 +200,11 @@ export class Work {
     if (!isRedraw) return true;
     if (this.#isTyping) return removed.some((node) => this.#copy.twinOf(node));
     const top = this.#copy.twinOf(parent) ? undefined : topOfRendering(this.#copy, parent);
-    const isItsOwnData = this.#redrawnIn((top && parentOf(top)) ?? parent).length > 0;
-    const onlyShowsData =
-      written.length > 0 && !words.some((word) => /\p{L}/u.test(word)) && !(top && holds(top, TAKES_WORK));
+    const isItsOwnData = this.#holdsData(
+      (top && parentOf(top)) ?? parent,
+      top ?? removed.find((node) => node instanceof Element),
+    );
+    const onlyShowsData = written.length > 0 && !words.some(hasLetters) && !(top && holds(top, TAKES_WORK));
     if (onlyShowsData && !isItsOwnData) return false;
     const isUnchanged =
       added.length === removed.length &&
@@ -251,144 +227,7 @@ export class Work {
     if (!isLine || source.map(textOf).join("") !== textOf(twin)) return;
     for (const child of children) {
       if (child instanceof Element && this.#keeper.sourceIn(child).length === 0 && !holds(child, TAKES_WORK))
-        this.#causes.decorations.set(child, markupOf(child));
+        this.#keeper.decorations.set(child, markupOf(child));
     }
   }
-
-  #noteRedrawn(parent: Node): void {
-    if (!this.#rendering.gapped.has(parent)) return;
-    const text = textOf(parent);
-    const twin = this.#copy.twinOf(parent) as Node;
-    const isOnlyText = childrenOf(twin).every((child) => child instanceof Text);
-    if (isOnlyText && closest(parent, "pre, code") && text === textOf(twin)) this.#highlighted.add(parent);
-    const shown = text + sourcesIn(parent).join();
-    for (const copied of this.#rendering.missingIn(parent)) {
-      if (!this.#rendering.replaced.has(copied) || this.#redrawn.has(copied) || isPattern(copied)) continue;
-      const words = copied instanceof Element ? [...shownWords(copied), ...sourcesIn(copied)] : [];
-      if (copied instanceof Text ? !isBlank(copied) : words.length > 0 && isMost(words, (word) => shown.includes(word)))
-        this.#redrawn.add(copied);
-    }
-  }
-
-  #redrawnIn(parent: Node): Node[] {
-    return this.#rendering.gapped.has(parent)
-      ? this.#rendering.missingIn(parent).filter((copied) => this.#redrawn.has(copied))
-      : [];
-  }
-
-  /** Notes that the smallest rendered part around a node has to be saved. */
-  #adopt(node: Node, arrivals: Map<Node, Node[]>): Map<Node, Node[]> {
-    const top = topOfRendering(this.#copy, node);
-    if (top) listAt(arrivals, parentOf(top) as Node).push(top);
-    return arrivals;
-  }
-
-  #carry(records: MutationRecord[]): void {
-    const arrivals = new Map<Node, Node[]>();
-    const departures: Node[] = [];
-    const carried = new Map<Node, string[]>();
-    for (const record of this.#carryTyping(records)) {
-      const { type, target, attributeName, attributeNamespace, oldValue } = record;
-      const twin = this.#copy.twinOf(target);
-      departures.push(...record.removedNodes);
-      if (!twin) {
-        this.#adopt(target, arrivals);
-      } else if (type === "childList") {
-        listAt(arrivals, target).push(...record.addedNodes);
-      } else if (twin instanceof CharacterData) {
-        twin.data = target.nodeValue as string;
-        const parent = parentOf(target);
-        if (parent && this.#split.has(parent)) listAt(arrivals, parent);
-      } else if (isUnsaved(target as Element)) {
-        if (!isUnsaved(twin as Element)) remove(twin);
-      } else if (attributeName && !carried.get(target)?.includes(attributeName)) {
-        listAt(carried, target).push(attributeName);
-        const name = own(target as Element).getAttributeNodeNS(attributeNamespace, attributeName)?.name;
-        this.#keeper.attribute(target as Element, name ?? attributeName, oldValue);
-      }
-    }
-    this.#placeAll(arrivals, new Set(departures));
-    for (const node of departures.flatMap((departed) => this.#keeper.sourceIn(departed))) {
-      const twin = this.#copy.twinOf(node);
-      const isGone = !isAttached(node) || !this.#isSaved(node);
-      if (twin && isGone && !this.#keeper.placed.has(node)) remove(twin);
-    }
-    this.#keeper.placed.clear();
-  }
-
-  /** Carries typing to the source's own text, also where a script has marked that up. Returns the other records. */
-  #carryTyping(records: MutationRecord[]): MutationRecord[] {
-    for (const { target } of records) this.#raise(target);
-    const [first] = records;
-    const node = first?.target;
-    if (!(node instanceof Text) || records.some(({ target }) => target !== node)) return records;
-    const old = first?.oldValue ?? "";
-    const { head, tail } = commonEnds(old, node.data);
-    const pieces = piecesInCopy(this.#copy, { node, from: head, to: old.length - tail }, old);
-    for (const [i, { node: twin, from, to }] of pieces?.entries() ?? []) {
-      twin.replaceData(from, to - from, i === 0 ? node.data.slice(head, node.length - tail) : "");
-    }
-    return pieces ? [] : records;
-  }
-
-  #placeAll(arrivals: Map<Node, Node[]>, moved = new Set<Node>()): void {
-    for (const [parent, nodes] of arrivals) {
-      const twin = this.#copy.twinOf(parent) as Node;
-      if (this.#highlighted.has(parent) && !holds(parent, ":scope br, :scope div, :scope img")) {
-        twin.textContent = textOf(parent);
-        continue;
-      }
-      if (parent instanceof HTMLTextAreaElement) {
-        if (!parent.hasAttribute("persist")) twin.textContent = parent.defaultValue;
-        continue;
-      }
-      this.#highlighted.delete(parent);
-      this.#noteRedrawn(parent);
-      const redrawn = this.#redrawnIn(parent);
-      const children = new Set(nodes);
-      if (this.#split.delete(parent) || redrawn.length > 0) {
-        // The person has worked on the new form, so that takes the old one's place.
-        for (const copied of [...redrawn, ...this.#rendering.missingIn(parent).filter(isBlank)]) remove(copied);
-        for (const child of childrenOf(parent)) {
-          const copied = this.#copy.twinOf(child);
-          if (!copied) children.add(child);
-          else if (copied instanceof Text && copied.data !== child.nodeValue) copied.data = child.nodeValue as string;
-        }
-      }
-      this.#keeper.place(parent, children, moved);
-    }
-  }
-}
-
-/** Scripts keep a pattern for new rows hidden, or find it by its id. */
-function isPattern(copied: Node): boolean {
-  if (!(copied instanceof Element)) return false;
-  const id = own(copied).getAttribute("id");
-  return own(copied).matches("[hidden], template, script, style") || (id !== null && !document.getElementById(id));
-}
-
-/** An element's words, less the labels of its buttons. */
-function shownWords(node: Node): string[] {
-  if (node instanceof Text) return wordsIn(node.data);
-  return node instanceof HTMLButtonElement ? [] : childrenOf(node).flatMap(shownWords);
-}
-
-function sourcesIn(node: Node): string[] {
-  if (!(node instanceof Element)) return [];
-  const elements = [node, ...own(node).querySelectorAll("img, input")];
-  return elements.flatMap((element) => own(element).getAttribute("src") ?? own(element).getAttribute("value") ?? []);
-}
-
-/** The words of added nodes, less those of the nodes that they replace. */
-function newWords(added: Node[], removed: Node[]): string[] {
-  const old = Map.groupBy(removed.flatMap(shownWords), (word) => word);
-  return added.flatMap(shownWords).filter((word) => old.get(word)?.pop() === undefined);
-}
-
-function gains({ before, after }: { before: string; after: string }, word: string): boolean {
-  return after.split(word).length > before.split(word).length;
-}
-
-function isMost(words: string[], test: (word: string) => boolean): boolean {
-  return words.filter(test).length * 2 >= words.length;
 }

@@ -1,0 +1,167 @@
+// What the next load makes again stays out of the file, and what it would not make again goes in.
+import type { Page } from "@playwright/test";
+import { expect, html, test, visit } from "./fixtures.ts";
+
+const script = (code: string) => `<script>${code}</script>`;
+const ADD = "const add = (text) => list.append(Object.assign(document.createElement('li'), { textContent: text }));";
+const save = async (page: Page) => expect(await page.evaluate("clay.save()")).toMatchObject({ ok: true });
+
+test("a widget that each load builds is not saved when a click changes it", async ({ app, page }) => {
+  const source = html(
+    `<main id="box"><pre>code</pre></main>${script(`
+    box.insertAdjacentHTML("beforeend", '<div><b>0</b><button id="plus">+</button></div>');
+    plus.onclick = () => plus.previousSibling.textContent++;
+    for (const pre of document.querySelectorAll("pre")) {
+      const code = pre.textContent, copy = pre.insertBefore(document.createElement("button"), pre.firstChild);
+      copy.textContent = "Copy"; copy.onclick = () => { copy.innerHTML = "<i>Copied</i>"; copy.dataset.done = code };
+    }
+    document.querySelectorAll("button").forEach((button) => (button.type = "button"))`)}`,
+  );
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.getByText("Copy", { exact: true }).click();
+  await expect(page.locator("pre i")).toBeVisible();
+  await expect(page.getByText("is not saved to the file")).toBeHidden();
+  await page.click("#plus");
+  await expect(page.getByText("is not saved to the file")).toBeVisible();
+  await save(page);
+  expect(doc.read()).toBe(source);
+});
+
+test("a widget that a load builds only if it is missing keeps its count", async ({ app, page }) => {
+  const code = `if (!document.getElementById("likes")) box.insertAdjacentHTML("beforeend", '<button id="likes">0</button>');
+    likes.onclick = () => likes.textContent++`;
+  const doc = await app.open("n/a.html", html(`<main id="box"></main>${script(code)}`));
+  for (const count of ["1", "2"]) {
+    await visit(page, doc);
+    await page.click("#likes");
+    await save(page);
+    expect(doc.read()).toContain(`"box"><button id="likes">${count}</button></main>`);
+  }
+});
+
+test("words that I enter are saved, also in a list that each load builds", async ({ app, page }) => {
+  const code = `${ADD} const list = box.appendChild(document.createElement("ul")); field.onchange = () => add(field.value)`;
+  const doc = await app.open("n/a.html", html(`<input id="field"><main id="box"></main>${script(code)}`));
+  await visit(page, doc);
+  await page.locator("#field").pressSequentially("milk\n");
+  await expect.poll(() => doc.read()).toContain("<li>milk</li>");
+});
+
+for (const [name, isEmpty] of Object.entries({
+  "counts its rows": "!list.children.length",
+  "looks for one": '!document.querySelector("#list li")',
+  "reads its text": "!list.textContent.trim()",
+})) {
+  test(`first rows, from a script that ${name}, outlive a deleted or an added one`, async ({ app, page }) => {
+    const code = `${ADD} if (${isEmpty}) ["one", "two", "ten"].forEach(add);
+      list.onclick = ({ target }) => target.remove(); go.onclick = () => add("new")`;
+    const source = html(`<ul id="list"></ul><button id="go">Go</button>${script(code)}`);
+    for (const [i, [target, rows]] of [
+      ["li:nth-child(2)", ["one", "ten"]],
+      ["#go", ["one", "two", "ten", "new"]],
+    ].entries()) {
+      const doc = await app.open(`n/${i}.html`, source);
+      await visit(page, doc);
+      await page.click(target);
+      await save(page);
+      await visit(page, doc);
+      await expect(page.locator("#list li")).toHaveText(rows);
+    }
+  });
+}
+
+const stores = {
+  localStorage: `const read = async () => JSON.parse(localStorage.getItem("items") ?? "[]"), write = () => localStorage.setItem("items", JSON.stringify(items));`,
+  "a property of localStorage": `const read = async () => JSON.parse(localStorage.items ?? "[]"), write = () => (localStorage.items = JSON.stringify(items));`,
+  "a block of data": `const read = async () => JSON.parse(data.textContent), write = () => (data.textContent = JSON.stringify(items));`,
+  IndexedDB: `let db; const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const store = () => db.transaction("s", "readwrite").objectStore("s"), write = () => done(store().put(items, 1));
+    const read = async () => { const open = indexedDB.open("d"); open.onupgradeneeded = () => open.result.createObjectStore("s");
+      db = await done(open); return (await done(store().get(1))) ?? [] };`,
+};
+for (const [name, store] of Object.entries(stores)) {
+  test(`a row that is written to ${name} late is there once`, async ({ app, page }) => {
+    const code = `${ADD} ${store} let items, isDue;
+      read().then((stored) => { items = stored; if (!list.firstChild) items.forEach(add); document.title = "read" });
+      go.onclick = () => { items.push("row" + items.length); add(items.at(-1)) };
+      list.onclick = ({ target }) => { items.splice(items.indexOf(target.textContent), 1); target.remove() };
+      setInterval(async () => { if (isDue) { isDue = false; await write(); window.isWritten = true } }, 20)`;
+    const body = `<ul id="list"></ul><button id="go">Go</button><script type="application/json" id="data">[]</script>`;
+    const doc = await app.open("n/a.html", html(body + script(code)));
+    for (const [target, rows] of [
+      ["#go", []],
+      ["#go", ["row0"]],
+      ["li:first-child", ["row0", "row1"]],
+      ["#go", ["row1"]],
+    ]) {
+      await visit(page, doc);
+      await expect(page).toHaveTitle("read");
+      await expect(page.locator("#list li")).toHaveText(rows);
+      await page.click(target);
+      await save(page);
+      await page.evaluate("isDue = true");
+      await page.waitForFunction("window.isWritten");
+      await expect.poll(() => doc.read()).toContain('<ul id="list"></ul>');
+      await save(page);
+    }
+  });
+}
+
+test("new custom elements are saved without what they draw on each load", async ({ app, page }) => {
+  const made = '<x-empty></x-empty><x-name name="Ann Lee">!</x-name><x-copy>a</x-copy><x-frame>b</x-frame>';
+  const source = html(
+    `<div id="list"></div><button id="go">Go</button><template id="part"><u>Part</u><input></template>${script(`
+    const define = (name, draw) => customElements.define(name, class extends HTMLElement { connectedCallback() { draw(this) } });
+    customElements.define("x-empty", class extends HTMLElement { connectedCallback() { this.append("★"); this.classList.add("on") } });
+    customElements.define("x-name", class extends HTMLElement {
+      connectedCallback() { this.insertAdjacentHTML("afterbegin", \`<b>Hello, \${this.getAttribute("name")}</b>\`) }
+    });
+    define("x-copy", (element) => element.append(part.content.cloneNode(true)));
+    customElements.define("x-frame", class extends HTMLElement { connectedCallback() { this.innerHTML = "<q>Frame</q><p>" + this.innerHTML + "</p>" } });
+    go.onclick = () => list.insertAdjacentHTML("beforeend", '${made}')`)}`,
+  );
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.click("#go");
+  await save(page);
+  expect(doc.read().replace(' class="on"', "")).toBe(source.replace('"list">', `"list">${made}`));
+});
+
+test("what follows a load is told by who began it, however soon after a click", async ({ app, page }) => {
+  app.file("n/cached.js", "export {}");
+  app.file("n/fresh.js", "export {}");
+  app.file("n/draws.js", 'add("drawn")');
+  app.file("n/a.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>');
+  const source = html(
+    `<ul id="list"></ul><button id="go">Go</button>${script(`${ADD} import("./cached.js");
+    let isDue; go.onclick = () => (isDue = true);
+    const timer = setInterval(async () => {
+      if (!isDue) return;
+      clearInterval(timer);
+      await import("./cached.js"); add("cached");
+      await import("./fresh.js").then(() => add("fresh"));
+      await import("./draws.js");
+      const image = new Image(); image.onload = () => add("image"); image.setAttribute("src", "a.svg");
+    }, 10)`)}`,
+  );
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.click("#go");
+  await expect(page.locator("li")).toHaveCount(4);
+  await save(page);
+  expect(doc.read()).toBe(source);
+});
+
+test("a slow answer to a click is saved, also right after a script has loaded by itself", async ({ app, page }) => {
+  app.file("n/lazy.js", "motion.finish()");
+  const code = `${ADD} var motion;
+    go.onclick = async () => { motion = go.animate([], 60000); await motion.finished; await crypto.subtle.digest("SHA-1", new Uint8Array(9)); add("row") };
+    const timer = setInterval(() => { if (motion?.currentTime > 1100) { clearInterval(timer); import("./lazy.js") } }, 10)`;
+  const doc = await app.open("n/a.html", html(`<ul id="list"></ul><button id="go">Go</button>${script(code)}`));
+  await visit(page, doc);
+  await page.click("#go");
+  await expect(page.locator("li")).toHaveText("row");
+  await save(page);
+  expect(doc.read()).toContain("<li>row</li>");
+});

@@ -1,0 +1,71 @@
+/** A plain page also needs to know which texts and attributes its scripts have read. */
+
+import { ALL, MARKUP, type Reads } from "./reads";
+import { watch } from "./wrap";
+
+export const TEXT = "text";
+/** The first or the last child. */
+export const END = "end";
+/** An attribute is noted as its name, after this. Alone it stands for them all. */
+export const ATTRIBUTE = "@";
+export const DATASET = `${ATTRIBUTE}data-`;
+
+type Kinds = { prototype: Node }[];
+
+const COLLECTIONS: Record<string, string> = {
+  cells: "td,th",
+  elements: "input,select,textarea,button,output",
+  forms: "form",
+  images: "img",
+  links: "a",
+  options: "option",
+};
+
+export function followContentReads(reads: Reads): void {
+  const note = (kinds: Kinds, names: string, what: string): void =>
+    watch(kinds, names, (node) => reads.note(node, what));
+  note([Node, CharacterData, Text, HTMLElement], "textContent nodeValue data wholeText innerText", TEXT);
+  note([HTMLTextAreaElement, HTMLOptionElement, HTMLAnchorElement], "value defaultValue text", TEXT);
+  note([Node, Element, HTMLSelectElement], "innerHTML outerHTML cloneNode value", MARKUP);
+  note([Node, Element], "firstChild lastChild firstElementChild lastElementChild", END);
+  note([Element], "attributes getAttributeNames", ATTRIBUTE);
+  note([Element], "className", `${ATTRIBUTE}class`);
+  note([HTMLElement, SVGElement], "dataset", DATASET);
+  note([HTMLAnchorElement], "hash pathname", `${ATTRIBUTE}href`);
+  watch([Element], "getAttribute hasAttribute", (node, _, name) =>
+    reads.note(node, `${ATTRIBUTE}${name}`.toLowerCase()),
+  );
+  watch(
+    [
+      Element,
+      HTMLElement,
+      HTMLAnchorElement,
+      HTMLImageElement,
+      HTMLInputElement,
+      HTMLOptionElement,
+      HTMLTimeElement,
+      HTMLMetaElement,
+      HTMLProgressElement,
+    ] as Kinds,
+    "id title href src alt value checked min max dateTime content",
+    (node, _, __, name) => reads.note(node, ATTRIBUTE + name.toLowerCase()),
+  );
+  watch(
+    [Node, Element],
+    "nextSibling previousSibling nextElementSibling previousElementSibling",
+    (node, next: Node | null) => {
+      if (next) reads.give(next);
+      else if (node.parentNode) reads.children(node.parentNode);
+    },
+  );
+  watch(
+    [Document, HTMLTableRowElement, HTMLFormElement, HTMLSelectElement] as Kinds,
+    Object.keys(COLLECTIONS).join(" "),
+    (node, _, __, name) => reads.note(node, ALL + COLLECTIONS[name]),
+  );
+  watch([Document], "getElementsByName", (node, _, name) => reads.note(node, `${ALL}[name="${CSS.escape(name)}"]`));
+  watch([Document], "createTreeWalker createNodeIterator importNode", (_, __, root: unknown) =>
+    reads.note(root as Node, MARKUP),
+  );
+  watch([Document], "title", () => reads.note(document.head ?? document, TEXT));
+}

@@ -1,0 +1,52 @@
+/** What the person has entered in the page, other than by typing in its text. */
+
+import { wrap } from "../early/wrap";
+import { isField } from "../place";
+import { textsIn } from "./marked-up";
+import { own } from "./nodes";
+import { wordsIn } from "./words";
+
+export class Entered {
+  /** The latest value of each field, and the words of those before it. */
+  readonly #values = new Map<EventTarget, string>();
+  readonly #words = new Set<string>();
+  /** What a file holds can't be told from what a script has made. */
+  #hasFile = false;
+
+  constructor() {
+    const keep = (text: unknown): void => {
+      for (const word of wordsIn(String(text ?? ""))) this.#words.add(word);
+    };
+    const onInput = (event: Event): void => {
+      const [field] = event.composedPath();
+      if (!isField(field) || /^(checkbox|radio|range|password|select-.*)$/.test(field.type)) return;
+      this.#hasFile ||= field.type === "file";
+      // A script has emptied the field since.
+      if (field.value.length <= 1) keep(this.#values.get(field));
+      this.#values.set(field, field.value);
+    };
+    const onTransfer = (event: Event): void => {
+      const data = (event as ClipboardEvent).clipboardData ?? (event as DragEvent).dataTransfer;
+      this.#hasFile ||= Boolean(data?.files.length);
+      keep(data?.getData("text/plain"));
+    };
+    addEventListener("input", onInput, true);
+    for (const type of ["paste", "drop"]) addEventListener(type, onTransfer, true);
+    wrap(window, "prompt", (call, values) => {
+      const answer = call(values);
+      keep(answer);
+      return answer;
+    });
+  }
+
+  isIn(element: Element): boolean {
+    if (this.#hasFile) return true;
+    const values = [...this.#values.values()].map((value) => value.trim()).filter(Boolean);
+    const words = new Set([...this.#words, ...values.flatMap(wordsIn)]);
+    const shown = [element, ...own(element).querySelectorAll("[href], [src], [value]")].flatMap((part) =>
+      ["href", "src", "value"].map((name) => own(part).getAttribute(name) ?? ""),
+    );
+    shown.push(...textsIn(element).map(({ data }) => data));
+    return shown.some((text) => values.includes(text.trim()) || wordsIn(text).some((word) => words.has(word)));
+  }
+}

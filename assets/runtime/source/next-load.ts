@@ -1,0 +1,71 @@
+/**
+ * Works out what the next load would do if the file had a rendered node. A script that built the node without
+ * looking for it builds it again. One that looked first and found nothing builds it only while the file has none.
+ */
+
+import { ALL, FIRST, type Reads } from "../early/reads";
+import type { Copy } from "./copy";
+import { childrenOf, own, parentOf } from "./nodes";
+import { topOfRendering } from "./rendering";
+
+interface Search {
+  root: ParentNode;
+  selector: string;
+  /** What it found on this load. */
+  had: Node[];
+}
+
+export class NextLoad {
+  constructor(
+    private readonly copy: Copy,
+    private readonly reads: Reads,
+  ) {}
+
+  /** Whether scripts searched for an outermost rendered element before they made it: in vain, or among rows like it. */
+  notices(top: Element): boolean {
+    const isLike = (other: Node): boolean =>
+      !(top instanceof HTMLButtonElement) && parentOf(other) === parentOf(top) && isSameTag(other, top);
+    return this.#searchesAround(parentOf(top)).some((search) =>
+      search.had.length === 0
+        ? resultsOf(search).some((found) => own(top).contains(found))
+        : search.had.some(isLike) && search.had.every((node) => this.copy.twinOf(node)),
+    );
+  }
+
+  /**
+   * The rendered nodes that scripts made because they found none, where this node is or was one of them.
+   * `parent` is given for a child of one of the file's elements, which may have left it.
+   */
+  seedsWith(node: Node, parent?: Node): Node[] {
+    const top = parent ? node : topOfRendering(this.copy, node);
+    const place = parent ?? (top && parentOf(top));
+    if (!(top instanceof Element) || !place) return [];
+    const searches = this.#searchesAround(place).filter(({ had }) => had.length === 0);
+    if (searches.length === 0) return [];
+    const hasLeft = parentOf(top) !== place;
+    const likes = new Set<Node | undefined>(
+      hasLeft ? childrenOf(place).filter((other) => isSameTag(other, top)) : [top],
+    );
+    return searches.flatMap((search) => {
+      const tops = resultsOf(search).flatMap((found) =>
+        this.copy.twinOf(found) ? [] : (topOfRendering(this.copy, found) ?? []),
+      );
+      const isOne = tops.some((other) => likes.has(other)) || (hasLeft && own(top).matches(search.selector));
+      return isOne ? [...new Set(tops)] : [];
+    });
+  }
+
+  #searchesAround(place: Node | null): Search[] {
+    const searches: Search[] = [];
+    for (let root = place; root; root = parentOf(root)) {
+      for (const [what, had] of this.reads.of.get(root) ?? []) {
+        if (what[0] === ALL || what[0] === FIRST)
+          searches.push({ root: root as ParentNode, selector: what.slice(1), had });
+      }
+    }
+    return searches;
+  }
+}
+
+const resultsOf = ({ root, selector }: Search): Element[] => [...own(root).querySelectorAll(selector)];
+const isSameTag = (a: Node, b: Node): boolean => own(a).nodeName === own(b).nodeName;

@@ -1,0 +1,74 @@
+/** Carries what the person does to `persist` controls to the copy. No mutation shows that. */
+
+import type { Causes } from "../early/cause";
+import type { Carrier } from "./carrier";
+import { CONTROLS, type Control, isPersisted, stateOf, writeState } from "./controls";
+import type { Copy } from "./copy";
+import type { Keeper } from "./keeper";
+import { own } from "./nodes";
+
+export class Persisted {
+  /** The state that controls had until the person first acted, which is rendering. */
+  #resting = new WeakMap<Node, string | boolean>();
+
+  constructor(
+    private readonly copy: Copy,
+    private readonly causes: Causes,
+    private readonly keeper: Keeper,
+    private readonly carrier: Carrier,
+    private readonly seedsWith: (node: Node) => Node[],
+  ) {
+    const rest = (): void => {
+      this.#resting = new WeakMap(this.#controls().map((control) => [control, stateOf(control)]));
+    };
+    let hasBegun = this.causes.actedAt !== undefined;
+    // On a slow page, the person may have filled in a control already.
+    if (hasBegun) queueMicrotask(() => this.keep());
+    else rest();
+    addEventListener("pageshow", () => hasBegun || rest());
+    const begin = ({ type, isTrusted }: Event): void => {
+      if (!isTrusted || this.causes.actedAt === undefined) return;
+      if (!hasBegun && type !== "change") rest();
+      hasBegun = true;
+    };
+    for (const type of ["keydown", "pointerdown", "beforeinput", "submit", "change"])
+      addEventListener(type, begin, true);
+    const noteControl = ({ type, target }: Event): void => {
+      if (!(target instanceof Element) || (type !== "reset" && !own(target).hasAttribute("persist"))) return;
+      if (this.causes.actedAt === undefined) return;
+      hasBegun = true;
+      const keep = (): void => {
+        const group =
+          target instanceof HTMLInputElement
+            ? document.getElementsByName(target.name)
+            : own(target).querySelectorAll(CONTROLS);
+        for (const control of [target, ...group]) this.#resting.delete(control);
+        // Choosing one radio button or option changes the others, with no event for them.
+        this.keep(own(target).matches("textarea, input:not([type=radio])") ? [target] : undefined);
+      };
+      // A form resets after its event.
+      if (type === "reset") setTimeout(keep);
+      else keep();
+    };
+    for (const type of ["input", "change", "reset"]) addEventListener(type, noteControl, true);
+  }
+
+  /** Scripts set the value of a control without any event, so a save looks at them all. */
+  keep(controls: Element[] = this.#controls()): void {
+    if (this.causes.actedAt === undefined) return;
+    for (const control of controls) {
+      if (!isPersisted(control) || this.#resting.get(control) === stateOf(control) || !this.keeper.isSaved(control))
+        continue;
+      this.#resting.delete(control);
+      if (!this.copy.twinOf(control)) this.carrier.keep([control, ...this.seedsWith(control)]);
+      const twin = this.copy.twinOf(control) as Control;
+      const before = twin.outerHTML;
+      writeState(control, twin);
+      if (twin.outerHTML !== before) this.carrier.raise(control);
+    }
+  }
+
+  #controls(): Control[] {
+    return [...document.querySelectorAll<Control>(CONTROLS)];
+  }
+}

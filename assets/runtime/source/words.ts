@@ -1,0 +1,22 @@
+/** Compares what nodes show with other texts, word by word. */
+
+import { childrenOf } from "./nodes";
+
+export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
+export const hasLetters = (word: string): boolean => /\p{L}/u.test(word);
+
+/** An element's words, less the labels of its buttons. */
+export function shownWords(node: Node): string[] {
+  if (node instanceof Text) return wordsIn(node.data);
+  return node instanceof HTMLButtonElement ? [] : childrenOf(node).flatMap(shownWords);
+}
+
+/** The words of added nodes, less those of the nodes that they replace. */
+export function newWords(added: Node[], removed: Node[]): string[] {
+  const old = Map.groupBy(removed.flatMap(shownWords), (word) => word);
+  return added.flatMap(shownWords).filter((word) => old.get(word)?.pop() === undefined);
+}
+
+export function isMost(words: string[], test: (word: string) => boolean): boolean {
+  return words.filter(test).length * 2 >= words.length;
+}
