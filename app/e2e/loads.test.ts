@@ -90,19 +90,18 @@ for (const address of ["../data.json", ".hidden/data.json"]) {
   });
 }
 
-test("an image that changes while its stylesheet is being swapped is swapped too", async ({ app, page }) => {
-  const sheet = app.file("n/style.css", '@import "more.css"; p { color: rgb(1, 1, 1); background: url(back.svg) }');
-  app.file("n/more.css", "p { margin: 1px }");
-  const back = app.file("n/back.svg", picture(10));
+test("an image that changes while its stylesheet waits for an import is swapped too", async ({ app, page }) => {
+  app.file("n/style.css", '@import "more.css"; p { background: url(back.svg) }');
+  const [more, back] = [app.file("n/more.css", "p { margin: 1px }"), app.file("n/back.svg", picture(10))];
   await visit(page, await app.open("n/a.html", plain("<p>text</p>", link)));
   const reloads = reloadsOf(page);
-  await page.route(/\.css/, (route) => setTimeout(() => route.continue().catch(() => {}), 200));
-  for (const shade of [2, 3]) {
-    sheet.replace(`rgb(${shade - 1},`, `rgb(${shade},`);
-    await expect(page.locator("p")).toHaveCSS("color", `rgb(${shade}, 1, 1)`);
-  }
-  back.write(picture(20));
-  await expect(page.locator("link")).toHaveCount(1);
+  await page.route(/more\.css/, async (route) => {
+    back.write(picture(20));
+    await page.waitForTimeout(300); // a slow disk
+    await route.continue();
+  });
+  more.replace("1px", "2px");
   await expect(page.locator("p")).toHaveCSS("background-image", /back\.svg\?/);
+  await expect(page.locator("p")).toHaveCSS("margin-top", "2px");
   expect(reloads()).toBe(0);
 });

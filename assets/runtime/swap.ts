@@ -11,9 +11,30 @@ const ADDRESSES: [selector: string, attribute: string][] = [
 
 type Render = (run: () => void) => void;
 
-/** `versions` holds a number for the path of each changed file. Returns the paths that the page was found to use. */
-export function swapFiles(versions: Map<string, number>, render: Render): Set<string> {
+/** A sheet that never arrives is given up on after this many looks. */
+const LOOKS = 200;
+const LOOK_MS = 25;
+
+/** `versions` holds a number for the path of each changed file. Resolves with the paths that the page was found to use. */
+export async function swapFiles(versions: Map<string, number>, render: Render): Promise<Set<string>> {
   const found = new Set<string>();
+  // A sheet can't be read while it or one of its imports is loading, and no event says when a new import is there.
+  for (let look = 0; look < LOOKS && !markAll(versions, render, found); look++) {
+    await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
+  }
+  return found;
+}
+
+const isServedHere = (address: string | undefined): boolean => address?.startsWith(`${location.origin}/`) === true;
+
+function isLoading(owner: HTMLLinkElement | HTMLStyleElement, loaded: Set<StyleSheet>): boolean {
+  if (owner instanceof HTMLLinkElement && (owner.disabled || !isServedHere(owner.href))) return false;
+  return owner.sheet ? !loaded.has(owner.sheet) : owner instanceof HTMLLinkElement;
+}
+
+/** Reports whether every sheet was there to be read. */
+function markAll(versions: Map<string, number>, render: Render, found: Set<string>): boolean {
+  let isWhole = true;
   const marked = (address: string, base: string = document.baseURI): string => {
     const url = URL.parse(address, base);
     const version = url?.origin === location.origin && !address.startsWith("#") && versions.get(url.pathname);
@@ -31,6 +52,7 @@ export function swapFiles(versions: Map<string, number>, render: Render): Set<st
       if (rule instanceof CSSImportRule) {
         const address = marked(rule.href, base);
         if (address === rule.href) {
+          isWhole &&= rule.styleSheet !== null || !isServedHere(URL.parse(address, base ?? document.baseURI)?.href);
           markSheet(rule.styleSheet);
           continue;
         }
@@ -46,13 +68,12 @@ export function swapFiles(versions: Map<string, number>, render: Render): Set<st
   };
   const markSheet = (sheet: CSSStyleSheet | null): void => {
     // The rules of another origin's sheet can't be read.
-    if (sheet && (!sheet.href || sheet.href.startsWith(`${location.origin}/`)))
-      markRules(sheet, sheet.href ?? undefined);
+    if (sheet && (!sheet.href || isServedHere(sheet.href))) markRules(sheet, sheet.href ?? undefined);
   };
   const markElement = (element: Element, name: string, value: string): void => {
     if (value === element.getAttribute(name)) return;
     if (!element.matches("link[rel~=stylesheet]")) element.setAttribute(name, value);
-    else swapSheet(element as HTMLLinkElement, value, render, () => swapFiles(versions, render));
+    else swapSheet(element as HTMLLinkElement, value, render, () => void swapFiles(versions, render));
   };
   const markRoot = (root: Document | ShadowRoot): void => {
     for (const [selector, name] of ADDRESSES) {
@@ -69,11 +90,14 @@ export function swapFiles(versions: Map<string, number>, render: Render): Set<st
       );
     }
     for (const element of root.querySelectorAll<HTMLElement>('[style*="url("]')) markStyle(element.style);
-    for (const sheet of root.styleSheets) markSheet(sheet);
+    const loaded = new Set(root.styleSheets);
+    const owners = root.querySelectorAll<HTMLLinkElement | HTMLStyleElement>("link[rel~=stylesheet], style");
+    isWhole &&= ![...owners].some((owner) => isLoading(owner, loaded));
+    for (const sheet of loaded) markSheet(sheet);
     for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot instanceof ShadowRoot) markRoot(shadowRoot);
   };
   render(() => markRoot(document));
-  return found;
+  return isWhole;
 }
 
 const coming = new WeakMap<HTMLLinkElement, string>();
