@@ -72,6 +72,16 @@ func (d *Document) describeChoices() (described []Choice) {
 	return described
 }
 
+// otherVersions returns all that the open choices could bring back.
+func (d *Document) otherVersions() (others [][]byte) {
+	for _, c := range d.choices {
+		for _, p := range c.Passages {
+			others = append(others, p.Other)
+		}
+	}
+	return others
+}
+
 // offer opens a choice, unless it would change nothing or is open already.
 func (d *Document) offer(kind Kind, passages []merge.Passage, request string) bool {
 	if passage.Moot(d.draft.text, passages) {
@@ -122,7 +132,7 @@ func (d *Document) offerBack(other, both []byte, request string) {
 // offerAsWritten offers the file without what was merged back into it. Typing that it never had stays.
 func (d *Document) offerAsWritten(previous, draft []byte, request string) {
 	d.endChoices(func(c choice) bool { return c.Kind == Kept })
-	if other, _, err := merged(previous, draft, d.file.Text); err == nil {
+	if other, _, err := mergedBy(merge.Again, previous, draft, d.file.Text); err == nil {
 		d.offer(Kept, merge.Passages(d.draft.text, other), request)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // ledger knows every word that was written in a simulation, and which of them somebody removed.
@@ -20,8 +21,10 @@ var wordPattern = regexp.MustCompile(`\b[A-Z][a-z]{6}\b`)
 
 func wordsOf(text string) map[string]int {
 	counts := map[string]int{}
-	for _, word := range wordPattern.FindAllString(text, -1) {
-		counts[word]++
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if len(word) == len("Abcdefg") && word[0] <= 'Z' && word[1] >= 'a' {
+			counts[word]++
+		}
 	}
 	return counts
 }

@@ -3,9 +3,11 @@ package document
 import (
 	"bytes"
 	"slices"
+	"sync"
 	"time"
 
 	"htmlclay/server/document/guess"
+	"htmlclay/server/document/passage"
 	"htmlclay/server/history"
 	"htmlclay/server/merge"
 )
@@ -22,7 +24,7 @@ const (
 
 // takeIn makes a raw write the file's state, and carries over what its writer didn't see.
 func (d *Document) takeIn(next State) {
-	previous, draft := d.file, d.draft.text
+	previous, before, draft := d.file, d.draft.text, d.draft.text
 	write := d.describe(next)
 	base := previous
 	write.Read = func(etag string) []byte {
@@ -57,6 +59,9 @@ func (d *Document) takeIn(next State) {
 	if verdict.Unsure && base.Etag != previous.Etag {
 		d.offerAsWritten(previous.Text, draft, version.Request)
 	}
+	if text := write.Overlooked(verdict, before, d.draft.text, d.otherVersions()); text != nil {
+		d.offer(Dropped, passage.Between(d.draft.text, text), version.Request)
+	}
 	d.write.lastRaw = time.Now()
 	d.creditRequests(next)
 	d.store()
@@ -66,7 +71,7 @@ func (d *Document) takeIn(next State) {
 func (d *Document) describe(next State) guess.Write {
 	write := guess.Write{
 		Text: next.Text, Etag: next.Etag, Previous: d.file.Text, TabsSince: d.audience.since,
-		Racing: time.Since(d.write.lastRaw) < racingWithin, FromGit: d.disk.FromGit,
+		Racing: time.Since(d.write.lastRaw) < racingWithin, FromGit: sync.OnceValue(d.disk.FromGit),
 		Undecided: slices.ContainsFunc(d.choices, func(c choice) bool { return c.Kind == Kept }),
 	}
 	if d.draft.intent == Autosave {
@@ -78,10 +83,10 @@ func (d *Document) describe(next State) guess.Write {
 	most := min(mostSteps, mostBytes/size)
 	if !d.stored.recalled {
 		d.stored.recalled = true
-		d.recallFirstSteps(size)
+		d.recallSteps(max(2, min(firstSteps, firstBytes/size)))
 	}
 	for {
-		write.Steps, write.Difference = d.steps, guess.Compare(d.file.Text, next.Text, d.steps)
+		write.Steps, write.Difference = slices.Clone(d.steps), guess.Compare(d.file.Text, next.Text, d.steps)
 		if d.stored.allSteps || len(d.steps) >= most || !write.MayBeOlder() {
 			break
 		}
@@ -110,11 +115,6 @@ func (d *Document) addStep(step guess.Step) {
 			break
 		}
 	}
-}
-
-// recallFirstSteps reads as many steps as are cheap for a page of this size.
-func (d *Document) recallFirstSteps(size int) {
-	d.recallSteps(max(2, min(firstSteps, firstBytes/max(size, 1))))
 }
 
 // recallSteps reads steps from history until that many are in memory, or all.
@@ -146,7 +146,7 @@ func (d *Document) recallSteps(wanted int) {
 }
 
 func stepOf(from string, version history.Version, difference guess.Difference) guess.Step {
-	step := guess.Step{From: from, Base: version.Base, By: guess.Person, Time: version.Time, Difference: difference}
+	step := guess.Step{From: from, Base: version.Base, By: guess.Person, Time: version.Time, Found: version.Found, Difference: difference}
 	switch {
 	case version.Found:
 	case version.Who == whoProgram:

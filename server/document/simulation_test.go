@@ -16,12 +16,14 @@ import (
 	"htmlclay/server/compat"
 	"htmlclay/server/document"
 	"htmlclay/server/history"
+	"htmlclay/server/merge"
 	"htmlclay/server/site"
 )
 
 var (
 	simulatedSteps = flag.Int("steps", 6000, "how many steps to simulate")
 	firstSeed      = flag.Uint64("seed", 1, "the seed of the first run")
+	everyStep      = flag.Bool("every-step", false, "check after every step, and also what each open choice would do")
 	traced         = flag.Bool("trace-steps", false, "print the page after every step")
 )
 
@@ -160,7 +162,10 @@ func (s *simulation) run() {
 		e.happen()
 		time.Sleep(time.Duration(1+s.random.IntN(400)) * time.Millisecond)
 		s.quiet()
-		s.trace(e.name)
+		if s.trace(e.name); *everyStep && !s.holdsMidway() {
+			s.quit()
+			return
+		}
 	}
 	s.finish()
 }
@@ -417,37 +422,46 @@ func (s *simulation) rawWrite(w *writer, text string) {
 		fmt.Printf("  wrote %s\n  from  %s\n", short(text), short(w.copy))
 	}
 	s.excuseLookAlikes(w, text)
-	brought := wordsOnlyIn(text, s.wholeFile())
+	s.credit(text, w != &s.editors[0] && w != &s.editors[1])
 	s.overwrite(text, false)
 	s.commit(w.copy, text)
+	w.copy = text
+}
+
+// credit makes the words that a raw write brings, or brings back, that writer's.
+func (s *simulation) credit(text string, byProgram bool) {
+	brought := wordsOnlyIn(text, s.wholeFile())
 	for p := range s.typed {
-		// What a writer brings back is that writer's from now on.
 		s.typed[p] = slices.DeleteFunc(s.typed[p], func(word string) bool { return slices.Contains(brought, word) })
 	}
 	for _, word := range brought {
-		s.byEditor[word] = len(s.programs) == 0
-		s.editorsInRequest[word] = len(s.programs) > 0 && (w == &s.editors[0] || w == &s.editors[1])
+		s.byEditor[word], s.editorsInRequest[word] = len(s.programs) == 0, len(s.programs) > 0 && !byProgram
 	}
-	w.copy = text
 }
 
 // excuseLookAlikes notes the stale writes that can't be told from a deliberate edit by the likely
 // writer: an editor's over another editor's words, or during a request over words from before it.
 func (s *simulation) excuseLookAlikes(w *writer, text string) {
+	s.excuseAmong(s.programs, w, text)
+	// The app may have ended a request just before it died.
+	s.excuseAmong(slices.DeleteFunc(slices.Clone(s.programs), func(p *program) bool { return p.exited }), w, text)
+}
+
+func (s *simulation) excuseAmong(programs []*program, w *writer, text string) {
 	isEditor := w == &s.editors[0] || w == &s.editors[1]
 	current := s.wholeFile()
-	for _, p := range s.programs {
+	for _, p := range programs {
 		current += p.saw
 	}
 	for _, word := range wordsOnlyIn(current, w.copy+text) {
 		_, isRaw := s.byEditor[word]
 		switch {
-		case !isEditor && len(s.programs) == 1 && s.editorsInRequest[word]:
+		case !isEditor && len(programs) == 1 && s.editorsInRequest[word]:
 			s.excused[word] = "an editor taken for the program"
 		case !isEditor:
-		case len(s.programs) == 0 && s.byEditor[word]:
+		case len(programs) == 0 && s.byEditor[word]:
 			s.excused[word] = "an editor over another editor"
-		case len(s.programs) > 0 && (strings.Contains(s.programs[0].saw, word) || isRaw):
+		case len(programs) > 0 && (strings.Contains(programs[0].saw, word) || isRaw):
 			s.excused[word] = "an editor taken for the program"
 		}
 	}
@@ -519,11 +533,9 @@ func (s *simulation) gitCheckout() {
 	if s.chance(30) {
 		pulled := s.edited(commit)
 		s.commit(commit, pulled)
-		for _, word := range wordsOnlyIn(pulled, commit) {
-			s.byEditor[word], s.editorsInRequest[word] = len(s.programs) == 0, len(s.programs) > 0
-		}
 		commit = pulled
 	}
+	s.credit(commit, false)
 	spared := slices.Concat(slices.Collect(maps.Values(s.typed))...)
 	if slices.ContainsFunc(s.pages, func(p *page) bool { return p.tab == nil }) {
 		spared = nil // the app may have given up on a tab that is away
@@ -606,6 +618,40 @@ func (s *simulation) choose() {
 	}
 	answer := pick(s, answers)
 	s.decides(func() error { return s.owner.Choose(choice.ID, answer) })
+}
+
+// holdsMidway checks the ledger while words may still be on their way.
+func (s *simulation) holdsMidway() bool {
+	if s.owner == nil {
+		return true
+	}
+	draft, choices := s.owner.Peek()
+	if s.quiet(); s.owner == nil {
+		return true
+	}
+	all, outcomes := draft+s.machine.read()+s.wholeFile()+s.offered(), []string{draft}
+	for _, p := range s.pages {
+		all += " " + strings.Join(s.typed[p], " ")
+	}
+	for _, passages := range choices {
+		outcomes = append(outcomes, string(merge.Replace([]byte(draft), passages)))
+	}
+	for i, outcome := range outcomes {
+		for word, count := range wordsOf(outcome) {
+			if count > 1 {
+				s.t.Errorf("%s is doubled (offer: %v)", word, i > 0)
+				return false
+			}
+		}
+	}
+	present := wordsOf(all)
+	for word := range s.written {
+		if present[word] == 0 && !s.removed[word] && s.excused[word] == "" {
+			s.t.Errorf("%s is lost", word)
+			return false
+		}
+	}
+	return true
 }
 
 // finish lets everything come to rest, restarts once more, and checks the ledger.

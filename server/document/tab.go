@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"slices"
 
 	"htmlclay/server/document/guess"
 	"htmlclay/server/document/passage"
@@ -136,8 +135,7 @@ func (t *Tab) arrive(j Joining) error {
 func (t *Tab) replay(base State, intent Intent) error {
 	d := t.d
 	before := d.draft.text
-	d.recallFirstSteps(len(before))
-	movedOn := !bytes.Equal(base.Text, before) || slices.ContainsFunc(d.steps, func(s guess.Step) bool { return s.From == base.Etag })
+	movedOn := !bytes.Equal(base.Text, before) || d.cameBackTo(base)
 	if err := t.share(change{base: base.Text, intent: intent, how: merge.Again, replayed: true}); err != nil {
 		return err
 	}
@@ -145,6 +143,19 @@ func (t *Tab) replay(base State, intent Intent) error {
 		d.offer(Conflict, passage.Between(d.draft.text, before), "")
 	}
 	return nil
+}
+
+// cameBackTo reports whether the document has lately been something else since it was this state.
+func (d *Document) cameBackTo(state State) bool {
+	d.store()
+	left, passed := false, 0
+	for version := range d.journal.versions() {
+		if passed++; passed > mostLaterStates || left && version.Etag == state.Etag {
+			return passed <= mostLaterStates
+		}
+		left = left || !version.Hidden && version.Etag != state.Etag
+	}
+	return false
 }
 
 // Edit takes in a change that the person made, or that scripts made in answer.

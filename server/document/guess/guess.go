@@ -30,6 +30,8 @@ type Step struct {
 	Difference Difference
 	// Request is the one whose program made it, if that is known.
 	Request string
+	// Found is set if the app found it at its start. It may be several writes, of which an editor has read only some.
+	Found bool
 }
 
 // Request is an open request.
@@ -122,11 +124,10 @@ func (w Write) standsAlone(offer []byte) Verdict {
 // withTyping returns the write with what open tabs saved in the last steps, and without the other
 // steps, which may be those of another branch.
 func (w Write) withTyping(back int) []byte {
-	isTyping := func(step int) bool { return w.Steps[step].By == Person && w.inTabsTime(w.Steps[step]) }
 	text := w.Text
 	for end := back; end > 0; end-- {
 		start := end
-		for end > 0 && isTyping(end-1) {
+		for end > 0 && w.isTyping(end-1) {
 			end--
 		}
 		if start == end {

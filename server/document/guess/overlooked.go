@@ -1,0 +1,98 @@
+package guess
+
+import (
+	"bytes"
+	"slices"
+)
+
+// Overlooked checks what a verdict has led to. The page went from before to after, and offered holds
+// the other versions of its choices. If a word is gone that the writer may never have seen, it returns
+// after with that word, to be offered. Otherwise it returns nil.
+func (w Write) Overlooked(verdict Verdict, before, after []byte, offered [][]byte) []byte {
+	addedBy := w.othersWordsRemoved()
+	if len(addedBy) == 0 {
+		return nil
+	}
+	for _, other := range offered {
+		eachFeature(other, 0, func(f feature, _ int32) { delete(addedBy, f) })
+	}
+	seen := w.stepsSeen()
+	isStale := verdict.Offer != nil || !bytes.Equal(verdict.Base, w.Previous)
+	if back, _ := w.stepsLacking(); isStale {
+		clear(seen[:back])
+	}
+	// Having read a step, the writer has read those before it.
+	inDoubt := func(step int) bool { return !slices.Contains(seen[:step+1], true) || isStale && w.Steps[step].Found }
+	var steps []int
+	missing := Difference{}
+	for f, count := range Compare(before, after, w.Steps) {
+		if step, isOthers := addedBy[f]; isOthers && count < 0 && inDoubt(step) {
+			steps, missing[f] = append(steps, step), count
+		}
+	}
+	if len(steps) == 0 {
+		return nil
+	}
+	slices.Sort(steps)
+	text := after
+	for _, step := range slices.Backward(slices.Compact(steps)) {
+		if from, to := w.textAt(step+1), w.textAt(step); from != nil && to != nil {
+			text = mergedOr(from, to, text, before)
+		}
+	}
+	if !Compare(after, text, w.Steps).undoesWordsOf(missing) {
+		return before
+	}
+	return text
+}
+
+// othersWordsRemoved returns the words that the write removes and that are not its likely writer's to
+// remove, each with the step that last added it.
+func (w Write) othersWordsRemoved() map[feature]int {
+	addedBy := map[feature]int{}
+	if !w.Difference.RemovesWords() {
+		return addedBy
+	}
+	for i, step := range slices.Backward(w.Steps) {
+		for f, count := range step.Difference {
+			if count > 0 && !f.isLink() && w.Difference[f] < 0 {
+				addedBy[f] = i
+			}
+		}
+	}
+	for f, step := range addedBy {
+		if w.FromGit() && !w.isTyping(step) || !w.FromGit() && w.knows(step) {
+			delete(addedBy, f)
+		}
+	}
+	return addedBy
+}
+
+// stepsSeen tells for each step whether the write has most of what no state before that step had.
+func (w Write) stepsSeen() []bool {
+	// All counts are relative to the oldest state.
+	previous, level, most := Difference{}, Difference{}, Difference{}
+	for _, step := range w.Steps {
+		for f, count := range step.Difference {
+			previous[f] += count
+		}
+	}
+	seen := make([]bool, len(w.Steps))
+	for i, step := range slices.Backward(w.Steps) {
+		balance, hasWord := 0, false
+		for f, count := range step.Difference {
+			level[f] += count
+			switch {
+			case level[f] <= most[f]:
+				continue
+			case previous[f]+w.Difference[f] > most[f]:
+				balance, hasWord = balance+f.weight(), hasWord || !f.isLink()
+			case previous[f] > most[f]:
+				balance -= f.weight()
+			}
+			most[f] = level[f]
+		}
+		seen[i] = hasWord && balance > 0
+	}
+	return seen
+}
