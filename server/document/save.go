@@ -103,10 +103,10 @@ func (d *Document) HeldBy(tab, sent, served string) (etag string, exact bool) {
 				etag, exact = t.shown.etag, true
 			}
 		}
-		if exact || sent != "" {
+		if exact || sent != "" || tab == "" {
 			return
 		}
-		if last, found := d.journal.find(func(v history.Version) bool { return v.Tab == tab || v.Etag == served && !v.Hidden }); found {
+		if last, found := d.journal.find(func(v history.Version) bool { return v.Tab == tab }); found {
 			etag = last.Etag
 		}
 	})

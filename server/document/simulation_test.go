@@ -71,7 +71,9 @@ type simulation struct {
 	clayJS   *poster
 	editors  [2]writer
 	programs []*program
-	commits  []string
+	// unheard has the request, if any, that the app began as it died.
+	unheard []*program
+	commits []string
 	// undoable holds, for each request that has ended, the words that had been written by then.
 	undoable map[string]map[string]bool
 	// excused are the words that may be lost in one of the ways that docs/together.md lists, and why.
@@ -220,7 +222,7 @@ func (s *simulation) start() {
 		return
 	}
 	s.process, s.owner = s.machine.start(true)
-	s.clients = compat.New("a.html", s.owner)
+	s.clients, s.unheard = compat.New("a.html", s.owner), nil
 	open, err := s.owner.OpenRequests()
 	s.must(err)
 	for _, r := range open {
@@ -443,7 +445,8 @@ func (s *simulation) credit(text string, byProgram bool) {
 // writer: an editor's over another editor's words, or during a request over words from before it.
 func (s *simulation) excuseLookAlikes(w *writer, text string) {
 	s.excuseAmong(s.programs, w, text)
-	// The app may have ended a request just before it died.
+	// The app may have begun or ended a request just before it died.
+	s.excuseAmong(slices.Concat(s.programs, s.unheard), w, text)
 	s.excuseAmong(slices.DeleteFunc(slices.Clone(s.programs), func(p *program) bool { return p.exited }), w, text)
 }
 
@@ -473,9 +476,11 @@ func (s *simulation) begin() {
 	}
 	id := s.newWord()
 	s.owner.Begin(document.Request{ID: id, Text: "ask", Started: time.Now()})
-	if s.worked(nil) {
-		s.programs = append(s.programs, &program{id: id, saw: s.machine.read()})
+	if p := (&program{id: id, saw: s.machine.read()}); s.worked(nil) {
+		s.programs = append(s.programs, p)
 		s.totals["requests"]++
+	} else {
+		s.unheard = []*program{p}
 	}
 }
 

@@ -6,6 +6,7 @@
 package guess
 
 import (
+	"bytes"
 	"slices"
 	"time"
 )
@@ -84,6 +85,12 @@ type Verdict struct {
 
 // Judge decides on a write.
 func Judge(w Write) Verdict {
+	verdict := w.judge()
+	verdict.BringsBack = verdict.BringsBack || w.sharesOldWords(verdict.Base)
+	return verdict
+}
+
+func (w Write) judge() Verdict {
 	back, exact := w.stepsLacking()
 	exact = exact || back > 0 && sameWords(w.textAt(back), w.Text)
 	// A program may well run git while the person types, so a request's word counts for more.
@@ -97,6 +104,26 @@ func Judge(w Write) Verdict {
 		return w.standsAlone(w.mergedBack(back, w.Previous))
 	}
 	return Verdict{Base: w.Previous}
+}
+
+// sharesOldWords reports whether the write and the page have both added to base a word that the file had before.
+func (w Write) sharesOldWords(base []byte) bool {
+	page := w.Draft
+	if page == nil {
+		page = w.Previous
+	}
+	if bytes.Equal(base, page) {
+		return false
+	}
+	mine, theirs := Compare(base, page, w.Steps), Compare(base, w.Text, w.Steps)
+	return slices.ContainsFunc(w.Steps, func(s Step) bool {
+		for f, count := range s.Difference {
+			if count < 0 && !f.isLink() && mine[f] > 0 && theirs[f] > 0 {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // stepsLacking counts the steps that the write was made without, and reports whether it is exactly the state before them.

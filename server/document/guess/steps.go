@@ -27,7 +27,9 @@ func (w Write) mayHaveSeen(steps int) bool {
 func (w Write) inTabsTime(s Step) bool { return !w.TabsSince.IsZero() && !s.Time.Before(w.TabsSince) }
 
 // isTyping reports whether a step is the work of a tab that is still open.
-func (w Write) isTyping(step int) bool { return w.Steps[step].By == Person && w.inTabsTime(w.Steps[step]) }
+func (w Write) isTyping(step int) bool {
+	return w.Steps[step].By == Person && w.inTabsTime(w.Steps[step])
+}
 
 // textAt returns the file as it was so many steps ago, or nil if that is lost.
 func (w Write) textAt(back int) []byte {

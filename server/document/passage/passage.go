@@ -4,18 +4,19 @@ package passage
 
 import (
 	"bytes"
+	"iter"
+	"maps"
 	"slices"
 
 	"htmlclay/server/merge"
-	"htmlclay/server/merge/align"
 )
 
 // Between lists where other differs from text in more than the indentation.
 func Between(text, other []byte) []merge.Passage {
-	return slices.DeleteFunc(merge.Passages(text, other), func(p merge.Passage) bool {
+	return wholeElements(text, slices.DeleteFunc(merge.Passages(text, other), func(p merge.Passage) bool {
 		here := text[p.From:p.To]
 		return isBlank(here) && isBlank(p.Other) && len(here) > 0 && len(p.Other) > 0
-	})
+	}))
 }
 
 // Rebase returns the passages of later that make it what other is to text. A nil later means text
@@ -25,11 +26,47 @@ func Rebase(text, other, later []byte) []merge.Passage {
 		if later == nil {
 			later = text
 		}
-		if merged, _, err := merge.Again(text, other, later); err == nil {
+		if merged, _, err := merge.Again(text, other, later); err == nil && !saysTwice(merged, other, later) {
 			other = merged
 		}
 	}
 	return Between(later, other)
+}
+
+// saysTwice reports whether merged repeats a long word that each of its two sources has once.
+func saysTwice(merged, a, b []byte) bool {
+	var added []byte
+	for _, p := range merge.Passages(b, merged) {
+		added = append(append(added, p.Other...), ' ')
+	}
+	counts := map[string][3]int{}
+	for word := range longWords(added) {
+		counts[string(word)] = [3]int{}
+	}
+	if len(counts) == 0 {
+		return false
+	}
+	for i, text := range [...][]byte{merged, a, b} {
+		for word := range longWords(text) {
+			if count, wanted := counts[string(word)]; wanted {
+				count[i]++
+				counts[string(word)] = count
+			}
+		}
+	}
+	return slices.Contains(slices.Collect(maps.Values(counts)), [3]int{2, 1, 1})
+}
+
+// longWords lists the words that are unlikely to come twice by chance.
+func longWords(source []byte) iter.Seq[[]byte] {
+	const shortest = 6
+	return func(yield func([]byte) bool) {
+		for word := range bytes.FieldsFuncSeq(source, partsWords) {
+			if len(word) >= shortest && !yield(word) {
+				return
+			}
+		}
+	}
 }
 
 // Moot reports whether the passages' other version reads the same as text.
@@ -71,94 +108,4 @@ func Fit(text []byte, passages []merge.Passage) bool {
 		end = p.To
 	}
 	return end <= len(text)
-}
-
-// Edit is a change of a text.
-type Edit struct {
-	before, after []byte
-	// changes are as short as they can be, so that a keystroke is one character.
-	changes []align.Change
-}
-
-// NewEdit compares two texts.
-func NewEdit(before, after []byte) Edit {
-	e, shift := Edit{before: before, after: after}, 0
-	for _, p := range merge.Passages(before, after) {
-		for _, c := range align.Words(align.Text{Bytes: before[p.From:p.To]}, align.Text{Bytes: p.Other}) {
-			c = align.Change{Old: c.Old.Shifted(p.From), New: c.New.Shifted(p.From + shift)}
-			e.changes = append(e.changes, c)
-		}
-		shift += len(p.Other) - (p.To - p.From)
-	}
-	return e
-}
-
-// near is the most white space that may part a change from a passage that it touches.
-const near = 32
-
-// Typing says what becomes of a passage when the person types at it.
-type Typing int
-
-// The ways.
-const (
-	NotTyped Typing = iota
-	Grows           // it takes in what is typed in it or at its ends
-	Stays           // if it is empty, it stays before what is typed there
-)
-
-// Follow returns the passages as they lie after the edit.
-func (e Edit) Follow(passages []merge.Passage, typing Typing) []merge.Passage {
-	followed := make([]merge.Passage, len(passages))
-	for i, p := range passages {
-		var ok bool
-		if followed[i], ok = e.shift(p, typing); !ok || i > 0 && followed[i].From < followed[i-1].To {
-			return Clone(Rebase(e.before, merge.Replace(e.before, passages), e.after))
-		}
-	}
-	return followed
-}
-
-// shift follows a passage through the changes that leave it alone, and through typing.
-func (e Edit) shift(p merge.Passage, typing Typing) (_ merge.Passage, ok bool) {
-	from, to := p.From, p.To // in the old text, with the changes that it takes in
-	before, inside := 0, 0   // how much the text has grown there
-	for _, c := range e.changes {
-		removed, added := e.before[c.Old.From:c.Old.To], e.after[c.New.From:c.New.To]
-		growth := len(added) - len(removed)
-		isText := !bytes.ContainsAny(removed, "<>") && !bytes.ContainsAny(added, "<>")
-		switch touches := e.touches(c, p); {
-		case touches && typing == Stays && isText && p.From == p.To && c.Old.From >= p.From && !repeats(added, p):
-		case touches && typing == Grows && isText:
-			from, to, inside = min(from, c.Old.From), max(to, c.Old.To), inside+growth
-		case touches, repeats(added, p):
-			return p, false
-		case c.Old.To <= p.From:
-			before += growth
-		}
-	}
-	if from < p.From || to > p.To {
-		p.Other = slices.Concat(e.before[from:p.From], p.Other, e.before[p.To:to])
-	}
-	p.From, p.To = from+before, to+before+inside
-	return p, true
-}
-
-// touches reports whether a change is in a passage or at its ends. An insertion or a change of
-// white space may also be a space away, since a diff can't tell on which side of it that was typed.
-func (e Edit) touches(c align.Change, p merge.Passage) bool {
-	between := e.before[min(c.Old.To, p.To):max(min(c.Old.To, p.To), c.Old.From, p.From)]
-	if c.Old.From < p.To && p.From < c.Old.To {
-		return true
-	}
-	if len(between) > near || !isBlank(between) {
-		return false
-	}
-	return len(between) == 0 || isBlank(e.before[c.Old.From:c.Old.To])
-}
-
-func partsWords(r rune) bool { return !align.JoinsWord(r) }
-
-// repeats reports whether a change brings words that the passage's other version has too.
-func repeats(added []byte, p merge.Passage) bool {
-	return slices.ContainsFunc(bytes.FieldsFunc(added, partsWords), func(word []byte) bool { return len(word) > 3 && bytes.Contains(p.Other, word) })
 }
