@@ -86,7 +86,8 @@ func (m merger) merge(base, mine, theirs []byte) (merged []byte, conflicts []Con
 	if merged, err = render(reader, result.root, m.theirs.root); err != nil {
 		return nil, nil, err
 	}
-	return merged, conflictsOf(merged, result.passages), nil
+	merged, conflicts = keepOneOption(base, theirs, merged, conflictsOf(merged, result.passages))
+	return merged, conflicts, nil
 }
 
 type merger struct {

@@ -60,11 +60,20 @@ func (e Edit) Follow(passages []merge.Passage, typing Typing) []merge.Passage {
 	followed := make([]merge.Passage, len(passages))
 	for i, p := range passages {
 		var ok bool
-		if followed[i], ok = e.shift(p, typing); !ok || e.moves || i > 0 && e.joins(passages[i-1], p) {
+		if followed[i], ok = e.shift(p, typing); !ok || e.moves && e.changesLineOf(p) || i > 0 && e.joins(passages[i-1], p) {
 			return Clone(Rebase(e.before, merge.Replace(e.before, passages), e.after))
 		}
 	}
 	return followed
+}
+
+// changesLineOf reports whether some change has no tag between it and the passage.
+func (e Edit) changesLineOf(p merge.Passage) bool {
+	from, to := bytes.LastIndexByte(e.before[:p.From], '>')+1, len(e.before)
+	if tag := bytes.IndexByte(e.before[p.To:], '<'); tag >= 0 {
+		to = p.To + tag
+	}
+	return slices.ContainsFunc(e.changes, func(c align.Change) bool { return c.Old.From <= to && from <= c.Old.To })
 }
 
 // joins reports whether one change touches both passages.

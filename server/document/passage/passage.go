@@ -5,7 +5,6 @@ package passage
 import (
 	"bytes"
 	"iter"
-	"maps"
 	"slices"
 
 	"htmlclay/server/merge"
@@ -35,26 +34,27 @@ func Rebase(text, other, later []byte) []merge.Passage {
 
 // saysTwice reports whether merged repeats a long word that each of its two sources has once.
 func saysTwice(merged, a, b []byte) bool {
-	var added []byte
-	for _, p := range merge.Passages(b, merged) {
-		added = append(append(added, p.Other...), ' ')
-	}
-	counts := map[string][3]int{}
-	for word := range longWords(added) {
-		counts[string(word)] = [3]int{}
-	}
-	if len(counts) == 0 {
-		return false
-	}
-	for i, text := range [...][]byte{merged, a, b} {
-		for word := range longWords(text) {
-			if count, wanted := counts[string(word)]; wanted {
-				count[i]++
-				counts[string(word)] = count
-			}
+	beyondA := gains(a, merged)
+	for word, gain := range gains(b, merged) {
+		if gain == 1 && beyondA[word] == 1 && bytes.Count(merged, []byte(word)) == 2 {
+			return true
 		}
 	}
-	return slices.Contains(slices.Collect(maps.Values(counts)), [3]int{2, 1, 1})
+	return false
+}
+
+// gains tells how much more often after has each long word that has changed.
+func gains(before, after []byte) map[string]int {
+	gains := map[string]int{}
+	for _, p := range merge.Passages(before, after) {
+		for word := range longWords(p.Other) {
+			gains[string(word)]++
+		}
+		for word := range longWords(before[p.From:p.To]) {
+			gains[string(word)]--
+		}
+	}
+	return gains
 }
 
 // longWords lists the words that are unlikely to come twice by chance.
