@@ -119,9 +119,12 @@ test("my choice in a select stays when a program makes another", async ({ app, p
   await page.selectOption("select", "b");
   app.file("ask", "");
   await outcome(page);
-  await expect(page.getByText("Yours stays")).toBeVisible();
   await expect.poll(() => doc.read().match(/selected[^>]*>./g)).toEqual([expect.stringMatching(/>b$/)]);
   await expect(page.locator("select")).toHaveValue("b");
+  await page.reload();
+  await page.getByRole("button", { name: "Use the other version" }).click();
+  await expect.poll(() => doc.read().match(/selected[^>]*>./g)).toEqual([expect.stringMatching(/>c$/)]);
+  await expect(page.locator("select")).toHaveValue("c");
 });
 
 test("a rename during a request is followed, with the typing", async ({ app, page }) => {

@@ -1,7 +1,6 @@
 /** The part of the runtime that saves a page's DOM, less what scripts have rendered. */
 
 import type { Changes, PageKind } from "./changes";
-import { keepChoices } from "./choices";
 import { followScripts } from "./early/follow";
 import { startEditing } from "./editing";
 import type { Session } from "./session";
@@ -20,10 +19,7 @@ export function withSaving(changes: Changes, following: PageKind): PageKind {
   return {
     take: (records, author) => work.take(records, author),
     beforeSave: () => work.controls.keep(),
-    needsReload: (showing) => {
-      keepChoices(changes.copy, showing.attributes);
-      return following.needsReload(showing);
-    },
+    needsReload: (showing) => following.needsReload(showing),
   };
 }
 

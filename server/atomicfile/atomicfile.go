@@ -34,10 +34,21 @@ const swapAttempts = 4
 // still holds expected. It keeps the mode, owner, group, extended attributes
 // and links. It never creates the file: a missing one gives fs.ErrNotExist.
 func Replace(path string, data, expected []byte) error {
-	return describe(path, replace(path, data, expected))
+	return ReplaceWhen(path, data, expected, func() error { return nil })
 }
 
-func replace(path string, data, expected []byte) error {
+// ReplaceWhen is Replace for a caller with a durable write of its own under way. It calls ready
+// as late as it can before the file changes, and stops if that fails.
+func ReplaceWhen(path string, data, expected []byte, ready func() error) error {
+	var refusal error
+	err := replace(path, data, expected, func() error {
+		refusal = ready()
+		return refusal
+	})
+	return cmp.Or(refusal, describe(path, err))
+}
+
+func replace(path string, data, expected []byte, ready func() error) error {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return err
@@ -51,27 +62,32 @@ func replace(path string, data, expected []byte) error {
 	case info.Mode()&0o200 == 0 || !mayWrite(path): // The mode binds root too.
 		return ErrReadOnly
 	}
-	if hasLinks(path) {
-		return overwrite(path, data, expected)
-	}
-	for range swapAttempts {
-		if err = swapIn(path, info, data, expected); !errors.Is(err, errInUse) {
-			break
+	if !hasLinks(path) {
+		for range swapAttempts {
+			if err = swapIn(path, info, data, expected, ready); !errors.Is(err, errInUse) {
+				break
+			}
+		}
+		if !errors.Is(err, errKeepInode) && !errors.Is(err, errInUse) {
+			return err
 		}
 	}
-	if errors.Is(err, errKeepInode) || errors.Is(err, errInUse) {
-		return overwrite(path, data, expected)
+	if err := ready(); err != nil {
+		return err
 	}
-	return err
+	return overwrite(path, data, expected)
 }
 
 // swapIn puts a new file in the old one's place.
-func swapIn(path string, info fs.FileInfo, data, expected []byte) error {
+func swapIn(path string, info fs.FileInfo, data, expected []byte, ready func() error) error {
 	temp, err := writeTemp(path, tempSuffix, func(f *os.File) error { return copyMetadata(f, path, info) }, data)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.Remove(temp) }() // Recover gets what this misses.
+	if err := ready(); err != nil {
+		return err
+	}
 	// Looking first spares readers a glimpse of bytes that would be taken back.
 	if err := replaceable(path, expected); err != nil {
 		return err

@@ -24,8 +24,8 @@ type Disk interface {
 	Recover() error
 	// Read returns the file's content, which is likely itself if the two are equal.
 	Read(likely []byte) ([]byte, error)
-	// Replace fails with atomicfile.ErrChanged unless the file holds expected.
-	Replace(raw, expected []byte) error
+	// Replace fails with atomicfile.ErrChanged unless the file holds expected. It calls ready before the file changes.
+	Replace(raw, expected []byte, ready func() error) error
 	Create(raw []byte) error
 	// Modified is the file's time at the last call that found it.
 	Modified() time.Time
@@ -84,9 +84,9 @@ func readAll(opened *os.File) ([]byte, error) {
 	return content.Bytes(), err
 }
 
-func (r *realDisk) Replace(raw, expected []byte) error {
+func (r *realDisk) Replace(raw, expected []byte, ready func() error) error {
 	defer r.stat()
-	return atomicfile.Replace(r.path, raw, expected)
+	return atomicfile.ReplaceWhen(r.path, raw, expected, ready)
 }
 
 func (r *realDisk) Create(raw []byte) error {

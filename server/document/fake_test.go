@@ -96,9 +96,12 @@ func (f fakeDisk) Read([]byte) ([]byte, error) {
 	return f.raw, nil
 }
 
-func (f fakeDisk) Create(raw []byte) error { return f.Replace(raw, nil) }
+func (f fakeDisk) Create(raw []byte) error { return f.Replace(raw, nil, func() error { return nil }) }
 
-func (f fakeDisk) Replace(raw, expected []byte) error {
+func (f fakeDisk) Replace(raw, expected []byte, ready func() error) error {
+	if err := ready(); err != nil {
+		return err
+	}
 	if interfere := f.beforeReplace; interfere != nil {
 		f.beforeReplace = nil
 		interfere()

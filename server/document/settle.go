@@ -140,14 +140,12 @@ func (d *Document) replace(next State) error {
 	if len(next.Raw) > markup.MaxSize {
 		return fmt.Errorf("%s can't be saved: %w", d.name(), ErrTooLarge)
 	}
-	if err := d.secure(); err != nil {
-		return err
-	}
+	d.handOver() // history is written while the new file is prepared
 	expected := d.file
 	if d.onDisk.condition == cutOff {
 		expected = d.onDisk.part
 	}
-	if err := d.disk.Replace(next.Raw, expected.Raw); err != nil {
+	if err := d.disk.Replace(next.Raw, expected.Raw, d.secure); err != nil {
 		return fmt.Errorf("%s can't be saved: %w", d.name(), err)
 	}
 	return nil

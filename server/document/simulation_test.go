@@ -23,17 +23,21 @@ import (
 var (
 	simulatedSteps = flag.Int("steps", 6000, "how many steps to simulate")
 	firstSeed      = flag.Uint64("seed", 1, "the seed of the first run")
-	everyStep      = flag.Bool("every-step", false, "check after every step, and also what each open choice would do")
 	traced         = flag.Bool("trace-steps", false, "print the page after every step")
 )
 
 const stepsPerRun = 100
 
-// In these runs a returning tab brings an edit that was taken back, or words are typed where they are on offer.
-var rareSeeds = []uint64{100406, 105038, 105520, 107371, 200239, 405019, 406482}
+// These runs reach rare cases: a returning tab brings an edit that was taken back, words are typed or moved where
+// they are on offer, a stale write follows a crash, a restore brings back what a page was served.
+var rareSeeds = []uint64{
+	100406, 105038, 105520, 107371, 108399, 109567, 109855, 200239, 401691, 405019, 406482, 602291, 602802,
+	605102, 609065, 609441, 700512, 701104, 712248, 712851, 714275, 716658, 717446, 730078, 730800, 736249,
+}
 
 // TestSimulation mixes all that can happen to a document, on a fake clock and disk. After each run,
-// every word that was written and that nobody removed is in the file once, or is on offer.
+// every word that was written and that nobody removed is in the file once, or is on offer. After each
+// step, no word is lost, and neither the page nor any open choice says one twice.
 func TestSimulation(t *testing.T) {
 	defer slog.SetDefault(slog.Default())
 	slog.SetDefault(slog.New(slog.DiscardHandler))
@@ -164,7 +168,7 @@ func (s *simulation) run() {
 		e.happen()
 		time.Sleep(time.Duration(1+s.random.IntN(400)) * time.Millisecond)
 		s.quiet()
-		if s.trace(e.name); *everyStep && !s.holdsMidway() {
+		if s.trace(e.name); !s.holdsMidway() {
 			s.quit()
 			return
 		}

@@ -61,6 +61,8 @@ export class Patch {
     for (const part of ["tags", "contents"] as const) {
       if ([...changes[part]].some((branch) => this.touched[part].has(branch))) return true;
     }
+    // Options exclude each other, so a change of one is a change of all.
+    if ([...changes.tags].some(({ element }) => /^(option|input)$/.test(element.localName))) return true;
     for (const start of changes.all()) {
       for (let branch: Branch | undefined = start; branch; branch = branch.parent) {
         if (this.#uprooted.has(branch)) return true;

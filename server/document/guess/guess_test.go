@@ -178,3 +178,27 @@ func TestOneWordInALargeReformattedPageIsSeen(t *testing.T) {
 		t.Error("the stale write was taken to have the typed word")
 	}
 }
+
+func TestOverlooked(t *testing.T) {
+	const typed = "the red door. Knock twice|a green gate|one blue wall"
+	for _, c := range []struct {
+		name  string
+		write guess.Write
+		want  string
+	}{
+		{"nothing shows that it saw the typing", write("the red door|a green gate", "tab: "+typed, "tab: the red door. Knock twice|a green gate"), "the red door. Knock twice|a green gate"},
+		{"it has later typing", write("the red door|a green gate|one blue brick wall", "tab: "+typed, "tab: the red door. Knock twice|a green gate|one blue brick wall"), ""},
+		{"it has most of the same typing", write("the red door. Knock loudly|a green gate|one blue wall", "tab: "+typed), ""},
+		{"the words are its own", write(first, "editor: "+typed), ""},
+		{"the words are from before its request", write(first, "tab: "+typed, "request"), ""},
+	} {
+		w := c.write
+		if got := short(w.Overlooked(guess.Verdict{Base: w.Previous}, w.Previous, w.Text, nil)); got != c.want {
+			t.Errorf("%s\n got: %s\nwant: %s", c.name, got, c.want)
+		}
+	}
+	w := write(first, "tab: "+typed)
+	if got := w.Overlooked(guess.Verdict{Base: w.Previous}, w.Previous, w.Text, [][]byte{[]byte(". Knock twice")}); got != nil {
+		t.Errorf("words that are on offer are offered again: %s", short(got))
+	}
+}

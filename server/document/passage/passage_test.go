@@ -76,3 +76,30 @@ func TestQuotes(t *testing.T) {
 		}
 	}
 }
+
+// However the words of look-alike paragraphs line up, each passage can be taken alone and leaves whole paragraphs.
+func TestPassagesNeverStraddleElements(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var all []string
+		for i := range 8 {
+			all = append(all, fmt.Sprintf("<p>first%d and also the second%[1]d of all the third%[1]d</p>\n", i))
+		}
+		some := func() []byte {
+			random.Shuffle(3, func(i, j int) { all[i], all[j] = all[j], all[i] })
+			return []byte(strings.Join(slices.DeleteFunc(slices.Clone(all), func(string) bool { return random.IntN(3) == 0 }), ""))
+		}
+		text, other := some(), some()
+		passages := passage.Between(text, other)
+		if got := merge.Replace(text, passages); !passage.Fit(text, passages) || string(got) != string(other) {
+			t.Fatalf("seed %d\n got: %s\nwant: %s", seed, got, other)
+		}
+		for _, p := range passages {
+			for _, source := range []string{string(text[p.From:p.To]), string(p.Other)} {
+				if end := strings.Index(source, "</p>"); end >= 0 && !strings.Contains(source[:end], "<p>") {
+					t.Fatalf("seed %d: a passage is %q", seed, source)
+				}
+			}
+		}
+	}
+}

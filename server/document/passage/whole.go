@@ -21,7 +21,10 @@ func wholeElements(text []byte, passages []merge.Passage) (whole []merge.Passage
 				from, to = min(from, startOf(text, name, p.From)), max(to, endOf(text, name, p.To))
 			}
 		}
-		for len(whole) > 0 && (from < whole[len(whole)-1].To || p.From < reach) {
+		if p.From < reach {
+			from = min(from, whole[len(whole)-1].From)
+		}
+		for len(whole) > 0 && from < whole[len(whole)-1].To {
 			last := whole[len(whole)-1]
 			p = merge.Passage{From: last.From, To: p.To, Other: join(last.Other, text[last.To:p.From], p.Other)}
 			whole = whole[:len(whole)-1]
