@@ -1,0 +1,63 @@
+/** The first script of an exported page. It answers the page's scripts from the files that came with it. */
+
+import { standInForClay } from "./clay";
+import { Files } from "./files";
+import { answerElements, answerRequests } from "./hooks";
+
+interface Settings {
+  files: Record<string, string>;
+  /** Specifiers by scope. The empty scope has the plain imports. */
+  importMap: Record<string, Record<string, string>>;
+}
+
+/** The export has rewritten each import of a local module to this and its key. */
+const SCHEME = "htmlclay:";
+
+const settings: Settings = Reflect.get(self, "htmlclayExport");
+const files = new Files(settings.files);
+const own = document.currentScript;
+
+function addImportMap(): void {
+  const inlined = (entries: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(
+      Object.entries(entries).map(([name, address]) => [
+        name,
+        address.startsWith(SCHEME) ? (settings.files[address.slice(SCHEME.length)] ?? address) : address,
+      ]),
+    );
+  const { "": imports = {}, ...scopes } = settings.importMap;
+  for (const key of Object.keys(settings.files)) imports[SCHEME + key] = SCHEME + key;
+  const map = document.createElement("script");
+  map.type = "importmap";
+  map.textContent = JSON.stringify({
+    imports: inlined(imports),
+    scopes: Object.fromEntries(Object.entries(scopes).map(([scope, entries]) => [scope, inlined(entries)])),
+  });
+  own?.after(map);
+  map.remove();
+}
+
+const addressIn = (key: string, specifier: string): string => new URL(specifier, files.addressOf(key)).href;
+
+Reflect.set(self, "htmlclayExport", {
+  standInForClay,
+  /** Stands for `import` in the script with this key. */
+  importFrom:
+    (key: string) =>
+    (wanted: unknown, options?: ImportCallOptions): Promise<unknown> => {
+      const specifier = String(wanted);
+      const isAddress = /^(\.{0,2}\/|file:|https?:)/.test(specifier);
+      return import(isAddress ? files.replace(addressIn(key, specifier)) : specifier, options);
+    },
+  /** Tells a module where it was. */
+  locate: (meta: ImportMeta, key: string): void => {
+    meta.url = files.addressOf(key);
+    meta.resolve = (specifier: string): string => addressIn(key, specifier);
+  },
+});
+
+addImportMap();
+answerRequests(files);
+if (Object.keys(settings.files).length > 0) answerElements(files);
+// The page's scripts may count or read the scripts around them.
+own?.remove();

@@ -1,0 +1,123 @@
+// Package export makes one HTML file of a page and the local files that it loads. The result opens from disk.
+//
+// What markup and styles name becomes a data: address in place. What scripts ask for goes in a table, which a
+// small script at the top of the page (assets/runtime/exported) answers them from.
+package export
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"htmlclay/server/markup"
+)
+
+// MaxSize is the largest export in bytes. No file in it may be larger than a page, markup.MaxSize.
+const MaxSize = 256 << 20
+
+// ErrTooLarge refuses an export over MaxSize.
+var ErrTooLarge = fmt.Errorf("with its files inside, the page would be over %d MiB; send its folder instead", MaxSize>>20)
+
+// Source is a page, and the only way to the files around it.
+type Source struct {
+	// Text is the page as UTF-8.
+	Text []byte
+	// Address is where the page is served.
+	Address *url.URL
+	// Read returns what the page gets for the decoded path of an address. Its error tells the person why
+	// there is nothing, and is fs.ErrNotExist for a missing file.
+	Read func(path string) ([]byte, error)
+	// Loaded are the decoded paths that the page's tabs have asked for.
+	Loaded []string
+}
+
+// Omission is something that the page names and the export lacks.
+type Omission struct {
+	Address string `json:"address"`
+	Reason  string `json:"reason"`
+}
+
+func (o Omission) String() string { return o.Address + ": " + o.Reason }
+
+// Report says what is in an export. Addresses count from the page.
+type Report struct {
+	Included []string   `json:"included"`
+	LeftOut  []Omission `json:"leftOut"`
+}
+
+// Summary is one sentence on the report, which names the first few things that were left out.
+func (r Report) Summary() string {
+	const named = 3
+	summary := fmt.Sprintf("It has %d files inside", len(r.Included))
+	switch len(r.Included) {
+	case 0:
+		summary = "It has no other file inside"
+	case 1:
+		summary = "It has 1 file inside"
+	}
+	var addresses []string
+	for _, omission := range r.LeftOut[:min(len(r.LeftOut), named)] {
+		addresses = append(addresses, omission.Address)
+	}
+	if len(addresses) > 0 {
+		summary += ", and leaves out " + strings.Join(addresses, ", ")
+	}
+	if more := len(r.LeftOut) - named; more > 0 {
+		summary += fmt.Sprintf(" and %d more", more)
+	}
+	return summary + "."
+}
+
+// Result is an export.
+type Result struct {
+	HTML []byte
+	Report
+}
+
+// exporter is the state that a page shares with its frames.
+type exporter struct {
+	Source
+	// contents has each file that was read, by its path.
+	contents map[string]content
+	included map[string]bool
+	leftOut  []Omission
+	told     map[string]bool
+	// open holds the paths of the style sheets, frames and workers that are being embedded, to end cycles.
+	open map[string]bool
+	// room is what is left of MaxSize.
+	room int
+}
+
+// Page exports a page.
+func Page(source Source) (Result, error) {
+	e := &exporter{
+		Source: source, room: MaxSize - len(source.Text),
+		contents: map[string]content{}, included: map[string]bool{}, told: map[string]bool{},
+		open: map[string]bool{source.Address.Path: true},
+	}
+	html := e.document(markup.Strip(source.Text), source.Address, source.Loaded)
+	if e.room < 0 || len(html) > MaxSize {
+		return Result{}, ErrTooLarge
+	}
+	report := Report{Included: slices.AppendSeq([]string{}, maps.Keys(e.included)), LeftOut: append([]Omission{}, e.leftOut...)}
+	slices.Sort(report.Included)
+	// What the page needs and lacks comes before what it only links to.
+	slices.SortStableFunc(report.LeftOut, func(a, b Omission) int { return rank(a) - rank(b) })
+	return Result{html, report}, nil
+}
+
+const (
+	onTheWeb = "it is on the web, and loads from there"
+	onlyLink = "the page only links to it"
+)
+
+func rank(o Omission) int { return slices.Index([]string{onTheWeb, onlyLink}, o.Reason) }
+
+func (e *exporter) leaveOut(address, reason string) {
+	if !e.told[address] {
+		e.told[address] = true
+		e.leftOut = append(e.leftOut, Omission{address, reason})
+	}
+}

@@ -1,0 +1,265 @@
+package export
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
+
+	"htmlclay/server/markup"
+)
+
+// scriptFile inlines a script. Its name in the address keeps equal modules apart, and tells a script where it was.
+func (p *page) scriptFile(target *url.URL) string {
+	mediaType := scriptType + ";name=" + url.QueryEscape(p.keyOf(target))
+	return p.rewritten(target, mediaType, func(code []byte) []byte { return p.script(code, target, p.nameOf(target)) })
+}
+
+// script is one piece of JavaScript that is being rewritten.
+type script struct {
+	*page
+	// code has room for the byte that the parser adds, so that all its tokens are slices of it.
+	code    []byte
+	address *url.URL
+	edits   markup.Edits
+	// done has the strings that were dealt with as part of something larger.
+	done map[js.INode]bool
+	// bases are what the script's strings may count from.
+	bases []*url.URL
+
+	regexps        []int
+	dynamicImports int
+	usesMeta       bool
+}
+
+// script has code import from the table, and puts there the files that its strings name.
+func (p *page) script(code []byte, address *url.URL, name string) []byte {
+	code = bytes.TrimPrefix(code, []byte("\ufeff"))
+	s := &script{page: p, code: append(make([]byte, 0, len(code)+1), code...), address: address, done: map[js.INode]bool{}, bases: []*url.URL{p.base}}
+	if bytes.Contains(code, []byte("import.meta")) || bytes.Contains(code, []byte("currentScript")) {
+		s.bases = append(s.bases, address)
+	}
+	program, err := js.Parse(parse.NewInputBytes(s.code), js.Options{})
+	if err != nil { // a handler may return
+		program, err = js.Parse(parse.NewInputBytes(s.code), js.Options{Inline: true})
+	}
+	if err != nil {
+		problem, _, _ := strings.Cut(err.Error(), "\n")
+		p.leaveOut("whatever "+name+" loads", "its code can't be read: "+problem)
+		return code
+	}
+	js.Walk(s, program)
+	own := quoted(p.keyOf(address))
+	if s.dynamicImports > 0 {
+		p.table.needed = true
+		s.redirectImports("htmlclayExport.importFrom(" + own + ")")
+	}
+	code = s.edits.Apply(code)
+	if s.usesMeta {
+		p.table.needed = true
+		code = slices.Concat([]byte("self.htmlclayExport?.locate(import.meta,"+own+");"), code)
+	}
+	return code
+}
+
+func quoted(text string) string {
+	spelled, _ := json.Marshal(text) // It escapes <, so it is safe in an inline script.
+	return string(spelled)
+}
+
+// offsetOf gives a token's place. The parser keeps no positions, but it never copies a string.
+func (s *script) offsetOf(token []byte) int {
+	return int(uintptr(unsafe.Pointer(unsafe.SliceData(token))) - uintptr(unsafe.Pointer(unsafe.SliceData(s.code))))
+}
+
+func (s *script) replace(token []byte, text string) {
+	if text != unquoted(token) {
+		s.edits.Replace(s.offsetOf(token), s.offsetOf(token)+len(token), quoted(text))
+	}
+}
+
+var unescaper = strings.NewReplacer(`\\`, `\`, `\/`, "/", `\"`, `"`, `\'`, "'", `\n`, "\n", `\t`, "\t")
+
+func unquoted(token []byte) string { return unescaper.Replace(string(token[1 : len(token)-1])) }
+
+// stringIn returns the token of an expression that is one plain string, or nil.
+func stringIn(expression js.INode) []byte {
+	switch n := expression.(type) {
+	case *js.LiteralExpr:
+		if n.TokenType == js.StringToken {
+			return n.Data
+		}
+	case *js.TemplateExpr:
+		if n.Tag == nil && len(n.List) == 0 {
+			return n.Tail
+		}
+	}
+	return nil
+}
+
+// Exit implements js.IVisitor.
+func (*script) Exit(js.INode) {}
+
+// Enter implements js.IVisitor.
+func (s *script) Enter(node js.INode) js.IVisitor {
+	if s.done[node] {
+		return nil
+	}
+	switch n := node.(type) {
+	case *js.ImportStmt:
+		s.importOf(n.Module)
+	case *js.ExportStmt:
+		s.importOf(n.Module)
+	case *js.ImportMetaExpr:
+		s.usesMeta = true
+	case *js.CallExpr:
+		s.call(nameOfCallee(n.X), n.Args.List)
+	case *js.NewExpr:
+		if n.Args != nil {
+			s.call(nameOfCallee(n.X), n.Args.List)
+		}
+		s.table.fetches = s.table.fetches || nameOfCallee(n.X) == "XMLHttpRequest"
+	case *js.BinaryExpr:
+		if n.Op == js.EqToken && nameOfCallee(n.X) == "download" && stringIn(n.Y) != nil {
+			s.done[n.Y] = true // the name of a file to be, not of one that is
+		}
+		s.notePattern(n, false)
+	case *js.TemplateExpr:
+		s.notePattern(n, false)
+		s.noteString(strings.Join(partsOf(n), hole))
+	case *js.LiteralExpr:
+		if n.TokenType == js.RegExpToken {
+			s.regexps = append(s.regexps, s.offsetOf(n.Data))
+		} else if n.TokenType == js.StringToken {
+			s.noteString(unquoted(n.Data))
+		}
+	}
+	return s
+}
+
+func (s *script) importOf(token []byte) {
+	if token != nil {
+		s.replace(token, s.specifierFor(unquoted(token), s.address))
+	}
+}
+
+func (s *script) noteString(text string) {
+	for _, base := range s.bases {
+		s.guessInText(base, text)
+	}
+}
+
+func nameOfCallee(callee js.IExpr) string {
+	switch n := callee.(type) {
+	case *js.Var:
+		return string(n.Name())
+	case *js.DotExpr:
+		return n.Y.String()
+	case *js.LiteralExpr:
+		return string(n.Data)
+	}
+	return ""
+}
+
+// call looks at the calls whose first argument is surely an address.
+func (s *script) call(name string, arguments []js.Arg) {
+	if len(arguments) == 0 {
+		return
+	}
+	first := arguments[0].Value
+	token := stringIn(first)
+	switch name {
+	case "import":
+		s.dynamicImports++
+		if s.done[first] = token != nil; token != nil {
+			s.importOf(token)
+		}
+		s.notePattern(first, true, s.address)
+	case "importScripts": // A worker has no table.
+		for _, argument := range arguments {
+			if token := stringIn(argument.Value); token != nil {
+				s.done[argument.Value] = true
+				s.replace(token, s.embed(s.address, unquoted(token), s.scriptFile))
+			}
+		}
+	case "fetch", "Request", "Worker", "SharedWorker":
+		s.table.fetches, s.table.needed = true, true
+		if s.done[first] = token != nil; token != nil {
+			s.embed(s.base, unquoted(token), s.want)
+		}
+		s.notePattern(first, true)
+		if strings.HasSuffix(name, "Worker") {
+			s.noteWorker(first)
+		}
+	case "register":
+		if target := s.scriptNamedBy(token); target != nil {
+			s.done[first], s.table.needed = true, true
+			s.leaveOut(s.nameOf(target), "a page on disk can't have a service worker")
+		}
+	default: // d3.csv("sales.csv")
+		if token != nil {
+			s.guess(s.base, unquoted(token))
+		}
+	}
+}
+
+func (s *script) scriptNamedBy(token []byte) *url.URL {
+	if token != nil {
+		if target := resolve(s.base, unquoted(token)); s.isLocal(target) && isScript(target.Path) {
+			return target
+		}
+	}
+	return nil
+}
+
+// noteWorker tells of a worker that loads files in a way that only the page itself is answered for.
+func (s *script) noteWorker(argument js.IExpr) {
+	target := s.scriptNamedBy(stringIn(argument))
+	if made, isURL := argument.(*js.NewExpr); isURL && made.Args != nil && len(made.Args.List) > 0 {
+		if token := stringIn(made.Args.List[0].Value); token != nil {
+			target = resolve(s.address, unquoted(token))
+		}
+	}
+	if s.isLocal(target) {
+		s.table.workers = append(s.table.workers, target)
+	}
+}
+
+// redirectImports puts a function in the place of each import(). The parser gives no position for those.
+func (s *script) redirectImports(function string) {
+	input := parse.NewInputBytes(s.code)
+	lexer := js.NewLexer(input)
+	slices.Sort(s.regexps)
+	var places []int
+	var last, beforeLast js.TokenType
+	lastAt := 0
+	for kind, text := lexer.Next(); kind != js.ErrorToken; kind, text = lexer.Next() {
+		at := input.Offset() - len(text)
+		switch kind {
+		case js.WhitespaceToken, js.LineTerminatorToken, js.CommentToken, js.CommentLineTerminatorToken:
+			continue
+		case js.DivToken, js.DivEqToken:
+			if _, found := slices.BinarySearch(s.regexps, at); found {
+				lexer.RegExp()
+			}
+		case js.OpenParenToken:
+			if last == js.ImportToken && beforeLast != js.DotToken && beforeLast != js.OptChainToken {
+				places = append(places, lastAt)
+			}
+		}
+		beforeLast, last, lastAt = last, kind, at
+	}
+	if len(places) != s.dynamicImports { // One is a method of that name. Plain strings still work.
+		s.leaveOut(fmt.Sprintf("the modules whose names %s computes", s.nameOf(s.address)), "it also has a method called import")
+		return
+	}
+	for _, at := range places {
+		s.edits.Replace(at, at+len("import"), function)
+	}
+}

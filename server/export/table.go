@@ -1,0 +1,289 @@
+package export
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+
+	"htmlclay/server/markup"
+	"htmlclay/server/scan"
+)
+
+// table holds the files that scripts may ask for. Which those are can't be known for sure. It gets what their
+// strings name, and what the page's tabs have loaded. No folder is ever listed, since a page can't do that either.
+type table struct {
+	// files has a data: address for each key, which is an address from the page's base.
+	files map[string]string
+	// needed is set if scripts need the helper even with no files, and fetches if they can load data.
+	needed, fetches bool
+
+	waiting []wanted
+	// data are the files other than assets that strings name. They count only if the page fetches.
+	data     []wanted
+	workers  []*url.URL
+	patterns []*pattern
+	words    []string
+	isWord   map[string]bool
+	tries    int
+}
+
+type wanted struct {
+	key    string
+	target *url.URL
+}
+
+func newTable() table { return table{files: map[string]string{}, isWord: map[string]bool{}} }
+
+func (p *page) keyOf(target *url.URL) string {
+	if strings.HasPrefix(target.Path, "/_/") {
+		return target.EscapedPath()
+	}
+	return (&url.URL{Path: relative(p.base, target.Path)}).String()
+}
+
+// want has a local file put in the table, and returns its key.
+func (p *page) want(target *url.URL) string {
+	p.table.add(wanted{p.keyOf(target), target})
+	return p.keyOf(target)
+}
+
+func (t *table) add(file wanted) {
+	if _, known := t.files[file.key]; !known {
+		t.files[file.key] = ""
+		t.waiting = append(t.waiting, file)
+	}
+}
+
+var (
+	fileName  = regexp.MustCompile(`^[^<>{}|*"\x00-\x1f]*[^/.\s\x00-\x1f]\.[A-Za-z]\w{0,7}([?#]\S*)?$`)
+	assetName = regexp.MustCompile(`(?i)\.(css|m?js|wasm|a?png|jpe?g|gif|webp|avif|svg|ico|bmp|woff2?|[ot]tf|mp[34]|m4a|og[gav]|wav|flac|webm|vtt)([?#]\S*)?$`)
+)
+
+const (
+	longestAddress = 300
+	// mostTries bounds the files that are looked for on the strength of a pattern.
+	mostTries = 5000
+)
+
+func isAsset(address string) bool {
+	return len(address) <= longestAddress && assetName.MatchString(address)
+}
+
+func isScript(name string) bool { return extensionOf(name) == ".js" || extensionOf(name) == ".mjs" }
+
+// named returns the local file that a string names, if the page can read it.
+func (p *page) named(base *url.URL, text string) (file wanted, found bool) {
+	if len(text) > longestAddress || !strings.Contains(text, ".") || !fileName.MatchString(text) {
+		return file, false
+	}
+	if file.target = resolve(base, text); !p.isLocal(file.target) || file.target.Path == p.address.Path {
+		return file, false
+	}
+	if file.key = p.keyOf(file.target); text[0] == '/' { // From disk, this counts from the disk's root.
+		file.key = file.target.EscapedPath()
+	}
+	_, err := p.read(file.target)
+	return file, err == nil
+}
+
+// guess takes a string for an address if it names a file other than a page.
+func (p *page) guess(base *url.URL, text string) {
+	if file, found := p.named(base, text); found && !isPage(file.target) {
+		p.table.add(file)
+	}
+}
+
+// guessInText looks at a string of a script, which may also be markup or CSS.
+func (p *page) guessInText(base *url.URL, text string) {
+	p.table.noteWord(text)
+	if isAsset(text) {
+		p.guess(base, text)
+	} else if file, found := p.named(base, text); found && !isPage(file.target) {
+		p.table.data = append(p.table.data, file)
+	}
+	note := func(address string) string {
+		if before, after, isPattern := strings.Cut(address, hole); isPattern {
+			p.addPattern(&pattern{before: before, after: after, bases: []*url.URL{base}})
+		} else {
+			p.guess(base, address)
+		}
+		return address
+	}
+	if strings.Contains(text, "url(") {
+		replaceInStyle([]byte(text), func(address string, _ bool) string { return note(address) })
+	}
+	if !strings.Contains(text, "<") {
+		return
+	}
+	source := []byte(text)
+	for t := range markup.Tags(source) {
+		if t.Kind == scan.StartTag && t.Name != "a" {
+			values := t.Values(source)
+			for _, name := range []string{"src", "href", "poster"} {
+				note(values[name])
+			}
+			replaceInSourceSet(values["srcset"], note)
+		}
+	}
+}
+
+func (p *page) guessInJSON(source []byte) {
+	decoder := json.NewDecoder(bytes.NewReader(source))
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		if text, isText := token.(string); isText {
+			if p.table.noteWord(text); isAsset(text) {
+				p.guess(p.base, text)
+			}
+		}
+	}
+}
+
+// hole stands for what a script computes, in a string.
+const hole = "…"
+
+// pattern is an address that a script computes, such as `images/${name}.jpg`. The page's words are tried in it.
+type pattern struct {
+	before, after string
+	bases         []*url.URL
+	// loads is set if the address goes straight to fetch or import.
+	loads bool
+	// tried counts the words that it has had, and fits says that one of them named a file.
+	tried int
+	fits  bool
+}
+
+func (t *table) noteWord(word string) {
+	if word != "" && len(word) < 100 && !t.isWord[word] && !strings.ContainsAny(word, "<>{}():;,=\n"+hole) {
+		t.isWord[word], t.words = true, append(t.words, word)
+	}
+}
+
+// partsOf returns the fixed text around the holes of a template or a sum.
+func partsOf(expression js.IExpr) []string {
+	if token := stringIn(expression); token != nil {
+		return []string{unquoted(token)}
+	}
+	switch n := expression.(type) {
+	case *js.TemplateExpr:
+		var parts []string
+		for _, part := range n.List {
+			parts = append(parts, unquoted(part.Value[:len(part.Value)-len("{")]))
+		}
+		return append(parts, unquoted(n.Tail))
+	case *js.BinaryExpr:
+		// A longer sum is no address, and looking into each would take its length squared.
+		if inner, isSum := n.X.(*js.BinaryExpr); n.Op == js.AddToken && (!isSum || !isBinary(inner.X)) {
+			left, right := partsOf(n.X), partsOf(n.Y)
+			return slices.Concat(left[:len(left)-1], []string{left[len(left)-1] + right[0]}, right[1:])
+		}
+	}
+	return []string{"", ""}
+}
+
+func isBinary(expression js.IExpr) bool {
+	_, is := expression.(*js.BinaryExpr)
+	return is
+}
+
+func (s *script) notePattern(expression js.IExpr, loads bool, bases ...*url.URL) {
+	if parts := partsOf(expression); len(parts) > 1 {
+		if bases == nil {
+			bases = s.bases
+		}
+		s.addPattern(&pattern{before: parts[0], after: strings.Join(parts[1:], hole), bases: bases, loads: loads})
+	}
+}
+
+var patternShape = regexp.MustCompile(`^[\w./@~-]*…[\w./@~…-]*$`)
+
+func (p *page) addPattern(added *pattern) {
+	whole := added.before + hole + added.after
+	hasFolder := strings.Contains(strings.TrimLeft(added.before, "./"), "/") && !strings.HasPrefix(whole, "//")
+	isAddress := hasFolder || added.loads && fileName.MatchString(whole) || isAsset(whole) && !strings.Contains(added.after, hole)
+	isKnown := slices.ContainsFunc(p.table.patterns, func(known *pattern) bool {
+		return known.before == added.before && known.after == added.after && (known.loads || !added.loads)
+	})
+	if isAddress && !isKnown && patternShape.MatchString(whole) {
+		p.table.patterns = append(p.table.patterns, added)
+	}
+}
+
+// try puts the words that are new to a pattern in its hole.
+func (p *page) try(pattern *pattern) {
+	for ; pattern.tried < len(p.table.words) && p.table.tries < mostTries; pattern.tried++ {
+		address := pattern.before + p.table.words[pattern.tried] + pattern.after
+		if strings.Contains(pattern.after, hole) || !isAsset(address) && !(pattern.loads && fileName.MatchString(address)) {
+			continue
+		}
+		for _, base := range pattern.bases {
+			p.table.tries++
+			if file, found := p.named(base, address); found {
+				pattern.fits = true
+				p.table.add(file)
+			}
+		}
+	}
+}
+
+// fillTable inlines the files that scripts want, and those that these want in turn.
+func (p *page) fillTable(loaded []string) {
+	t := &p.table
+	p.drain()
+	for _, path := range loaded {
+		if target := p.address.ResolveReference(&url.URL{Path: path}); !p.included[p.nameOf(target)] && !p.told[p.nameOf(target)] {
+			p.want(target)
+		}
+	}
+	for more := true; more; more = len(t.waiting) > 0 {
+		p.drain()
+		for _, pattern := range t.patterns {
+			p.try(pattern)
+		}
+		for _, file := range t.data {
+			if t.fetches {
+				t.add(file)
+			}
+		}
+	}
+	for _, pattern := range t.patterns {
+		whole := pattern.before + hole + pattern.after
+		if !pattern.fits && (pattern.loads || pattern.before != "" && isAsset(whole)) {
+			p.leaveOut(whole, "a script computes this address; what an open tab of the page has loaded is included")
+		}
+	}
+	for _, worker := range t.workers {
+		if code, _ := p.read(worker); loadsInWorker.Match(code) {
+			p.leaveOut("whatever "+p.nameOf(worker)+" loads", "a worker gets only the files that importScripts names")
+		}
+	}
+}
+
+var loadsInWorker = regexp.MustCompile(`\bimport\b|\bfetch\(|XMLHttpRequest|importScripts\(\s*\w`)
+
+func (p *page) drain() {
+	for t := &p.table; len(t.waiting) > 0; {
+		file := t.waiting[0]
+		t.waiting = t.waiting[1:]
+		target := *file.target
+		target.Fragment = ""
+		content, found := p.take(&target)
+		switch extension := extensionOf(target.Path); {
+		case isScript(target.Path):
+			t.files[file.key] = p.scriptFile(&target)
+		case !found:
+			delete(t.files, file.key)
+		case extension == ".css":
+			t.files[file.key] = p.styleSheet(&target)
+		default:
+			if extension == ".json" {
+				p.guessInJSON(content)
+			}
+			t.files[file.key] = p.file(&target)
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package export
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"htmlclay/server/site"
+)
+
+// Name is what the export of a page is called, unless that is taken.
+func Name(page string) string {
+	stem := strings.TrimSuffix(filepath.Base(page), filepath.Ext(page))
+	if !site.IsClay(page) {
+		stem += "-export"
+	}
+	return stem + ".html"
+}
+
+// WriteIn writes the export of a page in a folder, under a name that is still free, and returns its path.
+func WriteIn(folder, page string, html []byte) (string, error) {
+	stem := filepath.Join(folder, strings.TrimSuffix(Name(page), ".html"))
+	for path, n := stem+".html", 2; ; path, n = fmt.Sprintf("%s-%d.html", stem, n), n+1 {
+		if err := WriteNew(path, html); !errors.Is(err, fs.ErrExist) {
+			return path, err
+		}
+	}
+}
+
+// WriteNew writes a file whole, or not at all. It fails with fs.ErrExist if the name is taken.
+func WriteNew(path string, html []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(html)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path) // the first error is the one to tell
+	}
+	return err
+}
