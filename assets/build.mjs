@@ -10,6 +10,7 @@ const outdir = resolve(process.argv[2] ?? resolve(assets, "dist"));
 const parts = {
   conflicts: "conflicts/index",
   editor: "editable/index",
+  export: "export",
   markdown: "answer/lex",
   place: "place-store",
   retype: "retype/index",
@@ -58,6 +59,7 @@ await build({
   entryPoints: {
     clay: "runtime/clay.ts",
     plain: "runtime/plain/index.ts",
+    exported: "runtime/exported/index.ts",
     "sync-worker": "runtime/sync-worker.ts",
     home: "pages/scripts/home.ts",
     agent: "pages/scripts/agent.ts",

@@ -65,6 +65,7 @@ func (s *Server) addAPI(e *echo.Echo, guard ...echo.MiddlewareFunc) {
 		spans, err := s.Diff(q.File, q.From, q.To)
 		return reply(c, spans, err)
 	}), guard...)
+	e.GET("/api/export", aboutFile(func(c echo.Context, q fileQuery) error { return s.serveExport(c, q.File) }), guard...)
 	e.GET("/api/version", aboutFile(func(c echo.Context, q fileQuery) error {
 		return s.writeVersion(c, q.File, q.Version)
 	}), guard...)

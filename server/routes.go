@@ -29,6 +29,7 @@ func (s *Server) siteRoutes() http.Handler {
 	e.POST("/_/save", s.withTicket(serveSave), onlyOwnPages)
 	e.POST("/_/save/:token", s.withTicket(serveSave), onlyOwnPages)
 	e.POST("/_/upload/:token", s.withTicket(s.serveUpload), onlyOwnPages)
+	e.GET("/_/export/:token", s.withTicket(s.serveOwnExport))
 	e.GET("/_/uploads/*", s.serveUploaded)
 	e.GET("/_/versions/:token", s.withTicket(s.serveVersions))
 	e.GET("/_/version/:token/:name", s.withTicket(s.serveVersion))

@@ -117,6 +117,11 @@ func (c Client) Diff(ctx context.Context, file string, from, to int) ([]merge.Sp
 	return call[[]merge.Span](ctx, c, "diff?"+query.Encode(), nil)
 }
 
+// Export makes one HTML file of a page and its files, and writes nothing.
+func (c Client) Export(ctx context.Context, file string) (control.Exported, error) {
+	return call[control.Exported](ctx, c, "export?report&"+url.Values{"file": {file}}.Encode(), nil)
+}
+
 // Next waits for a request, and gives nil when the time is up.
 func (c Client) Next(ctx context.Context, waiting control.Waiting) (*wire.Frame, error) {
 	return call[*wire.Frame](ctx, c, "next", waiting)

@@ -100,6 +100,7 @@ function install(): void {
     ready: ready.promise,
     isEditMode,
     toggleEditMode: (): void => toggleEditMode(isEditMode),
+    export: (): Promise<unknown> => loadPart("export").then((part) => part.exportPage(session)),
     ...(wire && { wire }),
     ...(isEditMode && {
       save: Object.assign(save, { force: save }),

@@ -9,6 +9,7 @@ import * as notice from "./ui/notice";
 interface Parts {
   conflicts: typeof import("./conflicts");
   editor: typeof import("./editable");
+  export: typeof import("./export");
   markdown: typeof import("./answer/lex");
   place: typeof import("./place-store");
   retype: typeof import("./retype");

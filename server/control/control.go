@@ -7,6 +7,7 @@ import (
 
 	"htmlclay/server/agent"
 	"htmlclay/server/document"
+	"htmlclay/server/export"
 	"htmlclay/server/inbox"
 	"htmlclay/server/merge"
 )
@@ -182,6 +183,9 @@ type Result struct {
 	URL     string `json:"url,omitempty"`
 	// Diff is what a previewed Undo would change.
 	Diff []merge.Span `json:"diff,omitempty"`
+	// Written is the path of an Export, and LeftOut what that lacks.
+	Written string            `json:"written,omitempty"`
+	LeftOut []export.Omission `json:"leftOut,omitempty"`
 }
 
 // Version is one entry in a file's history.

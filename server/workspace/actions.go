@@ -73,6 +73,8 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 		return w.undo(path, action)
 	case control.Choose:
 		return w.choose(path, action)
+	case control.Export:
+		return w.exportBeside(path)
 	case control.Restore:
 		return w.restore(path, action.Version)
 	case control.Trust:

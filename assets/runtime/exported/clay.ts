@@ -74,6 +74,7 @@ export function standInForClay(): void {
     isEditMode: false,
     toggleEditMode: (): void => {},
     save: Object.assign(save, { force: save }),
+    export: async (): Promise<unknown> => ({ ...(await save()), leftOut: [] }),
     wire,
   };
   Reflect.set(window, "clay", clay);

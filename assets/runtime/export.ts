@@ -1,0 +1,40 @@
+/** `clay.export()`: downloads the page as one file, and says what that lacks. */
+
+import type { Host } from "./host";
+import { showNotice } from "./ui/notice";
+
+export interface ExportResult {
+  ok: boolean;
+  msg: string;
+  leftOut: { address: string; reason: string }[];
+}
+
+const DOWNLOAD_PATIENCE_MS = 60_000;
+
+/** Saves first, so that the export has what the person sees. Never rejects. */
+export async function exportPage(host: Host): Promise<ExportResult> {
+  const result = await download(host).catch(
+    ({ message }: Error): ExportResult => ({ ok: false, msg: `Nothing was exported: ${message}`, leftOut: [] }),
+  );
+  const tone = !result.ok ? "error" : result.leftOut.length > 0 ? "warning" : "info";
+  showNotice("export", { text: result.msg, tone, sticky: tone !== "info" });
+  return result;
+}
+
+async function download(host: Host): Promise<ExportResult> {
+  const saved = host.isEditMode ? await host.save() : undefined;
+  if (saved && !saved.ok && saved.msgType !== "skipped") throw new Error(saved.msg);
+  const token = document.documentElement.getAttribute("savetoken");
+  const response = await fetch(`${location.origin}/_/export/${token}?report`).catch(() => {
+    throw new Error("htmlclay is not running");
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.msg);
+  const html = Uint8Array.from(atob(answer.html), (byte) => byte.charCodeAt(0));
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
+  link.download = answer.name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_PATIENCE_MS);
+  return { ok: true, msg: `Exported ${answer.name} as a download. ${answer.summary}`, leftOut: answer.leftOut };
+}

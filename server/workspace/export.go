@@ -1,0 +1,113 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"htmlclay/server/control"
+	"htmlclay/server/document"
+	"htmlclay/server/export"
+	"htmlclay/server/markup"
+	"htmlclay/server/site"
+)
+
+// Export makes one HTML file of a page and the files that it may read. The page need not be open.
+func (w *Workspace) Export(path string) (export.Result, error) {
+	state, err := w.StateOf(path)
+	if err != nil {
+		return export.Result{}, err
+	}
+	page, source := w.Sites.Place(path), export.Source{Text: state.Text}
+	if f := w.File(path); f != nil {
+		page = f.File
+		for _, loaded := range f.loaded.Paths(nil) {
+			address, _ := url.PathUnescape(w.Sites.URLPath(loaded)) // we have escaped it
+			source.Loaded = append(source.Loaded, address)
+		}
+	}
+	if source.Address, err = url.Parse(w.URLOf(page.Anchor, path)); err != nil {
+		return export.Result{}, err
+	}
+	source.Read = func(urlPath string) ([]byte, error) { return w.readFor(page.Anchor, urlPath) }
+	return export.Page(source)
+}
+
+// StateOf returns what a page's file says, whether or not it is open.
+func (w *Workspace) StateOf(path string) (document.State, error) {
+	if f := w.File(path); f != nil {
+		return f.Document.Current()
+	}
+	if _, err := w.Sites.Document(path); err != nil {
+		return document.State{}, err
+	}
+	opened, err := os.Open(path)
+	if err != nil {
+		return document.State{}, err
+	}
+	defer opened.Close()
+	return document.Read(opened)
+}
+
+// readFor returns what a page of the anchor gets for the decoded path of an address.
+func (w *Workspace) readFor(anchor, urlPath string) ([]byte, error) {
+	path, err := w.reachFor(anchor, urlPath)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, fs.ErrNotExist
+	} else if info.Size() > markup.MaxSize {
+		return nil, fmt.Errorf("it is larger than %d MiB", markup.MaxSize>>20)
+	}
+	opened, err := os.OpenInRoot(filepath.Dir(path), filepath.Base(path))
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	return io.ReadAll(io.LimitReader(opened, markup.MaxSize))
+}
+
+func (w *Workspace) reachFor(anchor, urlPath string) (string, error) {
+	if name, isUpload := strings.CutPrefix(urlPath, "/_/uploads/"); isUpload {
+		uploads := filepath.Join(w.Sites.Pages(), "uploads")
+		if local, err := filepath.Localize(name); err == nil && w.Sites.Servable(filepath.Join(uploads, local)) == nil {
+			return w.Sites.Reach(uploads, filepath.Join(uploads, local))
+		}
+	}
+	if strings.HasPrefix(urlPath, "/_/") {
+		return "", errors.New("it is a part of the app")
+	}
+	if strings.HasSuffix(urlPath, "/") {
+		urlPath += "index.html"
+	}
+	located, err := w.Sites.LocateFor(anchor, urlPath)
+	if err != nil {
+		return "", err
+	}
+	path, err := w.Sites.Reach(w.Sites.ReachOf(anchor), located)
+	if errors.Is(err, site.ErrOutOfReach) {
+		err = fmt.Errorf("the page may not read it. %s", w.OutOfReach(anchor, located))
+	}
+	return path, err
+}
+
+// exportBeside writes a page's export next to it, under a name that is free.
+func (w *Workspace) exportBeside(path string) (control.Result, error) {
+	exported, err := w.Export(path)
+	if err != nil {
+		return control.Result{}, err
+	}
+	written, err := export.WriteIn(filepath.Dir(path), path, exported.HTML)
+	if err != nil {
+		return control.Result{}, err
+	}
+	result := said("Exported %s as %s, beside it. %s", filepath.Base(path), filepath.Base(written), exported.Summary())
+	result.Written, result.LeftOut = written, exported.LeftOut
+	return result, nil
+}
