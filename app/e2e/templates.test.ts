@@ -12,12 +12,14 @@ async function openTemplate(app: App, page: Page, template: string) {
   return doc;
 }
 
-const agent = (name: string) => [process.execPath, join(repository, "assets/examples/agents", `${name}.mjs`)];
 const cards = (page: Page, column: string) => page.locator(`#${column} li`);
 const card = (page: Page, text: string) => page.getByRole("listitem").filter({ hasText: text });
 
 for (const template of ["blank", "welcome", "notes", "kanban", "report"]) {
-  test(`${template} is accessible, and typing in it changes only those letters`, async ({ app, page }) => {
+  test(`${template} is accessible, and typing in it changes only those letters and the title`, async ({
+    app,
+    page,
+  }) => {
     const hosts = new Set<string>();
     page.on("request", (request) => hosts.add(new URL(request.url()).host));
     const doc = await openTemplate(app, page, template);
@@ -25,7 +27,7 @@ for (const template of ["blank", "welcome", "notes", "kanban", "report"]) {
     await expectAccessible(page);
     await caretAfter(page, "h1");
     await page.keyboard.type(" of mine");
-    await expect.poll(() => doc.read()).toBe(source.replace("</h1>", " of mine</h1>"));
+    await expect.poll(() => doc.read()).toBe(source.replace(/<\/(h1|title)>/g, " of mine$&"));
     expect([...hosts]).toEqual([new URL(doc.url).host]);
   });
 }
@@ -63,7 +65,7 @@ test("kanban cards are added, edited, moved and deleted by keyboard", async ({ a
 
 test("a card that the kanban agent adds can be dragged, and the agent moves it on", async ({ app, page }) => {
   const doc = await openTemplate(app, page, "kanban");
-  await app.serve(doc, agent("kanban"));
+  await app.serve(doc, [process.execPath, join(repository, "assets/examples/agents/kanban.mjs")]);
   await app.run("wire", "ask", doc.path, "add Write to R&D");
   const [handle, target] = [card(page, "R&D").getByLabel("Move card"), card(page, "Try moving")];
   await handle.dragTo(target, { targetPosition: { x: 50, y: 3 } });
@@ -77,27 +79,49 @@ test("a card that the kanban agent adds can be dragged, and the agent moves it o
   await expect(app.run("wire", "ask", doc.path, "move unicorn to done")).rejects.toThrow('No card mentions "unicorn"');
 });
 
-test("the notes agent collects to-dos once", async ({ app, page }) => {
-  const doc = await openTemplate(app, page, "notes");
-  await app.serve(doc, agent("notes"));
-  await caretAfter(page, "#notes > p:last-child");
-  await page.keyboard.type("\nTODO: call Sam");
-  await expect.poll(() => doc.read()).toContain("call Sam");
-  expect(await app.run("wire", "ask", doc.path, "collect")).toContain("Added 2");
-  expect(await app.run("wire", "ask", doc.path, "collect")).toContain("nothing new");
-  await expect(page.locator("#follow-ups li")).toHaveText([/Attach/, /replace these notes/, "call Sam"]);
+test("kanban columns are added, moved and deleted, and a double click deletes once", async ({ app, page }) => {
+  const doc = await openTemplate(app, page, "kanban");
+  const source = doc.read();
+  const [columns, added] = [page.locator(".column h2"), page.locator(".column", { hasText: "Later" })];
+  await page.getByLabel("New column").focus();
+  await page.keyboard.type("Later <on>\n");
+  await added.getByLabel("New card").focus();
+  await page.keyboard.type("Rest\n");
+  await added.getByLabel("Move column").press("ArrowLeft");
+  await expect(columns).toHaveText(["To do", "Doing", "Later <on>", "Done"]);
+  await added.getByLabel("Move column").dragTo(page.locator("#todo"));
+  await expect(columns).toHaveText(["Later <on>", "To do", "Doing", "Done"]);
+  await expect
+    .poll(() => doc.read())
+    .toMatch(
+      /"board">\n {6}<section.*\n {8}<h2.*Later.*\n {8}<ul>\n {10}<li.*Rest.*\n {8}<\/ul>\n {6}<\/section>\n\n {6}<sec/,
+    );
+
+  await added.getByLabel("Delete column").dblclick();
+  await expect.poll(() => doc.read()).toBe(source);
 });
 
-test("the report agent updates the contents and the totals", async ({ app, page }) => {
+test("the report keeps its contents and totals right, whoever edits it", async ({ app, page, context }) => {
   const doc = await openTemplate(app, page, "report");
-  await app.serve(doc, agent("report"));
-  expect(await app.run("wire", "ask", doc.path, "update")).toContain("up to date");
+  const other = await context.newPage();
+  await visit(other, doc);
   await caretAfter(page, "#risks");
   await page.keyboard.type(" ahead");
   await caretAfter(page, "#budget", "12,500");
-  await page.keyboard.type("0");
-  await expect.poll(() => doc.read()).toContain("12,5000");
-  await app.run("wire", "ask", doc.path, "update");
-  await expect(page.getByRole("link", { name: "Risks ahead" })).toBeVisible();
-  await expect(page.locator("tfoot td")).toHaveText(["Total", "184,000", "42,500"]);
+  await page.keyboard.type(".5");
+  await expect.poll(() => doc.read()).toContain("<td>Total</td><td>71,500.5</td><td>42,500</td>");
+  expect(doc.read()).toContain('<li><a href="#risks">Risks ahead</a></li>');
+
+  doc.write(doc.read().replace("36,000", "($1,000)").replace('<h2 id="costs">', "<h2>R&amp;D</h2>\n      $&"));
+  await expect.poll(() => doc.read()).toContain("<td>71,500.5</td><td>$5,500</td>");
+  await expect
+    .poll(() => doc.read())
+    .toMatch(/Findings<\/a><\/li>\n {8}<li><a href="#r-d">R&amp;D<\/a><\/li>\n {8}<li><a href="#costs/);
+  for (const tab of [page, other]) await expect(tab.locator("#contents li")).toHaveCount(9);
+
+  doc.replace("<td>2,000", "<td>2 or 3");
+  await expect(page.locator("tfoot td")).toHaveText(["Total", "71,500.5", "?"]);
+  await expect.poll(() => doc.read()).toContain("<td>?</td>");
+  expect(doc.read().match(/<li><a href/g)).toHaveLength(9);
+  await expect(page.locator(".notice")).toHaveCount(0);
 });

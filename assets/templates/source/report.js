@@ -1,0 +1,104 @@
+// This script keeps the contents and the totals right, so nobody needs to edit them.
+const report = /** @type {HTMLElement} */ (document.getElementById("report"));
+const contents = /** @type {HTMLElement} */ (document.getElementById("contents"));
+
+/** @param {Node} node */
+const wordsOf = (node) => (node.textContent ?? "").replace(/\s+/g, " ").trim();
+
+/** Headings that got their id here. It follows their words until the page is closed. */
+const named = new WeakSet();
+
+/** @param {HTMLElement} heading */
+function giveId(heading) {
+  const words = wordsOf(heading).toLowerCase();
+  const stem = words.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "section";
+  let id = stem;
+  for (let n = 2; (document.getElementById(id) ?? heading) !== heading; n++) id = `${stem}-${n}`;
+  if (heading.id !== id) heading.id = id;
+  named.add(heading);
+}
+
+function updateContents() {
+  const headings = [...report.querySelectorAll("h2")].filter(wordsOf);
+  for (const heading of headings) if (!heading.id || named.has(heading)) giveId(heading);
+  for (const entry of [...contents.children].slice(headings.length)) {
+    if (entry.previousSibling instanceof Text) entry.previousSibling.remove();
+    entry.remove();
+  }
+  for (const [index, heading] of headings.entries()) {
+    const entry = contents.children[index] ?? document.createElement("li");
+    if (!entry.isConnected && index > 0) contents.children[index - 1].after("\n        ", entry);
+    if (!entry.isConnected) contents.prepend("\n        ", entry);
+    const link = entry.querySelector("a") ?? entry.appendChild(document.createElement("a"));
+    if (link.getAttribute("href") !== `#${heading.id}`) link.setAttribute("href", `#${heading.id}`);
+    if (link.textContent !== wordsOf(heading)) link.textContent = wordsOf(heading);
+  }
+}
+
+// Figures are read and written as the page's language has them.
+const language = document.documentElement.lang || "en";
+const decimalMark = (1.5).toLocaleString(language)[1];
+const FIGURE = /^([-−(]?)(\p{Sc}? ?)([-−]?)(\d[\d.,' ]*?|[.,]\d+)( ?[\p{Sc}%\p{L}]*)\)?$/u;
+
+/** Reads `1,200.50`, `$30`, `(45)` or `3 h`. @param {string} text */
+function figureIn(text) {
+  const [, sign, before, innerSign, digits, after] = FIGURE.exec(text) ?? [];
+  if (!digits) return undefined;
+  const [whole, fraction = "", ...more] = digits.split(decimalMark);
+  // In English, 1,5 is neither one and a half nor fifteen.
+  if (more.length || /\D\d{0,2}$/.test(whole)) return undefined;
+  const size = Number(`0${whole.replace(/\D/g, "")}.${fraction}`);
+  if (Number.isNaN(size)) return undefined;
+  return { value: sign || innerSign ? -size : size, decimals: Math.min(fraction.length, 10), before, after };
+}
+
+/** The sum, or `?` if a cell has a number that can't be added to the others. @param {string[]} texts */
+function totalOf(texts) {
+  const numbers = texts.filter((text) => /\d/.test(text));
+  const figures = numbers.flatMap((text) => figureIn(text) ?? []);
+  const withUnit = figures.filter(({ before, after }) => before || after);
+  const units = new Set(withUnit.map(({ before, after }) => (before + after).trim()));
+  if (!figures.length) return "";
+  if (figures.length < numbers.length || units.size > 1) return "?";
+  const decimals = Math.max(...figures.map((figure) => figure.decimals));
+  const sum = Number(figures.reduce((total, { value }) => total + value, 0).toFixed(decimals));
+  const digits = Math.abs(sum).toLocaleString(language, { minimumFractionDigits: decimals });
+  return `${sum < 0 ? "-" : ""}${withUnit[0]?.before ?? ""}${digits}${withUnit[0]?.after ?? ""}`;
+}
+
+/** A row's cells, one for each column. @param {HTMLTableRowElement} row */
+const columnsOf = (row) => [...row.cells].flatMap((cell) => [cell, ...Array(cell.colSpan - 1)]);
+
+/** The last row of a table's foot has the totals. A cell with words in it is left alone. */
+function updateTotals() {
+  for (const table of report.querySelectorAll("table")) {
+    const foot = [...(table.tFoot?.rows ?? [])].at(-1);
+    const rows = [...table.tBodies].flatMap((body) => [...body.rows].map(columnsOf));
+    for (const [column, cell] of foot ? columnsOf(foot).entries() : []) {
+      if (!cell || /^\p{L}/u.test(wordsOf(cell))) continue;
+      const total = totalOf(rows.map((row) => (row[column] ? wordsOf(row[column]) : "")));
+      if (wordsOf(cell) !== total.replace(/\s/g, " ")) cell.textContent = total;
+    }
+  }
+}
+
+const watcher = new MutationObserver(update);
+watcher.observe(report.parentElement ?? report, {
+  subtree: true,
+  childList: true,
+  characterData: true,
+  attributeFilter: ["id", "href"],
+});
+
+function update() {
+  watcher.takeRecords();
+  updateContents();
+  updateTotals();
+  // What follows from the person's own edit is saved with it. What follows from a program's has to be asked for.
+  const hasChanged = watcher.takeRecords().length > 0;
+  if (hasChanged && !window.event?.type.match(/input|key|click|paste|cut|drop/)) clay?.save?.();
+}
+
+// Opened from the disk, the page has no runtime.
+const clay = Reflect.get(window, "clay");
+Promise.resolve(clay?.ready).then(update);
