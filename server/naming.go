@@ -50,7 +50,7 @@ func (s *Server) pathAt(r *http.Request, address string) string {
 	if err != nil || parsed.Scheme != "http" || !strings.EqualFold(parsed.Host, r.Host) {
 		return ""
 	}
-	path, err := s.Sites.Locate(parsed.Path)
+	path, err := s.Sites.Locate(anchorOf(r), parsed.Path)
 	if err != nil {
 		return ""
 	}

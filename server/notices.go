@@ -35,7 +35,7 @@ func (s *Server) noticeRunning(w http.ResponseWriter) {
 // noticeNothingOpen is the recovery page, which the wire commands recognise by its status and type.
 func (s *Server) noticeNothingOpen(w http.ResponseWriter, r *http.Request, anchor string) {
 	notice := pages.NoticeData{Title: "Nothing is open at this address", Text: "Open the file again to use this page."}
-	if path, err := s.Sites.Locate(r.URL.Path); err == nil && anchor != "" && site.IsDocument(path) {
+	if path, err := s.Sites.Locate(anchor, r.URL.Path); err == nil && anchor != "" && site.IsDocument(path) {
 		notice.Title, notice.Command = filepath.Base(path)+" is not open", pages.OpenCommand(path)
 	}
 	s.notice(w, http.StatusNotFound, notice)

@@ -30,7 +30,7 @@ func (s *Server) servePath(c echo.Context) error {
 	if index := filepath.Join(path, "index.html"); strings.HasSuffix(r.URL.Path, "/") && s.Sites.MayLoad(anchor, index) && isFile(index) {
 		path = index
 	}
-	if path == s.Sites.Home || path == anchor && s.File(path) == nil {
+	if path == s.Sites.Top(anchor) || path == anchor && s.File(path) == nil {
 		return s.noticeFolder(c, anchor)
 	}
 	// An open file is served from memory while it is missing, so that a reload keeps the page.
@@ -118,9 +118,9 @@ func writePage(c echo.Context, encoding markup.Encoding, parts ...[]byte) error 
 }
 
 func (s *Server) serveReadOnly(c echo.Context, anchor, path string) error {
-	root := anchor
-	if !strings.HasPrefix(path, anchor+string(filepath.Separator)) {
-		root = s.Sites.Home
+	root := s.Sites.ReachOf(anchor)
+	if s.Sites.IsLoose(root) {
+		root = filepath.Dir(root)
 	}
 	opened, info, err := openBelow(root, path)
 	if err != nil {

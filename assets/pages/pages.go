@@ -51,11 +51,16 @@ func Banner(path, homeURL string) string {
 var plainWord = regexp.MustCompile(`^[\w./@%+=:,-]+$`)
 
 // OpenCommand returns the shell command that opens the file at path for editing.
-func OpenCommand(path string) string {
+func OpenCommand(path string) string { return "htmlclay open " + shellWord(path) }
+
+// TrustCommand returns the shell command that trusts the folder at path.
+func TrustCommand(path string) string { return "htmlclay trust " + shellWord(path) }
+
+func shellWord(path string) string {
 	if !plainWord.MatchString(path) {
 		path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 	}
-	return "htmlclay open " + path
+	return path
 }
 
 func style(name string) (template.CSS, error) {

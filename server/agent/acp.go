@@ -188,18 +188,15 @@ func openCommand(l *launch, args []string) (session, error) {
 		return nil, err
 	}
 	options := acpOptions{cwd: filepath.Dir(l.page().Path), lendsFiles: true}
-	if mayHoldSettings(l.conversation.agents.Sites.Home, options.cwd) {
+	if sites := l.conversation.agents.Sites; sites.IsLoose(l.page().Path) || mayHoldSettings(sites.Top(options.cwd), options.cwd) {
 		options.cwd = l.dir
 	}
 	return openACP(l, options)
 }
 
-// mayHoldSettings looks at a folder and those above it, short of home.
-func mayHoldSettings(home, folder string) bool {
-	if folder == home {
-		return true
-	}
-	for ; len(folder) > len(home); folder = filepath.Dir(folder) {
+// mayHoldSettings looks at a folder and those above it, short of top.
+func mayHoldSettings(top, folder string) bool {
+	for ; len(folder) > len(top); folder = filepath.Dir(folder) {
 		entries, err := os.ReadDir(folder)
 		if err != nil || slices.ContainsFunc(entries, looksLikeSettings) {
 			return true

@@ -59,15 +59,15 @@ func (r *rights) mayWrite(path string) bool {
 	r.mu.Lock()
 	isOwn := slices.Contains(r.created, resolved)
 	r.mu.Unlock()
-	// A page that lies loose in home can load scripts from all of it.
+	// A page that lies loose in a folder can load scripts from all of it.
 	isNear := r.page.Anchor != r.page.Path || r.isBeside(resolved)
 	return isOwn || isNear && !site.IsDocument(resolved) && slices.Contains(r.page.Loads(), resolved)
 }
 
-// isBeside is true of the page's folder and those below it, unless that is all of home.
+// isBeside is true of the page's folder and those below it, unless the page lies loose there.
 func (r *rights) isBeside(path string) bool {
 	folder := filepath.Dir(r.page.Path)
-	if folder == r.dirs.Home {
+	if r.dirs.IsLoose(r.page.Path) {
 		return filepath.Dir(path) == folder
 	}
 	return strings.HasPrefix(path, folder+string(filepath.Separator))

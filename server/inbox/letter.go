@@ -13,6 +13,7 @@ import (
 
 	"htmlclay/wire"
 	"htmlclay/wire/handler"
+	"htmlclay/wire/hub"
 )
 
 const unreadStatus = "Waiting for the agent to pick this up"
@@ -103,7 +104,7 @@ func (in *Inbox) take(path, client string) *letter {
 	defer in.mu.Unlock()
 	for _, l := range in.letters {
 		below, err := filepath.Rel(path, l.frame.File)
-		if !l.taken && err == nil && filepath.IsLocal(below) {
+		if !l.taken && (path == hub.Everywhere || err == nil && filepath.IsLocal(below)) {
 			l.taken, l.reader = true, client
 			return l
 		}

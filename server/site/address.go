@@ -6,18 +6,37 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// ErrOutOfReach means that a path is in home, but not in the folder that the page may read.
+// ErrOutOfReach means that a path is not in the folder that the page may read.
 var ErrOutOfReach = errors.New("outside this page's folder")
 
-// A page loose in home may load these from below it, but not read the rest of home.
+// A loose page may load these from beside and below it, and nothing else.
 var pageAssets = strings.Fields(`.css .js .mjs .wasm .png .jpg .jpeg .gif .webp .avif .svg .ico
 	.woff .woff2 .ttf .otf .mp3 .ogg .wav .mp4 .webm`)
 
-// URLPath is the escaped path of the address that serves a file in home.
+var uploadName = regexp.MustCompile(`(?:^|/)(assets-[\pL\pN\pM_-]+/[\pL\pN\pM_-]+-[0-9a-f]{32}(?:\.[\pL\pN_-]+)?)$`)
+
+// UploadIn returns the end of a path that names an upload, as in assets-notes/photo-HASH.png, or "".
+func UploadIn(path string) string {
+	if match := uploadName.FindStringSubmatch(filepath.ToSlash(path)); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// Top is the folder that the addresses around a path count from: home, or outside it the root.
+func (d Dirs) Top(path string) string {
+	if within(d.Home, path) {
+		return d.Home
+	}
+	return filepath.VolumeName(path) + separator
+}
+
+// URLPath is the escaped path of the address that serves a file.
 func (d Dirs) URLPath(path string) string {
 	address := url.URL{Path: "/" + d.Relative(path)}
 	if address.Path == "/_" || strings.HasPrefix(address.Path, "/_/") {
@@ -27,31 +46,34 @@ func (d Dirs) URLPath(path string) string {
 	return address.EscapedPath()
 }
 
-// Relative is path from home, with forward slashes.
+// Relative is path from its Top, with forward slashes.
 func (d Dirs) Relative(path string) string {
-	return strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(path, d.Home)), "/")
+	return strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(path, d.Top(path))), "/")
 }
 
-// Locate maps the decoded path of an address to a path in home, which need not exist.
+// Locate maps the decoded path of an address on the anchor's hostname to a path, which need not exist.
 // Whatever follows a document's name is a route inside that page.
-func (d Dirs) Locate(urlPath string) (string, error) {
-	path := d.Home
+func (d Dirs) Locate(anchor, urlPath string) (string, error) {
+	path := d.Top(anchor)
 	for segment := range strings.SplitSeq(strings.Trim(urlPath, "/"), "/") {
 		if segment == "" {
 			continue
 		}
-		if local, err := filepath.Localize(segment); err != nil || local[0] == '.' {
+		path = filepath.Join(path, segment)
+		// The only hidden names with an address are those on the way to the anchor.
+		if _, err := filepath.Localize(segment); err != nil || segment == "." || segment[0] == '.' && !within(path, anchor) {
 			return "", fs.ErrNotExist
 		}
-		path = filepath.Join(path, segment)
-		if IsDocument(segment) {
-			if info, err := os.Stat(path); err != nil || !info.IsDir() {
-				break
-			}
+		if IsDocument(segment) && !isFolder(path) {
+			break
 		}
 	}
 	if d.Servable(path) != nil {
 		return "", fs.ErrNotExist
+	}
+	// A page that shows a route of its own asks for its pictures below that route.
+	if upload := UploadIn(urlPath); upload != "" && IsDocument(path) && UploadIn(path) == "" {
+		return filepath.Join(filepath.Dir(path), upload), nil
 	}
 	return path, nil
 }
@@ -63,18 +85,26 @@ func (d Dirs) Reach(anchor, path string) (string, error) {
 		return "", ErrOutOfReach
 	}
 	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil || d.Servable(resolved) != nil || !d.reaches(anchor, resolved) {
+	if err != nil || !d.Reaches(anchor, resolved) {
 		return "", fs.ErrNotExist
 	}
 	return resolved, nil
 }
 
+// Reaches reports whether a page of the anchor may load a resolved path, which need not exist.
+func (d Dirs) Reaches(anchor, resolved string) bool {
+	return d.reaches(anchor, resolved) && d.Servable(resolved) == nil
+}
+
 func (d Dirs) reaches(anchor, path string) bool {
-	if within(anchor, path) {
+	if holds(anchor, path) {
 		return true
 	}
-	if filepath.Dir(anchor) != d.Home || !IsDocument(anchor) {
-		return false
-	}
-	return slices.Contains(pageAssets, strings.ToLower(filepath.Ext(path)))
+	isAsset := slices.Contains(pageAssets, strings.ToLower(filepath.Ext(path))) || UploadIn(path) != ""
+	return isAsset && holds(filepath.Dir(anchor), path) && d.Top(anchor) == d.Top(path) && d.IsLoose(anchor)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -13,7 +13,7 @@ import (
 
 // Agent is a person's consent to start an agent for the pages in and below a folder.
 type Agent struct {
-	// Path is the folder, or a page that lies loose in home.
+	// Path is the folder, or a loose page.
 	Path string `json:"path"`
 	// Name is that of an agent which we know. Any other has a Command.
 	Name    string   `json:"name,omitempty"`
@@ -63,9 +63,4 @@ func (r *Registry) replaceAgent(path string, with ...Agent) error {
 	}
 	others := slices.DeleteFunc(stored.Agents, func(agent Agent) bool { return agent.Path == path })
 	return store(r.agentsPath(), map[string]any{"agents": append(others, with...)})
-}
-
-// Reaches reports whether a page of the anchor may load a resolved path, which need not exist.
-func (d Dirs) Reaches(anchor, resolved string) bool {
-	return d.Servable(resolved) == nil && d.reaches(anchor, resolved)
 }

@@ -14,9 +14,11 @@ import (
 	"github.com/adrg/xdg"
 )
 
+const separator = string(filepath.Separator)
+
 // Dirs are the folders that the app works in.
 type Dirs struct {
-	// Home has its symbolic links resolved. Nothing outside it is served.
+	// Home has its symbolic links resolved.
 	Home string
 	// Config holds config.json, Data the history and the open files, State the lock, socket and log.
 	// They are one folder on macOS.
@@ -44,7 +46,7 @@ func UserDirs() (Dirs, error) {
 	}, nil
 }
 
-// Pages is the folder for the welcome page, new pages and uploads.
+// Pages is the folder for the welcome page and new pages.
 func (d Dirs) Pages() string { return filepath.Join(d.Home, "htmlclay") }
 
 // Document resolves path to the file that opening it would serve, or says why it can't be opened.
@@ -69,8 +71,8 @@ func (d Dirs) Folder(path string) (string, error) {
 		return "", err
 	case !info.IsDir():
 		return "", errors.New("it is not a folder")
-	case resolved == d.Home:
-		return "", errors.New("that is your whole home folder; name a folder inside it")
+	case within(resolved, d.Home):
+		return "", errors.New("that takes in your whole home folder; name a folder inside it")
 	}
 	return resolved, nil
 }
@@ -92,12 +94,6 @@ func (d Dirs) resolve(path string) (string, fs.FileInfo, error) {
 
 // Servable says why nothing at path, a clean absolute path, may ever be served.
 func (d Dirs) Servable(path string) error {
-	if !within(d.Home, path) {
-		return fmt.Errorf("it is outside your home folder; move it under %s", d.Home)
-	}
-	if strings.Contains(path[len(d.Home):], string(filepath.Separator)+".") {
-		return errors.New("its name or a folder's starts with a dot, and hidden files are never served; move or rename it")
-	}
 	if slices.ContainsFunc([]string{d.Config, d.Data, d.State}, func(own string) bool {
 		if resolved, err := filepath.EvalSymlinks(own); err == nil {
 			own = resolved
@@ -120,6 +116,5 @@ func IsClay(name string) bool { return strings.EqualFold(filepath.Ext(name), ".h
 
 // within reports whether path is folder or lies below it.
 func within(folder, path string) bool {
-	separator := string(filepath.Separator)
-	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, separator)+separator)
+	return folder != "" && (path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, separator)+separator))
 }

@@ -68,7 +68,7 @@ func (r *Registry) storeFolders(folders []string) error {
 func (r *Registry) OpensByLink(path string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	isOpened := slices.ContainsFunc(r.open.Folders, func(folder string) bool { return within(folder, path) })
+	isOpened := slices.ContainsFunc(r.open.Folders, func(folder string) bool { return holds(folder, path) })
 	return isOpened || IsClay(path) && r.trustedAround(path) != ""
 }
 
@@ -76,7 +76,7 @@ func (r *Registry) OpensByLink(path string) bool {
 func (r *Registry) sharedAround(path string) string {
 	outermost := r.trustedAround(path)
 	for _, folder := range r.open.Folders {
-		if within(folder, path) && (outermost == "" || len(folder) < len(outermost)) {
+		if holds(folder, path) && (outermost == "" || len(folder) < len(outermost)) {
 			outermost = folder
 		}
 	}
@@ -84,11 +84,15 @@ func (r *Registry) sharedAround(path string) string {
 }
 
 // ReachOf returns what the pages of an anchor may read: that, or a folder around it that was trusted or opened later.
+// It is "" for a catch-all folder that is neither.
 func (r *Registry) ReachOf(anchor string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if around := r.sharedAround(anchor); around != "" {
 		return around
+	}
+	if !r.IsLoose(anchor) && !r.isShareable(anchor) {
+		return ""
 	}
 	return anchor
 }
@@ -100,12 +104,12 @@ func (r *Registry) MayLoad(anchor, path string) bool {
 
 // LocateFor is Locate for a page of the anchor. A site's own addresses may count from its folder, as /style.css does.
 func (r *Registry) LocateFor(anchor, urlPath string) (string, error) {
-	path, err := r.Locate(urlPath)
-	if err != nil || path == r.Home || r.MayLoad(anchor, path) {
+	path, err := r.Locate(anchor, urlPath)
+	if err != nil || path == r.Top(anchor) || r.MayLoad(anchor, path) {
 		return path, err
 	}
 	for _, folder := range []string{anchor, r.ReachOf(anchor)} {
-		inFolder, err := r.Locate(r.Relative(folder) + "/" + urlPath)
+		inFolder, err := r.Locate(anchor, r.Relative(folder)+"/"+urlPath)
 		if _, missing := os.Stat(inFolder); err == nil && missing == nil && !IsDocument(folder) {
 			return inFolder, nil
 		}

@@ -17,7 +17,7 @@ const maxRecent = 10
 // File is an open document.
 type File struct {
 	Path string `json:"path"`
-	// Anchor is the folder whose hostname serves the file. A file loose in home is its own anchor.
+	// Anchor is the folder whose hostname serves the file. A loose file is its own anchor.
 	Anchor string `json:"anchor"`
 	// Key signs the file's tokens, so they last until it is closed.
 	Key string `json:"key"`
@@ -178,10 +178,10 @@ func (r *Registry) anchorOf(path string) string {
 	if shared := r.sharedAround(path); shared != "" {
 		return shared
 	}
-	if folder := filepath.Dir(path); folder != r.Home {
-		return folder
+	if r.IsLoose(path) {
+		return path
 	}
-	return path
+	return filepath.Dir(path)
 }
 
 // name gives the anchor a hostname, unless it has one. A name is never used twice.

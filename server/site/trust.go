@@ -49,7 +49,7 @@ func (r *Registry) Untrust(folder string) ([]File, error) {
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(r.open.Files), func(f File) bool {
-		return !f.ByTrust || r.sharedAround(f.Anchor) != ""
+		return !f.ByTrust && (f.Anchor != folder || r.isShareable(folder)) || r.sharedAround(f.Anchor) != ""
 	}), nil
 }
 
@@ -68,7 +68,7 @@ func (r *Registry) trustedIndex(folder string) int {
 // trustedAround returns the outermost trusted folder that holds path, or "".
 func (r *Registry) trustedAround(path string) (outermost string) {
 	for _, folder := range r.config.Trusted {
-		if folder.Path != "" && within(folder.Path, path) && (outermost == "" || len(folder.Path) < len(outermost)) {
+		if holds(folder.Path, path) && (outermost == "" || len(folder.Path) < len(outermost)) {
 			outermost = folder.Path
 		}
 	}

@@ -16,7 +16,7 @@ var errNotOpen = errors.New("it is not open; `htmlclay status` lists the files t
 // Do performs an action for the tray, the command line or the home page.
 func (w *Workspace) Do(_ context.Context, action control.Action) (control.Result, error) {
 	if action.Path != "" && !filepath.IsAbs(action.Path) {
-		return control.Result{}, fmt.Errorf("can't %s %s: give its whole path, starting with %s", inWords(action.Verb), action.Path, w.Sites.Home)
+		return control.Result{}, fmt.Errorf("can't %s %s: give its whole path, like %s", inWords(action.Verb), action.Path, filepath.Join(w.Sites.Home, action.Path))
 	}
 	result, err := w.do(action, Resolved(action.Path))
 	if err != nil && action.Path != "" {

@@ -18,7 +18,7 @@ import (
 )
 
 // ErrNoPlace refuses a handler for a path that is neither an open file nor a folder that could hold one.
-var ErrNoPlace = errors.New("it is neither an open file nor a folder in your home; open the file first")
+var ErrNoPlace = errors.New("it is neither an open file nor a folder; open the file first")
 
 func (w *Workspace) startAgents() {
 	w.Agents = agent.New(agent.Settings{Hub: w.Hub, Sites: w.Sites, Page: w.pageForAgent, AnswerURL: w.AgentURL, Changed: w.changed.Raise})
@@ -47,12 +47,12 @@ func (w *Workspace) AgentURL(file string) string {
 	return w.HomeURL() + "agent?" + url.Values{"file": {file}}.Encode()
 }
 
-// agentFolder is what a consent for this file would be about. Home is too much, so a page that lies loose in it stands alone.
+// agentFolder is what a consent for this file would be about. A loose page stands alone.
 func (w *Workspace) agentFolder(file string) string {
-	if folder := filepath.Dir(file); folder != w.Sites.Home {
-		return folder
+	if w.Sites.IsLoose(file) {
+		return file
 	}
-	return file
+	return filepath.Dir(file)
 }
 
 func (w *Workspace) useAgent(path string, action control.Action) (control.Result, error) {
@@ -161,7 +161,7 @@ func (w *Workspace) Next(ctx context.Context, waiting control.Waiting) (*wire.Fr
 		ctx, cancel = context.WithTimeout(ctx, waiting.Timeout)
 		defer cancel()
 	}
-	frame, err := w.Inbox.Next(ctx, Resolved(cmp.Or(waiting.Path, w.Sites.Home)), waiting.Agent)
+	frame, err := w.Inbox.Next(ctx, cmp.Or(Resolved(waiting.Path), hub.Everywhere), waiting.Agent)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, nil
 	}

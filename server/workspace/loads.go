@@ -78,18 +78,31 @@ func (f *File) FollowLoad(escapedPath string, at time.Time, changed func()) (sto
 func (w *Workspace) OutOfReach(anchor, file string) string {
 	const rule = "A page can load only files beside and below it"
 	around := filepath.Dir(anchor)
-	for around != w.Sites.Home && around != filepath.Dir(around) && !strings.HasPrefix(file, around+string(filepath.Separator)) {
+	for around != w.Sites.Top(around) && !strings.HasPrefix(file, around+string(filepath.Separator)) {
 		around = filepath.Dir(around)
 	}
 	switch {
-	case site.IsDocument(anchor):
-		return "A page that lies loose in your home folder can load only styles, scripts and media. Move the page and its files into a folder of their own."
+	case w.Sites.IsLoose(anchor) && !w.Sites.MayLoad(anchor, file):
+		return w.whyLoose(anchor)
 	case w.Sites.MayLoad(anchor, file):
 		return rule + ", and this is a link to somewhere else. Put a copy of the file in its place."
-	case around == w.Sites.Home:
+	case w.Sites.IsCatchAll(around):
 		return rule + ", and it is not among them. Put it there, or mend its address."
 	}
 	return rule + ". To let it load all of " + filepath.Base(around) + ", run this and reload: " + pages.OpenCommand(around)
+}
+
+func (w *Workspace) whyLoose(page string) string {
+	const rule = " can load only styles, scripts and media from beside and below it. Move the page and its files into a folder of their own"
+	folder := filepath.Dir(page)
+	if _, err := w.Sites.Folder(folder); err != nil {
+		return "A page that lies loose in your home folder or above it" + rule + "."
+	}
+	where := "A page in a hidden place"
+	if w.Sites.IsCatchAll(folder) {
+		where = "A page that lies loose in " + filepath.Base(folder)
+	}
+	return where + rule + ". Or, to let it load all of " + filepath.Base(folder) + ", run this and reload: " + pages.TrustCommand(folder)
 }
 
 // filesDiff shows what requests and undos did to a page's files after one version, up to another or to now.
@@ -115,7 +128,7 @@ func (w *Workspace) filesDiff(path string, from, to int) []merge.Span {
 
 func (w *Workspace) diffOfFiles(page string, changes []history.FileChange) []merge.Span {
 	return loaded.Diff(w.store, changes, func(path string) string {
-		name, _ := filepath.Rel(filepath.Dir(page), path) // both are in home
+		name, _ := filepath.Rel(filepath.Dir(page), path) // both are on one disk
 		return filepath.ToSlash(name)
 	})
 }

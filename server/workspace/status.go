@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"htmlclay/server/control"
@@ -34,7 +35,7 @@ func (w *Workspace) Status() control.Status {
 	var paths []string
 	for _, f := range w.Files() {
 		status.Files = append(status.Files, w.describe(f))
-		paths = append(paths, w.Sites.Relative(f.Path))
+		paths = append(paths, w.short(f.Path))
 	}
 	for i, label := range labels(paths) {
 		status.Files[i].Label = label
@@ -72,7 +73,15 @@ func (w *Workspace) describe(f *File) control.File {
 	return file
 }
 
-// labels names each home-relative path by its file, and by its folder too where names repeat.
+// short is a path as people write it, with forward slashes and ~ for home.
+func (w *Workspace) short(file string) string {
+	if w.Sites.Top(file) == w.Sites.Home {
+		return "~/" + w.Sites.Relative(file)
+	}
+	return filepath.ToSlash(file)
+}
+
+// labels names each short path by its file, and by its folder too where names repeat.
 func labels(paths []string) []string {
 	repeats := map[string]int{}
 	for _, p := range paths {
@@ -81,7 +90,7 @@ func labels(paths []string) []string {
 	named := slices.Clone(paths)
 	for i, p := range paths {
 		if named[i] = path.Base(p); repeats[named[i]] > 1 {
-			named[i] += " (" + path.Join("~", path.Dir(p)) + ")"
+			named[i] += " (" + path.Dir(p) + ")"
 		}
 	}
 	return named

@@ -19,6 +19,9 @@ var ErrTaken = errors.New("another handler is attached")
 
 const detachReason = "the handler was detached in htmlclay"
 
+// Everywhere is the Path of a responder for all files, on any disk.
+const Everywhere = string(filepath.Separator)
+
 // Handler describes a responder.
 type Handler struct {
 	// Path is the file that it answers for, or a folder: then it answers for every
@@ -143,7 +146,7 @@ func (p *Responder) awaited() bool { return p != nil && p.state == away && p.ses
 func (p *Responder) covers(file string) bool {
 	const separator = string(filepath.Separator)
 	rest, ok := strings.CutPrefix(file, strings.TrimSuffix(p.handler.Path, separator))
-	return ok && (rest == "" || strings.HasPrefix(rest, separator))
+	return p.handler.Path == Everywhere || ok && (rest == "" || strings.HasPrefix(rest, separator))
 }
 
 // fileOf gives the file that a posted frame is about. Only a folder's responder has to name it.
