@@ -10,7 +10,8 @@ test("a widget that each load builds is not saved when a click changes it", asyn
   const source = html(
     `<main id="box"><pre>code</pre></main>${script(`
     box.insertAdjacentHTML("beforeend", '<div><b>0</b><button id="plus">+</button></div>');
-    plus.onclick = () => plus.previousSibling.textContent++;
+    const clicks = box.appendChild(new Text("0"));
+    plus.onclick = () => { plus.previousSibling.textContent++; clicks.data++ };
     for (const pre of document.querySelectorAll("pre")) {
       const code = pre.textContent, copy = pre.insertBefore(document.createElement("button"), pre.firstChild);
       copy.textContent = "Copy"; copy.onclick = () => { copy.innerHTML = "<i>Copied</i>"; copy.dataset.done = code };
@@ -51,7 +52,7 @@ test("words that I enter are saved, also in a list that each load builds", async
 for (const [name, isEmpty] of Object.entries({
   "counts its rows": "!list.children.length",
   "looks for one": '!document.querySelector("#list li")',
-  "reads its text": "!list.textContent.trim()",
+  "reads its markup": "!list.innerHTML.trim()",
 })) {
   test(`first rows, from a script that ${name}, outlive a deleted or an added one`, async ({ app, page }) => {
     const code = `${ADD} if (${isEmpty}) ["one", "two", "ten"].forEach(add);
@@ -126,6 +127,30 @@ test("new custom elements are saved without what they draw on each load", async 
   await page.click("#go");
   await save(page);
   expect(doc.read().replace(' class="on"', "")).toBe(source.replace('"list">', `"list">${made}`));
+});
+
+test("what a load draws again after it was saved shows once, unless a script means to copy it", async ({
+  app,
+  page,
+}) => {
+  const source = html(
+    `<ul id="list"></ul><div id="box"></div><div id="track"><p>one</p><p>two</p></div>${script(`${ADD}
+    document.title = list.children.length; ["one", "two", "ten"].forEach(add);
+    track.append(...[...track.children].map((slide) => slide.cloneNode(true)));
+    const icon = () => "star";
+    customElements.define("x-late", class extends HTMLElement { async connectedCallback() { this.append(await icon()) } });
+    list.onclick = ({ target }) => { target.remove(); box.append(document.createElement("x-late")) }`)}`,
+  );
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.click("li:first-child");
+  await save(page);
+  const saved = doc.read();
+  await visit(page, doc);
+  await expect(page.locator("#list li, x-late, #track p")).toHaveText("one two ten star one two one two".split(" "));
+  await page.click("#track");
+  await save(page);
+  expect(doc.read()).toBe(saved);
 });
 
 test("what follows a load is told by who began it, however soon after a click", async ({ app, page }) => {

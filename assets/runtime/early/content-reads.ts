@@ -26,7 +26,7 @@ export function followContentReads(reads: Reads): void {
     watch(kinds, names, (node) => reads.note(node, what));
   note([Node, CharacterData, Text, HTMLElement], "textContent nodeValue data wholeText innerText", TEXT);
   note([HTMLTextAreaElement, HTMLOptionElement, HTMLAnchorElement], "value defaultValue text", TEXT);
-  note([Node, Element, HTMLSelectElement], "innerHTML outerHTML cloneNode value", MARKUP);
+  note([HTMLSelectElement], "value", MARKUP);
   note([Node, Element], "firstChild lastChild firstElementChild lastElementChild", END);
   note([Element], "attributes getAttributeNames", ATTRIBUTE);
   note([Element], "className", `${ATTRIBUTE}class`);

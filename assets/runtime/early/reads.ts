@@ -13,10 +13,8 @@ export const MARKUP = "markup";
 const MOST = 1000;
 
 export class Reads {
-  /** The reads of each node. A search has the nodes that it found the first time. */
+  /** The reads of each node that scripts have been given. A search has the nodes that it found the first time. */
   readonly of = new WeakMap<Node, Map<string, Node[]>>();
-  /** The nodes that scripts have been given. */
-  readonly found = new WeakSet<Node>();
   /** Who is running, until the next microtask. Reading the stack is too slow to do for each call. */
   isPage: boolean | undefined;
 
@@ -26,7 +24,7 @@ export class Reads {
     const all = (selector: string, root: Node, nodes: Iterable<Node>): void => this.note(root, ALL + selector, nodes);
     watch(roots, "querySelectorAll", (root, nodes: NodeList, selector) => {
       all(selector, root, nodes);
-      if (this.#isCounted()) for (const node of nodes) this.found.add(node);
+      if (this.#isCounted()) for (const node of nodes) this.give(node);
     });
     watch(roots, "querySelector getElementById", (root, node: Node | null, argument, name) => {
       const isById = name !== "querySelector";
@@ -49,21 +47,26 @@ export class Reads {
       child ? this.give(child) : this.children(node),
     );
     watch([Node], "textContent", (node, text: string | null) => text?.trim() || this.children(node));
+    watch([Node, Element], "innerHTML outerHTML cloneNode", (node) => this.note(node, MARKUP, ownChildren(node)));
   }
 
-  note(node: Node, what: string, found: Iterable<Node> = []): void {
+  note(node: Node, what: string, found?: Iterable<Node>): void {
     if (!this.#isCounted()) return;
-    const reads = this.of.get(node) ?? new Map();
-    this.of.set(node, reads);
-    if (!reads.has(what)) reads.set(reads.size < MOST ? what : MARKUP, [...found]);
+    let reads = this.of.get(node) ?? UNREAD;
+    if (reads.has(what)) return;
+    if (reads === UNREAD) {
+      reads = new Map();
+      this.of.set(node, reads);
+    }
+    reads.set(reads.size < MOST ? what : MARKUP, found ? [...found] : NONE);
   }
 
   give(node: Node | null): void {
-    if (node && this.#isCounted()) this.found.add(node);
+    if (node && this.#isCounted() && !this.of.has(node)) this.of.set(node, UNREAD);
   }
 
   children(node: Node): void {
-    if (this.#isCounted()) this.note(node, CHILDREN, childElements.call(node instanceof Element ? node : NOTHING));
+    if (this.#isCounted()) this.note(node, CHILDREN, ownChildren(node));
   }
 
   /** The runtime's own reads don't count, and nor do those from a console. */
@@ -79,6 +82,9 @@ export class Reads {
   }
 }
 
+const UNREAD = new Map<string, Node[]>();
+const NONE: Node[] = [];
 const later = queueMicrotask;
 const NOTHING = document.createElement("p");
+const ownChildren = (node: Node): HTMLCollection => childElements.call(node instanceof Element ? node : NOTHING);
 const childElements = Object.getOwnPropertyDescriptor(Element.prototype, "children")?.get as () => HTMLCollection;

@@ -76,9 +76,7 @@ export class Staleness implements PageKind {
   }
 
   #wasUsed(node: Node): boolean {
-    return (
-      this.#reads.found.has(node) || this.#reads.of.has(node) || childrenOf(node).some((child) => this.#wasUsed(child))
-    );
+    return this.#reads.of.has(node) || childrenOf(node).some((child) => this.#wasUsed(child));
   }
 
   /** The reads of a node and of all around it. Scripts keep a template, or a node that they took out, only to copy it. */

@@ -19,7 +19,9 @@ interface Judge {
   /** Whether rendering has drawn the element's children from those that the file has. */
   hasOwnData: (parent: Node) => boolean;
   /** Whether the scripts of the next load would notice that the file has this rendered node. */
-  isNoticed: (node: Element) => boolean;
+  isNoticed: (node: Node) => boolean;
+  /** Whether scripts made this child, and others like it, because they found none. */
+  isSeed: (node: Node, parent: Node) => boolean;
   /** When the page last stored something by its own means. */
   storedAt: () => number;
   /** Whether the page has stored the running action by its own means. */
@@ -48,6 +50,11 @@ export class Apps {
     );
     const verdicts = new Map<Node, boolean>();
     for (const [target, together] of byTarget) {
+      if (this.#takesRebuiltRow(target, together)) {
+        byTarget.delete(target);
+        this.#tellUnlessKept(target);
+        continue;
+      }
       const widget = this.#widgetChangedBy(target, together);
       if (!widget) continue;
       if (!verdicts.has(widget)) verdicts.set(widget, this.#isRebuilt(widget));
@@ -61,6 +68,22 @@ export class Apps {
     return records.filter((record) => others.has(record));
   }
 
+  /** Whether these changes only remove one of several rows, which the next load brings back. */
+  #takesRebuiltRow(parent: Node, [record, another]: MutationRecord[]): boolean {
+    const [row, second] = record?.removedNodes ?? [];
+    if (!(row instanceof Element) || second || another || record?.addedNodes.length || own(row).isConnected)
+      return false;
+    if (
+      !this.copy.twinOf(parent) ||
+      this.#hasSource(row) ||
+      closest(parent, TAKES_WORK) ||
+      this.judge.hasOwnData(parent)
+    )
+      return false;
+    const isLike = (other: Node): boolean => !this.copy.twinOf(other) && own(other).nodeName === own(row).nodeName;
+    return childrenOf(parent).some(isLike) && !this.judge.isSeed(row, parent);
+  }
+
   /** The rendered part that these changes of one node are in, or that they put in place of its like. */
   #widgetChangedBy(target: Node, records: MutationRecord[]): Node | undefined {
     const added = records.flatMap(({ addedNodes }) => [...addedNodes]);
@@ -71,15 +94,13 @@ export class Apps {
       Node[],
       Node[],
     ];
-    return now && old && now !== old && !second && !another && kindOf(now) === kindOf(old) && parentOf(now) === target
-      ? now
-      : undefined;
+    const isOneForOne = now instanceof Element && old && now !== old && !second && !another;
+    return isOneForOne && kindOf(now) === kindOf(old) && parentOf(now) === target ? now : undefined;
   }
 
   /** What the person has entered is saved even there, since no load brings that back. */
   #isRebuilt(top: Node): boolean {
-    if (!(top instanceof Element) || holds(top, TAKES_WORK) || closest(top, TAKES_WORK) || this.#hasSource(top))
-      return false;
+    if (holds(top, TAKES_WORK) || closest(top, TAKES_WORK) || this.#hasSource(top)) return false;
     return !this.judge.hasOwnData(parentOf(top) as Node) && !this.judge.isNoticed(top) && !this.#entered.isIn(top);
   }
 

@@ -39,14 +39,15 @@ export class Entered {
     });
   }
 
-  isIn(element: Element): boolean {
+  isIn(node: Node): boolean {
     if (this.#hasFile) return true;
     const values = [...this.#values.values()].map((value) => value.trim()).filter(Boolean);
     const words = new Set([...this.#words, ...values.flatMap(wordsIn)]);
-    const shown = [element, ...own(element).querySelectorAll("[href], [src], [value]")].flatMap((part) =>
+    const elements = node instanceof Element ? [node, ...own(node).querySelectorAll("[href], [src], [value]")] : [];
+    const shown = elements.flatMap((part) =>
       ["href", "src", "value"].map((name) => own(part).getAttribute(name) ?? ""),
     );
-    shown.push(...textsIn(element).map(({ data }) => data));
+    shown.push(...textsIn(node).map(({ data }) => data));
     return shown.some((text) => values.includes(text.trim()) || wordsIn(text).some((word) => words.has(word)));
   }
 }

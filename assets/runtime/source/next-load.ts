@@ -3,7 +3,7 @@
  * looking for it builds it again. One that looked first and found nothing builds it only while the file has none.
  */
 
-import { ALL, FIRST, type Reads } from "../early/reads";
+import { ALL, CHILDREN, FIRST, MARKUP, type Reads } from "../early/reads";
 import type { Copy } from "./copy";
 import { childrenOf, own, parentOf } from "./nodes";
 import { topOfRendering } from "./rendering";
@@ -21,8 +21,9 @@ export class NextLoad {
     private readonly reads: Reads,
   ) {}
 
-  /** Whether scripts searched for an outermost rendered element before they made it: in vain, or among rows like it. */
-  notices(top: Element): boolean {
+  /** Whether scripts searched for an outermost rendered node before they made it: in vain, or among rows like it. */
+  notices(top: Node): boolean {
+    if (!(top instanceof Element)) return this.reads.of.get(parentOf(top) as Node)?.has(CHILDREN) === true;
     const isLike = (other: Node): boolean =>
       !(top instanceof HTMLButtonElement) && parentOf(other) === parentOf(top) && isSameTag(other, top);
     return this.#searchesAround(parentOf(top)).some((search) =>
@@ -61,11 +62,17 @@ export class NextLoad {
       for (const [what, had] of this.reads.of.get(root) ?? []) {
         if (what[0] === ALL || what[0] === FIRST)
           searches.push({ root: root as ParentNode, selector: what.slice(1), had });
+        if (what === MARKUP && root === place && !mayAppendMarkup())
+          searches.push({ root: root as ParentNode, selector: CHILDREN.slice(1), had });
       }
     }
     return searches;
   }
 }
+
+/** `innerHTML +=` reads an element too, but not to learn whether it is empty. A script in another file may do that. */
+const mayAppendMarkup = (): boolean =>
+  [...document.scripts].some(({ src, text }) => (src ? !src.includes("/_/") : /innerHTML\s*\+=/.test(text)));
 
 const resultsOf = ({ root, selector }: Search): Element[] => [...own(root).querySelectorAll(selector)];
 const isSameTag = (a: Node, b: Node): boolean => own(a).nodeName === own(b).nodeName;
