@@ -152,6 +152,8 @@ for (const name of names) {
       }
       doc.write(source);
       await expect(page.getByText("outsider").first()).toBeAttached();
+      await page.waitForTimeout(1000); // a reload waits for a pause in typing
+      await page.waitForLoadState();
       await settled(page).catch(() => {});
       console.log(`${name}: ${prose ? "retyped" : "no prose"}, ${loads > 0 ? "reloaded" : "patched"}`);
       expect(doc.read() === source, "the file is as it was written").toBe(true);

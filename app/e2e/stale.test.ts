@@ -9,6 +9,7 @@ const source = plain(`<p id="prose" title="a">Prose</p><ul id="other"><li>Other<
 <script>
   for (const row of document.querySelectorAll("#rows .row")) row.addEventListener("click", () => (document.title = row.className));
   let sum = 0, count = 0;
+  document.ondblclick = () => document.querySelector("a") && document.documentElement.outerHTML;
   for (const row of costs.rows) sum += Number(row.cells[0].firstChild.data);
   for (let term = terms.firstChild; term; term = term.nextSibling) count++;
   const later = () => [area.value.toUpperCase(), link.getAttribute("data-n"), link.href.split("/").pop(), !!document.getElementById("extra")];

@@ -29,6 +29,7 @@ export class Causes {
   declare isUnasked?: () => boolean;
   /** Runs the `connectedCallback` of a custom element. */
   declare onConnect?: (element: Element, connect: () => unknown) => unknown;
+  declare isModuleRunning?: () => boolean;
   declare onRendered?: (since: number) => void;
   #entered: Cause;
   /** The connections that have been sent something in answer to the person. */

@@ -83,7 +83,10 @@ export class Staleness implements PageKind {
   #around(node: Node): [Node, string][] {
     const reads: [Node, string][] = own(node).isConnected ? [] : [[node, MARKUP]];
     for (let at: Node | null = node; at; at = parentOf(at)) {
-      for (const what of this.#reads.of.get(at)?.keys() ?? []) reads.push([at, what]);
+      for (const what of this.#reads.of.get(at)?.keys() ?? []) {
+        // A page reads all of itself only to save or download that.
+        if (what !== MARKUP || at !== document.documentElement) reads.push([at, what]);
+      }
     }
     return reads;
   }

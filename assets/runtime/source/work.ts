@@ -10,6 +10,7 @@ import { isPersisted } from "./controls";
 import type { Copy } from "./copy";
 import { followElements } from "./elements";
 import { Keeper } from "./keeper";
+import { followModules } from "./modules";
 import { NextLoad } from "./next-load";
 import {
   childrenOf,
@@ -80,6 +81,7 @@ export class Work {
       },
     });
     this.controls = new Persisted(copy, this.#causes, this.#keeper, this.#carrier, (node) => this.#seedsWith(node));
+    followModules(this.#causes);
     followElements(changes, this.#keeper, this.#redrawn);
     const begin = ({ type, target, isTrusted }: Event): void => {
       if (isTrusted)
