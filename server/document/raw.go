@@ -134,6 +134,9 @@ func (d *Document) recallSteps(wanted int) {
 		if !found {
 			continue
 		}
+		if slices.ContainsFunc(d.requests, func(r *request) bool { return slices.Contains(r.Unclaimed, newer.Etag) }) {
+			newer.Request = "" // its label is a guess
+		}
 		if newerText != nil {
 			d.steps = append(d.steps, stepOf(version.Etag, newer, guess.Compare(state.Text, newerText, nil)))
 		}

@@ -24,8 +24,8 @@ type request struct {
 	Since time.Time `json:"since"`
 	// Files are the etags that the files which the page loads had then.
 	Files map[string]string `json:"files,omitempty"`
-	// unclaimed are the etags of the raw writes made while other requests were open too.
-	unclaimed []string
+	// Unclaimed are the etags of the raw writes made while other requests were open too.
+	Unclaimed []string `json:"unclaimed,omitempty"`
 	// foundCutOff is set if the file was cut off before it began.
 	foundCutOff bool
 }
@@ -115,17 +115,18 @@ func (d *Document) creditRequests(state State) {
 		return
 	}
 	for _, r := range d.requests {
-		r.unclaimed = append(r.unclaimed, state.Etag)
+		r.Unclaimed = append(r.Unclaimed, state.Etag)
 	}
+	d.stored.noteIsStale = true
 }
 
 // claimWrites gives the writes of unknown authorship to the first request that ends after them:
 // programs write, then exit.
 func (d *Document) claimWrites(ended *request) {
 	d.store()
-	for _, etag := range ended.unclaimed {
+	for _, etag := range ended.Unclaimed {
 		for _, other := range d.requests {
-			other.unclaimed = slices.DeleteFunc(other.unclaimed, func(e string) bool { return e == etag })
+			other.Unclaimed = slices.DeleteFunc(other.Unclaimed, func(e string) bool { return e == etag })
 		}
 		for i := range d.choices {
 			if d.choices[i].Write == etag {

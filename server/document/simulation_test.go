@@ -32,7 +32,7 @@ const stepsPerRun = 100
 // they are on offer, a stale write follows a crash, a restore brings back what a page was served.
 var rareSeeds = []uint64{
 	100406, 105038, 105520, 107371, 108399, 109567, 109855, 200239, 401691, 405019, 406482, 602291, 602802,
-	605102, 609065, 609441, 700512, 701104, 712248, 712851, 714275, 716658, 717446, 730078, 730800, 736249,
+	605102, 609065, 609441, 700512, 701104, 712248, 712851, 714275, 716658, 717446, 730078, 730800, 736249, 742100, 746189,
 }
 
 // TestSimulation mixes all that can happen to a document, on a fake clock and disk. After each run,

@@ -253,6 +253,11 @@ func (p *plan) removeEcho(e *echo, live []placedWord, disputes []*dispute) {
 	if len(live) > 0 && !p.isOnOneLine(e) && p.isNewLine(p.theirs, e.theirs) {
 		copies = []span{spanOf(e.theirs)}
 	}
+	for moved, cut := range p.cuts {
+		if slices.Contains(copies, cut.at) {
+			p.fault(innerOf(p.base.At(moved.From))) // their copy stands in place of an element that I moved, and would go along
+		}
+	}
 	p.erase(united(copies), s.origin, d)
 }
 
