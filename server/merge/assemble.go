@@ -163,5 +163,6 @@ func (a *assembler) theirSide(s *splice) []byte {
 	other := a.newAssembler(true)
 	other.within[s] = true
 	other.apply(s.at, s.index+1)
+	other.out.holder().fit(a.out.parent())
 	return renderFragment(other.out.holder(), a.theirs.root)
 }

@@ -36,6 +36,9 @@ func newBuilder() *builder { return &builder{open: []*built{{}}} }
 // holder returns a node whose children are all that was added.
 func (b *builder) holder() *built { return b.open[0] }
 
+// parent returns the element that the next piece goes into, if any.
+func (b *builder) parent() *tree.Node { return b.open[len(b.open)-1].Node }
+
 func (b *builder) mark(offset *int, startsPassage bool) {
 	b.marks, b.inPassage = append(b.marks, offset), startsPassage
 }

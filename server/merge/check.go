@@ -14,6 +14,7 @@ import (
 type result struct {
 	root     *built
 	passages []*disputed
+	splices  []*splice
 }
 
 // mostAttempts is how often a result is made again with wider clashes, before
@@ -31,7 +32,8 @@ func (m *merger) checkedResult() result {
 		p.checkTags(a.out)
 		p.checkScripts()
 		if len(p.faults) == 0 || attempt > mostAttempts {
-			return result{a.out.holder().children[0], a.passages}
+			a.out.holder().fit(nil)
+			return result{a.out.holder().children[0], a.passages, p.splices}
 		}
 		for _, fault := range p.faults {
 			around := m.base.Around(fault.From, fault.To)

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"math"
 	"slices"
 
 	"htmlclay/server/merge/align"
@@ -59,31 +60,31 @@ func (e *edit) reorders() bool {
 }
 
 // allEdits lists all of a side's edits, in the order of the base.
-func (s *side) allEdits() []*edit { return s.top.appendEdits(nil) }
+func (s *side) allEdits() []*edit { return s.top.appendEdits(nil, math.MaxInt) }
 
-func (c *content) appendEdits(edits []*edit) []*edit {
+// appendEdits stops soon after it has enough.
+func (c *content) appendEdits(edits []*edit, enough int) []*edit {
 	if c.link.Kind == match.Equal {
 		return edits
 	}
 	if c.link.Kind == match.Edited {
 		edits = c.appendRetag(edits, c.side.base.At(c.link.Old.From), c.side.root.At(c.link.New.From))
 	}
-	for i := range len(c.Kept) + 1 {
-		gap := c.gap(i)
-		for _, e := range gap {
+	for i := 0; i <= len(c.Kept) && len(edits) < enough; i++ {
+		for _, e := range c.gap(i) {
 			if e.kind == unchanged {
 				edits = c.appendRetags(edits, e)
 			} else if e.kind != departure {
 				edits = append(edits, e)
 			}
 			for _, l := range overlapping(c.Departed, oldOf, e.Old) {
-				if l.Kind != match.Equal {
-					edits = c.enter(l, true).appendEdits(edits)
+				if l.Kind != match.Equal && len(edits) < enough {
+					edits = c.enter(l, true).appendEdits(edits, enough)
 				}
 			}
 		}
 		if i < len(c.Kept) && c.Kept[i].Kind != match.Equal {
-			edits = c.enter(c.Kept[i], false).appendEdits(edits)
+			edits = c.enter(c.Kept[i], false).appendEdits(edits, enough)
 		}
 	}
 	return edits

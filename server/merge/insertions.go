@@ -132,11 +132,22 @@ func (p *plan) goAfter(mine, theirs []*edit) bool {
 	if myFirst.depth > 0 && theirFirst.depth == 0 && theirLast.depth == 0 {
 		return true // a format of mine starts at the words that I gave it to
 	}
+	if my, their := startsWord(mine[len(mine)-1], myLast), startsWord(theirs[len(theirs)-1], theirLast); my != their {
+		return my
+	}
 	// At the start of a line, mine stay next to the words that I put them before.
 	if after := p.base.At(pos); startsWords(p.base, pos) && myFirst.depth >= 0 && (after.Kind == tree.Text || after.Pos() == pos && after.Inline() && !after.Void()) {
 		return true
 	}
-	return runTogether(myLast, theirFirst) && !runTogether(theirLast, myFirst)
+	if before, after := runTogether(myLast, theirFirst), runTogether(theirLast, myFirst); before != after {
+		return before
+	}
+	return p.turned && !mine[0].tags && !theirs[0].tags
+}
+
+// startsWord reports whether an insertion ends in letters that belong to the word after it.
+func startsWord(e *edit, s spelling) bool {
+	return e.words.Old.To > e.Old.To && runTogether(s, spelling{text: textOf(e.content.side.base, span{From: e.Old.To, To: e.words.Old.To})})
 }
 
 // startsWords reports whether no words come before a position in its element, or since a line break.

@@ -14,6 +14,8 @@
 //  5. assemble.go applies those, and check.go sends what went wrong back to 3.
 //  6. render.go writes the tree out, and checks that it parses back.
 //
+// If mine is the larger change, the two sides change places first (turn.go).
+//
 // All texts are UTF-8 with no BOM. Inputs are never modified, and results may
 // share memory with them.
 package merge
@@ -41,61 +43,108 @@ type Conflict struct {
 // mine changed nothing. What both sides inserted at one place counts once, since
 // theirs may hold some of my changes already. The only error is ErrTooDeep.
 func Merge(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err error) {
-	return merger{}.merge(base, mine, theirs)
+	return settings{}.merge(base, mine, theirs)
 }
 
 // Fresh is Merge for changes of mine that theirs cannot hold yet, such as a key
 // that was just pressed. What both sides inserted at one place is there twice.
 func Fresh(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err error) {
-	return merger{fresh: true}.merge(base, mine, theirs)
+	return settings{fresh: true}.merge(base, mine, theirs)
 }
 
 // Again is Merge for when one side brings back old text, as an undo does. A new
 // word that both sides have then has one origin, and so has the text around it:
 // that is there once, or is a conflict.
 func Again(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err error) {
-	return merger{again: true}.merge(base, mine, theirs)
+	return settings{again: true}.merge(base, mine, theirs)
 }
 
-func (m merger) merge(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err error) {
-	if bytes.Equal(base, mine) || !m.fresh && bytes.Equal(mine, theirs) {
+// settings are how a merge is made.
+type settings struct {
+	fresh, again bool
+	// shadowRoots takes them for plain templates. A tab's DOM has none, and must not delete them.
+	shadowRoots bool
+	// prepared is set once that is decided, and the tables of all three have the same columns.
+	prepared bool
+	// oriented is set once it is decided whose edits are carried over, and turned if the sides changed places.
+	oriented, turned bool
+	// displaced is set once theirs has my edits of what a browser moves out of tables.
+	displaced bool
+}
+
+func (s settings) newReader(theirs []byte) *tree.Reader {
+	reader := tree.NewReader(theirs)
+	reader.ShowsShadowRoots = s.shadowRoots
+	return reader
+}
+
+func (s settings) merge(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, err error) {
+	if bytes.Equal(base, mine) || !s.fresh && bytes.Equal(mine, theirs) {
 		return theirs, nil, nil
 	}
-	reader := tree.NewReader(theirs)
+	reader := s.newReader(theirs)
 	var roots [3]*tree.Node
 	for i, source := range [...][]byte{base, mine, theirs} {
 		if roots[i], err = reader.Parse(source); err != nil {
 			return nil, nil, err
 		}
-		if (i == 1 || i == 2 && !m.fresh) && roots[i].Hash == roots[i-1].Hash {
-			return theirs, nil, nil
-		}
 	}
-	if !m.aligned && roots[0].Hash != roots[2].Hash {
-		m.aligned = true
+	if !s.prepared && roots[1].HidesShadowRoots() && (roots[0].HidesShadowRoots() || !roots[2].HidesShadowRoots()) {
+		s.shadowRoots = true
+		return s.merge(base, mine, theirs)
+	}
+	if roots[0].Hash == roots[1].Hash || !s.fresh && roots[1].Hash == roots[2].Hash {
+		return theirs, nil, nil
+	}
+	aligns := !s.prepared && roots[0].Hash != roots[2].Hash && reader.SawHeaderCells()
+	s.prepared = true
+	if aligns {
 		if base, mine, theirs, changed := alignColumns(base, mine, theirs); changed {
-			return m.merge(base, mine, theirs)
+			return s.merge(base, mine, theirs)
 		}
 	}
-	m.base, m.mine, m.theirs = roots[0], compare(roots[0], roots[1]), compare(roots[0], roots[2])
+	m := merger{settings: s, base: roots[0], mine: compare(roots[0], roots[1]), theirs: compare(roots[0], roots[2])}
 	m.mine.wholeDeletions = true
+	if s.oriented {
+		return m.carryOver(reader, theirs)
+	}
+	turned := false
+	if m.mineIsTheRewrite() {
+		merged, conflicts, turned = s.turn(base, mine, theirs)
+	}
+	if !turned {
+		if merged, conflicts, err = m.carryOver(reader, theirs); err != nil {
+			return nil, nil, err
+		}
+	}
+	merged, conflicts = keepOneOption(base, theirs, merged, conflicts)
+	return merged, conflicts, nil
+}
+
+// carryOver makes my edits in their source.
+func (m *merger) carryOver(reader *tree.Reader, theirs []byte) ([]byte, []Conflict, error) {
 	m.listEdits()
 	m.checkEdits()
 	m.review()
 	result := m.checkedResult()
-	if merged, err = render(reader, result.root, m.theirs.root); err != nil {
+	merged, level, err := render(reader, result.root, m.theirs.root)
+	if err != nil {
 		return nil, nil, err
 	}
-	merged, conflicts = keepOneOption(base, theirs, merged, conflictsOf(merged, result.passages))
+	conflicts := conflictsOf(merged, result.passages)
+	if level > atSeams && !m.displaced {
+		if edits := m.editsOfDisplaced(result.splices); len(edits) > 0 {
+			m.displaced = true
+			merged, _ = m.respell(merged, conflicts, replaceOutermost(theirs, edits))
+		}
+	}
 	return merged, conflicts, nil
 }
 
 type merger struct {
+	settings
 	base         *tree.Node
 	mine, theirs *side
-	fresh, again bool
-	// aligned is set once the tables of all three have the same columns.
-	aligned bool
 
 	// edits are mine, and moves the arrivals among them, by where the element was.
 	edits   []*edit

@@ -136,13 +136,6 @@ func (c *children) keptElements(kept, links []match.Link) []match.Link {
 
 func writeSpelled(w *tree.Writer, within *tree.Node, where span) {
 	for piece := range within.Pieces(where.From, where.To) {
-		switch piece.Part {
-		case tree.Start:
-			w.Start(piece.Node, true, true)
-		case tree.End:
-			w.End(piece.Node, piece.Node, true, true)
-		default:
-			w.Node(piece.Node, true)
-		}
+		w.Spell(piece)
 	}
 }

@@ -16,7 +16,7 @@ const (
 
 // render writes the merged tree with the least care that makes it parse back
 // to that tree. home is the root whose line ends are followed.
-func render(reader *tree.Reader, root *built, home *tree.Node) ([]byte, error) {
+func render(reader *tree.Reader, root *built, home *tree.Node) ([]byte, care, error) {
 	write := func(level care) ([]byte, uint64, error) {
 		r := renderer{tree.Writer{Home: home}, level}
 		r.write(root, false)
@@ -32,7 +32,7 @@ func render(reader *tree.Reader, root *built, home *tree.Node) ([]byte, error) {
 	for level := range everywhere + 1 {
 		source, hash, err := write(level)
 		if err == nil && hash == intended || err != nil && level == everywhere {
-			return source, err
+			return source, level, err
 		}
 		hashes[level] = hash
 	}
@@ -43,7 +43,7 @@ func render(reader *tree.Reader, root *built, home *tree.Node) ([]byte, error) {
 		level++
 	}
 	source, _, err := write(level)
-	return source, err
+	return source, level, err
 }
 
 type renderer struct {

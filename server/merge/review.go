@@ -102,7 +102,7 @@ func (c *content) innermostMoved() *content {
 }
 
 // theyAddTo reports whether they added words to an element that I may have made into another.
-// Unless I rearranged the page, one that keeps any of its words was typed in, such as a row with a new name.
+// One that keeps any of its words is still the same if a key changed it, or if they added to all of its kind.
 func (m *merger) theyAddTo(mine *content) bool {
 	adds, known := m.addedTo[mine]
 	if !known {
@@ -117,11 +117,24 @@ func (m *merger) theyAddTo(mine *content) bool {
 			maps.DeleteFunc(their, func(word string, _ int) bool {
 				return common[word] > 0 || !strings.ContainsFunc(word, unicode.IsLetter)
 			})
-			adds = m.rearranges || !had.covers(their) && (mine.link.Doubtful || len(my) > 0 && likeness(had, my) == 0)
+			before := m.base.At(theirs.Old.From)
+			marks := theirs.Kind == match.Edited && singlesOut(before, m.theirs.root.At(theirs.New.From))
+			isAnother := mine.link.Doubtful || len(my) > 0 && likeness(had, my) == 0 || !m.fresh && m.theySpareASibling(before)
+			adds = m.rearranges || (marks || !had.covers(their)) && isAnother
 		}
 		m.addedTo[mine] = adds
 	}
 	return adds
+}
+
+// theySpareASibling reports whether they left one of the nearest elements of its kind as it was.
+func (m *merger) theySpareASibling(n *tree.Node) bool {
+	for sibling := range likeSiblings(n) {
+		if theirs, found := m.theirs.counterpartOf(spanOf(sibling)); found && theirs.Kind == match.Equal {
+			return true
+		}
+	}
+	return false
 }
 
 // deadElement returns the outermost element around an edit of mine that one of theirs deletes.
@@ -143,7 +156,8 @@ func (m *merger) deadElement(mine, theirs *edit) (dead *tree.Node) {
 	if theirs.kind == reworded && dead != nil && dead.Inline() {
 		return nil // it is part of a phrase
 	}
-	if dead != nil && mine.deletes() && theirs.deletes() && !mine.spacing && !hasTwin(dead) && len(m.straysOf(mine.Old, nil)) == 0 {
+	if dead != nil && mine.deletes() && theirs.deletes() && !mine.spacing && !hasTwin(dead) && len(m.straysOf(mine.Old, nil)) == 0 &&
+		!m.theirs.matching.HasLookAlike(spanOf(dead)) {
 		return nil // they deleted it too, and have nothing that may be it
 	}
 	return dead

@@ -60,7 +60,7 @@ func TestOpeningAPageChangesNothing(t *testing.T) {
 
 func TestTypingChangesOnlyWhatWasTyped(t *testing.T) {
 	for _, source := range []string{handWritten, strings.ReplaceAll(handWritten, "\n", "\r\n")} {
-		for word := range strings.FieldsSeq("alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa quebec romeo") {
+		for word := range strings.FieldsSeq("alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa quebec romeo stray out") {
 			if got, want := typeInto(t, source, word, word+" new"), strings.Replace(source, word, word+" new", 1); got != want {
 				t.Errorf("after %s: got\n%s", word, got)
 			}
@@ -90,8 +90,14 @@ func TestEditsFollowTheSource(t *testing.T) {
 		{"a child for a self-closed tag", "<svg><g /></svg>", "<g>", "<g>a", "<svg><g>a</g></svg>"},
 		{"an attribute on a self-closed tag", "<svg><g id=a /></svg>", `id="a"`, `id="b" x="1"`, `<svg><g id=b x="1" /></svg>`},
 		{"an attribute on an implied tag", "<table><tr><td>a</table>", "<tbody>", `<tbody id="t">`, `<table><tbody id="t"><tr><td>a</table>`},
-		{"text moved out of an unclosed table", "<table>a", "a<table>", "a b<table>", "a b<table></table>"},
-		{"text moved out of a table", "<b><i>x</b></i><hr><table>a<tr><td>b</table>", "a<table>", "a c<table>", "<b><i>x</b></i><hr>a c<table><tbody><tr><td>b</td></tr></tbody></table>"},
+		{"text moved out of an unclosed table", "<table>a", "a<table>", "a b<table>", "<table>a b"},
+		{"text moved out of a table", "<b><i>x</b></i><hr><table>a<tr><td>b</table>", "a<table>", "a c<table>", "<b><i>x</b></i><hr><table>a c<tr><td>b</table>"},
+		{"words retyped in a table", "<p>x</p>\r\n<TABLE>\r\n R&amp;D caf&eacute; now\r\n<tr><td>b</table>", "café", "tea &amp; cake", "<p>x</p>\r\n<TABLE>\r\n R&amp;D tea &amp; cake now\r\n<tr><td>b</table>"},
+		{"words deleted from two places in a table", "<table>one two <tr><td>b</tr>three four</table>", "two three ", "", "<table>one <tr><td>b</tr>four</table>"},
+		{"all the text in a table deleted", "<hr><table>one<tr><td>b</table>", "one", "", "<hr><table><tr><td>b</table>"},
+		{"words made bold in a table", "<table>one two<tr><td>b</table>", "two", "<b>two</b>", "<table>one <b>two</b><tr><td>b</table>"},
+		{"an element in a table deleted", "<table><tr><td>b</tr><p>one</p><p>two</p></table>", "<p>one</p>", "", "<table><tr><td>b</tr><p>two</p></table>"},
+		{"in a table and in its cell", "<table>one<tr><td>b</table>", "one<table><tbody><tr><td>b", "two<table><tbody><tr><td>c", "<table>two<tr><td>c</table>"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			if got := typeInto(t, c.source, c.old, c.new); got != c.want {

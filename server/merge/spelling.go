@@ -87,6 +87,9 @@ func (m *merger) unify(mine, theirs *edit, my, their spelling) *edit {
 	if mine.kind == arrival || theirs.kind == arrival {
 		return nil
 	}
+	if m.turned {
+		mine, theirs, my, their = theirs, mine, their, my
+	}
 	equal := bytes.Equal(my.text, their.text)
 	switch {
 	case m.fresh && (!equal || mine.inserts() && my.depth == 0):

@@ -226,6 +226,9 @@ func (p *plan) addClash(c clash) {
 	}
 	if theirs, found := p.theirs.counterpartOf(c.Old); found && c.edges == noEdges {
 		s.parts = placement{plan: p, sibling: p.base.At(c.Old.From), theirs: p.theirs.root.At(theirs.New.From)}.adopt(s.parts)
+	} else if twin, found := p.theirs.matching.Twin(c.Old); found && c.edges == noEdges {
+		home, s.at = twin, at(twin.From)
+		s.parts = placement{plan: p, sibling: p.base.At(c.Old.From), theirs: p.theirs.root.At(twin.From)}.adopt(s.parts)
 	} else if c.edges == noEdges {
 		place := p.amongSiblings(c.Old.From, home.From)
 		s.at, s.parts = at(place.pos), place.adopt(s.parts)

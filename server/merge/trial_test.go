@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"htmlclay/server/merge"
@@ -19,8 +20,7 @@ var (
 	firstSeed = flag.Uint64("seed", 0, "seed of the first trial")
 	pages     = flag.String("pages", "", "a folder of real pages to make trials of")
 	withGit   = flag.Bool("git", false, "give the figures of git merge-file too")
-	swapped   = flag.Bool("swapped", false, "make the rewrite mine, and the small edit theirs")
-	show      = flag.String("show", "", "a verdict whose trials are printed")
+	show      = flag.String("show", "", "the verdicts whose trials are printed")
 )
 
 // tally counts verdicts, apart for the trials that have no one right answer.
@@ -42,8 +42,12 @@ func (t *tally) String() string {
 	return fmt.Sprintf("%5.1f%% solved; right, conflict, wrong, damaged: %v, and contested %v", t.solved(), t.plain, t.contested)
 }
 
-func judgeMerge(t *testing.T, each trial.Trial) (trial.Verdict, string) {
-	merged, conflicts := mustMerge(t, each.Base, each.Mine, each.Theirs)
+func judgeMerge(t *testing.T, each trial.Trial, swapped bool) (trial.Verdict, string) {
+	mine, theirs := each.Mine, each.Theirs
+	if swapped {
+		mine, theirs = theirs, mine
+	}
+	merged, conflicts := mustMerge(t, each.Base, mine, theirs)
 	var others []string
 	for _, c := range conflicts {
 		others = append(others, replaced(t, merged, c.Passages))
@@ -75,21 +79,24 @@ func judgeGit(t *testing.T, each trial.Trial) trial.Verdict {
 
 // runTrials wants none silently wrong, no word lost or doubled, and 99% solved.
 func runTrials(t *testing.T, shapes map[string]trial.Shape) {
+	t.Run("theirs", func(t *testing.T) { runTrialsOneWay(t, shapes, false) })
+	t.Run("mine", func(t *testing.T) { runTrialsOneWay(t, shapes, true) })
+}
+
+// runTrialsOneWay makes the rewrite theirs or, if swapped, mine.
+func runTrialsOneWay(t *testing.T, shapes map[string]trial.Shape, swapped bool) {
 	var all, git tally
 	for _, name := range slices.Sorted(maps.Keys(shapes)) {
 		var own tally
 		for seed := *firstSeed; seed < *firstSeed+uint64(*trials); seed++ {
 			each := trial.New(name, shapes[name], seed)
-			if *swapped {
-				each.Mine, each.Theirs = each.Theirs, each.Mine
-			}
-			verdict, got := judgeMerge(t, each)
-			if seed%8 == 0 {
+			verdict, got := judgeMerge(t, each, swapped)
+			if seed%8 == 0 && !swapped {
 				patchTo(t, parse(t, each.Mine), each.Want)
 			}
 			own.add(each, verdict)
 			all.add(each, verdict)
-			if *withGit {
+			if *withGit && !swapped {
 				git.add(each, judgeGit(t, each))
 			}
 			about := fmt.Sprintf("%s, seed %d, is %v: I %s, they %q", name, seed, verdict, each.Edit, each.Rewrites)
@@ -98,14 +105,14 @@ func runTrials(t *testing.T, shapes map[string]trial.Shape) {
 			} else if verdict == trial.Conflicted && !each.Contested {
 				t.Log(about)
 			}
-			if verdict.String() == *show && (verdict != trial.Conflicted || !each.Contested) {
+			if strings.Contains(*show, verdict.String()) && (verdict != trial.Conflicted || !each.Contested) {
 				t.Logf("%s\n[base|mine] %q\ntheirs      %q\n[got|want]  %q", about, differences(t, each.Base, each.Mine), each.Theirs, differences(t, got, each.Want))
 			}
 		}
 		t.Logf("%-16s %v", name, &own)
 	}
 	t.Logf("%-16s %v", "all", &all)
-	if *withGit {
+	if *withGit && !swapped {
 		t.Logf("%-16s %v", "git merge-file", &git)
 	}
 	if all.solved() < 99 {

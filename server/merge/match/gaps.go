@@ -131,6 +131,7 @@ const (
 // if there is a tie. Long lists are taken a window at a time.
 func (p *placing) linkAlike(before, after []int32) {
 	if min(len(before), len(after)) > mostAlike {
+		p.replaced = append(p.replaced, [2][]int32{before, after})
 		return
 	}
 	for len(before) > 0 && len(after) > 0 {

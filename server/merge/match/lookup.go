@@ -52,44 +52,6 @@ func (m *Matching) Find(spelled []byte) (element align.Span, found bool) {
 	return m.new.items[m.new.holder(m.vocabulary.placesIn(id, newSide, &m.new.items[0])[0])].span(), true
 }
 
-// fewWords is the size of the largest item that is taken for one of many like it.
-const fewWords = 256
-
-// Twin returns a new element that has all the words of an old one and few
-// others, when neither is linked. No two old elements get the same twin.
-func (m *Matching) Twin(element align.Span) (twin align.Span, found bool) {
-	o := m.old.itemAt(element)
-	if o == none || !m.old.items[o].free() || m.onlyNumbers(o) || len(m.old.wordsOf(o)) > fewWords {
-		return twin, false
-	}
-	if _, known := m.twins[o]; !known {
-		m.twins[o] = m.twinOf(o)
-	}
-	if m.twins[o] == none {
-		return twin, false
-	}
-	return m.new.items[m.twins[o]].span(), true
-}
-
-func (m *Matching) twinOf(o int32) int32 {
-	const nearlyAll = 0.95
-	before, whole := &m.old.items[o], m.vocabulary.fullWeight(m.old.wordsOf(o))
-	twin, least := int32(none), 0.0
-	for _, c := range m.candidatesFor(oldSide, o, 0) {
-		after := &m.new.items[c.index]
-		// What is in a content that nobody has looked into may yet be linked.
-		isSpare := after.free() && !after.is(inline|isTwin) && !m.new.holdsAnyLink(c.index) && m.isSettled(c.owner)
-		isAlike := c.shared >= nearlyAll*whole && after.last-after.first <= 2*(before.last-before.first)+4
-		if cost := c.distance + tagCost(before, after); isSpare && isAlike && (twin == none || cost < least) {
-			twin, least = c.index, cost
-		}
-	}
-	if twin != none {
-		m.new.items[twin].flags |= isTwin
-	}
-	return twin
-}
-
 // IsNew reports whether what changed of the old tree lacks a word.
 func (m *Matching) IsNew(spelled []byte) bool {
 	w, _ := firstWord(spelled)

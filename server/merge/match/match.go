@@ -77,6 +77,8 @@ type Matching struct {
 	search search
 	// twins are the answers of Twin.
 	twins map[int32]int32
+	// replaced are the lists of old and new items that were too long to link by place.
+	replaced [][2][]int32
 }
 
 // Words matches for a merge, which follows words across tags, as when a
@@ -109,16 +111,15 @@ func (m *Matching) Inside(l Link) Content {
 		g := m.groups[o]
 		return m.contentOf(g.old, g.new, true)
 	}
-	before, after := m.old.within(o), m.new.within(n)
-	if !m.old.items[o].is(settled) {
-		m.old.items[o].flags |= settled
-		m.linkInside(o, n)
-	}
-	return m.contentOf(before, after, false)
+	m.settle(o)
+	return m.contentOf(m.old.within(o), m.new.within(n), false)
 }
 
-func (m *Matching) linkInside(o, n int32) {
-	if m.old.within(o).empty() || m.new.within(n).empty() {
+// settle links the content of a linked item, once.
+func (m *Matching) settle(o int32) {
+	n, done := m.old.items[o].partner, m.old.items[o].is(settled)
+	m.old.items[o].flags |= settled
+	if done || m.old.within(o).empty() || m.new.within(n).empty() {
 		return
 	}
 	m.linkCells(o, n)

@@ -57,6 +57,7 @@ func (m *Matching) linkByPlace(o, n int32) {
 		return uint64(t.words[t.items[i].first]+1) << 8
 	})
 	if p.isRewritten() {
+		m.replaced = append(m.replaced, p.lists)
 		return
 	}
 	anchors := p.anchors()

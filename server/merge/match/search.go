@@ -138,12 +138,18 @@ func (m *Matching) mostAlike(side int, i, scope int32) (best candidate, sure boo
 	for _, c := range candidates {
 		it := &other.items[c.index]
 		cost := c.distance + min(weight, 1)*tagCost(own, it)
+		if side == newSide && it.sum != own.sum {
+			cost += min(weight, 1) * lostWords
+		}
 		if it.free() && other.nested(c.index, nearest.index) && (least < 0 || cost <= least+noise) && c.shared >= nearest.shared/2 {
 			best, least = c, cost
 		}
 	}
 	return best, least >= 0 && (other.items[nearest.index].free() || best.distance <= nearest.distance+weight/2)
 }
+
+// lostWords is what speaks for the one item that is left of a list, against the list.
+const lostWords = 0.35
 
 // elsewhere is the unlikeness of an item that lies in the partner of another. Staying is likelier than moving.
 const elsewhere = 16

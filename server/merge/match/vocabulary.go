@@ -42,6 +42,8 @@ type word struct {
 	kind    wordKind
 	// counts is set if the word ends in a number that may be an ordinal.
 	counts bool
+	// long is set if it is not one of the short words that any sentence has.
+	long bool
 }
 
 const hashPrime = 0x9e3779b97f4a7c15
@@ -82,7 +84,8 @@ func firstWord(text []byte) (w word, rest []byte) {
 		}
 		length = len(spelled)
 	}
-	const shortDigits = 3
+	const shortDigits, shortLetters = 3, 3
+	w.long = length > shortLetters
 	switch {
 	case digits == 0 || digits < length && text[digits] != '.':
 	case length <= shortDigits && digits == length:
@@ -138,6 +141,7 @@ type entry struct {
 	weight  float32
 	letters uint16
 	kind    wordKind
+	long    bool
 }
 
 func (e *entry) shared() bool { return e.count[newSide] > 0 }
@@ -206,7 +210,7 @@ func (v *vocabulary) insert(w word, p progress) wordID {
 	}
 	id := wordID(len(v.entries))
 	*v.slot(w.hash()) = uint64(w.hash())<<32 | uint64(id)
-	v.entries = append(v.entries, entry{letters: w.letters, kind: w.kind})
+	v.entries = append(v.entries, entry{letters: w.letters, kind: w.kind, long: w.long})
 	return id
 }
 

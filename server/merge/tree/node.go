@@ -93,8 +93,13 @@ type extra struct {
 type document struct {
 	src     []byte
 	literal bool
-	reader  *Reader
+	// hides is set if a shadow root was left out of the tree.
+	hides  bool
+	reader *Reader
 }
+
+// HidesShadowRoots reports whether the node's source has one that its tree lacks.
+func (n *Node) HidesShadowRoots() bool { return n.doc.hides }
 
 // Pos is the node's first position.
 func (n *Node) Pos() int { return int(n.pos) }
@@ -138,6 +143,9 @@ func (n *Node) Cell() bool { return n.is(tablePart) && n.is(marksFormatting) && 
 
 // TablePart reports whether the node is an element that only a table can hold.
 func (n *Node) TablePart() bool { return n.is(tablePart) }
+
+// TableFrame reports whether the node is a table, a group of rows or a row.
+func (n *Node) TableFrame() bool { return n.is(tableFrame) }
 
 // Heading reports whether the node is one of h1 to h6.
 func (n *Node) Heading() bool { return n.is(heading) }

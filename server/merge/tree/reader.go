@@ -20,6 +20,11 @@ var ErrTooDeep = errors.New("elements are nested more than 512 deep; look for a 
 // Reader parses versions of one document, and skips the stretches that it has
 // seen in an earlier one. The nodes refer to the sources, which must not change.
 type Reader struct {
+	// ShowsShadowRoots parses them as plain templates, where a browser would leave no node.
+	ShowsShadowRoots bool
+
+	sawHeaderCells bool
+
 	runs   map[uint64]knownRun
 	names  nameCache
 	quirks func() bool
@@ -44,6 +49,9 @@ func (r *Reader) Parse(src []byte) (*Node, error) {
 func (r *Reader) ParseLiteral(src []byte) (*Node, error) {
 	return parseDocument(&document{src: src, reader: r, literal: true})
 }
+
+// SawHeaderCells reports whether any source so far has a th.
+func (r *Reader) SawHeaderCells() bool { return r.sawHeaderCells }
 
 // isQuirky asks the reference parser whether, under this doctype, a table
 // stays inside a paragraph: the one way in which quirks mode changes a tree.

@@ -18,7 +18,7 @@ var (
 // root, which leaves no node in the DOM.
 func (p *parser) isShadowRoot(template *Node) bool {
 	kind := attributeValue(template.Tag(), "shadowrootmode")
-	if !scan.EqualFold(kind, "open") && !scan.EqualFold(kind, "closed") || p.doc.literal {
+	if !scan.EqualFold(kind, "open") && !scan.EqualFold(kind, "closed") || p.doc.literal || p.doc.reader.ShowsShadowRoots {
 		return false
 	}
 	host := p.top().node.Name()
@@ -28,6 +28,7 @@ func (p *parser) isShadowRoot(template *Node) bool {
 // hide treats a finished element as ignored markup. If it comes first in its
 // parent it joins the start tag, and so stays whatever becomes of the children.
 func (p *parser) hide(n *Node) {
+	p.doc.hides = true
 	p.ignore()
 	if parent := p.top(); parent.first == len(p.nodes) {
 		parent.node.inner = n.end
@@ -186,6 +187,7 @@ func modeFor(t *token) mode {
 
 func (p *parser) startTablePart(t *token) {
 	current, wanted := p.top().node.mode, modeFor(t)
+	p.doc.reader.sawHeaderCells = p.doc.reader.sawHeaderCells || t.name.text == "th"
 	if wanted < current && current != inTable {
 		p.leaveHolder(t)
 		return

@@ -75,6 +75,19 @@ func (n *Node) At(pos int) *Node {
 	return n
 }
 
+// Offset returns where a position is in the source.
+func (n *Node) Offset(pos int) int {
+	switch n = n.At(pos); {
+	case n.Kind == Text:
+		return int(n.sourceOffset(pos - n.Pos()))
+	case pos == n.Pos():
+		return int(n.start)
+	case pos < n.End():
+		return int(n.innerEnd)
+	}
+	return int(n.end)
+}
+
 // Child returns the child that has a position of the element's content.
 func (n *Node) Child(pos int) *Node {
 	children := n.Children()

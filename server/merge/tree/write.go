@@ -156,6 +156,20 @@ func (w *Writer) Text(p Piece, spelled bool) {
 	}
 }
 
+// Spell writes any piece, spelled out.
+func (w *Writer) Spell(p Piece) {
+	switch p.Part {
+	case Start:
+		w.Start(p.Node, true, true)
+	case End:
+		w.End(p.Node, p.Node, true, true)
+	case Characters:
+		w.Text(p, true)
+	default:
+		w.Node(p.Node, true)
+	}
+}
+
 // Node writes a whole node. Spelling it out touches only its irregular parts
 // and the end tags that it leaves open.
 func (w *Writer) Node(n *Node, spelled bool) {

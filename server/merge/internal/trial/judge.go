@@ -65,13 +65,19 @@ func countWords(source string) map[string]int {
 }
 
 // damages reports whether a result lacks a word that both sides have, has a
-// word twice that each has once, or neither has nor offers one that a side added.
+// word twice that each has once, neither has nor offers one that a side added,
+// or has or offers one that nobody wrote.
 func (t Trial) damages(merged string, others []string) bool {
 	base, mine, theirs, got := countWords(t.Base), countWords(t.Mine), countWords(t.Theirs), countWords(merged)
 	offered := countWords(merged)
 	for _, other := range others {
 		for word, count := range countWords(other) {
 			offered[word] = max(offered[word], count)
+		}
+	}
+	for word := range offered {
+		if base[word]+mine[word]+theirs[word] == 0 {
+			return true
 		}
 	}
 	for _, side := range [...]map[string]int{mine, theirs} {

@@ -1,0 +1,75 @@
+package merge
+
+import "slices"
+
+// A small edit is carried into a rewrite far more surely than a rewrite onto a
+// small edit. So if the rewrite is mine, the sides change places, and the result
+// is turned back.
+
+// mineIsTheRewrite reports whether I changed more than they did, and more than a key does.
+func (m *merger) mineIsTheRewrite() bool {
+	const fewEdits = 2
+	if m.base.Hash == m.theirs.root.Hash {
+		return false
+	}
+	for enough := 16; ; enough *= 4 {
+		mine, hasMore := m.mine.extent(enough)
+		if mine <= fewEdits {
+			return false
+		}
+		theirs, haveMore := m.theirs.extent(enough)
+		if !hasMore || !haveMore {
+			return !haveMore && mine > theirs || hasMore
+		}
+	}
+}
+
+// extent counts a side's edits, but not far beyond enough.
+func (s *side) extent(enough int) (count int, hasMore bool) {
+	edits := s.top.appendEdits(nil, enough)
+	return len(edits), len(edits) >= enough
+}
+
+// turn carries their edits over to my version. It fails if the result cannot be written in their bytes.
+func (s settings) turn(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, ok bool) {
+	s.oriented, s.turned = true, true
+	merged, conflicts, err := s.merge(base, theirs, mine)
+	if err != nil {
+		return nil, nil, false
+	}
+	for i, c := range conflicts {
+		conflicts[i].Mine, conflicts[i].Theirs = c.Theirs, c.Mine
+	}
+	merged, ok = s.respell(decideAll(merged, conflicts), conflicts, theirs)
+	return merged, conflicts, ok
+}
+
+// decideAll takes the other side of every conflict, and leaves them offering the side that they had.
+func decideAll(text []byte, conflicts []Conflict) []byte {
+	passages := passagesOf(conflicts)
+	decided, shift := Replace(text, values(passages)), 0
+	for _, p := range passages {
+		from := p.From + shift
+		shift += len(p.Other) - (p.To - p.From)
+		*p = Passage{from, from + len(p.Other), text[p.From:p.To]}
+	}
+	return decided
+}
+
+// passagesOf returns the passages of all conflicts, ascending.
+func passagesOf(conflicts []Conflict) (passages []*Passage) {
+	for _, c := range conflicts {
+		for i := range c.Passages {
+			passages = append(passages, &c.Passages[i])
+		}
+	}
+	slices.SortStableFunc(passages, func(a, b *Passage) int { return a.From + a.To - b.From - b.To })
+	return passages
+}
+
+func values(passages []*Passage) (list []Passage) {
+	for _, p := range passages {
+		list = append(list, *p)
+	}
+	return list
+}
