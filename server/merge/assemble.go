@@ -146,7 +146,7 @@ func (a *assembler) inPassageOf(s *splice, emit func()) {
 		emit()
 		return
 	}
-	passage := &disputed{dispute: s.dispute, other: a.theirSide(s)}
+	passage := &disputed{dispute: s.dispute, other: a.theirSide(s), inWord: s.inWord}
 	a.passages, a.open = append(a.passages, passage), passage
 	a.out.mark(&passage.from, true)
 	emit()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/tree"
 	"htmlclay/server/scan"
 )
@@ -45,9 +46,28 @@ type disputed struct {
 	*dispute
 	from, to int
 	other    []byte
+	inWord   bool
+}
+
+// widenToWords gives the passages that are parts of a word the rest of it.
+func widenToWords(merged []byte, passages []*disputed) {
+	done := 0
+	for i, p := range passages {
+		if p.inWord {
+			next := len(merged)
+			if i+1 < len(passages) {
+				next = passages[i+1].from
+			}
+			from := done + len(bytes.TrimRightFunc(merged[done:p.from], align.JoinsWord))
+			to := next - len(bytes.TrimLeftFunc(merged[p.to:next], align.JoinsWord))
+			p.from, p.to, p.other = from, to, slices.Concat(merged[from:p.from], p.other, merged[p.to:to])
+		}
+		done = p.to
+	}
 }
 
 func conflictsOf(merged []byte, passages []*disputed) (conflicts []Conflict) {
+	widenToWords(merged, passages)
 	indexes := map[*dispute]int{}
 	for _, p := range passages {
 		if p.whole().moot {

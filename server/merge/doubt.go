@@ -80,6 +80,31 @@ const (
 	longWord = 6
 )
 
+// linedUpWithAnother returns the line around an edit, if it is one of many alike that have
+// no links of their own, and its words line up with those of another.
+func (m *merger) linedUpWithAnother(e *edit, holder *content) *tree.Node {
+	line := lineAround(m.base, e.Old)
+	if holder.link.Kind == match.Equal || line.Large() || !contains(holder.link.Inner().Old, spanOf(line)) || e.kind != reworded {
+		return nil
+	}
+	theirs := lineAround(m.theirs.root, at(m.theirs.pointAt(e.Old.From).pos))
+	if !hasLookAlike(line) || theirs.Large() || !m.theirs.becameAnother(match.Link{Change: align.Change{Old: spanOf(line), New: spanOf(theirs)}}) {
+		return nil
+	}
+	return line
+}
+
+// hasLookAlike reports whether a sibling near an element has most of its words.
+func hasLookAlike(n *tree.Node) bool {
+	words := wordsIn(n, spanOf(n))
+	for sibling := range likeSiblings(n) {
+		if likeness(words, wordsIn(sibling, spanOf(sibling))) >= 0.5 {
+			return true
+		}
+	}
+	return false
+}
+
 // withAnotherHeading returns the element around an edit, if any, that only its
 // heading tells from its siblings, and that they have under another.
 func (m *merger) withAnotherHeading(e *edit, holder *content) *tree.Node {

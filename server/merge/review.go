@@ -57,6 +57,9 @@ func (m *merger) clashOf(e *edit) (c clash, found bool) {
 	if doubted := e.content.outermostDoubted(); doubted != nil && m.theyAddTo(doubted) {
 		return m.elementClash(doubted.link.Old), true
 	}
+	if line := m.linedUpWithAnother(e, holder); line != nil && !found {
+		return m.elementClash(spanOf(line)), true
+	}
 	if orphan := m.withAnotherHeading(e, holder); orphan != nil && !m.leaves(e, spanOf(orphan)) {
 		return m.elementClash(spanOf(orphan)), true
 	}
@@ -119,12 +122,20 @@ func (m *merger) theyAddTo(mine *content) bool {
 			})
 			before := m.base.At(theirs.Old.From)
 			marks := theirs.Kind == match.Edited && singlesOut(before, m.theirs.root.At(theirs.New.From))
-			isAnother := mine.link.Doubtful || len(my) > 0 && likeness(had, my) == 0 || !m.fresh && m.theySpareASibling(before)
-			adds = m.rearranges || (marks || !had.covers(their)) && isAnother
+			isAnother := mine.link.Doubtful || len(my) > 0 && likeness(had, my) == 0
+			edits := marks || m.theyEditIn(before, func(e *edit) bool { return !e.spacing })
+			adds = m.rearranges || isAnother && (marks || !had.covers(their)) || !m.fresh && edits && m.theySpareASibling(before)
 		}
 		m.addedTo[mine] = adds
 	}
 	return adds
+}
+
+// theyEditIn reports whether they made some kind of edit in the content of an element.
+func (m *merger) theyEditIn(n *tree.Node, isWanted func(*edit) bool) bool {
+	return slices.ContainsFunc(m.theirs.near(innerOf(n)), func(e *edit) bool {
+		return e.kind != unchanged && contains(innerOf(n), e.Old) && isWanted(e)
+	})
 }
 
 // theySpareASibling reports whether they left one of the nearest elements of its kind as it was.

@@ -19,6 +19,8 @@ type splice struct {
 	order int
 	// isCut is set if the positions go elsewhere, as the part of another splice.
 	isCut bool
+	// inWord is set if a conflict has the splice for some letters of a word.
+	inWord bool
 	// dispute is set if the splice is part of a conflict.
 	dispute *dispute
 	// other, if set, is what they would have in its place, when that is not what they wrote.
@@ -73,8 +75,9 @@ func (m *merger) newPlan() *plan {
 		p.add(&splice{at: c.at, parts: partsOf(m.mine.root, c.line.Inner().New), origin: c.line.Old})
 	}
 	edits := slices.DeleteFunc(slices.Clone(m.edits), func(e *edit) bool { return e.dropped || p.pasted[e] })
+	inWord := map[span][]*splice{}
 	for len(edits) > 0 {
-		e, count := edits[0], 1
+		e, count, done := edits[0], 1, len(p.splices)
 		switch {
 		case e.kind == retagged:
 			p.addRetag(e)
@@ -88,13 +91,28 @@ func (m *merger) newPlan() *plan {
 		default:
 			p.addReplacement(e)
 		}
+		if word := edits[count-1].words.Old; e.kind == reworded && word != e.Old {
+			inWord[word] = append(inWord[word], p.splices[done:]...)
+		}
 		edits = edits[count:]
 	}
 	p.joinLooseMoves()
 	if !m.fresh {
 		p.removeEchoes()
 	}
+	for _, keys := range inWord {
+		decideTogether(keys)
+	}
 	return p
+}
+
+// decideTogether puts all of some splices in the conflict of any, so that no decision leaves half a word.
+func decideTogether(splices []*splice) {
+	if i := slices.IndexFunc(splices, func(s *splice) bool { return s.dispute != nil }); i >= 0 {
+		for _, s := range splices {
+			s.dispute, s.inWord = splices[i].dispute.join(s.dispute), true
+		}
+	}
 }
 
 func (p *plan) add(s *splice) *splice {
@@ -175,7 +193,7 @@ func (p *plan) addDeletion(e *edit) {
 		outer := theirs.withWrappers()
 		img.spans = united(append(img.spans, span{From: outer.From, To: theirs.New.From}, span{From: theirs.New.To, To: outer.To}))
 		img.changed = img.changed || outer != theirs.New
-		img.scattered = img.scattered || theirs.Doubtful || theirs.Kind == match.Edited && singlesOut(p.base.At(e.Old.From), p.theirs.root.At(theirs.New.From))
+		img.scattered = img.scattered || theirs.Doubtful || theirs.Kind == match.Edited && p.theyMark(p.base.At(e.Old.From), p.theirs.root.At(theirs.New.From))
 	}
 	strays := p.straysOf(e.Old, img.spans)
 	spans := withoutLoneTags(p.theirs.root, united(append(img.spans, strays...)))
@@ -187,6 +205,12 @@ func (p *plan) addDeletion(e *edit) {
 		d = &dispute{}
 	}
 	p.erase(spans, e.Old, d)
+}
+
+// theyMark reports whether they gave an element, and not all of its kind, an attribute or a format.
+func (m *merger) theyMark(before, after *tree.Node) bool {
+	formats := func(e *edit) bool { return e.kind == reworded && e.tags && e.inserts() }
+	return singlesOut(before, after) || m.theyEditIn(before, formats) && m.theySpareASibling(before)
 }
 
 // addReplacement replaces or deletes words, or the tags of a wrapper.
