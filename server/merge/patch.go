@@ -58,30 +58,38 @@ func Patch(dom, target []byte) ([]Op, error) {
 	p.marker = sync.OnceValue(func() string { return markerFor(target) })
 	p.patch(p.Root())
 	// What moves out of a removed element must do so while that is in the page.
-	if len(p.ops)+len(p.removals) == 0 {
-		return nil, nil
+	for _, r := range p.removals {
+		p.add(Op{Op: "remove", At: r.at, Count: r.count})
 	}
-	return slices.Concat(append(p.ops, p.removals...)...), nil
+	return p.ops, nil
 }
 
 type patcher struct {
 	*match.Matching
 	before, after *tree.Node
 	scratch       [2]tree.Scratch
-	ops, removals opList
+	ops           []Op
+	removals      []removal
+	writer        tree.Writer
 	marker        func() string
+	// done is the position of the target that the ops have reached.
+	done int
 }
 
-// opList is ops in batches, so that a long list is copied only once.
-type opList [][]Op
+// removal is a remove op that waits for its turn.
+type removal struct {
+	at    []int
+	count int
+}
 
-func (l *opList) add(op Op) {
-	const batch = 1 << 10
-	if len(*l) == 0 || len((*l)[len(*l)-1]) == batch {
-		*l = append(*l, make([]Op, 0, min(batch, 1+batch*len(*l))))
+// add appends an op. A long list is grown to its final size at once, where append would copy it many times.
+func (p *patcher) add(op Op) {
+	const long, mostGrowth = 4 << 10, 256
+	if count := len(p.ops); count == cap(p.ops) && count >= long {
+		expected := (count + len(p.removals)) * min(mostGrowth*p.done, p.after.Size()) / max(1, p.done)
+		p.ops = slices.Grow(p.ops, max(count/4, expected*21/20-count))
 	}
-	last := &(*l)[len(*l)-1]
-	*last = append(*last, op)
+	p.ops = append(p.ops, op)
 }
 
 // markerFor returns the text of a comment that a source does not have.
@@ -105,9 +113,10 @@ func pathOf(n *tree.Node) []int {
 	return path
 }
 
-// patch puts an element's children in place before it patches them, so that
+// patch puts each child of an element in place before it patches it, so that
 // no element is ever moved into itself.
 func (p *patcher) patch(l match.Link) {
+	p.done = l.New.From
 	if l.Kind == match.Equal {
 		return
 	}
@@ -120,7 +129,12 @@ func (p *patcher) patch(l match.Link) {
 	p.patchAttributes(before, after)
 	content := p.Inside(l)
 	c := children{patcher: p, parent: before, newParent: after, departed: content.Departed, arrived: content.Arrived}
-	stays := func(l match.Link) bool { return l.Direct && !l.Renamed }
+	// In a long list that was shuffled, the few that could stay move too, so that all the white space can stay.
+	const long, oneIn = 1 << 10, 8
+	shuffled := len(content.Arrived) > max(long, oneIn*len(content.Kept))
+	stays := func(l match.Link) bool {
+		return l.Direct && !l.Renamed && (!shuffled || spanOf(before.Child(l.Old.From)) != l.Old || l.Old.Len() > largestReworded)
+	}
 	if others := slices.DeleteFunc(slices.Clone(content.Kept), stays); len(others) > 0 {
 		c.departed, c.arrived = merged(c.departed, others, oldOf), merged(c.arrived, others, newOf)
 	}
@@ -129,17 +143,10 @@ func (p *patcher) patch(l match.Link) {
 		if stays(kept) {
 			c.patchGap(align.Change{Old: span{From: gap.Old.From, To: kept.Old.From}, New: span{From: gap.New.From, To: kept.New.From}})
 			gap.Old.From, gap.New.From = kept.Old.To, kept.New.To
+			p.patch(kept)
 		}
 	}
 	c.patchGap(gap)
-	for _, child := range content.Kept {
-		if stays(child) {
-			p.patch(child)
-		}
-	}
-	for _, child := range c.placed {
-		p.patch(child)
-	}
 	p.scratch[0].Reclaim(before)
 	p.scratch[1].Reclaim(after)
 }
@@ -196,7 +203,7 @@ func (p *patcher) patchText(before, after *tree.Node, trailing int) {
 	if trailing > 0 {
 		edits = append(edits, TextEdit{From: advance(len(old)), To: units + trailing})
 	}
-	p.ops.add(Op{Op: "text", At: pathOf(before), Edits: edits})
+	p.add(Op{Op: "text", At: pathOf(before), Edits: edits})
 }
 
 func (p *patcher) patchAttributes(before, after *tree.Node) {
@@ -207,10 +214,11 @@ func (p *patcher) patchAttributes(before, after *tree.Node) {
 	spelled := func(a tree.Attribute) string { return string(before.Tag()[a.From:a.NameEnd]) }
 	for _, a := range have {
 		if _, stays := slices.BinarySearchFunc(want, a, byName); !stays {
-			p.ops.add(Op{Op: "attr", At: pathOf(before), Name: spelled(a)})
+			p.add(Op{Op: "attr", At: pathOf(before), Name: spelled(a)})
 		}
 	}
-	for _, a := range slices.SortedFunc(slices.Values(want), func(a, b tree.Attribute) int { return a.From - b.From }) {
+	slices.SortFunc(want, func(a, b tree.Attribute) int { return a.From - b.From })
+	for _, a := range want {
 		i, exists := slices.BinarySearchFunc(have, a, byName)
 		if exists && have[i].Value == a.Value {
 			continue
@@ -221,7 +229,7 @@ func (p *patcher) patchAttributes(before, after *tree.Node) {
 		} else if after.Foreign() {
 			op.Name = foreignSpelling(a.Name)
 		}
-		p.ops.add(op)
+		p.add(op)
 	}
 }
 

@@ -12,9 +12,7 @@ type children struct {
 	parent, newParent *tree.Node
 	// departed and arrived are the links in it that do not stay its children where they are.
 	departed, arrived []match.Link
-	// placed are the elements that were moved in.
-	placed []match.Link
-	path   []int
+	path              []int
 }
 
 // patchGap handles the nodes between two that stay. A text at either end stays too, and is edited.
@@ -40,10 +38,11 @@ func (c *children) patchGap(gap align.Change) {
 		gap.Old.To, gap.New.To = last.Pos(), newLast.Pos()
 		c.patchTextBefore(last, newLast)
 	}
-	c.remove(gap.Old)
+	rest := leftovers{children: c, span: gap.Old, moved: overlapping(c.departed, oldOf, gap.Old)}
 	if gap.New.Len() > 0 {
-		c.insert(gap.New, c.indexAt(gap.Old.To))
+		c.insert(gap.New, &rest)
 	}
+	rest.removeUpTo(gap.Old.To)
 }
 
 func sharedEnds(a, b *tree.Node) int {
@@ -70,68 +69,113 @@ func (c *children) indexAt(pos int) int {
 	return 0
 }
 
-// remove removes the children in a span, but for those that move.
-func (c *children) remove(where span) {
-	removeUpTo := func(to int) {
-		if where.From < to {
-			first := c.parent.Child(where.From)
-			op := Op{Op: "remove", At: pathOf(first)}
-			if count := c.indexAt(to) - first.Index(); count > 1 {
-				op.Count = count
-			}
-			c.removals.add(op)
-		}
-	}
-	for _, l := range overlapping(c.departed, oldOf, where) {
-		if !l.Renamed && spanOf(c.parent.Child(l.Old.From)) == l.Old {
-			removeUpTo(l.Old.From)
-			where.From = l.Old.To
-		}
-	}
-	removeUpTo(where.To)
+// leftovers are the old children of a gap that nothing was decided for yet.
+type leftovers struct {
+	*children
+	span
+	moved []match.Link
 }
 
-// insert puts the new children in a span before the child at an index.
-func (c *children) insert(where span, before int) {
+// removeUpTo removes the leftovers before a position, but for those that move.
+func (l *leftovers) removeUpTo(pos int) {
+	remove := func(to int) {
+		if l.From < to {
+			first := l.parent.Child(l.From)
+			r := removal{at: pathOf(first)}
+			if count := l.indexAt(to) - first.Index(); count > 1 {
+				r.count = count
+			}
+			l.removals = append(l.removals, r)
+		}
+	}
+	for ; len(l.moved) > 0 && l.moved[0].Old.From < pos; l.moved = l.moved[1:] {
+		if link := l.moved[0]; !link.Renamed && spanOf(l.parent.Child(link.Old.From)) == link.Old {
+			remove(link.Old.From)
+			l.From = link.Old.To
+		}
+	}
+	remove(pos)
+	l.From = pos
+}
+
+// spacer returns the white space after the next element that moves, if any. When
+// a list is sorted, it can stay where it is, between two other items.
+func (l *leftovers) spacer() *tree.Node {
+	if len(l.moved) == 0 || l.moved[0].Old.To >= l.To {
+		return nil
+	}
+	if n := l.parent.Child(l.moved[0].Old.To); n.Blank() {
+		return n
+	}
+	return nil
+}
+
+// anchor returns the index of the child that new ones go before.
+func (l *leftovers) anchor() *int {
+	if spacer := l.spacer(); spacer != nil {
+		return new(spacer.Index())
+	}
+	return new(l.indexAt(l.To))
+}
+
+// insert puts the new children in a span in the place of some old ones.
+func (c *children) insert(where span, old *leftovers) {
 	if c.path == nil {
 		c.path = pathOf(c.parent)
 	}
-	var w tree.Writer
-	op := Op{Op: "insert", Parent: c.path, Before: &before}
+	w := &c.writer
+	var held []match.Link
+	before := old.anchor()
 	flush := func() {
-		if op.HTML = w.String(); op.HTML != "" {
-			c.ops.add(op)
+		if w.Len() == 0 {
+			return
 		}
-		w, op.Holds, op.Name = tree.Writer{}, nil, ""
+		op := Op{Op: "insert", Parent: c.path, Before: before, HTML: w.String()}
+		for _, l := range held {
+			op.Name, op.Holds = c.marker(), append(op.Holds, pathOf(c.before.At(l.Old.From)))
+		}
+		c.add(op)
+		w.Reset()
+		for _, l := range held {
+			c.patch(l)
+		}
+		held = nil
 	}
-	for _, l := range c.keptElements(nil, overlapping(c.arrived, newOf, where)) {
-		writeSpelled(&w, c.newParent, span{From: where.From, To: l.New.From})
-		where.From, c.placed = l.New.To, append(c.placed, l)
-		path := pathOf(c.before.At(l.Old.From))
-		if spanOf(c.newParent.Child(l.New.From)) == l.New {
+	c.eachKept(overlapping(c.arrived, newOf, where), func(l match.Link) {
+		lead, isChild := span{From: where.From, To: l.New.From}, spanOf(c.newParent.Child(l.New.From)) == l.New
+		where.From = l.New.To
+		if spacer := old.spacer(); isChild && spacer != nil && lead.Len() == spacer.Size() && c.newParent.Child(lead.From).Hash == spacer.Hash {
 			flush()
-			c.ops.add(Op{Op: "move", At: path, Parent: c.path, Before: &before})
+			old.removeUpTo(spacer.Pos())
+			old.From = spacer.End()
+			before = old.anchor()
 		} else {
-			op.Name, op.Holds = c.marker(), append(op.Holds, path)
-			w.Comment(op.Name)
+			writeSpelled(w, c.newParent, lead)
 		}
-	}
-	writeSpelled(&w, c.newParent, where)
+		if !isChild {
+			held = append(held, l)
+			w.Comment(c.marker())
+			return
+		}
+		flush()
+		c.add(Op{Op: "move", At: pathOf(c.before.At(l.Old.From)), Parent: c.path, Before: before})
+		c.patch(l)
+	})
+	writeSpelled(w, c.newParent, where)
 	flush()
 }
 
-// keptElements appends some links. An element with a new name must be made anew,
+// eachKept visits some links. An element with a new name must be made anew,
 // so the links in it take its place.
-func (c *children) keptElements(kept, links []match.Link) []match.Link {
+func (c *children) eachKept(links []match.Link, visit func(match.Link)) {
 	for _, l := range links {
 		if !l.Renamed {
-			kept = append(kept, l)
+			visit(l)
 			continue
 		}
 		content := c.Inside(l)
-		kept = c.keptElements(kept, merged(content.Kept, content.Arrived, newOf))
+		c.eachKept(merged(content.Kept, content.Arrived, newOf), visit)
 	}
-	return kept
 }
 
 func writeSpelled(w *tree.Writer, within *tree.Node, where span) {

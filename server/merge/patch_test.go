@@ -2,6 +2,7 @@ package merge_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -144,6 +145,20 @@ func TestPatchesAreSmall(t *testing.T) {
 				t.Errorf("got  %swant %s", got.String(), c.want)
 			}
 		})
+	}
+}
+
+func TestAShuffleMovesEachItemAndLittleElse(t *testing.T) {
+	const count = 1200
+	items := make([]string, count)
+	for i := range items {
+		items[i] = fmt.Sprintf("<li>Item n%dx</li>\n", i)
+	}
+	dom := parse(t, "<ul>"+strings.Join(items, "")+"</ul>")
+	newAuthor(1).Shuffle(count, func(i, j int) { items[i], items[j] = items[j], items[i] })
+	ops := patchTo(t, dom, "<ul>"+strings.Join(items, "")+"</ul>")
+	if others := slices.DeleteFunc(ops, func(op merge.Op) bool { return op.Op == "move" }); len(others) > count/100 {
+		t.Errorf("%d ops are no moves", len(others))
 	}
 }
 

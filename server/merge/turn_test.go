@@ -65,7 +65,9 @@ func TestMyDeletionOfWhatTheyMovedAndRewrote(t *testing.T) {
 		rewrite = "<li>Get someone round, since that boiler needs a service soon</li>"
 		other   = "<li>Renew my passport</li>"
 	)
-	lists := func(first, second string) string { return "<ul>" + first + "</ul><h2>Later</h2><ol><li>Paint</li>" + second + "</ol>" }
+	lists := func(first, second string) string {
+		return "<ul>" + first + "</ul><h2>Later</h2><ol><li>Paint</li>" + second + "</ol>"
+	}
 	base, mine := lists(item+rest, ""), lists(rest, "")
 	checkMarked(t, 1, []scenario{
 		{"in its list", base, mine, lists(rest+rewrite, ""), lists(rest+"[|"+rewrite+"]", "")},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/maphash"
 	"slices"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -54,7 +55,8 @@ func Words(a, b Text) []Change {
 		return slices.Contains(a.Bytes[c.Old.From:c.Old.To], '\n') || slices.Contains(b.Bytes[c.New.From:c.New.To], '\n')
 	}
 	var changes []Change
-	var l liner
+	l := liners.Get().(*liner)
+	defer liners.Put(l)
 	for _, gap := range Gaps(stretches, len(a.Bytes), len(b.Bytes)) {
 		if min(gap.Old.Len(), gap.New.Len()) == 0 || gap.Old.Len()+gap.New.Len() > longestGap {
 			changes = append(changes, gap)
@@ -142,6 +144,8 @@ func (w *words) split(text Text, within Span, first func([]byte) []byte) {
 
 // liner lines up one gap after another in the same memory.
 type liner struct{ a, b words }
+
+var liners = sync.Pool{New: func() any { return new(liner) }}
 
 func (l *liner) appendChanges(changes []Change, a, b Text, gap Change, first func([]byte) []byte) []Change {
 	l.a.split(a, gap.Old, first)

@@ -25,6 +25,9 @@ type Writer struct {
 // Len returns how many bytes were written.
 func (w *Writer) Len() int { return w.length }
 
+// Reset forgets all that was written.
+func (w *Writer) Reset() { w.chunks, w.length, w.afterPre = w.chunks[:0], 0, false }
+
 // Bytes returns all that was written.
 func (w *Writer) Bytes() []byte { return bytes.Join(w.chunks, nil) }
 
