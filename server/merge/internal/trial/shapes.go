@@ -29,11 +29,7 @@ var Shapes = map[string]Shape{
 	"headings":   repeated(`<main data-items=2>`, "<h2>{name}</h2>\n<p>Nothing has been planned for this one yet</p>", `</main>`),
 	"rota":       repeated(`<table><tbody data-items=1>`, `<tr><td>{who}</td><td>{when}</td><td>Front desk</td></tr>`, `</tbody></table>`),
 	"twins":      repeated(`<ul data-items=1>`, `<li>Water the plants, {state}</li>`, `</ul>`),
-}
-
-// OtherShapes were written after the tuning, to measure by.
-var OtherShapes = map[string]Shape{
-	"glossary": repeated(`<dl data-items=2>`, "<dt>{name}</dt>\n<dd>See the handbook for the {word}</dd>", `</dl>`),
+	"glossary":   repeated(`<dl data-items=2>`, "<dt>{name}</dt>\n<dd>See the handbook for the {word}</dd>", `</dl>`),
 	"board": repeated(`<section><h2>Doing</h2><ul><li>Ask the bank about it</li></ul></section><section><h2>Later</h2><ul data-items=1>`,
 		`<li><strong>Ask {name}</strong> about the {word}</li>`, `</ul></section><section><h2>Done</h2><ul></ul></section>`),
 	"gallery": repeated(`<div class=gallery data-items=1>`,
@@ -48,6 +44,20 @@ var OtherShapes = map[string]Shape{
 	"releases": repeated(`<main data-items=3>`, "<h3>Release {name}</h3>\n<p>Fixes and small changes</p>\n<p>{sentence}</p>", `</main>`),
 	"chinese":  repeated(`<ul data-items=1>`, `<li>请在周五之前给{hanzi}打电话，确认会议时间。</li>`, `</ul>`),
 	"russian":  repeated(`<div data-items=1>`, `<p>Позвонить в <i>{name}</i> и спросить про счёт за прошлый месяц</p>`, `</div>`),
+}
+
+// OtherShapes were written after the tuning, to measure by.
+var OtherShapes = map[string]Shape{
+	"recipes": repeated(`<main data-items=1>`,
+		`<article><header><h2>{name} soup</h2></header><ol><li>Chop the {word}</li><li>Boil for {figure} minutes</li></ol></article>`, `</main>`),
+	"chat":  repeated(`<div class=log data-items=1>`, `<div class=message><b>{who}</b> <time>9:{figure}</time><p>{sentence}</p></div>`, `</div>`),
+	"links": repeated(`<nav><ul data-items=1>`, `<li><a href="/{code}">{name}</a>, last read in March</li>`, `</ul></nav>`),
+	"stock": repeated(`<table><thead><tr><th>Part</th><th>Shelf</th><th>Left</th><th>Note</th></tr></thead><tbody data-items=1>`,
+		`<tr><th>{name}</th><td>{when}</td><td class=figure>{figure}</td><td>{sentence}</td></tr>`, `</tbody></table>`),
+	"addresses": repeated(`<section data-items=1>`, `<p>{name} Ltd<br>{figure} Station Road<br>Ask for {who}</p>`, `</section>`),
+	"checklist": repeated(`<ul data-items=1>`, `<li><input type=checkbox> <span>Return the {word} to {name}</span></li>`, `</ul>`),
+	"minutes":   repeated(`<main data-items=2>`, "<h3>Point on {name}</h3>\n<blockquote><p>{sentence}</p><p>Agreed by all</p></blockquote>", `</main>`),
+	"greek":     repeated(`<div data-items=1>`, `<div>Στείλε το δέμα στον <em>{name}</em> πριν από την Παρασκευή</div>`, `</div>`),
 }
 
 var (
