@@ -42,11 +42,12 @@ test("a widget that a load builds only if it is missing keeps its count", async 
 });
 
 test("words that I enter are saved, also in a list that each load builds", async ({ app, page }) => {
-  const code = `${ADD} const list = box.appendChild(document.createElement("ul")); field.onchange = () => add(field.value)`;
+  const code = `${ADD} const list = box.appendChild(document.createElement("ul")); field.onchange = () => add(field.value);
+    const echo = box.appendChild(document.createElement("p")); field.oninput = () => (echo.textContent = "Hello, " + field.value)`;
   const doc = await app.open("n/a.html", html(`<input id="field"><main id="box"></main>${script(code)}`));
   await visit(page, doc);
   await page.locator("#field").pressSequentially("milk\n");
-  await expect.poll(() => doc.read()).toContain("<li>milk</li>");
+  await expect.poll(() => doc.read()).toContain('"box"><ul><li>milk</li></ul></main>');
 });
 
 for (const [name, isEmpty] of Object.entries({

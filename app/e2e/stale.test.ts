@@ -12,7 +12,7 @@ const source = plain(`<p id="prose" title="a">Prose</p><ul id="other"><li>Other<
   document.ondblclick = () => document.querySelector("a") && document.documentElement.outerHTML;
   for (const row of costs.rows) sum += Number(row.cells[0].firstChild.data);
   for (let term = terms.firstChild; term; term = term.nextSibling) count++;
-  const later = () => [area.value.toUpperCase(), link.getAttribute("data-n"), link.href.split("/").pop(), !!document.getElementById("extra")];
+  const later = () => [area.value.toUpperCase(), link.getAttribute("data-n"), link.href.split("/").pop(), !!document.getElementById("extra"), link.classList.contains("seen")];
   setTimeout(() => (out.textContent = [markdown.textContent.replaceAll("*", "").toUpperCase(), sum, count, document.querySelectorAll(".row").length, later()]), 50);
 </script>`);
 
@@ -31,6 +31,7 @@ test("a change of what scripts have read reloads the page", async ({ app, page }
     ['data-n="1"', 'data-n="2"', "SECOND,2"],
     ["one.html", "two.html", "two.html"],
     ["<output", '<hr id="extra"><output', "true"],
+    ['id="link"', 'id="link" class="seen"', "true,true"],
     ["</ol>", '<li class="row new">Zoe</li></ol>', ",2,3,"],
   ]) {
     await expect(page.locator("#out")).not.toBeEmpty();

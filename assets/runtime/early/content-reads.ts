@@ -10,6 +10,9 @@ export const END = "end";
 export const ATTRIBUTE = "@";
 export const DATASET = `${ATTRIBUTE}data-`;
 
+/** A test of one element is noted as its selector, after this. */
+const TEST = "?";
+
 type Kinds = { prototype: Node }[];
 
 const COLLECTIONS: Record<string, string> = {
@@ -47,7 +50,7 @@ export function followContentReads(reads: Reads): void {
       HTMLMetaElement,
       HTMLProgressElement,
     ] as Kinds,
-    "id title href src alt value checked min max dateTime content",
+    "id title lang hidden name type href src alt value checked min max dateTime content",
     (node, _, __, name) => reads.note(node, ATTRIBUTE + name.toLowerCase()),
   );
   watch(
@@ -64,8 +67,17 @@ export function followContentReads(reads: Reads): void {
     (node, _, __, name) => reads.note(node, ALL + COLLECTIONS[name]),
   );
   watch([Document], "getElementsByName", (node, _, name) => reads.note(node, `${ALL}[name="${CSS.escape(name)}"]`));
-  watch([Document], "createTreeWalker createNodeIterator importNode", (_, __, root: unknown) =>
-    reads.note(root as Node, MARKUP),
+  watch(
+    [Document, XMLSerializer] as Kinds,
+    "createTreeWalker createNodeIterator importNode serializeToString",
+    (_, __, root: unknown) => reads.note(root as Node, MARKUP),
   );
+  watch([Element], "matches closest", (node, _, selector) => reads.note(node, TEST + selector));
+  const owners = new WeakMap<DOMTokenList, Node>();
+  watch([Element], "classList", (node, list: DOMTokenList) => owners.set(list, node));
+  watch([DOMTokenList], "contains", (list, _, name) => {
+    const node = owners.get(list);
+    if (node) reads.note(node, `${TEST}.${CSS.escape(name)}`);
+  });
   watch([Document], "title", () => reads.note(document.head ?? document, TEXT));
 }

@@ -58,7 +58,12 @@ export class Apps {
       const widget = this.#widgetChangedBy(target, together);
       if (!widget) continue;
       if (!verdicts.has(widget)) verdicts.set(widget, this.#isRebuilt(widget));
-      if (!verdicts.get(widget)) continue;
+      // What the person has entered is saved even there, since no load brings that back.
+      if (
+        !verdicts.get(widget) ||
+        this.#entered.isIn(target === parentOf(widget) ? widget : target, addsRows(together))
+      )
+        continue;
       byTarget.delete(target);
       // The label of a button is not something that anyone expects to be saved.
       if (!closest(target, "button, summary, a")) this.#tellUnlessKept(parentOf(widget) as Node);
@@ -98,10 +103,9 @@ export class Apps {
     return isOneForOne && kindOf(now) === kindOf(old) && parentOf(now) === target ? now : undefined;
   }
 
-  /** What the person has entered is saved even there, since no load brings that back. */
   #isRebuilt(top: Node): boolean {
     if (holds(top, TAKES_WORK) || closest(top, TAKES_WORK) || this.#hasSource(top)) return false;
-    return !this.judge.hasOwnData(parentOf(top) as Node) && !this.judge.isNoticed(top) && !this.#entered.isIn(top);
+    return !this.judge.hasOwnData(parentOf(top) as Node) && !this.judge.isNoticed(top);
   }
 
   #hasSource(node: Node): boolean {
@@ -164,6 +168,11 @@ export class Apps {
     });
   }
 }
+
+const addsRows = (records: MutationRecord[]): boolean =>
+  records.reduce((more, { addedNodes, removedNodes }) => more + elementsIn(addedNodes) - elementsIn(removedNodes), 0) >
+  0;
+const elementsIn = (nodes: NodeList): number => [...nodes].filter((node) => node instanceof Element).length;
 
 function hasControls(node: Node): boolean {
   if (!(node instanceof Element)) return false;

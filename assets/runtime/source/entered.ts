@@ -1,14 +1,14 @@
 /** What the person has entered in the page, other than by typing in its text. */
 
 import { wrap } from "../early/wrap";
-import { isField } from "../place";
+import { type Field, isField } from "../place";
 import { textsIn } from "./marked-up";
 import { own } from "./nodes";
 import { wordsIn } from "./words";
 
 export class Entered {
   /** The latest value of each field, and the words of those before it. */
-  readonly #values = new Map<EventTarget, string>();
+  readonly #values = new Map<Field, string>();
   readonly #words = new Set<string>();
   /** What a file holds can't be told from what a script has made. */
   #hasFile = false;
@@ -39,9 +39,13 @@ export class Entered {
     });
   }
 
-  isIn(node: Node): boolean {
+  /** A node that repeats what a field still holds only shows that, unless it has gained a row. */
+  isIn(node: Node, hasGrown: boolean): boolean {
     if (this.#hasFile) return true;
-    const values = [...this.#values.values()].map((value) => value.trim()).filter(Boolean);
+    const values = [...this.#values]
+      .filter(([field, value]) => hasGrown || !field.isConnected || field.value !== value)
+      .map(([, value]) => value.trim())
+      .filter(Boolean);
     const words = new Set([...this.#words, ...values.flatMap(wordsIn)]);
     const elements = node instanceof Element ? [node, ...own(node).querySelectorAll("[href], [src], [value]")] : [];
     const shown = elements.flatMap((part) =>
