@@ -8,6 +8,7 @@ const outdir = resolve(process.argv[2] ?? resolve(assets, "dist"));
 
 /** The parts of the runtime that load only when they are needed, and their entry points. See runtime/parts.ts. */
 const parts = {
+  closed: "closed",
   conflicts: "conflicts/index",
   editor: "editable/index",
   export: "export",
@@ -63,6 +64,7 @@ await build({
     "sync-worker": "runtime/sync-worker.ts",
     home: "pages/scripts/home.ts",
     agent: "pages/scripts/agent.ts",
+    open: "pages/scripts/open.ts",
     history: "pages/scripts/history.ts",
     icon: "icons/idle.svg",
   },

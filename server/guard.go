@@ -18,15 +18,20 @@ func (s *Server) webHandler() http.Handler {
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		name, ours := s.hostname(r.Host)
 		switch {
-		case checkOwner(r) != nil || !ours || s.fromAnotherSite(r):
-			forbid(w)
+		case checkOwner(r) != nil:
+			refuseAnotherUser(w, r)
+		case !ours:
+			s.refuseHost(w, r)
+		case s.fromAnotherSite(r):
+			s.refuseAnotherSite(w, r)
 		case name == "localhost":
 			home.ServeHTTP(w, r)
 		case net.ParseIP(name) != nil:
-			s.noticeRunning(w)
+			s.noticeRunning(w, r)
 		default:
 			anchor, live := s.Sites.Anchor(strings.TrimSuffix(name, ".localhost"))
-			if !live {
+			// A tab whose file was closed still needs the part of the runtime that says so.
+			if !live && !strings.HasPrefix(r.URL.EscapedPath(), "/_/parts/") {
 				s.noticeNothingOpen(w, r, anchor)
 				return
 			}
@@ -86,11 +91,9 @@ func onlyOwnSockets(next echo.HandlerFunc) echo.HandlerFunc {
 func admit(next echo.HandlerFunc, allowed func(*http.Request) bool) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if !allowed(c.Request()) {
-			forbid(c.Response())
+			refuseCaller(c.Response(), c.Request())
 			return nil
 		}
 		return next(c)
 	}
 }
-
-func forbid(w http.ResponseWriter) { http.Error(w, "Forbidden", http.StatusForbidden) }

@@ -55,6 +55,9 @@ func TestEveryRouteAdmitsOnlyItsCallers(t *testing.T) {
 		{"GET", home + "/", "", nil, anyoneLocal, 200},
 		{"GET", home + "/history?file=" + file, "", nil, anyoneLocal, 200},
 		{"GET", home + "/api/status", "", socket, pagesOnly, 101},
+		{"GET", home + "/open?file=" + file, "", nil, anyoneLocal, 200},
+		{"GET", home + "/api/browse", "", nil, pagesOnly, 200},
+		{"GET", home + "/api/timeline?file=" + file, "", socket, pagesOnly, 101},
 		{"GET", home + "/api/history?file=" + file, "", nil, pagesOnly, 200},
 		{"GET", home + "/api/diff?to=1&file=" + file, "", nil, pagesOnly, 200},
 		{"GET", home + "/api/version?version=1&file=" + file, "", nil, pagesOnly, 200},
@@ -173,7 +176,7 @@ func TestTrustedFolders(t *testing.T) {
 	follow := func(path string) answer { return index.fetch("GET", path, "", "Sec-Fetch-Dest", "document") }
 	readOnly := func(got answer) {
 		t.Helper()
-		contains(t, got.body, "htmlclay open")
+		contains(t, got.body, "This page is read-only")
 		equal(t, tokenAttribute.MatchString(got.body), false)
 	}
 	readOnly(follow("/wiki/sub/linked.htmlclay"))

@@ -1,14 +1,10 @@
 package server
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"path/filepath"
-	"time"
 
-	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
 	"github.com/labstack/echo/v4"
 
 	"htmlclay/assets"
@@ -16,9 +12,6 @@ import (
 	"htmlclay/server/control"
 	"htmlclay/server/workspace"
 )
-
-// A flood of status lines redraws the home page this often.
-const homeRefresh = 50 * time.Millisecond
 
 // homeRoutes serves the app's own pages at localhost, an origin that no document shares.
 func (s *Server) homeRoutes() http.Handler {
@@ -33,13 +26,16 @@ func (s *Server) homeRoutes() http.Handler {
 	e.FileFS("/", "home.html", pages.Static)
 	e.FileFS("/history", "history.html", pages.Static)
 	e.FileFS("/agent", "agent.html", pages.Static)
+	e.FileFS("/open", "open.html", pages.Static)
 	e.StaticFS("/static/", pages.Static)
 	e.StaticFS("/dist/", assets.Dist)
 	e.GET("/api/status", s.streamStatus, onlyOwnSockets)
+	e.GET("/api/timeline", aboutFile(s.streamTimeline), onlyOwnSockets)
+	e.GET("/api/browse", s.serveBrowse, onlyOwnPages)
 	s.addAPI(e, onlyOwnPages)
 	e.GET("/*", func(c echo.Context) error {
 		c.Response().Header().Del("Content-Security-Policy")
-		s.noticeRunning(c.Response())
+		s.noticeRunning(c.Response(), c.Request())
 		return nil
 	})
 	return e
@@ -111,18 +107,10 @@ func (s *Server) serveAction(c echo.Context) error {
 	return c.JSON(http.StatusOK, result)
 }
 
-func (s *Server) streamStatus(c echo.Context) error {
-	return withSocket(c, func(ctx context.Context, conn *websocket.Conn) {
-		ctx = conn.CloseRead(ctx)
-		for changed := s.Changed(); wsjson.Write(ctx, conn, s.Status()) == nil; changed = s.Changed() {
-			select {
-			case <-s.ListingsExpired():
-			case <-changed:
-				time.Sleep(homeRefresh)
-			case <-s.stopped:
-				return
-			case <-ctx.Done():
-			}
-		}
-	})
+func (s *Server) serveBrowse(c echo.Context) error {
+	listing, err := s.Browse(c.QueryParam("folder"))
+	if err != nil {
+		return badRequest(err.Error())
+	}
+	return c.JSON(http.StatusOK, listing)
 }

@@ -1,9 +1,12 @@
 package server
 
 import (
+	"cmp"
 	"log/slog"
+	"net"
 	"net/http"
 	"path/filepath"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -15,6 +18,10 @@ import (
 
 func (s *Server) notice(w http.ResponseWriter, status int, notice pages.NoticeData) {
 	notice.HomeURL = s.HomeURL()
+	writeNotice(w, status, notice)
+}
+
+func writeNotice(w http.ResponseWriter, status int, notice pages.NoticeData) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	if w.Header().Get("Cache-Control") == "" {
 		w.Header().Set("Cache-Control", "no-store")
@@ -25,18 +32,47 @@ func (s *Server) notice(w http.ResponseWriter, status int, notice pages.NoticeDa
 	}
 }
 
-func (s *Server) noticeRunning(w http.ResponseWriter) {
-	s.notice(w, http.StatusOK, pages.NoticeData{
+// wantsPage is true of a tab that will show the answer. Browsers send Sec-Fetch-Dest only to hosts that they trust.
+func wantsPage(r *http.Request) bool {
+	destination := r.Header.Get("Sec-Fetch-Dest")
+	return destination == "document" || destination == "" && strings.HasPrefix(r.Header.Get("Accept"), "text/html")
+}
+
+// homeOf is the home page's address, for a request whose Host is ours.
+func homeOf(r *http.Request) string {
+	_, port, _ := net.SplitHostPort(r.Host)
+	return "http://localhost:" + port + "/"
+}
+
+// offerToOpen leads to the page that opens the document at path. It doesn't tell whether there is one.
+func (s *Server) offerToOpen(notice pages.NoticeData, path string) pages.NoticeData {
+	if site.IsDocument(path) {
+		notice.Command = pages.OpenCommand(path)
+		notice.Next = &pages.Link{Label: "Open " + filepath.Base(path) + "…", URL: s.OpenURL(path)}
+	}
+	return notice
+}
+
+func (s *Server) noticeRunning(w http.ResponseWriter, r *http.Request) {
+	notice := pages.NoticeData{
 		Title: "htmlclay is running",
-		Text:  "Each folder's pages have an address of their own. The home page lists the open files.",
-	})
+		Text:  "Each folder's pages have an address of their own, and this is none of them. The home page lists your files.",
+	}
+	if path, err := s.Sites.Locate(s.Sites.Home, r.URL.Path); err == nil && wantsPage(r) {
+		notice = s.offerToOpen(notice, path)
+	}
+	s.notice(w, http.StatusOK, notice)
 }
 
 // noticeNothingOpen is the recovery page, which the wire commands recognise by its status and type.
 func (s *Server) noticeNothingOpen(w http.ResponseWriter, r *http.Request, anchor string) {
-	notice := pages.NoticeData{Title: "Nothing is open at this address", Text: "Open the file again to use this page."}
-	if path, err := s.Sites.Locate(anchor, r.URL.Path); err == nil && anchor != "" && site.IsDocument(path) {
-		notice.Title, notice.Command = filepath.Base(path)+" is not open", pages.OpenCommand(path)
+	notice := pages.NoticeData{
+		Title: "Nothing is open at this address",
+		Text:  "htmlclay serves a page only while you have it open, so that a link alone can't reach your files.",
+	}
+	if path, err := s.Sites.Locate(cmp.Or(anchor, s.Sites.Home), r.URL.Path); err == nil && (anchor != "" || wantsPage(r)) && site.IsDocument(path) {
+		notice.Title = filepath.Base(path) + " is not open"
+		notice = s.offerToOpen(notice, path)
 	}
 	s.notice(w, http.StatusNotFound, notice)
 }
@@ -73,16 +109,23 @@ func (s *Server) noticeNotFound(c echo.Context) error {
 		c.Response().Header().Del("X-Content-Type-Options")
 		return c.NoContent(http.StatusNotFound)
 	}
-	s.notice(c.Response(), http.StatusNotFound, pages.NoticeData{
+	notice := pages.NoticeData{
 		Title: "There is no such page",
-		Text:  "The file may have been moved or renamed. Folders and hidden files are never served.",
-	})
+		Text:  "The file may have been moved, renamed or deleted. A link never leads to a folder or a hidden file.",
+	}
+	if path, err := s.Sites.Locate(anchorOf(c.Request()), c.Request().URL.Path); err == nil && site.IsDocument(path) {
+		notice.Next = &pages.Link{Label: "Look for " + filepath.Base(path) + "…", URL: s.OpenURL(path)}
+	}
+	s.notice(c.Response(), http.StatusNotFound, notice)
 	return nil
 }
 
 func (s *Server) noticeUnreadable(c echo.Context, path string, err error) error {
 	status, msg := statusOf(err)
-	s.notice(c.Response(), status, pages.NoticeData{Title: filepath.Base(path) + " can't be shown", Text: msg})
+	s.notice(c.Response(), status, pages.NoticeData{
+		Title: filepath.Base(path) + " can't be shown", Text: msg,
+		Next: &pages.Link{Label: "See its history", URL: s.HistoryURL(path)},
+	})
 	return nil
 }
 
@@ -97,8 +140,9 @@ func (s *Server) refuseRead(c echo.Context, path string) error {
 	}
 	notice := pages.NoticeData{Title: "That file is outside this folder", Text: why}
 	if site.IsDocument(path) {
-		notice.Command = pages.OpenCommand(path)
+		notice.Title = filepath.Base(path) + " is not open"
+		notice.Text = "The link leads out of its page's folder. Such a link works once you have opened the page that it leads to."
 	}
-	s.notice(c.Response(), http.StatusForbidden, notice)
+	s.notice(c.Response(), http.StatusForbidden, s.offerToOpen(notice, path))
 	return nil
 }

@@ -138,7 +138,7 @@ func (s *Server) serveReadOnly(c echo.Context, anchor, path string) error {
 	}
 	text := markup.Strip(state.Text)
 	if isNavigation(c.Request()) && isPage(c.Request()) {
-		text = markup.WithBanner(text, pages.Banner(path, s.HomeURL()))
+		text = markup.WithBanner(text, pages.Banner(path, s.OpenURL(path)))
 	}
 	return writePage(c, state.Encoding, text)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"htmlclay/assets/pages"
 	"htmlclay/server/compat"
 	"htmlclay/server/control"
 	"htmlclay/server/document"
@@ -125,6 +126,9 @@ func writeError(err error, c echo.Context) {
 	if status == http.StatusInternalServerError {
 		// The route's pattern, because the path can hold a token.
 		slog.Warn("request failed", "route", c.Path(), "error", err)
+	}
+	if r := c.Request(); !c.Response().Committed && r.Header.Get("Sec-Fetch-Dest") == "document" {
+		writeNotice(c.Response(), status, pages.NoticeData{Title: "That didn't work", Text: msg, HomeURL: homeOf(r)})
 	}
 	if !c.Response().Committed {
 		body := control.Failed(msg)

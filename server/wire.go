@@ -14,7 +14,7 @@ func (s *Server) serveWire(serve func(http.ResponseWriter, *http.Request, hub.Ca
 		r := c.Request()
 		page := s.pathAt(r, pageURL(r))
 		if isPage(r) && page != "" && s.speaksForAnother(r, page) {
-			forbid(c.Response())
+			refuseCaller(c.Response(), c.Request())
 			return nil
 		}
 		serve(c.Response(), r, hub.Caller{Page: isPage(r), Resolve: func(named string) (string, bool) {

@@ -21,6 +21,7 @@ import (
 	"htmlclay/app/desktop"
 	"htmlclay/app/instance"
 	"htmlclay/app/tray"
+	"htmlclay/assets/templates"
 	"htmlclay/server"
 	"htmlclay/server/control"
 	"htmlclay/server/site"
@@ -97,7 +98,7 @@ func serve(ctx context.Context, out io.Writer, dirs site.Dirs, commands net.List
 
 	ctx, quit := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer quit()
-	running, err := server.Start(dirs, program{dirs, quit})
+	running, err := server.Start(dirs, program{quit})
 	if err != nil {
 		return errors.Join(err, commands.Close())
 	}
@@ -131,7 +132,7 @@ func greet(ctx context.Context, out io.Writer, dirs site.Dirs, running *server.S
 	}
 	if len(paths) == 0 && browse && len(status.Files)+len(status.Recent) == 0 {
 		welcome := filepath.Join(dirs.Pages(), "welcome.htmlclay")
-		if err := writePage(welcome, "welcome", "Welcome to htmlclay"); err != nil && !errors.Is(err, fs.ErrExist) {
+		if err := templates.Write(welcome, "welcome", "Welcome to htmlclay"); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 		paths = []string{welcome}

@@ -18,6 +18,7 @@ import (
 	"htmlclay/assets"
 	"htmlclay/server/control"
 	"htmlclay/server/inbox"
+	"htmlclay/server/typedpath"
 	"htmlclay/wire"
 )
 
@@ -60,11 +61,11 @@ func pathOf(name string) (string, error) {
 
 // absolute also reads ~ as the home folder, since no shell stands between a model and its tools.
 func absolute(name string) (string, error) {
-	if below, found := strings.CutPrefix(filepath.ToSlash(name), "~/"); found {
-		home, err := os.UserHomeDir()
-		return filepath.Join(home, below), err
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", err
 	}
-	return filepath.Abs(name)
+	return filepath.Abs(typedpath.Read(name, home))
 }
 
 type nextInput struct {

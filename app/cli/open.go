@@ -21,6 +21,7 @@ import (
 	"htmlclay/assets/templates"
 	"htmlclay/server/control"
 	"htmlclay/server/site"
+	"htmlclay/server/typedpath"
 )
 
 func openCommand() *cobra.Command {
@@ -59,7 +60,7 @@ func openFiles(ctx context.Context, out io.Writer, files []string, browse bool) 
 // documents returns the absolute paths of files and folders, or why one of them can't be opened.
 func documents(dirs site.Dirs, files []string) (paths []string, err error) {
 	for _, file := range files {
-		path, err := filepath.Abs(file)
+		path, err := filepath.Abs(typedpath.Read(file, dirs.Home))
 		if err == nil {
 			err = openable(dirs, path)
 		}
@@ -136,7 +137,7 @@ func newPage(out io.Writer, file, template string) error {
 		return errors.New("the page needs a name, as in `htmlclay new notes`")
 	}
 	initial, size := utf8.DecodeRuneInString(name)
-	err = writePage(file, template, string(unicode.ToTitle(initial))+name[size:])
+	err = templates.Write(file, template, string(unicode.ToTitle(initial))+name[size:])
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s already exists; open it, or choose another name", file)
 	}
@@ -149,21 +150,4 @@ func newPage(out io.Writer, file, template string) error {
 		say(out, "Wrote %s. Open it with: %s", file, pages.OpenCommand(file))
 	}
 	return nil
-}
-
-// writePage never overwrites a file.
-func writePage(path, template, title string) error {
-	page, err := templates.Page(template, title)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(page)
-	return errors.Join(err, file.Close())
 }

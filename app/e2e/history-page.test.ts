@@ -1,7 +1,8 @@
+import { renameSync, rmSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { expectAccessible } from "./accessibility.ts";
-import type { App } from "./app.ts";
-import { expect, html, test } from "./fixtures.ts";
+import { type App, Doc } from "./app.ts";
+import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
 
 const filler = (word: string) => Array.from({ length: 60 }, (_, i) => `<p>${word} line ${i}</p>`).join("\n");
 const source = html(
@@ -63,6 +64,54 @@ test("a version is previewed without its scripts, and restored", async ({ app, p
   await expect(page.getByRole("option", { selected: true })).toContainText("Restored");
   await expect(page.getByRole("option")).toHaveCount(4);
   expect(doc.read()).toBe(source);
+});
+
+test("the timeline groups typing, filters, and follows the file live, also when it is closed", async ({
+  app,
+  page,
+  context,
+}) => {
+  const doc = await app.open("pages/page.htmlclay", html('<div id="text" editable><p>Red</p></div>'));
+  await app.serve(doc, ["sh", "-c", 'perl -pi -e s/Red/Blue/ "$HTMLCLAY_WIRE_FILE"']);
+  const tab = await context.newPage();
+  await visit(tab, doc);
+  const type = async (...words: string[]) => {
+    for (const word of words) {
+      await caretAfter(tab, "#text");
+      await tab.keyboard.type(` ${word}`);
+      await tab.evaluate("clay.save()");
+    }
+  };
+  const rows = page.getByRole("option");
+  await page.goto(`${app.homeUrl}history?file=${doc.path}`);
+  await type("one", "two", "three");
+  await expect(rows).toHaveText([/Edited in the page.*\d saves/, /As it was opened/]);
+  await expect(page.locator("ins")).toHaveText(" one two three");
+  await app.run("wire", "ask", doc.path, "Bluer");
+  await expect(rows).toHaveCount(3);
+  await rows.nth(1).click();
+  await type("four");
+  await expect(rows).toHaveText([/Edited in the page/, /Bluer/, /saves/, /opened/]);
+  await expect(rows.nth(2)).toHaveAttribute("aria-selected", "true");
+  await page.getByLabel("Programs only").check();
+  await expect(rows).toHaveText([/Bluer/]);
+  await expect(page.locator("del, ins")).toHaveText(["Red", "Blue"]);
+  await page.getByLabel("Every save").check();
+  await expect(rows).toHaveCount((await app.history(doc)).length);
+
+  await rows.first().click();
+  renameSync(doc.path, doc.path.replace("page.", "leaf."));
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("History of leaf.htmlclay");
+  const renamed = new Doc(doc.path.replace("page.", "leaf."));
+  await app.run("close", renamed.path);
+  renamed.replace("four", "five");
+  await expect(page.locator("#version")).toContainText(/Changed outside\s*Version \d+ · the file as it is now/);
+  await expect(page.locator("del, ins")).toHaveText(["four", "five"]);
+  rmSync(renamed.path);
+  await expect(page.locator("#version")).not.toContainText("as it is now");
+  await page.getByRole("button", { name: "Bring it back" }).click();
+  await expect(rows.first()).toContainText("Restored");
+  expect(renamed.read()).toContain("Blue one two three five");
 });
 
 test("10,000 versions and a huge diff put only a screenful in the page", async ({ app, page }) => {

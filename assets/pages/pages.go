@@ -24,6 +24,12 @@ var templates = template.Must(template.New("").
 // NoticeData is the content of a notice page. Only Title is required.
 type NoticeData struct {
 	Title, Text string
+	// Subject is the path or address that it is about.
+	Subject string
+	// Next is the likeliest way on.
+	Next *Link
+	// Retries is set if Next is the address that was refused.
+	Retries bool
 	// Command is a line for the visitor to run in a terminal.
 	Command string
 	HomeURL string
@@ -39,9 +45,9 @@ func Notice(w io.Writer, n NoticeData) error {
 }
 
 // Banner returns the markup that tells the reader of a read-only file how to edit it.
-func Banner(path, homeURL string) string {
+func Banner(path, openURL string) string {
 	var markup strings.Builder
-	data := NoticeData{Command: OpenCommand(path), HomeURL: homeURL}
+	data := NoticeData{Command: OpenCommand(path), Next: &Link{Label: "Open it for editing…", URL: openURL}}
 	if err := templates.ExecuteTemplate(&markup, "banner.gohtml", data); err != nil {
 		panic(err)
 	}

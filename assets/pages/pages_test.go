@@ -52,18 +52,18 @@ func TestNoticeShowsNamesAsText(t *testing.T) {
 	}
 }
 
-func TestBannerGivesACommandThatIsSafeToPaste(t *testing.T) {
+func TestCommandsAreSafeToPasteAndToShow(t *testing.T) {
 	for path, want := range map[string]string{
 		"/home/me/notes.htmlclay":    `htmlclay open /home/me/notes.htmlclay`,
 		"/home/me/my notes.htmlclay": `htmlclay open '/home/me/my notes.htmlclay'`,
 		"/home/me/it's $(x) <b>-->":  `htmlclay open '/home/me/it'\''s $(x) <b>-->'`,
 	} {
-		texts, links := textsAndLinks(t, pages.Banner(path, "http://localhost:1212/"))
-		if !slices.Contains(texts, want) {
-			t.Errorf("the banner says %q, want %q in it", texts, want)
+		if got := pages.OpenCommand(path); got != want {
+			t.Errorf("the command is %q, want %q", got, want)
 		}
+		_, links := textsAndLinks(t, pages.Banner(path, "http://localhost:1212/"))
 		if !slices.Equal(links, []string{"http://localhost:1212/"}) {
-			t.Errorf("links = %q, want the home page", links)
+			t.Errorf("links = %q, want only the one that it was given", links)
 		}
 	}
 }

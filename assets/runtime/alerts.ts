@@ -1,8 +1,9 @@
 /** What the person is told about the file's fate. */
 
-import { reloadAt } from "./address";
 import type { Connection, Update } from "./connection";
+import { loadPart } from "./parts";
 import type { Session } from "./session";
+import type { Sync } from "./sync";
 import { hideNotice, type NoticeAction, showNotice } from "./ui/notice";
 
 /** An action for a notice that says that the file may not get the page. */
@@ -16,7 +17,7 @@ export const downloadOf = (session: Session): NoticeAction => ({
   },
 });
 
-export function startAlerts(connection: Connection, session: Session): void {
+export function startAlerts(connection: Connection, session: Session, sync: Sync): void {
   let wasWelcomed = false;
   const download = downloadOf(session);
 
@@ -36,10 +37,16 @@ export function startAlerts(connection: Connection, session: Session): void {
     showNotice("file", { text: `${problem}. This tab still has the page.`, tone: "error", sticky: true, actions });
   };
 
+  const replay = async (): Promise<void> => {
+    if (sessionStorage[`htmlclay:closed:${session.address}`]) await (await loadPart("closed")).replayTyping(session);
+  };
+
   connection.messages.on((message) => {
     if (message.type === "welcome") {
       wasWelcomed = true;
       hideNotice("refused");
+      // Storage may be forbidden, and the app may go again.
+      replay().catch(() => {});
     } else if (message.type === "update") {
       showProblem(message);
     } else if (message.type === "refused") {
@@ -47,13 +54,7 @@ export function startAlerts(connection: Connection, session: Session): void {
     } else if (message.type === "farewell" && message.why === "closed" && (session.isEditMode || wasWelcomed)) {
       hideNotice("save");
       hideNotice("file");
-      const text = "This file is closed, so changes here are no longer saved. Open it again in htmlclay, then reload.";
-      showNotice("closed", {
-        text,
-        tone: "warning",
-        sticky: true,
-        actions: [{ label: "Reload", run: () => reloadAt(session.address) }, download],
-      });
+      void loadPart("closed").then((part) => part.showClosed(session, sync, download));
     }
   });
 }

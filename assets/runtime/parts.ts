@@ -7,6 +7,7 @@ import * as layer from "./ui/layer";
 import * as notice from "./ui/notice";
 
 interface Parts {
+  closed: typeof import("./closed");
   conflicts: typeof import("./conflicts");
   editor: typeof import("./editable");
   export: typeof import("./export");

@@ -122,7 +122,7 @@ export class Session implements Host {
     });
     this.#sync = sync;
     this.#startSaver();
-    startAlerts(connection, this);
+    startAlerts(connection, this, sync);
     if (this.isEditMode) startConflictsWhenNeeded(connection, sync);
     connection.messages.on((message) => this.#receive(message));
     connection.lost.on(() => this.#setHandler(undefined, connection.ended ? "closed" : "down"));

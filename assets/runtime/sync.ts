@@ -47,7 +47,8 @@ export class Sync {
   /** How much of what was sent the file lacks, and of what other tabs have typed. */
   unwritten: Intent = Intent.none;
 
-  #base: string;
+  /** The etag of the last durable state that the page descends from. */
+  base: string;
   #messages = 0;
   /** An edit is on its way, and the next waits for its answer, which keeps a slow app from falling behind. */
   #awaitingAnswer = false;
@@ -62,7 +63,7 @@ export class Sync {
     private readonly connection: Connection,
     private readonly joining: Joining,
   ) {
-    this.#base = joining.base;
+    this.base = joining.base;
     this.changes = new Changes(theRecording(), joining.kindOf, () => this.#onWork());
     connection.opened.on(() => this.#join());
     connection.messages.on((message) => message.type === "update" && this.#receive(message));
@@ -118,7 +119,7 @@ export class Sync {
     this.connection.send({
       token,
       page: this.joining.address(),
-      base: this.#base,
+      base: this.base,
       ...this.#held,
       viewer,
       live,
@@ -202,7 +203,7 @@ export class Sync {
   #finish(update: Update, partly = false): void {
     this.#isCorrected = true;
     if (update.base) {
-      if (!partly) this.#base = update.base;
+      if (!partly) this.base = update.base;
       this.#held = { intent: update.intent, run: update.run, revision: update.revision };
       this.#revision = update.revision;
       const reached = this.#waiting.filter((waiter) => waiter.revision <= this.#revision);

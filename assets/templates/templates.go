@@ -4,7 +4,10 @@ package templates
 import (
 	"bytes"
 	"embed"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"text/template"
@@ -33,6 +36,23 @@ func Page(name, title string) ([]byte, error) {
 	var page bytes.Buffer
 	err = layout.Execute(&page, title)
 	return page.Bytes(), err
+}
+
+// Write makes a file of the named template, and its folder. It fails with fs.ErrExist rather than overwrite a file.
+func Write(path, name, title string) error {
+	page, err := Page(name, title)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(page)
+	return errors.Join(err, file.Close())
 }
 
 // include returns a style sheet or script, indented to sit inside its tag.

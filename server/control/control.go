@@ -115,7 +115,7 @@ type Failure struct {
 // Verb names an action.
 type Verb string
 
-// The actions. Each takes the Path of a file, but for Trust and Untrust (a folder) and New, Login and Quit (nothing).
+// The actions. Each takes the Path of a file, but for Trust and Untrust (a folder) and Login and Quit (nothing).
 const (
 	Open    Verb = "open"    // registers the file or folder; the Result has its URL
 	Close   Verb = "close"   // lets its tabs save, then revokes its tokens and ends its streams
@@ -126,7 +126,7 @@ const (
 	Restore Verb = "restore" // makes Version the file's content
 	Trust   Verb = "trust"
 	Untrust Verb = "untrust"
-	New     Verb = "new"   // writes a blank page and opens it
+	New     Verb = "new"   // writes a page of Template called Name in the folder at Path, and opens it; each has a default
 	Show    Verb = "show"  // shows the file in the file manager
 	Login   Verb = "login" // turns starting at login On or off
 	Quit    Verb = "quit"
@@ -158,12 +158,13 @@ type Waiting struct {
 
 // Action is one thing asked of the app. Path is absolute.
 type Action struct {
-	Verb    Verb   `json:"verb"`
-	Path    string `json:"path,omitempty"`
-	Request string `json:"request,omitempty"`
-	Version int    `json:"version,omitempty"`
-	On      bool   `json:"on,omitempty"`
-	Name    string `json:"name,omitempty"`
+	Verb     Verb   `json:"verb"`
+	Path     string `json:"path,omitempty"`
+	Request  string `json:"request,omitempty"`
+	Version  int    `json:"version,omitempty"`
+	On       bool   `json:"on,omitempty"`
+	Name     string `json:"name,omitempty"`
+	Template string `json:"template,omitempty"`
 	// Only is "undo" or "redo" if an Undo may go only that way. With Preview it changes nothing.
 	Only    string          `json:"only,omitempty"`
 	Preview bool            `json:"preview,omitempty"`
@@ -194,6 +195,8 @@ type Version struct {
 	Number int       `json:"number"`
 	Time   time.Time `json:"time"`
 	Size   int       `json:"size"`
+	// Current marks the newest version that says what the file says now.
+	Current bool `json:"current,omitempty"`
 	// Who is "opened", "page", "program", "outside", "merge", "undo", "restore" or "unsaved".
 	Who string `json:"who"`
 	// Command, Request (its id) and Text describe the request behind a program's write or an undo.

@@ -37,6 +37,7 @@ type tabMessage struct {
 	AfterSave bool `json:"afterSave"`
 
 	Paths    [][]target.Step `json:"paths"`
+	Base     string          `json:"base"`
 	Markup   string          `json:"markup"`
 	Errors   []string        `json:"errors"`
 	Question string          `json:"question"`
@@ -104,6 +105,8 @@ func (k *socket) call(message tabMessage) any {
 			control.Outcome
 			Comments []document.Comment `json:"comments,omitempty"`
 		}{outcomeOf("", err), comments}
+	case "replay":
+		return outcomeOf("", k.replay(message))
 	case "refuse":
 		return outcomeOf("", k.workspace.Refuse(k.file, message.Question))
 	case "keep":
@@ -118,6 +121,16 @@ func (k *socket) call(message tabMessage) any {
 		}{outcomeOf(undone.Message(message.Preview), err), undone.Changes}
 	}
 	return control.Failed(fmt.Sprintf("unknown message %q; reload the page", message.Type))
+}
+
+// replay takes in what the person typed before a reload, while the file was closed, as from a tab that comes back.
+func (k *socket) replay(message tabMessage) error {
+	earlier, err := k.file.Document.Join(document.Joining{DOM: []byte(message.Markup), Base: message.Base, Intent: message.Intent, Ahead: true})
+	if err != nil {
+		return err
+	}
+	earlier.Leave(true)
+	return k.tab.Pull()
 }
 
 func (k *socket) save(mode document.SaveMode) control.Outcome {

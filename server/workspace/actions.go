@@ -9,12 +9,14 @@ import (
 	"path/filepath"
 
 	"htmlclay/server/control"
+	"htmlclay/server/typedpath"
 )
 
 var errNotOpen = errors.New("it is not open; `htmlclay status` lists the files that are")
 
 // Do performs an action for the tray, the command line or the home page.
 func (w *Workspace) Do(_ context.Context, action control.Action) (control.Result, error) {
+	action.Path = typedpath.Read(action.Path, w.Sites.Home)
 	if action.Path != "" && !filepath.IsAbs(action.Path) {
 		return control.Result{}, fmt.Errorf("can't %s %s: give its whole path, like %s", inWords(action.Verb), action.Path, filepath.Join(w.Sites.Home, action.Path))
 	}
@@ -36,20 +38,17 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 		if err != nil {
 			return control.Result{}, err
 		}
+		w.visits.note(f.Path)
 		return control.Result{Message: "Opened " + name + ".", URL: w.URLOf(f.Anchor, f.Path)}, nil
 	case control.New:
-		path, err := w.Program.NewPage()
-		if err != nil {
-			return control.Result{}, err
-		}
-		return w.do(control.Action{Verb: control.Open}, path)
+		return w.newPage(path, action.Name, action.Template)
 	case control.Rename:
 		return w.rename(path, action.Name)
 	case control.BringBack:
 		return w.bringBack(path)
 	case control.Show:
-		if w.File(path) == nil {
-			return control.Result{}, errNotOpen
+		if _, err := w.Sites.Document(path); err != nil {
+			return control.Result{}, err
 		}
 		return said("Showing %s in its folder.", name), w.Program.ShowInFolder(path)
 	case control.Login:
@@ -90,7 +89,7 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 
 // inWords gives what comes between "can't" and the path.
 func inWords(verb control.Verb) string {
-	phrases := map[control.Verb]string{control.UseAgent: "set the agent of", control.StopAgent: "turn off the agent of", control.BringBack: "bring back"}
+	phrases := map[control.Verb]string{control.UseAgent: "set the agent of", control.StopAgent: "turn off the agent of", control.BringBack: "bring back", control.New: "make a page in"}
 	return cmp.Or(phrases[verb], string(verb))
 }
 

@@ -27,14 +27,6 @@ func (l *listings) forget() {
 	l.at = time.Time{}
 }
 
-// ListingsExpired delivers when the opened folders may have other pages than Status last gave. With no folder it never does.
-func (w *Workspace) ListingsExpired() <-chan time.Time {
-	if len(w.Sites.Folders()) == 0 {
-		return nil
-	}
-	return time.After(listingLasts)
-}
-
 func (w *Workspace) folders() []control.Folder {
 	l := &w.listings
 	l.mu.Lock()

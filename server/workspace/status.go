@@ -104,6 +104,11 @@ func (w *Workspace) HistoryURL(file string) string {
 	return w.HomeURL() + "history?" + url.Values{"file": {file}}.Encode()
 }
 
+// OpenURL is the address of the page on which the person can open a file or a folder, or bring a file back.
+func (w *Workspace) OpenURL(path string) string {
+	return w.HomeURL() + "open?" + url.Values{"file": {path}}.Encode()
+}
+
 // URLOf is the address of a file on the hostname of anchor.
 func (w *Workspace) URLOf(anchor, file string) string {
 	return fmt.Sprintf("http://%s.localhost:%d%s", w.Sites.Slug(anchor), w.Port, w.Sites.URLPath(file))

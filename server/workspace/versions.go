@@ -20,23 +20,61 @@ func (missing) Unwrap() error   { return history.ErrNoVersion }
 
 // Versions lists a file's history, newest first. The file need be neither open nor there.
 func (w *Workspace) Versions(path string) ([]control.Version, error) {
-	if f := w.File(path); f != nil {
-		// With a full disk, the versions that were stored are still worth listing.
-		_ = f.Document.Baseline()
-	}
+	current := w.catchUp(path)
 	list := []control.Version{}
 	for v, err := range w.store.Versions(path) {
 		if err != nil {
 			return nil, err
 		}
 		if !v.Hidden {
-			list = append(list, control.Version{Number: v.Number, Time: v.Time, Size: v.Size, Who: v.Who, Command: v.Command, Request: v.Request, Text: v.Text})
+			list = append(list, control.Version{
+				Number: v.Number, Time: v.Time, Size: v.Size, Who: v.Who, Command: v.Command, Request: v.Request, Text: v.Text,
+				Current: v.Etag == current && current != "",
+			})
+			if v.Etag == current {
+				current = ""
+			}
 		}
 	}
 	if len(list) == 0 {
 		return nil, missing(path + " has no history; it begins when the file is first opened")
 	}
 	return list, nil
+}
+
+// catchUp adds the file as it is now to its history, if it has one, and returns its etag. A missing file has none.
+// With a full disk, the versions that were stored are still worth listing, so it reports no error.
+func (w *Workspace) catchUp(path string) (etag string) {
+	f := w.File(path)
+	if f != nil {
+		_ = f.Document.Baseline()
+	}
+	newest := w.NewestVersions(path)
+	if len(newest) == 0 {
+		return ""
+	}
+	raw, err := w.Content(path, 0)
+	if err != nil || raw == nil {
+		return ""
+	}
+	if etag = history.Etag(raw); f == nil && etag != newest[0].Etag {
+		_ = w.withDocument(path, (*document.Document).Baseline)
+	}
+	return etag
+}
+
+// NewestVersions gives the last few versions. Any news in a file's history shows in them.
+func (w *Workspace) NewestVersions(path string) (newest []history.Version) {
+	const few = 4
+	for v, err := range w.store.Versions(path) {
+		if err == nil && !v.Hidden {
+			newest = append(newest, v)
+		}
+		if len(newest) == few {
+			break
+		}
+	}
+	return newest
 }
 
 // Content returns a version's bytes. Version 0 is the file as it is now, which is nothing if it is gone.

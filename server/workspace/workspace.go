@@ -21,8 +21,6 @@ type Program interface {
 	Version() string
 	// Quit has the app shut down, without waiting for it.
 	Quit()
-	// NewPage writes a starter page under a name that is still free.
-	NewPage() (path string, err error)
 	ShowInFolder(path string) error
 	StartsAtLogin() bool
 	SetStartAtLogin(on bool) error
@@ -48,6 +46,7 @@ type Workspace struct {
 	store    *history.Store
 	watcher  *watch.Watcher
 	listings listings
+	visits   visits
 	changed  wake.Signal
 	// running counts the goroutines that outlive the call which started them.
 	running sync.WaitGroup

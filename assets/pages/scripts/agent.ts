@@ -2,7 +2,7 @@
 import { element } from "../../runtime/ui/dom";
 import { act, followStatus, type InstalledAgent, type OpenFile, type Status } from "./api";
 import { consentButton } from "./consent-button";
-import { actionButton } from "./file-card";
+import { actionButton } from "./file-activity";
 import { questionList } from "./questions";
 import { byId, keyedList, setShown, setText } from "./view";
 

@@ -2,13 +2,19 @@
 import type { Action as Undoable } from "../../runtime/host";
 import type { Choice, Answer as ChoiceAnswer } from "../../runtime/ui/choice";
 import { showNotice } from "../../runtime/ui/notice";
+import { sentence } from "./format";
 
 export interface Status {
   version: string;
   pid: number;
   files: OpenFile[] | null;
   folders: Folder[];
-  recent: string[] | null;
+  /** Every page that has been opened and is still there. */
+  known: { path: string; used: string }[];
+  missing: { path: string; saved: string }[];
+  /** The home folder, and the one for new pages. */
+  home: string;
+  pages: string;
   trusted: string[] | null;
   agents: ChosenAgent[];
   installed: InstalledAgent[];
@@ -76,6 +82,8 @@ export interface Version {
   number: number;
   time: string;
   size: number;
+  /** It is the newest that says what the file says now. */
+  current?: boolean;
   who: string;
   command?: string;
   text?: string;
@@ -90,6 +98,8 @@ export interface Action {
   verb:
     | "open"
     | "new"
+    | "rename"
+    | "bringBack"
     | "show"
     | "login"
     | "close"
@@ -106,6 +116,8 @@ export interface Action {
     | "refuse"
     | "quit";
   path?: string;
+  name?: string;
+  template?: string;
   request?: string;
   version?: number;
   on?: boolean;
@@ -137,30 +149,59 @@ export async function call<Answer>(url: string, init?: RequestInit): Promise<Ans
   return body;
 }
 
-/** Asks for an action and tells the person how it went. It gives undefined for a failure. */
-export async function act(action: Action): Promise<Result | undefined> {
+// The second click of a double click would act again, or on whatever has moved under the pointer.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !(event.target as Element).closest("button, a")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+
+const underWay = new Set<string>();
+
+const showFailure = (text: string): void => showNotice("action", { tone: "error", sticky: true, text });
+
+/** Asks for an action and tells the person how it went. It gives undefined for a failure, and while the same one is under way. */
+export async function act(action: Action, onFailure = showFailure): Promise<Result | undefined> {
+  const body = JSON.stringify(action);
+  if (underWay.has(body)) return undefined;
+  underWay.add(body);
   try {
-    const result = await call<Result>("/api/action", {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(action),
-    });
+    const headers = { "Content-Type": "application/json" };
+    const result = await call<Result>("/api/action", { method: "POST", headers, body });
     if (!action.preview) showNotice("action", { tone: "info", text: result.message });
     return result;
   } catch (error) {
-    showNotice("action", { tone: "error", sticky: true, text: (error as Error).message });
+    onFailure(sentence((error as Error).message));
     return undefined;
+  } finally {
+    underWay.delete(body);
   }
+}
+
+/** Also shows the page that the action has opened, in a new tab. */
+export async function actAndVisit(action: Action, onFailure = showFailure): Promise<Result | undefined> {
+  const result = await act(action, onFailure);
+  // A folder's address is the home page.
+  if (result?.url && !result.url.startsWith(`${location.origin}/`)) open(result.url, "_blank", "noopener");
+  return result;
 }
 
 const RECONNECT_MS = 1000;
 
-/** Reports the status now and on each change, and undefined while the app is gone. */
-export function followStatus(listener: (status: Status | undefined) => void): void {
-  const socket = new WebSocket(`ws://${location.host}/api/status`);
+/** Reports each message of one of the app's sockets, and undefined while the app is gone. */
+export function follow<Message>(path: () => string, listener: (message: Message | undefined) => void): void {
+  const socket = new WebSocket(`ws://${location.host}${path()}`);
   socket.onmessage = ({ data }) => listener(JSON.parse(data));
   socket.onclose = () => {
     listener(undefined);
-    setTimeout(() => followStatus(listener), RECONNECT_MS);
+    setTimeout(() => follow(path, listener), RECONNECT_MS);
   };
+}
+
+export function followStatus(listener: (status: Status | undefined) => void): void {
+  follow(() => "/api/status", listener);
 }

@@ -1,121 +1,141 @@
 /** The home page: a live view of the status, with its actions. */
 import { element } from "../../runtime/ui/dom";
-import {
-  type Action,
-  act,
-  address,
-  type Folder,
-  followStatus,
-  type InstalledAgent,
-  type OpenFile,
-  type Result,
-  type Status,
-} from "./api";
-import { actionButton, fileCard } from "./file-card";
+import { act, actAndVisit, type Folder, followStatus, type Status } from "./api";
+import { browse, looksLikePath } from "./browser";
+import { type Entry, entriesOf, isActive, KINDS, ORDERS } from "./entries";
+import { fileRow, unfolded } from "./file-row";
 import { folderCard } from "./folder-card";
-import { fileName } from "./format";
-import { byId, keyedList, setText } from "./view";
+import { fromHome, searchFor } from "./format";
+import { askForNewPage } from "./new-page";
+import { useArrowKeys } from "./row-keys";
+import { showSettings } from "./settings";
+import { byId, keyedList, setShown, setText } from "./view";
 
-const itself = (text: string): string => text;
+const FIRST_ROWS = 20;
+const MORE_ROWS = 500;
+const ORDER_KEY = "order";
 
-const showFiles = keyedList<OpenFile>(byId("files"), ({ path }) => path, fileCard);
+const search = byId<HTMLInputElement>("search");
+const order = byId<HTMLSelectElement>("order");
+const kinds = byId("kinds");
 
-const showFolders = keyedList<Folder>(byId("folders"), ({ path }) => path, folderCard);
-
-const showProblems = keyedList(byId("problems"), itself, (problem) => ({
+const pathOf = ({ path }: { path: string }): string => path;
+const showActive = keyedList<Entry>(byId("active"), pathOf, (entry) => {
+  unfolded.add(entry.path);
+  return fileRow(entry);
+});
+const showFiles = keyedList<Entry>(byId("files"), pathOf, fileRow);
+const arrangeFiles = useArrowKeys(byId("files"));
+const showFolders = keyedList<Folder>(byId("folders"), pathOf, folderCard);
+const showProblems = keyedList<string>(byId("problems"), String, (problem) => ({
   root: element("li", { className: "problem" }, problem),
 }));
 
-const showRecent = keyedList(byId("recent"), itself, (path) => ({
-  root: element(
-    "li",
-    { className: "bar" },
-    element("div", { className: "grow" }, element("p", {}, fileName(path)), element("p", { className: "muted" }, path)),
-    element("a", { className: "button", href: address("/history", { file: path }) }, "History"),
-    element("button", { onclick: () => openFile(path) }, "Open"),
-  ),
-}));
-
-const showTrusted = keyedList(byId("trusted"), itself, (path) => ({
-  root: element(
-    "li",
-    { className: "bar" },
-    element("p", { className: "grow" }, path),
-    actionButton("Stop trusting", { verb: "untrust", path }),
-  ),
-}));
-
-interface Answerer {
-  path: string;
-  title: string;
-  isAgent: boolean;
-}
-
-const showAnswerers = keyedList<Answerer>(byId("agents"), JSON.stringify, ({ path, title, isAgent }) => ({
-  root: element(
-    "li",
-    { className: "bar" },
-    element("div", { className: "grow" }, element("p", {}, title), element("p", { className: "muted" }, path)),
-    isAgent ? actionButton("Turn off", { verb: "stopAgent", path }) : actionButton("Detach", { verb: "detach", path }),
-  ),
-}));
-
-const installed = byId<HTMLSelectElement>("installed");
-const showInstalled = keyedList<InstalledAgent>(
-  installed,
-  ({ name }) => name,
-  ({ name, title }) => ({ root: element("option", { value: name }, title) }),
-);
-
-const login = byId<HTMLInputElement>("login");
+let status: Status | undefined;
+let rows = FIRST_ROWS;
 let nextTick = 0;
 
-function show(status: Status | undefined): void {
+function draw(): void {
   clearTimeout(nextTick);
   byId("gone").hidden = !!status;
-  byId("running").hidden = !status;
-  byId("quit").hidden = !status;
+  for (const id of ["running", "app"]) byId(id).hidden = !status;
   document.title = status ? "htmlclay" : "htmlclay is not running";
-  setText(byId("about"), status ? `Version ${status.version} · process ${status.pid}` : "");
   if (!status) return;
 
-  login.checked = status.startsAtLogin;
+  const isPath = looksLikePath(search.value);
+  const matches = searchFor(search.value);
+  const entries = entriesOf(status);
+  const found = entries.filter(({ name, folder, path }) => matches(`${folder}/${name} ${isPath ? path : ""}`));
+  const active = found.filter(isActive).sort((a, b) => Number(isRunning(b)) - Number(isRunning(a)) || ORDERS.name(a, b));
+  const folders = status.folders
+    .map((folder) => ({ ...folder, pages: folder.pages.filter(({ name }) => matches(name)) }))
+    .filter(({ pages }) => pages.length > 0 || !search.value);
+  setShown(byId("open-path"), isPath);
   showProblems(status.problems);
-  showFiles(status.files);
-  byId("opened-folders").hidden = status.folders.length === 0;
-  showFolders(status.folders);
-  showRecent(status.recent);
-  showTrusted(status.trusted);
-  showInstalled(status.installed);
-  showAnswerers([
-    ...status.agents.map(({ path, title }) => ({ path, title, isAgent: true })),
-    ...status.folderHandlers.map(({ path, command }) => ({ path, title: command, isAgent: false })),
-  ]);
-  // The elapsed time of a request moves on without news from the app.
-  if (status.files?.some((file) => file.requests?.length)) nextTick = setTimeout(() => show(status), 1000);
+  showActive(active);
+  setShown(byId("happening"), active.length > 0);
+  drawFiles(found, entries.length === 0, isPath);
+  showFolders(folders);
+  setShown(byId("opened-folders"), folders.length > 0);
+  showSettings(status);
+  setText(byId("about"), `Version ${status.version} · process ${status.pid}`);
+  // Times move on without news from the app.
+  nextTick = setTimeout(draw, active.some(isRunning) ? 1000 : 30_000);
 }
 
-const openFile = (path: string): Promise<Result | undefined> => actAndVisit({ verb: "open", path });
+const isRunning = ({ open }: Entry): boolean => !!open?.requests?.length;
 
-async function actAndVisit(action: Action): Promise<Result | undefined> {
-  const result = await act(action);
-  // A folder's address is this page.
-  if (result?.url && !result.url.startsWith(`${location.origin}/`)) open(result.url, "_blank", "noopener");
-  return result;
+function drawFiles(found: Entry[], isFirstUse: boolean, isPath: boolean): void {
+  for (const input of kinds.querySelectorAll("input")) {
+    const amount = found.filter(KINDS[input.value]).length;
+    setText(input.nextElementSibling as Element, amount.toLocaleString());
+    if (input.value === "missing") setShown(input.parentElement as HTMLElement, amount > 0 || input.checked);
+  }
+  const ofKind = found.filter(KINDS[kinds.querySelector<HTMLInputElement>(":checked")?.value ?? "all"]);
+  const listed = ofKind.filter((entry) => !isActive(entry)).sort(ORDERS[order.value]);
+  showFiles(listed.slice(0, rows));
+  arrangeFiles();
+  const rest = listed.length - rows;
+  setText(byId("more"), `Show ${Math.min(rest, MORE_ROWS).toLocaleString()} more`);
+  setShown(byId("more"), rest > 0);
+  setShown(byId("choosing"), !isFirstUse);
+  setShown(byId("first-use"), isFirstUse && !search.value);
+  setShown(byId("none"), listed.length === 0 && (!isFirstUse || !!search.value));
+  const nothing = isPath ? "Press Enter to open this path." : "No file matches.";
+  setText(byId("none"), ofKind.length > 0 ? "No others than those above." : search.value ? nothing : "There are none.");
 }
+
+function drawFromTop(): void {
+  rows = FIRST_ROWS;
+  draw();
+}
+
+const firstLink = (): HTMLElement | null => document.querySelector(".file h3 a, .pages a");
 
 /** A refused path stays in the field, to be corrected. */
-function onPath(form: HTMLFormElement, submit: (path: string) => Promise<Result | undefined>): void {
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    if (await submit(String(new FormData(form).get("path")).trim())) form.reset();
-  };
-}
-
-onPath(byId("open"), openFile);
-onPath(byId("trust"), (path) => act({ verb: "trust", path }));
-onPath(byId("use"), (path) => act({ verb: "useAgent", path, agent: installed.value }));
-byId("new").onclick = () => actAndVisit({ verb: "new" });
-login.onchange = () => act({ verb: "login", on: login.checked });
+byId("find").onsubmit = async (event) => {
+  event.preventDefault();
+  if (!looksLikePath(search.value)) return search.value.trim() && firstLink()?.click();
+  if (await actAndVisit({ verb: "open", path: search.value })) search.value = "";
+  draw();
+};
+search.oninput = drawFromTop;
+search.onkeydown = (event) => {
+  if (event.key !== "ArrowDown") return;
+  event.preventDefault();
+  firstLink()?.focus();
+};
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || (event.target as Element).closest("input, select, dialog")) return;
+  event.preventDefault();
+  search.select();
+});
+kinds.onchange = drawFromTop;
+order.value = localStorage.getItem(ORDER_KEY) ?? order.value;
+order.onchange = () => {
+  localStorage.setItem(ORDER_KEY, order.value);
+  drawFromTop();
+};
+byId("more").onclick = () => {
+  const first = rows;
+  rows += MORE_ROWS;
+  draw();
+  byId("files").children[first]?.querySelector("a")?.focus();
+};
+byId("new").onclick = () => status && askForNewPage(fromHome(status.pages, status.home));
+byId("open").onclick = () =>
+  browse({
+    title: "Open a page or a folder",
+    takeFolder: "Open this folder",
+    showsPages: true,
+    take: (path, complain) => actAndVisit({ verb: "open", path }, complain),
+  });
 byId("quit").onclick = () => act({ verb: "quit" });
-followStatus(show);
+
+followStatus((next) => {
+  // The file that was used last starts unfolded, as the likeliest to be wanted.
+  const [last] = next && !status && unfolded.size === 0 ? entriesOf(next).sort(ORDERS.recent) : [];
+  if (last?.open) unfolded.add(last.path);
+  status = next;
+  draw();
+});

@@ -2,8 +2,9 @@
 import { element } from "../../runtime/ui/dom";
 import { briefCommand } from "../../runtime/ui/shell";
 import type { Version } from "./api";
-import { moment } from "./format";
-import { keyedList, type View } from "./view";
+import { count, moment, period } from "./format";
+import type { Spell } from "./spells";
+import { keyedList, setText, type View } from "./view";
 
 const ROW_HEIGHT = 60;
 const SPARE_ROWS = 5;
@@ -24,19 +25,25 @@ export function summaryOf({ who, text }: Version): string {
   return AUTHORS[who] ?? who;
 }
 
+/** When it was, and for a spell how many saves it has. */
+export function timeOf({ oldest, newest, saves }: Spell): string {
+  return saves > 1 ? `${count(saves, "save")} · ${period(oldest.time, newest.time)}` : moment(newest.time);
+}
+
 export class Timeline {
-  private versions: Version[] = [];
+  private spells: Spell[] = [];
   private selected = 0;
   private readonly track = element("div");
   private readonly showRows = keyedList<number>(
     this.track,
-    (index) => String(this.versions[index].number),
-    (index) => this.row(this.versions[index]),
+    (index) => idOf(this.spells[index]),
+    () => this.row(),
   );
 
+  /** `onPick` hears of the person's own choices. */
   constructor(
     private readonly list: HTMLElement,
-    private readonly onSelect: (version: Version) => void,
+    private readonly onPick: (spell: Spell) => void,
   ) {
     list.append(this.track);
     list.onscroll = () => this.draw();
@@ -44,20 +51,31 @@ export class Timeline {
     new ResizeObserver(() => this.draw()).observe(list);
   }
 
-  /** Shows `versions`, with the one numbered `number` selected, or else the newest. */
-  show(versions: Version[], number: number): void {
-    this.versions = versions;
-    this.track.style.height = `${versions.length * ROW_HEIGHT}px`;
-    this.select(versions.findIndex((version) => version.number === number));
+  /** Shows `spells`, with one selected. While that stays the same, new rows don't move those that are in sight. */
+  show(spells: Spell[], selected: number): void {
+    const [was, now] = [this.spells[this.selected], spells[selected]];
+    const added = selected - this.selected;
+    const { scrollTop } = this.list;
+    const staysPut = was && now && (idOf(was) === idOf(now) || (selected === 0 && added === 0));
+    this.spells = spells;
+    this.track.style.height = `${spells.length * ROW_HEIGHT}px`;
+    if (staysPut && scrollTop > 0) this.list.scrollTop = scrollTop + added * ROW_HEIGHT;
+    this.select(selected, !staysPut);
   }
 
-  private select(index: number): void {
-    this.selected = Math.max(0, Math.min(index, this.versions.length - 1));
+  private select(index: number, reveal: boolean): void {
+    this.selected = Math.max(0, Math.min(index, this.spells.length - 1));
     const top = this.selected * ROW_HEIGHT;
-    this.list.scrollTop = Math.min(top, Math.max(this.list.scrollTop, top + ROW_HEIGHT - this.list.clientHeight));
+    const { list } = this;
+    if (reveal) list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight));
     this.draw();
-    this.list.setAttribute("aria-activedescendant", `version-${this.versions[this.selected].number}`);
-    this.onSelect(this.versions[this.selected]);
+    if (this.spells.length > 0) list.setAttribute("aria-activedescendant", idOf(this.spells[this.selected]));
+    else list.removeAttribute("aria-activedescendant");
+  }
+
+  private pick(index: number): void {
+    this.select(index, true);
+    if (this.spells.length > 0) this.onPick(this.spells[this.selected]);
   }
 
   private handleKey(event: KeyboardEvent): void {
@@ -72,7 +90,7 @@ export class Timeline {
     };
     if (!(event.key in steps)) return;
     event.preventDefault();
-    this.select(this.selected + steps[event.key]);
+    this.pick(this.selected + steps[event.key]);
   }
 
   private draw(): void {
@@ -80,27 +98,30 @@ export class Timeline {
     const length = Math.ceil(this.list.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS;
     // The selected row always exists, for screen readers.
     const indexes = [this.selected, ...Array.from({ length }, (_, row) => first + row)];
-    this.showRows(indexes.filter((index) => index in this.versions).sort((a, b) => a - b));
+    this.showRows(indexes.filter((index) => index in this.spells).sort((a, b) => a - b));
   }
 
-  private row(version: Version): View<number> {
-    const details = [`#${version.number}`, moment(version.time), briefCommand(version.command ?? "")]
-      .filter(Boolean)
-      .join(" · ");
-    const root = element(
-      "div",
-      { id: `version-${version.number}`, role: "option", "data-who": version.who },
-      element("span", { className: "one-line" }, summaryOf(version)),
-      element("span", { className: "muted one-line" }, details),
-    );
+  private row(): View<number> {
+    const summary = element("span", { className: "one-line" });
+    const details = element("span", { className: "muted one-line" });
+    const root = element("div", { role: "option" }, summary, details);
     root.style.height = `${ROW_HEIGHT}px`;
     const update = (index: number): void => {
+      const spell = this.spells[index];
+      const { number, who, command = "" } = spell.newest;
+      setText(summary, summaryOf(spell.newest));
+      setText(details, [`#${number}`, timeOf(spell), briefCommand(command)].filter(Boolean).join(" · "));
+      root.id = idOf(spell);
+      root.dataset.who = who;
       root.style.top = `${index * ROW_HEIGHT}px`;
       root.ariaSelected = String(index === this.selected);
       root.ariaPosInSet = String(index + 1);
-      root.ariaSetSize = String(this.versions.length);
-      root.onclick = () => this.select(index);
+      root.ariaSetSize = String(this.spells.length);
+      root.onclick = () => this.pick(index);
     };
     return { root, update };
   }
 }
+
+/** A spell keeps it as it grows. */
+const idOf = ({ oldest }: Spell): string => `version-${oldest.number}`;

@@ -45,8 +45,7 @@ export function keyedList<Item>(
 /** When a control goes away with the focus on it, the keyboard carries on from the nearest heading. */
 function handFocusOn(leaving: HTMLElement): void {
   if (!leaving.contains(document.activeElement)) return;
-  leaving.parentElement
-    ?.closest(".file, section")
-    ?.querySelector<HTMLElement>("h2, h3 a")
-    ?.focus({ preventScroll: true });
+  const around = leaving.parentElement?.closest(".file, section, main");
+  const headings = Array.from(around?.querySelectorAll<HTMLElement>("h2[tabindex], h3[tabindex], h3 a") ?? []);
+  headings.find((heading) => !leaving.contains(heading))?.focus({ preventScroll: true });
 }

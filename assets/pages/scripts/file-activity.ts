@@ -1,11 +1,11 @@
-/** One open file on the home page. */
+/** What goes on in an open file: its requests, questions, choices and handler. */
 import type { Action as Undoable } from "../../runtime/host";
 import { type Choice, choiceView } from "../../runtime/ui/choice";
 import { element } from "../../runtime/ui/dom";
 import { shellWord } from "../../runtime/ui/shell";
 import { type Action, act, type Handler, type OpenFile, type OpenRequest } from "./api";
 import { diffView } from "./diff";
-import { count, elapsedSince, moment } from "./format";
+import { elapsedSince, moment } from "./format";
 import { questionList } from "./questions";
 import { keyedList, setShown, setText, type View } from "./view";
 
@@ -13,9 +13,7 @@ export function actionButton(label: string, action: Action): HTMLButtonElement {
   return element("button", { onclick: () => act(action) }, label);
 }
 
-export function fileCard({ path, historyUrl, agentUrl }: OpenFile): View<OpenFile> {
-  const name = element("a", { target: "_blank" });
-  const tabs = element("span");
+export function fileActivity({ path, agentUrl }: OpenFile): Required<View<OpenFile>> {
   const problem = element("p", { className: "problem" });
   const failure = element("p", { className: "problem" });
 
@@ -50,34 +48,9 @@ export function fileCard({ path, historyUrl, agentUrl }: OpenFile): View<OpenFil
     (choice) => choiceView(choice, (answer) => void act({ verb: "choose", path, choice: choice.id, answer })),
   );
 
-  const root = element(
-    "li",
-    { className: "card file" },
-    row(
-      element(
-        "div",
-        { className: "grow" },
-        element("h3", {}, name),
-        element("p", { className: "muted" }, path, " · ", tabs),
-      ),
-      element("a", { className: "button", href: historyUrl }, "History"),
-      actionButton("Show in folder", { verb: "show", path }),
-      actionButton("Close", { verb: "close", path }),
-    ),
-    problem,
-    noHandler,
-    handler,
-    requests,
-    questions,
-    failure,
-    choices,
-    undo.root,
-  );
+  const root = element("div", { className: "activity" }, problem, requests, questions, failure, choices, undo.root, noHandler, handler);
 
   function update(file: OpenFile): void {
-    setText(name, file.label);
-    name.href = file.url;
-    setText(tabs, file.tabs ? count(file.tabs, "tab") : "no tab");
     setText(problem, file.problem ?? "");
     setShown(problem, !!file.problem);
     setText(command, file.handler?.command ?? "");
@@ -85,6 +58,8 @@ export function fileCard({ path, historyUrl, agentUrl }: OpenFile): View<OpenFil
     setShown(handler, !!file.handler);
     setShown(noHandler, !file.handler);
     showRequests(file.requests);
+    setShown(requests, !!file.requests?.length);
+    setShown(questions, !!file.questions?.length);
     showQuestions(file.questions ?? []);
     setText(failure, file.failure ? `${quoted(file.failure.text)} failed: ${file.failure.error}` : "");
     setShown(failure, !!file.failure);
@@ -104,7 +79,7 @@ function attachment({ path, agent, since }: Handler, file: string): string {
 function undoRow(path: string): Required<View<Undoable | undefined>> {
   let action: Action = { verb: "undo", path };
   const about = element("p", { className: "grow one-line" });
-  const button = element("button", { onclick: (event) => event.detail < 2 && act(action) });
+  const button = element("button", { onclick: () => act(action) });
   const preview = element("div", { className: "preview" });
   const toggle = element("button", { onclick: togglePreview, ariaExpanded: "false" }, "Preview");
 

@@ -1,0 +1,51 @@
+/** The page to which a refusal leads: here, where no document's script reaches, the person opens a file or a folder. */
+import { element } from "../../runtime/ui/dom";
+import { type Action, act, address, followStatus, type Status } from "./api";
+import { consentButton } from "./consent-button";
+import { fileName, moment } from "./format";
+import { byId, setShown, setText } from "./view";
+
+const path = new URLSearchParams(location.search).get("file") ?? "";
+const name = fileName(path);
+const isPage = /\.(htmlclay|html?)$/i.test(name);
+
+function complain(text: string): void {
+  setText(byId("problem"), text);
+  setShown(byId("problem"), text !== "");
+}
+
+function offer(heading: string, why: string, label: string, verb: Action["verb"], ...others: HTMLElement[]): void {
+  if (byId("heading").textContent === heading) return;
+  setText(byId("heading"), heading);
+  setText(byId("why"), why);
+  const go = async (): Promise<void> => {
+    const url = (await act({ verb, path }, complain))?.url;
+    if (url) location.replace(url);
+  };
+  byId("ways").replaceChildren(consentButton(label, go), ...others, link("/", "Go to the home page"));
+}
+
+const link = (href: string, label: string): HTMLElement => element("a", { className: "button", href }, label);
+
+function show(status: Status | undefined): void {
+  if (!status) return complain("htmlclay is not running.");
+  if (byId("problem").textContent === "htmlclay is not running.") complain("");
+  const open = status.files?.find((file) => file.path === path);
+  const missing = status.missing.find((file) => file.path === path);
+  if (missing) {
+    const why = `It was deleted, or moved to where it hasn't been found. History has it as it was at ${moment(missing.saved)}.`;
+    offer(`${name} is missing`, why, "Bring it back", "bringBack", link(address("/history", { file: path }), "History"));
+  } else if (open) {
+    location.replace(open.url);
+  } else if (isPage) {
+    const why = "The page can then save itself and load the files beside it. Open only pages that you trust.";
+    offer(`Open ${name}?`, why, "Open", "open");
+  } else {
+    const why = "Every page in it can then save itself, and read every file in it. Open only folders whose pages you trust.";
+    offer(`Open the folder ${name}?`, why, "Open the folder", "open");
+  }
+}
+
+setText(byId("path"), path);
+if (path) followStatus(show);
+else location.replace("/");

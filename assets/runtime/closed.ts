@@ -1,0 +1,61 @@
+/** A tab whose file was closed. What the person types there is kept over a reload, and merged once the file is open. */
+
+import { reloadAt } from "./address";
+import { Intent } from "./intent";
+import type { Session } from "./session";
+import type { Sync } from "./sync";
+import { type NoticeAction, showNotice } from "./ui/notice";
+
+/** The page as the tab had it, and the etag that it descends from. */
+interface Typed {
+  markup: string;
+  base: string;
+  intent: Intent;
+}
+
+/** alerts.ts looks for this key. */
+const keyOf = ({ address }: Session): string => `htmlclay:closed:${address}`;
+
+export function showClosed(session: Session, sync: Sync, download: NoticeAction): void {
+  const keep = (): void => {
+    sync.changes.recording.flush();
+    const intent = Math.max(sync.unwritten, sync.changes.intent) as Intent;
+    if (intent === Intent.none || !session.isEditMode) return;
+    const markup = session.snapshot();
+    sessionStorage.setItem(keyOf(session), JSON.stringify({ markup, base: sync.base, intent } satisfies Typed));
+  };
+  const leave = (go: () => void): void => {
+    try {
+      keep();
+    } catch {
+      const text = "The browser won't keep this page over a reload. Download a copy first, or what you typed is lost.";
+      showNotice("closed", { text, tone: "error", sticky: true, actions: [download] });
+      return;
+    }
+    // Nothing is lost, so the browser needn't ask.
+    addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true, once: true });
+    go();
+  };
+  const reopen = (): void =>
+    location.assign(`http://localhost:${location.port}/open?${new URLSearchParams({ file: session.path })}`);
+  addEventListener("pagehide", keep);
+  showNotice("closed", {
+    text: `This file is closed, so it is no longer saved.${session.isEditMode ? " What you type here is merged in when you open it again from this tab." : ""}`,
+    tone: "warning",
+    sticky: true,
+    actions: [
+      ...(session.path ? [{ label: "Open it again…", run: () => leave(reopen) }] : []),
+      { label: "Reload", run: () => leave(() => reloadAt(session.address)) },
+      download,
+    ],
+  });
+}
+
+/** Hands the app what was typed before the reload. Until the app has taken it, it stays for the next try. */
+export async function replayTyping(session: Session): Promise<void> {
+  const typed: Typed | null = JSON.parse(sessionStorage.getItem(keyOf(session)) ?? "null");
+  if (!typed || !session.isEditMode) return;
+  const { ok, msg } = await session.ask<{ ok: boolean; msg: string }>({ type: "replay", ...typed });
+  if (ok) sessionStorage.removeItem(keyOf(session));
+  else showNotice("closed", { text: `What you typed while the file was closed is not back yet: ${msg}.`, tone: "error" });
+}
