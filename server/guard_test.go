@@ -56,6 +56,7 @@ func TestEveryRouteAdmitsOnlyItsCallers(t *testing.T) {
 		{"GET", home + "/history?file=" + file, "", nil, anyoneLocal, 200},
 		{"GET", home + "/api/status", "", socket, pagesOnly, 101},
 		{"GET", home + "/open?file=" + file, "", nil, anyoneLocal, 200},
+		{"GET", home + "/api/preview?version=1&file=" + file, "", nil, pagesOnly, 200},
 		{"GET", home + "/api/browse", "", nil, pagesOnly, 200},
 		{"GET", home + "/api/timeline?file=" + file, "", socket, pagesOnly, 101},
 		{"GET", home + "/api/history?file=" + file, "", nil, pagesOnly, 200},

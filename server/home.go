@@ -31,6 +31,7 @@ func (s *Server) homeRoutes() http.Handler {
 	e.StaticFS("/dist/", assets.Dist)
 	e.GET("/api/status", s.streamStatus, onlyOwnSockets)
 	e.GET("/api/timeline", aboutFile(s.streamTimeline), onlyOwnSockets)
+	e.GET("/api/preview", aboutFile(s.servePreview), onlyOwnPages)
 	e.GET("/api/browse", s.serveBrowse, onlyOwnPages)
 	s.addAPI(e, onlyOwnPages)
 	e.GET("/*", func(c echo.Context) error {

@@ -132,13 +132,13 @@ func (s *Server) noticeUnreadable(c echo.Context, path string, err error) error 
 // refuseRead answers alike whether or not the file exists.
 func (s *Server) refuseRead(c echo.Context, path string) error {
 	letFetchEnd(c)
-	why := s.OutOfReach(anchorOf(c.Request()), path)
+	refusal := s.OutOfReach(anchorOf(c.Request()), path)
 	c.Response().Header().Set("X-HTMLClay-Error", "read-access-required")
 	if c.Request().Header.Get("Sec-Fetch-Dest") != "document" {
 		c.Response().Header().Set("Content-Type", "application/problem+json")
-		return c.JSON(http.StatusForbidden, map[string]any{"title": "read-access-required", "status": http.StatusForbidden, "detail": why})
+		return c.JSON(http.StatusForbidden, map[string]any{"title": "read-access-required", "status": http.StatusForbidden, "detail": refusal.Why})
 	}
-	notice := pages.NoticeData{Title: "That file is outside this folder", Text: why}
+	notice := pages.NoticeData{Title: "That file is outside this folder", Text: refusal.Why, Next: refusal.Remedy}
 	if site.IsDocument(path) {
 		notice.Title = filepath.Base(path) + " is not open"
 		notice.Text = "The link leads out of its page's folder. Such a link works once you have opened the page that it leads to."

@@ -14,7 +14,22 @@ import (
 	"htmlclay/server/workspace"
 )
 
-// writeVersion sends a version as a page that can run nothing and reach no origin's data.
+// inertPolicy lets a version run nothing, load nothing and reach no origin's data.
+const inertPolicy = "sandbox; default-src 'none'; style-src 'unsafe-inline' data:; img-src data:; font-src data:; media-src data:; frame-ancestors 'self'"
+
+func (s *Server) servePreview(c echo.Context, q fileQuery) error {
+	if q.Version == 0 {
+		return compat.ErrVersionNotFound
+	}
+	page, err := s.Preview(q.File, q.Version)
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("Content-Security-Policy", inertPolicy)
+	return c.Blob(http.StatusOK, "text/html; charset=utf-8", page)
+}
+
+// writeVersion sends a version's own bytes.
 func (s *Server) writeVersion(c echo.Context, path string, number int) error {
 	if number == 0 {
 		return compat.ErrVersionNotFound
@@ -24,7 +39,7 @@ func (s *Server) writeVersion(c echo.Context, path string, number int) error {
 		return err
 	}
 	_, encoding := markup.Decode(raw)
-	c.Response().Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; frame-ancestors 'self'")
+	c.Response().Header().Set("Content-Security-Policy", inertPolicy)
 	return c.Blob(http.StatusOK, "text/html; charset="+encoding.Name(), raw)
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expectAccessible } from "./accessibility.ts";
 import { awaitFile, caretAfter, expect, html, test, visit } from "./fixtures.ts";
@@ -363,6 +363,11 @@ test("an answer's pictures start from the file's folder, and a missing one is no
   expect(refusals).toEqual([expect.stringContaining("own.png")]);
   await button(page, "Keep in page").click();
   await expect.poll(() => doc.read()).toMatch(/src="\.\/jar\.svg">.*href="#shelf"/);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    button(page, "Export the page as one file").click(),
+  ]);
+  expect(readFileSync(await download.path(), "utf8")).toContain('src="data:image/svg+xml');
 });
 
 test("more can be sent while one runs, and each goes in its turn", async ({ app, page }) => {

@@ -6,11 +6,14 @@ import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
 
 const filler = (word: string) => Array.from({ length: 60 }, (_, i) => `<p>${word} line ${i}</p>`).join("\n");
 const source = html(
-  `${filler("upper")}\n<h1>The red fox</h1>\n${filler("lower")}\n<script>document.body.replaceChildren("ran")</script>`,
+  `${filler("upper")}\n<h1>The red fox</h1><img alt="Dot" src="looks/dot.svg">\n${filler("lower")}\n<script>document.body.replaceChildren("ran")</script>`,
+  { head: '<link rel="stylesheet" href="looks/style.css">' },
 );
 
 /** A file that was opened, then changed by a program, then by an editor. */
 async function openHistory(app: App, page: Page) {
+  app.file("looks/style.css", "h1 { color: rgb(1, 2, 3) }");
+  app.file("looks/dot.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>');
   const doc = await app.open("a b#1.htmlclay", source);
   await app.serve(doc, ["sh", "-c", 'perl -pi -e s/red/blue/ "$HTMLCLAY_WIRE_FILE"']);
   await app.run("wire", "ask", doc.path, "make it <i>blue</i>");
@@ -53,11 +56,13 @@ test("the timeline says who changed what, word by word", async ({ app, page }) =
   await expect(diff).toContainText("whale");
 });
 
-test("a version is previewed without its scripts, and restored", async ({ app, page }) => {
+test("a version is previewed with its files and without its scripts, and restored", async ({ app, page }) => {
   const doc = await openHistory(app, page);
   await page.getByRole("listbox").press("End");
   await page.getByLabel("Preview").check();
   await expect(page.frameLocator("iframe").getByRole("heading")).toHaveText("The red fox");
+  await expect(page.frameLocator("iframe").getByRole("heading")).toHaveCSS("color", "rgb(1, 2, 3)");
+  await expect(page.frameLocator("iframe").getByRole("img")).toHaveJSProperty("naturalWidth", 9);
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "Restore this version" }).click();

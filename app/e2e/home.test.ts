@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "@playwright/test";
@@ -41,7 +41,9 @@ test("a file is opened by its path in any spelling, closed, and opened again", a
 });
 
 test("200 files are searched, sorted and walked by keys, and a double click acts once", async ({ app, page }) => {
-  const docs = Array.from({ length: 200 }, (_, i) => app.file(`${i % 2 ? "café" : "work"}/page ${i}.html`, html(`${i}`)));
+  const docs = Array.from({ length: 200 }, (_, i) =>
+    app.file(`${i % 2 ? "café" : "work"}/page ${i}.html`, html(`${i}`)),
+  );
   await app.run("open", "--no-browser", ...docs.map(({ path }) => path));
   await page.goto(app.homeUrl);
   await expect(names(page).first()).toHaveText("page 199.html");
@@ -110,9 +112,12 @@ test("a page is made, renamed, found by browsing, deleted and brought back", asy
   await expect(names(page)).toHaveText(["Italy.htmlclay"]);
   await expect(tab).toHaveURL(/Trips\/2027\/Italy.htmlclay$/);
   await button(page, "Close").click();
+  await expect(button(page, "Open")).toBeVisible();
+  await button(page, "Export").dblclick();
+  await expect(page.getByText("Exported Italy.htmlclay")).toBeVisible();
+  expect(readdirSync(join(app.home, "Trips/2027")).filter((name) => name.endsWith(".html"))).toHaveLength(1);
 
   const path = join(app.home, "Trips/2027/Italy.htmlclay");
-  await expect(button(page, "Open")).toBeVisible();
   const text = readFileSync(path, "utf8");
   rmSync(join(app.home, "Trips/2027"), { recursive: true });
   await page.getByRole("radio", { name: "Missing 1" }).check();
@@ -258,6 +263,17 @@ test("every refusal says why, and leads on", async ({ app, page }) => {
   await expectAccessible(page);
   await button(page, "Bring it back").click();
   await arrives("Back");
+
+  app.file("wiki/style.css", "h1 { color: rgb(1, 2, 3) }");
+  const topic = await app.open(
+    "wiki/topics/a.html",
+    html("<h1>Topic</h1>", { head: '<link rel="stylesheet" href="../style.css">' }),
+  );
+  await page.goto(topic.url);
+  const consent = await tabAfter(page, follow("Open the folder"));
+  await Promise.all([consent.waitForEvent("close"), button(consent, "Open the folder").click()]);
+  await page.reload();
+  await expect(page.getByRole("heading")).toHaveCSS("color", "rgb(1, 2, 3)");
 
   const body = `<a href="${doc.url}?x=1#end">Page</a>`;
   await page.route("http://another-site.localhost/", (route) => route.fulfill({ contentType: "text/html", body }));

@@ -135,6 +135,7 @@ func (a actions) fileMenu(file control.File, homeURL string, now time.Time) []it
 		command("Open in browser", a.open(file.Path)),
 		command("History", visit(file.HistoryURL)),
 		undo,
+		command("Export as one file", a.askAndTell(file.Label, control.Action{Verb: control.Export, Path: file.Path})),
 		command("Show in folder", a.on(control.Show, file.Path)),
 		command("Close file", a.on(control.Close, file.Path)),
 		divider,

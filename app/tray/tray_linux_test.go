@@ -35,6 +35,8 @@ func TestFileCommands(t *testing.T) {
 	p.awaitVisit(".localhost:")
 	p.click(notes, "History")
 	p.awaitVisit("/history?file=" + url.QueryEscape(filepath.Join(p.home, notes)))
+	p.click(notes, "Export as one file")
+	p.awaitCall("notify " + notes + " | Exported " + notes)
 	p.click(notes, "Show in folder")
 	p.awaitCall("show file://" + filepath.Join(p.home, notes))
 	p.click("Home page")

@@ -57,5 +57,6 @@ export async function replayTyping(session: Session): Promise<void> {
   if (!typed || !session.isEditMode) return;
   const { ok, msg } = await session.ask<{ ok: boolean; msg: string }>({ type: "replay", ...typed });
   if (ok) sessionStorage.removeItem(keyOf(session));
-  else showNotice("closed", { text: `What you typed while the file was closed is not back yet: ${msg}.`, tone: "error" });
+  else
+    showNotice("closed", { text: `What you typed while the file was closed is not back yet: ${msg}.`, tone: "error" });
 }

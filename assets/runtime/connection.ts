@@ -49,7 +49,7 @@ export type Message =
   | { type: "frames"; deliveries: Delivery[]; revision: number }
   | { type: "farewell"; why: "closed" | "restart" }
   | { type: "loadChanged"; path: string }
-  | { type: "loadRefused"; msg: string }
+  | { type: "loadRefused"; msg: string; actions?: { label: string; href: string }[] }
   | { type: "refused"; msg: string };
 
 const FIRST_RETRY_MS = 50;

@@ -55,7 +55,8 @@ export function followLoads(connection: Connection, { reload, render }: Follower
   };
   connection.messages.on(async (message) => {
     if (message.type === "welcome") report(loads.keys());
-    if (message.type === "loadRefused") showNotice("loads", { text: message.msg, tone: "warning", sticky: true });
+    if (message.type === "loadRefused")
+      showNotice("loads", { text: message.msg, tone: "warning", sticky: true, actions: message.actions });
     const load = message.type === "loadChanged" && loads.get(message.path);
     if (!load || load.byScript >= POLLS) return;
     load.at = Date.now();

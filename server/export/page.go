@@ -120,7 +120,7 @@ func attribute(name, value string) string { return name + `="` + html.EscapeStri
 // remove takes out the element, which is void or holds only text.
 func (el *element) remove() {
 	end := el.ContentEnd
-	if el.Name == "script" && end < len(el.text) && !(el.Nested && el.SelfClosing) {
+	if el.Name == "script" && end < len(el.text) && (!el.Nested || !el.SelfClosing) {
 		var closer scan.Token
 		closer.Read(el.text, end)
 		end = closer.To

@@ -134,9 +134,10 @@ func (s *script) Enter(node js.INode) js.IVisitor {
 		s.notePattern(n, false)
 		s.noteString(strings.Join(partsOf(n), hole))
 	case *js.LiteralExpr:
-		if n.TokenType == js.RegExpToken {
+		switch n.TokenType {
+		case js.RegExpToken:
 			s.regexps = append(s.regexps, s.offsetOf(n.Data))
-		} else if n.TokenType == js.StringToken {
+		case js.StringToken:
 			s.noteString(unquoted(n.Data))
 		}
 	}

@@ -217,7 +217,7 @@ func (p *page) addPattern(added *pattern) {
 func (p *page) try(pattern *pattern) {
 	for ; pattern.tried < len(p.table.words) && p.table.tries < mostTries; pattern.tried++ {
 		address := pattern.before + p.table.words[pattern.tried] + pattern.after
-		if strings.Contains(pattern.after, hole) || !isAsset(address) && !(pattern.loads && fileName.MatchString(address)) {
+		if strings.Contains(pattern.after, hole) || !isAsset(address) && (!pattern.loads || !fileName.MatchString(address)) {
 			continue
 		}
 		for _, base := range pattern.bases {

@@ -2,7 +2,10 @@ package tabs
 
 import (
 	"context"
+	"errors"
 	"time"
+
+	"htmlclay/server/workspace"
 )
 
 // mostLoads bounds the files that are watched for one tab.
@@ -24,7 +27,11 @@ func (k *socket) followLoads(ctx context.Context, loads []load) {
 		stop, refusal := k.file.FollowLoad(l.Path, time.UnixMilli(l.At), changed)
 		k.loads[l.Path] = stop
 		if refusal != nil {
-			k.send(ctx, object{"type": "loadRefused", "msg": refusal.Error()})
+			message := object{"type": "loadRefused", "msg": refusal.Error()}
+			if known, _ := errors.AsType[workspace.ReachError](refusal); known.Remedy != nil {
+				message["actions"] = []object{{"label": known.Remedy.Label, "href": known.Remedy.URL}}
+			}
+			k.send(ctx, message)
 		}
 	}
 }

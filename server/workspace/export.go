@@ -23,7 +23,12 @@ func (w *Workspace) Export(path string) (export.Result, error) {
 	if err != nil {
 		return export.Result{}, err
 	}
-	page, source := w.Sites.Place(path), export.Source{Text: state.Text}
+	return w.withFilesInside(path, state.Text)
+}
+
+// withFilesInside exports a text as the page at path.
+func (w *Workspace) withFilesInside(path string, text []byte) (_ export.Result, err error) {
+	page, source := w.Sites.Place(path), export.Source{Text: text}
 	if f := w.File(path); f != nil {
 		page = f.File
 		for _, loaded := range f.loaded.Paths(nil) {
@@ -92,7 +97,7 @@ func (w *Workspace) reachFor(anchor, urlPath string) (string, error) {
 	}
 	path, err := w.Sites.Reach(w.Sites.ReachOf(anchor), located)
 	if errors.Is(err, site.ErrOutOfReach) {
-		err = fmt.Errorf("the page may not read it. %s", w.OutOfReach(anchor, located))
+		err = fmt.Errorf("the page may not read it. %w", w.OutOfReach(anchor, located))
 	}
 	return path, err
 }

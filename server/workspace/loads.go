@@ -64,7 +64,7 @@ func (f *File) FollowLoad(escapedPath string, at time.Time, changed func()) (sto
 	file, err := w.locateLoad(f.File, urlPath)
 	switch {
 	case errors.Is(err, site.ErrOutOfReach):
-		return nothing, fmt.Errorf("%s was not loaded. %s", path.Base(urlPath), w.OutOfReach(f.Anchor, file))
+		return nothing, fmt.Errorf("%s was not loaded. %w", path.Base(urlPath), w.OutOfReach(f.Anchor, file))
 	case err != nil && strings.Contains(urlPath, "/."):
 		return nothing, fmt.Errorf("%s was not loaded. Its name or a folder's starts with a dot, and hidden files are never served. Rename it, or move it beside the page", path.Base(urlPath))
 	case err != nil || file == f.Path:
@@ -74,8 +74,16 @@ func (f *File) FollowLoad(escapedPath string, at time.Time, changed func()) (sto
 	return loaded.Follow(w.watcher, file, at, changed), nil
 }
 
+// ReachError is why a page can't load a file. Remedy, if set, leads to where the person can allow it.
+type ReachError struct {
+	Why    string
+	Remedy *pages.Link
+}
+
+func (r ReachError) Error() string { return r.Why }
+
 // OutOfReach says why a page of the anchor can't load a file, and what to do. It doesn't tell whether the file exists.
-func (w *Workspace) OutOfReach(anchor, file string) string {
+func (w *Workspace) OutOfReach(anchor, file string) ReachError {
 	const rule = "A page can load only files beside and below it"
 	around := filepath.Dir(anchor)
 	for around != w.Sites.Top(around) && !strings.HasPrefix(file, around+string(filepath.Separator)) {
@@ -85,24 +93,30 @@ func (w *Workspace) OutOfReach(anchor, file string) string {
 	case w.Sites.IsLoose(anchor) && !w.Sites.MayLoad(anchor, file):
 		return w.whyLoose(anchor)
 	case w.Sites.MayLoad(anchor, file):
-		return rule + ", and this is a link to somewhere else. Put a copy of the file in its place."
+		return ReachError{Why: rule + ", and this is a link to somewhere else. Put a copy of the file in its place."}
 	case w.Sites.IsCatchAll(around):
-		return rule + ", and it is not among them. Put it there, or mend its address."
+		return ReachError{Why: rule + ", and it is not among them. Put it there, or mend its address."}
 	}
-	return rule + ". To let it load all of " + filepath.Base(around) + ", run this and reload: " + pages.OpenCommand(around)
+	return ReachError{
+		Why:    rule + ". To let it load all of " + filepath.Base(around) + ", open that folder and reload: " + pages.OpenCommand(around),
+		Remedy: &pages.Link{Label: "Open the folder…", URL: w.OpenURL(around)},
+	}
 }
 
-func (w *Workspace) whyLoose(page string) string {
+func (w *Workspace) whyLoose(page string) ReachError {
 	const rule = " can load only styles, scripts and media from beside and below it. Move the page and its files into a folder of their own"
 	folder := filepath.Dir(page)
 	if _, err := w.Sites.Folder(folder); err != nil {
-		return "A page that lies loose in your home folder or above it" + rule + "."
+		return ReachError{Why: "A page that lies loose in your home folder or above it" + rule + "."}
 	}
 	where := "A page in a hidden place"
 	if w.Sites.IsCatchAll(folder) {
 		where = "A page that lies loose in " + filepath.Base(folder)
 	}
-	return where + rule + ". Or, to let it load all of " + filepath.Base(folder) + ", run this and reload: " + pages.TrustCommand(folder)
+	return ReachError{
+		Why:    where + rule + ". Or, to let it load all of " + filepath.Base(folder) + ", trust that folder and reload: " + pages.TrustCommand(folder),
+		Remedy: &pages.Link{Label: "Trust the folder…", URL: w.OpenURL(folder) + "&trust"},
+	}
 }
 
 // filesDiff shows what requests and undos did to a page's files after one version, up to another or to now.

@@ -97,6 +97,19 @@ func (w *Workspace) Content(path string, number int) ([]byte, error) {
 	return state.Raw, err
 }
 
+// Preview returns a version as UTF-8, with the files that it loads inside, as they are now.
+func (w *Workspace) Preview(path string, number int) ([]byte, error) {
+	raw, err := w.Content(path, number)
+	if err != nil {
+		return nil, err
+	}
+	text, _ := markup.Decode(raw)
+	if whole, err := w.withFilesInside(path, text); err == nil {
+		return whole.HTML, nil
+	}
+	return text, nil // too large with them
+}
+
 // Diff compares two versions. A negative from means the version before to.
 func (w *Workspace) Diff(path string, from, to int) ([]merge.Span, error) {
 	versions, err := w.Versions(path)

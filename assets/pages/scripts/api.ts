@@ -99,6 +99,7 @@ export interface Action {
     | "open"
     | "new"
     | "rename"
+    | "export"
     | "bringBack"
     | "show"
     | "login"
@@ -133,6 +134,8 @@ export interface Result {
   message: string;
   url?: string;
   diff?: Span[];
+  /** What an export lacks. */
+  leftOut?: unknown[];
 }
 
 export function address(path: string, query: Record<string, string | number>): string {
@@ -172,7 +175,12 @@ export async function act(action: Action, onFailure = showFailure): Promise<Resu
   try {
     const headers = { "Content-Type": "application/json" };
     const result = await call<Result>("/api/action", { method: "POST", headers, body });
-    if (!action.preview) showNotice("action", { tone: "info", text: result.message });
+    if (!action.preview)
+      showNotice("action", {
+        tone: result.leftOut ? "warning" : "info",
+        sticky: !!result.leftOut,
+        text: result.message,
+      });
     return result;
   } catch (error) {
     onFailure(sentence((error as Error).message));

@@ -41,7 +41,12 @@ export const looksLikePath = (text: string): boolean =>
   /^\s*["'“‘<`]?(\/|~|file:|\$\{?HOME|%USERPROFILE%|[a-z]:[\\/]|\\\\)/i.test(text);
 
 export function browse({ title, takeFolder, showsPages, start, take }: Browsing): void {
-  const search = element("input", { type: "search", ariaLabel: "Filter, or paste a path", placeholder: "Filter, or paste a path", spellcheck: false });
+  const search = element("input", {
+    type: "search",
+    ariaLabel: "Filter, or paste a path",
+    placeholder: "Filter, or paste a path",
+    spellcheck: false,
+  });
   const places = element("nav", { className: "places", ariaLabel: "Places" });
   const trail = element("nav", { className: "trail", ariaLabel: "This folder" });
   const list = element("ul", { ariaLabel: "Contents" });
@@ -54,8 +59,18 @@ export function browse({ title, takeFolder, showsPages, start, take }: Browsing)
   const finish = async (path: string): Promise<void> => {
     if (await take(path, dialog.complain)) dialog.close();
   };
-  const body = element("div", { className: "browser" }, places, trail, element("div", { className: "contents" }, list, note));
-  const takeButton = element("button", { type: "button", className: showsPages ? "" : "primary", onclick: () => listing && finish(listing.path) }, takeFolder);
+  const body = element(
+    "div",
+    { className: "browser" },
+    places,
+    trail,
+    element("div", { className: "contents" }, list, note),
+  );
+  const takeButton = element(
+    "button",
+    { type: "button", className: showsPages ? "" : "primary", onclick: () => listing && finish(listing.path) },
+    takeFolder,
+  );
   const showHidden = element("label", { className: "muted hidden-too" }, hidden, " Show hidden");
   const dialog = showDialog(title, [search, body], [showHidden, takeButton], async () => {
     if (!looksLikePath(search.value)) return list.querySelector("button")?.click();
@@ -83,21 +98,37 @@ export function browse({ title, takeFolder, showsPages, start, take }: Browsing)
   function button({ name, path, isFolder }: Item, icon?: HTMLElement): HTMLElement {
     const onclick = (): unknown => (isFolder ? visit(path) : finish(path));
     const ariaCurrent = path === listing?.path ? "location" : undefined;
-    return element("button", { type: "button", onclick, ariaCurrent }, icon, element("span", { className: "one-line" }, name));
+    return element(
+      "button",
+      { type: "button", onclick, ariaCurrent },
+      icon,
+      element("span", { className: "one-line" }, name),
+    );
   }
 
   function draw(): void {
     const matches = searchFor(looksLikePath(search.value) ? "" : search.value);
     const isWanted = ({ name, isFolder }: Item): boolean =>
-      (showsPages || !!isFolder) && (hidden.checked || !name.startsWith(".") || search.value.startsWith(".")) && matches(name);
+      (showsPages || !!isFolder) &&
+      (hidden.checked || !name.startsWith(".") || search.value.startsWith(".")) &&
+      matches(name);
     const items = listing?.entries.filter(isWanted) ?? [];
-    const icon = ({ isFolder }: Item): HTMLElement => element("span", { className: `icon ${isFolder ? "folder" : "page"}` });
+    const icon = ({ isFolder }: Item): HTMLElement =>
+      element("span", { className: `icon ${isFolder ? "folder" : "page"}` });
     list.replaceChildren(...items.slice(0, MOST_SHOWN).map((item) => element("li", {}, button(item, icon(item)))));
     list.parentElement?.scrollTo(0, 0);
     arrange();
     const nothing = search.value ? "Nothing here matches." : `No ${showsPages ? "pages or " : ""}folders are here.`;
-    const more = items.length > MOST_SHOWN ? `${count(items.length - MOST_SHOWN, "other")} can be found by the filter.` : "";
-    setText(note, listing?.hasMore ? "This folder is too large to list whole. Paste a path instead." : items.length > 0 ? more : nothing);
+    const more =
+      items.length > MOST_SHOWN ? `${count(items.length - MOST_SHOWN, "other")} can be found by the filter.` : "";
+    setText(
+      note,
+      listing?.hasMore
+        ? "This folder is too large to list whole. Paste a path instead."
+        : items.length > 0
+          ? more
+          : nothing,
+    );
   }
 
   search.oninput = draw;
@@ -115,6 +146,7 @@ export function browseButton(input: HTMLInputElement): HTMLElement {
     input.value = path;
     return true;
   };
-  const onclick = (): void => browse({ title: "Choose a folder", takeFolder: "Choose this folder", showsPages: false, start: input.value, take });
+  const onclick = (): void =>
+    browse({ title: "Choose a folder", takeFolder: "Choose this folder", showsPages: false, start: input.value, take });
   return element("button", { type: "button", onclick }, "Browse…");
 }

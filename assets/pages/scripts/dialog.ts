@@ -11,8 +11,19 @@ export interface Dialog {
 export function showDialog(title: string, content: Node[], buttons: Node[], submit: () => void): Dialog {
   const problem = element("p", { className: "problem", role: "alert", hidden: true });
   const cancel = element("button", { type: "button", onclick: (): void => dialog.close() }, "Cancel");
-  const form = element("form", {}, element("h2", {}, title), ...content, problem, element("div", { className: "bar ends" }, cancel, ...buttons));
-  const dialog: HTMLDialogElement = element("dialog", { className: "card", ariaLabel: title, onclose: () => dialog.remove() }, form);
+  const form = element(
+    "form",
+    {},
+    element("h2", {}, title),
+    ...content,
+    problem,
+    element("div", { className: "bar ends" }, cancel, ...buttons),
+  );
+  const dialog: HTMLDialogElement = element(
+    "dialog",
+    { className: "card", ariaLabel: title, onclose: () => dialog.remove() },
+    form,
+  );
   form.onsubmit = (event): void => {
     event.preventDefault();
     submit();

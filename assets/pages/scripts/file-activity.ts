@@ -48,7 +48,18 @@ export function fileActivity({ path, agentUrl }: OpenFile): Required<View<OpenFi
     (choice) => choiceView(choice, (answer) => void act({ verb: "choose", path, choice: choice.id, answer })),
   );
 
-  const root = element("div", { className: "activity" }, problem, requests, questions, failure, choices, undo.root, noHandler, handler);
+  const root = element(
+    "div",
+    { className: "activity" },
+    problem,
+    requests,
+    questions,
+    failure,
+    choices,
+    undo.root,
+    noHandler,
+    handler,
+  );
 
   function update(file: OpenFile): void {
     setText(problem, file.problem ?? "");

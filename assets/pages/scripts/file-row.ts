@@ -24,10 +24,22 @@ export function fileRow({ path, name, folder }: Entry): View<Entry> {
     "div",
     { className: "line" },
     element("span", { className: "icon page" }),
-    element("div", { className: "names" }, element("h3", {}, link), element("p", { className: "muted one-line" }, folder)),
+    element(
+      "div",
+      { className: "names" },
+      element("h3", {}, link),
+      element("p", { className: "muted one-line" }, folder),
+    ),
     badge,
     used,
-    element("div", { className: "quick" }, element("a", { className: "button", href: historyUrl }, "History"), close, open, bringBack),
+    element(
+      "div",
+      { className: "quick" },
+      element("a", { className: "button", href: historyUrl }, "History"),
+      close,
+      open,
+      bringBack,
+    ),
     toggle,
   );
   const root = element("li", { className: "file" }, line);
@@ -81,17 +93,23 @@ function badgeOf({ open, isMissing }: Entry): string {
 }
 
 function fileDetails(path: string): Required<View<Entry>> {
-  const rename = element("button", { onclick: () => askForName(path) }, "Rename…");
+  const rename = element("button", { onclick: () => askForName(path, (to) => unfolded.add(to)) }, "Rename…");
+  const exportIt = actionButton("Export", { verb: "export", path });
+  exportIt.title = "Write one file beside it that has its styles and pictures inside, to send to someone";
   const show = actionButton("Show in folder", { verb: "show", path });
   const close = actionButton("Close", { verb: "close", path });
   const whole = element("p", { className: "muted grow" }, path);
   const gone = element("p", {}, "It was deleted, or moved to where it hasn't been found. Its history is kept.");
-  const root = element("div", { className: "details" }, gone, element("div", { className: "bar tools" }, whole, rename, show, close));
+  const root = element(
+    "div",
+    { className: "details" },
+    gone,
+    element("div", { className: "bar tools" }, whole, rename, exportIt, show, close),
+  );
   let activity: ReturnType<typeof fileActivity> | undefined;
 
   function update({ open, isMissing }: Entry): void {
-    setShown(rename, !isMissing);
-    setShown(show, !isMissing);
+    for (const button of [rename, exportIt, show]) setShown(button, !isMissing);
     setShown(close, !!isMissing && !!open);
     setShown(gone, !!isMissing && !open);
     if (open && !activity) {

@@ -62,7 +62,10 @@ function showTrouble(message: string): void {
 
 function draw(): void {
   const spells = spellsOf(versions, checked("grouping") as Grouping);
-  const selected = Math.max(0, spells.findIndex((spell) => holds(spell, picked)));
+  const selected = Math.max(
+    0,
+    spells.findIndex((spell) => holds(spell, picked)),
+  );
   setText(byId("about"), `${file} · ${count(versions.length, "version")}`);
   setShown(byId("timeline"), spells.length > 0);
   setShown(byId("version"), spells.length > 0);
@@ -75,7 +78,11 @@ function showSpell(spell: Spell): void {
   shown = spell;
   const { number, current, command, size } = spell.newest;
   const show = checked("grouping");
-  history.replaceState(null, "", address("/history", { file, ...(picked && { version: picked }), ...(show !== "spells" && { show }) }));
+  history.replaceState(
+    null,
+    "",
+    address("/history", { file, ...(picked && { version: picked }), ...(show !== "spells" && { show }) }),
+  );
   const facts = [`Version ${number}`, current && "the file as it is now", timeOf(spell), command, count(size, "byte")];
   setText(byId("heading"), summaryOf(spell.newest));
   setText(byId("facts"), facts.filter(Boolean).join(" · "));
@@ -85,7 +92,12 @@ function showSpell(spell: Spell): void {
 
 async function showContent(spell: Spell): Promise<void> {
   const view = checked("views");
-  const key = JSON.stringify([view, spell.oldest.number, spell.newest.number, view === "since" && [versions[0], isMissing]]);
+  const key = JSON.stringify([
+    view,
+    spell.oldest.number,
+    spell.newest.number,
+    view === "since" && [versions[0], isMissing],
+  ]);
   if (key === contentKey) return;
   contentKey = key;
   loading.abort();
@@ -102,7 +114,7 @@ async function contentOf({ newest, before }: Spell, view: string, signal: AbortS
   if (view === "preview") {
     const frame = element("iframe", { title: `Version ${newest.number}, without its scripts` });
     frame.setAttribute("sandbox", "");
-    frame.src = address("/api/version", { file, version: newest.number });
+    frame.src = address("/api/preview", { file, version: newest.number });
     return frame;
   }
   if (view === "changes" && !before) {

@@ -46,7 +46,9 @@ function draw(): void {
   const matches = searchFor(search.value);
   const entries = entriesOf(status);
   const found = entries.filter(({ name, folder, path }) => matches(`${folder}/${name} ${isPath ? path : ""}`));
-  const active = found.filter(isActive).sort((a, b) => Number(isRunning(b)) - Number(isRunning(a)) || ORDERS.name(a, b));
+  const active = found
+    .filter(isActive)
+    .sort((a, b) => Number(isRunning(b)) - Number(isRunning(a)) || ORDERS.name(a, b));
   const folders = status.folders
     .map((folder) => ({ ...folder, pages: folder.pages.filter(({ name }) => matches(name)) }))
     .filter(({ pages }) => pages.length > 0 || !search.value);

@@ -15,7 +15,12 @@ let lastPlace: string | undefined;
 /** `usualPlace` is offered until a page has been made in another. */
 export function askForNewPage(usualPlace: string): void {
   const name = element("input", { className: "grow", placeholder: "Untitled" });
-  const place = element("input", { className: "grow", value: lastPlace ?? usualPlace, ariaLabel: "Place", spellcheck: false });
+  const place = element("input", {
+    className: "grow",
+    value: lastPlace ?? usualPlace,
+    ariaLabel: "Place",
+    spellcheck: false,
+  });
   const choices = TEMPLATES.map(([value, title, about], index) =>
     element(
       "label",

@@ -5,7 +5,8 @@ import { consentButton } from "./consent-button";
 import { fileName, moment } from "./format";
 import { byId, setShown, setText } from "./view";
 
-const path = new URLSearchParams(location.search).get("file") ?? "";
+const query = new URLSearchParams(location.search);
+const path = query.get("file") ?? "";
 const name = fileName(path);
 const isPage = /\.(htmlclay|html?)$/i.test(name);
 
@@ -19,8 +20,11 @@ function offer(heading: string, why: string, label: string, verb: Action["verb"]
   setText(byId("heading"), heading);
   setText(byId("why"), why);
   const go = async (): Promise<void> => {
-    const url = (await act({ verb, path }, complain))?.url;
-    if (url) location.replace(url);
+    const result = await act({ verb, path }, complain);
+    if (!result) return;
+    // A tab that a page's notice opened for a folder closes, which leads back to the page. A browser leaves any other open.
+    if (!isPage) close();
+    location.replace(result.url ?? "/");
   };
   byId("ways").replaceChildren(consentButton(label, go), ...others, link("/", "Go to the home page"));
 }
@@ -28,20 +32,31 @@ function offer(heading: string, why: string, label: string, verb: Action["verb"]
 const link = (href: string, label: string): HTMLElement => element("a", { className: "button", href }, label);
 
 function show(status: Status | undefined): void {
-  if (!status) return complain("htmlclay is not running.");
-  if (byId("problem").textContent === "htmlclay is not running.") complain("");
+  setShown(byId("offline"), !status);
+  if (!status) return;
   const open = status.files?.find((file) => file.path === path);
   const missing = status.missing.find((file) => file.path === path);
-  if (missing) {
+  if (query.has("trust")) {
+    const why =
+      "Its pages can then read every file in it, and a link opens its .htmlclay files for editing. Trust only folders whose pages you would run.";
+    offer(`Trust the folder ${name}?`, why, "Trust the folder", "trust");
+  } else if (missing) {
     const why = `It was deleted, or moved to where it hasn't been found. History has it as it was at ${moment(missing.saved)}.`;
-    offer(`${name} is missing`, why, "Bring it back", "bringBack", link(address("/history", { file: path }), "History"));
+    offer(
+      `${name} is missing`,
+      why,
+      "Bring it back",
+      "bringBack",
+      link(address("/history", { file: path }), "History"),
+    );
   } else if (open) {
     location.replace(open.url);
   } else if (isPage) {
     const why = "The page can then save itself and load the files beside it. Open only pages that you trust.";
     offer(`Open ${name}?`, why, "Open", "open");
   } else {
-    const why = "Every page in it can then save itself, and read every file in it. Open only folders whose pages you trust.";
+    const why =
+      "Every page in it can then save itself, and read every file in it. Open only folders whose pages you trust.";
     offer(`Open the folder ${name}?`, why, "Open the folder", "open");
   }
 }

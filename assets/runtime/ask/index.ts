@@ -1,5 +1,7 @@
 /** The `ask` plugin: a panel for telling the attached program what to do with the page. */
 import type { Host } from "../host";
+import { loadPart } from "../parts";
+import { showNotice } from "../ui/notice";
 import type { Wire } from "../wire";
 import { TabStore } from "../wire/tab-store";
 import { THREAD_CHARACTERS } from "../wire/types";
@@ -56,6 +58,11 @@ class Ask {
       pin: () => this.#pin(),
       clearTarget: () => this.#pointing.set(undefined),
       clearThread: () => this.#clearThread(),
+      export: () =>
+        loadPart("export").then(
+          (part) => part.exportPage(host),
+          ({ message }: Error) => showNotice("export", { tone: "error", text: `Nothing was exported: ${message}.` }),
+        ),
     });
   }
 

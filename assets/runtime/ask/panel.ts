@@ -13,6 +13,7 @@ export interface PanelActions {
   pin(): void;
   clearTarget(): void;
   clearThread(): void;
+  export(): void;
 }
 
 const MODIFIER = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl+";
@@ -52,7 +53,17 @@ export class Panel {
 
   constructor(marks: HTMLElement, comments: HTMLElement, actions: PanelActions) {
     const quiet = (ariaLabel: string, text: string, onclick: () => void): HTMLElement =>
-      element("button", { type: "button", className: "quiet", ariaLabel, onclick }, text);
+      element(
+        "button",
+        {
+          type: "button",
+          className: "quiet",
+          ariaLabel,
+          title: ariaLabel,
+          onclick: (event) => event.detail < 2 && onclick(),
+        },
+        text,
+      );
     this.clearTarget = quiet("Ask about the whole page", "✕", actions.clearTarget);
     this.clearThread = quiet("Clear the conversation", "Clear", actions.clearThread);
     const form = element(
@@ -75,6 +86,7 @@ export class Panel {
         title,
         this.#handler,
         this.clearThread,
+        quiet("Export the page as one file", "Export", actions.export),
         quiet("Close", "✕", actions.close),
       ),
       this.#thread,

@@ -68,6 +68,6 @@ function noticeBox(key: string, { text, body, tone, actions = [] }: Notice): HTM
 function actionControl({ label, href, run }: NoticeAction): HTMLElement {
   const onclick = (): void => run?.();
   return href
-    ? element("a", { className: "button", href, target: "_blank", onclick }, label)
+    ? element("a", { className: "button", href, target: "_blank", referrerPolicy: "origin", onclick }, label)
     : element("button", { onclick }, label);
 }

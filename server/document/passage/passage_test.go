@@ -96,7 +96,7 @@ func TestPassagesNeverStraddleElements(t *testing.T) {
 		}
 		for _, p := range passages {
 			for _, source := range []string{string(text[p.From:p.To]), string(p.Other)} {
-				if end := strings.Index(source, "</p>"); end >= 0 && !strings.Contains(source[:end], "<p>") {
+				if before, _, ok := strings.Cut(source, "</p>"); ok && !strings.Contains(before, "<p>") {
 					t.Fatalf("seed %d: a passage is %q", seed, source)
 				}
 			}
