@@ -108,7 +108,8 @@ func (*script) Exit(js.INode) {}
 
 // Enter implements js.IVisitor.
 func (s *script) Enter(node js.INode) js.IVisitor {
-	if s.done[node] {
+	// The name after a dot comes by value, which can't be a key.
+	if _, isName := node.(js.LiteralExpr); isName || s.done[node] {
 		return nil
 	}
 	switch n := node.(type) {
