@@ -47,8 +47,8 @@ export class Causes {
     // Password managers, dictation and the like fake these events.
     const isOnBehalf = ({ type, target }: Event): boolean =>
       hasLoaded &&
-      this.#entered === undefined &&
-      (/^(paste|drop)$/.test(type) || (/^(input|change)$/.test(type) && (target as Element).matches?.("[persist]")));
+      (/^(paste|drop)$/.test(type) ||
+        (this.#entered === undefined && /^(input|change)$/.test(type) && (target as Element).matches?.("[persist]")));
     const isAction = (event: Event): boolean => {
       if (!event.isTrusted) return isOnBehalf(event);
       // The browser also sends these when a script clicks a box or submits a form.
