@@ -125,6 +125,10 @@ func (k *socket) call(message tabMessage) any {
 
 // replay takes in what the person typed before a reload, while the file was closed, as from a tab that comes back.
 func (k *socket) replay(message tabMessage) error {
+	// No tab would warn of losing it, so it is saved, as closing the file saved what was typed before.
+	if message.Intent == document.Unsaved {
+		message.Intent = document.Autosave
+	}
 	earlier, err := k.file.Document.Join(document.Joining{DOM: []byte(message.Markup), Base: message.Base, Intent: message.Intent, Ahead: true})
 	if err != nil {
 		return err

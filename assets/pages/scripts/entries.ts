@@ -26,8 +26,10 @@ export function entriesOf({ known, missing, files, home }: Status): Entry[] {
 }
 
 /** Something is running, or waits for the person. */
-export function isActive({ open }: Entry): boolean {
-  return !!(open?.requests?.length || open?.questions?.length || open?.choices || open?.failure || open?.problem);
+export function isActive({ open, isMissing }: Entry): boolean {
+  // A missing file is no news unless a tab has words for it.
+  const hasProblem = open?.problem && (!isMissing || open.tabs > 0);
+  return !!(open?.requests?.length || open?.questions?.length || open?.choices || open?.failure || hasProblem);
 }
 
 const byName = (a: Entry, b: Entry): number => naturally(a.name, b.name) || naturally(a.folder, b.folder);

@@ -98,13 +98,12 @@ function fileDetails(path: string): Required<View<Entry>> {
   exportIt.title = "Write one file beside it that has its styles and pictures inside, to send to someone";
   const show = actionButton("Show in folder", { verb: "show", path });
   const close = actionButton("Close", { verb: "close", path });
-  const whole = element("p", { className: "muted grow" }, path);
   const gone = element("p", {}, "It was deleted, or moved to where it hasn't been found. Its history is kept.");
   const root = element(
     "div",
     { className: "details" },
     gone,
-    element("div", { className: "bar tools" }, whole, rename, exportIt, show, close),
+    element("div", { className: "bar tools" }, rename, exportIt, show, close),
   );
   let activity: ReturnType<typeof fileActivity> | undefined;
 
