@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"htmlclay/app/instance"
+	"htmlclay/server/data"
+)
+
+// The MCP tools for a page's data, and for its export.
+
+type dataInput struct {
+	aboutPage
+	Rules string `json:"rules,omitempty" jsonschema:"keys and CSS selectors, as in {title:\"h1\", tags:\".tag[]\", rows:[\"tbody tr\",{name:\"td\", link:\"a@href\"}]}; by default the page's own"`
+}
+
+type setDataInput struct {
+	dataInput
+	Data any `json:"data" jsonschema:"the keys to change, in the shape that get_data gives; a list is given whole"`
+}
+
+func (*mcpTools) getData(call mcpCall, input dataInput) (string, error) {
+	answer, err := call.data(input, nil)
+	return string(answer.JSON), err
+}
+
+func (*mcpTools) setData(call mcpCall, input setDataInput) (string, error) {
+	// The arguments as they came keep a long number's digits.
+	var given struct{ Data json.RawMessage }
+	if err := json.Unmarshal(call.request.Params.Arguments, &given); err != nil {
+		return "", err
+	}
+	// Some models send an object as a string.
+	if text, isText := input.Data.(string); isText && strings.HasPrefix(input.Rules+"{", "{") && jsontext.Value(text).IsValid() {
+		given.Data = json.RawMessage(text)
+	}
+	if len(given.Data) > data.MaxBody {
+		return "", errors.New("the data is larger than 1 MB; send only the keys that change")
+	}
+	answer, err := call.data(input.dataInput, given.Data)
+	if !answer.Changed {
+		return "The page has that data already, so nothing was written.", err
+	}
+	return "Written. Open tabs show it, and undo takes it back.", err
+}
+
+func (call mcpCall) data(input dataInput, body []byte) (instance.Data, error) {
+	path, err := absolute(input.File)
+	if err != nil {
+		return instance.Data{}, err
+	}
+	return call.app.Data(call.ctx, instance.DataCall{File: path, Rules: input.Rules, Body: body, Writer: call.clientName()})
+}
+
+func (*mcpTools) export(call mcpCall, input aboutPage) (string, error) {
+	path, exported, err := exportOf(call.ctx, call.app, input.File)
+	if err != nil {
+		return "", err
+	}
+	written, err := writeExport(path, exported, "", false)
+	var report strings.Builder
+	printExport(&report, "Wrote "+written, exported)
+	return report.String(), err
+}
