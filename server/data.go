@@ -111,8 +111,18 @@ func (s *Server) pageAt(anchor, urlPath string) (string, error) {
 		for _, f := range s.Files() {
 			anchors = append(anchors, f.Anchor)
 		}
-		located, _ := s.Sites.Locate(urlPath) // nothing may load ""
-		i := slices.IndexFunc(anchors, func(anchor string) bool { return anchor != "" && s.Sites.MayLoad(anchor, located) })
+		// A folder in home and one elsewhere can have the same addresses. Then the open file is meant.
+		isAt := func(f *workspace.File) bool {
+			located, err := s.Sites.Locate(f.Anchor, urlPath)
+			return err == nil && located == f.Path
+		}
+		if files := s.Files(); slices.ContainsFunc(files, isAt) {
+			return files[slices.IndexFunc(files, isAt)].Path, nil
+		}
+		i := slices.IndexFunc(anchors, func(anchor string) bool {
+			located, err := s.Sites.Locate(anchor, urlPath)
+			return anchor != "" && err == nil && s.Sites.MayLoad(anchor, located)
+		})
 		if i < 0 {
 			return "", errNoSuchPage
 		}
@@ -173,11 +183,7 @@ func (s *Server) writeData(c echo.Context, path string, write workspace.DataWrit
 	if write.Body, err = readBody(c, data.MaxBody, "the data is larger than 1 MB; send only the keys that change"); err != nil {
 		return workspace.Data{}, err
 	}
-	if etags := strings.Join(header.Values("If-Match"), ","); len(header.Values("If-Match")) > 0 && etags != "*" {
-		for etag := range strings.SplitSeq(etags, ",") {
-			write.IfMatch = append(write.IfMatch, strings.Trim(strings.TrimPrefix(strings.TrimSpace(etag), "W/"), `"`))
-		}
-	}
+	write.IfMatch = header.Values("If-Match")
 	return s.WriteData(path, write)
 }
 

@@ -12,11 +12,12 @@ import (
 
 // webHandler is the door: the right user, then an exact Host, then no other site's page.
 func (s *Server) webHandler() http.Handler {
-	sites, home := s.siteRoutes(), s.homeRoutes()
+	sites, home, data := s.siteRoutes(), s.homeRoutes(), s.dataRoutes()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		name, ours := s.hostname(r.Host)
+		_, wantsData := pageOfData(r)
 		switch {
 		case checkOwner(r) != nil:
 			refuseAnotherUser(w, r)
@@ -24,18 +25,23 @@ func (s *Server) webHandler() http.Handler {
 			s.refuseHost(w, r)
 		case s.fromAnotherSite(r):
 			s.refuseAnotherSite(w, r)
+		case wantsData && !isPage(r) && (name == "localhost" || net.ParseIP(name) != nil):
+			data.ServeHTTP(w, r)
 		case name == "localhost":
 			home.ServeHTTP(w, r)
 		case net.ParseIP(name) != nil:
 			s.noticeRunning(w, r)
 		default:
 			anchor, live := s.Sites.Anchor(strings.TrimSuffix(name, ".localhost"))
+			switch {
 			// A tab whose file was closed still needs the part of the runtime that says so.
-			if !live && !strings.HasPrefix(r.URL.EscapedPath(), "/_/parts/") {
+			case !live && !strings.HasPrefix(r.URL.EscapedPath(), "/_/parts/"):
 				s.noticeNothingOpen(w, r, anchor)
-				return
+			case wantsData:
+				data.ServeHTTP(w, withAnchor(r, anchor))
+			default:
+				sites.ServeHTTP(w, withAnchor(r, anchor))
 			}
-			sites.ServeHTTP(w, withAnchor(r, anchor))
 		}
 	})
 }

@@ -48,6 +48,7 @@ func (s *Server) controlHandler() http.Handler {
 	e.GET("/api/status", func(c echo.Context) error { return c.JSON(http.StatusOK, s.Status()) })
 	s.addAPI(e)
 	s.addAgentAPI(e)
+	e.Match([]string{http.MethodGet, http.MethodPost}, "/api/data", withDataErrors(s.serveDataOfFile))
 	return e
 }
 

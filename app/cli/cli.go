@@ -75,7 +75,7 @@ running, it hands the files over and exits.`,
 	}
 	cobra.EnableCommandSorting = false
 	openQuietly := func(ctx context.Context, file string) error { return openFiles(ctx, io.Discard, []string{file}, false) }
-	group("Pages:", openCommand(), newCommand(), exportCommand(), closeCommand(), trustCommand(), untrustCommand())
+	group("Pages:", openCommand(), newCommand(), exportCommand(), dataCommand(), closeCommand(), trustCommand(), untrustCommand())
 	group("Agents and programs:", agentCommand(), mcpCommand(), wirecli.Command(openQuietly), cancelCommand(), detachCommand(), htmdcli.Command())
 	group("History:", undoCommand(), historyCommand(), diffCommand(), restoreCommand(), chooseCommand())
 	group("The app:", statusCommand(), quitCommand(), doctorCommand(), installCommand(), uninstallCommand())

@@ -52,6 +52,9 @@ func mcpServer(tools *mcpTools) *mcp.Server {
 	addTool(server, "history", looks, tools.history)
 	addTool(server, "undo", &mcp.ToolAnnotations{OpenWorldHint: new(false)}, tools.undo)
 	addTool(server, "console_errors", looks, tools.consoleErrors)
+	addTool(server, "get_data", looks, tools.getData)
+	addTool(server, "set_data", &mcp.ToolAnnotations{OpenWorldHint: new(false)}, tools.setData)
+	addTool(server, "export_page", acts, tools.export)
 	return server
 }
 

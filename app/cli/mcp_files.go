@@ -35,7 +35,7 @@ func (*mcpTools) setData(call mcpCall, input setDataInput) (string, error) {
 		return "", err
 	}
 	// Some models send an object as a string.
-	if text, isText := input.Data.(string); isText && strings.HasPrefix(input.Rules+"{", "{") && jsontext.Value(text).IsValid() {
+	if text, isText := input.Data.(string); isText && isStructured(input.Rules) && isStructured(text) && jsontext.Value(text).IsValid() {
 		given.Data = json.RawMessage(text)
 	}
 	if len(given.Data) > data.MaxBody {
@@ -46,6 +46,12 @@ func (*mcpTools) setData(call mcpCall, input setDataInput) (string, error) {
 		return "The page has that data already, so nothing was written.", err
 	}
 	return "Written. Open tabs show it, and undo takes it back.", err
+}
+
+// isStructured reports whether rules or data are an object or a list. A page's own rules are taken to be.
+func isStructured(text string) bool {
+	text = strings.TrimSpace(text)
+	return text == "" || text[0] == '{' || strings.HasSuffix(text, "[]") || strings.HasPrefix(text, `["`) || strings.HasPrefix(text, "[{")
 }
 
 func (call mcpCall) data(input dataInput, body []byte) (instance.Data, error) {

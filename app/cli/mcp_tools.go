@@ -37,6 +37,14 @@ type mcpCall struct {
 	app     instance.Client
 }
 
+// clientName is what the person sees the client called.
+func (call mcpCall) clientName() string {
+	if client := call.request.ClientInfo(); client != nil {
+		return wire.Cut(cmp.Or(client.Title, client.Name), 100) + " over MCP"
+	}
+	return "An agent over MCP"
+}
+
 // mcpTools is the state of one client's tools.
 type mcpTools struct {
 	// life ends when the server is told to stop.
@@ -78,10 +86,7 @@ func (t *mcpTools) next(call mcpCall, input nextInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	waiting := control.Waiting{Agent: inbox.Agent{Command: "An agent over MCP", Client: t.client}, Path: path, Timeout: usualWait}
-	if client := call.request.ClientInfo(); client != nil {
-		waiting.Command = wire.Cut(cmp.Or(client.Title, client.Name), 100) + " over MCP"
-	}
+	waiting := control.Waiting{Agent: inbox.Agent{Command: call.clientName(), Client: t.client}, Path: path, Timeout: usualWait}
 	if input.Seconds > 0 {
 		waiting.Timeout = time.Duration(min(float64(input.Seconds), longestWait.Seconds())) * time.Second
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"slices"
-	"strings"
 
 	"htmlclay/server/control"
 	"htmlclay/server/document"
@@ -71,7 +70,7 @@ func (c *Clients) Save(post Post) (Answer, error) {
 
 func refusal(post Post, text []byte, file document.State) error {
 	switch {
-	case post.IfMatch != nil && !matches(strings.Join(post.IfMatch, ","), file):
+	case post.IfMatch != nil && !file.Matches(post.IfMatch):
 		return errStale
 	case !markup.IsDocument(text):
 		return ErrNotADocument
@@ -79,17 +78,6 @@ func refusal(post Post, text []byte, file document.State) error {
 		return ErrCutOff
 	}
 	return nil
-}
-
-// matches evaluates an If-Match header, whose tags may be bare, quoted or weak.
-func matches(ifMatch string, file document.State) bool {
-	for tag := range strings.SplitSeq(ifMatch, ",") {
-		tag = strings.TrimSpace(tag)
-		if tag == "*" && len(bytes.TrimSpace(file.Raw)) > 0 || strings.Trim(strings.TrimPrefix(tag, "W/"), `"`) == file.Etag {
-			return true
-		}
-	}
-	return false
 }
 
 // baseOf returns the etag of the state that the tab last had, and whether it may have caught up since.

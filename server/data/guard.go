@@ -73,4 +73,3 @@ func refusedPlace(n *html.Node, isText bool) string {
 	}
 	return ""
 }
-

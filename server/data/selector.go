@@ -23,6 +23,8 @@ type selector struct {
 	scope, inside string
 	// findsRoot is set if the root itself may match, as it does :scope.
 	findsRoot bool
+	// inHas is set for the argument of :has(), which starts below its root and sees everything there.
+	inHas bool
 	// siblings counts the + that follow the root, and is -1 after a ~.
 	siblings int
 	// position picks one match, as jQuery's :first, :last and :eq() do. It counts from the end if negative.
@@ -47,7 +49,7 @@ func (p *page) compileSelector(source string) (*selector, error) {
 	}
 	err := fmt.Errorf("it is longer than %d characters", longestSelector)
 	if len(source) <= longestSelector {
-		err = p.translate(s, tokensOf(rest), false)
+		err = p.translate(s, tokensOf(rest))
 	}
 	if err == nil {
 		return s, nil
@@ -110,8 +112,8 @@ func (p *page) need(mark *string) string {
 	return "[" + *mark + "]"
 }
 
-// translate compiles a selector list. In :has(), each part starts below the root. Else it may start at the root too.
-func (p *page) translate(s *selector, tokens []token, inHas bool) (err error) {
+// translate compiles a selector list. Unless a part names :scope, it starts at the root or below it.
+func (p *page) translate(s *selector, tokens []token) (err error) {
 	var spelled []string
 	for _, part := range alternatives(tokens) {
 		if len(part) == 0 {
@@ -129,7 +131,7 @@ func (p *page) translate(s *selector, tokens []token, inHas bool) (err error) {
 		switch {
 		case err != nil:
 			return err
-		case part[0].isCombinator() || inHas && len(joints) > 0:
+		case part[0].isCombinator() || s.inHas && len(joints) > 0:
 			text = p.need(&s.scope) + " " + text
 		case !namesScope && len(joints) > 0:
 			first, _ := p.spell(s, part[:joints[0]]) // both were spelled just now
@@ -185,8 +187,8 @@ func (p *page) spellFunction(s *selector, name string, argument []token) (string
 	if slices.ContainsFunc(argument, func(t token) bool { return strings.EqualFold(t.text, "has(") }) {
 		return "", errors.New(":has() can't stand inside :has()")
 	}
-	inner, mark := &selector{}, ""
-	if err := p.translate(inner, argument, true); err != nil {
+	inner, mark := &selector{inHas: true}, ""
+	if err := p.translate(inner, argument); err != nil {
 		return "", err
 	}
 	spelled := p.need(&mark)
@@ -258,7 +260,7 @@ func (p *page) searchFrom(n *html.Node, s *selector, seeds bool, found func(*htm
 	if p.steps += stepsOfMatch; p.steps > mostSteps {
 		return false
 	}
-	if isSeed(n) {
+	if isSeed(n) && !s.inHas {
 		return !seeds || !s.matcher.Match(n) || found(n)
 	}
 	if !seeds && s.matcher.Match(n) && !isRulesTag(n) && !found(n) {

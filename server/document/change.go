@@ -93,7 +93,7 @@ func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
 		d.endChoices(c.ends)
 	}
 	previous, asSent := d.file, c.by.Tab != "" && next.Etag == c.text.Etag
-	if c.by.Tab == "" || len(conflicts) > 0 {
+	if c.by.Base == "" && (c.by.Tab == "" || len(conflicts) > 0) {
 		// An undo or the like is undone by going back to the draft that it started from.
 		c.by.Base = d.recordUnsaved(d.draft.text)
 	}
@@ -103,7 +103,7 @@ func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
 	}
 	d.wrote(next, c.by, asSent)
 	if c.asIs != nil {
-		d.carryOver(c.how, previous.Text, d.draft.text, "")
+		d.carryOver(c.how, previous.Text, d.draft.text, c.by.Request)
 	} else {
 		d.saved = next.Text
 		d.setDraft(next.Text, asSent)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"runtime/debug"
+	"strings"
 
 	"htmlclay/server/history"
 	"htmlclay/server/markup"
@@ -30,6 +31,17 @@ func (s State) withText(text []byte) State {
 		return s
 	}
 	return stateOf(s.Encoding.Rewrite(s.Raw, s.Text, text))
+}
+
+// Matches evaluates an If-Match header, whose tags may be bare, quoted or weak.
+func (s State) Matches(ifMatch []string) bool {
+	for tag := range strings.SplitSeq(strings.Join(ifMatch, ","), ",") {
+		tag = strings.TrimSpace(tag)
+		if tag == "*" && len(bytes.TrimSpace(s.Raw)) > 0 || strings.Trim(strings.TrimPrefix(tag, "W/"), `"`) == s.Etag {
+			return true
+		}
+	}
+	return false
 }
 
 const hugePage = 8 << 20

@@ -28,8 +28,8 @@ type script struct {
 	code    []byte
 	address *url.URL
 	edits   markup.Edits
-	// done has the strings that were dealt with as part of something larger.
-	done map[js.INode]bool
+	// done has the offsets of the strings that were dealt with as part of something larger.
+	done map[int]bool
 	// bases are what the script's strings may count from.
 	bases []*url.URL
 
@@ -41,7 +41,7 @@ type script struct {
 // script has code import from the table, and puts there the files that its strings name.
 func (p *page) script(code []byte, address *url.URL, name string) []byte {
 	code = bytes.TrimPrefix(code, []byte("\ufeff"))
-	s := &script{page: p, code: append(make([]byte, 0, len(code)+1), code...), address: address, done: map[js.INode]bool{}, bases: []*url.URL{p.base}}
+	s := &script{page: p, code: append(make([]byte, 0, len(code)+1), code...), address: address, done: map[int]bool{}, bases: []*url.URL{p.base}}
 	if bytes.Contains(code, []byte("import.meta")) || bytes.Contains(code, []byte("currentScript")) {
 		s.bases = append(s.bases, address)
 	}
@@ -108,8 +108,7 @@ func (*script) Exit(js.INode) {}
 
 // Enter implements js.IVisitor.
 func (s *script) Enter(node js.INode) js.IVisitor {
-	// The name after a dot comes by value, which can't be a key.
-	if _, isName := node.(js.LiteralExpr); isName || s.done[node] {
+	if token := stringIn(node); token != nil && s.done[s.offsetOf(token)] {
 		return nil
 	}
 	switch n := node.(type) {
@@ -128,7 +127,7 @@ func (s *script) Enter(node js.INode) js.IVisitor {
 		s.table.fetches = s.table.fetches || nameOfCallee(n.X) == "XMLHttpRequest"
 	case *js.BinaryExpr:
 		if n.Op == js.EqToken && nameOfCallee(n.X) == "download" && stringIn(n.Y) != nil {
-			s.done[n.Y] = true // the name of a file to be, not of one that is
+			s.done[s.offsetOf(stringIn(n.Y))] = true // the name of a file to be, not of one that is
 		}
 		s.notePattern(n, false)
 	case *js.TemplateExpr:
@@ -179,20 +178,22 @@ func (s *script) call(name string, arguments []js.Arg) {
 	switch name {
 	case "import":
 		s.dynamicImports++
-		if s.done[first] = token != nil; token != nil {
+		if token != nil {
+			s.done[s.offsetOf(token)] = true
 			s.importOf(token)
 		}
 		s.notePattern(first, true, s.address)
 	case "importScripts": // A worker has no table.
 		for _, argument := range arguments {
 			if token := stringIn(argument.Value); token != nil {
-				s.done[argument.Value] = true
+				s.done[s.offsetOf(token)] = true
 				s.replace(token, s.embed(s.address, unquoted(token), s.scriptFile))
 			}
 		}
 	case "fetch", "Request", "Worker", "SharedWorker":
 		s.table.fetches, s.table.needed = true, true
-		if s.done[first] = token != nil; token != nil {
+		if token != nil {
+			s.done[s.offsetOf(token)] = true
 			s.embed(s.base, unquoted(token), s.want)
 		}
 		s.notePattern(first, true)
@@ -201,7 +202,7 @@ func (s *script) call(name string, arguments []js.Arg) {
 		}
 	case "register":
 		if target := s.scriptNamedBy(token); target != nil {
-			s.done[first], s.table.needed = true, true
+			s.done[s.offsetOf(token)], s.table.needed = true, true
 			s.leaveOut(s.nameOf(target), "a page on disk can't have a service worker")
 		}
 	default: // d3.csv("sales.csv")

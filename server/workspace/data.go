@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"errors"
-	"slices"
 
 	"htmlclay/server/data"
 	"htmlclay/server/document"
@@ -37,7 +36,7 @@ func dataOf(state document.State, rules string) (Data, error) {
 type DataWrite struct {
 	Rules string
 	Body  []byte
-	// IfMatch, unless it is empty, lists the etags that the file may have.
+	// IfMatch is that header, if there is one.
 	IfMatch []string
 	// Writer is who history names.
 	Writer string
@@ -49,7 +48,7 @@ func (w *Workspace) WriteData(path string, write DataWrite) (written Data, err e
 	changed := false
 	err = w.withDocument(path, func(d *document.Document) (err error) {
 		state, changed, err = d.Edit(document.Edit{Command: write.Writer, Text: "Set the page's data", Make: func(state document.State) ([]byte, error) {
-			if len(write.IfMatch) > 0 && !slices.Contains(write.IfMatch, state.Etag) {
+			if write.IfMatch != nil && !state.Matches(write.IfMatch) {
 				return nil, ErrStale
 			}
 			return data.Write(state.Text, write.Rules, write.Body)

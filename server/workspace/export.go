@@ -61,7 +61,7 @@ func (w *Workspace) StateOf(path string) (document.State, error) {
 
 // readFor returns what a page of the anchor gets for the decoded path of an address.
 func (w *Workspace) readFor(anchor, urlPath string) ([]byte, error) {
-	path, err := w.reachFor(anchor, urlPath)
+	path, err := w.ReachFor(anchor, urlPath)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,8 @@ func (w *Workspace) readFor(anchor, urlPath string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(opened, markup.MaxSize))
 }
 
-func (w *Workspace) reachFor(anchor, urlPath string) (string, error) {
+// ReachFor returns the file that a page of the anchor gets for the decoded path of an address.
+func (w *Workspace) ReachFor(anchor, urlPath string) (string, error) {
 	if name, isUpload := strings.CutPrefix(urlPath, "/_/uploads/"); isUpload {
 		uploads := filepath.Join(w.Sites.Pages(), "uploads")
 		if local, err := filepath.Localize(name); err == nil && w.Sites.Servable(filepath.Join(uploads, local)) == nil {
@@ -97,7 +98,7 @@ func (w *Workspace) reachFor(anchor, urlPath string) (string, error) {
 	}
 	path, err := w.Sites.Reach(w.Sites.ReachOf(anchor), located)
 	if errors.Is(err, site.ErrOutOfReach) {
-		err = fmt.Errorf("the page may not read it. %w", w.OutOfReach(anchor, located))
+		err = fmt.Errorf("it is %w. %w", err, w.OutOfReach(anchor, located))
 	}
 	return path, err
 }

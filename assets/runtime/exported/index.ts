@@ -47,7 +47,11 @@ Reflect.set(self, "htmlclayExport", {
     (wanted: unknown, options?: ImportCallOptions): Promise<unknown> => {
       const specifier = String(wanted);
       const isAddress = /^(\.{0,2}\/|file:|https?:)/.test(specifier);
-      return import(isAddress ? files.replace(addressIn(key, specifier)) : specifier, options);
+      const address = isAddress ? files.replace(addressIn(key, specifier)) : specifier;
+      // The bundler takes only options that are spelled out.
+      const type = options?.with?.type;
+      if (type === "json") return import(address, { with: { type: "json" } });
+      return type === "css" ? import(address, { with: { type: "css" } }) : import(address);
     },
   /** Tells a module where it was. */
   locate: (meta: ImportMeta, key: string): void => {
