@@ -338,6 +338,10 @@ test("comments belong to the document: through a dead app, a rename with no tab,
   await button(there, "Remove comment 1").click();
   await pin(there, "Pantry", "Larder");
   await expect(comments(here)).toHaveText([/OatsRolled/, /PantryLarder/]);
+  await button(here, "Send all").click();
+  await expect(comments(there)).toHaveCount(0);
+  await here.close();
+  await expect(comments(there)).toHaveCount(2);
   await elsewhere.close();
 });
 

@@ -132,7 +132,10 @@ test("a page is made, renamed, found by browsing, deleted and brought back", asy
 });
 
 test("what is typed while a file is closed is merged in when it is open again", async ({ app, page }) => {
-  const doc = await app.open("pages/page.htmlclay", html('<div id="text" editable><p>One</p></div>\n<p>old</p>', { root: "" }));
+  const doc = await app.open(
+    "pages/page.htmlclay",
+    html('<div id="text" editable><p>One</p></div>\n<p>old</p>', { root: "" }),
+  );
   const closeAndType = async (words: string) => {
     await app.run("close", doc.path);
     await expect(page.getByText("This file is closed")).toBeVisible();

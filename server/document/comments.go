@@ -21,6 +21,8 @@ type Comment struct {
 	Said string `json:"said"`
 	// Anchor is the tab's description of its place.
 	Anchor json.RawMessage `json:"anchor,omitempty"`
+	// Taken is set while a tab has it in a request that waits or runs. It is never stored.
+	Taken bool `json:"taken,omitempty"`
 }
 
 // CommentChange is what one tab has done to the comments. Making it twice does no harm.
@@ -29,14 +31,17 @@ type CommentChange struct {
 	// Move gives comments a new Anchor, unless they are gone.
 	Move   []Comment `json:"move"`
 	Remove []string  `json:"remove"`
+	// Take are all the comments that the tab now has in requests.
+	Take []string `json:"take"`
 }
 
 // ChangeComments returns the comments as they then are, once they are in history.
-func (d *Document) ChangeComments(change CommentChange) (comments []Comment, err error) {
-	if len(change.Add) > mostComments {
+func (t *Tab) ChangeComments(change CommentChange) (comments []Comment, err error) {
+	d := t.d
+	if len(change.Add) > mostComments || len(change.Take) > 2*mostComments {
 		return nil, ErrTooManyComments
 	}
-	err = d.do(func() error {
+	err = t.do(func() error {
 		comments = change.applyTo(d.comments)
 		size := 0
 		for _, comment := range comments {
@@ -45,7 +50,8 @@ func (d *Document) ChangeComments(change CommentChange) (comments []Comment, err
 		if len(comments) > mostComments || size > mostCommentBytes {
 			return ErrTooManyComments
 		}
-		d.comments = comments
+		d.comments, t.takenComments = comments, change.Take
+		comments = d.describeComments()
 		d.stored.noteIsStale = d.stored.noteIsStale || len(change.Add)+len(change.Move)+len(change.Remove) > 0
 		return nil
 	})
@@ -55,6 +61,16 @@ func (d *Document) ChangeComments(change CommentChange) (comments []Comment, err
 	return comments, err
 }
 
+func (d *Document) describeComments() []Comment {
+	comments := slices.Clone(d.comments)
+	for i := range comments {
+		for tab := range d.audience.tabs {
+			comments[i].Taken = comments[i].Taken || slices.Contains(tab.takenComments, comments[i].ID)
+		}
+	}
+	return comments
+}
+
 func (c CommentChange) applyTo(before []Comment) []Comment {
 	comments := slices.Clone(before)
 	indexOf := func(id string) int {
@@ -62,7 +78,7 @@ func (c CommentChange) applyTo(before []Comment) []Comment {
 	}
 	for _, added := range c.Add {
 		if indexOf(added.ID) < 0 {
-			comments = append(comments, added)
+			comments = append(comments, Comment{ID: added.ID, Said: added.Said, Anchor: added.Anchor})
 		}
 	}
 	for _, moved := range c.Move {

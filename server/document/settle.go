@@ -169,7 +169,7 @@ func (d *Document) recreate() error {
 
 // announce publishes Info, and wakes the tabs if they have something to learn.
 func (d *Document) announce() {
-	info := Info{Tabs: d.audience.count(), Modified: d.disk.Modified(), Choices: d.describeChoices(), Comments: d.comments, Actions: d.actions}
+	info := Info{Tabs: d.audience.count(), Modified: d.disk.Modified(), Choices: d.describeChoices(), Comments: d.describeComments(), Actions: d.actions}
 	if problem := cmp.Or(d.onDisk.problem, d.write.err); problem != nil {
 		info.Problem = problem.Error()
 	}

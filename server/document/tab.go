@@ -71,6 +71,8 @@ type Tab struct {
 	// revision is that of the last Update. An edit that is unanswered, or a pull, forces the next.
 	revision           int64
 	unanswered, pulled bool
+	// takenComments are the ids of the comments that are in its requests.
+	takenComments []string
 }
 
 // do is the document's do, for a tab that it still knows.

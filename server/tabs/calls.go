@@ -100,7 +100,7 @@ func (k *socket) call(message tabMessage) any {
 		k.file.ExpectTargets()
 		return k.workspace.Warm(k.file, message.Fresh)
 	case "comments":
-		comments, err := owner.ChangeComments(message.CommentChange)
+		comments, err := k.tab.ChangeComments(message.CommentChange)
 		return struct {
 			control.Outcome
 			Comments []document.Comment `json:"comments,omitempty"`

@@ -6,6 +6,8 @@ export interface SavedComment {
   commentId: string;
   said: string;
   anchor?: SavedAnchor;
+  /** Some tab has it in a request. */
+  taken?: boolean;
 }
 
 interface Answer {
@@ -26,6 +28,9 @@ export class CommentStore {
   readonly #onChange: () => void;
   /** As the app last said. */
   #kept: SavedComment[] = [];
+  /** Those in this tab's requests, and those that it has let go of without the app's answer so far. */
+  #taken: string[] = [];
+  readonly #released = new Set<string>();
   readonly #waiting = new Map<string, { change: Change; key: string }>();
 
   constructor(host: Host, onChange: () => void) {
@@ -56,6 +61,21 @@ export class CommentStore {
 
   remove(ids: string[]): void {
     this.#note(ids, null);
+  }
+
+  /** Whether a request of any tab has the comment, which no other should then send. */
+  isTaken(id: string): boolean {
+    if (this.#taken.includes(id)) return true;
+    return !this.#released.has(id) && this.#kept.some(({ commentId, taken }) => taken && commentId === id);
+  }
+
+  /** Names all the comments in this tab's requests, and reports whether that is news. */
+  take(ids: string[]): boolean {
+    if (String(ids) === String(this.#taken)) return false;
+    for (const id of this.#taken) this.#released.add(id);
+    this.#taken = ids;
+    void this.#send();
+    return true;
   }
 
   /** An anchor that is lost on the way only leaves an older one to search from. */
@@ -97,11 +117,15 @@ export class CommentStore {
     const sent = [...this.#waiting];
     const add = this.all.filter(({ commentId }) => this.#waiting.has(commentId));
     const remove = sent.filter(([, { change }]) => !change).map(([id]) => id);
-    const answer = await this.#host.ask<Answer>({ type: "comments", add, move, remove }).catch(() => undefined);
+    const released = [...this.#released];
+    const answer = await this.#host
+      .ask<Answer>({ type: "comments", add, move, remove, take: this.#taken })
+      .catch(() => undefined);
     if (!answer) return;
     this.problem = answer.ok ? "" : `These are only in this browser: ${answer.msg}.`;
     if (answer.ok) {
       this.#kept = answer.comments ?? [];
+      for (const id of released) this.#released.delete(id);
       for (const [id, waiting] of sent) if (this.#waiting.get(id) === waiting) this.#forget(id, waiting.key);
     }
     this.#onChange();

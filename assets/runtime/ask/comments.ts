@@ -21,8 +21,7 @@ export class Comments {
   readonly #marks: Marks;
   readonly #onChange: () => void;
   #comments: Comment[] = [];
-  /** Those that a waiting or running request has. */
-  #underWay = new Set<string | undefined>();
+  readonly #removed = new Set<string>();
   #looks = "";
   readonly #store: CommentStore;
 
@@ -37,7 +36,7 @@ export class Comments {
   }
 
   get unsent(): Remark[] {
-    return this.#comments.filter(({ commentId }) => !this.#underWay.has(commentId));
+    return this.#comments.filter(({ commentId }) => !this.#store.isTaken(commentId));
   }
 
   /** Says so if the app doesn't have them. */
@@ -63,15 +62,14 @@ export class Comments {
   }
 
   remove(remarks: Remark[]): void {
-    const gone = this.#comments.filter((comment) => remarks.some(({ commentId }) => commentId === comment.commentId));
-    if (gone.length > 0) this.#store.remove(gone.map(({ commentId }) => commentId));
+    // After a reload a request can end before the app has listed the comments, so they need not be known here.
+    const ids = remarks.flatMap(({ commentId }) => commentId ?? []).filter((id) => !this.#removed.has(id));
+    for (const id of ids) this.#removed.add(id);
+    if (ids.length > 0) this.#store.remove(ids);
   }
 
   setUnderWay(remarks: Remark[]): void {
-    const ids = new Set(remarks.flatMap(({ commentId }) => commentId ?? []));
-    if (String([...ids]) === String([...this.#underWay])) return;
-    this.#underWay = ids;
-    this.#draw();
+    if (this.#store.take(remarks.flatMap(({ commentId }) => commentId ?? []))) this.#draw();
   }
 
   /** Goes on to what the places have become. */
