@@ -35,7 +35,10 @@ func (s *Server) redeem(r *http.Request, token string) (*workspace.File, site.Ti
 	if !valid {
 		return nil, ticket
 	}
-	return s.File(ticket.Path), ticket
+	if f := s.File(ticket.Path); f != nil && f.Gave(ticket) {
+		return f, ticket
+	}
+	return nil, ticket
 }
 
 // pageURL is the address that a page gives as its own.
@@ -44,7 +47,7 @@ func pageURL(r *http.Request) string {
 	return cmp.Or(r.Header.Get("Document-URL"), r.Header.Get("Page-URL"), query.Get("document-url"), query.Get("page-url"))
 }
 
-// pathAt returns the resolved path that an address on the request's own origin names, or "".
+// pathAt returns the resolved path that an address on the request's own origin names or used to, or "".
 func (s *Server) pathAt(r *http.Request, address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Scheme != "http" || !strings.EqualFold(parsed.Host, r.Host) {
@@ -54,7 +57,7 @@ func (s *Server) pathAt(r *http.Request, address string) string {
 	if err != nil {
 		return ""
 	}
-	return workspace.Resolved(path)
+	return s.MovedTo(workspace.Resolved(path))
 }
 
 // fileHere returns the file at path if it is open on the request's hostname, or nil.
@@ -62,7 +65,7 @@ func (s *Server) fileHere(r *http.Request, path string) *workspace.File {
 	if !filepath.IsAbs(path) {
 		return nil
 	}
-	if f := s.File(workspace.Resolved(path)); f != nil && f.Anchor == anchorOf(r) {
+	if f := s.File(workspace.Resolved(path)); f != nil && f.IsAt(anchorOf(r)) {
 		return f
 	}
 	return nil

@@ -24,6 +24,9 @@ import (
 func (s *Server) servePath(c echo.Context) error {
 	r, anchor := c.Request(), anchorOf(c.Request())
 	path, err := s.Sites.LocateFor(anchor, r.URL.Path)
+	if f := s.movedFrom(r, path); f != nil {
+		return s.redirectTo(c, f)
+	}
 	if err != nil {
 		return s.noticeNotFound(c)
 	}
@@ -53,6 +56,23 @@ func (s *Server) servePath(c echo.Context) error {
 		return s.serveOpenFile(c, f)
 	}
 	return s.serveReadOnly(c, anchor, reached)
+}
+
+// movedFrom returns the open file that a tab asks for by an address which it has left, or nil.
+func (s *Server) movedFrom(r *http.Request, path string) *workspace.File {
+	if !isNavigation(r) || s.File(path) != nil {
+		return nil
+	}
+	for _, f := range s.Sites.ServedAt(r.URL.Path) {
+		// A relative link can't lead into home or out of it, but by this.
+		if f.Anchor != anchorOf(r) && (f.IsAt(anchorOf(r)) || path != "" && !isFile(path)) {
+			return s.File(f.Path)
+		}
+	}
+	if !site.IsDocument(path) {
+		return nil
+	}
+	return s.File(s.MovedTo(path))
 }
 
 func isFile(path string) bool {
@@ -129,6 +149,9 @@ func (s *Server) serveReadOnly(c echo.Context, anchor, path string) error {
 	defer opened.Close()
 	if !site.IsDocument(path) {
 		c.Response().Header().Set("Cache-Control", "no-cache")
+		if site.UploadIn(path) != "" {
+			disarm(c.Response().Header(), path)
+		}
 		http.ServeContent(c.Response(), c.Request(), info.Name(), info.ModTime(), opened)
 		return nil
 	}

@@ -28,7 +28,7 @@ func serveSave(c echo.Context, f *workspace.File, ticket site.Ticket) error {
 	if err != nil {
 		return err
 	}
-	answer, err := f.Clients.Save(compat.Post{Body: body, Ticket: ticket, IfMatch: r.Header["If-Match"], SaveID: r.Header.Get("Save-ID")})
+	answer, err := f.Clients.Save(compat.Post{Body: f.WithoutOurHost(body), Ticket: ticket, IfMatch: r.Header["If-Match"], SaveID: r.Header.Get("Save-ID")})
 	if answer.Stale {
 		return c.JSON(http.StatusPreconditionFailed, answer)
 	}

@@ -187,9 +187,13 @@ func TestUploads(t *testing.T) {
 	}
 	urlOf := func(got answer) string { return got.json()["uploads"].([]any)[0].(map[string]any)["url"].(string) }
 	first, second := urlOf(upload("../../cat photo.PNG", "one")), urlOf(upload("cat photo.png", "two"))
-	contains(t, first, "/_/uploads/assets-my-page/cat-photo-")
-	equal(t, p.fetch("GET", first, "").body+p.fetch("GET", second, "").body, "onetwo")
-	equal(t, p.fetch("GET", urlOf(upload("a.svg", "<svg/>")), "").Header.Get("Content-Disposition"), "attachment")
+	equal(t, strings.HasPrefix(first, "assets-my-page/cat-photo-"), true)
+	equal(t, p.read("notes/"+first), "one")
+	equal(t, p.load("my%20page.htmlclay/a/route/"+first).body, "one")
+	p.write("htmlclay/uploads/assets-a/old.png", "as the first release stored it")
+	equal(t, p.load("/_/uploads/assets-a/old.png").body, "as the first release stored it")
+	equal(t, p.load(first).body+p.load(second).body, "onetwo")
+	equal(t, p.load(urlOf(upload("a.svg", "<svg/>"))).Header.Get("Content-Disposition"), "attachment")
 	equal(t, upload("a.HTML", "x").StatusCode, 415)
 	equal(t, upload("a.png", "").StatusCode, 400)
 	equal(t, upload("a.bin", strings.Repeat("x", 25<<20)).StatusCode, 200)
@@ -212,4 +216,17 @@ func TestClosingRevokesTokens(t *testing.T) {
 	equal(t, recovery.StatusCode, 404)
 	contains(t, recovery.Header.Get("Content-Type"), "text/html")
 	contains(t, recovery.body, "htmlclay open")
+}
+
+func TestASaveBringsNoAddressOfOursIntoTheFile(t *testing.T) {
+	a := start(t)
+	other := a.open("other/b.html", page("b"))
+	authored := `<a href="` + other.url + `">kept</a>`
+	p := a.open("my notes/deep/a.html", page(authored))
+	sent := strings.NewReplacer("OURS", p.origin, "OTHER", other.origin).Replace(`<img src="OURS/my%20notes/deep/assets-a/b.png" ` +
+		`srcset="OURS/my%20notes/c.png 1x,OURS/_/uploads/d.png 2x"><a href='OURS/my%20notes/deep/a.html#top'>OURS/</a>` +
+		`<p style="background:url(&quot;OTHER/other/e.png&quot;)"><a href="http://a.localhost:1/f"></a></p>`)
+	equal(t, p.save(page(authored+sent)).StatusCode, 200)
+	equal(t, a.read(p.name), page(authored+`<img src="assets-a/b.png" srcset="../c.png 1x,/_/uploads/d.png 2x"><a href='#top'>`+p.origin+`/</a>`+
+		`<p style="background:url(&quot;../../other/e.png&quot;)"><a href="http://a.localhost:1/f"></a></p>`))
 }

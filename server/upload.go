@@ -1,38 +1,28 @@
 package server
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
-	"net/url"
-	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
-	"htmlclay/server/atomicfile"
 	"htmlclay/server/control"
 	"htmlclay/server/site"
 	"htmlclay/server/workspace"
 )
 
 const (
-	maxUpload     = 25 << 20
-	maxUploadName = 40
-	uploadsRoute  = "/_/uploads/"
+	maxUpload    = 25 << 20
+	uploadsRoute = "/_/uploads/"
 )
 
-var (
-	// A browser would run these with the rights of the page's origin.
-	activeTypes = strings.Fields(".html .htm .xhtml .htmlclay .js .mjs .cjs .xml .xht .xsl .xslt")
-	oddInName   = regexp.MustCompile(`[^\pL\pN_-]+`)
-)
+// A browser would run these with the rights of the page's origin.
+var activeTypes = strings.Fields(".html .htm .xhtml .htmlclay .js .mjs .cjs .xml .xht .xsl .xslt")
 
 type upload struct {
 	Name  string `json:"name"`
@@ -47,28 +37,17 @@ func (s *Server) serveUpload(c echo.Context, f *workspace.File, _ site.Ticket) e
 	if err != nil {
 		return err
 	}
-	stem, extension := plainName(given)
-	if slices.Contains(activeTypes, extension) {
+	if _, extension := workspace.PlainName(given); slices.Contains(activeTypes, extension) {
 		return echo.NewHTTPError(http.StatusUnsupportedMediaType, "files of type "+extension+" can't be uploaded; put it beside the page instead")
 	}
-	sum := sha256.Sum256(content)
-	name := fmt.Sprintf("%s-%x%s", stem, sum[:16], extension)
-	page, _ := plainName(filepath.Base(f.Path))
-	folder := filepath.Join(s.uploadsFolder(), "assets-"+page)
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+	address, err := f.Upload(given, content)
+	if err != nil {
 		return err
 	}
-	// The name holds a hash of the content, so a file that is there already is this one.
-	if _, err := os.Lstat(filepath.Join(folder, name)); err != nil {
-		if err := atomicfile.Write(filepath.Join(folder, name), content, 0o600); err != nil {
-			return err
-		}
-	}
-	address := url.URL{Path: uploadsRoute + filepath.Base(folder) + "/" + name}
 	return c.JSON(http.StatusOK, struct {
 		control.Outcome
 		Uploads []upload `json:"uploads"`
-	}{control.Success("Uploaded"), []upload{{Name: name, URL: address.EscapedPath(), Bytes: len(content)}}})
+	}{control.Success("Uploaded"), []upload{{Name: path.Base(address.Path), URL: address.EscapedPath(), Bytes: len(content)}}})
 }
 
 func uploadedFile(c echo.Context) (name string, content []byte, err error) {
@@ -94,22 +73,7 @@ func uploadedFile(c echo.Context) (name string, content []byte, err error) {
 	return "", nil, missing
 }
 
-// plainName reduces a client's file name to a stem and extension that are safe on any disk.
-func plainName(name string) (stem, extension string) {
-	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
-	plain := func(part string, limit int) string {
-		runes := []rune(strings.Trim(oddInName.ReplaceAllString(part, "-"), "-"))
-		return string(runes[:min(len(runes), limit)])
-	}
-	if extension = strings.ToLower(plain(path.Ext(name), 10)); extension != "" {
-		extension = "." + extension
-	}
-	if stem = plain(strings.TrimSuffix(name, path.Ext(name)), maxUploadName); stem == "" {
-		stem = "file"
-	}
-	return stem, extension
-}
-
+// serveUploaded serves what older releases stored, for all pages, in one folder.
 func (s *Server) serveUploaded(c echo.Context) error {
 	name, err := filepath.Localize(strings.TrimPrefix(c.Request().URL.Path, uploadsRoute))
 	if err != nil {
@@ -126,6 +90,13 @@ func (s *Server) serveUploaded(c echo.Context) error {
 	defer opened.Close()
 	header := c.Response().Header()
 	header.Set("Cache-Control", "private, max-age=31536000, immutable")
+	disarm(header, name)
+	http.ServeContent(c.Response(), c.Request(), info.Name(), info.ModTime(), opened)
+	return nil
+}
+
+// disarm keeps an upload that is opened in a tab from running scripts on the page's origin.
+func disarm(header http.Header, name string) {
 	extension := strings.ToLower(filepath.Ext(name))
 	if extension == ".svg" {
 		header.Set("Content-Disposition", "attachment")
@@ -133,6 +104,4 @@ func (s *Server) serveUploaded(c echo.Context) error {
 	if extension != ".pdf" { // Chromium's viewer doesn't work in a sandbox.
 		header.Set("Content-Security-Policy", "sandbox")
 	}
-	http.ServeContent(c.Response(), c.Request(), info.Name(), info.ModTime(), opened)
-	return nil
 }

@@ -30,6 +30,8 @@ const EventDismissed = "dismissed"
 // Dismissal says why a program was sent away.
 type Dismissal struct {
 	Reason string `json:"reason"`
+	// MovedTo is the new path of a handler's file or folder. It may attach there.
+	MovedTo string `json:"movedTo,omitempty"`
 }
 
 // Batch is what a handler posts in a session.

@@ -77,7 +77,7 @@ running, it hands the files over and exits.`,
 	openQuietly := func(ctx context.Context, file string) error { return openFiles(ctx, io.Discard, []string{file}, false) }
 	group("Pages:", openCommand(), newCommand(), exportCommand(), dataCommand(), closeCommand(), trustCommand(), untrustCommand())
 	group("Agents and programs:", agentCommand(), mcpCommand(), wirecli.Command(openQuietly), cancelCommand(), detachCommand(), htmdcli.Command())
-	group("History:", undoCommand(), historyCommand(), diffCommand(), restoreCommand(), chooseCommand())
+	group("History:", undoCommand(), historyCommand(), diffCommand(), missingCommand(), restoreCommand(), chooseCommand())
 	group("The app:", statusCommand(), quitCommand(), doctorCommand(), installCommand(), uninstallCommand())
 	return root
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"time"
@@ -45,6 +46,39 @@ func historyCommand() *cobra.Command {
 			for _, v := range versions {
 				say(cmd.OutOrStdout(), "%7d  %s  %9d  %s", v.Number, v.Time.Local().Format(time.DateTime), v.Size, author(v))
 			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func missingCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "missing",
+		Short: "List the pages that were deleted, which restore can bring back",
+		Args:  operands(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			client, err := starting.client(cmd.Context())
+			if err != nil {
+				return err
+			}
+			result, err := client.Do(cmd.Context(), control.Action{Verb: control.ListMissing})
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(cmd.OutOrStdout(), append([]control.Missing{}, result.Missing...))
+			case len(result.Missing) == 0:
+				say(cmd.OutOrStdout(), "No page is missing.")
+				return nil
+			}
+			say(cmd.OutOrStdout(), "%-19s  %s", "LAST SAVED", "FILE")
+			for _, page := range result.Missing {
+				say(cmd.OutOrStdout(), "%s  %s", page.Saved.Local().Format(time.DateTime), page.Path)
+			}
+			say(cmd.OutOrStdout(), "Bring one back with: htmlclay restore FILE")
 			return nil
 		},
 	}
@@ -124,6 +158,9 @@ func restoreCommand() *cobra.Command {
 			numbers, err := versionNumbers(args[1:])
 			if err != nil {
 				return err
+			}
+			if _, missing := os.Lstat(args[0]); len(numbers) == 0 && missing != nil {
+				return starting.ask(cmd, control.Action{Verb: control.BringBack, Path: args[0]})
 			}
 			if len(numbers) == 0 {
 				_, _, versions, err := historyOf(cmd, args[0])

@@ -20,6 +20,7 @@ import (
 	"htmlclay/assets/pages"
 	"htmlclay/assets/templates"
 	"htmlclay/server/control"
+	"htmlclay/server/known"
 	"htmlclay/server/site"
 	"htmlclay/server/typedpath"
 )
@@ -137,7 +138,11 @@ func newPage(out io.Writer, file, template string) error {
 		return errors.New("the page needs a name, as in `htmlclay new notes`")
 	}
 	initial, size := utf8.DecodeRuneInString(name)
-	err = templates.Write(file, template, string(unicode.ToTitle(initial))+name[size:])
+	path, err := filepath.Abs(file)
+	if err != nil {
+		return err
+	}
+	err = known.Create(dirs, path, func() error { return templates.Write(file, template, string(unicode.ToTitle(initial))+name[size:]) })
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s already exists; open it, or choose another name", file)
 	}

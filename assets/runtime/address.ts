@@ -6,3 +6,33 @@ export function reloadAt(path: string): void {
   if (location.pathname !== path) history.replaceState(null, "", location.origin + path + loadedFrom().search);
   location.reload();
 }
+
+/** The file's own address, without a route inside the page. */
+export function fileAddress(): URL {
+  const ownPart = ({ pathname }: URL | Location): string | undefined =>
+    /^.*?\.(html?|htmlclay)(?=\/|$)/i.exec(pathname)?.[0];
+  return new URL(location.origin + (ownPart(location) ?? ownPart(loadedFrom()) ?? loadedFrom().pathname));
+}
+
+/**
+ * Makes the addresses on the app's hostnames relative. Browsers spell them out in what is dragged or cut,
+ * and they would lead nowhere once the file is moved or sent.
+ */
+export function withoutOurHost(value: string): string {
+  if (!value.includes(".localhost:")) return value;
+  const base = document.querySelector("base[href]") ? new URL(document.baseURI) : fileAddress();
+  if (base.origin !== location.origin) return value;
+  const ours = new RegExp(`(?<![^\\s,("'])http://[\\w-]+\\.localhost:${location.port}(/[^\\s"?#]*)(#?)`, "gi");
+  return value.replace(ours, (_, path: string, hash: string) => {
+    if (path.startsWith("/_/")) return path + hash;
+    if (path === base.pathname && hash) return hash;
+    const [from, to] = [base.pathname.split("/").slice(0, -1), path.split("/")];
+    while (from.length > 0 && to.length > 1 && from[0] === to[0]) {
+      from.shift();
+      to.shift();
+    }
+    const relative = "../".repeat(from.length) + to.join("/");
+    // One that starts like a scheme, or is empty, needs a folder before it.
+    return (/^([^/]*:|$)/.test(relative) ? "./" : "") + relative + hash;
+  });
+}

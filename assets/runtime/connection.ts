@@ -31,6 +31,8 @@ export interface Welcome {
   type: "welcome";
   path: string;
   urlPath: string;
+  /** The file has moved to a folder with another hostname. */
+  elsewhere: boolean;
 }
 
 export interface Reply<T> {

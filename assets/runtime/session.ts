@@ -1,5 +1,6 @@
 /** One tab's life with its document. It joins the parts of the core, and is the Host that plugins see. */
 
+import { fileAddress, withoutOurHost } from "./address";
 import { startAlerts } from "./alerts";
 import type { Changes, PageKind } from "./changes";
 import { Connection, type Message } from "./connection";
@@ -41,6 +42,8 @@ export interface Settings {
   /** Says that another runtime has taken the page over. */
   givesWay?: () => boolean;
 }
+
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/"));
 
 export class Session implements Host {
   readonly isEditMode: boolean;
@@ -211,7 +214,7 @@ export class Session implements Host {
     const answer: { msg?: string; uploads?: { url: string }[] } = await response.json().catch(() => ({}));
     const url = answer.uploads?.[0]?.url;
     if (!url) throw new Error(answer.msg ?? `the upload was refused (${response.status})`);
-    return url;
+    return withoutOurHost(new URL(url, fileAddress()).href);
   }
 
   isRendered(node: Node): boolean {
@@ -258,7 +261,10 @@ export class Session implements Host {
               location.origin + message.urlPath + location.search + location.hash,
             );
           this.#place.path = message.urlPath;
+          // In another folder, the page's addresses lead to other files.
+          if (folderOf(this.#urlPath) !== folderOf(message.urlPath)) this.#reloader.reloadSoon();
         }
+        if (message.elsewhere) this.#reloader.reloadSoon();
         this.#urlPath = message.urlPath;
         this.#reportErrors();
         break;

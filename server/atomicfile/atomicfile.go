@@ -172,6 +172,16 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	return describe(path, err)
 }
 
+// Append adds to the end of a private file of the app's own, durably. A crash can leave a part of data there.
+func Append(path string, data []byte) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Sync(), f.Close(), syncFolder(filepath.Dir(path)))
+}
+
 // Rename renames a file within its folder, durably.
 func Rename(from, to string) error {
 	if err := robustio.Rename(from, to); err != nil {

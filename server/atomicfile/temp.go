@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 )
 
 const (
@@ -47,28 +49,34 @@ func writeTemp(path, suffix string, finish func(*os.File) error, parts ...[]byte
 // Recover cleans up after a crash during a write of path: it removes temporary
 // files and completes an in-place write that was cut off. It lists the folder,
 // and must not run during a write of the same file.
-func Recover(path string) error {
+func Recover(path string) error { return new(Sweeper).Recover(path) }
+
+// A Sweeper recovers many files, and lists each folder only once: a crash's leftovers are there from the start.
+type Sweeper struct {
+	mu        sync.Mutex
+	leftovers map[string][]string
+}
+
+// Recover is the function of that name.
+func (s *Sweeper) Recover(path string) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	folder, err := os.Open(filepath.Dir(path))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	names, err := s.list(filepath.Dir(path))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err != nil {
-		return err
-	}
-	defer func() { _ = folder.Close() }()
-	names, err := folder.Readdirnames(0)
-	if err != nil {
-		return err
-	}
 	prefix := tempPrefix(path)
 	for _, name := range names {
+		leftover := filepath.Join(filepath.Dir(path), name)
 		if !strings.HasPrefix(name, prefix) {
 			continue
 		}
-		leftover := filepath.Join(folder.Name(), name)
+		if _, gone := os.Lstat(leftover); gone != nil {
+			continue
+		}
 		if strings.HasSuffix(name, journalSuffix) {
 			if err := replay(leftover, path); err != nil {
 				return describe(path, err)
@@ -78,5 +86,25 @@ func Recover(path string) error {
 			return err
 		}
 	}
-	return nil
+	return err
+}
+
+func (s *Sweeper) list(path string) ([]string, error) {
+	if names, listed := s.leftovers[path]; listed {
+		return names, nil
+	}
+	folder, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = folder.Close() }()
+	names, err := folder.Readdirnames(0)
+	if err != nil {
+		return nil, err
+	}
+	if s.leftovers == nil {
+		s.leftovers = map[string][]string{}
+	}
+	s.leftovers[path] = slices.Clone(slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, ".htmlclay-") }))
+	return s.leftovers[path], nil
 }

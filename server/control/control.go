@@ -138,6 +138,9 @@ const (
 	BringBack Verb = "bringBack" // writes a missing file again as it last was, and opens it
 )
 
+// ListMissing looks for the files that have gone, and gives the Result those that it can't find.
+const ListMissing Verb = "listMissing"
+
 // The actions about agents.
 const (
 	UseAgent  Verb = "useAgent"  // gives the folder at Path the Agent of that name, or the ACP agent that Command starts
@@ -180,8 +183,9 @@ type Action struct {
 // Result reports an action that worked.
 type Result struct {
 	// Message is one sentence for the person who asked.
-	Message string `json:"message"`
-	URL     string `json:"url,omitempty"`
+	Message string    `json:"message"`
+	URL     string    `json:"url,omitempty"`
+	Missing []Missing `json:"missing,omitempty"`
 	// Diff is what a previewed Undo would change.
 	Diff []merge.Span `json:"diff,omitempty"`
 	// Written is the path of an Export, and LeftOut what that lacks.

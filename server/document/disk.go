@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"htmlclay/server/atomicfile"
@@ -29,8 +28,6 @@ type Disk interface {
 	Create(raw []byte) error
 	// Modified is the file's time at the last call that found it.
 	Modified() time.Time
-	// NewName returns the name that the missing file now has in its folder, or "".
-	NewName() string
 	// FromGit reports whether git has made the last write.
 	FromGit() bool
 }
@@ -91,6 +88,9 @@ func (r *realDisk) Replace(raw, expected []byte, ready func() error) error {
 
 func (r *realDisk) Create(raw []byte) error {
 	defer r.stat()
+	if _, err := os.Lstat(r.path); err == nil {
+		return &fs.PathError{Op: "create", Path: r.path, Err: fs.ErrExist}
+	}
 	if err := os.MkdirAll(filepath.Dir(r.path), 0o700); err != nil {
 		return err
 	}
@@ -104,22 +104,11 @@ func (r *realDisk) stat() {
 	}
 }
 
-func (r *realDisk) Modified() time.Time { return r.info.ModTime() }
-
-func (r *realDisk) NewName() string {
-	folder := filepath.Dir(r.path)
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if !strings.HasPrefix(strings.ToLower(filepath.Ext(entry.Name())), ".html") {
-			continue
-		}
-		// Inode numbers are reused, so a new file can have the number of one that was deleted.
-		info, err := entry.Info()
-		if err == nil && os.SameFile(info, r.info) && info.ModTime().Equal(r.info.ModTime()) {
-			return filepath.Join(folder, entry.Name())
-		}
+func (r *realDisk) Modified() time.Time {
+	if r.info == nil {
+		return time.Time{}
 	}
-	return ""
+	return r.info.ModTime()
 }
 
 func (r *realDisk) FromGit() bool { return gitWrote(r.path, r.Modified()) }

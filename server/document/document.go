@@ -40,8 +40,6 @@ type Listener interface {
 	Written(state State, asSent bool)
 	// Changed reports that Info has changed.
 	Changed()
-	// Renamed reports that the file now has another name in its folder.
-	Renamed(to string)
 }
 
 // Document owns one file.

@@ -73,12 +73,10 @@ func (p *process) isDead() (dead bool) {
 
 func (*process) Written(document.State, bool) {}
 func (*process) Changed()                     {}
-func (*process) Renamed(string)               {}
 
 type fakeDisk struct{ *process }
 
 func (fakeDisk) Recover() error        { return nil }
-func (fakeDisk) NewName() string       { return "" }
 func (f fakeDisk) Modified() time.Time { return f.seen }
 
 func (f fakeDisk) FromGit() (byGit bool) {

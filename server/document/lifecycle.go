@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
-	"os"
 	"time"
 
 	"htmlclay/server/history"
@@ -21,6 +20,8 @@ type Options struct {
 	Loaded Loaded
 	// Disk is the file at Path unless it is set.
 	Disk Disk
+	// Place may be nil. Then whatever is at Path is the document's file.
+	Place Place
 	// Resumes is set for a file that was left open. It takes up the requests and the draft of its last owner.
 	Resumes bool
 }
@@ -30,6 +31,9 @@ func New(o Options) *Document {
 	d := &Document{path: o.Path, disk: o.Disk, journal: &journal{store: o.Store, path: o.Path}, listener: o.Listener, resumes: o.Resumes}
 	if d.disk == nil {
 		d.disk = &realDisk{path: o.Path}
+	}
+	if o.Place != nil {
+		d.disk = placedDisk{d.disk, o.Place}
 	}
 	d.loaded = cmp.Or[Loaded](o.Loaded, nothingLoaded{})
 	d.info.Store(&Info{})
@@ -64,6 +68,12 @@ func (d *Document) load() error {
 		slog.Warn("cleaning up after a cut-off save", "file", d.path, "error", err)
 	}
 	raw, err := d.disk.Read(nil)
+	isMissing := d.resumes && errors.Is(err, fs.ErrNotExist)
+	if isMissing { // its tabs may still be open
+		if last, found := d.findInHistory(d.lastRun().file.Etag); found {
+			raw, err = last.Raw, nil
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -77,6 +87,10 @@ func (d *Document) load() error {
 		d.resume(last, note)
 	} else {
 		d.beginAnew(last, note)
+	}
+	if isMissing {
+		d.onDisk = diskState{condition: gone}
+		d.look()
 	}
 	return nil
 }
@@ -197,20 +211,4 @@ func (d *Document) finish(ending Ending) {
 	if d.timer != nil {
 		d.timer.Stop()
 	}
-}
-
-// Revive restores a version of a file that has no owner because it is gone. It does nothing if the file exists.
-func Revive(path string, store Store, number int) (revived bool, err error) {
-	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		return false, err
-	}
-	raw, err := store.Read(path, number)
-	if err != nil {
-		return false, err
-	}
-	if err := (&realDisk{path: path}).Create(raw); err != nil {
-		return false, err
-	}
-	version := history.Version{Who: whoRestore, Text: versionName(number), Etag: history.Etag(raw), Time: time.Now()}
-	return true, store.Commit(path, nil, nil, history.Entry{Version: version, Content: raw})
 }

@@ -83,17 +83,10 @@ func (d *Document) look() {
 }
 
 func (d *Document) lookAtMissing() {
-	if d.onDisk.condition != gone && d.awaitWriter(State{}, missingPatience) {
-		return
-	}
-	renamed := d.disk.NewName()
-	if renamed == "" && d.onDisk.condition != gone && d.programMayFinish() {
+	if d.onDisk.condition != gone && (d.awaitWriter(State{}, missingPatience) || d.programMayFinish()) {
 		return
 	}
 	d.onDisk = diskState{condition: gone, problem: fmt.Errorf("%s %w", d.name(), ErrGone)}
-	if renamed != "" {
-		d.listener.Renamed(renamed)
-	}
 }
 
 func (d *Document) lookAtWrite(next State) {

@@ -36,7 +36,7 @@ func (s *Store) Commit(path string, previous []byte, note *[]byte, entries ...En
 		if err != nil {
 			return err
 		}
-		err = updateFile(s.db, path, found, func(f *file) error {
+		err = s.updateFile(path, found, func(f *file) error {
 			if err := f.add(entries, records); err != nil {
 				return err
 			}

@@ -32,16 +32,21 @@ func findFile(root *bucket, path string, found *findings) *file {
 
 // ensureFile returns nil only if the transaction has failed.
 func ensureFile(root *bucket, path string, found *findings) *file {
-	holder := root.Bucket(filesBucket).Ensure([]byte(path))
-	holder.SetSequence(safebolt.Seal([]byte(path)))
-	holder.Ensure(labelsBucket)
-	holder.Ensure(recordsBucket)
+	ensureHolder(root, path)
 	f := findFile(root, path, found)
 	// The newest version always has a label. Once another follows it, a lost one would pass for pruned.
 	if f != nil && f.last > 0 && f.labels.Get(key(f.last)) == nil {
 		f.labels.Put(key(f.last), missing)
 	}
 	return f
+}
+
+func ensureHolder(root *bucket, path string) *bucket {
+	holder := root.Bucket(filesBucket).Ensure([]byte(path))
+	holder.SetSequence(safebolt.Seal([]byte(path)))
+	holder.Ensure(labelsBucket)
+	holder.Ensure(recordsBucket)
+	return holder
 }
 
 func (f *file) putRecord(number int, record []byte) {
@@ -122,25 +127,4 @@ func (f *file) content(number int) ([]byte, error) {
 		return nil, ErrDamaged
 	}
 	return content, nil
-}
-
-// adopt appends another file's versions to this one's. They keep their numbers if this has none.
-func (f *file) adopt(other *file) error {
-	shift := 0
-	if f.last > 0 {
-		shift = f.last + 1 - other.first
-	}
-	for number := other.first; number <= other.last; number++ {
-		f.putRecord(number+shift, bytes.Clone(other.records.Get(key(number))))
-		if !other.has(number) {
-			continue
-		}
-		l := other.describe(number)
-		l.Number += shift
-		if err := f.putLabel(l); err != nil {
-			return err
-		}
-	}
-	f.setNote(other.note())
-	return nil
 }

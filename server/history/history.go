@@ -127,35 +127,6 @@ func (s *Store) Update(path string, v Version) error {
 	})
 }
 
-// Rename moves a file's history and note to a new path. If that path has a
-// history, the moved versions are renumbered to follow it.
-func (s *Store) Rename(from, to string) error {
-	return s.change(to, func(target *file) error {
-		source := findFile(target.root, from, target.findings)
-		if source == nil || from == to {
-			return nil
-		}
-		delete(s.readAt, to)
-		err := target.adopt(source)
-		target.root.Bucket(filesBucket).Delete([]byte(from))
-		return err
-	})
-}
-
-// Paths lists the files that have a history.
-func (s *Store) Paths() (paths []string, err error) {
-	err = s.use(func(*findings) error {
-		return s.db.View(func(root *bucket) error {
-			paths = nil
-			for _, path := range root.Bucket(filesBucket).Keys() {
-				paths = append(paths, string(path))
-			}
-			return nil
-		})
-	})
-	return paths, err
-}
-
 // Note returns a file's note, or nil if it has none or that is damaged.
 func (s *Store) Note(path string) (note []byte, err error) {
 	err = s.view(path, func(f *file) error {

@@ -245,28 +245,40 @@ func TestUpdateKeepsTheContent(t *testing.T) {
 	}
 }
 
-func TestRenameCarriesHistoryAndNote(t *testing.T) {
-	store := open(t, t.TempDir())
+func TestRelocateCarriesEverythingAndCanSwap(t *testing.T) {
+	dir := t.TempDir()
+	store := open(t, dir)
 	long := "/" + strings.Repeat("folder/", 500) + "\xff.html"
+	swap := func(path string) string {
+		return map[string]string{page: long, long: page, "/old.css": "/new.css"}[path]
+	}
 	must(t, store.Commit(page, nil, nil, aged(30, 90, false)...))
 	must(t, store.Commit(page, nil, new([]byte("note"))))
-	must(t, store.Rename(page, long))
-	must(t, store.Rename(long, long))
-	must(t, store.Rename("/never/seen", long))
+	store.SetStamp(page, []byte("stamp"))
+	must(t, store.Relocate(swap, []byte("receipt")))
 	wantIntact(t, store, page, 0)
 	wantIntact(t, store, long, 20)
-	newest := versions(t, store, long)[0]
-	if newest.Number != 30 {
-		t.Errorf("the newest became number %d", newest.Number)
+	stamps, _ := store.Stamps()
+	if receipt, _ := store.Receipt(); string(receipt) != "receipt" || string(stamps[long]) != "stamp" || versions(t, store, long)[0].Number != 30 {
+		t.Errorf("receipt %q, stamps %q, newest %+v", receipt, stamps, versions(t, store, long)[0])
 	}
 
-	must(t, store.Commit(page, nil, nil, entry([]byte("another file"))))
-	must(t, store.Rename(long, page))
-	if got := versions(t, store, page)[0]; got.Etag != newest.Etag {
-		t.Errorf("the newest is %+v", got)
+	other := entry([]byte("another file"))
+	other.Files = []history.FileChange{{Path: "/old.css"}}
+	must(t, store.Commit(page, nil, nil, other))
+	if store.Relocate(func(string) string { return page }, nil) == nil {
+		t.Error("two histories were given one path")
+	}
+	must(t, store.Relocate(swap, nil))
+	wantIntact(t, store, long, 1)
+	if got := versions(t, store, long)[0].Files[0].Path; got != "/new.css" {
+		t.Errorf("the loaded file is %s", got)
 	}
 	must(t, store.Commit(page, nil, nil, aged(1, 0, false)...))
-	wantIntact(t, store, page, 22)
+	wantIntact(t, store, page, 20)
+	if report, err := history.Check(dir); report.Damage != "" || err != nil {
+		t.Errorf("%+v, %v", report, err)
+	}
 	if note, err := store.Note(page); string(note) != "note" {
 		t.Errorf("the note is %q: %v", note, err)
 	}

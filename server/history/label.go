@@ -35,7 +35,7 @@ func (f *file) putLabel(l label) error {
 	return err
 }
 
-// has reports whether a version has been neither pruned nor left out by a rename.
+// has reports whether a version is there, and has not been pruned.
 func (f *file) has(number int) bool {
 	return f != nil && number > 0 && (number == f.last || number < f.last && f.labels.Get(key(number)) != nil)
 }

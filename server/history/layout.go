@@ -26,6 +26,8 @@ var (
 	recordsBucket = []byte("records")
 	formatKey     = []byte("format")
 	noteKey       = []byte("note")
+	stampKey      = []byte("stamp")
+	receiptKey    = []byte("moves")
 	frameKey      = []byte("frame")
 )
 
@@ -36,9 +38,10 @@ type (
 )
 
 var layout = &shape{Names: names{
-	"meta": {Names: names{"format": nil}},
+	"meta": {Names: names{"format": nil, "moves": nil}},
 	"files": {Keys: safebolt.Any, Each: &shape{Sealed: true, Names: names{
 		"note":    nil,
+		"stamp":   nil,
 		"labels":  {Keys: safebolt.Numbered},
 		"records": {Keys: safebolt.Counted},
 	}}},

@@ -34,6 +34,10 @@ type Store struct {
 	encoders sync.Pool
 	// readAt is when each path's newest version was last known to be readable.
 	readAt map[string]time.Time
+
+	stampsMu sync.Mutex
+	// stamps wait for the next commit.
+	stamps map[string][]byte
 }
 
 func storePath(dir string) string { return filepath.Join(dir, "history.db") }
@@ -41,7 +45,7 @@ func storePath(dir string) string { return filepath.Join(dir, "history.db") }
 // Open opens or creates the store in dir, for this process alone. A store in a
 // newer format is refused and left as it is.
 func Open(dir string) (*Store, error) {
-	s := &Store{path: storePath(dir), readAt: map[string]time.Time{}}
+	s := &Store{path: storePath(dir), readAt: map[string]time.Time{}, stamps: map[string][]byte{}}
 	s.lock = flock.New(s.path + ".lock")
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, describeError(s.path, err)
@@ -85,11 +89,11 @@ func (s *Store) view(path string, look func(*file) error) error {
 }
 
 func (s *Store) change(path string, edit func(*file) error) error {
-	return s.use(func(found *findings) error { return updateFile(s.db, path, found, edit) })
+	return s.use(func(found *findings) error { return s.updateFile(path, found, edit) })
 }
 
-func updateFile(db *safebolt.DB, path string, found *findings, edit func(*file) error) error {
-	return db.Update(func(root *bucket) error {
+func (s *Store) updateFile(path string, found *findings, edit func(*file) error) error {
+	return s.update(func(root *bucket) error {
 		if f := ensureFile(root, path, found); f != nil {
 			return edit(f)
 		}

@@ -23,6 +23,8 @@ type Agent struct {
 // agentsFile is agents.json.
 type agentsFile struct {
 	Agents []Agent `json:"agents"`
+	// LastMoves is the number of the last Batch.
+	LastMoves int64 `json:"lastMoves"`
 }
 
 func (d Dirs) agentsPath() string { return filepath.Join(d.Config, "agents.json") }
@@ -62,5 +64,5 @@ func (r *Registry) replaceAgent(path string, with ...Agent) error {
 		return err
 	}
 	others := slices.DeleteFunc(stored.Agents, func(agent Agent) bool { return agent.Path == path })
-	return store(r.agentsPath(), map[string]any{"agents": append(others, with...)})
+	return store(r.agentsPath(), map[string]any{"agents": append(others, with...), "lastMoves": r.config.LastMoves})
 }

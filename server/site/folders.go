@@ -57,11 +57,9 @@ func (r *Registry) CloseFolder(folder string) ([]File, error) {
 }
 
 func (r *Registry) storeFolders(folders []string) error {
-	err := store(r.openPath(), map[string]any{"format": openFilesFormat, "folders": folders})
-	if err == nil {
-		r.open.Folders = folders
-	}
-	return err
+	next := r.open
+	next.Folders = folders
+	return r.storeOpen(next)
 }
 
 // OpensByLink reports whether a link may open the page at path, which nobody has opened by name.

@@ -2,7 +2,6 @@ package site
 
 import (
 	"crypto/rand"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -19,6 +18,8 @@ type File struct {
 	Path string `json:"path"`
 	// Anchor is the folder whose hostname serves the file. A loose file is its own anchor.
 	Anchor string `json:"anchor"`
+	// Former are the anchors that it had before it moved. Tabs that are still there can save.
+	Former []string `json:"former,omitempty"`
 	// Key signs the file's tokens, so they last until it is closed.
 	Key string `json:"key"`
 	// ByTrust is set when a link into a trusted or opened folder opened the file, not the user.
@@ -34,6 +35,9 @@ type Registry struct {
 	mu     sync.Mutex
 	config config
 	open   openFiles
+	// These hold indexes of open.Files. Two files may have the same id.
+	byPath map[string]int
+	byID   map[string][]int
 }
 
 // Load reads the registry of the user whose folders these are.
@@ -47,18 +51,14 @@ func Load(dirs Dirs) (*Registry, error) {
 	if r.config, configProblem, err = load[config](r.configPath()); err != nil {
 		return nil, err
 	}
-	if r.open, openProblem, err = load[openFiles](r.openPath()); err != nil {
+	if openProblem, err = r.loadOpen(); err != nil {
 		return nil, err
 	}
-	if r.open.Format > openFilesFormat {
-		return nil, fmt.Errorf("%s was written by a newer htmlclay; upgrade this one", r.openPath())
-	}
 	r.Problems = slices.DeleteFunc([]string{configProblem, openProblem}, func(p string) bool { return p == "" })
-	return r, nil
+	return r, r.separateLooseFiles()
 }
 
 func (r *Registry) configPath() string { return filepath.Join(r.Config, "config.json") }
-func (r *Registry) openPath() string   { return filepath.Join(r.Data, "open-files.json") }
 
 // Port is the port that the app keeps, or 0 before its first run.
 func (r *Registry) Port() int {
@@ -92,6 +92,16 @@ func (r *Registry) Files() []File {
 	return slices.Clone(r.open.Files)
 }
 
+// File returns the open file at a path.
+func (r *Registry) File(path string) (file File, isOpen bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if i, isOpen := r.byPath[path]; isOpen {
+		return r.open.Files[i], true
+	}
+	return File{}, false
+}
+
 // Recent returns the paths of closed files, newest first.
 func (r *Registry) Recent() []string {
 	r.mu.Lock()
@@ -104,32 +114,14 @@ func (r *Registry) Open(path string, byTrust bool) (File, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	file := File{Path: path, Anchor: r.anchorOf(path), Key: rand.Text(), ByTrust: byTrust}
-	if i := r.indexOf(path); i >= 0 {
+	if i, isOpen := r.byPath[path]; isOpen {
 		if file = r.open.Files[i]; file.ByTrust && !byTrust {
 			file.ByTrust = false
 		} else if r.config.SiteSlugs[file.Anchor] != "" {
 			return file, nil
 		}
 	}
-	return file, r.put(path, file)
-}
-
-// Rename moves a file's registration to its new name. Its tokens stay valid.
-func (r *Registry) Rename(file File, to string) (File, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	from := file.Path
-	if file.Anchor == from {
-		// The hostname of a file loose in home is the file's own, so it moves along.
-		r.config.SiteSlugs[to] = r.config.SiteSlugs[from]
-		delete(r.config.SiteSlugs, from)
-		file.Anchor = to
-		if err := store(r.configPath(), map[string]any{"siteSlugs": r.config.SiteSlugs}); err != nil {
-			return file, err
-		}
-	}
-	file.Path = to
-	return file, r.put(from, file)
+	return file, r.put(file)
 }
 
 // Close forgets an open file, which revokes its tokens.
@@ -137,30 +129,9 @@ func (r *Registry) Close(path string) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	recent := append([]string{path}, without(r.open.Recent, path)...)
-	return r.storeOpen(r.filesWithout(path), recent[:min(len(recent), maxRecent)])
-}
-
-func (r *Registry) put(replaced string, file File) error {
-	if err := r.name(file.Anchor); err != nil {
-		return err
-	}
-	return r.storeOpen(append(r.filesWithout(replaced), file), without(r.open.Recent, file.Path))
-}
-
-func (r *Registry) storeOpen(files []File, recent []string) error {
-	err := store(r.openPath(), map[string]any{"format": openFilesFormat, "files": files, "recent": recent})
-	if err == nil {
-		r.open.Files, r.open.Recent = files, recent
-	}
-	return err
-}
-
-func (r *Registry) indexOf(path string) int {
-	return slices.IndexFunc(r.open.Files, func(f File) bool { return f.Path == path })
-}
-
-func (r *Registry) filesWithout(path string) []File {
-	return slices.DeleteFunc(slices.Clone(r.open.Files), func(f File) bool { return f.Path == path })
+	next := r.open
+	next.Files, next.Recent = r.filesWithout(path), recent[:min(len(recent), maxRecent)]
+	return r.storeOpen(next)
 }
 
 func without(paths []string, path string) []string {
@@ -225,7 +196,7 @@ func (r *Registry) Anchor(slug string) (anchor string, live bool) {
 	for anchor, name := range r.config.SiteSlugs {
 		if name == slug {
 			return anchor, r.sharedAround(anchor) != "" ||
-				slices.ContainsFunc(r.open.Files, func(f File) bool { return f.Anchor == anchor })
+				slices.ContainsFunc(r.open.Files, func(f File) bool { return f.IsAt(anchor) })
 		}
 	}
 	return "", false

@@ -19,21 +19,13 @@ type config struct {
 	RetiredSlugs   []string          `json:"retiredSlugs"`
 	NextSiteNumber int               `json:"nextSiteNumber"`
 	Trusted        []trustedFolder   `json:"workspaceFolders"`
+	// LastMoves is ours alone: the number of the last Batch.
+	LastMoves int64 `json:"lastMoves"`
 }
 
 type trustedFolder struct {
 	Path     string          `json:"path"`
 	Identity json.RawMessage `json:"identity,omitempty"`
-}
-
-const openFilesFormat = 1
-
-// openFiles is open-files.json.
-type openFiles struct {
-	Format  int      `json:"format"`
-	Files   []File   `json:"files"`
-	Recent  []string `json:"recent"`
-	Folders []string `json:"folders"`
 }
 
 // load reads a JSON file. One that can't be parsed is renamed, and the problem says where to.

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"bytes"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -25,7 +24,12 @@ type Ticket struct {
 	Tab string
 	// Served is the etag of the bytes that the tab was given.
 	Served string
+
+	key string
 }
+
+// Gave reports whether the ticket is this file's. Another may have taken its path since.
+func (f File) Gave(ticket Ticket) bool { return ticket.key == f.Key }
 
 // Token returns a new token for a tab that is being served the bytes with this etag.
 func (f File) Token(etag string) string {
@@ -55,9 +59,10 @@ func (r *Registry) Redeem(anchor, token string) (Ticket, bool) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, f := range r.open.Files {
-		if f.Anchor == anchor && bytes.Equal(f.id(), raw[:fileIDEnd]) && hmac.Equal(f.sign(raw[:tabEnd]), raw[tabEnd:]) {
+	for _, i := range r.byID[string(raw[:fileIDEnd])] {
+		if f := r.open.Files[i]; f.IsAt(anchor) && hmac.Equal(f.sign(raw[:tabEnd]), raw[tabEnd:]) {
 			return Ticket{
+				key:    f.Key,
 				Path:   f.Path,
 				Tab:    hex.EncodeToString(raw[etagEnd:tabEnd]),
 				Served: hex.EncodeToString(raw[fileIDEnd:etagEnd]),

@@ -11,6 +11,7 @@ import (
 	"io"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -135,7 +136,7 @@ func (k *socket) run(ctx context.Context, greeting hello) error {
 	frames := k.workspace.Hub.Follow(f.Path, greeting.Follow, greeting.After)
 	defer frames.Close()
 
-	k.send(ctx, object{"type": "welcome", "path": f.Path, "urlPath": k.workspace.Sites.URLPath(f.Path)})
+	k.send(ctx, object{"type": "welcome", "path": f.Path, "urlPath": k.workspace.Sites.URLPath(f.Path), "elsewhere": k.isElsewhere(greeting.Page)})
 	pumps.Go(func() {
 		repeat(ctx, frames.HandlerChanged, func() { k.send(ctx, handlerMessage(k.workspace.Hub.Status(f.Path).Handler)) })
 	})
@@ -145,6 +146,11 @@ func (k *socket) run(ctx context.Context, greeting hello) error {
 		k.pumpFrames(ctx, frames)
 	})
 	return k.listen(ctx)
+}
+
+// isElsewhere reports whether the file has left the hostname that the tab is on.
+func (k *socket) isElsewhere(address string) bool {
+	return len(k.file.Former) > 0 && !strings.HasPrefix(address, "http://"+k.workspace.Sites.Slug(k.file.Anchor)+".")
 }
 
 func (k *socket) readDOM(ctx context.Context, size int) (dom []byte, received bool) {

@@ -111,8 +111,11 @@ func (w *Watcher) watch(name string, stale targets) (alias string, err error) {
 		}
 		w.unwatch(name, stale)
 	}
-	for other, known := range w.watched {
-		if info.IsDir() || !os.SameFile(known, info) {
+	for other := range w.byInode[inode(info)] {
+		if info.IsDir() {
+			break
+		}
+		if !os.SameFile(w.watched[other], info) {
 			continue
 		}
 		if os.SameFile(stat(other), info) {
@@ -124,14 +127,21 @@ func (w *Watcher) watch(name string, stale targets) (alias string, err error) {
 		return name, err
 	}
 	w.watched[name] = info
+	if w.byInode[inode(info)] == nil {
+		w.byInode[inode(info)] = map[string]bool{}
+	}
+	w.byInode[inode(info)][name] = true
 	return name, nil
 }
 
 // unwatch drops a watch, and adds the targets that relied on it to stale.
 func (w *Watcher) unwatch(name string, stale targets) {
 	stale.add(w.interested[name])
-	if _, found := w.watched[name]; found {
+	if info, found := w.watched[name]; found {
 		delete(w.watched, name)
+		if delete(w.byInode[inode(info)], name); len(w.byInode[inode(info)]) == 0 {
+			delete(w.byInode, inode(info))
+		}
 		_ = w.events.Remove(name) // The system drops the watch of a deleted file itself.
 	}
 }

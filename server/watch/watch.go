@@ -26,6 +26,8 @@ type Watcher struct {
 	interested map[string]targets
 	// watched holds what each name was when it was given to fsnotify.
 	watched map[string]fs.FileInfo
+	// byInode holds the same names.
+	byInode map[uint64]map[string]bool
 	polled  targets
 	// poll runs only while polled is not empty.
 	poll *time.Timer
@@ -53,6 +55,7 @@ func start(events *fsnotify.Watcher) *Watcher {
 		done:       make(chan struct{}),
 		interested: map[string]targets{},
 		watched:    map[string]fs.FileInfo{},
+		byInode:    map[uint64]map[string]bool{},
 		polled:     targets{},
 		poll:       time.NewTimer(pollEvery),
 	}

@@ -1,6 +1,10 @@
 package watch
 
-import "golang.org/x/sys/unix"
+import (
+	"io/fs"
+
+	"golang.org/x/sys/unix"
+)
 
 const (
 	// foldersWatched is 1 because kqueue opens every entry of a watched folder,
@@ -8,6 +12,9 @@ const (
 	foldersWatched = 1
 	watchesFiles   = false
 )
+
+// inode matters only where files are watched.
+func inode(fs.FileInfo) uint64 { return 0 }
 
 func isRemote(folder string) bool {
 	var volume unix.Statfs_t

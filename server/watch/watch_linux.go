@@ -1,7 +1,9 @@
 package watch
 
 import (
+	"io/fs"
 	"math"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -12,6 +14,8 @@ const (
 	// watchesFiles is set where a folder doesn't report a write through a hard link elsewhere.
 	watchesFiles = true
 )
+
+func inode(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }
 
 // isRemote reports whether the folder can change without this kernel knowing.
 func isRemote(folder string) bool {

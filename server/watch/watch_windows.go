@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"io/fs"
 	"path/filepath"
 
 	"golang.org/x/sys/windows"
@@ -12,6 +13,9 @@ const (
 	foldersWatched = 2
 	watchesFiles   = false
 )
+
+// inode matters only where files are watched.
+func inode(fs.FileInfo) uint64 { return 0 }
 
 func isRemote(folder string) bool {
 	root, err := windows.UTF16PtrFromString(filepath.VolumeName(folder) + `\`)

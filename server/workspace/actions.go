@@ -20,7 +20,7 @@ func (w *Workspace) Do(_ context.Context, action control.Action) (control.Result
 	if action.Path != "" && !filepath.IsAbs(action.Path) {
 		return control.Result{}, fmt.Errorf("can't %s %s: give its whole path, like %s", inWords(action.Verb), action.Path, filepath.Join(w.Sites.Home, action.Path))
 	}
-	result, err := w.do(action, Resolved(action.Path))
+	result, err := w.do(action, w.Find(Resolved(action.Path)))
 	if err != nil && action.Path != "" {
 		err = fmt.Errorf("can't %s %s: %w", inWords(action.Verb), action.Path, err)
 	}
@@ -44,6 +44,8 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 		return w.newPage(path, action.Name, action.Template)
 	case control.Rename:
 		return w.rename(path, action.Name)
+	case control.ListMissing:
+		return w.listMissing()
 	case control.BringBack:
 		return w.bringBack(path)
 	case control.Show:
@@ -153,6 +155,7 @@ func (w *Workspace) trust(path string) error {
 		return err
 	}
 	defer w.changed.Raise()
+	w.keepTrackOf(folder)
 	return w.Sites.Trust(folder)
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"htmlclay/server/agent"
 	"htmlclay/server/control"
+	"htmlclay/server/inbox"
 	"htmlclay/server/site"
 	"htmlclay/wire"
 	"htmlclay/wire/hub"
@@ -61,6 +62,7 @@ func (w *Workspace) useAgent(path string, action control.Action) (control.Result
 	} else if path, err = w.Sites.Folder(path); err != nil {
 		return control.Result{}, err
 	}
+	w.keepTrackOf(path)
 	title, err := w.Agents.Use(site.Agent{Path: path, Name: action.Agent, Command: action.Command})
 	result := said("%s now answers for %s.", title, pagesOf(path))
 	if first := w.Hub.Status(path).Handler; first != nil && !first.Standby {
@@ -151,7 +153,16 @@ func (w *Workspace) HandlerFolder(path string) (string, error) {
 	if !filepath.IsAbs(path) || !isFolder(path) || w.Sites.Servable(path) != nil {
 		return "", ErrNoPlace
 	}
+	w.keepTrackOf(path)
 	return path, nil
+}
+
+// HandlerMovedTo gives the open file or the folder that a handler's path has become, or else that path.
+func (w *Workspace) HandlerMovedTo(path string) string {
+	if to := w.MovedTo(path); w.File(to) != nil || isFolder(to) {
+		return to
+	}
+	return path
 }
 
 // Next waits for a request for an agent that is already running. It gives nil when the time is up.
@@ -161,7 +172,12 @@ func (w *Workspace) Next(ctx context.Context, waiting control.Waiting) (*wire.Fr
 		ctx, cancel = context.WithTimeout(ctx, waiting.Timeout)
 		defer cancel()
 	}
-	frame, err := w.Inbox.Next(ctx, cmp.Or(Resolved(waiting.Path), hub.Everywhere), waiting.Agent)
+	path := cmp.Or(w.Find(Resolved(waiting.Path)), hub.Everywhere)
+	frame, err := w.Inbox.Next(ctx, path, waiting.Agent)
+	for errors.Is(err, inbox.ErrDetached) && w.HandlerMovedTo(path) != path {
+		path = w.HandlerMovedTo(path)
+		frame, err = w.Inbox.Next(ctx, path, waiting.Agent)
+	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, nil
 	}

@@ -51,12 +51,7 @@ func (w *Workspace) StateOf(path string) (document.State, error) {
 	if _, err := w.Sites.Document(path); err != nil {
 		return document.State{}, err
 	}
-	opened, err := os.Open(path)
-	if err != nil {
-		return document.State{}, err
-	}
-	defer opened.Close()
-	return document.Read(opened)
+	return readPage(path)
 }
 
 // readFor returns what a page of the anchor gets for the decoded path of an address.

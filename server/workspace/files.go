@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,6 +33,7 @@ type File struct {
 
 	workspace *Workspace
 	loaded    *loaded.Files
+	place     *place
 	unwatch   func()
 	// resumed tells the hub of the requests that were open when the app last stopped.
 	resumed func() error
@@ -51,7 +51,8 @@ type File struct {
 // adopt starts to watch a registered file.
 func (w *Workspace) adopt(registered site.File, resumes bool) *File {
 	f := &File{File: registered, workspace: w, loaded: w.loadedBy(registered), dismissed: make(chan struct{})}
-	f.Document = document.New(document.Options{Path: f.Path, Store: w.store, Listener: f, Loaded: f.loaded, Resumes: resumes})
+	f.place = &place{w: w, path: f.Path}
+	f.Document = document.New(document.Options{Path: f.Path, Store: w.store, Listener: f, Loaded: f.loaded, Place: f.place, Resumes: resumes})
 	f.Clients = compat.New(filepath.Base(f.Path), f.Document)
 	f.unwatch = w.watcher.Add(f.Path, f.Document.Notice)
 	f.resumed = sync.OnceValue(func() error {
@@ -72,10 +73,10 @@ func (w *Workspace) adopt(registered site.File, resumes bool) *File {
 func (w *Workspace) resume(files []*File) {
 	for _, f := range files {
 		err := f.resumed()
-		if errors.Is(err, fs.ErrNotExist) {
-			err = w.close(f.Path)
+		if errors.Is(err, fs.ErrNotExist) || f.place.isLost.Load() && !exists(f.Path) {
+			err = w.changeFiles(func() error { return w.closeFile(f) })
 		}
-		if err != nil && !errors.Is(err, document.ErrClosed) && !errors.Is(err, errStopping) {
+		if err != nil && !errors.Is(err, document.ErrClosed) && !errors.Is(err, errStopping) && !errors.Is(err, errNotOpen) {
 			slog.Warn("reopening", "file", f.Path, "error", err)
 		}
 	}
@@ -83,13 +84,20 @@ func (w *Workspace) resume(files []*File) {
 
 // File returns the open file with this resolved path, or nil.
 func (w *Workspace) File(path string) *File {
-	w.mu.Lock()
-	f := w.files[path]
-	w.mu.Unlock()
+	f := w.fileAt(path)
+	if f == nil && filepath.IsAbs(path) {
+		f = w.fileAt(w.known.Spelling(path))
+	}
 	if f != nil {
 		_ = f.resumed() // a failure comes up again in whatever the caller asks of the document
 	}
 	return f
+}
+
+func (w *Workspace) fileAt(path string) *File {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.files[path]
 }
 
 // Files returns the open files, sorted by path.
@@ -114,7 +122,12 @@ func (w *Workspace) Open(path string, byTrust bool) (f *File, err error) {
 	if path, err = w.Sites.Document(path); err != nil {
 		return nil, err
 	}
+	path = w.known.Spelling(path)
 	err = w.changeFiles(func() error {
+		if err := w.settle(path); err != nil {
+			return err
+		}
+		w.known.AddNew(path)
 		registered, err := w.Sites.Open(path, byTrust)
 		if err != nil {
 			return err
@@ -138,15 +151,16 @@ func (w *Workspace) Open(path string, byTrust bool) (f *File, err error) {
 
 // close revokes an open file's tokens and ends its streams, once its tabs have had the chance to save.
 func (w *Workspace) close(path string) error {
-	return w.changeFiles(func() error {
-		f := w.File(path)
-		if f == nil {
-			return errNotOpen
-		}
-		w.retire(f, document.Closed)
-		defer w.changed.Raise()
-		return w.Sites.Close(path)
-	})
+	return w.changeFiles(func() error { return w.closeFile(w.File(path)) })
+}
+
+func (w *Workspace) closeFile(f *File) error {
+	if f == nil || w.fileAt(f.Path) != f {
+		return errNotOpen
+	}
+	w.retire(f, document.Closed)
+	defer w.changed.Raise()
+	return w.Sites.Close(f.Path)
 }
 
 func (w *Workspace) retire(f *File, ending document.Ending) {
@@ -176,36 +190,6 @@ func (f *File) Written(state document.State, asSent bool) { f.Clients.Written(st
 
 // Changed implements document.Listener.
 func (f *File) Changed() { f.workspace.changed.Raise() }
-
-// Renamed implements document.Listener.
-func (f *File) Renamed(to string) {
-	w := f.workspace
-	w.running.Go(func() {
-		if err := w.changeFiles(func() error { return w.follow(f, to) }); err != nil {
-			slog.Warn("following a rename", "file", f.Path, "to", to, "error", err)
-		}
-	})
-}
-
-// follow moves an open file to its new name, with its history, its draft and its tokens.
-func (w *Workspace) follow(f *File, to string) error {
-	if resolved, err := w.Sites.Document(to); err != nil || resolved != to || w.File(f.Path) != f || w.File(to) != nil {
-		return err
-	}
-	if _, err := os.Lstat(f.Path); err == nil {
-		return nil
-	}
-	cutOff := w.Hub.Status(f.Path).Requests
-	w.retire(f, document.Moved)
-	moved, err := w.Sites.Rename(f.File, to)
-	if err != nil {
-		w.adopt(f.File, true)
-		return err
-	}
-	w.Hub.Renamed(to, cutOff)
-	err = w.store.Rename(f.Path, to)
-	return errors.Join(err, w.adopt(moved, true).resumed())
-}
 
 // Hold keeps the file from closing until release is called. It fails if the file is closing already.
 func (f *File) Hold() (release func(), held bool) {

@@ -55,6 +55,7 @@ func (w *Workspace) openFolder(path string) (control.Result, error) {
 	}
 	defer w.changed.Raise()
 	defer w.listings.forget()
+	w.keepTrackOf(folder)
 	message := fmt.Sprintf("Opened %s. The home page lists its pages.", filepath.Base(folder))
 	return control.Result{Message: message, URL: w.HomeURL()}, w.Sites.OpenFolder(folder)
 }

@@ -32,10 +32,7 @@ func (w *Workspace) loadedBy(page site.File) *loaded.Files {
 		return paths
 	}
 	mayKeep := func(path string) bool {
-		w.mu.Lock()
-		hasOwner := w.files[path] != nil
-		w.mu.Unlock()
-		return !hasOwner && path != page.Path && w.Sites.MayLoad(page.Anchor, Resolved(path))
+		return w.fileAt(path) == nil && path != page.Path && w.Sites.MayLoad(page.Anchor, Resolved(path))
 	}
 	return loaded.New(w.store, named, mayKeep)
 }
@@ -62,7 +59,10 @@ func (f *File) FollowLoad(escapedPath string, at time.Time, changed func()) (sto
 		return nothing, nil //nolint:nilerr // no file has such an address
 	}
 	file, err := w.locateLoad(f.File, urlPath)
+	wasInReach := func(former string) bool { return w.Sites.MayLoad(former, file) }
 	switch {
+	case err != nil && (w.MovedTo(file) != file || slices.ContainsFunc(f.Former, wasInReach)):
+		return nothing, nil // the page has moved, and its tab is about to reload
 	case errors.Is(err, site.ErrOutOfReach):
 		return nothing, fmt.Errorf("%s was not loaded. %w", path.Base(urlPath), w.OutOfReach(f.Anchor, file))
 	case err != nil && strings.Contains(urlPath, "/."):

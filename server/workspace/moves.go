@@ -1,77 +1,208 @@
 package workspace
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
-	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"htmlclay/server/atomicfile"
 	"htmlclay/server/control"
+	"htmlclay/server/document"
+	"htmlclay/server/known"
 	"htmlclay/server/site"
+	"htmlclay/wire/hub"
 )
 
-// rename gives an open file another name in its folder. Its tabs and its history follow.
-func (w *Workspace) rename(path, name string) (control.Result, error) {
-	if name = strings.TrimSpace(name); !site.IsDocument(name) {
-		name += filepath.Ext(path)
+// A file that has left its path is looked for after this long. By then an editor has put the new one there.
+const surveyAfter = 400 * time.Millisecond
+
+// place ties a document to the file that it owns.
+type place struct {
+	w      *Workspace
+	path   string
+	isLost atomic.Bool
+}
+
+// Holds implements document.Place.
+func (p *place) Holds() bool {
+	holds := p.w.known.Holds(p.path)
+	// A missing file is looked for once. Whatever stands in its place has to be cleared up.
+	if wasLost := p.isLost.Swap(!holds); !holds && (!wasLost || exists(p.path)) {
+		p.w.surveySoon()
 	}
-	if local, err := filepath.Localize(name); err != nil || strings.HasPrefix(name, ".") || filepath.Base(local) != name {
-		return control.Result{}, errors.New("give a name with no slash in it and no dot at its start")
+	return holds
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// Wrote implements document.Place.
+func (p *place) Wrote(size int) { p.w.known.Wrote(p.path, size) }
+
+// Recover implements document.Place.
+func (p *place) Recover() error { return p.w.sweeper.Recover(p.path) }
+
+// surveySoon doesn't wait.
+func (w *Workspace) surveySoon() {
+	if w.surveyIsDue.Swap(true) {
+		return
+	}
+	time.AfterFunc(surveyAfter, func() {
+		w.surveyIsDue.Store(false)
+		err := w.changeFiles(func() error { return w.survey(known.Clue{}) })
+		if err != nil && !errors.Is(err, errStopping) {
+			slog.Warn("looking for moved files", "error", err)
+		}
+	})
+}
+
+// settle makes sure that what is stored about a path is about the file that is there.
+func (w *Workspace) settle(path string) error {
+	if w.known.IsSettled(path) {
+		return nil
+	}
+	return w.survey(known.Clue{At: path})
+}
+
+// keepTrackOf has a folder followed when it moves, even with no known page in it.
+func (w *Workspace) keepTrackOf(path string) {
+	if w.known.Has(path) {
+		return
+	}
+	w.known.AddNew(path)
+	if err := w.store.Flush(); err != nil {
+		slog.Warn("noting where a folder is", "folder", path, "error", err)
+	}
+}
+
+// Find gives the present path of the file or folder that a resolved path names, or used to.
+func (w *Workspace) Find(path string) string {
+	if path == "" {
+		return ""
+	}
+	if path = w.known.Spelling(path); !w.known.IsSettled(path) {
+		if err := w.changeFiles(func() error { return w.settle(path) }); err != nil && !errors.Is(err, errStopping) {
+			slog.Warn("looking for moved files", "error", err)
+		}
+	}
+	return w.MovedTo(path)
+}
+
+// MovedTo gives the place that a file or folder is known to have gone to, if nothing else has its path. Otherwise it gives path.
+func (w *Workspace) MovedTo(path string) string {
+	if exists(path) || w.known.Has(path) {
+		return path
+	}
+	return w.Sites.MovedTo(path)
+}
+
+// survey finds what has moved, and has history, hostnames, tabs, handlers and agents follow. Call it in changeFiles.
+func (w *Workspace) survey(clue known.Clue) error {
+	if err := w.finishMoves(); err != nil {
+		return err
+	}
+	found, err := w.known.Survey(clue)
+	if err != nil {
+		return err
+	}
+	defer w.changed.Raise()
+	defer w.absent.forget()
+	defer func() {
+		for _, f := range w.Files() {
+			if f.place.isLost.Load() {
+				f.Document.Notice()
+			}
+		}
+	}()
+	moves := found.Moves
+	if len(moves) == 0 {
+		return found.Apply(nil)
+	}
+	slog.Info("files have moved", "moves", moves)
+	defer w.listings.forget()
+	defer w.Hub.Move(moves.Of)()
+	leaving, cutOff := w.retireMoved(moves)
+
+	receipt, _ := json.Marshal(site.Batch{Number: w.Sites.NextBatch(), Moves: moves})
+	if err = found.Apply(receipt); err != nil {
+		moves = nil
+	}
+	err = errors.Join(err, w.finishMoves())
+	w.bringUploads(moves)
+	w.Agents.Follow(moves.OfConsent)
+	for _, f := range leaving {
+		if moved, isOpen := w.Sites.File(moves.Of(f.Path)); isOpen && moved.Key == f.Key {
+			w.Hub.Renamed(moved.Path, cutOff[f])
+			_ = w.adopt(moved, true).resumed() // a failure comes up again in whatever is asked of the document
+		}
+	}
+	return err
+}
+
+// retireMoved ends the owners of the files whose path or hostname moves, and returns the requests that this cuts off.
+func (w *Workspace) retireMoved(moves site.Moves) (leaving []*File, cutOff map[*File][]hub.Request) {
+	cutOff = map[*File][]hub.Request{}
+	var retiring sync.WaitGroup
+	for _, f := range w.Files() {
+		isAffected := moves.Of(f.Path) != f.Path || moves.Of(f.Anchor) != f.Anchor
+		for _, former := range f.Former {
+			isAffected = isAffected || moves.Of(former) != former
+		}
+		if isAffected {
+			leaving, cutOff[f] = append(leaving, f), w.Hub.Status(f.Path).Requests
+			retiring.Go(func() { w.retire(f, document.Moved) })
+		}
+	}
+	retiring.Wait()
+	return leaving, cutOff
+}
+
+// finishMoves has the registry follow what history has. The receipt lasts until then, also through a crash.
+func (w *Workspace) finishMoves() error {
+	receipt, err := w.store.Receipt()
+	var batch site.Batch
+	if err != nil || json.Unmarshal(receipt, &batch) != nil {
+		return err
+	}
+	if err := w.Sites.Follow(batch); err != nil {
+		return err
+	}
+	return w.store.DropReceipt()
+}
+
+// rename gives an open file another name in its folder.
+func (w *Workspace) rename(path, name string) (control.Result, error) {
+	name, err := pageName(name, filepath.Ext(path))
+	if err != nil {
+		return control.Result{}, err
 	}
 	to := filepath.Join(filepath.Dir(path), name)
-	err := w.changeFiles(func() error {
-		f := w.File(path)
-		if f == nil {
+	err = w.changeFiles(func() error {
+		if w.File(path) == nil {
 			return errNotOpen
 		}
-		if _, err := os.Lstat(to); err == nil {
+		if exists(to) && w.known.Spelling(to) != path {
 			return fmt.Errorf("%s is there already; choose another name", name)
 		}
-		if err := atomicfile.Rename(path, to); err != nil {
+		if err := atomicfile.Rename(path, to); errors.Is(err, os.ErrNotExist) {
+			return fmt.Errorf("it %w; bring it back first", document.ErrGone)
+		} else if err != nil {
 			return err
 		}
-		return w.follow(f, to)
+		return w.survey(known.Clue{From: path, At: to})
 	})
 	if err != nil {
 		return control.Result{}, err
 	}
 	result, err := w.do(control.Action{Verb: control.Open}, to)
 	result.Message = fmt.Sprintf("Renamed %s to %s.", filepath.Base(path), name)
-	return result, err
-}
-
-// Missing lists the pages that have a history and are no longer there, sorted by path.
-func (w *Workspace) Missing() []control.Missing {
-	list := []control.Missing{}
-	paths, _ := w.store.Paths() // Status reports a damaged store
-	for _, path := range paths {
-		if _, err := os.Lstat(path); !site.IsDocument(path) || !errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		for newest := range w.store.Versions(path) {
-			list = append(list, control.Missing{Path: path, HistoryURL: w.HistoryURL(path), Saved: newest.Time})
-			break
-		}
-	}
-	return list
-}
-
-// bringBack writes a missing file again as it last was, and opens it.
-func (w *Workspace) bringBack(path string) (control.Result, error) {
-	if _, err := os.Lstat(path); err == nil {
-		return control.Result{}, errors.New("it is there; open it, or restore a version from its history")
-	}
-	versions, err := w.Versions(path)
-	if err != nil {
-		return control.Result{}, err
-	}
-	if _, err := w.restore(path, versions[0].Number); err != nil {
-		return control.Result{}, err
-	}
-	result, err := w.do(control.Action{Verb: control.Open}, path)
-	result.Message = fmt.Sprintf("Brought back %s.", filepath.Base(path))
 	return result, err
 }

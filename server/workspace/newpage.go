@@ -11,6 +11,7 @@ import (
 
 	"htmlclay/assets/templates"
 	"htmlclay/server/control"
+	"htmlclay/server/known"
 	"htmlclay/server/site"
 )
 
@@ -20,15 +21,21 @@ func (w *Workspace) newPage(folder, name, template string) (control.Result, erro
 	if folder != w.Sites.Pages() && !isFolder(folder) {
 		return control.Result{}, errors.New("there is no such folder; choose another place")
 	}
+	isNamed := name != ""
 	write := func(name string) (path string, err error) {
 		if name, err = pageName(name, ".htmlclay"); err != nil {
 			return "", err
 		}
 		path = filepath.Join(folder, name)
-		return path, templates.Write(path, cmp.Or(template, "blank"), strings.TrimSuffix(name, filepath.Ext(name)))
+		if !isNamed && w.known.Has(Resolved(path)) {
+			return path, fs.ErrExist // a deleted page keeps its name
+		}
+		return path, known.Create(w.Sites.Dirs, path, func() error {
+			return templates.Write(path, cmp.Or(template, "blank"), strings.TrimSuffix(name, filepath.Ext(name)))
+		})
 	}
 	path, err := write(cmp.Or(name, "Untitled"))
-	for n := 2; name == "" && errors.Is(err, fs.ErrExist); n++ {
+	for n := 2; !isNamed && errors.Is(err, fs.ErrExist); n++ {
 		path, err = write(fmt.Sprint("Untitled ", n))
 	}
 	if errors.Is(err, fs.ErrExist) {

@@ -4,8 +4,6 @@ import (
 	"os"
 	"sync"
 	"time"
-
-	"htmlclay/server/site"
 )
 
 // Known is a page that has been opened at some time, and is still there.
@@ -23,11 +21,7 @@ func (v *visits) note(path string) { v.times.Store(path, time.Now()) }
 // Known lists the open and the closed pages, sorted by path.
 func (w *Workspace) Known() []Known {
 	list := []Known{}
-	paths, _ := w.store.Paths() // Status reports a damaged store
-	for _, path := range paths {
-		if !site.IsDocument(path) {
-			continue
-		}
+	for _, path := range w.known.Pages() {
 		info, err := os.Stat(path)
 		if err != nil {
 			continue

@@ -21,7 +21,10 @@ func (w *Workspace) withDocument(path string, use func(*document.Document) error
 		if _, err := w.Sites.Document(path); err != nil {
 			return err
 		}
-		owner := document.New(document.Options{Path: path, Store: w.store, Listener: unheard{}, Loaded: w.loadedBy(w.Sites.Place(path))})
+		if err := w.settle(path); err != nil {
+			return err
+		}
+		owner := document.New(document.Options{Path: path, Store: w.store, Listener: unheard{}, Place: &place{w: w, path: path}, Loaded: w.loadedBy(w.Sites.Place(path))})
 		return errors.Join(use(owner), owner.Close(document.Closed))
 	})
 }
@@ -30,7 +33,6 @@ type unheard struct{}
 
 func (unheard) Written(document.State, bool) {}
 func (unheard) Changed()                     {}
-func (unheard) Renamed(string)               {}
 
 func (w *Workspace) undo(path string, action control.Action) (result control.Result, err error) {
 	err = w.withDocument(path, func(d *document.Document) error {
@@ -45,13 +47,10 @@ func (w *Workspace) undo(path string, action control.Action) (result control.Res
 }
 
 func (w *Workspace) restore(path string, number int) (control.Result, error) {
-	if err := w.Sites.Servable(path); err != nil {
-		return control.Result{}, err
-	}
 	var changed bool
-	var err error
-	if w.File(path) == nil {
-		changed, err = document.Revive(path, w.store, number)
+	path, err := w.seek(path)
+	if err == nil && w.File(path) == nil {
+		changed, err = w.revive(path, number)
 	}
 	if err == nil && !changed {
 		err = w.withDocument(path, func(d *document.Document) error {

@@ -20,6 +20,7 @@ func (missing) Unwrap() error   { return history.ErrNoVersion }
 
 // Versions lists a file's history, newest first. The file need be neither open nor there.
 func (w *Workspace) Versions(path string) ([]control.Version, error) {
+	path = w.Find(path)
 	current := w.catchUp(path)
 	list := []control.Version{}
 	for v, err := range w.store.Versions(path) {
@@ -79,6 +80,7 @@ func (w *Workspace) NewestVersions(path string) (newest []history.Version) {
 
 // Content returns a version's bytes. Version 0 is the file as it is now, which is nothing if it is gone.
 func (w *Workspace) Content(path string, number int) ([]byte, error) {
+	path = w.Find(path)
 	if number != 0 {
 		raw, err := w.store.Read(path, number)
 		if errors.Is(err, history.ErrNoVersion) {
@@ -99,6 +101,7 @@ func (w *Workspace) Content(path string, number int) ([]byte, error) {
 
 // Preview returns a version as UTF-8, with the files that it loads inside, as they are now.
 func (w *Workspace) Preview(path string, number int) ([]byte, error) {
+	path = w.Find(path)
 	raw, err := w.Content(path, number)
 	if err != nil {
 		return nil, err
@@ -112,6 +115,7 @@ func (w *Workspace) Preview(path string, number int) ([]byte, error) {
 
 // Diff compares two versions. A negative from means the version before to.
 func (w *Workspace) Diff(path string, from, to int) ([]merge.Span, error) {
+	path = w.Find(path)
 	versions, err := w.Versions(path)
 	if err != nil {
 		return nil, err

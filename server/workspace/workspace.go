@@ -4,12 +4,17 @@ package workspace
 
 import (
 	"errors"
+	"log/slog"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"htmlclay/server/agent"
+	"htmlclay/server/atomicfile"
 	"htmlclay/server/document"
 	"htmlclay/server/history"
 	"htmlclay/server/inbox"
+	"htmlclay/server/known"
 	"htmlclay/server/site"
 	"htmlclay/server/watch"
 	"htmlclay/wire/hub"
@@ -43,11 +48,15 @@ type Workspace struct {
 	Agents *agent.Agents
 	Inbox  *inbox.Inbox
 
-	store    *history.Store
-	watcher  *watch.Watcher
-	listings listings
-	visits   visits
-	changed  wake.Signal
+	store       *history.Store
+	known       *known.Files
+	sweeper     atomicfile.Sweeper
+	watcher     *watch.Watcher
+	absent      absent
+	surveyIsDue atomic.Bool
+	listings    listings
+	visits      visits
+	changed     wake.Signal
 	// running counts the goroutines that outlive the call which started them.
 	running sync.WaitGroup
 
@@ -64,16 +73,39 @@ func Start(settings Settings) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Settings: settings, store: store, watcher: watch.New(), files: map[string]*File{}}
+	knownFiles, err := known.Load(settings.Sites.Dirs, store)
+	if err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	w := &Workspace{Settings: settings, store: store, known: knownFiles, watcher: watch.New(), files: map[string]*File{}}
 	w.Hub = hub.New(w.hooks())
 	w.Inbox = inbox.New(w.Hub)
+	w.opening.Lock()
+	defer w.opening.Unlock()
+	if err := w.finishMoves(); err != nil {
+		slog.Warn("finishing a move", "error", err)
+	}
 	w.startAgents()
+	w.findMoved()
 	var reopened []*File
 	for _, file := range w.Sites.Files() {
 		reopened = append(reopened, w.adopt(file, true))
 	}
 	w.running.Go(func() { w.resume(reopened) })
 	return w, nil
+}
+
+// findMoved follows what has moved while the app was off.
+func (w *Workspace) findMoved() {
+	if err := w.survey(known.Clue{}); err != nil {
+		slog.Warn("looking for moved files", "error", err)
+	}
+	for _, folder := range slices.Concat(w.Sites.Trusted(), w.Sites.Folders()) {
+		w.keepTrackOf(folder)
+	}
+	for _, chosen := range w.Agents.Chosen() {
+		w.keepTrackOf(chosen.Path)
+	}
 }
 
 // Stop lets tabs save and ends all streams. Then it calls drain, which waits for the callers that
@@ -99,5 +131,5 @@ func (w *Workspace) Stop(drain func()) error {
 		errs = append(errs, f.Document.Close(document.Quit))
 	}
 	w.running.Wait()
-	return errors.Join(append(errs, w.store.Close())...)
+	return errors.Join(append(errs, w.Sites.Tidy(), w.store.Flush(), w.store.Close())...)
 }

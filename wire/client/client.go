@@ -85,6 +85,13 @@ func New(file string, options Options) (*Client, error) {
 // File is the file's absolute path, with links resolved.
 func (c *Client) File() string { return c.file }
 
+// At gives a client for the file's new path. The two share their connections.
+func (c *Client) At(path string) *Client {
+	moved := *c
+	moved.file = path
+	return &moved
+}
+
 // Close drops the connections that are kept for the next frame.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
 

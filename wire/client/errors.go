@@ -42,6 +42,10 @@ type AmbiguousError struct{ HTMLClay, Hyperclay string }
 func (e *AmbiguousError) Error() string { return "both HTML Clay and Hyperclay Local serve this file" }
 
 // DismissedError ends a stream whose host has asked it not to come back.
-type DismissedError struct{ Reason string }
+type DismissedError struct {
+	Reason string
+	// MovedTo is set if the file or folder has a new path.
+	MovedTo string
+}
 
 func (e *DismissedError) Error() string { return e.Reason }

@@ -98,7 +98,7 @@ func (s *Stream) Next() (Message, error) {
 		case wire.EventDismissed:
 			var dismissal wire.Dismissal
 			_ = json.Unmarshal(event.Data, &dismissal) // it holds without a reason too
-			return Message{}, &DismissedError{Reason: dismissal.Reason}
+			return Message{}, &DismissedError{Reason: dismissal.Reason, MovedTo: dismissal.MovedTo}
 		case "", "message":
 			message := Message{JSON: event.Data}
 			if json.Unmarshal(event.Data, &message.Frame) == nil {

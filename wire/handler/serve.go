@@ -55,7 +55,19 @@ func Serve(ctx context.Context, file string, handle Func) error {
 
 // Run attaches, and fails only if that does. From then on it reconnects by itself. When ctx ends
 // or the host dismisses the handler, it cancels the running requests, reports them and returns nil.
+// It follows a file or folder that is moved.
 func (s Server) Run(ctx context.Context) error {
+	for {
+		movedTo, err := s.stay(ctx)
+		if movedTo == "" || ctx.Err() != nil {
+			return err
+		}
+		s.Client = s.Client.At(movedTo)
+	}
+}
+
+// stay is Run at one path.
+func (s Server) stay(ctx context.Context) (movedTo string, err error) {
 	log := &logger{to: cmp.Or[io.Writer](s.Log, os.Stderr)}
 	role := client.Role{Handler: true, Mode: wire.ModeRaw, Command: cmp.Or(s.Command, filepath.Base(os.Args[0]))}
 	if s.Structured {
@@ -68,7 +80,7 @@ func (s Server) Run(ctx context.Context) error {
 	stream, err := s.Client.Subscribe(streamCtx, role, func(format string, args ...any) { log.printf("wire", format, args...) })
 	keepStream()
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer stream.Close()
 
@@ -76,15 +88,17 @@ func (s Server) Run(ctx context.Context) error {
 	outbox := client.NewOutbox(stream)
 	d := &dispatcher{handle: s.Handle, structured: s.Structured, limit: maxRunning, log: log}
 	d.open = func(request wire.Frame) thread { return outbox.OpenFor(request.File, request.ID) }
+	var moved atomic.Pointer[string]
+	moved.Store(new(""))
 	go func() {
 		defer stop()
-		d.read(stream, s.Client.File())
+		moved.Store(new(d.read(stream, s.Client.File())))
 	}()
 	<-ctx.Done()
 	d.cancelAll()
 	outbox.Hurry()
 	d.wait()
-	return nil
+	return *moved.Load(), nil
 }
 
 // dispatcher starts and cancels requests as frames come.
@@ -107,15 +121,19 @@ type dispatcher struct {
 // requestKey names a request. Two files may use the same id.
 type requestKey struct{ file, id string }
 
-func (d *dispatcher) read(stream *client.Stream, path string) {
+func (d *dispatcher) read(stream *client.Stream, path string) (movedTo string) {
 	for {
 		message, err := stream.Next()
 		if dismissed, ok := errors.AsType[*client.DismissedError](err); ok {
 			d.dismissed.Store(true)
+			if dismissed.MovedTo != "" {
+				d.log.printf("wire", "%s; following", dismissed.Reason)
+				return dismissed.MovedTo
+			}
 			d.log.printf("wire", "%s; stopping", dismissed.Reason)
 		}
 		if err != nil {
-			return
+			return ""
 		}
 		// Another host may spell the file's path differently.
 		if !strings.HasPrefix(message.File, path+string(filepath.Separator)) {

@@ -21,6 +21,8 @@ type Caller struct {
 	Page bool
 	// Resolve gives the registered file that the caller means. A program names it; for a page, named is empty.
 	Resolve func(named string) (file string, ok bool)
+	// MovedTo may be nil. It gives the present path of what a handler names, which is named unless that has moved.
+	MovedTo func(named string) string
 }
 
 func (c Caller) resolve(named string) (string, bool) {
@@ -82,13 +84,15 @@ func (h *Hub) ServeSubscribe(w http.ResponseWriter, r *http.Request, caller Call
 		writeError(w, http.StatusBadRequest, "invalid handler mode")
 		return
 	}
-	file, ok := caller.resolve(query.Get("file"))
-	if !ok {
-		refuse(w, http.StatusNotFound)
-		return
-	}
 	after, err := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), query.Get("lastEventId")), 10, 64)
 	from := position{resumes: err == nil, after: after}
+	file, ok := caller.resolve(query.Get("file"))
+	if !ok {
+		if !handles || !from.resumes || !forward(w, query.Get("file"), caller) {
+			refuse(w, http.StatusNotFound)
+		}
+		return
+	}
 	if handles {
 		h.serveHandler(w, r, Handler{Path: file, Mode: mode}, from)
 	} else {
@@ -119,9 +123,8 @@ func startStream(w http.ResponseWriter, q *queue) *sse.Writer {
 // serveFrames streams the queue's frames until either side ends, and says why. A dismissal is passed on to the reader.
 func serveFrames(ctx context.Context, stream *sse.Writer, q *queue) error {
 	err := pump(ctx, q, stream, stream.Keepalive, func(d Delivery) error { return stream.Event("", d.Seq, d.JSON) })
-	if reason, ok := errors.AsType[dismissal](err); ok {
-		written := stream.Event(wire.EventDismissed, 0, wire.JSON(wire.Dismissal{Reason: string(reason)}))
-		return cmp.Or(written, stream.Flush(), err)
+	if _, ok := errors.AsType[dismissal](err); ok {
+		return cmp.Or(writeDismissal(stream, err), err)
 	}
 	return err
 }

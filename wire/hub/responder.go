@@ -240,14 +240,19 @@ func (h *Hub) announce(p *Responder) {
 	}
 }
 
-// dismiss cancels the responder's requests and frees its path. It has a while to report each request as it stops.
+// dismiss sends the responder away.
 func (h *Hub) dismiss(p *Responder, reason string) {
+	h.standDown(p)
+	p.inbox.end(dismissal(reason))
+}
+
+// standDown cancels the responder's requests and frees its path. It has a while to report each request as it stops.
+func (h *Hub) standDown(p *Responder) {
 	for _, r := range h.open {
 		if h.recipient(r) == p {
 			h.cancel(r, r.cancelFrame())
 		}
 	}
-	p.inbox.end(dismissal(reason))
 	h.setState(p, dismissed)
 	p.clock.set(h, wire.CancelGrace+slack, func() { h.release(p) })
 }

@@ -1,5 +1,6 @@
 /** Writes nodes of the page into the copy. Which of them are the person's work is decided in work.ts. */
 
+import { withoutOurHost } from "../address";
 import { withoutSwapMark } from "../loads";
 import { isFrozen, isUnsaved } from "../regions";
 import { changedValue, setAttribute, stylesIn } from "./attributes";
@@ -9,6 +10,8 @@ import { childrenOf, contentOf, markupOf, own, parentOf, remove } from "./nodes"
 import { isOutsidersAttribute, isOutsidersElement, withoutOutsidersStyles } from "./outsiders";
 
 const TAB_ATTRIBUTES = [...SERVED_ATTRIBUTES, "savestatus", "editmode", "pageowner"];
+
+const HOLDS_ADDRESSES = /(href|src|srcset|^poster|^data|^background|^style)$/;
 
 const WRAPPER_DEPTH = 3;
 
@@ -119,7 +122,9 @@ export class Keeper {
   #attributes(element: Element, twin: Element, isNew: boolean): void {
     for (const name of new Set([...own(twin).getAttributeNames(), ...own(element).getAttributeNames()])) {
       if (this.isSavedAttribute(element, name)) {
-        setAttribute(twin, name, cleaned(name, own(element).getAttribute(name)));
+        const value = own(element).getAttribute(name);
+        // What the file has already is its author's.
+        if (isNew || value !== own(twin).getAttribute(name)) setAttribute(twin, name, cleaned(name, value));
       } else if (isNew && !(isOutsidersAttribute(name) && this.copy.root.querySelector(`[${CSS.escape(name)}]`))) {
         setAttribute(twin, name, null);
       }
@@ -143,5 +148,6 @@ export class Keeper {
 }
 
 function cleaned(name: string, value: string | null): string | null {
-  return name === "style" ? withoutOutsidersStyles(value) : value && withoutSwapMark(value);
+  const kept = name === "style" ? withoutOutsidersStyles(value) : value && withoutSwapMark(value);
+  return kept && HOLDS_ADDRESSES.test(name) ? withoutOurHost(kept) : kept;
 }

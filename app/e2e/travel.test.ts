@@ -1,0 +1,69 @@
+import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
+
+const DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+
+test("a page's tab, typing, storage and handler follow its folder, and then the page alone", async ({ app, page }) => {
+  const doc = await app.open("notes/a.htmlclay", html("<p editable>text</p>"));
+  app.file("work/other.html", "");
+  const handler = await app.serve(doc, 'echo "$HTMLCLAY_WIRE_FILE"', "--protocol=text");
+  await visit(page, doc);
+  await page.evaluate("localStorage.kept = 'yes'");
+  const { origin } = new URL(doc.url);
+
+  async function moveWhileTyping(from, to, file, words) {
+    await caretAfter(page, "p");
+    renameSync(join(app.home, from), join(app.home, to));
+    const reloaded = page.waitForEvent("load");
+    await page.keyboard.type(words);
+    await reloaded;
+    await page.evaluate("clay.ready");
+    expect(new URL(page.url()).pathname).toBe(`/${file}`);
+    expect(readFileSync(join(app.home, file), "utf8")).toContain(`${words}</p>`);
+    await expect.poll(() => handler.stderr).toContain(`${file})`);
+    expect(await app.run("wire", "ask", file, "where")).toContain(join(app.home, file));
+  }
+
+  await moveWhileTyping("notes", "journal", "journal/a.htmlclay", " one");
+  expect(await page.evaluate("[location.origin, localStorage.kept]")).toEqual([origin, "yes"]);
+  await moveWhileTyping("journal/a.htmlclay", "work/b.htmlclay", "work/b.htmlclay", " two");
+  expect(new URL(page.url()).origin).not.toBe(origin);
+
+  await app.run("quit");
+  await app.process.exited;
+  const restarted = moveWhileTyping("work/b.htmlclay", "journal/c.htmlclay", "journal/c.htmlclay", " three");
+  await expect(page.locator("p")).toHaveText("text one two three");
+  await app.start();
+  await restarted;
+});
+
+test("pictures are stored beside the page, and no address of ours reaches the file", async ({ app, page }) => {
+  const doc = await app.open("my notes/a.html", html("<div editable><p>one</p><p>two</p></div><button>Copy</button>"));
+  await visit(page, doc);
+  await caretAfter(page, "p >> nth=0");
+  await page.evaluate((dot) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File([Uint8Array.fromBase64(dot)], "dot.png", { type: "image/png" }));
+    document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    document.querySelector("button").onclick = ({ target }) => {
+      const { src } = document.images[0];
+      target.insertAdjacentHTML("afterend", `<a href="${location.href}#top"><img srcset="${src} 1x"></a>`);
+      target.style.backgroundImage = `url(${src})`;
+    };
+  }, DOT);
+  await expect.poll(() => doc.read()).toMatch(/one<img src="assets-a\/dot-\w{32}\.png"/);
+
+  await page.evaluate(() => getSelection().getRangeAt(0).selectNode(document.images[0]));
+  await page.keyboard.press("Control+x");
+  await caretAfter(page, "p >> nth=1");
+  await page.keyboard.press("Control+v");
+  await page.getByRole("button", { name: "Copy" }).click();
+  await expect.poll(() => doc.read()).toMatch(/two<img [^>]*src="assets-a\/dot-.*href="#top"><img srcset="assets-a\/dot-/s);
+  expect(doc.read()).not.toContain("localhost");
+
+  cpSync(join(app.home, "my notes"), join(app.home, "sent"), { recursive: true });
+  rmSync(join(app.home, "my notes"), { recursive: true });
+  await visit(page, await app.open("sent/a.html"));
+  expect(await page.evaluate(() => [...document.images].map((image) => image.naturalWidth))).toEqual([1, 1]);
+});

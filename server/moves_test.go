@@ -1,0 +1,262 @@
+package server_test
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"htmlclay/server/control"
+	"htmlclay/server/history"
+)
+
+// otherDisk makes a folder on another disk than the tests' homes, or gives "".
+func otherDisk(t *testing.T) string {
+	folder, err := os.MkdirTemp("/dev/shm", "htmlclay") //nolint:usetesting // It must be elsewhere.
+	if err != nil {
+		return ""
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
+	probe := filepath.Join(t.TempDir(), "probe")
+	if os.WriteFile(probe, nil, 0o600) != nil || os.Rename(probe, filepath.Join(folder, "probe")) == nil {
+		return ""
+	}
+	return folder
+}
+
+// moveAcross does what mv does between two disks.
+func moveAcross(t *testing.T, from, to string) {
+	t.Helper()
+	modified := must(os.Stat(from)).ModTime()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.WriteFile(to, must(os.ReadFile(from)), 0o644), os.Chtimes(to, modified, modified), os.Remove(from)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (a *app) move(from, to string) {
+	a.t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(a.path(to)), 0o755), os.Rename(a.path(from), a.path(to))); err != nil {
+		a.t.Fatal(err)
+	}
+}
+
+func (a *app) remove(name string) {
+	a.t.Helper()
+	if err := os.RemoveAll(a.path(name)); err != nil {
+		a.t.Fatal(err)
+	}
+}
+
+// follow waits until the tab's file is open under a name.
+func (p *tab) follow(name string) control.File {
+	p.t.Helper()
+	var file control.File
+	eventually(p.t, name+" is open", func() bool {
+		files := p.Status().Files
+		i := slices.IndexFunc(files, func(f control.File) bool { return f.Path == p.path(name) })
+		if i >= 0 {
+			file = files[i]
+		}
+		return i >= 0
+	})
+	p.name = name
+	return file
+}
+
+func (a *app) missing() (names []string) {
+	for _, file := range must(a.Do(a.t.Context(), control.Action{Verb: control.ListMissing})).Missing {
+		names = append(names, filepath.ToSlash(must(filepath.Rel(a.dirs.Home, file.Path))))
+	}
+	return names
+}
+
+func TestAMovedFolderKeepsItsHostnameTrustAgentAndTabs(t *testing.T) {
+	for _, whileOff := range []bool{false, true} {
+		a := start(t)
+		a.write("wiki/style.css", "p{}")
+		a.do(control.Trust, "wiki")
+		must(a.Do(t.Context(), control.Action{Verb: control.UseAgent, Path: a.path("wiki"), Agent: "demo"}))
+		p := a.open("wiki/topics/a.html", page("one"))
+		p.save(page("two"))
+		if whileOff {
+			a.stop()
+		}
+		a.move("wiki", "archive/2026/handbook")
+		if whileOff {
+			a.boot()
+		}
+		moved := p.follow("archive/2026/handbook/topics/a.html")
+		equal(t, moved.URL, p.origin+"/"+p.name)
+		equal(t, fmt.Sprint(a.Status().Trusted), "["+a.path("archive/2026/handbook")+"]")
+		equal(t, moved.Handler.Path, a.path("archive/2026/handbook"))
+		equal(t, p.save(page("three")).StatusCode, 200)
+		equal(t, len(p.versions()), 3)
+		equal(t, p.fetch("GET", "/wiki/topics/a.html", "", "Sec-Fetch-Dest", "document").Header.Get("Location"), moved.URL)
+
+		// Another folder of the old name gets nothing.
+		stranger := a.open("wiki/topics/a.html", page("one"))
+		equal(t, stranger.origin == p.origin, false)
+		equal(t, len(stranger.versions()), 1)
+		a.stop()
+		a.boot()
+		equal(t, a.Status().Agents[0].Path, a.path("archive/2026/handbook"))
+	}
+}
+
+func TestAPageThatMovesAloneTakesItsPicturesAndItsTab(t *testing.T) {
+	a := start(t)
+	p := a.open("notes/a.html", page("one"))
+	picture := must(a.File(a.path(p.name)).Upload("cat.png", []byte("cat"))).String()
+	p.save(page(`<img src="` + picture + `">`))
+	a.write("work/private.json", "{}")
+	a.move(p.name, "work/b.html")
+	moved := p.follow("work/b.html")
+	equal(t, strings.HasPrefix(moved.URL, p.origin), false)
+	equal(t, a.visit(p.name, moved.URL).load(picture).body, "cat")
+	equal(t, p.save(page("from the old hostname")).StatusCode, 200)
+	equal(t, a.read(p.name), page("from the old hostname"))
+	equal(t, p.fetch("GET", "/work/private.json", "").StatusCode, 403)
+}
+
+func TestAFolderOnAnotherDiskKeepsItsHostnameButNotItsTrust(t *testing.T) {
+	disk := otherDisk(t)
+	if disk == "" {
+		t.Skip("there is only one disk")
+	}
+	a := start(t)
+	a.write("notes/style.css", "")
+	a.do(control.Trust, "notes")
+	p, sibling := a.open("notes/a.html", page("a")), a.open("notes/b.html", page("b"))
+	p.save(page("saved"))
+	a.stop()
+	far := must(filepath.Rel(a.dirs.Home, disk)) + "/journal/"
+	moveAcross(t, a.path(p.name), a.path(far+"a.html"))
+	moveAcross(t, a.path(sibling.name), a.path(far+"b.html"))
+	a.remove("notes")
+	a.boot()
+	p.name = far + "a.html"
+	contains(t, a.do(control.Open, p.name).URL, p.origin)
+	equal(t, len(p.versions()), 2)
+	equal(t, len(a.missing()), 0)
+	equal(t, slices.Contains(a.Status().Trusted, a.path(far)), false)
+}
+
+func TestARenameIsFollowedThoughAnotherFileTakesTheNameAtOnce(t *testing.T) {
+	p := start(t).open("notes/a.html", page("one"))
+	p.save(page("two"))
+	p.write("next.html", page("another"))
+	p.move("notes/a.html", "notes/old.html")
+	p.move("next.html", "notes/a.html")
+	p.follow("notes/old.html")
+	equal(t, len(p.versions()), 2)
+	equal(t, p.save(page("three")).StatusCode, 200)
+	equal(t, p.read("notes/a.html"), page("another"))
+}
+
+func TestRestoringAtTheOldPathMakesNoSecondCopy(t *testing.T) {
+	p := start(t).open("notes/a.html", page("one"))
+	p.save(page("two"))
+	p.do(control.Close, p.name)
+	p.move(p.name, "elsewhere/deep/b.html")
+	must(p.Do(t.Context(), control.Action{Verb: control.Restore, Path: p.path(p.name), Version: 1}))
+	equal(t, p.read("elsewhere/deep/b.html"), page("one"))
+	_, err := os.Stat(p.path(p.name))
+	equal(t, errors.Is(err, os.ErrNotExist), true)
+}
+
+func TestDeletedFilesAreListedAndComeBack(t *testing.T) {
+	a := start(t)
+	for i := range 12 {
+		a.open(fmt.Sprintf("notes/%02d.html", i), page("one")).save(page(fmt.Sprint("saved ", i)))
+	}
+	a.move("notes/00.html", ".local/share/Trash/files/00.html")
+	a.remove("notes")
+	a.stop()
+	a.boot()
+	eventually(t, "all are closed", func() bool { return len(a.Status().Files) == 0 })
+	equal(t, len(a.Status().Missing), 12)
+	for i, name := range a.missing() {
+		a.do(control.BringBack, name)
+		equal(t, a.read(name), page(fmt.Sprint("saved ", i)))
+	}
+	equal(t, len(a.missing()), 0)
+}
+
+func TestANewPageLeavesTheTabAndHistoryOfADeletedOneAlone(t *testing.T) {
+	p := start(t).open("notes/a.html", page("one"))
+	p.save(page("two"))
+	p.remove(p.name)
+	must(p.Do(t.Context(), control.Action{Verb: control.New, Path: p.path("notes"), Name: "a.html"}))
+	fresh := p.read(p.name)
+	equal(t, len(p.visit(p.name, p.do(control.Open, p.name).URL).versions()), 1)
+	contains(t, p.follow("notes/a (earlier).html").Problem, "deleted or moved away")
+	equal(t, p.save(page("too late")).StatusCode, 404)
+	p.do(control.BringBack, p.name)
+	equal(t, p.read(p.name)+p.read("notes/a.html"), page("two")+fresh)
+
+	unnamed := func() string { return must(p.Do(t.Context(), control.Action{Verb: control.New})).URL }
+	first := unnamed()
+	p.remove("htmlclay/Untitled.htmlclay")
+	equal(t, unnamed() == first, false)
+}
+
+func TestAMoveThatACrashCutOffIsFinished(t *testing.T) {
+	a := start(t)
+	first, second := a.open("one/a.html", page("first")), a.open("two/a.html", page("second"))
+	a.stop()
+	a.move("one", "swap")
+	a.move("two", "one")
+	a.move("swap", "two")
+	stale := map[string]string{}
+	for _, name := range []string{"own/config/config.json", "own/data/open-files.json"} {
+		stale[name] = a.read(name)
+	}
+	a.boot()
+	// History has moved, and then none, one or both of the other files.
+	for _, behind := range [][]string{{"own/config/config.json", "own/data/open-files.json"}, {"own/data/open-files.json"}, nil} {
+		a.stop()
+		for _, name := range behind {
+			a.write(name, stale[name])
+		}
+		store := must(history.Open(a.dirs.Data))
+		receipt := fmt.Sprintf(`{"number":1,"moves":{%q:{"to":%q},%[2]q:{"to":%[1]q}}}`, a.path("one"), a.path("two"))
+		if err := errors.Join(store.Relocate(func(path string) string { return path }, []byte(receipt)), store.Close()); err != nil {
+			t.Fatal(err)
+		}
+		a.boot()
+		equal(t, a.do(control.Open, "two/a.html").URL, first.origin+"/two/a.html")
+		equal(t, second.fetch("GET", "/_/read/"+second.token, "").body, page("second"))
+	}
+}
+
+// A hard link stands in for a disk that ignores case and Unicode form.
+func TestTwoSpellingsOfOneFileAreOneDocument(t *testing.T) {
+	p := start(t).open("notes/Caf\u00e9.html", page("one"))
+	const other = "notes/cafe\u0301.HTML"
+	if _, err := os.Stat(p.path(other)); err != nil && os.Link(p.path(p.name), p.path(other)) != nil {
+		t.Skip("no hard links here")
+	}
+	equal(t, p.do(control.Open, other).URL, p.url)
+	equal(t, len(p.Status().Files), 1)
+	equal(t, p.visit(other, p.origin+"/"+(&url.URL{Path: other}).EscapedPath()).save(page("two")).StatusCode, 200)
+	equal(t, len(p.versions()), 2)
+}
+
+func TestManyOpenFilesOutliveACrash(t *testing.T) {
+	a := start(t)
+	var last *tab
+	for i := range 40 {
+		last = a.open(fmt.Sprintf("notes/%d.html", i), page("one"))
+	}
+	list, log := a.read("own/data/open-files.json"), a.read("own/data/open-files.log")
+	a.stop()
+	a.write("own/data/open-files.json", list)
+	a.write("own/data/open-files.log", log+"\n"+`{"path":"/cut off`)
+	a.boot()
+	equal(t, len(a.Status().Files), 40)
+	equal(t, last.save(page("two")).StatusCode, 200)
+}
