@@ -86,3 +86,34 @@ func TestAgainSaysNothingTwice(t *testing.T) {
 		}
 	}
 }
+
+func TestAWordIsNeitherDoubledNorGlued(t *testing.T) {
+	for _, c := range []struct{ name, base, mine, theirs string }{
+		{
+			"they move it out of a line that they delete",
+			"<p>Amanda and the boat</p><p>Bertha likes the green garden</p>",
+			"<p>Amanda and the boat</p><p>Bertha likes the green garden gate</p>",
+			"<p>Bertha and the boat</p>",
+		},
+		{
+			"they move it as they split the line",
+			"<p>Amanda Claire Bertha and the Weasel of Dublin</p>",
+			"<p>Amanda Claire Bertha and the of Dublin</p>",
+			"<p>Amanda Bertha and the Ferret of Oxford</p><p>Claire and the Weasel of Dublin</p>",
+		},
+		{"they replace the word before it, and its space", "<p>ask Amanda </p>", "<p>ask Amanda Bertha</p>", "<p>ask Claire</p>"},
+	} {
+		for _, how := range []func(a, b, c []byte) ([]byte, []merge.Conflict, error){merge.Merge, merge.Fresh} {
+			merged, conflicts, _ := how([]byte(c.base), []byte(c.mine), []byte(c.theirs))
+			outcomes := []string{string(merged)}
+			for _, conflict := range conflicts {
+				outcomes = append(outcomes, replaced(t, string(merged), conflict.Passages))
+			}
+			for i, outcome := range outcomes {
+				if count := len(regexp.MustCompile(`\bBertha\b`).FindAllString(outcome, -1)); count > 1 || count == 0 && i == 0 {
+					t.Errorf("%s, outcome %d: %s", c.name, i, outcome)
+				}
+			}
+		}
+	}
+}

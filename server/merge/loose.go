@@ -3,6 +3,7 @@ package merge
 import (
 	"bytes"
 	"slices"
+	"sync"
 	"unicode"
 
 	"htmlclay/server/merge/tree"
@@ -110,10 +111,42 @@ func (m *merger) theirWordsAround(word []byte) (words []placedWord, index int) {
 	return words, slices.IndexFunc(words, func(w placedWord) bool { return bytes.EqualFold(w.text, word) })
 }
 
+// One word tells a line apart if that has at most oneIn words.
+const oneIn = 8
+
+// checkKeptWords looks at the rare words that a conflict keeps for me. Where they have moved one to a
+// short line of theirs, that line belongs to the conflict too, or the word would be there twice.
+func (p *plan) checkKeptWords() {
+	const longWord = 6
+	if !slices.ContainsFunc(p.splices, func(s *splice) bool { return s.dispute != nil }) {
+		return
+	}
+	var erased []span
+	for _, s := range p.splices {
+		if !s.isCut {
+			erased = append(erased, s.at)
+		}
+	}
+	erased = united(erased)
+	theirEdits := sync.OnceValue(p.theirs.allEdits)
+	for word, s := range p.rareWordsPutIn() {
+		if s.dispute == nil || len(word) < longWord {
+			continue
+		}
+		words, k := p.theirWordsAround([]byte(word))
+		if k < 0 || len(words) > oneIn || len(without([]span{words[k].span()}, erased)) == 0 {
+			continue
+		}
+		brings := func(e *edit) bool { return e.kind == reworded && contains(e.New, words[k].span()) }
+		if i := slices.IndexFunc(theirEdits(), brings); i >= 0 {
+			p.fault(theirEdits()[i].Old)
+		}
+	}
+}
+
 // joinLooseMoves makes one conflict of words that I moved without their element:
 // where their version of them is taken out, and where mine is put in.
 func (p *plan) joinLooseMoves() {
-	const oneIn = 8
 	var putIn map[string]*splice
 	for _, s := range p.splices {
 		if s.dispute == nil || s.isCut || s.at.Len() == 0 || s.at.Len() > largestReworded {

@@ -200,7 +200,8 @@ func (m *merger) clashOfRetag(e *edit) (c clash, found bool) {
 
 // collide reports whether two edits cannot both stand.
 func (m *merger) collide(mine, theirs *edit) bool {
-	if !m.fresh && m.glues(mine, theirs) {
+	// A key may well join a word that another tab is typing, but a new word stays apart from one that replaced its space.
+	if (!m.fresh || !theirs.typing && mine.words.Old == mine.Old) && m.glues(mine, theirs) {
 		return true
 	}
 	a, b := mine.words.Old, theirs.words.Old

@@ -97,6 +97,7 @@ func (m *merger) newPlan() *plan {
 		edits = edits[count:]
 	}
 	p.joinLooseMoves()
+	p.checkKeptWords()
 	if !m.fresh {
 		p.removeEchoes()
 	}
