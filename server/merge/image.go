@@ -128,9 +128,14 @@ func (s *side) wrapsOnly(wrapper *tree.Node, inner span) bool {
 	}
 	wrapped := s.root.At(inner.From)
 	for child := range wrapper.Unfolded() {
-		if !overlap(spanOf(child), inner) && (child.Heading() || child.Kind == tree.Element && child.TagHash == wrapped.TagHash) {
+		if !overlap(spanOf(child), inner) && (child.Heading() || isOfOneKind(child, wrapped)) {
 			return false
 		}
 	}
 	return true
+}
+
+// isOfOneKind reports whether two nodes may be items of one list. A div can be anything, so it needs more than its name.
+func isOfOneKind(a, b *tree.Node) bool {
+	return a.SameType(b) && (a.Name() != "div" || a.TagHash == b.TagHash || a.ID() != 0 && b.ID() != 0)
 }

@@ -135,14 +135,17 @@ func (p *plan) goAfter(mine, theirs []*edit) bool {
 	if my, their := startsWord(mine[len(mine)-1], myLast), startsWord(theirs[len(theirs)-1], theirLast); my != their {
 		return my
 	}
+	if my, their := endsWord(mine[0], myFirst), endsWord(theirs[0], theirFirst); my != their {
+		return their
+	}
 	// At the start of a line, mine stay next to the words that I put them before.
-	if after := p.base.At(pos); startsWords(p.base, pos) && myFirst.depth >= 0 && (after.Kind == tree.Text || after.Pos() == pos && after.Inline() && !after.Void()) {
+	if after := p.base.At(pos); startsLine(p.base, pos) && myFirst.depth >= 0 && (after.Kind == tree.Text || after.Pos() == pos && after.Inline() && !after.Void()) {
 		return true
 	}
 	if before, after := runTogether(myLast, theirFirst), runTogether(theirLast, myFirst); before != after {
 		return before
 	}
-	return p.turned && !mine[0].tags && !theirs[0].tags
+	return p.turned && !mine[0].tags && !theirs[0].tags && !theirs[0].spacing
 }
 
 // startsWord reports whether an insertion ends in letters that belong to the word after it.
@@ -150,8 +153,13 @@ func startsWord(e *edit, s spelling) bool {
 	return e.words.Old.To > e.Old.To && runTogether(s, spelling{text: textOf(e.content.side.base, span{From: e.Old.To, To: e.words.Old.To})})
 }
 
-// startsWords reports whether no words come before a position in its element, or since a line break.
-func startsWords(root *tree.Node, pos int) bool {
+// endsWord reports whether an insertion starts with letters that belong to the word before it.
+func endsWord(e *edit, s spelling) bool {
+	return e.words.Old.From < e.Old.From && runTogether(spelling{text: textOf(e.content.side.base, span{From: e.words.Old.From, To: e.Old.From})}, s)
+}
+
+// startsLine reports whether no words come before a position in its element, or since a line break.
+func startsLine(root *tree.Node, pos int) bool {
 	const reach = 256
 	starts := false
 	for leaf := range root.Leaves(pos-reach, pos) {

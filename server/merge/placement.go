@@ -65,6 +65,11 @@ func (p *plan) beside(pos, lined int, forward bool) (place placement, found bool
 			continue
 		}
 		theirs, found := p.theirs.counterpartOf(spanOf(n))
+		if !found && p.mine.keeps(n) {
+			theirs.New, found = p.theirs.matching.Twin(spanOf(n))
+			theirs.moved = true
+			theirs.Rehomed = found && p.theirs.root.At(theirs.New.From).Parent != p.theirs.root.Around(lined, lined)
+		}
 		if !found || theirs.Rehomed || p.isMovedByMe(spanOf(n)) || forward && !p.mine.keeps(n) {
 			continue
 		}

@@ -137,7 +137,7 @@ func (p *plan) addCuts() {
 			continue
 		}
 		cut := p.add(&splice{at: theirs.withWrappers(), origin: union(e.Old, e.link.Old), isCut: true})
-		if e.reorders() && !theirs.moved {
+		if !e.link.Rehomed && !theirs.moved {
 			cut.at = p.theirs.withNewFollowers(cut.at)
 		}
 		if theirs.moved {
@@ -194,7 +194,7 @@ func (p *plan) addDeletion(e *edit) {
 		outer := theirs.withWrappers()
 		img.spans = united(append(img.spans, span{From: outer.From, To: theirs.New.From}, span{From: theirs.New.To, To: outer.To}))
 		img.changed = img.changed || outer != theirs.New
-		img.scattered = img.scattered || theirs.Doubtful || theirs.Kind == match.Edited && p.theyMark(p.base.At(e.Old.From), p.theirs.root.At(theirs.New.From))
+		img.scattered = img.scattered || theirs.Doubtful || theirs.Kind != match.Equal && theirs.Old == e.Old && p.theyMark(p.base.At(e.Old.From), p.theirs.root.At(theirs.New.From))
 	}
 	strays := p.straysOf(e.Old, img.spans)
 	spans := withoutLoneTags(p.theirs.root, united(append(img.spans, strays...)))
@@ -208,7 +208,7 @@ func (p *plan) addDeletion(e *edit) {
 	p.erase(spans, e.Old, d)
 }
 
-// theyMark reports whether they gave an element, and not all of its kind, an attribute or a format.
+// theyMark reports whether they gave an element, and not all of its kind, an attribute, a format or a split.
 func (m *merger) theyMark(before, after *tree.Node) bool {
 	formats := func(e *edit) bool { return e.kind == reworded && e.tags && e.inserts() }
 	return singlesOut(before, after) || m.theyEditIn(before, formats) && m.theySpareASibling(before)

@@ -73,7 +73,9 @@ func TestMyDeletionOfWhatTheyMovedAndRewrote(t *testing.T) {
 		{"in its list", base, mine, lists(rest+rewrite, ""), lists(rest+"[|"+rewrite+"]", "")},
 		{"to another list", base, mine, lists(rest, rewrite), lists(rest, "[|"+rewrite+"]")},
 	})
-	check(t, false, []scenario{{"with none of its words, it is a new item", base, mine, lists(rest+other, ""), lists(rest+other, "")}})
+	check(t, false, []scenario{{
+		"my new item follows it", base, lists(item+other+rest, ""), lists(rest+rewrite, ""), lists(rest+rewrite+other, ""),
+	}, {"with none of its words, it is a new item", base, mine, lists(rest+other, ""), lists(rest+other, "")}})
 }
 
 func TestMyDeletionInAVeryLongListThatTheyRewrote(t *testing.T) {
@@ -90,6 +92,23 @@ func TestMyDeletionInAVeryLongListThatTheyRewrote(t *testing.T) {
 	if got != list(20000, 700) || len(conflicts) != 1 || replaced(t, got, allPassages(conflicts)) != list(20000, -1) {
 		t.Errorf("got %d items and conflicts %v", strings.Count(got, "<li>"), conflicts)
 	}
+}
+
+func TestNumbersAndIDsThatWereGivenAnew(t *testing.T) {
+	check(t, false, []scenario{
+		{
+			"numbers", "<li>Room 1<li>Room 2<li>Room 3", "<li>Room 1<li>Room 2 is free<li>Room 3",
+			"<li>1. Room 3<li>2. Room 1<li>3. Room 2", "<li>1. Room 3<li>2. Room 1<li>3. Room 2 is free",
+		},
+		{
+			"a number that I delete", "<li>Room 1<li>Room 2<li>Room 3<li>Room", "<li>Room 1<li>Room<li>Room 3<li>Room",
+			"<li>Room 1<li class=a>Room 2<li>Room 3<li class=b>Room", "<li>Room 1<li class=a>Room<li>Room 3<li class=b>Room",
+		},
+		{
+			"ids", "<p id=a>Ann</p><p id=b>Bob</p><p id=c>Cy</p>", "<p id=b>Bob</p><p id=c>Cy</p>",
+			"<p id=x>Bob</p><p id=y>Cy</p><p id=z>Ann</p>", "<p id=x>Bob</p><p id=y>Cy</p>",
+		},
+	})
 }
 
 func TestShadowRootsOfASourceAreMerged(t *testing.T) {

@@ -40,7 +40,10 @@ func (p *placing) lineUp(before, after []int32, key func(*outline, int32) uint64
 		return
 	}
 	var equal []align.Match
-	if a, b := keysOf(p.old, before, key), keysOf(p.new, after, key); len(a)+len(b) > 2 && align.Shared(a, b) > 0 {
+	switch a, b := keysOf(p.old, before, key), keysOf(p.new, after, key); {
+	case len(a)+len(b) == 2 && a[0] == b[0] && a[0] != 0:
+		equal = []align.Match{{Len: 1}}
+	case len(a)+len(b) > 2 && align.Shared(a, b) > 0:
 		for j := range b {
 			if b[j] == 0 {
 				b[j] = 1

@@ -96,6 +96,7 @@ func newMatching(before, after *tree.Node, acrossTags bool) *Matching {
 	for _, pair := range known.items {
 		m.link(pair[oldSide], pair[newSide])
 	}
+	m.forgetReplacedIDs()
 	m.vocabulary.index(m.old, m.new)
 	m.linkByWords(0, 0)
 	return m

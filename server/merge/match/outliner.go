@@ -165,11 +165,17 @@ func (b *outliner) markFlowing(parent int32) {
 const longestText = 16 << 10
 
 func (b *outliner) addText(text []byte) {
+	followsWord := false
 	for text = text[:min(len(text), longestText)]; len(text) > 0; {
 		var w word
-		if w, text = firstWord(text); w.key != 0 {
-			b.addWord(w)
+		if w, text = firstWord(text); w.key == 0 {
+			continue
 		}
+		if w.kind == shortNumber && followsWord {
+			w.key += hashPrime // the 8 of "Room 8" is not that of a list that was numbered
+		}
+		followsWord = w.kind == plainWord
+		b.addWord(w)
 	}
 }
 

@@ -203,6 +203,25 @@ func (m *Matching) mayBeCopy(o, n int32) bool {
 	return 5*copied > 4*(before.last-before.first) && 2*weight > before.weight
 }
 
+// forgetReplacedIDs ignores the ids of a list in which every item lost its id. Those were given anew, and say nothing.
+func (m *Matching) forgetReplacedIDs() {
+	const fewest = 3
+	lost, kept := map[int32]int{}, map[int32]bool{}
+	idOf := func(it *item) *entry { return &m.vocabulary.entries[m.old.words[it.first]] }
+	for i := range m.old.items {
+		if it := &m.old.items[i]; it.is(stretch) || it.is(hasID) && idOf(it).shared() {
+			kept[it.parent] = true
+		} else if it.is(hasID) {
+			lost[it.parent]++
+		}
+	}
+	for i := 0; i < len(m.old.items) && len(lost) > 0; i++ {
+		if it := &m.old.items[i]; it.is(hasID) && lost[it.parent] >= fewest && !kept[it.parent] {
+			idOf(it).kind, it.flags = shortNumber, it.flags&^hasID
+		}
+	}
+}
+
 // ownWords counts the words that only this old item has, by whether the new tree has them.
 func (m *Matching) ownWords(o int32) (lost, kept int) {
 	for _, id := range m.old.wordsOf(o) {

@@ -126,16 +126,14 @@ func (p *page) deleteItems() bool {
 
 // lookAlike returns a new item with the words that all have, and others for the rest.
 func (p *page) lookAlike(model *item) *item {
-	isCommon := func(word string) bool {
-		return !slices.ContainsFunc(p.items, func(it *item) bool { return !slices.Contains(it.words(), word) })
-	}
 	added := &item{}
 	for _, n := range model.nodes {
 		added.nodes = append(added.nodes, clone(n))
 	}
-	for _, n := range added.texts() {
+	isOption := func(n *html.Node) bool { return n.Type == html.TextNode && is(n.Parent, "option") }
+	for _, n := range append(added.texts(), find(added.nodes[0], isOption)...) {
 		changeWords(n, func(word string) string {
-			if isCommon(word) {
+			if slices.Contains(p.common, word) {
 				return word
 			}
 			return p.newWord()

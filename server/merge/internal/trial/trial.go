@@ -60,6 +60,8 @@ type page struct {
 	*rand.Rand
 	root, container *html.Node
 	items           []*item
+	// common are the words that all items had at first.
+	common []string
 	// reordered is set if the program moved items.
 	reordered bool
 	// gone is set if it deleted or replaced the edited item.
@@ -82,6 +84,11 @@ func load(source string, random *rand.Rand) *page {
 	size := int(attribute(p.container, itemsAttribute)[0] - '0')
 	for nodes := range slices.Chunk(elementsIn(p.container), size) {
 		p.items = append(p.items, &item{nodes: nodes, outer: nodes})
+	}
+	p.common = p.items[0].words()
+	for _, it := range p.items {
+		words := it.words()
+		p.common = slices.DeleteFunc(p.common, func(word string) bool { return !slices.Contains(words, word) })
 	}
 	return p
 }
