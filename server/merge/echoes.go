@@ -138,7 +138,9 @@ func (p *plan) isEcho(e *echo) bool {
 		return p.isTelling(e)
 	}
 	mine, theirs := placedWords(p.mine.root, spanOf(e.mine)), placedWords(p.theirs.root, spanOf(e.theirs))
-	if fewer := min(p.countNew(mine), p.countNew(theirs)); p.isNewLine(p.mine, e.mine) && p.isNewLine(p.theirs, e.theirs) {
+	// A conflict puts in my whole line, so it is as good as new.
+	isNew := e.splices[0].dispute != nil || p.isNewLine(p.mine, e.mine)
+	if fewer := min(p.countNew(mine), p.countNew(theirs)); isNew && p.isNewLine(p.theirs, e.theirs) {
 		// "Call Ann" and "Call Bob" are two lines, but a code such as "INV204" names one thing.
 		isCode := func(w placedWord) bool { return bytes.ContainsFunc(w.text, unicode.IsDigit) }
 		if shared := len(e.words); shared >= fewer || shared > 1 && 2*shared >= fewer || slices.ContainsFunc(e.words, isCode) {

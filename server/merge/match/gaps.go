@@ -82,8 +82,11 @@ func (p *placing) betweenSameNeighbours(o, n int32) bool {
 
 // likeness is the share of their words that two items have in common, from 0 to 1.
 func (m *Matching) likeness(o, n int32) float64 {
+	return m.likenessOf(m.old.wordsOf(o), m.new.wordsOf(n))
+}
+
+func (m *Matching) likenessOf(before, after []wordID) float64 {
 	const reach = 2048
-	before, after := m.old.wordsOf(o), m.new.wordsOf(n)
 	before, after = before[:min(len(before), reach)], after[:min(len(after), reach)]
 	if len(before)+len(after) == 0 {
 		return 1

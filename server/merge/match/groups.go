@@ -120,7 +120,7 @@ func (m *Matching) completes(part, rest, whole []wordID) bool {
 	has, hasCount := m.overlap(both)
 	m.release(whole)
 	supplied, count := has-had, hasCount-hadCount
-	const rare = 0.5
+	const rare, lookAlike = 0.5, 0.5
 	return count > 0 && (2*count >= len(part) && 2*supplied >= v.sharedWeight(part) ||
-		2*count > len(whole)-hadCount && (count > 1 || supplied >= rare))
+		2*count > len(whole)-hadCount && (count > 1 || supplied >= rare) && m.likenessOf(part, rest) < lookAlike)
 }

@@ -61,7 +61,7 @@ func (m *Matching) twinByWords(o int32) int32 {
 	twin, least := int32(none), 0.0
 	for _, c := range slices.Clone(m.candidatesFor(oldSide, o, 0)) {
 		after := &m.new.items[c.index]
-		isAlike := c.shared >= nearlyAll*whole && after.last-after.first <= 2*(before.last-before.first)+4 || m.recalls(c.index, o)
+		isAlike := c.shared >= nearlyAll*whole && after.last-after.first <= 2*(before.last-before.first)+4 || m.recalls(c.index, o) || m.resembles(c.index, o)
 		if cost := c.distance + tagCost(before, after); isAlike && (twin == none || cost < least) && !after.is(isTwin) && m.isSpare(c.index) {
 			twin, least = c.index, cost
 		}
@@ -80,6 +80,22 @@ func (m *Matching) recalls(n, o int32) bool {
 		}
 	}
 	return kept > 0 && oneIn*kept >= own && len(m.new.wordsOf(n)) <= fewWords
+}
+
+// resembles reports whether a new item has half the words of an old one, and more of them than that one's neighbours have.
+func (m *Matching) resembles(n, o int32) bool {
+	const clearly = 0.25
+	like := m.likeness(o, n)
+	if like < 0.5 {
+		return false
+	}
+	isOwnAndKept := func(id wordID) bool {
+		return m.isOnlyIn(o, id) && len(m.vocabulary.placesIn(id, newSide, &m.new.items[n])) > 0
+	}
+	isAsLike := func(sibling int32) bool {
+		return sibling != none && m.likenessOf(m.old.wordsOf(o), m.old.wordsOf(sibling)) > like-clearly
+	}
+	return slices.ContainsFunc(m.old.wordsOf(o), isOwnAndKept) || !isAsLike(m.old.previous(o)) && !isAsLike(m.old.next(o))
 }
 
 // HasLookAlike reports whether a new element that is not linked has half the words of an old one.

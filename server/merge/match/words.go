@@ -243,11 +243,16 @@ func (m *Matching) leftBehind(o int32) bool {
 			break
 		}
 		if lost, kept := m.ownWords(above); lost > 0 || kept > 0 {
-			_, own := m.ownWords(o)
-			return own == 0 && lost > 3*kept
+			return lost > 3*kept && !slices.ContainsFunc(m.old.wordsOf(o), func(id wordID) bool { return m.isOnlyIn(o, id) })
 		}
 	}
 	return false
+}
+
+// isOnlyIn reports whether the new tree has a word that no old item but this one had, once or more.
+func (m *Matching) isOnlyIn(o int32, id wordID) bool {
+	e := &m.vocabulary.entries[id]
+	return !e.kind.isSmallNumber() && len(m.vocabulary.placesIn(id, oldSide, &m.old.items[o])) == int(e.count[oldSide])
 }
 
 // onlyNumbers reports whether an old item has no words but short numbers.

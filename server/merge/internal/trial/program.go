@@ -175,8 +175,11 @@ func (p *page) replaceItem() bool {
 	if it == nil || p.marked(anchorAttribute) != nil {
 		return false
 	}
-	index := slices.Index(p.items, it)
-	p.addAfter(index, p.lookAlike(it))
+	index, other := slices.Index(p.items, it), p.lookAlike(it)
+	if slices.Equal(other.words(), it.words()) {
+		return false
+	}
+	p.addAfter(index, other)
 	takeOut(it.outer...)
 	p.items, p.gone, p.replaced = slices.Delete(p.items, index, index+1), true, true
 	return true
