@@ -61,15 +61,11 @@ func (s *Server) streamStatus(c echo.Context) error {
 	})
 }
 
-// streamTimeline tells a history page when to read the history again, and where an open file has moved to.
+// streamTimeline tells a history page when to read the history again, and where the file has moved to.
 func (s *Server) streamTimeline(c echo.Context, q fileQuery) error {
-	path, key := q.File, ""
+	path := q.File
 	return s.stream(c, timelineRefresh, func() any {
-		for _, f := range s.Files() {
-			if f.Key == key || f.Path == path {
-				path, key = f.Path, f.Key
-			}
-		}
+		path = s.MovedTo(path)
 		news := map[string]any{"path": path, "newest": s.NewestVersions(path)}
 		if info, err := os.Stat(path); err == nil {
 			news["modified"] = info.ModTime()

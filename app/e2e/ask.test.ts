@@ -298,7 +298,7 @@ test("comments wait for an agent, outlive an edit and the tab, and go as one req
   await expect(next.locator(".pin")).toHaveCount(0);
 });
 
-test("comments belong to the document: through a dead app, a rename with no tab, and in another browser", async ({
+test("comments belong to the document: through a dead app, a move while closed, and in another browser", async ({
   app,
   page,
   context,
@@ -329,9 +329,9 @@ test("comments belong to the document: through a dead app, a rename with no tab,
   await expect.poll(() => again.evaluate("localStorage.length")).toBe(0);
   await again.close();
 
-  renameSync(doc.path, join(app.home, "pages/larder.htmlclay"));
-  await expect.poll(async () => (await app.status()).files[0]?.label).toBe("larder.htmlclay");
-  doc.url = (await app.status()).files[0].url;
+  await app.run("close", doc.path);
+  renameSync(doc.path, app.file("moved/neighbour.txt", "").path.replace("neighbour.txt", "larder.htmlclay"));
+  doc.url = (await app.open("moved/larder.htmlclay")).url;
   const elsewhere = await browser.newContext();
   const [here, there] = [await reopen(context), await reopen(elsewhere)];
   await expect(comments(there)).toHaveText([/RiceBrown/, /OatsRolled/]);

@@ -34,7 +34,10 @@ async function look(browser: Browser, address: string) {
   page.on("pageerror", ({ message }) => add(message));
   page.on("console", (said) => said.type() === "error" && !/favicon/.test(said.location().url) && add(said.text()));
   page.on("dialog", (dialog) => dialog.dismiss());
-  page.on("request", (asked) => asked.url().startsWith("file:") && asked.url() !== address && fromDisk.push(asked.url()));
+  page.on(
+    "request",
+    (asked) => asked.url().startsWith("file:") && asked.url() !== address && fromDisk.push(asked.url()),
+  );
   await page.goto(address);
   let picture = await shoot(page);
   for (let tries = 0, last = ""; picture !== last && tries < 4; tries++) [last, picture] = [picture, await shoot(page)];
@@ -68,7 +71,8 @@ for (const name of names) {
     const served = await look(browser, `${(await app.open(name)).url}?editmode=false`);
     await served.page.close();
     const exported = await look(browser, pathToFileURL(out).href);
-    const differs = served.picture === exported.picture ? 0 : await difference(exported.page, [served.picture, exported.picture]);
+    const differs =
+      served.picture === exported.picture ? 0 : await difference(exported.page, [served.picture, exported.picture]);
     await exported.page.close();
     for (const [kind, { picture }] of Object.entries({ served, exported }))
       if (differs > 0.02) writeFileSync(info.outputPath(`${kind}.png`), picture, "base64");

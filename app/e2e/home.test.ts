@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "@playwright/test";
 import { expectAccessible } from "./accessibility.ts";
+import { Doc } from "./app.ts";
 import { awaitFile, caretAfter, expect, html, test, visit } from "./fixtures.ts";
 
 const section = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
@@ -106,12 +107,17 @@ test("a page is made, renamed, found by browsing, deleted and brought back", asy
   await expect(tab.getByText("Doing", { exact: true })).toBeVisible();
 
   await button(page, "More about Rome & <Pisa>.htmlclay").click();
-  await button(page, "Rename…").click();
-  await page.keyboard.type("Italy");
-  await page.keyboard.press("Enter");
-  await expect(names(page)).toHaveText(["Italy.htmlclay"]);
-  await expect(tab).toHaveURL(/Trips\/2027\/Italy.htmlclay$/);
+  const rename = async (name: string) => {
+    await button(page, "Rename…").click();
+    await page.keyboard.type(name);
+    await page.keyboard.press("Enter");
+    await expect(names(page)).toHaveText([`${name}.htmlclay`]);
+  };
+  await rename("Tuscany");
+  await expect(tab).toHaveURL(/Trips\/2027\/Tuscany.htmlclay$/);
   await button(page, "Close").click();
+  await expect(button(page, "Open")).toBeVisible();
+  await rename("Italy");
   await expect(button(page, "Open")).toBeVisible();
   await button(page, "Export").dblclick();
   await expect(page.getByText("Exported Italy.htmlclay")).toBeVisible();
@@ -151,9 +157,11 @@ test("what is typed while a file is closed is merged in when it is open again", 
   await expect(page.locator("#text")).toHaveText("One two");
 
   await closeAndType(" three");
+  const renamed = new Doc(join(app.home, "pages/leaf.htmlclay"));
+  renameSync(doc.path, renamed.path);
   await button(page, "Open it again…").click();
   await button(page, "Open").click();
-  await expect.poll(() => doc.read()).toContain("<p>One two three</p>");
+  await expect.poll(() => renamed.read()).toContain("<p>One two three</p>");
   await page.reload();
   await expect(page.locator("#text")).toHaveText("One two three");
   expect((await app.status()).files[0].choices).toBeUndefined();

@@ -45,7 +45,9 @@ test("pictures are stored beside the page, and no address of ours reaches the fi
   await page.evaluate((dot) => {
     const clipboardData = new DataTransfer();
     clipboardData.items.add(new File([Uint8Array.fromBase64(dot)], "dot.png", { type: "image/png" }));
-    document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    document.activeElement.dispatchEvent(
+      new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+    );
     document.querySelector("button").onclick = ({ target }) => {
       const { src } = document.images[0];
       target.insertAdjacentHTML("afterend", `<a href="${location.href}#top"><img srcset="${src} 1x"></a>`);
@@ -59,7 +61,9 @@ test("pictures are stored beside the page, and no address of ours reaches the fi
   await caretAfter(page, "p >> nth=1");
   await page.keyboard.press("Control+v");
   await page.getByRole("button", { name: "Copy" }).click();
-  await expect.poll(() => doc.read()).toMatch(/two<img [^>]*src="assets-a\/dot-.*href="#top"><img srcset="assets-a\/dot-/s);
+  await expect
+    .poll(() => doc.read())
+    .toMatch(/two<img [^>]*src="assets-a\/dot-.*href="#top"><img srcset="assets-a\/dot-/s);
   expect(doc.read()).not.toContain("localhost");
 
   cpSync(join(app.home, "my notes"), join(app.home, "sent"), { recursive: true });

@@ -38,7 +38,7 @@ export function startAlerts(connection: Connection, session: Session, sync: Sync
   };
 
   const replay = async (): Promise<void> => {
-    if (sessionStorage[`htmlclay:closed:${session.address}`]) await (await loadPart("closed")).replayTyping(session);
+    if (sessionStorage.getItem("htmlclay:closed")) await (await loadPart("closed")).replayTyping(session);
   };
 
   connection.messages.on((message) => {

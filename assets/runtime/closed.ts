@@ -1,6 +1,7 @@
 /** A tab whose file was closed. What the person types there is kept over a reload, and merged once the file is open. */
 
 import { reloadAt } from "./address";
+import type { SaveResult } from "./host";
 import { Intent } from "./intent";
 import type { Session } from "./session";
 import type { Sync } from "./sync";
@@ -13,8 +14,16 @@ interface Typed {
   intent: Intent;
 }
 
-/** alerts.ts looks for this key. */
-const keyOf = ({ address }: Session): string => `htmlclay:closed:${address}`;
+/** alerts.ts looks for this key. It holds what was typed by the file's path, since a tab can go from page to page. */
+const KEY = "htmlclay:closed";
+
+const kept = (): Record<string, Typed> => JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
+
+function store(path: string, typed: Typed | undefined): void {
+  const all = JSON.stringify({ ...kept(), [path]: typed });
+  if (all === "{}") sessionStorage.removeItem(KEY);
+  else sessionStorage.setItem(KEY, all);
+}
 
 export function showClosed(session: Session, sync: Sync, download: NoticeAction): void {
   const keep = (): void => {
@@ -22,7 +31,7 @@ export function showClosed(session: Session, sync: Sync, download: NoticeAction)
     const intent = Math.max(sync.unwritten, sync.changes.intent) as Intent;
     if (intent === Intent.none || !session.isEditMode) return;
     const markup = session.snapshot();
-    sessionStorage.setItem(keyOf(session), JSON.stringify({ markup, base: sync.base, intent } satisfies Typed));
+    store(session.path, { markup, base: sync.base, intent });
   };
   const leave = (go: () => void): void => {
     try {
@@ -53,10 +62,10 @@ export function showClosed(session: Session, sync: Sync, download: NoticeAction)
 
 /** Hands the app what was typed before the reload. Until the app has taken it, it stays for the next try. */
 export async function replayTyping(session: Session): Promise<void> {
-  const typed: Typed | null = JSON.parse(sessionStorage.getItem(keyOf(session)) ?? "null");
-  if (!typed || !session.isEditMode) return;
-  const { ok, msg } = await session.ask<{ ok: boolean; msg: string }>({ type: "replay", ...typed });
-  if (ok) sessionStorage.removeItem(keyOf(session));
-  else
-    showNotice("closed", { text: `What you typed while the file was closed is not back yet: ${msg}.`, tone: "error" });
+  for (const [path, typed] of Object.entries(session.isEditMode ? kept() : {})) {
+    const { ok, msg, code } = await session.ask<SaveResult>({ type: "replay", path, ...typed });
+    const text = `What you typed while the file was closed is not back yet: ${msg}.`;
+    if (ok) store(path, undefined);
+    else if (code !== "another-file") showNotice("closed", { text, tone: "error", sticky: true });
+  }
 }

@@ -132,9 +132,9 @@ const (
 	Quit    Verb = "quit"
 )
 
-// The actions about where a file is. The Result of each has the file's URL.
+// The actions about where a file is. The Result of each has the file's URL, if it is open.
 const (
-	Rename    Verb = "rename"    // gives an open file another Name in its folder; it keeps its extension unless Name has a page's
+	Rename    Verb = "rename"    // gives a page another Name in its folder; it keeps its extension unless Name has a page's
 	BringBack Verb = "bringBack" // writes a missing file again as it last was, and opens it
 )
 
@@ -188,7 +188,7 @@ type Result struct {
 	Missing []Missing `json:"missing,omitempty"`
 	// Diff is what a previewed Undo would change.
 	Diff []merge.Span `json:"diff,omitempty"`
-	// Written is the path of an Export, and LeftOut what that lacks.
+	// Written is the path that a Rename or an Export has made, and LeftOut what an export lacks.
 	Written string            `json:"written,omitempty"`
 	LeftOut []export.Omission `json:"leftOut,omitempty"`
 }

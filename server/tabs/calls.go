@@ -37,6 +37,7 @@ type tabMessage struct {
 	AfterSave bool `json:"afterSave"`
 
 	Paths    [][]target.Step `json:"paths"`
+	Path     string          `json:"path"`
 	Base     string          `json:"base"`
 	Markup   string          `json:"markup"`
 	Errors   []string        `json:"errors"`
@@ -106,6 +107,10 @@ func (k *socket) call(message tabMessage) any {
 			Comments []document.Comment `json:"comments,omitempty"`
 		}{outcomeOf("", err), comments}
 	case "replay":
+		// A tab that was never welcomed doesn't know its path.
+		if message.Path != "" && k.workspace.MovedTo(message.Path) != k.file.Path {
+			return control.Outcome{Code: "another-file"}
+		}
 		return outcomeOf("", k.replay(message))
 	case "refuse":
 		return outcomeOf("", k.workspace.Refuse(k.file, message.Question))

@@ -178,7 +178,7 @@ func (w *Workspace) finishMoves() error {
 	return w.store.DropReceipt()
 }
 
-// rename gives an open file another name in its folder.
+// rename gives a page another name in its folder.
 func (w *Workspace) rename(path, name string) (control.Result, error) {
 	name, err := pageName(name, filepath.Ext(path))
 	if err != nil {
@@ -186,7 +186,7 @@ func (w *Workspace) rename(path, name string) (control.Result, error) {
 	}
 	to := filepath.Join(filepath.Dir(path), name)
 	err = w.changeFiles(func() error {
-		if w.File(path) == nil {
+		if w.File(path) == nil && !w.known.Has(path) {
 			return errNotOpen
 		}
 		if exists(to) && w.known.Spelling(to) != path {
@@ -202,7 +202,12 @@ func (w *Workspace) rename(path, name string) (control.Result, error) {
 	if err != nil {
 		return control.Result{}, err
 	}
-	result, err := w.do(control.Action{Verb: control.Open}, to)
-	result.Message = fmt.Sprintf("Renamed %s to %s.", filepath.Base(path), name)
-	return result, err
+	w.visits.note(to)
+	w.changed.Raise()
+	result := said("Renamed %s to %s.", filepath.Base(path), name)
+	result.Written = to
+	if f := w.File(to); f != nil {
+		result.URL = w.URLOf(f.Anchor, to)
+	}
+	return result, nil
 }

@@ -134,6 +134,7 @@ export interface Result {
   message: string;
   url?: string;
   diff?: Span[];
+  written?: string;
   /** What an export lacks. */
   leftOut?: unknown[];
 }

@@ -9,11 +9,11 @@ export function askForName(path: string, onRenamed: (to: string) => void): void 
   const name = element("input", { className: "grow", value: old, required: true, spellcheck: false });
   const submit = element("button", { className: "primary" }, "Rename");
   const dialog = showDialog(`Rename ${old}`, [field("Name", name)], [submit], async () => {
-    if (name.value === old) dialog.close();
-    const url = name.value !== old && (await act({ verb: "rename", path, name: name.value }, dialog.complain))?.url;
-    if (!url) return;
+    const to =
+      name.value === old ? path : (await act({ verb: "rename", path, name: name.value }, dialog.complain))?.written;
+    if (!to) return;
     dialog.close();
-    onRenamed(path.slice(0, -old.length) + decodeURIComponent(fileName(url)));
+    onRenamed(to);
   });
   name.setSelectionRange(0, old.lastIndexOf("."));
 }
