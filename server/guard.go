@@ -34,8 +34,8 @@ func (s *Server) webHandler() http.Handler {
 		default:
 			anchor, live := s.Sites.Anchor(strings.TrimSuffix(name, ".localhost"))
 			switch {
-			// A tab whose file was closed still needs the part of the runtime that says so.
-			case !live && !strings.HasPrefix(r.URL.EscapedPath(), "/_/parts/"):
+			// A tab whose file was closed still needs the part of the runtime that says so, and what that asks.
+			case !live && !strings.HasPrefix(r.URL.EscapedPath(), "/_/parts/") && r.URL.EscapedPath() != "/_/has-left":
 				s.noticeNothingOpen(w, r, anchor)
 			case wantsData:
 				data.ServeHTTP(w, withAnchor(r, anchor))

@@ -22,6 +22,7 @@ func (s *Server) siteRoutes() http.Handler {
 	e.GET("/_/clay.js", serveRuntime)
 	e.GET("/_/plain.js", servePlainRuntime)
 	e.GET("/_/parts/:name", servePart)
+	e.GET("/_/has-left", s.serveHasLeft, onlyOwnPages)
 	e.GET("/_/socket", s.serveSocket, onlyOwnSockets)
 
 	e.GET("/_/meta", serveCapabilities)

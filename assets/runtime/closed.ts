@@ -26,19 +26,30 @@ function store(path: string, typed: Typed | undefined): void {
 }
 
 export function showClosed(session: Session, sync: Sync, download: NoticeAction): void {
-  const keep = (): void => {
+  /** Reports whether there was anything to keep. */
+  const keep = (): boolean => {
     sync.changes.recording.flush();
     const intent = Math.max(sync.unwritten, sync.changes.intent) as Intent;
-    if (intent === Intent.none || !session.isEditMode) return;
-    const markup = session.snapshot();
-    store(session.path, { markup, base: sync.base, intent });
+    if (intent === Intent.none || !session.isEditMode) return false;
+    store(session.path, { markup: session.snapshot(), base: sync.base, intent });
+    return true;
   };
-  const leave = (go: () => void): void => {
+  const hasLeft = (): Promise<boolean> =>
+    fetch(`${location.origin}/_/has-left?${new URLSearchParams({ page: decodeURIComponent(session.address) })}`).then(
+      (response) => response.json(),
+      () => false,
+    );
+  const leave = async (go: () => void): Promise<void> => {
+    const isElsewhere = await hasLeft();
+    let obstacle: string | undefined;
     try {
-      keep();
+      if (keep() && isElsewhere) obstacle = "The file has another address now, where what you typed here can't follow.";
     } catch {
-      const text = "The browser won't keep this page over a reload. Download a copy first, or what you typed is lost.";
-      showNotice("closed", { text, tone: "error", sticky: true, actions: [download] });
+      obstacle = "The browser won't keep what you typed here over a reload.";
+    }
+    if (obstacle) {
+      const actions = [download, { label: "Go on without it", run: go }];
+      showNotice("closed", { text: `${obstacle} Download a copy first.`, tone: "error", sticky: true, actions });
       return;
     }
     // Nothing is lost, so the browser needn't ask.
