@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "@playwright/test";
 import { App } from "./app.ts";
-import { test as base, expect } from "./fixtures.ts";
+import { test as base, expect, stayOnThisMachine } from "./fixtures.ts";
 
 const corpus = process.env.CORPUS ?? "";
 const names = corpus ? readFileSync(join(corpus, "pages.txt"), "utf8").trim().split("\n") : [];
@@ -24,10 +24,7 @@ const test = base.extend<object, { shared: App }>({
 
 async function look(browser: Browser, address: string) {
   const page = await browser.newPage({ viewport: { width: 900, height: 600 } });
-  await page.route(
-    (url) => /^https?:/.test(url.protocol) && !/(^|\.)localhost$/.test(url.hostname),
-    (route) => route.abort(),
-  );
+  await stayOnThisMachine(page.context());
   const errors = new Set<string>();
   const fromDisk: string[] = [];
   const add = (text: string) => errors.add(text.replace(/\b(https?|file|data):\S+/g, "").split("\n")[0]);

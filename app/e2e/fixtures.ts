@@ -16,7 +16,7 @@ export async function appFixture({}, use: (app: App) => Promise<void>) {
 /** The tests' browser reaches this machine only. */
 export const stayOnThisMachine = (context: BrowserContext) =>
   context.route(
-    (url) => !/(^|\.)localhost$/.test(url.hostname),
+    (url) => url.protocol !== "file:" && !/(^|\.)localhost$/.test(url.hostname),
     (route) => route.abort(),
   );
 

@@ -50,12 +50,13 @@ type Problem struct {
 	Reason string `json:"reason"`
 }
 
-// Read returns a page's data as JSON. The page is UTF-8. With no rules, those of its tag count.
+// Read returns a page's data as JSON. The page is UTF-8, and must not be modified later. With no rules, those of its tag count.
 func Read(text []byte, rules string) ([]byte, error) {
-	p, r, err := prepare(text, rules, false)
+	p, r, err := prepare(text, rules)
 	if err != nil {
 		return nil, err
 	}
+	defer p.keep()
 	data := p.appendValue(nil, r, p.root)
 	return data, p.exhausted()
 }
@@ -66,17 +67,18 @@ func Write(text []byte, rules string, body []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, r, err := prepare(text, rules, true)
+	p, r, err := prepare(text, rules)
 	if err != nil {
 		return nil, err
 	}
+	defer p.keep()
 	w := newWriter(&writing{page: p})
 	w.write(r, p.root, wanted, "")
 	return w.finish()
 }
 
-func prepare(text []byte, rules string, forWriting bool) (*page, *rule, error) {
-	p, err := parsePage(text, forWriting)
+func prepare(text []byte, rules string) (*page, *rule, error) {
+	p, err := takePage(text)
 	if err != nil {
 		return nil, nil, err
 	}

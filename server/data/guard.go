@@ -33,7 +33,9 @@ func refusal(n *html.Node, property string, value *string) string {
 	switch {
 	case name == "innerhtml" || name == "outerhtml":
 		return "@" + property + " is markup, and only text can be written"
-	case computed.MatchString(property) || n.Type != html.ElementNode:
+	case n.Type != html.ElementNode:
+		return "the whole page can only be read; name an element"
+	case computed.MatchString(property):
 		return "it can only be read"
 	case strings.HasPrefix(name, "on") || name == "srcdoc" || name == "style" || name == "is":
 		return "the attribute " + name + " holds code"

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"golang.org/x/net/html"
@@ -19,7 +22,7 @@ type page struct {
 	text      []byte
 	root      *html.Node
 	rulesTags []*html.Node
-	// sources is kept only for a write.
+	// sources has the parser's nodes for the few that a write has asked about.
 	sources map[*html.Node]*tree.Node
 	// contents has what is in each <template>, where no selector reaches.
 	contents map[*html.Node]*html.Node
@@ -41,17 +44,53 @@ func (p *page) exhausted() error {
 	return nil
 }
 
-func parsePage(text []byte, forWriting bool) (*page, error) {
+// A script usually reads, writes and reads again, so the page of the last call is kept for a while, unless it is huge.
+const (
+	keptFor     = 30 * time.Second
+	largestKept = 8 << 20
+)
+
+var (
+	kept   atomic.Pointer[page]
+	forget = sync.OnceValue(func() *time.Timer { return time.AfterFunc(keptFor, func() { kept.Store(nil) }) })
+)
+
+// takePage gives a page that is the caller's alone, until it calls keep.
+func takePage(text []byte) (*page, error) {
+	if p := kept.Swap(nil); p != nil && bytes.Equal(p.text, text) {
+		p.steps = 0
+		return p, nil
+	}
+	return parsePage(text)
+}
+
+func (p *page) keep() {
+	if len(p.text) <= largestKept && p.marks == 0 { // some marks stay on their elements
+		kept.Store(p)
+		forget().Reset(keptFor)
+	}
+}
+
+func parsePage(text []byte) (*page, error) {
 	root, err := tree.NewReader(text).Parse(text)
 	if err != nil {
 		return nil, err
 	}
 	p := &page{text: text, root: &html.Node{Type: html.DocumentNode}, contents: map[*html.Node]*html.Node{}}
-	if forWriting {
-		p.sources = make(map[*html.Node]*tree.Node, len(text)/32)
-	}
 	p.add(p.root, root, false)
+	p.sources = map[*html.Node]*tree.Node{p.root.FirstChild: root}
 	return p, nil
+}
+
+// source returns the parser's node for an element or a text.
+func (p *page) source(n *html.Node) *tree.Node {
+	if p.sources[n] == nil {
+		sibling := n.Parent.FirstChild
+		for source := range p.source(n.Parent).Unfolded() {
+			p.sources[sibling], sibling = source, sibling.NextSibling
+		}
+	}
+	return p.sources[n]
 }
 
 // asString copies nothing. A page's bytes, and what the parser decodes from them, are never modified.
@@ -60,11 +99,9 @@ func asString(text []byte) string { return unsafe.String(unsafe.SliceData(text),
 const batch = 256
 
 func (p *page) add(parent *html.Node, source *tree.Node, inTemplate bool) {
-	if p.sources == nil && source.Kind != tree.Run {
+	if source.Kind != tree.Run {
 		p.scratch.Lend(source)
 		defer p.scratch.Reclaim(source)
-	}
-	if source.Kind != tree.Run {
 		if len(p.nodes) == 0 {
 			p.nodes = make([]html.Node, batch)
 		}
@@ -88,9 +125,6 @@ func (p *page) add(parent *html.Node, source *tree.Node, inTemplate bool) {
 }
 
 func (p *page) fill(n *html.Node, source *tree.Node) {
-	if p.sources != nil {
-		p.sources[n] = source
-	}
 	switch source.Kind {
 	case tree.Text:
 		n.Type, n.Data = html.TextNode, asString(source.Text())

@@ -226,7 +226,7 @@ func (w *writer) finish() ([]byte, error) {
 		text = w.result(0, len(text))
 	}
 	if w.doubtful && len(w.refused)+len(w.rejected) == 0 {
-		if after, err := parsePage(text, false); err != nil || elementsIn(after.root) != elementsIn(w.root)+w.elements {
+		if after, err := parsePage(text); err != nil || elementsIn(after.root) != elementsIn(w.root)+w.elements {
 			w.reject("", "the markup there has misplaced or unclosed tags, and would come out wrong; mend those first")
 		}
 	}

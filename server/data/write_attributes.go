@@ -41,7 +41,7 @@ var valueEscapers = map[byte]*strings.Replacer{
 }
 
 func (w *writer) editTag(n *html.Node, change *tagChange) {
-	source := w.sources[n]
+	source := w.source(n)
 	start, end, written := source.TagSpan()
 	if !written {
 		w.reject(change.path, "the file has no <%s> tag there; the browser implies it", n.Data)

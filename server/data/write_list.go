@@ -52,7 +52,7 @@ func (w *writer) writeList(r *rule, root *html.Node, items []any, path string) {
 		default:
 			text = w.copyOf(model, r.each, items[i], true, pathOf(i))
 		}
-		from, to := w.sources[anchor].Span()
+		from, to := w.source(anchor).Span()
 		if space := w.spaceBetween(anchor, rows); inFront {
 			w.edits = append(w.edits, edit{from, from, text + space, pathOf(i)})
 		} else {
@@ -61,7 +61,7 @@ func (w *writer) writeList(r *rule, root *html.Node, items []any, path string) {
 	}
 	for i, row := range rows {
 		if !stays[i] {
-			from, to := w.sources[row].Span()
+			from, to := w.source(row).Span()
 			w.edits = append(w.edits, edit{from - len(w.spaceBefore(row)), to, "", path})
 			w.elements -= 1 + elementsIn(row)
 		}
@@ -82,7 +82,7 @@ func (w *writer) mayRearrange(r *rule, model *html.Node, rows []*html.Node, stay
 		if i < len(rows) && stays[i] && (i > 0 || !grows) {
 			continue
 		}
-		source := w.sources[row]
+		source := w.source(row)
 		_, _, written := source.TagSpan()
 		switch reason := refusedPlace(row, false); {
 		case reason != "":
@@ -101,7 +101,7 @@ func (w *writer) mayRearrange(r *rule, model *html.Node, rows []*html.Node, stay
 }
 
 func (w *writer) spaceBefore(row *html.Node) string {
-	from, _ := w.sources[row].Span()
+	from, _ := w.source(row).Span()
 	return string(w.text[len(tree.TrimSpaceRight(w.text[:from])):from])
 }
 
@@ -119,7 +119,7 @@ func isIdentifier(property string) bool { return property == "id" || property ==
 func (w *writer) copyOf(row *html.Node, each *rule, item any, isNew bool, path string) string {
 	inner := newWriter(w.writing)
 	inner.write(each, row, item, path)
-	from, to := w.sources[row].Span()
+	from, to := w.source(row).Span()
 	if isNew {
 		inner.renew(row, path)
 	}
@@ -151,6 +151,6 @@ func (w *writer) renew(row *html.Node, path string) {
 
 // isReplaced reports whether an element lies in a stretch that an edit removes.
 func (w *writer) isReplaced(n *html.Node) bool {
-	from, _ := w.sources[n].Span()
+	from, _ := w.source(n).Span()
 	return slices.ContainsFunc(w.edits, func(e edit) bool { return e.from <= from && from < e.to })
 }

@@ -129,19 +129,19 @@ func (w *writer) takesText(holder *html.Node, text, path string) bool {
 		w.reject(path, "a <%s> can't hold text of its own", holder.Data)
 		return false
 	}
-	w.doubtful = w.doubtful || w.sources[holder].Irregular()
+	w.doubtful = w.doubtful || w.source(holder).Irregular()
 	return true
 }
 
 func (w *writer) textEdit(n *html.Node, from, to int, text, path string) edit {
-	start, end := w.sources[n].TextSpan(from, to)
+	start, end := w.source(n).TextSpan(from, to)
 	return edit{start, end, w.spelled(n.Parent, start, text), path}
 }
 
 // spelled escapes text for a place in the source, whatever stands before it.
 func (w *writer) spelled(holder *html.Node, at int, text string) string {
 	text = writtenText.Replace(text)
-	_, tagEnd, _ := w.sources[holder].TagSpan()
+	_, tagEnd, _ := w.source(holder).TagSpan()
 	if at == tagEnd && strings.HasPrefix(text, "\n") && slices.Contains([]string{"pre", "textarea", "listing"}, holder.Data) {
 		text = "\n" + text // the parser drops the first
 	}
@@ -156,7 +156,7 @@ func (w *writer) spelled(holder *html.Node, at int, text string) string {
 }
 
 func (w *writer) fillEmpty(n *html.Node, wanted, path string) {
-	source := w.sources[n]
+	source := w.source(n)
 	at, hasContent := source.ContentStart()
 	if _, _, written := source.TagSpan(); source.Void() || !hasContent || !written {
 		w.reject(path, "this <%s> can't hold text; name an attribute with @", n.Data)
@@ -165,11 +165,11 @@ func (w *writer) fillEmpty(n *html.Node, wanted, path string) {
 	// After a checkbox or an icon, but before the <br> that keeps an empty line open.
 	for last := n.LastChild; last != nil; last = last.PrevSibling {
 		if last.Type == html.ElementNode && last.Data != "br" {
-			if !w.sources[last].Void() && !w.sources[last].Inline() && refusedPlace(last, true) == "" {
+			if !w.source(last).Void() && !w.source(last).Inline() && refusedPlace(last, true) == "" {
 				w.fillEmpty(last, wanted, path)
 				return
 			}
-			_, at = w.sources[last].Span()
+			_, at = w.source(last).Span()
 			break
 		}
 	}
@@ -186,7 +186,7 @@ func (w *writer) removeEmptied(n *html.Node, emptied map[*html.Node]bool, remova
 			return emptied[n]
 		}
 		// One with a class or an id may be another rule's place.
-		if source := w.sources[n]; n.FirstChild == nil || !source.Inline() || source.Irregular() || has(n, "class") || has(n, "id") {
+		if source := w.source(n); n.FirstChild == nil || !source.Inline() || source.Irregular() || has(n, "class") || has(n, "id") {
 			return false
 		}
 		return !slices.ContainsFunc(slices.Collect(n.ChildNodes()), func(inner *html.Node) bool { return !isEmptied(inner) })
@@ -199,7 +199,7 @@ func (w *writer) removeEmptied(n *html.Node, emptied map[*html.Node]bool, remova
 			w.removeEmptied(inner, emptied, removals, path)
 			continue
 		}
-		from, to := w.sources[inner].Span()
+		from, to := w.source(inner).Span()
 		*removals = append(*removals, edit{from, to, "", path})
 		w.elements -= 1 + elementsIn(inner)
 	}

@@ -171,7 +171,7 @@ func (p *page) frame(el *element) {
 	case el.has("srcdoc"):
 		el.change("srcdoc", func(text string) string { return string(p.document([]byte(text), p.base, nil)) })
 		el.drop("src")
-	case p.isLocal(target) && isPage(target) && !p.open[target.Path]:
+	case p.isLocal(target) && isPage(target) && !p.open[target.Path] && p.room >= 0:
 		raw, _ := p.take(target)
 		p.open[target.Path] = true
 		el.replaceAttribute("src", attribute("srcdoc", string(p.framed(raw, target))))

@@ -91,14 +91,16 @@ type exporter struct {
 }
 
 // Page exports a page.
-func Page(source Source) (Result, error) {
+func Page(source Source) (Result, error) { return within(MaxSize, source) }
+
+func within(limit int, source Source) (Result, error) {
 	e := &exporter{
-		Source: source, room: MaxSize - len(source.Text),
+		Source: source, room: limit - len(source.Text),
 		contents: map[string]content{}, included: map[string]bool{}, told: map[string]bool{},
 		open: map[string]bool{source.Address.Path: true},
 	}
 	html := e.document(markup.Strip(source.Text), source.Address, source.Loaded)
-	if e.room < 0 || len(html) > MaxSize {
+	if e.room < 0 || len(html) > limit {
 		return Result{}, ErrTooLarge
 	}
 	report := Report{Included: slices.AppendSeq([]string{}, maps.Keys(e.included)), LeftOut: append([]Omission{}, e.leftOut...)}

@@ -133,7 +133,7 @@ func (e *exporter) dataAddress(mediaType string, bytes []byte) string {
 
 // rewritten inlines a file that names others, which may name it in turn.
 func (e *exporter) rewritten(target *url.URL, mediaType string, rewrite func([]byte) []byte) string {
-	if e.open[target.Path] {
+	if e.open[target.Path] || e.room < 0 {
 		return e.dataAddress(mediaType, nil)
 	}
 	bytes, _ := e.take(target)

@@ -1,0 +1,117 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Page } from "@playwright/test";
+import { caretAfter, expect, html, plain, test, visit } from "./fixtures.ts";
+
+/** A picture that its width tells apart. */
+const picture = (width: number) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="5"/>`;
+
+/** Opens a file from disk, and gives its errors and what else it asked for. */
+async function fromDisk(page: Page, path: string) {
+  const problems: string[] = [];
+  const address = pathToFileURL(path).href;
+  page.on("pageerror", ({ message }) => problems.push(message));
+  page.on("console", (said) => said.type() === "error" && problems.push(said.text()));
+  page.on("request", (asked) => !/^(data|blob):/.test(asked.url()) && asked.url() !== address && problems.push(asked.url()));
+  await page.goto(address);
+  return problems;
+}
+
+const FILES = {
+  "css/main.css": '@import "more.css" layer(a) screen; h1 { background: url( ../p/a\\ b.svg ) }',
+  "css/more.css": '@import url(main.css); h1 { color: rgb(1, 2, 3) } h1::after { content: "é url(x.png)" }',
+  "js/first.js": 'var order = ["first </script>"], where = document.currentScript.src.split("/").slice(-2).join("/")',
+  "js/deferred.js": "order.push(document.querySelector('h1').localName)",
+  "js/a.js": 'import { b } from "./b.js"; export const a = () => "a" + b; export const art = new URL("../p/7.svg", import.meta.url);',
+  "js/b.js": 'import "lib/a.js"; export * from "count"; export const b = /["`]/.test("") || "b"; self.runs = (self.runs ?? 0) + 1',
+  "js/count.js": "export const count = 1",
+  "js/late-one.js": 'export default "late"',
+  "js/worker.js": 'importScripts("shared.js"); postMessage(shared)',
+  "js/shared.js": 'var shared = "worker"',
+  "rows.json": '{"rows":[{"picture":"8"}]}',
+  "rows.csv": "a,b",
+  "config.json": '{"unrelated":"SECRET"}',
+  "frame.html": '<img src="p/1.svg"><script src="js/shared.js"></script>',
+  "icons.svg": '<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg"><g id="title"><rect width="9" height="9"/></g></svg>',
+  "p/a b.svg": picture(9),
+  ...Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8].map((width) => [`p/${width}.svg`, picture(width)])),
+};
+
+const PAGE = plain(
+  `<h1 id="title">Title</h1>
+<IMG SRC="p/1.svg?v=1"><img srcset="p/2.svg 1x, p/3.svg 2x"><picture><source srcset="/p/4.svg"><img src="p/1.svg"></picture>
+<svg><use href="icons.svg#title"/></svg><iframe src="frame.html"></iframe><a href="other.html">Other</a>
+<script type="module">
+import { a, art } from "./js/a.js";
+const add = (src) => document.body.appendChild(Object.assign(new Image(), { src }));
+const name = "one", { rows } = await (await fetch("rows.json")).json();
+add("p/5.svg");
+document.body.insertAdjacentHTML("beforeend", '<img src="p/6.svg">');
+add(art);
+add(\`p/\${rows[0].picture}.svg\`);
+document.createElement("a").download = "config.json";
+const late = await import(\`./js/late-\${name}.js\`);
+const csv = await new Promise((done) => {
+  const request = Object.assign(new XMLHttpRequest(), { onload: () => done(request.response) });
+  request.open("GET", "rows.csv");
+  request.send();
+});
+const worker = await new Promise((done) => (new Worker("js/worker.js").onmessage = ({ data }) => done(data)));
+await Promise.all([...document.images].map((image) => image.decode()));
+window.seen = [a(), late.default, csv, worker, runs, order, where, [...document.images].map((image) => image.width)];
+</script>`,
+  `<link rel="stylesheet" href="css/main.css"><link rel="icon" href="p/1.svg"><link rel="modulepreload" href="js/a.js">
+<script type="importmap">{"imports":{"count":"./js/count.js","lib/":"./js/"}}</script>
+<script defer src="js/deferred.js"></script><script src="js/first.js"></script>`,
+);
+
+test("an export does from disk what the page does when it is served", async ({ app, page }) => {
+  for (const [name, content] of Object.entries(FILES)) app.file(`site/${name}`, content);
+  const doc = await app.open("site/page.html", PAGE);
+  const out = join(app.home, "sent.html");
+  expect(await app.run("export", doc.path, "-o", out)).toMatch(/Left out:\n {2}other.html: the page only links to it\n$/);
+  expect(readFileSync(out, "utf8")).not.toContain(btoa(FILES["config.json"]));
+  const observe = async () => {
+    await page.waitForFunction("window.seen");
+    return page.evaluate(`[seen, getComputedStyle(h1 = document.querySelector("h1")).color, getComputedStyle(h1, "::after").content,
+      document.querySelector("use").getBBox().width, frames[0].shared, frames[0].document.images[0].width]`);
+  };
+  const problems = await fromDisk(page, out);
+  const exported = await observe();
+  expect(problems).toEqual([]);
+  await page.goto(doc.url);
+  expect(await observe()).toEqual(exported);
+  expect(exported).toEqual([
+    ["ab", "late", "a,b", "worker", 1, ["first </script>", "h1"], "js/first.js", [1, 2, 4, 5, 6, 7, 8]],
+    "rgb(1, 2, 3)",
+    '"é url(x.png)"',
+    9,
+    "worker",
+    1,
+  ]);
+});
+
+test("a page exports itself with its latest typing, and is read-only from disk", async ({ app, page }) => {
+  const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'">`;
+  app.file("site/own.js", "clay.ready.then(() => clay.wire.on(() => {})).then(() => (document.title = `edit ${clay.isEditMode}`))");
+  const body = '<p editable>One</p><input type="checkbox" persist><img src="gone.png"><script defer src="own.js"></script>';
+  await visit(page, await app.open("site/notes.htmlclay", html(body, { root: "", head: policy })));
+  await caretAfter(page, "p");
+  await page.keyboard.type(" two");
+  const [download, result] = await Promise.all([page.waitForEvent("download"), page.evaluate("clay.export()")]);
+  expect(result).toMatchObject({ ok: true, leftOut: [{ address: "gone.png" }] });
+  const out = join(app.home, download.suggestedFilename());
+  await download.saveAs(out);
+  expect(out).toMatch(/notes\.html$/);
+
+  await page.goto("about:blank");
+  const problems = await fromDisk(page, out);
+  await expect(page).toHaveTitle("edit false");
+  await page.locator("input").click();
+  await page.locator("p").click();
+  await page.keyboard.type("x");
+  await expect(page.locator("p")).toHaveText("One two");
+  await expect(page.locator("input")).not.toBeChecked();
+  expect(problems).toEqual([]);
+});
