@@ -26,6 +26,9 @@ need jq jq jq jq
 need python3 python3 python3 python
 if [[ $(uname) == Linux ]]; then
   need "${CHROMIUM-} chromium chromium-browser google-chrome" chromium chromium chromium
+  need "firefox-esr firefox" firefox-esr firefox firefox
+  need WebKitWebDriver webkit2gtk-driver webkitgtk6.0 webkitgtk-6.0
+  need Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb
   need dbus-daemon dbus dbus-daemon dbus
   need xdg-open xdg-utils xdg-utils xdg-utils
   need update-mime-database shared-mime-info shared-mime-info shared-mime-info

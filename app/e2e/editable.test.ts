@@ -11,8 +11,14 @@ test("the toolbar formats the selection and shows its state", async ({ app, page
     await toolbar(page).getByRole("button", { name, pressed: false }).click();
     await expect(toolbar(page).getByRole("button", { name, pressed: true })).toBeVisible();
   }
-  await expect.poll(() => doc.read()).toContain("<div editable><ol><li>one <b><i>two</i></b> three</li></ol></div>");
+  await expect.poll(() => doc.read()).toContain("<ol>\n    <li>one <i><b>two</b></i> three</li>\n  </ol>");
   await expectAccessible(page);
+  await toolbar(page).getByRole("button", { name: "More" }).click();
+  await expectAccessible(page);
+  await page.getByRole("option", { name: "Table" }).click();
+  await toolbar(page).getByRole("button", { name: "Rows and columns" }).click();
+  await page.getByRole("option", { name: "Delete column" }).click();
+  await expect(page.locator("th")).toHaveCount(2);
 });
 
 test("a link is made, refused, changed and removed from the keyboard", async ({ app, page }) => {
@@ -34,7 +40,7 @@ test("tokens decide when the toolbar shows", async ({ app, page }) => {
     '<h1 editable>a</h1><p id="never" editable="no-toolbar">b</p><p id="some" editable="toolbar-on-select">c</p>';
   await visit(page, await app.open("page.htmlclay", html(body)));
   await page.locator("h1").focus();
-  await expect(toolbar(page).getByRole("button")).toHaveCount(3);
+  await expect(toolbar(page).getByRole("button")).toHaveCount(5);
 
   await page.locator("#never").focus();
   await perform(page, "{Ctrl+a}", "{Ctrl+b}");
@@ -79,7 +85,7 @@ test("undo doesn't take a program's words out with a paragraph that I added", as
 
   await perform(page, "{Ctrl+z}");
   await expect(page.getByText("That edit was skipped")).toBeVisible();
-  expect(await region.innerHTML()).toBe("<p>one</p><p>two theirs</p>");
+  expect(await region.innerHTML()).toMatch(/<p>one<\/p>\s*<p>two theirs<\/p>/);
 });
 
 test("the Undo and Redo of the browser's menu work", async ({ app, page }) => {
@@ -89,7 +95,7 @@ test("the Undo and Redo of the browser's menu work", async ({ app, page }) => {
   await browser.send("Input.dispatchKeyEvent", { type: "keyDown", commands: ["undo"] });
   expect(await region.innerHTML()).toBe("<p>one two</p>");
   await browser.send("Input.dispatchKeyEvent", { type: "keyDown", commands: ["redo"] });
-  expect(await region.innerHTML()).toBe("<ul><li>one two</li></ul>");
+  expect(await region.innerHTML()).toMatch(/<ul>\s*<li>one two<\/li>/);
 });
 
 test("an IME composition keeps the source's lines and is one step", async ({ app, page }) => {
@@ -143,17 +149,65 @@ test("pasted and dropped images are stored, and other files are refused", async 
   await expect(page.getByRole("alert")).toContainText("notes.zip was not added. Only images");
 });
 
-test("Tab indents items and moves between cells, and otherwise leaves the region", async ({ app, page }) => {
-  const list = "<ul><li>one</li><li>tw|o</li></ul>";
-  const table = "<table><tbody><tr><td>a</td></tr><tr><td>b</td></tr></tbody></table>";
-  const { region } = await openMarked(app, page, `<div editable>${list}${table}</div><button>next</button>`);
-  await perform(page, "{Tab}", "-");
-  expect(await region.innerHTML()).toBe(`<ul><li>one<ul><li>tw-o</li></ul></li></ul>${table}`);
-  await perform(page, "{Shift+Tab}", "-");
-  expect(await region.innerHTML()).toBe(`<ul><li>one</li><li>tw--o</li></ul>${table}`);
-
-  await caretAfter(page, "td >> nth=0");
-  await perform(page, "{Tab}", "new", "{Tab}");
-  await expect(page.locator("td")).toHaveText(["a", "new"]);
+test("Tab leaves a region, where it has nothing to indent", async ({ app, page }) => {
+  await openMarked(app, page, "<div editable><ul><li>one|</li></ul></div><button>next</button>");
+  await perform(page, "{Tab}");
   await expect(page.getByRole("button", { name: "next" })).toBeFocused();
+});
+
+test("a click ticks a box, and Undo and programs untick it", async ({ app, page }) => {
+  const { doc } = await openMarked(app, page, '<ul editable><li><input type="checkbox"> milk|</li></ul>');
+  const box = page.getByRole("checkbox");
+  await box.click();
+  await expect.poll(() => doc.read()).toContain('<input type="checkbox" checked=""> milk');
+  await perform(page, "{Ctrl+z}");
+  await expect(box).not.toBeChecked();
+  await expect.poll(() => doc.read()).not.toContain("checked");
+  await box.click();
+  await expect.poll(() => doc.read()).toContain("checked");
+  doc.replace(' checked=""', "");
+  await expect(box).not.toBeChecked();
+});
+
+test("pictures and links keep their addresses when dragged or pasted, and what is left out is said", async ({
+  app,
+  page,
+}) => {
+  app.file("pics/a.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"/>');
+  const picture = '<img src="./pics/a.svg" alt="a" class="x">';
+  const { doc } = await openMarked(app, page, `<div editable><p>one${picture}</p><p id="two">two|</p></div>`);
+  await page.getByAltText("a").dragTo(page.locator("#two"), { targetPosition: { x: 300, y: 10 } });
+  await expect.poll(() => doc.read()).toContain(`<p>one</p><p id="two">two${picture}</p>`);
+
+  const [here, elsewhere] = [new URL(doc.url), `http://other.localhost:${app.port}/b.png`];
+  const dot = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==";
+  const links = `<a href="${new URL("sub/b.md?q", here)}">b</a><a href="${here}#two">c</a>`;
+  await perform(page, {
+    html: `${links}<img src="${new URL("pics/a.svg", here)}"><img src="${elsewhere}"><img src="${dot}"><video></video>`,
+  });
+  await expect
+    .poll(() => doc.read())
+    .toMatch(
+      /<a href="sub\/b.md\?q">b<\/a><a href="#two">c<\/a><img src=".\/pics\/a.svg" alt=""><img src="[^":]+\.gif"/,
+    );
+  expect(doc.read()).not.toContain("localhost");
+  await expect(page.getByText(/left out a picture .* and a video/)).toBeVisible();
+});
+
+test("Undo takes back what a page's button did, unless the page keeps data of its own", async ({ app, page }) => {
+  const body = `<ul><li>a</li><li>b</li></ul><script type="application/json" id="data">0</script>
+<button onclick="setTimeout(() => document.querySelector('li').remove(), 20)">Delete</button>
+<button onclick="data.textContent++">Count</button>`;
+  const doc = await app.open("page.htmlclay", html(body));
+  await visit(page, doc);
+  await page.getByRole("button", { name: "Delete" }).click();
+  await expect.poll(() => doc.read()).toContain("<ul><li>b</li></ul>");
+  doc.replace("<li>b", "<li>b theirs");
+  await expect(page.locator("li")).toHaveText(["b theirs"]);
+  await perform(page, "{Ctrl+z}");
+  await expect.poll(() => doc.read()).toContain("<ul><li>a</li><li>b theirs</li></ul>");
+
+  await page.getByRole("button", { name: "Count" }).click();
+  await perform(page, "{Ctrl+z}");
+  await expect(page.getByText("can't be undone here")).toBeVisible();
 });

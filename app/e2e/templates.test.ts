@@ -97,7 +97,13 @@ test("kanban columns are added, moved and deleted, and a double click deletes on
       /"board">\n {6}<section.*\n {8}<h2.*Later.*\n {8}<ul>\n {10}<li.*Rest.*\n {8}<\/ul>\n {6}<\/section>\n\n {6}<sec/,
     );
 
+  const withColumn = doc.read();
   await added.getByLabel("Delete column").dblclick();
+  await expect.poll(() => doc.read()).toBe(source);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect.poll(() => doc.read()).toBe(withColumn);
+  // The two moves, the card and the column.
+  for (let step = 0; step < 4; step++) await page.keyboard.press("ControlOrMeta+z");
   await expect.poll(() => doc.read()).toBe(source);
 });
 

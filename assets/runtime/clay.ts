@@ -64,19 +64,6 @@ async function loadSurely(name: "saving" | "editor"): Promise<void> {
   while (!(await loadPart(name).catch(() => undefined))) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 }
 
-/** Resolves once the `editable` elements that the page has now can be typed in. */
-async function startEditorWhenNeeded(session: Session): Promise<void> {
-  const check = async (): Promise<void> => {
-    if (!document.querySelector("[editable]")) return;
-    observer.disconnect();
-    await loadSurely("editor");
-    loadedPart("editor")?.startEditable(session);
-  };
-  const observer = new MutationObserver(check);
-  observer.observe(root, { subtree: true, childList: true, attributeFilter: ["editable"] });
-  await check();
-}
-
 function install(): void {
   const recording = startRecording();
   const plugins = listed("plugins");
@@ -113,9 +100,8 @@ function install(): void {
   root.setAttribute("editmode", String(isEditMode));
 
   const saving = isEditMode && loadSurely("saving").then(() => loadedPart("saving")?.startSaving(session));
-  const hasEditor = isEditMode && !listed("exclude").includes("richclay");
+  const editor = isEditMode && !listed("exclude").includes("richclay") && loadSurely("editor");
   whenParsed(async () => {
-    if (hasEditor && document.querySelector("[editable]")) void loadSurely("editor");
     await saving;
     if (isEditMode || wire || plugins.includes("sync")) session.start();
     else recording.listener = (): void => {};
@@ -123,7 +109,8 @@ function install(): void {
       saveOnRequest(() => session.save());
       if (wire && plugins.includes("ask")) requests?.startAsk(session, wire);
     }
-    if (hasEditor) await startEditorWhenNeeded(session);
+    await editor;
+    if (editor) loadedPart("editor")?.startEditable(session);
     ready.resolve(clay);
     dispatch("ready", { clay });
   });

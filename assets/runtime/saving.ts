@@ -13,9 +13,15 @@ export function startSaving(session: Session): void {
   startEditing(session, true);
 }
 
+let pageWork: Work | undefined;
+
+/** What the editor needs to know of the person's work. */
+export const theWork = (): Pick<Work, "hasStored" | "isKeptOut"> | undefined => pageWork;
+
 /** Adds the keeping of the person's work to a page that only follows its file. */
 export function withSaving(changes: Changes, following: PageKind): PageKind {
   const work = new Work(changes);
+  pageWork = work;
   return {
     take: (records, author) => work.take(records, author),
     beforeSave: () => work.controls.keep(),

@@ -1,19 +1,21 @@
-/** Blocks, the lines of inline content in them, and the source formatting between them. */
+/** Blocks, and the lines of inline content in them. */
 import { element } from "../ui/dom";
-import { leafAt, type Point } from "./caret";
+import { type Point, pointAfter, pointBefore, rangeBetween } from "./caret";
 import { closestWithin } from "./region";
 
-export const PARAGRAPH = "p,h1,h2,h3,h4,h5,h6,li,dt,dd";
+export const HEADING = "h1,h2,h3,h4,h5,h6";
+export const PARAGRAPH = `p,${HEADING},li,dt,dd`;
+export const CELL = "td,th";
 export const BLOCK = `${PARAGRAPH},address,article,aside,blockquote,caption,details,div,dl,fieldset,figcaption,figure,footer,form,header,hr,main,nav,ol,pre,section,summary,table,tbody,td,tfoot,th,thead,tr,ul`;
 const VISIBLE_WITHOUT_TEXT = "img,svg,video,audio,canvas,iframe,object,embed,input,textarea,select,button,hr,table";
 
-/** A run of inline siblings. */
+/** A run of inline siblings. The box of a checklist's item is not one of them. */
 export interface Line {
   container: HTMLElement;
   nodes: ChildNode[];
 }
 
-export function isBlock(node: Node): boolean {
+export function isBlock(node: Node | null): boolean {
   return node instanceof Element && node.matches(BLOCK);
 }
 
@@ -21,10 +23,21 @@ export function isSpace(node: Node | null): node is Text {
   return node instanceof Text && !/[^ \t\r\n]/.test(node.data);
 }
 
-/** Whether there is nothing to see in `node`. A line break is nothing. */
+/** The box that starts an item of a checklist. */
+export function boxOf(item: Element | null | undefined): HTMLInputElement | undefined {
+  const box = item?.firstElementChild;
+  if (!(box instanceof HTMLInputElement) || box.type !== "checkbox" || item?.localName !== "li") return undefined;
+  for (let before = box.previousSibling; before; before = before.previousSibling)
+    if (!isSpace(before)) return undefined;
+  return box;
+}
+
+const isBox = (node: Node): boolean => node instanceof HTMLInputElement && boxOf(node.parentElement) === node;
+
+/** Whether there is nothing to read in `node`. A line break, a comment and an item's box are nothing. */
 export function isBlank(node: Node): boolean {
   if (node instanceof Text) return isSpace(node);
-  if (node instanceof Element && node.matches(VISIBLE_WITHOUT_TEXT)) return false;
+  if (node instanceof Element && node.matches(VISIBLE_WITHOUT_TEXT)) return isBox(node);
   for (const child of node.childNodes) if (!isBlank(child)) return false;
   return true;
 }
@@ -44,7 +57,45 @@ export function lineAt(region: HTMLElement, point: Point): Line {
   for (; before && !isBlock(before); before = before.previousSibling) nodes.push(before);
   nodes.reverse();
   for (; after && !isBlock(after); after = after.nextSibling) nodes.push(after);
-  return { container, nodes };
+  return { container, nodes: nodes.slice(nodes.findIndex(isBox) + 1) };
+}
+
+/** Where a block's text starts. In a checklist that is after the box and its space. */
+export function contentStart(block: Element): Point {
+  const box = boxOf(block);
+  const next = box?.nextSibling;
+  if (next instanceof Text) return { node: next, offset: next.data.search(/[^ \t\n]|$/) };
+  return box ? pointAfter(box) : { node: block, offset: 0 };
+}
+
+/** Where the text of the last line in a block ends. */
+export function contentEnd(block: Node): Point {
+  let last = block.lastChild;
+  while (last && (isSpace(last) || last instanceof Comment)) last = last.previousSibling;
+  if (!last || isBox(last)) return contentStart(block as Element);
+  if (last instanceof Text) return { node: last, offset: last.data.replace(/\n[ \t\n]*$/, "").length };
+  if (last.nodeName === "BR") return pointBefore(last);
+  return isBlock(last) && last.nodeName !== "HR" ? contentEnd(last) : pointAfter(last);
+}
+
+/** A copy of the part of a line on one side of a point. */
+export function partOf({ nodes }: Line, point: Point, side: "before" | "after"): DocumentFragment {
+  const range = rangeBetween(point);
+  if (nodes.length && side === "before") range.setStartBefore(nodes[0]);
+  else if (nodes.length) range.setEndAfter(nodes[nodes.length - 1]);
+  return range.cloneContents();
+}
+
+/** Whether nothing shows on that side of the point. The last `<br>` of a line doesn't. */
+export function isAtEdge(line: Line, point: Point, side: "before" | "after"): boolean {
+  const part = partOf(line, point, side);
+  const breaks = part.querySelectorAll("br").length;
+  const isEmpty = isBlank(part) && !(keepsSpaces(line.container) && part.textContent);
+  return isEmpty && breaks <= (side === "after" ? 1 : 0);
+}
+
+export function keepsSpaces(holder: Element): boolean {
+  return /^(pre|break-spaces)/.test(getComputedStyle(holder).whiteSpace);
 }
 
 /** The paragraph, heading or list item at `point`. Bare text there is first put in a new paragraph. */
@@ -58,14 +109,22 @@ export function paragraphAt(region: HTMLElement, point: Point): HTMLElement {
   return paragraph;
 }
 
-/** Moves a point between blocks, where a browser may report one, into the nearest content. */
+/** Moves a point between blocks, where a browser may report one, or before an item's box, into the nearest content. */
 export function intoContent(point: Point): Point {
-  const next = point.node.childNodes[point.offset] ?? point.node.lastChild;
-  if (!next || !isBlock(next)) return point;
-  const leaf = leafAt(point);
-  const holder = leaf instanceof Text || isBlock(leaf) ? leaf : (leaf.parentNode as Node);
-  const length = holder instanceof Text ? holder.length : holder.childNodes.length;
-  return { node: holder, offset: point.offset < point.node.childNodes.length ? 0 : length };
+  const { node, offset } = point;
+  const holder = (node instanceof Text ? node.parentElement : node) as Element;
+  if (boxOf(holder)) {
+    const start = contentStart(holder);
+    if (rangeBetween(start).comparePoint(node, offset) < 0) return start;
+  }
+  if (!(node instanceof Element || isSpace(node))) return point;
+  const solid = (from: Node | null, side: "nextSibling" | "previousSibling"): Node | null =>
+    from && (isSpace(from) || from instanceof Comment) ? solid(from[side], side) : from;
+  const after = solid(node instanceof Text ? node : (node.childNodes[offset] ?? null), "nextSibling");
+  const before = solid(node instanceof Text ? node : (node.childNodes[offset - 1] ?? null), "previousSibling");
+  if ((before && !isBlock(before)) || (after && !isBlock(after))) return point;
+  if (after && after.nodeName !== "HR") return intoContent(contentStart(after as Element));
+  return before && !after && before.nodeName !== "HR" ? contentEnd(before) : point;
 }
 
 /** Gives a block with an empty first line the `<br>` without which the caret can't enter it. */
@@ -73,36 +132,29 @@ export function holdOpen(block: HTMLElement): void {
   const { nodes } = lineAt(block, { node: block, offset: 0 });
   if (!nodes.every(isBlank) || nodes.some((node) => node.nodeName === "BR")) return;
   for (const node of nodes) if (!(node instanceof Comment)) node.remove();
-  block.prepend(element("br"));
+  const box = boxOf(block);
+  if (box) box.after(" ", element("br"));
+  else block.prepend(element("br"));
 }
 
-/** The line break and indentation that `block` has in the source, to give a new neighbour too. */
-export function indentOf(block: Node): string {
-  const space = block.previousSibling;
-  return isSpace(space) ? (/\n[ \t]*$/.exec(space.data)?.[0] ?? "") : "";
-}
+export const emptyParagraph = (): HTMLElement => element("p", {}, element("br"));
 
-export function insertAfter(block: Element, ...added: Element[]): void {
-  const indent = indentOf(block);
-  const fragment = new DocumentFragment();
-  for (const next of added) fragment.append(...(indent ? [indent] : []), next);
-  block.after(fragment);
-}
-
-/** Removes a block with its line of the source, and any wrapper that this leaves empty. */
-export function removeBlock(region: HTMLElement, block: HTMLElement): void {
+/** Removes a block, and any wrapper that this leaves empty. */
+export function removeBlock(region: HTMLElement, block: Element): void {
   const parent = block.parentElement;
-  if (isSpace(block.previousSibling)) block.previousSibling.remove();
   block.remove();
-  if (parent && parent !== region && !parent.matches("td,th") && !parent.firstElementChild && isBlank(parent)) {
+  if (parent && parent !== region && !parent.matches(CELL) && !parent.firstElementChild && isBlank(parent)) {
     removeBlock(region, parent);
   }
 }
 
 /** Puts an element with another tag, and the same attributes and children, in place of `old`. */
-export function retag(old: HTMLElement, tag: "p" | "li" | "ul" | "ol"): HTMLElement {
-  const fresh = element(tag);
-  for (const attribute of old.attributes) fresh.setAttributeNode(attribute.cloneNode() as Attr);
+export function retag(old: HTMLElement, tag: string): HTMLElement {
+  if (old.localName === tag) return old;
+  const fresh = document.createElement(tag);
+  for (const attribute of old.attributes) {
+    if (!/^(start|reversed|type|value)$/.test(attribute.name)) fresh.setAttributeNode(attribute.cloneNode() as Attr);
+  }
   old.before(fresh);
   fresh.append(...old.childNodes);
   old.remove();

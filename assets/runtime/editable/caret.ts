@@ -14,6 +14,12 @@ export function pointAfter(node: Node): Point {
   return endOf(range);
 }
 
+export function pointBefore(node: Node): Point {
+  const range = new Range();
+  range.setStartBefore(node);
+  return startOf(range);
+}
+
 export function rangeBetween(start: Point, end: Point = start): Range {
   const range = new Range();
   range.setStart(start.node, start.offset);
@@ -38,7 +44,7 @@ function fitted({ node, offset }: Point): number {
 }
 
 /** The deepest node at a point. Unlike an offset in an element, it stays right when nodes move. */
-export function leafAt({ node, offset }: Point): Node {
+function leafAt({ node, offset }: Point): Node {
   const atEnd = offset >= node.childNodes.length;
   let leaf = node.childNodes[offset] ?? node;
   while (leaf.firstChild && leaf.lastChild) leaf = atEnd ? leaf.lastChild : leaf.firstChild;
@@ -60,8 +66,7 @@ function pinned(point: Point): () => Point {
   }
   return () => {
     if (leaf instanceof Text || leaf === point.node) return { node: leaf, offset: 0 };
-    const after = pointAfter(leaf);
-    return { node: after.node, offset: after.offset - 1 };
+    return pointBefore(leaf);
   };
 }
 

@@ -17,6 +17,9 @@ const CONTEXT_LENGTH = 12;
 /** Stands for both ends of a text, so that an end counts as context. */
 const EDGE = "\0";
 
+/** A space by the caret is a no-break space for a while. That is no change of the text. */
+const plain = (text: string): string => text.replaceAll("\u00a0", " ");
+
 export function changesOf(records: MutationRecord[]): Change[] {
   const laterText = new Map<Node, string>();
   const changes: Change[] = [];
@@ -88,15 +91,15 @@ function revertOne(change: Change, shifts: Map<Node, number>): boolean {
     case "children":
       return revertChildren(change);
     case "created":
-      return change.node.textContent === change.text;
+      return plain(change.node.textContent ?? "") === plain(change.text ?? "");
   }
 }
 
 /** Finds the inserted text by what stood on either side of it, nearest to where it is expected. */
 function locate({ node, inserted, lead, trail }: TextChange, expected: number): number | undefined {
-  const text = EDGE + node.data + EDGE;
+  const text = plain(EDGE + node.data + EDGE);
   const nearest = (before: string, after: string): number | undefined => {
-    const wanted = before + inserted + after;
+    const wanted = plain(before + inserted + after);
     const from = expected + EDGE.length - before.length;
     const found = [text.lastIndexOf(wanted, from), text.indexOf(wanted, from)].filter((index) => index >= 0);
     found.sort((a, b) => Math.abs(a - from) - Math.abs(b - from));

@@ -1,11 +1,12 @@
 /** The `editable` attribute: rich text in any element that has it. */
 import type { Host } from "../host";
-import { type Command, hasCommandKey, matchesKey } from "./commands";
-import { begin, travel, watch } from "./journal";
+import { followActions } from "./actions";
+import aids from "./aids.css";
+import { handleTicks } from "./checklists";
+import { handleKeys, hasCommandKey } from "./keys";
 import { isSafeAddress } from "./links";
 import { handlePaste } from "./paste";
 import { closestWithin, REGION, regionOf } from "./region";
-import { handleTab } from "./tab-key";
 import { Toolbar } from "./toolbar";
 import { handleTyping } from "./typing";
 
@@ -16,11 +17,14 @@ export function startEditable(host: Host): void {
     childList: true,
     attributeFilter: ["editable"],
   });
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(aids);
+  document.adoptedStyleSheets.push(sheet);
+  followActions(host);
   handleTyping();
+  handleTicks();
   handlePaste(host);
-  const { commands } = new Toolbar();
-  addEventListener("keydown", (event) => handleKey(event, commands));
-  addEventListener("keydown", handleTab);
+  handleKeys(new Toolbar().commands);
   addEventListener("click", followLink);
 }
 
@@ -40,25 +44,7 @@ function enableWithin(root: Element): void {
 }
 
 function enable(region: Element): void {
-  if (!(region instanceof HTMLElement)) return;
-  if (region.contentEditable !== "true") region.contentEditable = "true";
-  watch(region);
-}
-
-function handleKey(event: KeyboardEvent, commands: Command[]): void {
-  const region = regionOf(event.target);
-  if (!region || !hasCommandKey(event) || event.defaultPrevented || event.isComposing) return;
-  const key = event.key.toLowerCase();
-  const command = commands.find((candidate) => matchesKey(candidate, event) && candidate.appliesTo(region));
-  if (!command && key !== "z" && key !== "y") return;
-  event.preventDefault();
-  if (command) {
-    command.run(region);
-    return;
-  }
-  // The browser sends no Undo for edits that it didn't make itself.
-  begin(region);
-  travel(key === "z" && !event.shiftKey ? "historyUndo" : "historyRedo");
+  if (region instanceof HTMLElement && region.contentEditable !== "true") region.contentEditable = "true";
 }
 
 /** A plain click on a link places the caret, so Ctrl+click or Cmd+click follows it. */

@@ -4,53 +4,66 @@
  * The browser's own record holds bare offsets. Once a program has changed a paragraph, replaying
  * them deletes the wrong letters, and they know nothing of the tidying that follows an edit.
  */
+import { theRecording } from "../early/the-recording";
 import { showNotice } from "../ui/notice";
 import { endOf, type Point, revealCaret, select, selectionIn, startOf } from "./caret";
 import { type Change, changesOf, revert } from "./changes";
-import { restoreSpacing } from "./spacing";
+import { layOut } from "./layout";
+import { elementAt, REGION } from "./region";
+import { adoptSpace, propSpaces, releaseSpaces } from "./spacing";
 import { tidy } from "./tidy";
 
 type Selected = [start: Point, end: Point];
 
 interface Step {
-  region: HTMLElement;
+  /** The region that was edited, or what had the focus when the page's own code acted. */
+  place: Element | null;
   inputType: string;
-  changes: Change[];
+  /** Undefined for a step that can't be taken back. */
+  changes?: Change[];
   before?: Selected;
   after?: Selected;
+  /** The text that was typed in this step, and when the last of it came. */
+  typed?: string;
+  at?: number;
+  /** The click or key that the page's own code answered. */
+  action?: Event;
 }
 
-const MAX_STEPS = 500;
-/** Edits of these kinds make one step for as long as the caret isn't moved. */
-const RUNS_ON = /^(insertText|deleteContent)/;
-const OBSERVED: MutationObserverInit = {
-  subtree: true,
-  childList: true,
-  characterData: true,
-  characterDataOldValue: true,
-  attributeFilter: ["style", "href", "id", "data-id"],
-  attributeOldValue: true,
-};
+const MAX_STEPS = 2000;
+/** Typing is undone in steps that end between words: at a pause, after a sentence, or at this many words. */
+const WORDS_IN_STEP = 4;
+const PAUSE_MS = 1000;
+const DELETIONS_IN_STEP = 24;
 
 const done: Step[] = [];
 const undone: Step[] = [];
 let open: { records: MutationRecord[]; before?: Selected } | undefined;
-let scripted = false;
 /** The step of the IME composition that is under way. */
 let composition: Step | undefined;
+/** Hears of the changes that are not the editor's, and that the editor has just acted. */
+let bystander: { changed(records: MutationRecord[]): void; edited(): void };
 
 const observer = new MutationObserver((records) => {
   if (open) open.records = open.records.concat(records);
+  else bystander.changed(records);
 });
 
-export function watch(region: HTMLElement): void {
-  observer.observe(region, OBSERVED);
+export function startJournal(listener: typeof bystander): void {
+  bystander = listener;
+  observer.observe(document.documentElement, {
+    subtree: true,
+    childList: true,
+    characterDataOldValue: true,
+    attributeOldValue: true,
+  });
 }
 
 /** Call just before the person's edit. Whatever changed until now was someone else's doing. */
-export function begin(region: HTMLElement): void {
+export function begin(region?: HTMLElement): void {
   observer.takeRecords();
-  const edit = { records: [], before: selected(region) };
+  bystander.edited();
+  const edit = { records: [], before: region && selected(region) };
   open = edit;
   // The browser announces some edits that it then doesn't make.
   setTimeout(() => {
@@ -59,81 +72,139 @@ export function begin(region: HTMLElement): void {
 }
 
 /** Call just after the person's edit, to tidy it and make it undoable. */
-export function finish(region: HTMLElement, inputType: string, composing = false): void {
-  if (scripted) return;
+export function finish(region: HTMLElement, inputType: string, typed = "", composing = false): void {
   const before = open?.before;
-  const records = takeRecords();
-  tidy(region, records, composing);
-  const changes = changesOf([...records, ...takeRecords()]);
+  const changes = changesOf(takeRecords());
   const composed = composition;
   if (!composing) composition = undefined;
   if (!changes.length) return;
 
-  undone.length = 0;
-  const [last, after] = [done.at(-1), selected(region)];
-  const runsOn = last?.inputType === inputType && RUNS_ON.test(inputType) && sameSelection(last.after, before);
-  const endsDrag = last?.inputType === "deleteByDrag" && inputType.startsWith("insertFrom");
-  if (last && (runsOn || endsDrag || last === composed)) {
-    last.inputType = inputType;
+  const [last, after, at] = [done.at(-1), selected(region), performance.now()];
+  const step = { place: region, inputType, changes, before, after, typed, at };
+  if (last?.changes && (last === composed || runsOn(last, step))) {
     for (const change of changes) last.changes.push(change);
-    last.after = after;
-  } else if (done.push({ region, inputType, changes, before, after }) > MAX_STEPS) {
-    done.shift();
+    Object.assign(last, { after, at, typed: last.typed + (typed || " ") });
+    undone.length = 0;
+  } else {
+    push(step);
   }
   if (composing) composition = done.at(-1);
 }
 
-/** Makes an edit in the browser's stead, as one step. */
-export function edit(region: HTMLElement, inputType: string, change: () => void): void {
-  begin(region);
-  scripted = true;
-  try {
-    change();
-    // Touching the text would make the browser forget that the next letters are to be bold.
-    if (!inputType.startsWith("format")) restoreSpacing(region, "");
-  } finally {
-    scripted = false;
-  }
-  finish(region, inputType);
-  announce(region, inputType);
+/** As `finish`, for an edit that the browser made. */
+export function finishBrowsers(region: HTMLElement, inputType: string, typed = "", composing = false): void {
+  open ??= { records: [] };
+  open.records = open.records.concat(observer.takeRecords());
+  tidy(region, open.records, composing);
+  finish(region, inputType, typed, composing);
 }
+
+function runsOn(last: Step, next: Step): boolean {
+  if (last.inputType !== next.inputType || !sameSelection(last.after, next.before)) return false;
+  const [earlier, hasPaused] = [last.typed ?? "", Number(next.at) - Number(last.at) > PAUSE_MS];
+  if (next.inputType.startsWith("deleteContent")) return !hasPaused && earlier.length < DELETIONS_IN_STEP;
+  if (next.inputType !== "insertText") return false;
+  const isBetweenWords = /\S/.test(earlier) && /[\s\p{Script=Han}。]/u.test(earlier.slice(-1) + next.typed);
+  const isFull = /[.!?]\s$|。$/.test(earlier) || (earlier.match(/\S\s/g)?.length ?? 0) >= WORDS_IN_STEP;
+  return !(isBetweenWords && (hasPaused || isFull));
+}
+
+function push(step: Step): void {
+  undone.length = 0;
+  if (done.push(step) > MAX_STEPS) done.shift();
+}
+
+/** Records what the page's own code did in answer to an action. Without records, it is a step that can't be undone. */
+export function noteAction(action: Event, focused: Element | null, records?: MutationRecord[]): void {
+  const [last, changes] = [done.at(-1), records && changesOf(records)];
+  if (last?.action !== action) push({ place: focused, inputType: "", changes, action });
+  else last.changes = changes && last.changes?.concat(changes);
+}
+
+/** Makes an edit in the browser's stead, as one step. */
+export function edit(region: HTMLElement, inputType: string, change: () => void, typed?: string): void {
+  actAsPerson();
+  begin(region);
+  arrange(change);
+  propSpaces(region, inputType);
+  finish(region, inputType, typed);
+  announce(region, inputType, typed);
+}
+
+/** Makes a change within the edit that has begun, and gives the blocks that it places their lines in the source. */
+export function arrange(change: () => void): void {
+  releaseSpaces();
+  change();
+  const records = observer.takeRecords();
+  if (open) open.records = open.records.concat(records);
+  layOut(records);
+}
+
+/** Makes a change that is saved, but is no step of its own. */
+export function touchUp(change: () => void): void {
+  actAsPerson();
+  change();
+  if (!open) observer.takeRecords();
+}
+
+/** An edit may come late, after an upload for example, and is still to be saved. */
+function actAsPerson(): void {
+  const { causes } = theRecording();
+  if (!causes) return;
+  causes.actedAt = performance.now();
+  causes.enter(causes.actedAt);
+}
+
+export const canTravel = (inputType: string): boolean => (inputType === "historyUndo" ? done : undone).length > 0;
 
 /** Undoes or redoes one step. If the browser has just tried that itself, its attempt is taken back first. */
 export function travel(inputType: string): void {
   revert(changesOf(takeRecords()));
-  takeRecords();
+  observer.takeRecords();
   const [from, to] = inputType === "historyUndo" ? [done, undone] : [undone, done];
   const step = from.pop();
   if (!step) return;
+  if (!step.changes) {
+    const text =
+      "That change is in the page's own data, so it can't be undone here. The file's history has earlier versions.";
+    showNotice("undo", { tone: "info", text });
+    return;
+  }
 
   const shifts = revert(step.changes);
-  const changes = changesOf(takeRecords());
+  const changes = changesOf(observer.takeRecords());
   if (!shifts || !changes.length) {
     revert(changes);
+    observer.takeRecords();
     showNotice("undo", { tone: "info", text: "That edit was skipped, because its text has been changed since." });
     return;
   }
   const moved = (points?: Selected): Selected | undefined =>
     points && [shifted(points[0], shifts), shifted(points[1], shifts)];
   const [before, after] = [moved(step.after), moved(step.before)];
-  to.push({ region: step.region, inputType, changes, before, after });
+  const { place } = step;
+  to.push({ place, inputType, changes, before, after });
+  if (place instanceof HTMLElement) place.focus({ preventScroll: !!after });
   if (after) select(...after);
-  announce(step.region, inputType);
+  if (after && place instanceof HTMLElement) adoptSpace(place);
+  const changed = changes.find((change) => change.kind === "children")?.record.target;
+  announce(place?.isConnected ? place : (changed ?? document), inputType);
 }
 
 function shifted({ node, offset }: Point, shifts: Map<Node, number>): Point {
   return { node, offset: offset + (shifts.get(node) ?? 0) };
 }
 
+/** Ends the open edit. What the page's scripts did elsewhere meanwhile is no part of it. */
 function takeRecords(): MutationRecord[] {
   const records = [...(open?.records ?? []), ...observer.takeRecords()];
   open = undefined;
-  return records;
+  return records.filter(({ target }) => !target.isConnected || elementAt(target)?.closest(REGION));
 }
 
-function announce(region: HTMLElement, inputType: string): void {
-  if (document.activeElement === region) revealCaret();
-  region.dispatchEvent(new InputEvent("input", { inputType, bubbles: true }));
+function announce(place: Node, inputType: string, data?: string): void {
+  if (document.activeElement === place) revealCaret();
+  place.dispatchEvent(new InputEvent("input", { inputType, data, bubbles: true }));
 }
 
 function selected(region: HTMLElement): Selected | undefined {

@@ -2,7 +2,12 @@
 import { element } from "../ui/dom";
 import { unwrap } from "./blocks";
 import { keepingSelection, pointAfter, select, selectionIn } from "./caret";
+import { addMark, removeMark } from "./marks";
 import { closestWithin } from "./region";
+
+/** Endings that are far more often a file's than a country's or a company's. */
+const FILE_ENDING =
+  /^(html?|htmlclay|htmd|md|markdown|txt|rtf|pdf|png|jpe?g|gif|webp|avif|svg|csv|tsv|json|xml|ya?ml|toml|log|zip|gz|tar|(doc|xls|ppt)x?|od[tsp]|mp[34]|mov|wav|webm|css|m?js|ts|py|go|rb|ics|epub)$/i;
 
 export function isSafeAddress(address: string): boolean {
   return /^(https?|mailto|tel):$/.test(URL.parse(address, location.href)?.protocol ?? "");
@@ -11,8 +16,19 @@ export function isSafeAddress(address: string): boolean {
 /** Completes what people leave out of an address: `example.com` and `me@example.com` aren't file names. */
 export function completeAddress(typed: string): string {
   if (/^[^\s/:@]+@[^\s/:@]+$/.test(typed)) return `mailto:${typed}`;
-  const host = /^([\w-]+\.)+([a-z]{2,})(?=$|[/?#:])/i.exec(typed);
-  return host && !/^(html?|htmlclay|pdf|png|jpe?g|svg|txt)$/i.test(host[2]) ? `https://${typed}` : typed;
+  if (/^(([\w-]+\.)*localhost|\d+(\.\d+){3}|[a-z][\w-]*(?<!tel)(?=:\d))(:\d+)?($|[/?#])/i.test(typed))
+    return `http://${typed}`;
+  const [, ending, port] = /^(?:[\w-]+\.)+([a-z][a-z\d]+)(:\d+)?(?=$|[/?#])/i.exec(typed) ?? [];
+  const isFile = !port && FILE_ENDING.test(ending) && !typed.includes("/") && !typed.startsWith("www.");
+  return ending && !isFile ? `https://${typed}` : typed;
+}
+
+/** The web addresses in a text, less the punctuation that follows them. */
+export function addressesIn(text: string): { address: string; index: number }[] {
+  return [...text.matchAll(/\b(https?:\/\/|www\.)[^\s<>"]+/g)].map(({ 0: found, index }) => {
+    const [, address] = (found.includes("(") ? /^(.*[^.,;:!?'*])/ : /^(.*[^.,;:!?'*)\]])/).exec(found) ?? [];
+    return { address, index };
+  });
 }
 
 export function selectedLink(region: HTMLElement): HTMLElement | undefined {
@@ -28,8 +44,10 @@ export function setLink(region: HTMLElement, href: string): void {
   if (!range || region.closest("a")) return;
   if (link && href) link.setAttribute("href", href);
   else if (link) keepingSelection(range, () => unwrap(link));
-  else if (!range.collapsed) document.execCommand(href ? "createLink" : "unlink", false, href);
-  else if (href) {
+  else if (!range.collapsed) {
+    removeMark(region, "a");
+    if (href) addMark(region, "a", element("a", { href }));
+  } else if (href) {
     const added = element("a", { href }, href.replace(/^mailto:/, ""));
     range.insertNode(added);
     select(pointAfter(added));

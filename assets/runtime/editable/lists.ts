@@ -1,22 +1,11 @@
 /** Turning paragraphs into list items and back. */
 import { element } from "../ui/dom";
-import {
-  BLOCK,
-  emptyCopy,
-  indentOf,
-  insertAfter,
-  intoContent,
-  isBlank,
-  isBlock,
-  isSpace,
-  removeBlock,
-  retag,
-} from "./blocks";
-import { endOf, keepingSelection, type Point, select, selectionIn, startOf } from "./caret";
-import { contentBefore, paragraphAtCaret, splitsAt } from "./paragraphs";
+import { BLOCK, boxOf, emptyCopy, holdOpen, isBlank, isBlock, isSpace, removeBlock, retag } from "./blocks";
+import type { Point } from "./caret";
+import { addBox, removeBox } from "./checklists";
 import { closestWithin } from "./region";
 
-export type ListTag = "ul" | "ol";
+export type ListKind = "ul" | "ol" | "checklist";
 
 /** The item at `point`, if its list is inside the region, so that the item can leave it. */
 export function itemAt(region: HTMLElement, point: Point): HTMLElement | undefined {
@@ -24,118 +13,115 @@ export function itemAt(region: HTMLElement, point: Point): HTMLElement | undefin
   return item?.parentElement === region ? undefined : item;
 }
 
-/** Makes the selected paragraphs a list. In a list, it changes the list's kind or takes the items out. */
-export function toggleList(region: HTMLElement, tag: ListTag): void {
-  const range = selectionIn(region);
-  if (!range) return;
-  const [start, end] = [intoContent(startOf(range)), endOf(range)];
-  const item = itemAt(region, start);
-  const list = item?.parentElement;
-  if (item && list) {
-    const items = selectedSiblings(item, range);
-    keepingSelection(range, () => {
-      if (list.matches(tag)) lift(region, items);
-      else retag(list, tag);
-    });
-  } else if (splitsAt(region, start)) {
-    const collapsed = range.collapsed;
-    const [first, caret] = paragraphAtCaret(region, start);
-    const extent = selectionIn(region) ?? range;
-    if (!collapsed && end.node.isConnected && end.node !== region) extent.setEnd(end.node, end.offset);
-    else if (!collapsed) extent.setEnd(region, Math.min(end.offset, region.childNodes.length));
-    else extent.setStart(caret.node, caret.offset);
-    if (first.matches("li,dt,dd")) return;
-    keepingSelection(extent, () => makeList(region, tag, selectedSiblings(first, extent)));
-  }
+export function kindOf(item: Element | null | undefined): ListKind | undefined {
+  if (!item?.matches(":is(ul,ol) > li")) return undefined;
+  return boxOf(item) ? "checklist" : (item.parentElement?.localName as ListKind);
 }
 
-/** `first`, and the text blocks after it of which `range` covers something. */
-function selectedSiblings(first: HTMLElement, range: Range): HTMLElement[] {
-  const blocks = [first];
-  for (let next = first.nextElementSibling; next instanceof HTMLElement; next = next.nextElementSibling) {
-    if (!next.matches("p,li,h1,h2,h3,h4,h5,h6") || !range.intersectsNode(next)) break;
-    if (next.contains(range.endContainer) && isBlank(contentBefore(next, endOf(range)))) break;
-    blocks.push(next);
+/** Makes paragraphs or items into items of that kind. Gives the first. */
+export function makeItems(region: HTMLElement, blocks: HTMLElement[], kind: ListKind): HTMLElement {
+  const tag = kind === "ol" ? "ol" : "ul";
+  const items = blocks.map((block) => {
+    const item = kindOf(block) ? block : intoList(block, tag, kind);
+    const list = item.parentElement as HTMLElement;
+    if (kind !== "checklist") removeBox(item);
+    else if (!boxOf(item)) addBox(item, boxOf(item.previousElementSibling));
+    if (kind !== "checklist" && list !== region) retag(list, tag);
+    return item;
+  });
+  for (const item of items) {
+    const list = item.parentElement as HTMLElement;
+    if (list !== region) joinLists(list, list.nextElementSibling);
   }
-  return blocks;
+  return items[0];
 }
 
-function makeList(region: HTMLElement, tag: ListTag, paragraphs: HTMLElement[]): void {
-  const [first] = paragraphs;
-  const indent = indentOf(first);
-  const above = isSpace(first.previousSibling) ? first.previousSibling.previousSibling : first.previousSibling;
-  const list = above instanceof HTMLElement && above.matches(tag) ? above : element(tag, {}, indent || undefined);
-  if (list !== above) insertAfter(first, list);
-  for (const paragraph of paragraphs) {
-    const item = retag(paragraph, "li");
-    removeBlock(region, item);
-    const last = list.lastElementChild;
-    if (last) insertAfter(last, item);
-    else list.prepend(...(indent ? [`${indent}  `] : []), item);
-  }
+function intoList(paragraph: HTMLElement, tag: "ul" | "ol", kind: ListKind): HTMLElement {
+  const above = paragraph.previousElementSibling;
+  const continues = above && kindOf(above.lastElementChild) === kind && areNeighbours(above, paragraph);
+  const list = continues ? above : element(tag);
+  if (!continues) paragraph.before(list);
+  const item = retag(paragraph, "li");
+  if (list.lastElementChild) list.lastElementChild.after(item);
+  else list.append(item);
+  return item;
 }
 
-/** Moves neighbouring items one level out: to the enclosing list, or out of the list as paragraphs. */
-function lift(region: HTMLElement, items: HTMLElement[]): void {
-  const list = items[0].parentElement as HTMLElement;
-  const last = items[items.length - 1];
-  const rest = last.nextElementSibling ? emptyCopy(list) : undefined;
-  while (rest && last.nextSibling) rest.append(last.nextSibling);
-  if (rest && indentOf(list)) list.append(indentOf(list));
+function areNeighbours(first: Element, second: Element): boolean {
+  let between = first.nextSibling;
+  while (isSpace(between)) between = between.nextSibling;
+  return between === second;
+}
 
-  const outer = list.parentElement;
-  const nested = outer !== region && outer?.matches("li") && outer;
-  for (const item of items) if (isSpace(item.previousSibling)) item.previousSibling.remove();
-  if (nested) {
-    insertAfter(nested, ...items);
-    if (rest) last.append(rest);
-  } else {
-    insertAfter(list, ...items, ...(rest ? [rest] : []));
-    for (const item of items) toParagraph(item);
-  }
+/** A list that was cut in two is one again. */
+export function joinLists(first: Element | null, second: Element | null): void {
+  const kind = kindOf(first?.lastElementChild);
+  if (!first || !second || !kind || kind !== kindOf(second.firstElementChild) || !areNeighbours(first, second)) return;
+  if (!emptyCopy(first).isEqualNode(second.cloneNode())) return;
+  first.lastElementChild?.after(...[...second.childNodes].filter((node) => !isSpace(node)));
+  second.remove();
+}
+
+/** Moves the children that follow `child` to a copy of their parent, and gives that. */
+export function splitAfter(child: Element): HTMLElement | undefined {
+  const rest: Node[] = [];
+  for (let next = child.nextSibling; next; next = next.nextSibling) if (!isSpace(next)) rest.push(next);
+  if (!rest.length) return undefined;
+  const copy = emptyCopy(child.parentElement as Element);
+  copy.removeAttribute("start");
+  copy.append(...rest);
+  return copy;
+}
+
+const isNested = (region: HTMLElement, item: Element): boolean =>
+  item.parentElement?.parentElement !== region && !!item.parentElement?.parentElement?.matches("li");
+
+/** Moves an item one level out: to the enclosing list, or out of the list as a paragraph. Gives what it is then. */
+export function lift(region: HTMLElement, item: HTMLElement): HTMLElement {
+  const list = item.parentElement as HTMLElement;
+  const nested = isNested(region, item);
+  const rest = splitAfter(item);
+  (nested ? (list.parentElement as Element) : list).after(item);
+  if (rest && nested) item.append(rest);
+  else if (rest) item.after(rest);
+  if (rest && nested) joinLists(rest.previousElementSibling, rest);
   if (!list.firstElementChild) removeBlock(region, list);
+  return nested ? item : toParagraph(item);
 }
 
 /** A `<p>` can't hold blocks, so those that the item held go after it. */
-function toParagraph(item: HTMLElement): void {
+function toParagraph(item: HTMLElement): HTMLElement {
+  removeBox(item);
   const children = [...item.childNodes];
   const firstBlock = children.findIndex(
     (child) => isBlock(child) || (child instanceof Element && child.querySelector(BLOCK)),
   );
   if (firstBlock >= 0) item.after(...children.slice(firstBlock));
-  if (firstBlock >= 0 && isBlank(item) && !item.firstElementChild) item.remove();
-  else retag(item, "p");
-}
-
-/** Enter in an empty item and Backspace at the start of one both leave the list. */
-export function leaveList(region: HTMLElement, item: HTMLElement): void {
-  const range = selectionIn(region);
-  if (!range) return;
-  if (item.hasChildNodes()) keepingSelection(range, () => lift(region, [item]));
-  else {
-    item.append(element("br"));
-    select({ node: item, offset: 0 });
-    leaveList(region, item);
+  if (firstBlock >= 0 && isBlank(item) && !item.firstElementChild) {
+    item.remove();
+    return children[firstBlock] as HTMLElement;
   }
+  const paragraph = retag(item, "p");
+  holdOpen(paragraph);
+  return paragraph;
 }
 
 export function canShift(region: HTMLElement, item: HTMLElement, outward: boolean): boolean {
-  const outer = item.parentElement?.parentElement;
-  return outward ? outer !== region && !!outer?.matches("li") : !!item.previousElementSibling?.matches("li");
+  return outward ? isNested(region, item) : !!item.previousElementSibling?.matches("li");
 }
 
-/** Takes the selected items a level out, or nests them under the item above. */
-export function shift(region: HTMLElement, item: HTMLElement, range: Range, outward: boolean): void {
-  const items = selectedSiblings(item, range);
-  keepingSelection(range, () => {
-    if (outward) return lift(region, items);
-    const above = item.previousElementSibling as HTMLElement;
-    const tag = item.parentElement?.localName as ListTag;
-    const nested = above.lastElementChild?.matches(tag) ? above.lastElementChild : above.appendChild(element(tag));
-    for (const moved of items) {
-      if (isSpace(moved.previousSibling)) moved.previousSibling.remove();
-      if (nested.lastElementChild) insertAfter(nested.lastElementChild, moved);
-      else nested.append(moved);
+/** Takes items a level out, or nests them under the item above. */
+export function shift(region: HTMLElement, items: HTMLElement[], outward: boolean): void {
+  const tops = items.filter((item) => !items.some((other) => other !== item && other.contains(item)));
+  for (const item of tops) {
+    if (!canShift(region, item, outward)) continue;
+    if (outward) {
+      lift(region, item);
+      continue;
     }
-  });
+    const above = item.previousElementSibling as HTMLElement;
+    const last = above.querySelector(":scope > :is(ul,ol):last-child > li:last-child");
+    if (last) last.after(item);
+    else above.append(element(item.parentElement?.localName as "ul", {}, item));
+  }
 }

@@ -2,7 +2,8 @@
  * Keeps the spaces and line breaks of the source around typing. Left alone, Chromium joins the
  * source's lines when the caret touches a line break, and turns the indentation into visible `&nbsp;`.
  */
-import { select, selectionIn } from "./caret";
+import { isAtEdge, keepsSpaces, lineAt, partOf } from "./blocks";
+import { select, selectionIn, startOf } from "./caret";
 
 const NBSP = "\u00a0";
 const COLLAPSES = /[ \t\n]/;
@@ -45,7 +46,7 @@ export function noteSpacing(range: AbstractRange | undefined, deleting: boolean)
   if (!range || !(node instanceof Text) || node !== range.endContainer || !node.parentElement) return;
   const { data } = node;
   if (deleting && !/[^ \t\n]/.test(data.slice(range.startOffset, range.endOffset))) return;
-  if (getComputedStyle(node.parentElement).whiteSpaceCollapse !== "collapse") return;
+  if (keepsSpaces(node.parentElement)) return;
 
   // A run of spaces shows as one, so a place inside it is the place after it.
   const [start, end] = [range.startOffset, range.endOffset].map((offset) =>
@@ -58,7 +59,7 @@ export function noteSpacing(range: AbstractRange | undefined, deleting: boolean)
   let plain = data;
   for (const { offset } of propped.filter((place) => place.node === node && isPropped(place))) {
     plain = `${plain.slice(0, offset)} ${plain.slice(offset + 1)}`;
-    if (offset < headEnd || offset >= tailStart) node.replaceData(offset, 1, " ");
+    if (offset < headEnd || offset >= tailStart) swap(node, offset, " ");
   }
   const [spaceBefore, spaceAfter] = [plain.slice(headEnd, start), plain.slice(end, tailStart)];
   surroundings = { node, head: plain.slice(0, headEnd), spaceBefore, spaceAfter, tail: plain.slice(tailStart) };
@@ -72,7 +73,7 @@ export function restoreSpacing(region: HTMLElement, typed: string): void {
   surroundings = undefined;
   propped = [];
   const restored = around && restore(region, around, typed) ? around.node : undefined;
-  for (const place of earlier) if (place.node !== restored && isPropped(place)) unprop(region, place);
+  for (const place of earlier) if (place.node !== restored && isPropped(place)) unprop(place);
 
   const caret = !restored && typed.endsWith(" ") ? selectionIn(region) : undefined;
   if (caret?.startContainer instanceof Text) propped.push(new Place(caret.startContainer, caret.startOffset - 1));
@@ -126,9 +127,57 @@ function isPropped({ node, offset }: Place): boolean {
   return node.isConnected && node.data[offset] === NBSP;
 }
 
-function unprop(region: HTMLElement, { node, offset }: Place): void {
-  const caret = selectionIn(region);
-  const atCaret = caret?.collapsed && caret.startContainer === node && caret.startOffset === offset + 1;
-  node.replaceData(offset, 1, " ");
-  if (atCaret) select({ node, offset: offset + 1 });
+function unprop({ node, offset }: Place): void {
+  swap(node, offset, " ");
+}
+
+/** Replaces one character. In two moves, so that the caret and other ranges stay. */
+function swap(node: Text, offset: number, character: string): void {
+  node.insertData(offset, character);
+  node.deleteData(offset + 1, 1);
+}
+
+/** Makes plain again the spaces that were propped up for the caret. */
+export function releaseSpaces(): void {
+  surroundings = undefined;
+  for (const place of propped.splice(0)) if (isPropped(place)) unprop(place);
+}
+
+export function hasCaretLeftSpaces(): boolean {
+  const focus = getSelection()?.focusNode ?? null;
+  return propped.some(({ node }) => !node.parentNode?.contains(focus));
+}
+
+/** After an edit of our own, props up a space by the caret that would not show. */
+export function propSpaces(region: HTMLElement, inputType: string): void {
+  const range = selectionIn(region);
+  const node = range?.startContainer;
+  if (!range?.collapsed || !(node instanceof Text) || keepsSpaces(node.parentElement ?? region)) return;
+  const caret = startOf(range);
+  const line = lineAt(region, caret);
+  const prop = (offset: number): void => {
+    swap(node, offset, NBSP);
+    propped.push(new Place(node, offset));
+    select(caret);
+  };
+  const isTyped = inputType === "insertText";
+  const [before, after] = [node.data.slice(0, caret.offset), partOf(line, caret, "after")];
+  const startsLine = isAtEdge(line, caret, "before");
+  if (before.endsWith(" ") && (isTyped || !(startsLine || /\n[ \t]*$/.test(before)))) {
+    after.normalize();
+    const isFollowed = after.firstChild && after.firstChild.nodeName !== "BR" && !/^[ \t\n]/.test(after.textContent);
+    // A second space is meant to stay.
+    if (isTyped && !startsLine && COLLAPSES.test(before.slice(-2, -1))) swap(node, caret.offset - 1, NBSP);
+    else if (startsLine || !isFollowed) prop(caret.offset - 1);
+  } else if (startsLine && inputType.startsWith("delete") && /^ \S/.test(node.data.slice(caret.offset))) {
+    prop(caret.offset);
+  }
+}
+
+/** Undo may bring back a space as it was propped up. */
+export function adoptSpace(region: HTMLElement): void {
+  const range = selectionIn(region);
+  const node = range?.startContainer;
+  if (!range || !(node instanceof Text) || !/^([ \t\n]|$)/.test(node.data.slice(range.startOffset))) return;
+  if (node.data[range.startOffset - 1] === NBSP) propped.push(new Place(node, range.startOffset - 1));
 }

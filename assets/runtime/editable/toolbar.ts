@@ -1,36 +1,67 @@
-/** The toolbar over the region that has the focus, and its field for a link's address. */
+/** The toolbar over the region that has the focus, its menu, and its field for a link's address. */
 import { element } from "../ui/dom";
 import { createLayer } from "../ui/layer";
-import { endOf, select, selectionIn, startOf } from "./caret";
-import { type Command, createCommands, keyName } from "./commands";
+import { lineAt } from "./blocks";
+import { endOf, rangeBetween, select, selectionIn, startOf } from "./caret";
+import { type Command, createCommands } from "./commands";
+import { deleteRange } from "./deleting";
 import { edit } from "./journal";
+import { keyName, matchesKey } from "./keys";
 import { completeAddress, isSafeAddress, selectedLink, setLink } from "./links";
-import { hasToken, regionOf } from "./region";
+import { Menu } from "./menu";
+import { asWritten } from "./paste/addresses";
+import { elementAt, hasToken, regionOf } from "./region";
+import { cellAtCaret } from "./tables";
 import css from "./toolbar.css";
+import { type } from "./typing";
 
 const GAP = 10;
+const HELD = "htmlclay-held";
+const MENU_KEY = "/";
 
-const LINKING = "htmlclay-linking";
-let linkingStyle: CSSStyleSheet | undefined;
-
-/** The browser hides the selection while the address field has the focus. */
-function showAsSelected(range: Range | undefined): void {
-  if (!range) {
-    CSS.highlights?.delete(LINKING);
-    return;
-  }
-  if (!linkingStyle) {
-    linkingStyle = new CSSStyleSheet();
-    linkingStyle.replaceSync(`::highlight(${LINKING}) { background: Highlight; color: HighlightText }`);
-    document.adoptedStyleSheets.push(linkingStyle);
-  }
-  CSS.highlights?.set(LINKING, new Highlight(range));
+function iconButton(
+  label: string,
+  path: string,
+  key: string | undefined,
+  run: (region: HTMLElement) => void,
+): HTMLButtonElement {
+  const svg = "http://www.w3.org/2000/svg";
+  const icon = document.createElementNS(svg, "svg");
+  icon.appendChild(document.createElementNS(svg, "path")).setAttribute("d", path);
+  const onclick = (): void => {
+    const region = regionOf(document.activeElement);
+    if (region) run(region);
+  };
+  const title = key ? `${label} (${keyName(key)})` : label;
+  return element("button", { ariaLabel: label, title, tabIndex: -1, onclick }, icon);
 }
 
 export class Toolbar {
   readonly commands: Command[] = createCommands((region) => this.askForLink(region));
-  private readonly buttons = this.commands.map((command) => this.button(command));
-  private readonly bar = element("div", { role: "toolbar", ariaLabel: "Formatting" }, ...this.buttons);
+  private readonly buttons = new Map(
+    this.commands.flatMap((command) =>
+      command.icon ? [[command, iconButton(command.label, command.icon, command.key, command.run)]] : [],
+    ),
+  );
+  private readonly tableButton = iconButton(
+    "Rows and columns",
+    "M2 3h12v10H2zM2 6.5h12M6.5 3v10",
+    undefined,
+    (region) => this.openMenu(region, "table"),
+  );
+  private readonly moreButton = iconButton("More", "M3 8h.5M7.75 8h.5M12.5 8h.5", MENU_KEY, (region) =>
+    this.openMenu(region),
+  );
+  private readonly divider = element("hr", { ariaHidden: "true" });
+  private readonly bar = element(
+    "div",
+    { role: "toolbar", ariaLabel: "Formatting" },
+    ...this.buttonsOf("text"),
+    this.divider,
+    ...this.buttonsOf("block"),
+    this.tableButton,
+    this.moreButton,
+  );
   private readonly address = element("input", {
     ariaLabel: "Link address",
     placeholder: "https://…",
@@ -44,18 +75,35 @@ export class Toolbar {
     element("button", { className: "primary" }, "Apply"),
     this.unlink,
   );
-  private readonly panel = element("section", { className: "panel", ariaLabel: "Editing tools" }, this.bar, this.form);
-  /** The selection that is getting a link, while the focus is in the address field. */
-  private linking?: { region: HTMLElement; range: Range };
+  private readonly menu = new Menu();
+  private readonly panel = element(
+    "section",
+    { className: "panel", ariaLabel: "Editing tools" },
+    this.bar,
+    this.form,
+    this.menu.root,
+  );
+  /** The selection, while the focus is in the link's form or in the menu. */
+  private held?: { region: HTMLElement; range: Range; view: HTMLElement };
   private frame = 0;
 
   constructor() {
-    for (const type of ["focusin", "focusout", "selectionchange", "input", "scroll", "resize"]) {
+    for (const type of ["focusin", "focusout", "selectionchange", "input", "keyup", "click", "scroll", "resize"]) {
       addEventListener(type, () => this.drawSoon(), { capture: true, passive: true });
     }
+    addEventListener("keydown", (event) => {
+      const region = regionOf(event.target);
+      if (!region || event.defaultPrevented || !matchesKey(MENU_KEY, event)) return;
+      event.preventDefault();
+      this.openMenu(region);
+    });
+    addEventListener("input", (event) => {
+      const region = regionOf(event.target);
+      if (region && (event as InputEvent).data === "/" && !hasToken(region, "no-toolbar")) this.answerSlash(region);
+    });
     // A press on a button must leave the focus and the selection where they are.
     this.panel.onmousedown = (event) => {
-      if (event.target !== this.address) event.preventDefault();
+      if (!(event.target instanceof HTMLInputElement)) event.preventDefault();
     };
     this.address.oninput = () => this.address.setCustomValidity("");
     this.form.onsubmit = (event) => {
@@ -65,44 +113,76 @@ export class Toolbar {
     this.form.onkeydown = (event) => {
       if (event.key === "Escape") this.closeLink();
     };
-    this.form.addEventListener("focusout", ({ relatedTarget }) => {
+    this.panel.addEventListener("focusout", ({ relatedTarget }) => {
       // The form stays while the person fetches an address from another window.
-      if (document.hasFocus() && !this.form.contains(relatedTarget as Node | null)) this.linking = undefined;
+      if (document.hasFocus() && !this.panel.contains(relatedTarget as Node | null)) this.held = undefined;
     });
   }
 
-  private button(command: Command): HTMLButtonElement {
-    const svg = "http://www.w3.org/2000/svg";
-    const icon = document.createElementNS(svg, "svg");
-    icon.appendChild(document.createElementNS(svg, "path")).setAttribute("d", command.icon);
-    const onclick = (): void => {
-      const region = regionOf(document.activeElement);
-      if (region) command.run(region);
-    };
-    return element(
-      "button",
-      { ariaLabel: command.label, title: `${command.label} (${keyName(command)})`, tabIndex: -1, onclick },
-      icon,
+  private buttonsOf(group: Command["group"]): HTMLElement[] {
+    return [...this.buttons].flatMap(([command, button]) => (command.group === group ? [button] : []));
+  }
+
+  private hold(region: HTMLElement, view: HTMLElement, field: HTMLInputElement): void {
+    const range = selectionIn(region);
+    if (!range) return;
+    this.held = { region, range, view };
+    this.draw();
+    field.focus();
+    field.select();
+  }
+
+  /** Gives the focus and the selection back. */
+  private release(): HTMLElement | undefined {
+    if (!this.held) return undefined;
+    const { region, range } = this.held;
+    this.held = undefined;
+    region.focus({ preventScroll: true });
+    select(startOf(range), endOf(range));
+    return region;
+  }
+
+  private openMenu(region: HTMLElement, group?: Command["group"]): void {
+    const commands = this.commands.filter(
+      (command) => (!group || command.group === group) && command.appliesTo(region),
     );
+    this.menu.open(commands, false, (command) => this.release() && command?.run(region));
+    this.hold(region, this.menu.root, this.menu.field);
+  }
+
+  /** A slash that is alone in its line opens the menu. */
+  private answerSlash(region: HTMLElement): void {
+    const caret = selectionIn(region);
+    const words = caret && lineAt(region, startOf(caret)).nodes.map((node) => node.textContent);
+    if (words?.join("").trim() !== "/" || elementAt(caret?.startContainer ?? region)?.closest("pre,code")) return;
+    const commands = this.commands.filter((command) => command.group !== "text" && command.appliesTo(region));
+    if (!commands.length) return;
+    this.menu.open(commands, true, (command, typed) => {
+      const after = this.release() && selectionIn(region);
+      if (!after) return;
+      if (!command) return typed ? type(region, typed) : undefined;
+      const slash = rangeBetween(
+        { node: after.startContainer, offset: Math.max(0, after.startOffset - 1) },
+        endOf(after),
+      );
+      if (slash.toString() === "/") edit(region, "deleteContent", () => deleteRange(region, slash));
+      if (command.appliesTo(region)) command.run(region);
+    });
+    this.hold(region, this.menu.root, this.menu.field);
   }
 
   private askForLink(region: HTMLElement): void {
-    const range = selectionIn(region);
-    if (!range) return;
     const href = selectedLink(region)?.getAttribute("href");
     this.address.value = href ?? "";
     this.address.setCustomValidity("");
     this.unlink.hidden = !href;
-    this.linking = { region, range };
-    this.draw();
-    this.address.focus();
-    this.address.select();
+    this.hold(region, this.form, this.address);
   }
 
   private submitLink(): void {
     const href = completeAddress(this.address.value.trim());
     if (isSafeAddress(href)) {
-      this.closeLink(href);
+      this.closeLink(asWritten(href) ?? href);
       return;
     }
     this.address.setCustomValidity("Use a web address, an email address or the name of a file.");
@@ -110,12 +190,8 @@ export class Toolbar {
   }
 
   private closeLink(href?: string): void {
-    if (!this.linking) return;
-    const { region, range } = this.linking;
-    this.linking = undefined;
-    region.focus({ preventScroll: true });
-    select(startOf(range), endOf(range));
-    if (href !== undefined) edit(region, "insertLink", () => setLink(region, href));
+    const region = this.release();
+    if (region && href !== undefined) edit(region, "insertLink", () => setLink(region, href));
   }
 
   private drawSoon(): void {
@@ -127,23 +203,41 @@ export class Toolbar {
   }
 
   private draw(): void {
-    const region = this.linking?.region ?? regionOf(document.activeElement);
-    const range = this.linking?.range ?? (region && selectionIn(region));
+    const { held } = this;
+    const region = held?.region ?? regionOf(document.activeElement);
+    const range = held?.range ?? (region && selectionIn(region));
     const onSelect = !!region && hasToken(region, "toolbar-on-select");
-    const wanted = region && !hasToken(region, "no-toolbar") && !(onSelect && range?.collapsed);
-    showAsSelected(this.linking?.range);
-    this.panel.hidden = !range || !(wanted || this.linking);
+    const table = region && !held ? cellAtCaret(region)?.closest("table") : undefined;
+    const wanted = region && !hasToken(region, "no-toolbar") && !(onSelect && range?.collapsed && !table);
+    if (held) CSS.highlights?.set(HELD, new Highlight(held.range));
+    else CSS.highlights?.delete(HELD);
+    this.panel.hidden = !range || !(wanted || held);
     if (!region || !range || this.panel.hidden) return;
 
     if (!this.panel.isConnected) createLayer("toolbar", css).append(this.panel);
-    this.bar.hidden = !!this.linking;
-    this.form.hidden = !this.linking;
-    for (const [index, command] of this.commands.entries()) {
-      this.buttons[index].hidden = !command.appliesTo(region);
-      this.buttons[index].ariaPressed = String(command.isOn(region));
+    for (const view of [this.bar, this.form, this.menu.root]) view.hidden = view !== (held?.view ?? this.bar);
+    if (!held) this.drawButtons(region, !!table);
+    if (held?.view === this.menu.root) this.placeMenu(rectOf(range));
+    else if (held || (onSelect && !range.collapsed)) this.place(rectOf(range), true);
+    else this.place((onSelect && table ? table : region).getBoundingClientRect(), false);
+  }
+
+  private drawButtons(region: HTMLElement, isInTable: boolean): void {
+    for (const [command, button] of this.buttons) {
+      button.hidden = !command.appliesTo(region);
+      button.ariaPressed = String(!button.hidden && command.isOn?.(region));
     }
-    const selected = onSelect || this.linking ? range.getClientRects()[0] : undefined;
-    this.place(selected ?? region.getBoundingClientRect(), !!selected);
+    this.tableButton.hidden = !isInTable;
+    this.moreButton.hidden = !this.commands.some((command) => command.group !== "text" && command.appliesTo(region));
+    this.divider.hidden = this.moreButton.hidden || this.buttonsOf("text").every((button) => button.hidden);
+  }
+
+  /** Below the caret, or above it where there is more room. */
+  private placeMenu(caret: DOMRect): void {
+    const { offsetWidth: width, offsetHeight: height, style } = this.panel;
+    const top = caret.bottom + height + GAP < innerHeight ? caret.bottom + GAP / 2 : caret.top - height - GAP / 2;
+    style.left = `${Math.max(GAP, Math.min(caret.left, document.documentElement.clientWidth - width - GAP))}px`;
+    style.top = `${Math.max(GAP, Math.min(top, innerHeight - height - GAP))}px`;
   }
 
   /** Above a selection, or at the top right of a region, where it stays while the region scrolls by. */
@@ -156,4 +250,9 @@ export class Toolbar {
     style.left = `${Math.max(GAP, Math.min(left, document.documentElement.clientWidth - width - GAP))}px`;
     style.top = `${top}px`;
   }
+}
+
+/** A caret in an empty line has no box of its own. */
+function rectOf(range: Range): DOMRect {
+  return range.getClientRects()[0] ?? (elementAt(range.startContainer) as Element).getBoundingClientRect();
 }

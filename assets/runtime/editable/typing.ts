@@ -1,11 +1,20 @@
-/** Decides, for each edit that the browser announces, whether it may make it or we do. */
-import { intoContent, isBlank, lineAt, paragraphAt, removeBlock } from "./blocks";
-import { endOf, rangeBetween, select, selectionIn, startOf } from "./caret";
-import { begin, edit, finish, travel } from "./journal";
-import { itemAt, leaveList } from "./lists";
-import { clearSelection, contentBefore, deleteAcross, reachOf, splitParagraph, splitsAt } from "./paragraphs";
-import { hasToken, regionOf } from "./region";
-import { noteSpacing, restoreSpacing } from "./spacing";
+/**
+ * Decides, for each edit that the browser announces, whether it may make it or we do. It may type and delete
+ * in the middle of a text, where all browsers agree, and where its spelling help needs to see the keys.
+ */
+import { element } from "../ui/dom";
+import { intoContent, isAtEdge, isBlank, keepsSpaces, lineAt, paragraphAt, partOf } from "./blocks";
+import { endOf, keepingSelection, type Point, pointAfter, rangeBetween, select, selectionIn, startOf } from "./caret";
+import { clearSelection, deleteAtEdge, deleteRange, mendLine } from "./deleting";
+import { blockAtCaret, linesOf, startLineBeside, toggleQuote } from "./formats";
+import { arrange, begin, edit, finishBrowsers, touchUp, travel } from "./journal";
+import { itemAt, lift } from "./lists";
+import { applyPendingMarks, type Mark, pendingMarks } from "./marks";
+import { splitParagraph, splitsAt } from "./paragraphs";
+import { closestWithin, hasToken, holdsParagraphs, regionOf } from "./region";
+import { afterTyping, beforeEnter } from "./shortcuts";
+import { hasCaretLeftSpaces, noteSpacing, releaseSpaces, restoreSpacing } from "./spacing";
+import { cellAtCaret, goDown } from "./tables";
 
 export function handleTyping(): void {
   addEventListener("beforeinput", (event) => {
@@ -18,34 +27,36 @@ export function handleTyping(): void {
     const region = regionOf(target);
     if (!region) return;
     begin(region);
-    makeRoom(region);
+    const range = selectionIn(region);
+    if (range && !(range.startContainer instanceof Text && range.startContainer === range.endContainer)) {
+      arrange(() => makeRoom(region));
+    }
     noteSpacing(selectionIn(region), false);
-    finish(region, "insertCompositionText", true);
+    finishBrowsers(region, "insertCompositionText", "", true);
   });
   addEventListener("compositionend", ({ target, data }) => {
     const region = regionOf(target);
     if (!region) return;
     begin(region);
     restoreSpacing(region, data);
-    finish(region, "insertCompositionText");
+    finishBrowsers(region, "insertCompositionText");
+  });
+  document.addEventListener("selectionchange", () => {
+    if (hasCaretLeftSpaces()) touchUp(releaseSpaces);
   });
 }
 
 function beforeInput(region: HTMLElement, event: InputEvent): void {
   const { inputType } = event;
-  const ours = event.cancelable ? ourEdit(region, event) : undefined;
+  const ours = event.cancelable && !event.isComposing ? ourEdit(region, event) : undefined;
   if (ours) {
     event.preventDefault();
-    edit(region, inputType, ours);
+    ours();
     return;
   }
   begin(region);
-  if (inputType === "insertText") {
-    makeRoom(region);
-    noteSpacing(selectionIn(region), false);
-  } else if (inputType.startsWith("delete") && !event.isComposing) {
-    noteSpacing(event.getTargetRanges()[0], true);
-  }
+  if (inputType === "insertText") noteSpacing(selectionIn(region), false);
+  else if (inputType.startsWith("delete") && !event.isComposing) noteSpacing(event.getTargetRanges()[0], true);
 }
 
 function afterInput(event: Event): void {
@@ -56,63 +67,143 @@ function afterInput(event: Event): void {
     travel(inputType);
     return;
   }
-  if (!isComposing) restoreSpacing(region, inputType === "insertText" ? (data ?? "") : "");
-  finish(region, inputType, isComposing);
+  const typed = inputType === "insertText" ? (data ?? "") : "";
+  if (!isComposing) restoreSpacing(region, typed);
+  finishBrowsers(region, inputType, typed, isComposing);
+  if (!isComposing) afterTyping(region, typed);
 }
 
-/** The edit to make in place of the browser's, if any. */
+/** Whether the range is in one text, right after a letter of it, and not at the end of a link. */
+function isMidText(
+  region: HTMLElement,
+  { startContainer: node, endContainer, startOffset, endOffset }: AbstractRange,
+): boolean {
+  if (!(node instanceof Text) || node !== endContainer || !/\S/.test(node.data.charAt(startOffset - 1))) return false;
+  return endOffset < node.length || !closestWithin(region, node, "a");
+}
+
+/** What to do in place of the browser's edit, if anything. */
 function ourEdit(region: HTMLElement, event: InputEvent): (() => void) | undefined {
-  const { inputType } = event;
+  const { inputType, data } = event;
   const selection = selectionIn(region);
   if (!selection) return undefined;
+  if (inputType === "insertText" && data) {
+    const isPlain = /^\S+$/.test(data) && isMidText(region, selection) && !pendingMarks(region);
+    return isPlain ? undefined : () => type(region, data);
+  }
   if (inputType === "insertParagraph" || inputType === "insertLineBreak") {
-    return () => newLine(region, inputType === "insertParagraph");
+    const asParagraph = inputType === "insertParagraph";
+    return () => (asParagraph && beforeEnter(region)) || edit(region, inputType, () => newLine(region, asParagraph));
   }
   if (!inputType.startsWith("delete")) return undefined;
 
-  const caret = startOf(selection);
-  const item = selection.collapsed && inputType.endsWith("Backward") ? itemAt(region, caret) : undefined;
-  if (item && isAtStart(item, selection)) return () => leaveList(region, item);
+  const atEdge = edgeDeletion(region, selection, inputType.endsWith("Forward"));
+  if (atEdge) return atEdge;
   const [target = selection] = selection.collapsed ? event.getTargetRanges() : [];
   const range = rangeBetween(startOf(target), endOf(target));
-  // Beside a rule, the browser names only the space up to it.
-  const rule = [
-    range.startContainer.childNodes[range.startOffset - 1],
-    range.endContainer.childNodes[range.endOffset],
-  ].find((node) => node instanceof HTMLHRElement);
-  if (rule && selection.collapsed) return () => removeBlock(region, rule);
-  const reach = reachOf(region, range);
-  if (reach === "blocks") return () => deleteAcross(region, range);
-  // The browser would unwrap the paragraph after a table, and remove a region's last paragraph.
-  const nothingToDelete =
-    selection.collapsed && (reach === "cells" || (isBlank(region) && region.querySelectorAll("br").length < 2));
-  return nothingToDelete ? () => {} : undefined;
+  // Where the browser doesn't say what it would delete, only it knows.
+  if (range.collapsed || (isMidText(region, range) && /^\S+$/.test(range.toString()))) return undefined;
+  return () => edit(region, inputType, () => deleteRange(region, range));
 }
 
-function isAtStart(item: HTMLElement, caret: Range): boolean {
-  const before = contentBefore(item, startOf(caret));
-  return isBlank(before) && !before.querySelector("br");
+/** What Backspace does at the start of a line, or Delete at its end. */
+export function edgeDeletion(region: HTMLElement, selection: Range, forward: boolean): (() => void) | undefined {
+  const caret = intoContent(startOf(selection));
+  if (!selection.collapsed || !isAtEdge(lineAt(region, caret), caret, forward ? "after" : "before")) return undefined;
+  return () => edit(region, "deleteBreak", () => deleteAtEdge(region, caret, forward));
+}
+
+/** Types as the keyboard does. */
+export function type(region: HTMLElement, text: string): void {
+  const marks = pendingMarks(region);
+  edit(region, "insertText", () => insertText(region, text, marks), text);
+  afterTyping(region, text);
+}
+
+function insertText(region: HTMLElement, text: string, marks?: Map<Mark, boolean>): void {
+  const range = selectionIn(region);
+  // Text that replaces a part of one text keeps that text's marks.
+  const isReplaced =
+    range && !range.collapsed && range.startContainer instanceof Text && range.startContainer === range.endContainer;
+  if (isReplaced) range.deleteContents();
+  let caret = isReplaced ? startOf(range) : makeRoom(region);
+  if (!caret) return;
+  const link = isReplaced ? undefined : closestWithin(region, caret.node, "a");
+  if (link && !rangeBetween(caret, pointAfter(link)).toString()) caret = pointAfter(link);
+  if (marks) caret = applyPendingMarks(region, caret, marks);
+  const line = lineAt(region, caret);
+  const lastBreak =
+    isAtEdge(line, caret, "after") && partOf(line, caret, "after").querySelector("br") && lastBreakIn(line.nodes);
+  const { node, offset } = textAt(caret);
+  const typed = hasToken(region, "single-line") ? text.replace(/\s*\n\s*/g, " ") : text;
+  node.insertData(offset, typed);
+  if (lastBreak) lastBreak.remove();
+  select({ node, offset: offset + typed.length });
+}
+
+function lastBreakIn(nodes: Node[]): Element | undefined {
+  return nodes
+    .flatMap((node) => (node instanceof Element ? [node, ...node.querySelectorAll("br")] : []))
+    .findLast((each) => each.matches("br"));
+}
+
+/** The same place in a text node, which is made if there is none. */
+function textAt({ node, offset }: Point): { node: Text; offset: number } {
+  if (node instanceof Text) return { node, offset };
+  const [before, after] = [node.childNodes[offset - 1], node.childNodes[offset]];
+  if (before instanceof Text) return { node: before, offset: before.length };
+  return { node: after instanceof Text ? after : node.insertBefore(new Text(), after ?? null), offset: 0 };
 }
 
 function newLine(region: HTMLElement, asParagraph: boolean): void {
   if (hasToken(region, "single-line")) return;
   const caret = clearSelection(region);
   if (!caret) return;
-  const item = itemAt(region, caret);
-  if (!asParagraph || !splitsAt(region, caret)) document.execCommand("insertLineBreak");
-  else if (item && isBlank(item)) leaveList(region, item);
+  const line = lineAt(region, caret);
+  const { container } = line;
+  const [item, cell] = [itemAt(region, caret), cellAtCaret(region)];
+  const isEmpty = line.nodes.every(isBlank);
+  const code = holdsParagraphs(region) ? blockAtCaret(region, "pre") : undefined;
+  if (asParagraph && code && isAtEdge(line, caret, "after") && linesOf(code, true).endsWith("\n\n\n")) leaveCode(code);
+  else if (asParagraph && cell === container) goDown(cell);
+  else if (!asParagraph || !splitsAt(region, caret)) breakLine(region, caret);
+  else if (item && isEmpty && (item === container || isBlank(item)))
+    keepingSelection(rangeBetween(caret), () => lift(region, item));
+  else if (isEmpty && container.parentElement !== region && container.matches("blockquote > p")) toggleQuote(region);
   else splitParagraph(region, caret);
 }
 
-/** Readies the selection for typed text: no blocks to join, and a paragraph in an empty region. */
-function makeRoom(region: HTMLElement): void {
-  const range = selectionIn(region);
-  if (range && !range.collapsed && reachOf(region, range) === "blocks") deleteAcross(region, range);
-  const left = selectionIn(region);
-  if (!left?.collapsed) return;
-  const caret = intoContent(startOf(left));
-  const { container, nodes } = lineAt(region, caret);
-  if (container === region && !region.matches("li,dd") && nodes.every(isBlank) && splitsAt(region, caret)) {
-    select({ node: paragraphAt(region, caret), offset: 0 });
+function breakLine(region: HTMLElement, caret: Point): void {
+  const { container } = lineAt(region, caret);
+  if (keepsSpaces(container) && container.textContent) {
+    const { node, offset } = textAt(caret);
+    node.insertData(offset, "\n");
+    select({ node, offset: offset + 1 });
+  } else {
+    const lineBreak = element("br");
+    rangeBetween(caret).insertNode(lineBreak);
+    select(pointAfter(lineBreak));
   }
+  mendLine(region);
+}
+
+/** The third Enter at the end of code leaves it, and takes the two empty lines back. */
+function leaveCode(code: HTMLElement): void {
+  const holder = code.querySelector(":scope > code:only-child") ?? code;
+  for (let last = holder.lastChild; last && isBlank(last) && last.previousSibling; last = holder.lastChild)
+    last.remove();
+  const last = holder.lastChild;
+  if (last instanceof Text) last.data = last.data.trimEnd();
+  startLineBeside(code, "after");
+}
+
+/** Readies the selection for typed text: nothing selected, and a paragraph in an empty region. Gives the caret. */
+function makeRoom(region: HTMLElement): Point | undefined {
+  const caret = clearSelection(region);
+  if (!caret) return undefined;
+  const { container, nodes } = lineAt(region, caret);
+  const isBare = container === region && !region.matches("li,dd") && nodes.every(isBlank) && splitsAt(region, caret);
+  const place = isBare ? { node: paragraphAt(region, caret), offset: 0 } : caret;
+  select(place);
+  return place;
 }

@@ -73,7 +73,7 @@ export class Work {
       hasOwnData: (parent) => this.#redrawn.hasOwnData(parent),
       isNoticed: (node) => this.#nextLoad.notices(node),
       isSeed: (node, parent) => this.#nextLoad.seedsWith(node, parent).length > 0,
-      hasStored: () => this.#stored.written.length > 0,
+      hasStored: () => this.hasStored,
       storedAt: () => this.#stored.at,
       keep: (parent) => {
         this.#carrier.keep(childrenOf(parent).filter((child) => !copy.twinOf(child)));
@@ -89,6 +89,15 @@ export class Work {
     };
     for (const type of ["keydown", "pointerdown", "beforeinput", "submit", "change"])
       addEventListener(type, begin, true);
+  }
+
+  /** Whether the running action has written to data that the page reads on load. */
+  get hasStored(): boolean {
+    return this.#stored.written.length > 0;
+  }
+
+  isKeptOut(node: Node): boolean {
+    return this.#keeper.isKeptOut(node);
   }
 
   take(records: MutationRecord[], author: Author): void {

@@ -1,0 +1,140 @@
+/** The keys that the browser doesn't turn into an edit by itself. */
+import { isOursToUndo } from "./actions";
+import { boxOf, contentStart, intoContent, isAtEdge, lineAt } from "./blocks";
+import { rangeBetween, select, selectionIn, startOf } from "./caret";
+import type { Command } from "./commands";
+import { blockAtCaret, changeLines, startLineBeside } from "./formats";
+import { begin, canTravel, edit, travel } from "./journal";
+import { canShift, itemAt, shift } from "./lists";
+import { holdsParagraphs, regionOf } from "./region";
+import { addRow, cellAtCaret, cellBelow, cellBeside, enterCell, selectCell } from "./tables";
+import { edgeDeletion, type } from "./typing";
+
+/** Ctrl+B and Ctrl+K move the caret and cut text on a Mac, so only Cmd counts there. */
+const isMac = navigator.platform.startsWith("Mac");
+
+export const hasCommandKey = (event: KeyboardEvent | MouseEvent): boolean => (isMac ? event.metaKey : event.ctrlKey);
+
+export function keyName(key: string): string {
+  const name = key.replace("ArrowUp", "↑").replace("ArrowDown", "↓");
+  return isMac ? `Cmd+${name.replace("Alt", "Option")}` : `Ctrl+${name}`;
+}
+
+export function matchesKey(key: string | undefined, event: KeyboardEvent): boolean {
+  const name = key?.split("+").at(-1);
+  // Ctrl+Alt is AltGr on Windows, where it types characters.
+  if (!key || !hasCommandKey(event) || (!isMac && event.getModifierState("AltGraph"))) return false;
+  if (event.altKey !== key.includes("Alt+") || (name !== "/" && event.shiftKey !== key.includes("Shift+")))
+    return false;
+  // Shift, Option and other alphabets change what a key types, and then its place counts.
+  const isPlain = /^([a-z]|\w{2,})$/i.test(event.key) || (event.altKey && !isMac) || name === "/";
+  return isPlain ? event.key.toUpperCase() === name?.toUpperCase() : event.code.replace(/^(Key|Digit)/, "") === name;
+}
+
+export function handleKeys(commands: Command[]): void {
+  addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || event.isComposing) return;
+    const region = regionOf(event.target);
+    const answer =
+      undoKey(event, region) ?? (region && (commandKey(event, region, commands) ?? movingKey(event, region)));
+    if (!answer) return;
+    event.preventDefault();
+    answer();
+  });
+  document.addEventListener("selectionchange", keepCaretAfterBox);
+}
+
+type Answer = (() => void) | undefined;
+
+/** The browser sends no Undo for edits that it didn't make itself. */
+function undoKey(event: KeyboardEvent, region?: HTMLElement): Answer {
+  const isRedo = matchesKey("Shift+Z", event) || matchesKey("Y", event);
+  const inputType = isRedo ? "historyRedo" : "historyUndo";
+  if (!isRedo && !matchesKey("Z", event)) return undefined;
+  if (!region && !(isOursToUndo(event) && canTravel(inputType))) return undefined;
+  return () => {
+    begin(region);
+    travel(inputType);
+  };
+}
+
+function commandKey(event: KeyboardEvent, region: HTMLElement, commands: Command[]): Answer {
+  const named = commands.filter(({ key }) => matchesKey(key, event));
+  const command = named.find((each) => each.appliesTo(region));
+  // Where bold doesn't apply, the browser must not make its own.
+  return command || named[0]?.group === "text" ? () => command?.run(region) : undefined;
+}
+
+function movingKey(event: KeyboardEvent, region: HTMLElement): Answer {
+  // WebKit on Linux has no name for Shift+Tab.
+  const isTab = event.key === "Tab" || event.code === "Tab";
+  const range = (isTab || /^(Backspace|Arrow)/.test(event.key)) && selectionIn(region);
+  if (!range || event.ctrlKey || event.altKey || event.metaKey) return undefined;
+  if (isTab) return tabKey(region, range, event.shiftKey);
+  if (event.shiftKey || !range.collapsed) return undefined;
+  // At the very start of a region, WebKit announces no edit.
+  if (event.key === "Backspace") return edgeDeletion(region, range, false);
+  if (event.key === "ArrowUp" || event.key === "ArrowDown")
+    return verticalKey(region, range, event.key === "ArrowDown");
+  const [caret, item] = [startOf(range), blockAtCaret(region)];
+  // From before the box, the browser goes on to the line above.
+  if (event.key === "ArrowLeft" && item && boxOf(item) && isAtEdge(lineAt(region, caret), caret, "before"))
+    select({ node: item, offset: 0 });
+  return undefined;
+}
+
+/** Tab indents items and code, and moves between cells. Anywhere else it leaves the region, as usual. */
+function tabKey(region: HTMLElement, range: Range, back: boolean): Answer {
+  const item = itemAt(region, intoContent(startOf(range))) ?? blockAtCaret(region, "li");
+  if (item && canShift(region, item, back)) {
+    const change = (): void =>
+      changeLines(region, (lines) =>
+        shift(
+          region,
+          lines.filter((line) => line.matches("li")),
+          back,
+        ),
+      );
+    return () => edit(region, back ? "formatOutdent" : "formatIndent", change);
+  }
+  if (!back && range.collapsed && blockAtCaret(region, "pre")) return () => type(region, "  ");
+  const cell = cellAtCaret(region);
+  const next = cell && cellBeside(cell, !back);
+  if (next) return () => selectCell(next);
+  if (!cell || back || cell.closest("tfoot")) return undefined;
+  return () => edit(region, "formatBlock", () => enterCell(addRow(cell, true).cells[0] ?? cell));
+}
+
+/** Up and Down keep to a table's column. Past a table, code or a rule at the region's edge, they make a line to type in. */
+function verticalKey(region: HTMLElement, range: Range, down: boolean): Answer {
+  const [cell, block] = [cellAtCaret(region), blockAtCaret(region)];
+  const holder = cell ?? block;
+  if (!holder || !isInOuterRow(holder, range, down)) return undefined;
+  const next = cell && cellBelow(cell, down);
+  if (next) return () => enterCell(next);
+  const side = down ? "nextElementSibling" : "previousElementSibling";
+  const closed = holder[side]?.matches("hr") ? holder[side] : (cell?.closest("table") ?? holder.closest("pre"));
+  if (!closed || closed === region || !holdsParagraphs(region)) return undefined;
+  const beyond = closed[side];
+  if (beyond && !beyond.matches("table,pre,hr")) return cell && (() => select(intoContent(contentStart(beyond))));
+  return () => edit(region, "insertParagraph", () => startLineBeside(closed, down ? "after" : "before"));
+}
+
+/** Whether the caret is in the first or the last row of a block's text, as it wraps on the screen. */
+function isInOuterRow(block: Element, caret: Range, down: boolean): boolean {
+  const rest = down
+    ? rangeBetween(startOf(caret), { node: block, offset: block.childNodes.length })
+    : rangeBetween({ node: block, offset: 0 }, startOf(caret));
+  if (block.matches("pre")) return !(down ? /\n./s : /\n/).test(rest.toString());
+  const rows = [...rest.getClientRects()];
+  return rows.every((row) => row.top < rows[0].bottom - 1);
+}
+
+function keepCaretAfterBox(): void {
+  const selection = getSelection();
+  const node = selection?.isCollapsed ? selection.focusNode : null;
+  const item = node instanceof Element ? node : node?.parentElement;
+  if (!node || !item || !boxOf(item) || !regionOf(item)) return;
+  const start = contentStart(item);
+  if (rangeBetween(start).comparePoint(node, selection?.focusOffset ?? 0) < 0) select(start);
+}

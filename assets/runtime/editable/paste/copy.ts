@@ -1,0 +1,173 @@
+/**
+ * Copying, cutting and dragging. What is copied stays here, whole, and the clipboard gets a random key to it along
+ * with its HTML. So a paste within the page keeps everything, and no other page can pass its markup off as ours.
+ */
+import { theWork } from "../../saving";
+import { element } from "../../ui/dom";
+import {
+  BLOCK,
+  boxOf,
+  CELL,
+  contentEnd,
+  contentStart,
+  emptyParagraph,
+  HEADING,
+  intoContent,
+  isAtEdge,
+  isBlank,
+  isBlock,
+  lineAt,
+  removeBlock,
+} from "../blocks";
+import { endOf, rangeBetween, select, startOf } from "../caret";
+import { covers, deleteRange } from "../deleting";
+import { joinLists } from "../lists";
+import { elementAt, holdsParagraphs } from "../region";
+
+export interface Clip {
+  blocks: HTMLElement[];
+  /** They were whole blocks, so they don't run into the line that they are pasted in. */
+  isWhole?: boolean;
+}
+
+let kept: (Clip & { key: string }) | undefined;
+
+export function keptClip(html: string): Clip | undefined {
+  if (!kept || !html.includes(kept.key)) return undefined;
+  return { ...kept, blocks: kept.blocks.map((block) => block.cloneNode(true) as HTMLElement) };
+}
+
+/** Puts the range on the clipboard, or in a drag. */
+export function copyRange(region: HTMLElement, range: Range, data: DataTransfer): void {
+  const whole = wholeBlocks(region, range);
+  const blocks = whole ? inLists(region, whole) : partsOf(region, range);
+  kept = { blocks, isWhole: !!whole, key: crypto.randomUUID() };
+  const shown = document.implementation.createHTMLDocument().body;
+  for (const block of blocks) shown.append(shown.ownerDocument.importNode(block, true));
+  shown.firstElementChild?.setAttribute("data-copy", kept.key);
+  // Another page of this folder can then work out its own way to the same file.
+  for (const linked of shown.querySelectorAll("[href], [src]")) {
+    const name = linked.hasAttribute("href") ? "href" : "src";
+    linked.setAttribute(name, URL.parse(linked.getAttribute(name) ?? "", document.baseURI)?.href ?? "");
+  }
+  data.setData("text/html", shown.innerHTML);
+  data.setData("text/plain", getSelection()?.toString().replaceAll("\u00a0", " ") ?? "");
+}
+
+/** Takes the range out. Whole blocks leave no empty line behind. */
+export function cutRange(region: HTMLElement, range: Range): void {
+  const whole = wholeBlocks(region, range);
+  if (!whole) {
+    deleteRange(region, range);
+    return;
+  }
+  const place = new Range();
+  place.selectNode(whole[0]);
+  place.collapse(true);
+  const [above, below] = [whole[0].previousElementSibling, whole[whole.length - 1].nextElementSibling];
+  const hasNext = !!below && !below.matches("table,pre,hr");
+  if (!hasNext && !whole[0].matches("li")) whole[0].before(emptyParagraph());
+  const line = hasNext ? below : whole[0].previousElementSibling;
+  for (const block of whole) removeBlock(region, block);
+  if (!region.firstElementChild)
+    region.append(region.matches("ul,ol") ? element("li", {}, element("br")) : emptyParagraph());
+  const caret = rangeBetween(
+    intoContent(line?.isConnected ? (hasNext ? contentStart(line) : contentEnd(line)) : startOf(place)),
+  );
+  if (!hasNext) joinLists(above, below);
+  select(startOf(caret));
+}
+
+/** The neighbouring blocks that the range has all of, if it has nothing else and is more than the words of one line. */
+function wholeBlocks(region: HTMLElement, range: Range): HTMLElement[] | undefined {
+  const [start, end] = [intoContent(startOf(range)), intoContent(endOf(range))];
+  const [first, last] = [lineAt(region, start).container, lineAt(region, end).container];
+  if (first === last || !(holdsParagraphs(region) || region.matches("ul,ol"))) return undefined;
+  const inner = rangeBetween(start, end);
+  let parent = elementAt(inner.commonAncestorContainer) as Element;
+  if (parent.matches("table,thead,tbody,tfoot,tr,li") && parent !== region) {
+    const outer = parent.closest("table,li") as HTMLElement;
+    return outer !== region && region.contains(outer) && covers(inner, outer) ? [outer] : undefined;
+  }
+  const children = [...parent.childNodes].filter((child) => inner.intersectsNode(child) && !isBlank(child));
+  const isUntouched = (child: Node): boolean =>
+    child.contains(end.node) &&
+    isAtEdge(lineAt(region, end), end, "before") &&
+    !rangeBetween({ node: child, offset: 0 }, end).toString().trim();
+  let blocks = children.filter((child) => !isUntouched(child)) as HTMLElement[];
+  if (!blocks.length || !blocks.every((block) => isBlock(block) && covers(inner, block))) return undefined;
+  const all = [...parent.children];
+  blocks = all.slice(all.indexOf(blocks[0]), all.indexOf(blocks[blocks.length - 1]) + 1) as HTMLElement[];
+  // All that a list, a quotation or a section has stands for that itself.
+  while (
+    parent !== region &&
+    !parent.matches(`${CELL},li`) &&
+    blocks.length === parent.children.length &&
+    covers(inner, parent)
+  ) {
+    blocks = [parent as HTMLElement];
+    parent = parent.parentElement as Element;
+  }
+  return blocks;
+}
+
+/** Copies of the blocks. Items come in a list like their own. */
+function inLists(region: HTMLElement, blocks: HTMLElement[]): HTMLElement[] {
+  const copies = blocks.map((block) => copyOf(block) as HTMLElement);
+  const list = blocks[0].parentElement ?? region;
+  return blocks[0].matches("li") ? [element(list.localName as "ul", {}, ...copies)] : copies;
+}
+
+/** Copies of the parts of the blocks that the range has, inside as much as they need to make sense. */
+function partsOf(region: HTMLElement, range: Range): HTMLElement[] {
+  const common = elementAt(range.commonAncestorContainer) as Element;
+  const block = common.closest(`${BLOCK},[editable]`) as HTMLElement;
+  const frame = block.matches("tr,thead,tbody,tfoot") ? (block.closest("table") as HTMLElement) : block;
+  const copy = copyOf(frame, range) as HTMLElement;
+  const isLine = ![...copy.children].some(isBlock);
+  if (isLine) boxOf(copy)?.remove();
+  if (
+    isLine &&
+    frame !== region &&
+    (frame.matches("pre") ? copy.textContent.includes("\n") : frame.matches(HEADING) && covers(range, frame))
+  )
+    return [copy];
+  if (frame.matches("table,ul,ol"))
+    return [frame === region ? element(frame.localName as "ul", {}, ...copy.childNodes) : copy];
+  const blocks: HTMLElement[] = [];
+  let line: HTMLElement | undefined;
+  for (const child of [...copy.childNodes]) {
+    if (isBlock(child)) {
+      blocks.push(child as HTMLElement);
+      line = undefined;
+    } else if (line) {
+      line.append(child);
+    } else if (isLine || !isBlank(child)) {
+      line = element("p", {}, child);
+      blocks.push(line);
+    }
+  }
+  return blocks;
+}
+
+/** A copy of what the range has of a node, without what scripts have added to it for show. */
+function copyOf(node: Node, range?: Range): Node {
+  if (node instanceof Text) {
+    const [from, to] = [
+      node === range?.startContainer ? range.startOffset : 0,
+      node === range?.endContainer ? range.endOffset : node.length,
+    ];
+    return new Text(node.data.slice(from, to));
+  }
+  if (node instanceof HTMLTemplateElement) return node.cloneNode(true);
+  const copy = node.cloneNode();
+  for (const child of node.childNodes) {
+    const isBox = child === boxOf(node as Element);
+    if (range && !isBox && !range.intersectsNode(child)) continue;
+    if (theWork()?.isKeptOut(child)) continue;
+    const part = copyOf(child, range);
+    const onlyTouched = (child.hasChildNodes() && !part.hasChildNodes()) || (part instanceof Text && !part.length);
+    if (!onlyTouched) copy.appendChild(part);
+  }
+  return copy;
+}

@@ -1,0 +1,138 @@
+/** Puts pasted blocks at the caret, with as much of their structure as the place can hold. */
+import { element } from "../../ui/dom";
+import {
+  boxOf,
+  CELL,
+  contentEnd,
+  HEADING,
+  holdOpen,
+  isAtEdge,
+  isBlank,
+  lineAt,
+  PARAGRAPH,
+  removeBlock,
+  unwrap,
+} from "../blocks";
+import { type Point, pointAfter, rangeBetween, select } from "../caret";
+import { addBox, removeBox, setTick } from "../checklists";
+import { clearSelection } from "../deleting";
+import { joinLists } from "../lists";
+import { contentBefore, paragraphAtCaret, splitOff, splitsAt } from "../paragraphs";
+import { elementAt, hasToken } from "../region";
+import { cellAtCaret, fillCells } from "../tables";
+import type { Clip } from "./copy";
+import { flatten } from "./flow";
+
+export function insertClip(region: HTMLElement, { blocks, isWhole }: Clip): void {
+  const caret = clearSelection(region);
+  if (!caret || !blocks.length) return;
+  select(caret);
+  for (const named of blocks.flatMap((block) => [block, ...block.querySelectorAll("[id], [data-id]")]))
+    dropTakenIds(named);
+  const [first] = blocks;
+  const cell = cellAtCaret(region);
+  const table = blocks.length === 1 && first instanceof HTMLTableElement ? first : undefined;
+  const isOneCell = !isWhole && table?.querySelectorAll(CELL).length === 1;
+  if (cell && table && !isOneCell) {
+    fillCells(cell, table);
+    return;
+  }
+
+  if (elementAt(caret.node)?.closest("a")) {
+    for (const link of blocks.flatMap((block) => [...block.querySelectorAll("a")])) unwrap(link);
+  }
+  const { container, nodes } = lineAt(region, caret);
+  const isEmptyLine = nodes.every(isBlank);
+  const isWords = first.matches("p") || (!isEmptyLine && (isOneCell || first.matches(HEADING)));
+  const isPhrase = blocks.length === 1 && !isWhole && isWords && !(container === region && isEmptyLine);
+  if (splitsAt(region, caret) && !isPhrase) {
+    select(insertBlocks(region, caret, blocks, !!isWhole));
+    return;
+  }
+  const isSingleLine = hasToken(region, "single-line");
+  const content =
+    isPhrase && first.matches("p") && !isSingleLine
+      ? new DocumentFragment()
+      : flatten(blocks, () => (isSingleLine ? " " : element("br")));
+  if (!content.hasChildNodes() && isPhrase) content.append(...first.childNodes);
+  select(insertInline(region, caret, content));
+}
+
+/** A copy gives up an id that its original still has. */
+function dropTakenIds(copy: Element): void {
+  for (const name of ["id", "data-id"]) {
+    const value = copy.getAttribute(name);
+    if (value && document.querySelector(`[${name}="${CSS.escape(value)}"]`)) copy.removeAttribute(name);
+  }
+}
+
+export function insertInline(region: HTMLElement, caret: Point, content: Node): Point {
+  const line = lineAt(region, caret);
+  const placeholder = isAtEdge(line, caret, "after")
+    ? line.nodes.findLast((node) => node.nodeName === "BR")
+    : undefined;
+  const isAfter = placeholder && rangeBetween(caret).comparePoint(placeholder, 0) > 0;
+  const last = content instanceof DocumentFragment ? content.lastChild : content;
+  if (!last) return caret;
+  rangeBetween(caret).insertNode(content);
+  if (isAfter) placeholder.remove();
+  return pointAfter(last);
+}
+
+function insertBlocks(region: HTMLElement, at: Point, pasted: HTMLElement[], isWhole: boolean): Point {
+  const [line, caret] = paragraphAtCaret(region, at);
+  const blocks = line.matches("li") ? pasted.flatMap((block) => asItems(block, line)) : [...pasted];
+  const runsIn = (block?: HTMLElement): block is HTMLElement => !isWhole && !!block?.matches("p,li");
+  const isEmpty = isBlank(line);
+  // At the start of a line, that line keeps its element and stays what it is.
+  const startsLine = !isEmpty && isBlank(contentBefore(line, caret));
+  const tail = startsLine ? line : splitOff(line, caret);
+  const head = startsLine ? undefined : line;
+
+  let end: Point | undefined;
+  if (head && runsIn(blocks[0]) && !(isEmpty && head.matches("p,li") && !head.id)) {
+    const first = blocks.shift() as HTMLElement;
+    if (isEmpty && boxOf(first) && boxOf(head)) setTick(boxOf(head) as HTMLInputElement, !!boxOf(first)?.checked);
+    removeBox(first);
+    if (isEmpty) for (const lineBreak of head.querySelectorAll("br")) lineBreak.remove();
+    head.append(...first.childNodes);
+    end = contentEnd(head);
+  }
+  const last = blocks.at(-1);
+  if (
+    runsIn(last) &&
+    !isBlank(tail) &&
+    tail.matches("p,li") &&
+    !last.querySelector(PARAGRAPH) &&
+    !boxOf(last) &&
+    !boxOf(tail)
+  ) {
+    const seam = last.lastChild;
+    tail.prepend(...(blocks.pop() as HTMLElement).childNodes);
+    if (seam) end = pointAfter(seam);
+  } else if (last) {
+    end = contentEnd(last);
+  }
+  const fragment = new DocumentFragment();
+  for (const block of blocks) fragment.append(block);
+  tail.before(fragment);
+  if (head && isBlank(head)) removeBlock(region, head);
+  // The caret needs a line after a block that it can't type on in.
+  const needsLine = last?.matches("hr,table,pre,figure,details") && !(isWhole && tail.nextElementSibling);
+  if (isBlank(tail) && needsLine) {
+    holdOpen(tail);
+    return { node: tail, offset: 0 };
+  }
+  if (isBlank(tail)) removeBlock(region, tail);
+  if (isWhole) joinLists(last ?? null, last?.nextElementSibling ?? null);
+  return end ?? caret;
+}
+
+/** In a list, each pasted paragraph is an item, with a box if its neighbours have one. */
+function asItems(block: HTMLElement, neighbour: HTMLElement): HTMLElement[] {
+  const items = block.matches("ul,ol")
+    ? [...block.querySelectorAll<HTMLElement>(":scope > li")]
+    : [element("li", {}, ...(block.matches("p") ? block.childNodes : [block]))];
+  for (const item of boxOf(neighbour) ? items : []) if (!boxOf(item)) addBox(item, boxOf(neighbour));
+  return items;
+}
