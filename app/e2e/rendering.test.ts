@@ -254,11 +254,11 @@ test("splitting and joining a heading leaves out its anchor, until that is chang
   await page.keyboard.press("Enter");
   await page.keyboard.type("x");
   await save(page);
-  expect(doc.read()).toBe(source.replace("Heading", "Head</h2><h2>xing"));
+  expect(doc.read()).toBe(source.replace("<h2>Heading</h2>", "\n  <h2>Head</h2>\n  <h2>xing</h2>\n"));
   await page.keyboard.press("Backspace");
   await page.keyboard.press("Backspace");
   await save(page);
-  expect(doc.read()).toBe(source);
+  expect(doc.read()).toBe(source.replace("<h2>Heading</h2>", "\n  <h2>Heading</h2>\n"));
   await page.evaluate(() => getSelection().selectAllChildren(document.querySelector("h2 a")));
   await page.keyboard.type("§");
   await save(page);

@@ -28,7 +28,8 @@ export function handleTicks(): void {
   // The caret stays where it is.
   addEventListener("mousedown", (event) => {
     const { target } = event;
-    if (target instanceof Element && target.closest(REGION) && boxOf(target.parentElement) === target) event.preventDefault();
+    if (target instanceof Element && target.closest(REGION) && boxOf(target.parentElement) === target)
+      event.preventDefault();
   });
   addEventListener("click", ({ target: box, defaultPrevented }) => {
     if (!(box instanceof HTMLInputElement) || defaultPrevented || boxOf(box.parentElement) !== box) return;

@@ -260,7 +260,7 @@ function undress(region: HTMLElement, line: Line, caret: Point): boolean {
   else if (boxOf(container) && !above) keepingSelection(rangeBetween(caret), () => removeBox(container));
   else if (container.matches(CELL) && isEmptyTable(container as Cell)) removeTable(container as Cell);
   else if (!holdsParagraphs(region) || (above?.matches("p") && isBlank(above))) return false;
-  else if (container.matches(HEADING)) setTag(region, "p");
+  else if (container.matches(HEADING) && above?.localName !== container.localName) setTag(region, "p");
   else if (container.matches("pre") && !container.textContent.trim().includes("\n")) toggleCode(region);
   else if (container.matches("blockquote") || (parent !== region && parent.matches("blockquote") && !above))
     toggleQuote(region);

@@ -122,6 +122,8 @@ export function type(region: HTMLElement, text: string): void {
 
 function insertText(region: HTMLElement, text: string, marks?: Map<Mark, boolean>): void {
   const range = selectionIn(region);
+  const only = range?.startContainer === range?.endContainer && range?.startContainer.childNodes[range.startOffset];
+  if (only instanceof Text && range?.endOffset === Number(range?.startOffset) + 1) range.selectNodeContents(only);
   // Text that replaces a part of one text keeps that text's marks.
   const isReplaced =
     range && !range.collapsed && range.startContainer instanceof Text && range.startContainer === range.endContainer;
