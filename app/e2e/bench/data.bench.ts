@@ -76,15 +76,11 @@ bench("The data API beside hyper-html-api", async ({ app }) => {
     "read, file just changed": () => doc.replace("<h1>", `<!--${++edits}--><h1>`),
     "read again": () => {},
     "write one key": () => ({ title: `Catalogue ${++edits}` }),
-    "write all, one price new": () => {
-      whole.items[2000].price = String(++edits);
-      return whole;
-    },
   };
   row("1 MB", "ours", "theirs", "faster");
   for (const [job, prepare] of Object.entries(jobs)) {
     // Each round times all of them, so that a busy machine slows them alike.
-    const rounds = await sample(job.includes("all") ? 5 : 15, async () => {
+    const rounds = await sample(11, async () => {
       const times = {};
       for (const [name, run] of Object.entries({ ...ways, theirs })) {
         const data = prepare();
