@@ -40,6 +40,8 @@ func decodeBody(body []byte) (wanted any, err error) {
 type writing struct {
 	*page
 	rejected, refused []Problem
+	// rowsAround are the rows of the list that is being written, for the lists inside them.
+	rowsAround []*html.Node
 	// added counts the bytes of new rows, and elements how many the page gains.
 	added, elements int
 	// doubtful is set once an edit is among markup that the parser had to repair.

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"crypto/rand"
 	"slices"
 	"strconv"
@@ -21,6 +22,9 @@ func (w *writer) writeList(r *rule, root *html.Node, items []any, path string) {
 	rowOf := w.pair(r.each, rows, items)
 	stays := inOrder(rowOf, len(rows))
 	pathOf := func(i int) string { return path + "[" + strconv.Itoa(i) + "]" }
+	around := w.rowsAround
+	w.rowsAround = rows
+	defer func() { w.rowsAround = around }()
 	for i, row := range rowOf {
 		if row >= 0 && stays[row] {
 			w.write(r.each, rows[row], items[i], pathOf(i))
@@ -29,8 +33,8 @@ func (w *writer) writeList(r *rule, root *html.Node, items []any, path string) {
 	if len(items) == len(rows) && !slices.Contains(stays, false) {
 		return
 	}
-	model := append(rows[:min(len(rows), 1):min(len(rows), 1)], w.seed(root, r.selector))[0]
-	if !w.mayRearrange(r, model, rows, stays, slices.Contains(rowOf, -1), path) {
+	model, holder := w.modelOf(r, root, rows, around)
+	if !w.mayRearrange(r, model, holder, rows, stays, slices.Contains(rowOf, -1), path) {
 		return
 	}
 
@@ -53,6 +57,9 @@ func (w *writer) writeList(r *rule, root *html.Node, items []any, path string) {
 			text = w.copyOf(model, r.each, items[i], true, pathOf(i))
 		}
 		from, to := w.source(anchor).Span()
+		if holder != nil {
+			to, _ = w.source(holder).ContentStart()
+		}
 		if space := w.spaceBetween(anchor, rows); inFront {
 			w.edits = append(w.edits, edit{from, from, text + space, pathOf(i)})
 		} else {
@@ -68,16 +75,44 @@ func (w *writer) writeList(r *rule, root *html.Node, items []any, path string) {
 	}
 }
 
-func (w *writer) mayRearrange(r *rule, model *html.Node, rows []*html.Node, stays []bool, grows bool, path string) bool {
+// modelOf returns the row that new ones are copied from. An empty list with no seed, such as a board's empty
+// column, borrows one from the same list in a row around it. Then holder is the element that gets the copies.
+func (w *writer) modelOf(r *rule, root *html.Node, rows, around []*html.Node) (model, holder *html.Node) {
+	if len(rows) > 0 {
+		return rows[0], nil
+	}
+	if seed := w.seed(root, r.selector); seed != nil {
+		return seed, nil
+	}
+	for _, other := range around {
+		if model = w.first(other, r.selector); model == nil {
+			continue
+		}
+		if model.Parent == other {
+			break // nothing tells where among the row's other content they would go
+		}
+		class, _ := attribute(model.Parent, "class")
+		alike := slices.DeleteFunc(slices.Collect(root.Descendants()), func(n *html.Node) bool {
+			own, _ := attribute(n, "class")
+			return n.Type != html.ElementNode || n.Data != model.Parent.Data || own != class
+		})
+		if len(alike) == 1 && elementsIn(alike[0]) == 0 {
+			return model, alike[0]
+		}
+	}
+	return nil, nil
+}
+
+func (w *writer) mayRearrange(r *rule, model, holder *html.Node, rows []*html.Node, stays []bool, grows bool, path string) bool {
 	if model == nil {
 		w.reject(path, "%q matches no row to copy; give the page one, or a seed row with the attribute cms-template", r.selector.source)
 		return false
 	}
-	if _, isChanged := w.given[target{model, rowsTarget}]; isChanged {
+	if _, isChanged := w.given[target{cmp.Or(holder, model), rowsTarget}]; isChanged {
 		w.reject(path, "another key adds or removes rows of the same list; leave one of them out")
 		return false
 	}
-	w.given[target{model, rowsTarget}] = nil
+	w.given[target{cmp.Or(holder, model), rowsTarget}] = nil
 	for i, row := range append(slices.Clip(rows), model) {
 		if i < len(rows) && stays[i] && (i > 0 || !grows) {
 			continue
