@@ -180,11 +180,17 @@ func (f *Files) couldHaveTwin(now sighting) bool {
 		return false
 	}
 	for path, last := range f.last {
-		if now.couldBeTwin(last) && sight(path).ID == "" {
+		if now.couldBeTwin(last) && !isAt(path, last) {
 			return true
 		}
 	}
 	return false
+}
+
+// isAt takes any file at the path for one that was never stamped.
+func isAt(path string, last stamp) bool {
+	now := sight(path)
+	return now.ID != "" && (now.ID == last.ID || last.ID == "")
 }
 
 // Holds reports whether the file at an open page's path is that page. An editor's save may have made it a new file.
