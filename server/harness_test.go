@@ -31,7 +31,7 @@ const patience = 30 * time.Second
 // app is a server in a home folder and on a port of its own.
 type app struct {
 	*server.Server
-	t      *testing.T
+	t      testing.TB
 	dirs   site.Dirs
 	client *http.Client
 }
@@ -43,7 +43,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func start(t *testing.T) *app {
+func start(t testing.TB) *app {
 	t.Helper()
 	home := must(filepath.EvalSymlinks(t.TempDir()))
 	// Not dot-folders, as on macOS and Windows, so that only the rule about our own state hides them.
@@ -220,21 +220,21 @@ func page(body string) string {
 	return "<!DOCTYPE html>\n<html>\n<body>\n" + body + "\n</body>\n</html>\n"
 }
 
-func equal[T comparable](t *testing.T, got, want T) {
+func equal[T comparable](t testing.TB, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Fatalf("got  %v\nwant %v", got, want)
 	}
 }
 
-func contains(t *testing.T, text any, part string) {
+func contains(t testing.TB, text any, part string) {
 	t.Helper()
 	if !strings.Contains(fmt.Sprint(text), part) {
 		t.Fatalf("no %q in %v", part, text)
 	}
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
+func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"htmlclay/server/control"
 	"htmlclay/server/history"
@@ -259,4 +260,45 @@ func TestManyOpenFilesOutliveACrash(t *testing.T) {
 	a.boot()
 	equal(t, len(a.Status().Files), 40)
 	equal(t, last.save(page("two")).StatusCode, 200)
+}
+
+// BenchmarkOpeningManyFiles compares the last 500 of 2,000 files with the first 500. A ratio near 1 is linear.
+func BenchmarkOpeningManyFiles(b *testing.B) {
+	for kind, name := range map[string]string{"in one folder": "notes/%d.html", "each in its own": "%d/a.html"} {
+		b.Run(kind, func(b *testing.B) {
+			var took [4]time.Duration
+			for b.Loop() {
+				a := start(b)
+				for i := range 2000 {
+					a.write(fmt.Sprintf(name, i), page("one"))
+					began := time.Now()
+					a.do(control.Open, fmt.Sprintf(name, i))
+					took[i/500] += time.Since(began)
+				}
+			}
+			b.ReportMetric(float64(took[3])/float64(took[0]), "last/first")
+		})
+	}
+}
+
+// A store of format 1 has versions and nothing else, so only their content can tell where a file has gone.
+func TestFilesOfAnOlderReleaseAreKnownAgain(t *testing.T) {
+	a := start(t)
+	a.stop()
+	store := must(history.Open(a.dirs.Data))
+	for _, name := range []string{"notes/stays.html", "notes/moved.html", "notes/deleted.html"} {
+		for _, content := range []string{page("first"), page(name)} {
+			version := history.Version{Who: "page", Etag: history.Etag([]byte(content)), Time: time.Now()}
+			equal(t, store.Commit(a.path(name), nil, nil, history.Entry{Version: version, Content: []byte(content)}), nil)
+		}
+	}
+	equal(t, store.Close(), nil)
+	a.write("notes/stays.html", page("notes/stays.html"))
+	a.write("work/a.html", page("notes/moved.html"))
+	a.boot()
+	a.move("notes", "journal")
+	for _, name := range []string{"work/a.html", "journal/stays.html"} {
+		equal(t, len(a.visit(name, a.do(control.Open, name).URL).versions()), 2)
+	}
+	equal(t, fmt.Sprint(a.missing()), "[journal/deleted.html]")
 }

@@ -97,7 +97,7 @@ func (r *Registry) followInConfig(batch Batch) error {
 	if len(next.RetiredSlugs) > 0 {
 		values["retiredSlugs"] = next.RetiredSlugs
 	}
-	err := store(r.configPath(), values)
+	err := r.configFile.store(values)
 	if err == nil {
 		r.config = next
 	}

@@ -2,7 +2,6 @@ package site
 
 import (
 	"crypto/rand"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -32,9 +31,10 @@ type Registry struct {
 	// Problems name the files that were damaged and set aside.
 	Problems []string
 
-	mu     sync.Mutex
-	config config
-	open   openFiles
+	mu         sync.Mutex
+	config     config
+	configFile jsonFile
+	open       openFiles
 	// These hold indexes of open.Files. Two files may have the same id.
 	byPath map[string]int
 	byID   map[string][]int
@@ -43,6 +43,7 @@ type Registry struct {
 // Load reads the registry of the user whose folders these are.
 func Load(dirs Dirs) (*Registry, error) {
 	r := &Registry{Dirs: dirs}
+	r.configFile.path = r.configPath()
 	for _, path := range []string{r.configPath(), r.openPath()} {
 		_ = atomicfile.Recover(path) // a leftover temporary file does no harm
 	}
@@ -75,14 +76,14 @@ func (r *Registry) SetPort(port int) error {
 		return nil
 	}
 	r.config.Port = port
-	return store(r.configPath(), map[string]any{"port": port})
+	return r.configFile.store(map[string]any{"port": port})
 }
 
 // NoteStartOnLogin keeps config.json's key true to the OS's setting, which is what counts.
 func (r *Registry) NoteStartOnLogin(on bool) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return store(r.configPath(), map[string]any{"startOnLogin": on})
+	return r.configFile.store(map[string]any{"startOnLogin": on})
 }
 
 // Files returns the open files.
@@ -160,18 +161,17 @@ func (r *Registry) name(anchor string) error {
 	if r.config.SiteSlugs[anchor] != "" {
 		return nil
 	}
-	taken := slices.AppendSeq(slices.Clone(r.config.RetiredSlugs), maps.Values(r.config.SiteSlugs))
 	number := max(r.config.NextSiteNumber, 0)
-	for slices.Contains(taken, slugNumbered(number)) {
+	for slices.Contains(r.config.RetiredSlugs, slugNumbered(number)) || r.named(slugNumbered(number)) != "" {
 		number++
 	}
-	slugs := map[string]string{}
-	maps.Copy(slugs, r.config.SiteSlugs)
-	slugs[anchor] = slugNumbered(number)
-	if err := store(r.configPath(), map[string]any{"siteSlugs": slugs, "nextSiteNumber": number + 1}); err != nil {
+	if err := r.configFile.store(map[string]any{"siteSlugs": entry{anchor, slugNumbered(number)}, "nextSiteNumber": number + 1}); err != nil {
 		return err
 	}
-	r.config.SiteSlugs, r.config.NextSiteNumber = slugs, number+1
+	if r.config.SiteSlugs == nil {
+		r.config.SiteSlugs = map[string]string{}
+	}
+	r.config.SiteSlugs[anchor], r.config.NextSiteNumber = slugNumbered(number), number+1
 	return nil
 }
 
@@ -193,11 +193,17 @@ func (r *Registry) Slug(anchor string) string {
 func (r *Registry) Anchor(slug string) (anchor string, live bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if anchor = r.named(slug); anchor == "" {
+		return "", false
+	}
+	return anchor, r.sharedAround(anchor) != "" || slices.ContainsFunc(r.open.Files, func(f File) bool { return f.IsAt(anchor) })
+}
+
+func (r *Registry) named(slug string) string {
 	for anchor, name := range r.config.SiteSlugs {
 		if name == slug {
-			return anchor, r.sharedAround(anchor) != "" ||
-				slices.ContainsFunc(r.open.Files, func(f File) bool { return f.IsAt(anchor) })
+			return anchor
 		}
 	}
-	return "", false
+	return ""
 }

@@ -1,6 +1,8 @@
 package site_test
 
 import (
+	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -88,5 +90,45 @@ func TestATokenWithAnyCharacterChangedIsRefused(t *testing.T) {
 		if _, valid := registry.Redeem(file.Anchor, token[:i]+other+token[i+1:]); valid {
 			t.Errorf("accepted with character %d changed", i)
 		}
+	}
+}
+
+func TestHostnamesAreAddedToAnyConfig(t *testing.T) {
+	for _, config := range []string{`{}`, `{"siteSlugs":null}`, "{\"siteSlugs\": {\r\n} ,\"theirs\":{}}", `{"siteSlugs":{"/home/user/}":"htmlclay"}}`} {
+		folder := t.TempDir()
+		if err := os.WriteFile(filepath.Join(folder, "config.json"), []byte(config), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		registry := load(t, folder)
+		anchors := []string{"/home/user/}", `/home/user/"a"`, "/home/user/b"}
+		for _, anchor := range anchors {
+			if _, err := registry.Open(anchor+"/a.html", false); err != nil {
+				t.Fatal(err)
+			}
+		}
+		again := load(t, folder)
+		if got := again.Slug(anchors[0]) + again.Slug(anchors[1]) + again.Slug(anchors[2]); got != "htmlclayhtmlclay1htmlclay2" {
+			t.Errorf("%s gave %q, with the problems %q", config, got, again.Problems)
+		}
+	}
+}
+
+func TestFormat1FilesInDownloadsGetHostnamesOfTheirOwn(t *testing.T) {
+	home := t.TempDir()
+	downloads := filepath.Join(home, "Downloads")
+	file := site.File{Path: filepath.Join(downloads, "a.html"), Anchor: downloads, Key: "key"}
+	stored := map[string]any{"format": 1, "files": []site.File{file}, "siteSlugs": map[string]string{downloads: "htmlclay"}}
+	data, err := json.Marshal(stored)
+	own := filepath.Join(home, ".own")
+	err = errors.Join(err, os.Mkdir(downloads, 0o700), os.Mkdir(own, 0o700),
+		os.WriteFile(filepath.Join(own, "config.json"), data, 0o600), os.WriteFile(filepath.Join(own, "open-files.json"), data, 0o600))
+	registry, loadErr := site.Load(site.Dirs{Home: home, Config: own, Data: own, State: own})
+	if err != nil || loadErr != nil {
+		t.Fatal(err, loadErr)
+	}
+	_, canSave := registry.Redeem(downloads, file.Token("0123456789abcdef"))
+	canRead := registry.MayLoad(downloads, filepath.Join(downloads, "taxes.json"))
+	if slug := registry.Slug(registry.Files()[0].Anchor); slug != "htmlclay1" || !canSave || canRead {
+		t.Errorf("it is on %q; its old tab can save: %v, and read the folder: %v", slug, canSave, canRead)
 	}
 }

@@ -1,12 +1,15 @@
 package site
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"htmlclay/server/atomicfile"
@@ -48,22 +51,58 @@ func load[T any](path string) (value T, problem string, err error) {
 }
 
 // store sets keys of a JSON file and leaves its other keys as they are on disk.
-func store(path string, values map[string]any) error {
-	kept, _, err := load[map[string]json.RawMessage](path)
-	if err != nil {
-		return err
-	}
-	for key, value := range kept {
-		if _, replaced := values[key]; !replaced {
-			values[key] = value
+func store(path string, values map[string]any) error { return (&jsonFile{path: path}).store(values) }
+
+// A jsonFile remembers what it last wrote, so that a small change to a long file costs little.
+type jsonFile struct {
+	path    string
+	written []byte
+	fields  map[string]json.RawMessage
+}
+
+// An entry is a value for store that adds one member to an object.
+type entry struct{ key, value string }
+
+func (f *jsonFile) store(values map[string]any) (err error) {
+	if data, _ := os.ReadFile(f.path); f.written == nil || !bytes.Equal(data, f.written) {
+		if f.fields, _, err = load[map[string]json.RawMessage](f.path); err != nil {
+			return err
 		}
 	}
-	data, err := json.MarshalIndent(values, "", "  ")
-	if err != nil {
+	fields := map[string]json.RawMessage{}
+	maps.Copy(fields, f.fields)
+	for key, value := range values {
+		if added, isEntry := value.(entry); isEntry {
+			fields[key] = withMember(fields[key], "  ", added.key, quoted(added.value))
+		} else if fields[key], err = json.MarshalIndent(value, "  ", "  "); err != nil {
+			return err
+		}
+	}
+	var data []byte
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		data = withMember(data, "", key, fields[key])
+	}
+	data = append(data, '\n')
+	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := atomicfile.Write(f.path, data, 0o600); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, append(data, '\n'), 0o600)
+	f.written, f.fields = data, fields
+	return nil
+}
+
+// withMember adds to the end of an encoded object. Anything else counts as an empty one.
+func withMember(object []byte, indent, key string, value []byte) []byte {
+	start, separator := bytes.TrimSpace(bytes.TrimSuffix(object, []byte("}"))), ","
+	if len(start) <= 1 || start[0] != '{' {
+		start, separator = nil, "{"
+	}
+	return slices.Concat(start, []byte(separator+"\n"+indent+"  "), quoted(key), []byte(": "), value, []byte("\n"+indent+"}"))
+}
+
+func quoted(text string) []byte {
+	data, _ := json.Marshal(text)
+	return data
 }

@@ -54,7 +54,7 @@ func (r *Registry) Untrust(folder string) ([]File, error) {
 }
 
 func (r *Registry) storeTrusted(folders []trustedFolder) error {
-	err := store(r.configPath(), map[string]any{"workspaceFolders": folders})
+	err := r.configFile.store(map[string]any{"workspaceFolders": folders})
 	if err == nil {
 		r.config.Trusted = folders
 	}
