@@ -30,7 +30,7 @@ func otherDisk(t *testing.T) string {
 }
 
 // moveAcross does what mv does between two disks.
-func moveAcross(t *testing.T, from, to string) {
+func moveAcross(t testing.TB, from, to string) {
 	t.Helper()
 	modified := must(os.Stat(from)).ModTime()
 	if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.WriteFile(to, must(os.ReadFile(from)), 0o644), os.Chtimes(to, modified, modified), os.Remove(from)); err != nil {
@@ -301,4 +301,20 @@ func TestFilesOfAnOlderReleaseAreKnownAgain(t *testing.T) {
 		equal(t, len(a.visit(name, a.do(control.Open, name).URL).versions()), 2)
 	}
 	equal(t, fmt.Sprint(a.missing()), "[journal/deleted.html]")
+}
+
+func TestAWaitingAgentFollowsItsPage(t *testing.T) {
+	p := start(t).open("notes/a.html", page("one"))
+	asked := make(chan string, 1)
+	go func() {
+		frame, err := p.Next(t.Context(), control.Waiting{Path: p.path("notes/a.html"), Timeout: patience})
+		asked <- fmt.Sprint(err, frame)
+	}()
+	isAttached := func() bool { files := p.Status().Files; return len(files) == 1 && files[0].Handler != nil }
+	eventually(t, "it waits", isAttached)
+	p.move(p.name, "notes/b.html")
+	moved := p.follow("notes/b.html")
+	eventually(t, "it waits again", isAttached)
+	p.fetch("POST", "/_/wire/send", `{"type":"wire/request","id":"1"}`, "Content-Type", "application/json", "Page-URL", p.url)
+	contains(t, <-asked, moved.Path)
 }

@@ -5,7 +5,7 @@ import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
 const DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
 
 test("a page's tab, typing, storage and handler follow its folder, and then the page alone", async ({ app, page }) => {
-  const doc = await app.open("notes/a.htmlclay", html("<p editable>text</p>"));
+  const doc = await app.open("notes/a.htmlclay", html("<p editable>text</p><input>"));
   app.file("work/other.html", "");
   const handler = await app.serve(doc, 'echo "$HTMLCLAY_WIRE_FILE"', "--protocol=text");
   await visit(page, doc);
@@ -36,6 +36,11 @@ test("a page's tab, typing, storage and handler follow its folder, and then the 
   await expect(page.locator("p")).toHaveText("text one two three");
   await app.start();
   await restarted;
+
+  await page.fill("input", "a draft");
+  renameSync(join(app.home, "journal/c.htmlclay"), join(app.home, "work/d.htmlclay"));
+  await expect(page.getByText("That would lose something that you have entered")).toBeVisible();
+  await expect(page.locator("input")).toHaveValue("a draft");
 });
 
 test("pictures are stored beside the page, and no address of ours reaches the file", async ({ app, page }) => {

@@ -60,6 +60,7 @@ export function storePlace(place: Place): boolean {
   }
   const isWhole =
     !fields.some((field) => isSecret(field) && field.value) && ![...place.unsaved].some((text) => text.isConnected);
+  if (place.leavesOrigin) return isWhole && !entries.some(({ value }) => value);
   try {
     sessionStorage.setItem(place.key, JSON.stringify(entries));
     return isWhole;

@@ -16,6 +16,8 @@ export function isOurs(element: Element): boolean {
 export class Place {
   /** The path at which the app serves the page. */
   path = loadedFrom().pathname;
+  /** The next load is on another hostname, where nothing that is stored here can be read. */
+  leavesOrigin = false;
   readonly filled = new Set<Field>();
   readonly scrolled = new Set<Element>();
   readonly toggled = new Set<Element>();

@@ -264,6 +264,7 @@ export class Session implements Host {
           // In another folder, the page's addresses lead to other files.
           if (folderOf(this.#urlPath) !== folderOf(message.urlPath)) this.#reloader.reloadSoon();
         }
+        this.#place.leavesOrigin = message.elsewhere;
         if (message.elsewhere) this.#reloader.reloadSoon();
         this.#urlPath = message.urlPath;
         this.#reportErrors();

@@ -165,7 +165,11 @@ func (w *Workspace) closeFile(f *File) error {
 
 func (w *Workspace) retire(f *File, ending document.Ending) {
 	f.dismissTabs(ending)
-	w.Hub.CloseFile(f.Path)
+	if ending == document.Moved {
+		w.Hub.LeaveFile(f.Path)
+	} else {
+		w.Hub.CloseFile(f.Path)
+	}
 	w.Agents.Forget(f.Path)
 	f.unwatch()
 	if err := f.Document.Close(ending); err != nil {

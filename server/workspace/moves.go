@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -128,8 +129,12 @@ func (w *Workspace) survey(clue known.Clue) error {
 	}
 	slog.Info("files have moved", "moves", moves)
 	defer w.listings.forget()
-	defer w.Hub.Move(moves.Of)()
-	leaving, cutOff := w.retireMoved(moves)
+	leaving := slices.DeleteFunc(w.Files(), func(f *File) bool { return moves.Of(f.Path) == f.Path && moves.Of(f.Anchor) == f.Anchor })
+	tellHandlers := w.Hub.Move(func(path string) bool {
+		return moves.Of(path) != path || slices.Contains(leaving, w.fileAt(path))
+	})
+	defer func() { tellHandlers(moves.Of) }()
+	cutOff := w.retireMoved(leaving)
 
 	receipt, _ := json.Marshal(site.Batch{Number: w.Sites.NextBatch(), Moves: moves})
 	if err = found.Apply(receipt); err != nil {
@@ -147,22 +152,16 @@ func (w *Workspace) survey(clue known.Clue) error {
 	return err
 }
 
-// retireMoved ends the owners of the files whose path or hostname moves, and returns the requests that this cuts off.
-func (w *Workspace) retireMoved(moves site.Moves) (leaving []*File, cutOff map[*File][]hub.Request) {
-	cutOff = map[*File][]hub.Request{}
+// retireMoved ends the files' owners, and returns the requests that this cuts off.
+func (w *Workspace) retireMoved(files []*File) map[*File][]hub.Request {
+	cutOff := map[*File][]hub.Request{}
 	var retiring sync.WaitGroup
-	for _, f := range w.Files() {
-		isAffected := moves.Of(f.Path) != f.Path || moves.Of(f.Anchor) != f.Anchor
-		for _, former := range f.Former {
-			isAffected = isAffected || moves.Of(former) != former
-		}
-		if isAffected {
-			leaving, cutOff[f] = append(leaving, f), w.Hub.Status(f.Path).Requests
-			retiring.Go(func() { w.retire(f, document.Moved) })
-		}
+	for _, f := range files {
+		cutOff[f] = w.Hub.Status(f.Path).Requests
+		retiring.Go(func() { w.retire(f, document.Moved) })
 	}
 	retiring.Wait()
-	return leaving, cutOff
+	return cutOff
 }
 
 // finishMoves has the registry follow what history has. The receipt lasts until then, also through a crash.

@@ -174,8 +174,9 @@ func (h *Hub) Detach(path string) bool {
 
 // CloseFile cancels the file's requests, ends its streams and sends its own responder away; a folder's stays.
 // It doesn't wait for the requests to end, so their hooks may come later.
-func (h *Hub) CloseFile(file string) {
-	const reason = "the file was closed in htmlclay"
+func (h *Hub) CloseFile(file string) { h.closeFile(file, "the file was closed in htmlclay") }
+
+func (h *Hub) closeFile(file, reason string) {
 	h.mu.Lock()
 	defer h.unlockChanged()
 	c := h.channel(file)

@@ -14,19 +14,19 @@ type relocation string
 func (r relocation) Error() string { return "it was moved to " + string(r) }
 func (r relocation) Unwrap() error { return dismissal(r.Error()) }
 
-// Move frees the path of each responder that to gives another one for, unless it is on standby.
-// Call tell when the new paths can be attached to: it sends those responders there.
-func (h *Hub) Move(to func(path string) string) (tell func()) {
+// Move frees the path of each responder for which moves is true, unless it is on standby.
+// Call tell when their new paths can be attached to: it sends them there.
+func (h *Hub) Move(moves func(path string) bool) (tell func(to func(path string) string)) {
 	h.mu.Lock()
 	defer h.unlockChanged()
 	var moving []*Responder
 	for _, p := range h.responders {
-		if path := p.handler.Path; p.state <= away && !p.handler.Standby && to(path) != path {
+		if p.state <= away && !p.handler.Standby && moves(p.handler.Path) {
 			h.standDown(p)
 			moving = append(moving, p)
 		}
 	}
-	return func() {
+	return func(to func(string) string) {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		for _, p := range moving {
@@ -34,6 +34,9 @@ func (h *Hub) Move(to func(path string) string) (tell func()) {
 		}
 	}
 }
+
+// LeaveFile is CloseFile for a file that has moved.
+func (h *Hub) LeaveFile(file string) { h.closeFile(file, "the file was moved") }
 
 func writeDismissal(stream *sse.Writer, reason error) error {
 	movedTo, _ := errors.AsType[relocation](reason)
