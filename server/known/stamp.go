@@ -24,6 +24,8 @@ type stamp struct {
 type sighting struct {
 	stamp
 	arrived time.Time
+	// isAnothers is set if another user owns it.
+	isAnothers bool
 }
 
 // sight returns a zero sighting unless a plain file or a folder is at path.

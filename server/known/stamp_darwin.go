@@ -14,7 +14,7 @@ func ask(path string) sighting {
 		return sighting{}
 	}
 	// The Finder gives a copy its original's time of birth.
-	return sighting{arrived: time.Unix(s.Ctim.Unix()), stamp: stamp{
+	return sighting{arrived: time.Unix(s.Ctim.Unix()), isAnothers: int(s.Uid) != unix.Geteuid(), stamp: stamp{
 		ID: idOf(s.Ino, time.Unix(s.Btim.Unix())), Device: uint64(s.Dev), IsFolder: kind == unix.S_IFDIR,
 		Size: s.Size, Modified: s.Mtim.Nano(), IsLinked: s.Nlink > 1,
 	}}

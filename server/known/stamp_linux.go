@@ -26,7 +26,7 @@ func ask(path string) sighting {
 			born = time.Unix(0, 0)
 		}
 	}
-	return sighting{arrived: arrived, stamp: stamp{
+	return sighting{arrived: arrived, isAnothers: int(s.Uid) != unix.Geteuid(), stamp: stamp{
 		ID: idOf(s.Ino, born) + "-" + hex.EncodeToString(handle), Device: unix.Mkdev(s.Dev_major, s.Dev_minor), IsFolder: kind == unix.S_IFDIR,
 		Size: int64(s.Size), Modified: timeOf(s.Mtime).UnixNano(), IsLinked: s.Nlink > 1,
 	}}

@@ -147,7 +147,7 @@ func (s *Survey) consider(path string, isNamed bool) {
 		delete(s.astray, now.ID)
 		delete(s.wanted, old)
 		s.considerInside(old, path)
-	case !s.isNew(path) && (isNamed || time.Since(now.arrived) < justArrived):
+	case !s.isNew(path) && (isNamed || !now.isAnothers && time.Since(now.arrived) < justArrived):
 		s.considerTwin(path, now)
 	}
 }

@@ -44,9 +44,8 @@ func (w *Workspace) Missing() []control.Missing {
 	}
 	a.list = []control.Missing{}
 	for _, path := range slices.Sorted(slices.Values(paths)) {
-		for newest := range w.store.Versions(path) {
-			a.list = append(a.list, control.Missing{Path: path, HistoryURL: w.HistoryURL(path), Saved: newest.Time})
-			break
+		if newest := w.NewestVersions(path); len(newest) > 0 {
+			a.list = append(a.list, control.Missing{Path: path, HistoryURL: w.HistoryURL(path), Saved: newest[0].Time})
 		}
 	}
 	a.until = began.Add(absentLastsTimes * time.Since(began))
