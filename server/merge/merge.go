@@ -22,6 +22,7 @@ package merge
 
 import (
 	"bytes"
+	"slices"
 
 	"htmlclay/server/merge/tree"
 )
@@ -117,7 +118,9 @@ func (s settings) merge(base, mine, theirs []byte) (merged []byte, conflicts []C
 			return nil, nil, err
 		}
 	}
-	merged, conflicts = keepOneOption(base, theirs, merged, conflicts)
+	if turned || slices.ContainsFunc(m.edits, func(e *edit) bool { return e.tags || e.kind == retagged }) {
+		merged, conflicts = keepOneOption(base, theirs, merged, conflicts)
+	}
 	return merged, conflicts, nil
 }
 
