@@ -1,5 +1,7 @@
 /** A browser copies addresses in full, with the app's host and port. Those mean nothing in a file. */
 
+import { withoutOurHost } from "../../address";
+
 /** Whether the address is of a file that the app serves, for this folder or for another. */
 const isServed = (url: URL): boolean => url.port === location.port && /(^|\.)localhost$/.test(url.hostname);
 
@@ -12,14 +14,5 @@ export function asWritten(address: string): string | undefined {
     const written = same.getAttribute("href") ?? same.getAttribute("src") ?? "";
     if (!URL.canParse(written) && URL.parse(written, document.baseURI)?.href === url.href) return written;
   }
-  const base = new URL(document.baseURI);
-  if (url.pathname === base.pathname && url.hash) return url.hash;
-  if (url.pathname.startsWith("/_/")) return url.pathname + url.search + url.hash;
-  const [from, to] = [base.pathname.split("/").slice(0, -1), url.pathname.split("/")];
-  while (from.length && to.length > 1 && from[0] === to[0]) {
-    from.shift();
-    to.shift();
-  }
-  const path = "../".repeat(from.length) + to.join("/");
-  return (/^([^/]*:|$)/.test(path) ? "./" : "") + path + url.search + url.hash;
+  return withoutOurHost(url.href);
 }
