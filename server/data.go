@@ -23,16 +23,16 @@ import (
 
 const dataRoute = "/_/api/"
 
-// dataRefusal is a no of the data API, whose answers have a shape of their own.
-type dataRefusal struct {
+// dataError is a no of the data API, whose answers have a shape of their own.
+type dataError struct {
 	status int
 	Title  string `json:"error"`
 	Why    string `json:"message"`
 }
 
-func (r *dataRefusal) Error() string { return r.Why }
+func (r *dataError) Error() string { return r.Why }
 
-var errNoSuchPage = &dataRefusal{http.StatusNotFound, "Not Found", "there is no such page in an open folder; give its path as in the page's address"}
+var errNoSuchPage = &dataError{http.StatusNotFound, "Not Found", "there is no such page in an open folder; give its path as in the page's address"}
 
 // pageOfData returns the path of the address whose data a request asks for, if it does.
 func pageOfData(r *http.Request) (urlPath string, asks bool) {
@@ -63,7 +63,7 @@ func rulesOf(r *http.Request) (string, error) {
 	}
 	rules, err := url.QueryUnescape(values[0])
 	if err != nil || len(values) > 1 || strings.TrimSpace(rules) == "" {
-		return "", &dataRefusal{http.StatusBadRequest, string(data.BadRules), `give one URL-encoded data parameter that is not empty, as in ?data={title:"h1"}`}
+		return "", &dataError{http.StatusBadRequest, string(data.BadRules), `give one URL-encoded data parameter that is not empty, as in ?data={title:"h1"}`}
 	}
 	return rules, nil
 }
@@ -135,7 +135,7 @@ func (s *Server) pageAt(anchor, urlPath string) (string, error) {
 	}
 	switch path, err := s.ReachFor(anchor, urlPath); {
 	case errors.Is(err, site.ErrOutOfReach):
-		return "", &dataRefusal{http.StatusForbidden, "read-access-required", err.Error()}
+		return "", &dataError{http.StatusForbidden, "read-access-required", err.Error()}
 	case err != nil || !site.IsDocument(path) || !isFile(path):
 		return "", errNoSuchPage
 	default:
@@ -144,11 +144,11 @@ func (s *Server) pageAt(anchor, urlPath string) (string, error) {
 }
 
 func (s *Server) mayWriteData(r *http.Request, path string) error {
-	if s.File(path) == nil && !(site.IsClay(path) && s.Sites.IsTrusted(path)) {
-		return &dataRefusal{http.StatusForbidden, "Not writable", "the file is not open; open it first, with `htmlclay open FILE`"}
+	if s.File(path) == nil && (!site.IsClay(path) || !s.Sites.IsTrusted(path)) {
+		return &dataError{http.StatusForbidden, "Not writable", "the file is not open; open it first, with `htmlclay open FILE`"}
 	}
 	if f, _ := s.redeem(r, r.Header.Get("Save-Token")); isPage(r) && (f == nil || f.Path != path) {
-		return &dataRefusal{http.StatusForbidden, "Not writable", "a page must send the savetoken of the file that it writes, as the header Save-Token"}
+		return &dataError{http.StatusForbidden, "Not writable", "a page must send the savetoken of the file that it writes, as the header Save-Token"}
 	}
 	return nil
 }
@@ -193,7 +193,7 @@ func withDataErrors(next echo.HandlerFunc) echo.HandlerFunc {
 		if err == nil || c.Response().Committed {
 			return err
 		}
-		if refusal, is := errors.AsType[*dataRefusal](err); is {
+		if refusal, is := errors.AsType[*dataError](err); is {
 			return c.JSON(refusal.status, refusal)
 		}
 		if fault, is := errors.AsType[*data.Error](err); is && fault.Kind == data.TooDeep {
@@ -207,6 +207,6 @@ func withDataErrors(next echo.HandlerFunc) echo.HandlerFunc {
 		} else if errors.Is(err, fs.ErrNotExist) {
 			status = http.StatusNotFound
 		}
-		return c.JSON(status, dataRefusal{Title: http.StatusText(status), Why: message})
+		return c.JSON(status, dataError{Title: http.StatusText(status), Why: message})
 	}
 }

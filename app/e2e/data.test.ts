@@ -13,7 +13,8 @@ test("a write of data shows at once, merges with typing and is undone alone", as
     page.evaluate(async (data) => {
       const token = document.documentElement.getAttribute("savetoken") ?? "";
       const headers = { "Content-Type": "application/json", "Save-Token": token };
-      return (await fetch(`/_/api${location.pathname}`, { method: "POST", headers, body: JSON.stringify(data) })).status;
+      return (await fetch(`/_/api${location.pathname}`, { method: "POST", headers, body: JSON.stringify(data) }))
+        .status;
     }, data);
   await caretAfter(page, "h1");
   await page.keyboard.type(" and");

@@ -13,7 +13,10 @@ async function fromDisk(page: Page, path: string) {
   const address = pathToFileURL(path).href;
   page.on("pageerror", ({ message }) => problems.push(message));
   page.on("console", (said) => said.type() === "error" && problems.push(said.text()));
-  page.on("request", (asked) => !/^(data|blob):/.test(asked.url()) && asked.url() !== address && problems.push(asked.url()));
+  page.on(
+    "request",
+    (asked) => !/^(data|blob):/.test(asked.url()) && asked.url() !== address && problems.push(asked.url()),
+  );
   await page.goto(address);
   return problems;
 }
@@ -23,8 +26,10 @@ const FILES = {
   "css/more.css": '@import url(main.css); h1 { color: rgb(1, 2, 3) } h1::after { content: "é url(x.png)" }',
   "js/first.js": 'var order = ["first </script>"], where = document.currentScript.src.split("/").slice(-2).join("/")',
   "js/deferred.js": "order.push(document.querySelector('h1').localName)",
-  "js/a.js": 'import { b } from "./b.js"; export const a = () => "a" + b; export const art = new URL("../p/7.svg", import.meta.url);',
-  "js/b.js": 'import "lib/a.js"; export * from "count"; export const b = /["`]/.test("") || "b"; self.runs = (self.runs ?? 0) + 1',
+  "js/a.js":
+    'import { b } from "./b.js"; export const a = () => "a" + b; export const art = new URL("../p/7.svg", import.meta.url);',
+  "js/b.js":
+    'import "lib/a.js"; export * from "count"; export const b = /["`]/.test("") || "b"; self.runs = (self.runs ?? 0) + 1',
   "js/count.js": "export const count = 1",
   "js/late-one.js": 'export default "late"',
   "js/worker.js": 'importScripts("shared.js"); postMessage(shared)',
@@ -33,7 +38,8 @@ const FILES = {
   "rows.csv": "a,b",
   "config.json": '{"unrelated":"SECRET"}',
   "frame.html": '<img src="p/1.svg"><script src="js/shared.js"></script>',
-  "icons.svg": '<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg"><g id="title"><rect width="9" height="9"/></g></svg>',
+  "icons.svg":
+    '<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg"><g id="title"><rect width="9" height="9"/></g></svg>',
   "p/a b.svg": picture(9),
   ...Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8].map((width) => [`p/${width}.svg`, picture(width)])),
 };
@@ -70,7 +76,9 @@ test("an export does from disk what the page does when it is served", async ({ a
   for (const [name, content] of Object.entries(FILES)) app.file(`site/${name}`, content);
   const doc = await app.open("site/page.html", PAGE);
   const out = join(app.home, "sent.html");
-  expect(await app.run("export", doc.path, "-o", out)).toMatch(/Left out:\n {2}other.html: the page only links to it\n$/);
+  expect(await app.run("export", doc.path, "-o", out)).toMatch(
+    /Left out:\n {2}other.html: the page only links to it\n$/,
+  );
   expect(readFileSync(out, "utf8")).not.toContain(btoa(FILES["config.json"]));
   const observe = async () => {
     await page.waitForFunction("window.seen");
@@ -94,8 +102,12 @@ test("an export does from disk what the page does when it is served", async ({ a
 
 test("a page exports itself with its latest typing, and is read-only from disk", async ({ app, page }) => {
   const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'">`;
-  app.file("site/own.js", "clay.ready.then(() => clay.wire.on(() => {})).then(() => (document.title = `edit ${clay.isEditMode}`))");
-  const body = '<p editable>One</p><input type="checkbox" persist><img src="gone.png"><script defer src="own.js"></script>';
+  app.file(
+    "site/own.js",
+    "clay.ready.then(() => clay.wire.on(() => {})).then(() => (document.title = 'edit ' + clay.isEditMode))",
+  );
+  const body =
+    '<p editable>One</p><input type="checkbox" persist><img src="gone.png"><script defer src="own.js"></script>';
   await visit(page, await app.open("site/notes.htmlclay", html(body, { root: "", head: policy })));
   await caretAfter(page, "p");
   await page.keyboard.type(" two");

@@ -43,7 +43,7 @@ func refusal(n *html.Node, property string, value *string) string {
 		return "the attribute " + name + " says how the page is saved"
 	case value != nil && slices.Contains(addressAttributes, name) && namesCode(name, *value):
 		return "a javascript:, vbscript: or data: address can run code"
-	case value != nil && strings.HasPrefix(name, "--") && !(propertyName.MatchString(property) && isPlainStyleValue(*value)):
+	case value != nil && strings.HasPrefix(name, "--") && (!propertyName.MatchString(property) || !isPlainStyleValue(*value)):
 		return "a custom property takes one plain value, with no ;, braces or url()"
 	}
 	return refusedPlace(n, holdsText(n, property))
@@ -69,7 +69,7 @@ func isPlainStyleValue(value string) bool {
 // refusedPlace says why nothing may be written in an element. Of the head, only the text of the title may.
 func refusedPlace(n *html.Node, isText bool) string {
 	for around := n; around != nil; around = around.Parent {
-		if slices.Contains(codeHolders, around.Data) || around.Data == "head" && !(isText && n.Data == "title") {
+		if slices.Contains(codeHolders, around.Data) || around.Data == "head" && (!isText || n.Data != "title") {
 			return "it is in <" + around.Data + ">, which is not content"
 		}
 	}

@@ -39,7 +39,7 @@ func (g generator) markup(depth int) string {
 func (g generator) selector() string {
 	compound := func() string {
 		return g.pick("div", "li", "p", "b", "td", "input", ".a", ".b", "#x", "a[href]", "[data-k~=w]", "div.a") +
-			g.pick("", "", "", "", "", ":first-child", ":last-child", ":nth-child(2n+1)", ":not(.a)", ":is(.a, li)", ":nth-of-type(2)", ":has(> b)", ":has(+ p)", ":has(b)")
+			g.pick("", "", "", "", "", ":first-child", ":last-child", ":nth-child(2n+1)", ":not(.a)", ":is(.a, li)", ":nth-of-type(2)", ":nth-last-of-type(odd)", ":nth-last-child(-n + 2)", ":nth-child(n+3)", ":nth-of-type(even)", ":has(> b)", ":has(+ p)", ":has(b)")
 	}
 	switch g.IntN(8) {
 	case 0, 1:

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -68,7 +69,7 @@ type token struct {
 }
 
 func (t token) isCombinator() bool {
-	return t.kind == css.DelimToken && strings.Contains(">+~", t.text)
+	return t.kind == css.DelimToken && strings.ContainsAny(t.text, ">+~")
 }
 
 func tokensOf(source string) (tokens []token) {
@@ -160,7 +161,7 @@ func (p *page) spell(s *selector, tokens []token) (string, error) {
 		case "scope":
 			text.WriteString(p.need(&s.scope))
 			at++
-		case "is(", "where(", "has(":
+		case "is(", "where(", "has(", "nth-child(", "nth-last-child(", "nth-of-type(", "nth-last-of-type(":
 			inner := tokens[at+2:]
 			end := slices.IndexFunc(inner, func(t token) bool { return t.depth == tokens[at].depth })
 			if end < 0 {
@@ -182,6 +183,9 @@ func (p *page) spell(s *selector, tokens []token) (string, error) {
 func (p *page) spellFunction(s *selector, name string, argument []token) (string, error) {
 	if name != "has(" {
 		spelled, err := p.spell(s, argument)
+		if strings.HasPrefix(name, "nth-") {
+			return p.spellNth(name, spelled), err
+		}
 		return ":not(:not(" + spelled + "))", err
 	}
 	if slices.ContainsFunc(argument, func(t token) bool { return strings.EqualFold(t.text, "has(") }) {
@@ -203,114 +207,36 @@ func (p *page) spellFunction(s *selector, name string, argument []token) (string
 	return spelled, nil
 }
 
-func setMark(n *html.Node, mark string, on bool) {
-	if n.Type != html.ElementNode {
-		return
-	}
-	if on {
-		n.Attr = append(n.Attr, html.Attribute{Namespace: markSpace, Key: mark})
-	} else {
-		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == mark })
-	}
-}
+var (
+	series     = regexp.MustCompile(`^([+-]?)(\d{0,9})n([+-]\d{1,9})?$`)
+	seriesName = strings.NewReplacer("odd", "2n+1", "even", "2n", " ", "")
+)
 
-// search calls found with each match in the order of the page, until that returns false.
-// It leaves out the rules tag, and what is in a seed. A seed itself is all that it finds with seeds set.
-func (p *page) search(root *html.Node, s *selector, seeds bool, found func(*html.Node) bool) {
-	if s.scope != "" {
-		scope := root
-		if root == p.root { // as in a browser
-			scope = root.FirstChild
+// spellNth marks the elements of a series such as 2n+1. The library would count all siblings again for each.
+func (p *page) spellNth(name, argument string) string {
+	match := series.FindStringSubmatch(seriesName.Replace(strings.ToLower(argument)))
+	if match == nil {
+		return ":" + name + argument + ")"
+	}
+	step, _ := strconv.Atoi(match[1] + cmp.Or(match[2], "1"))
+	start, _ := strconv.Atoi(match[3]) // 0 if there is none
+	mark, counts := "", map[string]int{}
+	spelled := p.need(&mark)
+	for _, parent := range slices.AppendSeq([]*html.Node{p.root}, p.root.Descendants()) {
+		children := slices.DeleteFunc(slices.Collect(parent.ChildNodes()), func(n *html.Node) bool { return n.Type != html.ElementNode })
+		if clear(counts); strings.Contains(name, "last") {
+			slices.Reverse(children)
 		}
-		setMark(scope, s.scope, true)
-		defer setMark(scope, s.scope, false)
-	}
-	if s.inside != "" {
-		markAll(root, s.inside, true)
-		defer markAll(root, s.inside, false)
-	}
-	if s.findsRoot && root != p.root && !seeds && s.matcher.Match(root) && !found(root) {
-		return
-	}
-	goOn := true
-	for n := root.FirstChild; n != nil && goOn; n = n.NextSibling {
-		goOn = p.searchFrom(n, s, seeds, found)
-	}
-	for n, left := root.NextSibling, s.siblings; n != nil && left != 0 && goOn; n = n.NextSibling {
-		if n.Type == html.ElementNode {
-			goOn, left = p.searchFrom(n, s, seeds, found), left-1
+		for _, n := range children {
+			kind := ""
+			if strings.Contains(name, "type") {
+				kind = n.Data
+			}
+			counts[kind]++
+			if beyond := counts[kind] - start; beyond == 0 || step != 0 && beyond%step == 0 && beyond/step > 0 {
+				setMark(n, mark, true)
+			}
 		}
 	}
-}
-
-func markAll(n *html.Node, mark string, on bool) {
-	setMark(n, mark, on)
-	for inner := n.FirstChild; inner != nil; inner = inner.NextSibling {
-		markAll(inner, mark, on)
-	}
-}
-
-// stepsOfMatch is what trying an element costs, beside a byte of output.
-const stepsOfMatch = 2
-
-func (p *page) searchFrom(n *html.Node, s *selector, seeds bool, found func(*html.Node) bool) (goOn bool) {
-	if n.Type != html.ElementNode {
-		return true
-	}
-	if p.steps += stepsOfMatch; p.steps > mostSteps {
-		return false
-	}
-	if isSeed(n) && !s.inHas {
-		return !seeds || !s.matcher.Match(n) || found(n)
-	}
-	if !seeds && s.matcher.Match(n) && !isRulesTag(n) && !found(n) {
-		return false
-	}
-	for inner := n.FirstChild; inner != nil; inner = inner.NextSibling {
-		if !p.searchFrom(inner, s, seeds, found) {
-			return false
-		}
-	}
-	return true
-}
-
-func (p *page) all(root *html.Node, s *selector) (matches []*html.Node) {
-	p.search(root, s, false, func(n *html.Node) bool {
-		matches = append(matches, n)
-		return true
-	})
-	if s.position == nil {
-		return matches
-	}
-	at := *s.position
-	if at < 0 {
-		at += len(matches)
-	}
-	if at < 0 || at >= len(matches) {
-		return nil
-	}
-	return matches[at : at+1]
-}
-
-// first is the element that a scalar is about, or nil.
-func (p *page) first(root *html.Node, s *selector) (match *html.Node) {
-	switch {
-	case s == nil:
-		return root
-	case s.position != nil:
-		return append(p.all(root, s), nil)[0]
-	}
-	p.search(root, s, false, func(n *html.Node) bool {
-		match = n
-		return false
-	})
-	return match
-}
-
-func (p *page) seed(root *html.Node, s *selector) (seed *html.Node) {
-	p.search(root, s, true, func(n *html.Node) bool {
-		seed = n
-		return false
-	})
-	return seed
+	return spelled
 }

@@ -18,6 +18,8 @@ type tagChange struct {
 	path   string
 }
 
+const impliedTag = "the file has no <%s> tag there; the browser implies it"
+
 var attributeName = regexp.MustCompile(`^[\pL_:][\pL\pN_:.-]*$`)
 
 func (w *writer) setAttribute(n *html.Node, property string, value *string, path string) {
@@ -44,7 +46,7 @@ func (w *writer) editTag(n *html.Node, change *tagChange) {
 	source := w.source(n)
 	start, end, written := source.TagSpan()
 	if !written {
-		w.reject(change.path, "the file has no <%s> tag there; the browser implies it", n.Data)
+		w.reject(change.path, impliedTag, n.Data)
 		return
 	}
 	w.doubtful = w.doubtful || source.Irregular()

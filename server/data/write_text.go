@@ -20,11 +20,12 @@ func (p piece) to() int { return p.from + len(p.node.Data) }
 
 func piecesOf(n *html.Node, depth int, pieces []piece) []piece {
 	for inner := range n.ChildNodes() {
-		if inner.Type != html.TextNode {
+		switch {
+		case inner.Type != html.TextNode:
 			pieces = piecesOf(inner, depth+1, pieces)
-		} else if len(pieces) == 0 {
+		case len(pieces) == 0:
 			pieces = append(pieces, piece{inner, 0, depth})
-		} else {
+		default:
 			pieces = append(pieces, piece{inner, pieces[len(pieces)-1].to(), depth})
 		}
 	}
@@ -158,7 +159,11 @@ func (w *writer) spelled(holder *html.Node, at int, text string) string {
 func (w *writer) fillEmpty(n *html.Node, wanted, path string) {
 	source := w.source(n)
 	at, hasContent := source.ContentStart()
-	if _, _, written := source.TagSpan(); source.Void() || !hasContent || !written {
+	if _, _, written := source.TagSpan(); !written {
+		w.reject(path, impliedTag, n.Data)
+		return
+	}
+	if source.Void() || !hasContent {
 		w.reject(path, "this <%s> can't hold text; name an attribute with @", n.Data)
 		return
 	}

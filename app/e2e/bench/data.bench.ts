@@ -42,7 +42,11 @@ async function mcpClient(app) {
     server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: ++id, method, params })}\n`);
     return JSON.parse((await once(lines, "line"))[0]).result;
   };
-  await call("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "b", version: "1" } });
+  await call("initialize", {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "b", version: "1" },
+  });
   return async (name, input) => (await call("tools/call", { name, arguments: input })).content[0].text;
 }
 
@@ -70,12 +74,14 @@ bench("The data API beside hyper-html-api", async ({ app }) => {
     Command: (data) => (data ? command(JSON.stringify(data), "set") : command("", "get")),
     MCP: (data) => tool(data ? "set_data" : "get_data", { file: doc.path, rules: RULES, data }),
   };
-  const whole = JSON.parse(theirs());
   let edits = 0;
+  const change = () => doc.replace("<h1>", `<!--${++edits}--><h1>`);
+  const newTitle = () => ({ title: `Catalogue ${++edits}` });
   const jobs = {
-    "read, file just changed": () => doc.replace("<h1>", `<!--${++edits}--><h1>`),
+    "read, file just changed": change,
     "read again": () => {},
-    "write one key": () => ({ title: `Catalogue ${++edits}` }),
+    "write, file just changed": () => change() ?? newTitle(),
+    "write again": newTitle,
   };
   row("1 MB", "ours", "theirs", "faster");
   for (const [job, prepare] of Object.entries(jobs)) {
@@ -93,6 +99,6 @@ bench("The data API beside hyper-html-api", async ({ app }) => {
     for (const name of Object.keys(ways))
       row(`${name}: ${job}`, spread(of(name)), median(of("theirs")).toFixed(0), ratio(of("theirs"), of(name)));
   }
-  for (const run of Object.values(ways)) await run(whole);
+  for (const run of [ways.HTTP, theirs]) await run({ title: "The same" });
   for (const run of Object.values(ways)) expect(JSON.parse(await run())).toEqual(JSON.parse(theirs()));
 });
