@@ -25,10 +25,10 @@ func TestDoubleClickAfterInstall(t *testing.T) {
 			s.run("xdg-open", s.page("my page.htmlclay"))
 			s.awaitVisit("my%20page.htmlclay")
 
-			outside := filepath.Join(t.TempDir(), "outside.htmlclay")
-			s.must(os.WriteFile(outside, []byte(pageText), 0o600))
-			s.run("xdg-open", outside)
-			if call := p.awaitCall("notify"); !strings.Contains(call, "outside.htmlclay") {
+			refused := filepath.Join(s.home, ".config/htmlclay/refused.htmlclay")
+			s.must(os.WriteFile(refused, []byte(pageText), 0o600))
+			s.run("xdg-open", refused)
+			if call := p.awaitCall("notify"); !strings.Contains(call, "refused.htmlclay") {
 				t.Errorf("the notification doesn't name the file: %s", call)
 			}
 
