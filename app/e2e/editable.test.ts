@@ -150,7 +150,7 @@ test("pasted and dropped images are stored, and other files are refused", async 
 });
 
 test("Tab leaves a region, where it has nothing to indent", async ({ app, page }) => {
-  await openMarked(app, page, "<div editable><ul><li>one|</li></ul></div><button>next</button>");
+  await openMarked(app, page, "<div editable><ul><li><input type=checkbox> one|</li></ul></div><button>next</button>");
   await perform(page, "{Tab}");
   await expect(page.getByRole("button", { name: "next" })).toBeFocused();
 });

@@ -41,6 +41,13 @@ const typing: Record<string, Case> = {
   "the first word again": ["<p editable>a| b</p>", [BACKSPACE, "xy"], "<p editable>xy b</p>"],
   "in bold": ["<p>a|</p>", [" ", "{Ctrl+b}", "b", "{Ctrl+b}", " c"], "<p>a <b>b</b> c</p>"],
   "over code": ["<p>a <code>|b|</code> c</p>", [BACKSPACE, "x"], "<p>a x c</p>"],
+  "over a link's words": ['<p><a href="x">|a|</a> b</p>', ["cd"], '<p><a href="x">cd</a> b</p>'],
+  "a space, and going away": ["<p>a|</p><p>b</p>", [" ", "{ArrowDown}", "{End}", "c"], "<p>a </p><p>bc</p>"],
+  "a word away": [
+    "<p>one <b>two</b> three|</p>",
+    ["{Ctrl+Backspace}", BACKSPACE, "{Ctrl+Backspace}", "x"],
+    "<p>one x</p>",
+  ],
   "after a link": ['<p><a href="x">a|</a></p>', ["b"], '<p><a href="x">a</a>b</p>'],
   "in an empty region": ["<div editable></div>", ["a ", ENTER, "b"], "<div editable>\n  <p>a</p>\n  <p>b</p>\n</div>"],
   "over two paragraphs": ["<p>abc|def</p><p>123|456789</p>", ["X"], "<p>abcX456789</p>"],
@@ -64,6 +71,21 @@ const blocks: Record<string, Case> = {
     '<h2>ab <code style="color:blue">c</code></h2>',
   ],
   "Delete joins items of a checklist": [list("ul", `${BOX} a|`, `${TICKED} b`), [DELETE], list("ul", `${BOX} ab`)],
+  "an empty line goes, both ways": [
+    "<p>a</p><p><br></p><p>|<br></p><p><br></p><h2>b</h2>",
+    [BACKSPACE, BACKSPACE, DELETE, "x"],
+    "<p>ax</p><h2>b</h2>",
+  ],
+  "Left leaves an item of a checklist": [
+    list("ul", `${BOX} a`, `${BOX} |b`),
+    ["{ArrowLeft}", "x", "{ArrowRight}", "y"],
+    list("ul", `${BOX} ax`, `${BOX} yb`),
+  ],
+  "Enter in a quotation of bare text": [
+    "<blockquote>a|</blockquote>",
+    [ENTER, ENTER, "b"],
+    "<blockquote><p>a</p></blockquote><p>b</p>",
+  ],
   "deleting a rule": ["\n<p>a</p>\n<hr>\n<p>|b</p>\n", [BACKSPACE], "\n<p>a</p>\n<p>b</p>\n"],
   "Backspace after a table": [`${table("a")}<p>|b</p>`, [BACKSPACE, "x"], `${table("a")}<p>xb</p>`],
   "Backspace makes a heading and a quotation text": [
@@ -247,6 +269,8 @@ const pasting: Record<string, Case> = {
     [CUT, "{End}", PASTE],
     `<p>d</p>${unmarked(FULL_TABLE)}<p>e</p>`,
   ],
+  "items that were cut": [list("ol", "|a", "b|", "c"), [CUT, "{End}", PASTE], list("ol", "c", "a", "b")],
+  "everything, back in place": [SECTION, ["{Ctrl+a}", CUT, PASTE], unmarked(SECTION)],
   "words that were copied": [
     '<p><a id="w" href="w.md">a|b|</a> c</p>',
     ["{Ctrl+c}", "{End}", PASTE],

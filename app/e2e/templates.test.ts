@@ -109,6 +109,14 @@ test("kanban columns are added, moved and deleted, and a double click deletes on
 
 test("the report keeps its contents and totals right, whoever edits it", async ({ app, page, context }) => {
   const doc = await openTemplate(app, page, "report");
+  // Before any input, and without saving what another script draws.
+  const chart = `<script>document.body.append("dra" + "wn")</script>`;
+  doc.write(doc.read().replace("Report</h1>", `Plan</h1>${chart}`).replace("<td>1,500", "<td>2,500"));
+  await expect.poll(() => doc.read()).toMatch(/<title>Plan<.*<td>43,500</s);
+  expect(doc.read()).not.toContain("drawn");
+  doc.replace("<td>2,500", "<td>1,500");
+  await expect.poll(() => doc.read()).toContain("<td>42,500");
+
   const other = await context.newPage();
   await visit(other, doc);
   await caretAfter(page, "#risks");

@@ -91,6 +91,11 @@ function install(): void {
     ...(wire && { wire }),
     ...(isEditMode && {
       save: Object.assign(save, { force: save }),
+      keep: (change: () => void): void => {
+        recording.flush();
+        change();
+        recording.flush("person");
+      },
       getHTML: (): string => session.snapshot(),
       undoRequest: (id?: string): Promise<{ ok: boolean; msg: string }> =>
         session.undo(id).then(({ ok, msg }) => ({ ok, msg })),

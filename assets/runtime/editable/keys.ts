@@ -101,8 +101,16 @@ function tabKey(region: HTMLElement, range: Range, back: boolean): Answer {
   const cell = cellAtCaret(region);
   const next = cell && cellBeside(cell, !back);
   if (next) return () => selectCell(next);
-  if (!cell || back || cell.closest("tfoot")) return undefined;
-  return () => edit(region, "formatBlock", () => enterCell(addRow(cell, true).cells[0] ?? cell));
+  if (back) return undefined;
+  if (cell && !cell.closest("tfoot")) {
+    return () => edit(region, "formatBlock", () => enterCell(addRow(cell, true).cells[0] ?? cell));
+  }
+  // The browser goes on from the last box. Else it would stop at the first, where the next space would tick it.
+  [...region.querySelectorAll("li")]
+    .flatMap((each) => boxOf(each) ?? [])
+    .at(-1)
+    ?.focus({ preventScroll: true });
+  return undefined;
 }
 
 /** Up and Down keep to a table's column. Past a table, code or a rule at the region's edge, they make a line to type in. */

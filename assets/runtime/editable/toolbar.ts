@@ -43,14 +43,14 @@ export class Toolbar {
       command.icon ? [[command, iconButton(command.label, command.icon, command.key, command.run)]] : [],
     ),
   );
-  private readonly tableButton = iconButton(
+  private readonly tableButton: HTMLElement = iconButton(
     "Rows and columns",
     "M2 3h12v10H2zM2 6.5h12M6.5 3v10",
     undefined,
-    (region) => this.openMenu(region, "table"),
+    (region) => this.openMenu(region, this.tableButton, "table"),
   );
-  private readonly moreButton = iconButton("More", "M3 8h.5M7.75 8h.5M12.5 8h.5", MENU_KEY, (region) =>
-    this.openMenu(region),
+  private readonly moreButton: HTMLElement = iconButton("More", "M3 8h.5M7.75 8h.5M12.5 8h.5", MENU_KEY, (region) =>
+    this.openMenu(region, this.moreButton),
   );
   private readonly divider = element("hr", { ariaHidden: "true" });
   private readonly bar = element(
@@ -84,7 +84,7 @@ export class Toolbar {
     this.menu.root,
   );
   /** The selection, while the focus is in the link's form or in the menu. */
-  private held?: { region: HTMLElement; range: Range; view: HTMLElement };
+  private held?: { region: HTMLElement; range: Range; view: HTMLElement; anchor?: DOMRect };
   private frame = 0;
 
   constructor() {
@@ -123,10 +123,10 @@ export class Toolbar {
     return [...this.buttons].flatMap(([command, button]) => (command.group === group ? [button] : []));
   }
 
-  private hold(region: HTMLElement, view: HTMLElement, field: HTMLInputElement): void {
+  private hold(region: HTMLElement, view: HTMLElement, field: HTMLInputElement, anchor?: DOMRect): void {
     const range = selectionIn(region);
     if (!range) return;
-    this.held = { region, range, view };
+    this.held = { region, range, view, anchor };
     this.draw();
     field.focus();
     field.select();
@@ -142,12 +142,12 @@ export class Toolbar {
     return region;
   }
 
-  private openMenu(region: HTMLElement, group?: Command["group"]): void {
+  private openMenu(region: HTMLElement, button?: HTMLElement, group?: Command["group"]): void {
     const commands = this.commands.filter(
       (command) => (!group || command.group === group) && command.appliesTo(region),
     );
     this.menu.open(commands, false, (command) => this.release() && command?.run(region));
-    this.hold(region, this.menu.root, this.menu.field);
+    this.hold(region, this.menu.root, this.menu.field, button?.getBoundingClientRect());
   }
 
   /** A slash that is alone in its line opens the menu. */
@@ -217,7 +217,7 @@ export class Toolbar {
     if (!this.panel.isConnected) createLayer("toolbar", css).append(this.panel);
     for (const view of [this.bar, this.form, this.menu.root]) view.hidden = view !== (held?.view ?? this.bar);
     if (!held) this.drawButtons(region, !!table);
-    if (held?.view === this.menu.root) this.placeMenu(rectOf(range));
+    if (held?.view === this.menu.root) this.placeMenu(held.anchor ?? rectOf(range));
     else if (held || (onSelect && !range.collapsed)) this.place(rectOf(range), true);
     else this.place((onSelect && table ? table : region).getBoundingClientRect(), false);
   }
@@ -232,7 +232,7 @@ export class Toolbar {
     this.divider.hidden = this.moreButton.hidden || this.buttonsOf("text").every((button) => button.hidden);
   }
 
-  /** Below the caret, or above it where there is more room. */
+  /** Below the caret or the button, or above it where there is no room. */
   private placeMenu(caret: DOMRect): void {
     const { offsetWidth: width, offsetHeight: height, style } = this.panel;
     const top = caret.bottom + height + GAP < innerHeight ? caret.bottom + GAP / 2 : caret.top - height - GAP / 2;

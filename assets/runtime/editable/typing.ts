@@ -41,6 +41,9 @@ export function handleTyping(): void {
     restoreSpacing(region, data);
     finishBrowsers(region, "insertCompositionText");
   });
+  addEventListener("focusout", ({ target }) => {
+    if (regionOf(target) && document.hasFocus()) touchUp(releaseSpaces);
+  });
   document.addEventListener("selectionchange", () => {
     if (hasCaretLeftSpaces()) touchUp(releaseSpaces);
   });

@@ -2,9 +2,6 @@
 const report = /** @type {HTMLElement} */ (document.getElementById("report"));
 const contents = /** @type {HTMLElement} */ (document.getElementById("contents"));
 
-/** @param {Node} node */
-const wordsOf = (node) => (node.textContent ?? "").replace(/\s+/g, " ").trim();
-
 /** Headings that got their id here. It follows their words until the page is closed. */
 const named = new WeakSet();
 
@@ -91,14 +88,10 @@ watcher.observe(report.parentElement ?? report, {
 });
 
 function update() {
+  keep(() => {
+    updateContents();
+    updateTotals();
+  });
   watcher.takeRecords();
-  updateContents();
-  updateTotals();
-  // What follows from the person's own edit is saved with it. What follows from a program's has to be asked for.
-  const hasChanged = watcher.takeRecords().length > 0;
-  if (hasChanged && !window.event?.type.match(/input|key|click|paste|cut|drop/)) clay?.save?.();
 }
-
-// Opened from the disk, the page has no runtime.
-const clay = Reflect.get(window, "clay");
 Promise.resolve(clay?.ready).then(update);
