@@ -27,7 +27,7 @@ async function openSections(app: App, engine: Engine, sections: string[]) {
         await expect.poll(() => shown(i), { intervals: [20] }).toContain(step.program[1]);
       } else {
         const before = await shown(i);
-        await engine.run(pasteInPage, step);
+        await ("dropAtEnd" in step ? engine.run(dropInPage, step.dropAtEnd) : engine.run(pasteInPage, step));
         await expect.poll(() => shown(i), { intervals: [20] }).not.toBe(before);
       }
     }
@@ -93,6 +93,9 @@ for (const [name, start] of Object.entries(engines)) {
         const what = `${JSON.stringify(steps)} at ${before.selected} in ${before.markup}`;
         expect(after.reparsed, what).toBe(after.markup);
         expect(after.markup, what).not.toMatch(/style=|<span|<font|<div|( id="\w+").*\1/s);
+        expect(after.markup, `a block shares its line: ${what}`).not.toMatch(
+          /\S *<(p|h\d|[uo]l|li|tr|pre|hr|table)[ >]/,
+        );
         const letters = (markup: string) =>
           markup
             .replace(/<.*?>|&nbsp;|\s/g, "")
@@ -108,7 +111,8 @@ for (const [name, start] of Object.entries(engines)) {
       const parsed = (markup: string) => new DOMParser().parseFromString(markup, "text/html").body.innerHTML;
       expect.soft(await engine.run(parsed, saved(random))).toBe(`<div editable="">${await shown(random)}</div>`);
       for (const [i, [what, [, , after]]] of chosen.entries()) {
-        expect.soft(after.includes("\n") ? saved(i) : saved(i).replace(/\n\s*/g, ""), what).toBe(inRegion(after));
+        const source = saved(i).replace(/src="[^":]+\.svg"/, 'src="STORED"');
+        expect.soft(after.includes("\n") ? source : source.replace(/\n\s*/g, ""), what).toBe(inRegion(after));
       }
     } finally {
       await engine.close();
@@ -137,4 +141,15 @@ function selectAtRandom([i, start, length]: number[]) {
 function inspect(i: number) {
   const markup = document.querySelector(`#s${i} > *`)?.innerHTML as string;
   return { markup, reparsed: new DOMParser().parseFromString(`<body>${markup}`, "text/html").body.innerHTML };
+}
+
+/** Drops a file at the end of the focused region's last line. It runs in the page. */
+function dropInPage(name: string) {
+  const line = document.activeElement?.lastElementChild as Element;
+  line.scrollIntoView({ block: "center" });
+  const { right, top } = line.getBoundingClientRect();
+  const value = new DataTransfer();
+  value.items.add(new File(['<svg xmlns="http://www.w3.org/2000/svg"/>'], name, { type: "image/svg+xml" }));
+  const event = new MouseEvent("drop", { bubbles: true, cancelable: true, clientX: right - 30, clientY: top + 5 });
+  line.dispatchEvent(Object.defineProperty(event, "dataTransfer", { value }));
 }

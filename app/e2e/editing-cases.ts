@@ -1,8 +1,8 @@
 /** What editing does to the source, in every engine. */
 import type { Action } from "./editing.ts";
 
-/** A program replaces words of the file, whether or not the person's edit has been saved yet. */
-export type Step = Action | { program: [from: string, to: string] };
+/** Or a program replaces words of the file, before the edit is saved. Or a picture of that name is dropped. */
+export type Step = Action | { program: [from: string, to: string] } | { dropAtEnd: string };
 
 /**
  * The source with the selection marked by `|`, what the person does, and the source afterwards.
@@ -105,6 +105,11 @@ const blocks: Record<string, Case> = {
   ],
   "numbering two paragraphs": ["<p>|a</p><p>b|</p><p>c</p>", ["{Ctrl+Shift+7}"], `${list("ol", "a", "b")}<p>c</p>`],
   "taking an item out": [list("ul", "a", "b|", "c"), [BULLETS], `${list("ul", "a")}<p>b</p>${list("ul", "c")}`],
+  "several items in, out and off": [
+    list("ul", "a", "|b", "c|", "d"),
+    [TAB, "{Shift+Tab}", "{Ctrl+Alt+3}"],
+    `${list("ul", "a")}<h3>b</h3><h3>c</h3>${list("ul", "d")}`,
+  ],
   "joining items": [list("ul", "a", "|b", "c"), [BACKSPACE, BACKSPACE], list("ul", "ab", "c")],
   "moving an item": [list("ol", "a", "b|"), ["{Ctrl+Shift+ArrowUp}", "c"], list("ol", "bc", "a")],
   "keys for headings, quotations and code": [
@@ -204,6 +209,7 @@ const tables: Record<string, Case> = {
 const wordItem = (level: number, marker: string, text: string) =>
   `<p style='mso-list:l0 level${level} lfo1'><![if !supportLists]><span style='mso-list:Ignore'>${marker}<span>&nbsp; </span></span><![endif]>${text}<o:p></o:p></p>`;
 const SECTION = '<h2 id="s" class="x">|a <img src="i/p.png" alt=""></h2><p lang="fr"><a href="../b.md">b</a>.|</p>';
+const OTHER_SECTION = SECTION.replace('id="s"', 'id="o"');
 const FULL_TABLE = `<table id="t"><caption>|a</caption><thead>${rows("th", "b")}</thead><tbody>${rows("td", "c|")}</tbody></table>`;
 const unmarked = (markup: string) => markup.replaceAll("|", "");
 
@@ -252,6 +258,11 @@ const pasting: Record<string, Case> = {
     [{ text: "## a\n\n- [x] **b**\n- [ ] List<T>\n" }],
     `<h2>a</h2>${list("ul", `${TICKED} <b>b</b>`, `${BOX} List&lt;T&gt;`)}`.replaceAll("b>", "strong>"),
   ],
+  "a dropped picture": [
+    "<p>|a</p><p>b</p>",
+    [{ dropAtEnd: "pic.svg" }],
+    '<p>a</p><p>b<img src="STORED" alt="pic"></p>',
+  ],
   "lines into a list": [list("ul", "a|"), [{ text: "<x>\ny\n" }], list("ul", "a&lt;x&gt;", "y")],
   "an address, over words and alone": [
     "<p>|a|</p>",
@@ -270,7 +281,7 @@ const pasting: Record<string, Case> = {
     `<p>d</p>${unmarked(FULL_TABLE)}<p>e</p>`,
   ],
   "items that were cut": [list("ol", "|a", "b|", "c"), [CUT, "{End}", PASTE], list("ol", "c", "a", "b")],
-  "everything, back in place": [SECTION, ["{Ctrl+a}", CUT, PASTE], unmarked(SECTION)],
+  "everything, back in place": [OTHER_SECTION, ["{Ctrl+a}", CUT, PASTE], unmarked(OTHER_SECTION)],
   "words that were copied": [
     '<p><a id="w" href="w.md">a|b|</a> c</p>',
     ["{Ctrl+c}", "{End}", PASTE],
@@ -314,10 +325,22 @@ export const RICH = `
   </p>
   <ul>
     <li>a b</li>
-    <li>${TICKED} c<ul><li>d</li></ul></li>
+    <li>${TICKED} c
+      <ul>
+        <li>d</li>
+      </ul>
+    </li>
   </ul>
-  <blockquote><p>q r</p></blockquote><hr>
-  <table><tbody><tr><td>1</td><td>2</td></tr><tr><td colspan="2">3</td></tr></tbody></table>
+  <blockquote>
+    <p>q r</p>
+  </blockquote>
+  <hr>
+  <table>
+    <tbody>
+      <tr><td>1</td><td>2</td></tr>
+      <tr><td colspan="2">3</td></tr>
+    </tbody>
+  </table>
   <pre><code>x\ny</code></pre>
   <p>last<br>line</p>
 `;

@@ -23,6 +23,11 @@ export function isSpace(node: Node | null): node is Text {
   return node instanceof Text && !/[^ \t\r\n]/.test(node.data);
 }
 
+/** Whether the node is only the source's line break and indentation beside a block. */
+export function isLayout(node: Node): boolean {
+  return isSpace(node) && (isBlock(node.previousSibling) || isBlock(node.nextSibling));
+}
+
 /** The box that starts an item of a checklist. */
 export function boxOf(item: Element | null | undefined): HTMLInputElement | undefined {
   const box = item?.firstElementChild;

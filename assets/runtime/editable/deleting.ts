@@ -12,6 +12,7 @@ import {
   isAtEdge,
   isBlank,
   isBlock,
+  isLayout,
   isSpace,
   keepsSpaces,
   type Line,
@@ -97,11 +98,7 @@ function removeContent(range: Range): void {
   const whole: ChildNode[] = [];
   const visit = (parent: Node): void => {
     for (const child of parent.childNodes) {
-      if (
-        !range.intersectsNode(child) ||
-        (isSpace(child) && parent instanceof Element && parent.matches("table,thead,tbody,tfoot,tr"))
-      )
-        continue;
+      if (!range.intersectsNode(child) || isLayout(child)) continue;
       const isFrame = child instanceof Element && child.matches(`${CELL},tr,thead,tbody,tfoot,colgroup,col`);
       if (isFrame || child.contains(startContainer) || child.contains(endContainer)) visit(child);
       else whole.push(child);
@@ -112,8 +109,10 @@ function removeContent(range: Range): void {
     const from = endContainer === startContainer ? startOffset : 0;
     endContainer.deleteData(from, endOffset - from);
   }
-  if (startContainer instanceof Text && startContainer !== endContainer)
-    startContainer.deleteData(startOffset, startContainer.length);
+  if (startContainer instanceof Text && startContainer !== endContainer) {
+    const lineBreak = isBlock(startContainer.nextSibling) ? (/\n[ \t]*$/.exec(startContainer.data)?.[0] ?? "") : "";
+    startContainer.deleteData(startOffset, Math.max(0, startContainer.length - lineBreak.length - startOffset));
+  }
   const parents = new Set(whole.map((node) => node.parentElement));
   for (const node of whole) node.remove();
   for (const parent of parents) if (parent?.matches(CELL) && !parent.hasChildNodes()) holdOpen(parent);
@@ -131,6 +130,7 @@ export function mendLine(region: HTMLElement): void {
     const isEmptied = inline.hasChildNodes() || inline.contains(caret.startContainer);
     if (isEmptied && !inline.textContent && !inline.firstElementChild && !inline.matches("pre > code")) inline.remove();
   }
+  for (const node of line.nodes) if (node instanceof Text && !node.length) node.remove();
   const rest = lineAt(region, startOf(caret));
   if (!isCode && rest.nodes.every(isBlank) && rest.nodes[0]?.previousSibling?.nodeName !== "BR") {
     const isFirstLine = container !== region || !region.querySelector(":scope > *:not(br)");

@@ -16,7 +16,7 @@ import {
   retag,
 } from "./blocks";
 import { endOf, keepingSelection, type Point, select, selectionIn, startOf } from "./caret";
-import { itemAt, kindOf, type ListKind, lift, makeItems, splitAfter } from "./lists";
+import { dropLineBreak, itemAt, kindOf, type ListKind, lift, makeItems, splitAfter } from "./lists";
 import { paragraphAtCaret, splitsAt } from "./paragraphs";
 import { closestWithin } from "./region";
 
@@ -57,15 +57,16 @@ export function changeLines(region: HTMLElement, change: (blocks: HTMLElement[])
   keepingSelection(extent, () => change([...new Set(lines)].filter((block) => !block.matches("dt,dd"))));
 }
 
-/** Takes an item out of all the lists around it. */
-function outOfLists(region: HTMLElement, block: HTMLElement): HTMLElement {
-  const isItem = itemAt(region, { node: block, offset: 0 }) === block;
-  return isItem ? outOfLists(region, lift(region, block)) : block;
+/** Takes items out of all the lists around them. The last goes first, so that the others need not move each time. */
+function outOfLists(region: HTMLElement, blocks: HTMLElement[]): HTMLElement[] {
+  const out = (block: HTMLElement): HTMLElement =>
+    itemAt(region, { node: block, offset: 0 }) === block ? out(lift(region, block)) : block;
+  return blocks.toReversed().map(out).reverse();
 }
 
 export function setTag(region: HTMLElement, tag: string): void {
   changeLines(region, (blocks) => {
-    const lines = blocks.map((block) => outOfLists(region, block));
+    const lines = outOfLists(region, blocks);
     for (const line of lines) if (line.matches(`p,${HEADING}`)) retag(line, tag);
   });
 }
@@ -75,7 +76,7 @@ export function toggleList(region: HTMLElement, kind: ListKind): void {
   changeLines(region, (blocks) => {
     if (!blocks.every((block) => kindOf(block) === kind)) return void makeItems(region, blocks, kind);
     if (region.matches("ul,ol")) return void makeItems(region, blocks, region.localName as ListKind);
-    for (const block of blocks) outOfLists(region, block);
+    outOfLists(region, blocks);
   });
 }
 
@@ -91,7 +92,7 @@ export function toggleQuote(region: HTMLElement): void {
     const isQuoted = ({ parentElement }: Element): boolean =>
       parentElement !== region && !!parentElement?.matches("blockquote");
     if (blocks.length && isQuoted(blocks[0])) {
-      for (const block of blocks.filter(isQuoted)) leaveQuote(region, block);
+      for (const block of blocks.filter(isQuoted).reverse()) leaveQuote(region, block);
       return;
     }
     let quote: HTMLElement | undefined;
@@ -106,6 +107,7 @@ export function toggleQuote(region: HTMLElement): void {
 function leaveQuote(region: HTMLElement, block: HTMLElement): void {
   const quote = block.parentElement as HTMLElement;
   const rest = splitAfter(block);
+  dropLineBreak(block);
   quote.after(block, ...(rest ? [rest] : []));
   if (!quote.firstElementChild && isBlank(quote)) removeBlock(region, quote);
 }
@@ -134,9 +136,7 @@ export function toggleCode(region: HTMLElement, language?: string): void {
   let end: Point | undefined;
   changeLines(region, (blocks) => {
     // Code is only text, so a line with a picture stays as it is.
-    const lines = blocks
-      .map((block) => outOfLists(region, block))
-      .filter((line) => line.matches(`:is(p,${HEADING}):not(:has(img))`));
+    const lines = outOfLists(region, blocks).filter((line) => line.matches(`:is(p,${HEADING}):not(:has(img))`));
     if (!lines.length) return;
     const text = lines.map((line) => linesOf(line, false).trim()).join("\n");
     const block = codeBlock(text, language);
@@ -153,7 +153,7 @@ export function insertBlock(region: HTMLElement, added: HTMLElement): void {
   changeLines(region, ([line]) => {
     if (!line) return;
     if (isBlank(line) && line.matches("p")) line.before(added);
-    else if (isBlank(line)) retag(outOfLists(region, line), "p").before(added);
+    else if (isBlank(line)) retag(outOfLists(region, [line])[0], "p").before(added);
     else withList(region, line).after(added);
   });
 }

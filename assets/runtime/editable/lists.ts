@@ -40,11 +40,17 @@ function intoList(paragraph: HTMLElement, tag: "ul" | "ol", kind: ListKind): HTM
   const above = paragraph.previousElementSibling;
   const continues = above && kindOf(above.lastElementChild) === kind && areNeighbours(above, paragraph);
   const list = continues ? above : element(tag);
-  if (!continues) paragraph.before(list);
+  if (continues) dropLineBreak(paragraph);
+  else paragraph.before(list);
   const item = retag(paragraph, "li");
   if (list.lastElementChild) list.lastElementChild.after(item);
   else list.append(item);
   return item;
+}
+
+/** The space before a block that is about to move would pile up, and slow the moving of many. */
+export function dropLineBreak({ previousSibling }: Element): void {
+  if (isSpace(previousSibling)) previousSibling.remove();
 }
 
 function areNeighbours(first: Element, second: Element): boolean {
@@ -81,6 +87,7 @@ export function lift(region: HTMLElement, item: HTMLElement): HTMLElement {
   const list = item.parentElement as HTMLElement;
   const nested = isNested(region, item);
   const rest = splitAfter(item);
+  dropLineBreak(item);
   (nested ? (list.parentElement as Element) : list).after(item);
   if (rest && nested) item.append(rest);
   else if (rest) item.after(rest);
@@ -112,15 +119,17 @@ export function canShift(region: HTMLElement, item: HTMLElement, outward: boolea
 
 /** Takes items a level out, or nests them under the item above. */
 export function shift(region: HTMLElement, items: HTMLElement[], outward: boolean): void {
-  const tops = items.filter((item) => !items.some((other) => other !== item && other.contains(item)));
-  for (const item of tops) {
+  const all = new Set<Element | null | undefined>(items);
+  const tops = items.filter((item) => !all.has(item.parentElement?.closest("li")));
+  for (const item of outward ? tops.reverse() : tops) {
     if (!canShift(region, item, outward)) continue;
     if (outward) {
       lift(region, item);
       continue;
     }
     const above = item.previousElementSibling as HTMLElement;
-    const last = above.querySelector(":scope > :is(ul,ol):last-child > li:last-child");
+    const last = above.lastElementChild?.matches("ul,ol") ? above.lastElementChild.lastElementChild : null;
+    dropLineBreak(item);
     if (last) last.after(item);
     else above.append(element(item.parentElement?.localName as "ul", {}, item));
   }

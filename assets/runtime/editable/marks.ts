@@ -1,5 +1,5 @@
 /** Bold, italic and the like. Browsers differ in what they write for these, so we move the nodes ourselves. */
-import { emptyCopy, isBlock, isSpace, lineAt, unwrap } from "./blocks";
+import { emptyCopy, isBlock, isLayout, isSpace, lineAt, unwrap } from "./blocks";
 import { endOf, type Point, pointAfter, pointBefore, rangeBetween, select, selectionIn, startOf } from "./caret";
 import { closestWithin } from "./region";
 
@@ -96,10 +96,9 @@ function forSelected(region: HTMLElement, change: (leaf: ChildNode, all: Set<Nod
   for (const { node, offset } of [endOf(range), startOf(range)]) {
     if (node instanceof Text && offset > 0 && offset < node.length) node.splitText(offset);
   }
-  const isLayout = (leaf: Node): boolean =>
-    isSpace(leaf) &&
-    [leaf.previousSibling, leaf.nextSibling].some((side) => isBlock(side) || side?.nodeName === "INPUT");
-  const leaves = [...leavesIn(range)].filter((leaf) => !isLayout(leaf) && !closestWithin(region, leaf, "pre"));
+  const isWords = (leaf: Node): boolean =>
+    !isLayout(leaf) && !(isSpace(leaf) && leaf.previousSibling?.nodeName === "INPUT");
+  const leaves = [...leavesIn(range)].filter((leaf) => isWords(leaf) && !closestWithin(region, leaf, "pre"));
   const all = new Set(leaves);
   for (const leaf of leaves) change(leaf, all);
   const [first, last] = [leaves[0], leaves.at(-1)];

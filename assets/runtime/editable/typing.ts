@@ -16,6 +16,9 @@ import { afterTyping, beforeEnter } from "./shortcuts";
 import { hasCaretLeftSpaces, noteSpacing, releaseSpaces, restoreSpacing } from "./spacing";
 import { cellAtCaret, goDown } from "./tables";
 
+/** Typing at the end of a link goes after it, unless that link's words are being typed over. */
+let retypedLink: Element | undefined;
+
 export function handleTyping(): void {
   addEventListener("beforeinput", (event) => {
     const region = regionOf(event.target);
@@ -45,6 +48,7 @@ export function handleTyping(): void {
     if (regionOf(target) && document.hasFocus()) touchUp(releaseSpaces);
   });
   document.addEventListener("selectionchange", () => {
+    if (!retypedLink?.contains(getSelection()?.focusNode ?? null)) retypedLink = undefined;
     if (hasCaretLeftSpaces()) touchUp(releaseSpaces);
   });
 }
@@ -133,8 +137,9 @@ function insertText(region: HTMLElement, text: string, marks?: Map<Mark, boolean
   if (isReplaced) range.deleteContents();
   let caret = isReplaced ? startOf(range) : makeRoom(region);
   if (!caret) return;
-  const link = isReplaced ? undefined : closestWithin(region, caret.node, "a");
-  if (link && !rangeBetween(caret, pointAfter(link)).toString()) caret = pointAfter(link);
+  const link = closestWithin(region, caret.node, "a");
+  if (isReplaced) retypedLink = link;
+  if (link && link !== retypedLink && !rangeBetween(caret, pointAfter(link)).toString()) caret = pointAfter(link);
   if (marks) caret = applyPendingMarks(region, caret, marks);
   const line = lineAt(region, caret);
   const lastBreak =
