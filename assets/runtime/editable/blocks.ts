@@ -136,6 +136,9 @@ export function intoContent(point: Point): Point {
 export function holdOpen(block: HTMLElement): void {
   const { nodes } = lineAt(block, { node: block, offset: 0 });
   if (!nodes.every(isBlank) || nodes.some((node) => node.nodeName === "BR")) return;
+  const last = nodes.at(-1);
+  const lineBreak = last instanceof Text && isBlock(last.nextSibling) ? /\n[ \t]*$/.exec(last.data) : null;
+  if (lineBreak) last?.after(lineBreak[0]);
   for (const node of nodes) if (!(node instanceof Comment)) node.remove();
   const box = boxOf(block);
   if (box) box.after(" ", element("br"));

@@ -90,34 +90,49 @@ function* leavesIn(range: Range): Generator<ChildNode> {
 }
 
 /** Cuts the texts at the ends of the selection, changes each selected piece, and selects them again. */
-function forSelected(region: HTMLElement, change: (leaf: ChildNode, all: Set<Node>) => void): void {
+function forSelected(region: HTMLElement, change: (leaf: ChildNode, all: Set<Node>) => void, skipsEdges = false): void {
   const range = selectionIn(region);
   if (!range) return;
   for (const { node, offset } of [endOf(range), startOf(range)]) {
     if (node instanceof Text && offset > 0 && offset < node.length) node.splitText(offset);
   }
-  const isWords = (leaf: Node): boolean =>
-    !isLayout(leaf) && !(isSpace(leaf) && leaf.previousSibling?.nodeName === "INPUT");
-  const leaves = [...leavesIn(range)].filter((leaf) => isWords(leaf) && !closestWithin(region, leaf, "pre"));
+  const leaves = [...leavesIn(range)]
+    .filter((leaf) => !isLayout(leaf) && !closestWithin(region, leaf, "pre"))
+    .flatMap((leaf) => (skipsEdges && leaf instanceof Text ? withoutEdges(leaf) : [leaf]));
   const all = new Set(leaves);
   for (const leaf of leaves) change(leaf, all);
   const [first, last] = [leaves[0], leaves.at(-1)];
   if (last) select(first instanceof Text ? { node: first, offset: 0 } : pointBefore(first), pointAfter(last));
 }
 
+/** Cuts off the source's space at the start and the end of a line, which needs no mark. */
+function withoutEdges(text: Text): Text[] {
+  const isEdge = (beside: Node | null): boolean => !beside || isBlock(beside) || beside.nodeName === "INPUT";
+  const from = isEdge(text.previousSibling) && isBlock(text.parentNode) ? text.data.search(/[^ \t\n]|$/) : 0;
+  const to = isEdge(text.nextSibling) ? text.data.replace(/\n[ \t\n]*$/, "").length : text.length;
+  if (to <= from) return [];
+  if (to < text.length) text.splitText(to);
+  return [from > 0 ? text.splitText(from) : text];
+}
+
 export function addMark(region: HTMLElement, same: string, pattern: Element): void {
-  forSelected(region, (leaf, all) => {
-    if (closestWithin(region, leaf, same)) return;
-    const isSelected = (node: Node): boolean =>
-      !isBlock(node) &&
-      (node.hasChildNodes() ? [...node.childNodes].every(isSelected) : all.has(node) || !node.nodeValue);
-    let top = leaf;
-    while (top.parentElement && top.parentElement !== region && isSelected(top.parentElement)) top = top.parentElement;
-    for (const inner of top instanceof Element ? top.querySelectorAll(same) : []) unwrap(inner);
-    const wrapper = wrap(top, pattern.cloneNode() as Element);
-    join(wrapper, wrapper.nextSibling);
-    join(wrapper.previousSibling, wrapper);
-  });
+  forSelected(
+    region,
+    (leaf, all) => {
+      if (closestWithin(region, leaf, same)) return;
+      const isSelected = (node: Node): boolean =>
+        !isBlock(node) &&
+        (node.hasChildNodes() ? [...node.childNodes].every(isSelected) : all.has(node) || !node.nodeValue);
+      let top = leaf;
+      while (top.parentElement && top.parentElement !== region && isSelected(top.parentElement))
+        top = top.parentElement;
+      for (const inner of top instanceof Element ? top.querySelectorAll(same) : []) unwrap(inner);
+      const wrapper = wrap(top, pattern.cloneNode() as Element);
+      join(wrapper, wrapper.nextSibling);
+      join(wrapper.previousSibling, wrapper);
+    },
+    true,
+  );
 }
 
 export function removeMark(region: HTMLElement, same: string): void {

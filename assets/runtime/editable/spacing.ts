@@ -145,7 +145,7 @@ export function releaseSpaces(): void {
 
 export function hasCaretLeftSpaces(): boolean {
   const focus = getSelection()?.focusNode ?? null;
-  return propped.some(({ node }) => !node.parentNode?.contains(focus));
+  return propped.some(({ node }) => !node.parentNode?.contains(focus) || !document.activeElement?.contains(node));
 }
 
 /** After an edit of our own, props up a space by the caret that would not show. */

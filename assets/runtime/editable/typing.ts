@@ -44,12 +44,14 @@ export function handleTyping(): void {
     restoreSpacing(region, data);
     finishBrowsers(region, "insertCompositionText");
   });
-  addEventListener("focusout", ({ target }) => {
-    if (regionOf(target) && document.hasFocus()) touchUp(releaseSpaces);
-  });
+  const leaveSpaces = (): void => {
+    if (hasCaretLeftSpaces()) touchUp(releaseSpaces);
+  };
+  // Later, since the focus may be leaving in the middle of a program's patch.
+  addEventListener("focusout", () => setTimeout(leaveSpaces));
   document.addEventListener("selectionchange", () => {
     if (!retypedLink?.contains(getSelection()?.focusNode ?? null)) retypedLink = undefined;
-    if (hasCaretLeftSpaces()) touchUp(releaseSpaces);
+    leaveSpaces();
   });
 }
 
