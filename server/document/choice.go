@@ -95,7 +95,7 @@ func (d *Document) offer(kind Kind, passages []merge.Passage, request string) bo
 		c.Write = d.file.Etag
 	}
 	d.choices = append(d.choices[max(0, len(d.choices)+1-mostChoices):], c)
-	d.stored.stale = true
+	d.stored.stale, d.stored.hasNewChoice = true, true
 	return true
 }
 

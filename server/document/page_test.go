@@ -17,6 +17,9 @@ type page struct {
 	joining     document.Joining
 	intent      document.Intent
 
+	// appIsDead reports a crash, after which nothing is sent.
+	appIsDead func() bool
+
 	owner    *document.Document
 	tab      *document.Tab
 	messages int
@@ -33,7 +36,7 @@ type incoming struct {
 
 func newPage(served document.State, intent document.Intent) *page {
 	text := string(served.Text)
-	return &page{dom: text, mirror: text, intent: intent, joining: document.Joining{Tab: rand.Text(), Base: history.Etag(served.Raw), Live: true}}
+	return &page{appIsDead: func() bool { return false }, dom: text, mirror: text, intent: intent, joining: document.Joining{Tab: rand.Text(), Base: history.Etag(served.Raw), Live: true}}
 }
 
 func (p *page) connect(owner *document.Document) (err error) {
@@ -79,7 +82,7 @@ func (p *page) send() error {
 // fetch puts the app's next update on its way.
 func (p *page) fetch() error {
 	update, _, err := p.tab.Next()
-	if update != nil {
+	if update != nil && !p.appIsDead() {
 		target, _ := p.owner.Peek()
 		p.inbox = append(p.inbox, incoming{update, target})
 	}

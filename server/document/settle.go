@@ -57,6 +57,11 @@ func (d *Document) settle() {
 	}
 	d.audience.expire()
 	d.store()
+	if d.stored.hasNewChoice {
+		// A tab that was shown the outcome would bring it back after a crash, without the other version.
+		d.stored.hasNewChoice = false
+		d.journal.flushQuietly()
+	}
 	d.announce()
 	d.setTimer()
 }

@@ -33,7 +33,7 @@ const stepsPerRun = 100
 var rareSeeds = []uint64{
 	100406, 105038, 105520, 107371, 108399, 109567, 109855, 200239, 401691, 405019, 406482, 602291, 602802,
 	605102, 609065, 609441, 700512, 701104, 712248, 712851, 714275, 716658, 717446, 730078, 730800, 736249, 742100, 746189,
-	604749, 605098, 753732,
+	604749, 605098, 753732, 761337, 763403, 763659,
 }
 
 // TestSimulation mixes all that can happen to a document, on a fake clock and disk. After each run,
@@ -261,8 +261,9 @@ func (s *simulation) openPage() {
 		return
 	}
 	if state, err := s.owner.Current(); s.worked(err) {
-		s.pages = append(s.pages, newPage(state, document.Autosave))
-		s.must(s.pages[len(s.pages)-1].connect(s.owner))
+		p := newPage(state, document.Autosave)
+		p.appIsDead, s.pages = func() bool { return s.process.isDead() }, append(s.pages, p)
+		s.must(p.connect(s.owner))
 	}
 }
 

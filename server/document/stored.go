@@ -28,6 +28,8 @@ type stored struct {
 	choicesIn string
 	// writing goes in the next note only.
 	writing *writing
+	// hasNewChoice is set if the running operation has opened one.
+	hasNewChoice bool
 	// hasChoices and tabsSince are as in the note.
 	hasChoices bool
 	tabsSince  time.Time

@@ -155,7 +155,7 @@ func (d *Document) cameBackTo(state State) bool {
 		if passed++; passed > mostLaterStates || left && version.Etag == state.Etag {
 			return passed <= mostLaterStates
 		}
-		left = left || !version.Hidden && version.Etag != state.Etag
+		left = left || version.Etag != state.Etag
 	}
 	return false
 }

@@ -5,11 +5,21 @@ import (
 	"slices"
 )
 
+// unwritten stands for the step from the file to the page, which has what waits to be written.
+const unwritten = -1
+
 // Overlooked checks what a verdict has led to. The page went from before to after, and offered holds
 // the other versions of its choices. If a word is gone that the writer may never have seen, it returns
 // after with that word, to be offered. Otherwise it returns nil.
 func (w Write) Overlooked(verdict Verdict, before, after []byte, offered [][]byte) []byte {
 	addedBy := w.othersWordsRemoved()
+	if !bytes.Equal(verdict.Base, w.Previous) && !bytes.Equal(before, w.Previous) {
+		for f, count := range Compare(w.Previous, before, nil) {
+			if count > 0 && !f.isLink() {
+				addedBy[f] = unwritten
+			}
+		}
+	}
 	if len(addedBy) == 0 {
 		return nil
 	}
@@ -22,7 +32,9 @@ func (w Write) Overlooked(verdict Verdict, before, after []byte, offered [][]byt
 		clear(seen[:back])
 	}
 	// Having read a step, the writer has read those before it.
-	inDoubt := func(step int) bool { return !slices.Contains(seen[:step+1], true) || isStale && w.Steps[step].Found }
+	inDoubt := func(step int) bool {
+		return step == unwritten || !slices.Contains(seen[:step+1], true) || isStale && w.Steps[step].Found
+	}
 	var steps []int
 	missing := Difference{}
 	for f, count := range Compare(before, after, w.Steps) {
@@ -36,7 +48,11 @@ func (w Write) Overlooked(verdict Verdict, before, after []byte, offered [][]byt
 	slices.Sort(steps)
 	text := after
 	for _, step := range slices.Backward(slices.Compact(steps)) {
-		if from, to := w.textAt(step+1), w.textAt(step); from != nil && to != nil {
+		from, to := w.Previous, before
+		if step != unwritten {
+			from, to = w.textAt(step+1), w.textAt(step)
+		}
+		if from != nil && to != nil {
 			text = mergedOr(from, to, text, before)
 		}
 	}
