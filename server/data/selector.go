@@ -50,7 +50,7 @@ func (p *page) compileSelector(source string) (*selector, error) {
 	}
 	err := fmt.Errorf("it is longer than %d characters", longestSelector)
 	if len(source) <= longestSelector {
-		err = p.translate(s, tokensOf(rest))
+		err = p.translate(s, p.withoutLaterSiblings(tokensOf(rest)))
 	}
 	if err == nil {
 		return s, nil
@@ -92,16 +92,19 @@ func alternatives(tokens []token) (parts [][]token) {
 		if at < len(tokens) && (tokens[at].kind != css.CommaToken || tokens[at].depth != tokens[0].depth) {
 			continue
 		}
-		part := tokens[start:at]
-		for len(part) > 0 && part[0].kind == css.WhitespaceToken {
-			part = part[1:]
-		}
-		for len(part) > 0 && part[len(part)-1].kind == css.WhitespaceToken {
-			part = part[:len(part)-1]
-		}
-		parts, start = append(parts, part), at+1
+		parts, start = append(parts, withoutSpaces(tokens[start:at])), at+1
 	}
 	return parts
+}
+
+func withoutSpaces(tokens []token) []token {
+	for len(tokens) > 0 && tokens[0].kind == css.WhitespaceToken {
+		tokens = tokens[1:]
+	}
+	for len(tokens) > 0 && tokens[len(tokens)-1].kind == css.WhitespaceToken {
+		tokens = tokens[:len(tokens)-1]
+	}
+	return tokens
 }
 
 // need returns the selector of a mark, and makes up its name the first time.
@@ -214,7 +217,11 @@ var (
 
 // spellNth marks the elements of a series such as 2n+1. The library would count all siblings again for each.
 func (p *page) spellNth(name, argument string) string {
-	match := series.FindStringSubmatch(seriesName.Replace(strings.ToLower(argument)))
+	formula := seriesName.Replace(strings.ToLower(argument))
+	if place, err := strconv.Atoi(formula); err == nil {
+		formula = fmt.Sprintf("0n%+d", place)
+	}
+	match := series.FindStringSubmatch(formula)
 	if match == nil {
 		return ":" + name + argument + ")"
 	}
