@@ -13,6 +13,9 @@ import (
 )
 
 func (s *Server) serveOwnExport(c echo.Context, f *workspace.File, _ site.Ticket) error {
+	if anchorOf(c.Request()) != f.Anchor { // The hostname that it has left may read nothing of its new folder.
+		return echo.NewHTTPError(http.StatusForbidden, "the page has moved; reload it, and export again")
+	}
 	return s.serveExport(c, f.Path)
 }
 

@@ -112,12 +112,13 @@ func TestAPageThatMovesAloneTakesItsPicturesAndItsTab(t *testing.T) {
 	a := start(t)
 	p := a.open("notes/a.html", page("one"))
 	picture := must(a.File(a.path(p.name)).Upload("cat.png", []byte("cat"))).String()
-	p.save(page(`<img src="` + picture + `">`))
+	p.save(page(`<img src="` + picture + `"><a download href="private.json"></a>`))
 	a.write("work/private.json", "{}")
 	a.move(p.name, "work/b.html")
 	moved := p.follow("work/b.html")
 	equal(t, strings.HasPrefix(moved.URL, p.origin), false)
 	equal(t, a.visit(p.name, moved.URL).load(picture).body, "cat")
+	equal(t, p.fetch("GET", "/_/export/"+p.token, "").StatusCode, 403)
 	equal(t, p.save(page("from the old hostname")).StatusCode, 200)
 	equal(t, a.read(p.name), page("from the old hostname"))
 	equal(t, p.fetch("GET", "/work/private.json", "").StatusCode, 403)
@@ -156,6 +157,41 @@ func TestARenameIsFollowedThoughAnotherFileTakesTheNameAtOnce(t *testing.T) {
 	equal(t, len(p.versions()), 2)
 	equal(t, p.save(page("three")).StatusCode, 200)
 	equal(t, p.read("notes/a.html"), page("another"))
+}
+
+// A checkout renames a file by deleting it and writing another.
+func TestARenameByGitIsFollowedButACopyIsNot(t *testing.T) {
+	for _, state := range []string{"open", "closed", "off"} {
+		a := start(t)
+		a.write("project/.git/HEAD", "")
+		p := a.open("project/docs/a.html", page("one"))
+		p.save(page("two"))
+		switch state {
+		case "closed":
+			a.do(control.Close, p.name)
+		case "off":
+			a.stop()
+		}
+		a.remove("project/docs")
+		a.write("project/manual/b.html", page("two"))
+		switch state {
+		case "off":
+			a.boot()
+		case "closed":
+			a.do(control.Open, "project/manual/b.html")
+		}
+		equal(t, len(a.visit("project/manual/b.html", p.follow("project/manual/b.html").URL).versions()), 2)
+		equal(t, len(a.missing()), 0)
+
+		a.stop()
+		a.write("project/copy.html", page("two"))
+		a.remove(p.name)
+		later := time.Now().Add(time.Minute)
+		equal(t, os.Chtimes(a.path("project/manual"), later, later), nil)
+		a.boot()
+		equal(t, len(a.visit("project/copy.html", a.do(control.Open, "project/copy.html").URL).versions()), 1)
+		equal(t, fmt.Sprint(a.missing()), "[project/manual/b.html]")
+	}
 }
 
 func TestRestoringAtTheOldPathMakesNoSecondCopy(t *testing.T) {

@@ -4,7 +4,7 @@
 // The file at a path is, in this order:
 //
 //  1. the known one with the same ID, which lasts through renames on one disk;
-//  2. a known one that has gone from another disk, if it has the same content and time;
+//  2. a known one that has gone from another disk, if it has the same content and time, or that git has checked out under this name;
 //  3. the one that was last at that path, saved by an editor that writes a new file, unless it is a new page.
 //
 // A known file whose path another has taken gets a free name beside it, where it is missing.
@@ -162,7 +162,7 @@ func (f *Files) IsSettled(path string) bool {
 		switch {
 		case isKnown && last.ID != now.ID, isKnown && now.ID == "":
 			return false
-		case !isKnown && now.ID != "" && (f.cameFromElsewhere(step, now) || f.couldHaveTwin(now)):
+		case !isKnown && now.ID != "" && (f.cameFromElsewhere(step, now) || f.couldHaveTwin(step, now)):
 			return false
 		}
 	}
@@ -175,12 +175,12 @@ func (f *Files) cameFromElsewhere(path string, now sighting) bool {
 	return isKnown && other != path && sight(other).ID != now.ID
 }
 
-func (f *Files) couldHaveTwin(now sighting) bool {
+func (f *Files) couldHaveTwin(path string, now sighting) bool {
 	if now.IsFolder {
 		return false
 	}
-	for path, last := range f.last {
-		if now.couldBeTwin(last) && !isAt(path, last) {
+	for old, last := range f.last {
+		if (now.couldBeTwin(last) || couldBeCheckedOut(old, last, path, now)) && !isAt(old, last) {
 			return true
 		}
 	}

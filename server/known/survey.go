@@ -170,11 +170,15 @@ func (s *Survey) considerInside(old, folder string) {
 func (s *Survey) considerTwin(path string, now sighting) {
 	etag := ""
 	for _, old := range s.gone[now.Size] {
-		if old == path || s.found[old] != "" || !now.couldBeTwin(s.last[old]) || now.Size > markup.MaxSize {
+		if old == path || s.found[old] != "" || now.Size > markup.MaxSize {
+			continue
+		}
+		_, isKnown := s.last[path]
+		if !now.couldBeTwin(s.last[old]) && (isKnown || !couldBeCheckedOut(old, s.last[old], path, now)) {
 			continue
 		}
 		// Without a stamp, a file at a known path is likelier to be the one that was there.
-		if _, isKnown := s.last[path]; isKnown && s.last[old].ID == "" {
+		if isKnown && s.last[old].ID == "" {
 			continue
 		}
 		if etag == "" {
