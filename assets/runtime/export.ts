@@ -1,4 +1,4 @@
-/** `clay.export()`: downloads the page as one file, and says what that lacks. */
+/** `clay.export()`: downloads the page as one file, and says what that holds and lacks. */
 
 import type { Host } from "./host";
 import { showNotice } from "./ui/notice";
@@ -17,7 +17,7 @@ export async function exportPage(host: Host): Promise<ExportResult> {
     ({ message }: Error): ExportResult => ({ ok: false, msg: `Nothing was exported: ${message}`, leftOut: [] }),
   );
   const tone = !result.ok ? "error" : result.leftOut.length > 0 ? "warning" : "info";
-  showNotice("export", { text: result.msg, tone, sticky: tone !== "info" });
+  showNotice("export", { text: result.msg, tone, sticky: true });
   return result;
 }
 

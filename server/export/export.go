@@ -47,27 +47,30 @@ type Report struct {
 	LeftOut  []Omission `json:"leftOut"`
 }
 
-// Summary is one sentence on the report, which names the first few things that were left out.
+// Summary names what is inside and what was left out. Data comes first and is named at length, since it may be private.
 func (r Report) Summary() string {
-	const named = 3
-	summary := fmt.Sprintf("It has %d files inside", len(r.Included))
-	switch len(r.Included) {
-	case 0:
-		summary = "It has no other file inside"
-	case 1:
-		summary = "It has 1 file inside"
+	const namedData, named = 20, 3
+	data := slices.DeleteFunc(slices.Clone(r.Included), isAsset)
+	inside := append(data, slices.DeleteFunc(slices.Clone(r.Included), func(name string) bool { return !isAsset(name) })...)
+	summary := "It has no other file inside."
+	if len(inside) > 0 {
+		summary = "Inside it: " + firstOf(inside, min(len(data)+named, namedData)) + "."
 	}
 	var addresses []string
-	for _, omission := range r.LeftOut[:min(len(r.LeftOut), named)] {
+	for _, omission := range r.LeftOut {
 		addresses = append(addresses, omission.Address)
 	}
 	if len(addresses) > 0 {
-		summary += ", and leaves out " + strings.Join(addresses, ", ")
+		summary += " It leaves out " + firstOf(addresses, named) + "."
 	}
-	if more := len(r.LeftOut) - named; more > 0 {
-		summary += fmt.Sprintf(" and %d more", more)
+	return summary
+}
+
+func firstOf(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
 	}
-	return summary + "."
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
 // Result is an export.
@@ -111,11 +114,12 @@ func within(limit int, source Source) (Result, error) {
 }
 
 const (
+	computed = "of these, only what a string names or an open tab has loaded is inside; use the page, and export again"
 	onTheWeb = "it is on the web, and loads from there"
 	onlyLink = "the page only links to it"
 )
 
-func rank(o Omission) int { return slices.Index([]string{onTheWeb, onlyLink}, o.Reason) }
+func rank(o Omission) int { return slices.Index([]string{computed, onTheWeb, onlyLink}, o.Reason) }
 
 func (e *exporter) leaveOut(address, reason string) {
 	if !e.told[address] {

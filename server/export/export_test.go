@@ -71,6 +71,24 @@ func TestReport(t *testing.T) {
 	}
 }
 
+func TestSummaryNamesDataInsideAndLoadsThatMayBeMissing(t *testing.T) {
+	const unknown = "It has no other file inside. It leaves out files whose addresses a script in page.html computes."
+	for code, want := range map[string]string{
+		`fetch(location.hash.slice(1))`:           unknown,
+		`fetch(new URL(folder + name, location))`: unknown,
+		`import(name)`:                                                               unknown,
+		`request.open("GET", address)`:                                               unknown,
+		`request.open("get", "gone.csv")`:                                            "It has no other file inside. It leaves out gone.csv.",
+		`fetch("https://example.test/" + id); open("GET")`:                           "It has no other file inside.",
+		`["a.png", "b,c.png", "f.woff2", "sub/a.png"].map(go)`:                       "Inside it: a.png, b,c.png, f.woff2 and 1 more.",
+		`["a.png", "b,c.png", "f.woff2", "sub/a.png"].map(go); console.log("d.csv")`: "Inside it: d.csv, a.png, b,c.png, f.woff2 and 1 more.",
+	} {
+		if result, _ := exported("<script>"+code+"</script>", files); result.Summary() != want {
+			t.Errorf("%s\n gave %s\n want %s", code, result.Summary(), want)
+		}
+	}
+}
+
 func TestPolicyStillAllowsWhatItAllowed(t *testing.T) {
 	hash := func(text string) string {
 		sum := sha256.Sum256([]byte(text))

@@ -27,7 +27,9 @@ type script struct {
 	// code has room for the byte that the parser adds, so that all its tokens are slices of it.
 	code    []byte
 	address *url.URL
-	edits   markup.Edits
+	// name is what the report calls it.
+	name  string
+	edits markup.Edits
 	// done has the offsets of the strings that were dealt with as part of something larger.
 	done map[int]bool
 	// bases are what the script's strings may count from.
@@ -41,7 +43,7 @@ type script struct {
 // script has code import from the table, and puts there the files that its strings name.
 func (p *page) script(code []byte, address *url.URL, name string) []byte {
 	code = bytes.TrimPrefix(code, []byte("\ufeff"))
-	s := &script{page: p, code: append(make([]byte, 0, len(code)+1), code...), address: address, done: map[int]bool{}, bases: []*url.URL{p.base}}
+	s := &script{page: p, code: append(make([]byte, 0, len(code)+1), code...), address: address, name: name, done: map[int]bool{}, bases: []*url.URL{p.base}}
 	if bytes.Contains(code, []byte("import.meta")) || bytes.Contains(code, []byte("currentScript")) {
 		s.bases = append(s.bases, address)
 	}
@@ -129,9 +131,9 @@ func (s *script) Enter(node js.INode) js.IVisitor {
 		if n.Op == js.EqToken && nameOfCallee(n.X) == "download" && stringIn(n.Y) != nil {
 			s.done[s.offsetOf(stringIn(n.Y))] = true // the name of a file to be, not of one that is
 		}
-		s.notePattern(n, false)
+		s.notePattern(n)
 	case *js.TemplateExpr:
-		s.notePattern(n, false)
+		s.notePattern(n)
 		s.noteString(strings.Join(partsOf(n), hole))
 	case *js.LiteralExpr:
 		switch n.TokenType {
@@ -173,6 +175,9 @@ func (s *script) call(name string, arguments []js.Arg) {
 	if len(arguments) == 0 {
 		return
 	}
+	if method := stringIn(arguments[0].Value); name == "open" && len(arguments) > 1 && method != nil && strings.EqualFold(unquoted(method), "GET") {
+		name, arguments = "fetch", arguments[1:] // an XMLHttpRequest
+	}
 	first := arguments[0].Value
 	token := stringIn(first)
 	switch name {
@@ -182,7 +187,7 @@ func (s *script) call(name string, arguments []js.Arg) {
 			s.done[s.offsetOf(token)] = true
 			s.importOf(token)
 		}
-		s.notePattern(first, true, s.address)
+		s.noteLoad(first, s.address)
 	case "importScripts": // A worker has no table.
 		for _, argument := range arguments {
 			if token := stringIn(argument.Value); token != nil {
@@ -196,7 +201,7 @@ func (s *script) call(name string, arguments []js.Arg) {
 			s.done[s.offsetOf(token)] = true
 			s.embed(s.base, unquoted(token), s.want)
 		}
-		s.notePattern(first, true)
+		s.noteLoad(first, s.bases...)
 		if strings.HasSuffix(name, "Worker") {
 			s.noteWorker(first)
 		}

@@ -190,27 +190,45 @@ func isBinary(expression js.IExpr) bool {
 	return is
 }
 
-func (s *script) notePattern(expression js.IExpr, loads bool, bases ...*url.URL) {
+func (s *script) notePattern(expression js.IExpr) {
 	if parts := partsOf(expression); len(parts) > 1 {
-		if bases == nil {
-			bases = s.bases
-		}
-		s.addPattern(&pattern{before: parts[0], after: strings.Join(parts[1:], hole), bases: bases, loads: loads})
+		s.addPattern(&pattern{before: parts[0], after: strings.Join(parts[1:], hole), bases: s.bases})
 	}
 }
 
+// noteLoad is notePattern for an address that is surely loaded. If it has no shape to try words in, the report says so.
+func (s *script) noteLoad(expression js.IExpr, bases ...*url.URL) {
+	if made, isWrapped := expression.(*js.NewExpr); isWrapped && made.Args != nil && len(made.Args.List) > 0 {
+		expression = made.Args.List[0].Value // new URL(…), new Request(…)
+	}
+	parts := partsOf(expression)
+	if len(parts) == 1 || notLocal.MatchString(parts[0]) {
+		return
+	}
+	if !s.addPattern(&pattern{before: parts[0], after: strings.Join(parts[1:], hole), bases: bases, loads: true}) {
+		s.leaveOut("files whose addresses "+s.name+" computes", computed)
+	}
+}
+
+var notLocal = regexp.MustCompile(`^(//|[a-zA-Z]+:)`)
+
 var patternShape = regexp.MustCompile(`^[\w./@~-]*…[\w./@~…-]*$`)
 
-func (p *page) addPattern(added *pattern) {
+// addPattern reports whether it has the shape of an address.
+func (p *page) addPattern(added *pattern) bool {
 	whole := added.before + hole + added.after
 	hasFolder := strings.Contains(strings.TrimLeft(added.before, "./"), "/") && !strings.HasPrefix(whole, "//")
 	isAddress := hasFolder || added.loads && fileName.MatchString(whole) || isAsset(whole) && !strings.Contains(added.after, hole)
 	isKnown := slices.ContainsFunc(p.table.patterns, func(known *pattern) bool {
 		return known.before == added.before && known.after == added.after && (known.loads || !added.loads)
 	})
-	if isAddress && !isKnown && patternShape.MatchString(whole) {
+	if !isAddress || !patternShape.MatchString(whole) {
+		return false
+	}
+	if !isKnown {
 		p.table.patterns = append(p.table.patterns, added)
 	}
+	return true
 }
 
 // try puts the words that are new to a pattern in its hole.
