@@ -86,6 +86,7 @@ func TestEditsFollowTheSource(t *testing.T) {
 		{"a split", "<P>a &eacute; b &ouml;</P>", " b", "</p><p>b", "<P>a &eacute;</p><p>b &ouml;</P>"},
 		{"an item among omitted tags", "<ul><li>a<li>b</ul>", "<li>b", "<li>n</li><li>b", "<ul><li>a<li>n</li><li>b</ul>"},
 		{"text after an omitted tag", "<p>a<div><p>b</div>", "b</p>", "b</p>c", "<p>a<div><p>b</p>c</div>"},
+		{"a name that starts the old one", "<pre>one two</pre>\n<hr>", "<pre>one two</pre>", "<p>one two</p>", "<p>one two</p>\n<hr>"},
 		{"a bare ampersand", "<p>R&</p>", "&amp;", "&amp;amp", "<p>R&amp;amp</p>"},
 		{"a child for a self-closed tag", "<svg><g /></svg>", "<g>", "<g>a", "<svg><g>a</g></svg>"},
 		{"an attribute on a self-closed tag", "<svg><g id=a /></svg>", `id="a"`, `id="b" x="1"`, `<svg><g id=b x="1" /></svg>`},

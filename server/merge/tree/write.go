@@ -113,7 +113,7 @@ func (w *Writer) End(start, end *Node, spelled, hasContent bool) {
 		w.write(end, tag)
 	case end != nil && end.Skeleton():
 		w.endSkeleton(end)
-	case scan.HasPrefixFold(tag, closer) && bytes.Count(tag, []byte("<")) == 1:
+	case scan.HasPrefixFold(tag, closer) && scan.NameEnd(tag, 2) == len(closer) && bytes.Count(tag, []byte("<")) == 1:
 		w.write(end, tag)
 	case !start.named("plaintext"):
 		opener := start.Tag()
