@@ -159,6 +159,38 @@ func TestARenameIsFollowedThoughAnotherFileTakesTheNameAtOnce(t *testing.T) {
 	equal(t, p.read("notes/a.html"), page("another"))
 }
 
+func TestAFolderThatLeavesALinkBehindIsFollowed(t *testing.T) {
+	for _, how := range []string{"renamed", "renamed while closed", "copied", "copied over a known page"} {
+		a := start(t)
+		p := a.open("notes/deep/a.html", page("one"))
+		p.save(page("two"))
+		if how == "renamed while closed" {
+			a.do(control.Close, p.name)
+		}
+		want := "cloud/deep/a.html"
+		if strings.HasPrefix(how, "renamed") {
+			a.move("notes", "cloud")
+		} else if a.write(want, page("two")); how == "copied" {
+			a.remove("notes")
+		} else {
+			a.do(control.Open, want)
+			a.remove("notes")
+			want = "cloud/deep/a (earlier).html"
+		}
+		if os.Symlink("cloud", a.path("notes")) != nil {
+			t.Skip("no links here")
+		}
+		if how == "renamed while closed" {
+			a.do(control.Open, p.name)
+		}
+		if moved := p.follow(want); how != "copied over a known page" {
+			contains(t, moved.URL, p.origin)
+			equal(t, len(a.Status().Files), 1)
+		}
+		equal(t, len(must(a.Versions(a.path(want)))), 2)
+	}
+}
+
 // A checkout renames a file by deleting it and writing another.
 func TestARenameByGitIsFollowedButACopyIsNot(t *testing.T) {
 	for _, state := range []string{"open", "closed", "off"} {

@@ -202,6 +202,8 @@ func (f *Files) Holds(path string) bool {
 	case now.ID == "":
 		_, err := os.Lstat(path)
 		return err == nil
+	case isBehindLink(path):
+		return false
 	case now.ID == last.ID:
 		f.put(path, now.stamp)
 		return true

@@ -43,6 +43,8 @@ type Survey struct {
 	// astray holds the old paths of those not found yet by their IDs, and gone by their sizes unless an editor may have replaced them.
 	astray map[string]string
 	gone   map[int64][]string
+	// linked gives where the old paths lead on which a link has taken a folder's place.
+	linked map[string]string
 	// wanted are the old paths that a search is still for. They are true where it should go far.
 	wanted map[string]bool
 }
@@ -57,7 +59,7 @@ func (f *Files) Survey(clue Clue) (*Survey, error) {
 	s := &Survey{
 		files: f, newPages: readNewPages(f.dirs), last: maps.Clone(f.last), ids: map[string]bool{}, children: map[string][]string{}, now: map[string]sighting{},
 		found: map[string]string{}, twins: map[string]string{}, taken: map[string]bool{},
-		astray: map[string]string{}, gone: map[int64][]string{}, wanted: map[string]bool{},
+		astray: map[string]string{}, gone: map[int64][]string{}, wanted: map[string]bool{}, linked: map[string]string{},
 	}
 	f.mu.Unlock()
 	s.complete(stored)
@@ -66,9 +68,10 @@ func (f *Files) Survey(clue Clue) (*Survey, error) {
 	}
 	paths := slices.Sorted(maps.Keys(s.last)) // a folder comes before what is in it
 	for _, path := range paths {
+		s.noteLink(path)
 		s.check(path, path == clue.Seek)
 	}
-	for _, path := range slices.Concat(paths, lineage(clue.At)) {
+	for _, path := range slices.Concat(paths, slices.Sorted(maps.Values(s.linked)), lineage(clue.At)) {
 		s.consider(path, true)
 	}
 	s.search()
@@ -235,11 +238,16 @@ func (s *Survey) decide(paths []string) {
 	s.Moves = site.Moves{}
 	for _, path := range paths {
 		expected := s.Moves.Of(path)
-		move := site.Move{To: s.found[path]}
+		move, linked := site.Move{To: s.found[path]}, s.linked[expected]
+		_, leadsToKnown := s.last[linked]
 		switch {
 		case move.To != "":
 		case s.twins[path] != "":
 			move = site.Move{To: s.twins[path], Guessed: true}
+		case linked != "" && !s.taken[linked] && !leadsToKnown:
+			move = site.Move{To: linked, Guessed: true}
+		case linked != "" && !s.last[path].IsFolder:
+			move.To = s.freeName(linked, false)
 		case s.taken[expected] || s.isNew(expected) || s.isNew(path) && s.at(path).ID == "":
 			move.To = s.freeName(expected, s.last[path].IsFolder)
 		default:
