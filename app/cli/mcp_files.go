@@ -23,12 +23,15 @@ type setDataInput struct {
 	Data any `json:"data" jsonschema:"the keys to change, in the shape that get_data gives; a list is given whole"`
 }
 
-func (*mcpTools) getData(call mcpCall, input dataInput) (string, error) {
+func (t *mcpTools) getData(call mcpCall, input dataInput) (string, error) {
 	answer, err := call.data(input, nil)
+	if path, _ := absolute(input.File); err == nil {
+		t.reads.note(path, input, answer.JSON)
+	}
 	return string(answer.JSON), err
 }
 
-func (*mcpTools) setData(call mcpCall, input setDataInput) (string, error) {
+func (t *mcpTools) setData(call mcpCall, input setDataInput) (string, error) {
 	// The arguments as they came keep a long number's digits.
 	var given struct{ Data json.RawMessage }
 	if err := json.Unmarshal(call.request.Params.Arguments, &given); err != nil {
@@ -41,7 +44,12 @@ func (*mcpTools) setData(call mcpCall, input setDataInput) (string, error) {
 	if len(given.Data) > data.MaxBody {
 		return "", errors.New("the data is larger than 1 MB; send only the keys that change")
 	}
-	answer, err := call.data(input.dataInput, given.Data)
+	var answer instance.Data
+	path, _ := absolute(input.File) // the write reports a failure
+	err := t.reads.guard(call, path, given.Data, func() (err error) {
+		answer, err = call.data(input.dataInput, given.Data)
+		return err
+	})
 	if !answer.Changed {
 		return "The page has that data already, so nothing was written.", err
 	}

@@ -53,6 +53,7 @@ type mcpTools struct {
 	briefed sync.Once
 	// client names this server to the app.
 	client string
+	reads  dataReads
 }
 
 type aboutPage struct {
