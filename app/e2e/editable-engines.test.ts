@@ -22,6 +22,8 @@ async function openSections(app: App, engine: Engine, sections: string[]) {
     for (const step of steps) {
       if (typeof step === "string") {
         await engine.press(step.startsWith("{") ? [step.slice(1, -1).replace("Ctrl", "Control")] : [...step]);
+      } else if ("click" in step) {
+        await engine.click(...(await engine.run(middleOf, `#s${i} ${step.click}`)));
       } else if ("program" in step) {
         doc.replace(...step.program);
         await expect.poll(() => shown(i), { intervals: [20] }).toContain(step.program[1]);
@@ -152,4 +154,11 @@ function dropInPage(name: string) {
   value.items.add(new File(['<svg xmlns="http://www.w3.org/2000/svg"/>'], name, { type: "image/svg+xml" }));
   const event = new MouseEvent("drop", { bubbles: true, cancelable: true, clientX: right - 30, clientY: top + 5 });
   line.dispatchEvent(Object.defineProperty(event, "dataTransfer", { value }));
+}
+
+function middleOf(selector: string): [number, number] {
+  const target = document.querySelector(selector) as Element;
+  target.scrollIntoView({ block: "center" });
+  const { x, y, width, height } = target.getBoundingClientRect();
+  return [Math.round(x + width / 2), Math.round(y + height / 2)];
 }

@@ -1,8 +1,8 @@
 /** What editing does to the source, in every engine. */
 import type { Action } from "./editing.ts";
 
-/** Or a program replaces words of the file, before the edit is saved. Or a picture of that name is dropped. */
-export type Step = Action | { program: [from: string, to: string] } | { dropAtEnd: string };
+/** Or a program replaces words of the file, before the edit is saved. Or a picture is dropped, or an element clicked. */
+export type Step = Action | { program: [from: string, to: string] } | { dropAtEnd: string } | { click: string };
 
 /**
  * The source with the selection marked by `|`, what the person does, and the source afterwards.
@@ -75,6 +75,11 @@ const blocks: Record<string, Case> = {
     "<p>a</p><p><br></p><p>|<br></p><p><br></p><h2>b</h2>",
     [BACKSPACE, BACKSPACE, DELETE, "x"],
     "<p>ax</p><h2>b</h2>",
+  ],
+  "a click ticks, and the caret stays": [
+    list("ul", `${BOX} a|`),
+    [{ click: "input" }, "b"],
+    list("ul", `${TICKED} ab`),
   ],
   "Left leaves an item of a checklist": [
     list("ul", `${BOX} a`, `${BOX} |b`),

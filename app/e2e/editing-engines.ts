@@ -11,6 +11,7 @@ export interface Engine {
   run<A, R>(script: (argument: A) => R, argument?: A): Promise<Awaited<R>>;
   /** Each is a character, or a key such as `Control+Shift+z`. */
   press(keys: string[]): Promise<unknown>;
+  click(x: number, y: number): Promise<unknown>;
   close(): Promise<unknown>;
 }
 
@@ -27,6 +28,7 @@ async function chromium(_: App, page: Page): Promise<Engine | undefined> {
     async press(keys) {
       for (const key of keys) await (key.length > 1 ? page.keyboard.press(key) : page.keyboard.type(key));
     },
+    click: (x, y) => page.mouse.click(x, y),
     close: () => page.close(),
   };
 }
@@ -60,6 +62,15 @@ function keyActions(keys: string[]) {
     ];
   });
   return [{ type: "key", id: "keyboard", actions }];
+}
+
+function clickActions(x: number, y: number) {
+  const actions = [
+    { type: "pointerMove", x, y },
+    { type: "pointerDown", button: 0 },
+    { type: "pointerUp", button: 0 },
+  ];
+  return [{ type: "pointer", id: "mouse", actions }];
 }
 
 const asScript = (script: unknown, argument: unknown) => ({
@@ -103,6 +114,7 @@ async function firefox(app: App): Promise<Engine | undefined> {
     goto: (url) => send("WebDriver:Navigate", { url }),
     run: async (script, argument) => JSON.parse(await send("WebDriver:ExecuteScript", asScript(script, argument))),
     press: (keys) => send("WebDriver:PerformActions", { actions: keyActions(keys) }),
+    click: (x, y) => send("WebDriver:PerformActions", { actions: clickActions(x, y) }),
     close: () => send("Marionette:Quit", {}).then(() => browser.exited),
   };
 }
@@ -133,6 +145,7 @@ async function webkit(app: App): Promise<Engine | undefined> {
     goto: (url) => send(`${session}/url`, { url }),
     run: async (script, argument) => JSON.parse(await send(`${session}/execute/sync`, asScript(script, argument))),
     press: (keys) => send(`${session}/actions`, { actions: keyActions(keys) }),
+    click: (x, y) => send(`${session}/actions`, { actions: clickActions(x, y) }),
     close: () => send(session, undefined, "DELETE"),
   };
 }
