@@ -48,3 +48,19 @@ func TestExportHasOnlyWhatThePageMayRead(t *testing.T) {
 	contains(t, a.do(control.Export, "loose.html").Message, "leaves out loose.txt")
 	equal(t, strings.Contains(a.read("loose-export.html"), encoded("SECRET")), false)
 }
+
+func TestStylesAndScriptsKeepTheirEncoding(t *testing.T) {
+	a := start(t)
+	p := a.open("site/a.html", page(`<meta charset=windows-1251><link rel=stylesheet href=own.css><script src=old.js></script><script src=new.js></script>`))
+	files := []struct{ name, raw, text, mediaType string }{
+		{"own.css", "@charset \"latin1\";/*\xe9*/", `@charset "latin1";/*é*/`, "text/css"},
+		{"old.js", "'\xe9'", "'й'", "text/javascript"},
+		{"new.js", "'é'", "'é'", "text/javascript; charset=utf-8"},
+	}
+	for _, file := range files {
+		a.write("site/"+file.name, file.raw)
+		served := p.load(file.name)
+		equal(t, served.Header.Get("Content-Type")+served.body, file.mediaType+file.raw)
+		contains(t, p.fetch("GET", "/_/export/"+p.token, "").body, base64.StdEncoding.EncodeToString([]byte(file.text)))
+	}
+}

@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"net"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/labstack/echo/v4"
 
@@ -149,6 +151,7 @@ func (s *Server) serveReadOnly(c echo.Context, anchor, path string) error {
 	defer opened.Close()
 	if !site.IsDocument(path) {
 		c.Response().Header().Set("Cache-Control", "no-cache")
+		leaveCharsetOpen(c.Response().Header(), opened)
 		if site.UploadIn(path) != "" {
 			disarm(c.Response().Header(), path)
 		}
@@ -164,6 +167,17 @@ func (s *Server) serveReadOnly(c echo.Context, anchor, path string) error {
 		text = markup.WithBanner(text, pages.Banner(path, s.OpenURL(path)))
 	}
 	return writePage(c, state.Encoding, text)
+}
+
+// leaveCharsetOpen has the browser work out the encoding of a style sheet or script that is not UTF-8.
+func leaveCharsetOpen(header http.Header, file *os.File) {
+	mediaType := map[string]string{".css": "text/css", ".js": "text/javascript"}[strings.ToLower(filepath.Ext(file.Name()))]
+	if mediaType == "" {
+		return
+	}
+	if content, _ := io.ReadAll(io.NewSectionReader(file, 0, markup.MaxSize)); !utf8.Valid(content) {
+		header.Set("Content-Type", mediaType)
+	}
 }
 
 // openBelow opens a plain file, even if a link has been slipped into its path since it was resolved.

@@ -1,6 +1,8 @@
-import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { Doc } from "./app.ts";
 import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
+import { panel } from "./panel.ts";
 
 const DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
 
@@ -41,6 +43,31 @@ test("a page's tab, typing, storage and handler follow its folder, and then the 
   renameSync(join(app.home, "journal/c.htmlclay"), join(app.home, "work/d.htmlclay"));
   await expect(page.getByText("That would lose something that you have entered")).toBeVisible();
   await expect(page.locator("input")).toHaveValue("a draft");
+});
+
+test("an open choice and a pinned comment follow a page to another folder", async ({ app, page }) => {
+  const doc = await app.open("notes/a.htmlclay", html("<h1>Doors</h1><p editable>red</p>", { plugins: "ask", root: "" }));
+  await visit(page, doc);
+  await page.locator("p[editable]").selectText();
+  await page.keyboard.type("blue");
+  doc.replace(">red", ">green");
+  const useOther = page.getByRole("button", { name: "Use the other version" });
+  await expect(useOther).toBeVisible();
+  await page.keyboard.press("Control+j");
+  await page.getByText("Doors").click();
+  await panel(page).getByRole("textbox").fill("Shorter");
+  await page.keyboard.press("Control+Enter");
+  await expect.poll(() => page.evaluate("localStorage.length")).toBe(0);
+
+  const moved = new Doc(join(app.home, "work/b.htmlclay"));
+  mkdirSync(join(app.home, "work"));
+  renameSync(doc.path, moved.path);
+  await expect(page).toHaveURL(/work\/b.htmlclay$/);
+  await useOther.click();
+  await expect(page.locator("p[editable]")).toHaveText("green");
+  expect(moved.read()).toContain(">green</p>");
+  await page.keyboard.press("Control+j");
+  await expect(page.getByRole("list", { name: "Comments" })).toContainText("DoorsShorter");
 });
 
 test("pictures are stored beside the page, and no address of ours reaches the file", async ({ app, page }) => {

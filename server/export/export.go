@@ -24,6 +24,8 @@ var ErrTooLarge = fmt.Errorf("with its files inside, the page would be over %d M
 type Source struct {
 	// Text is the page as UTF-8.
 	Text []byte
+	// Charset is the one that the page has on disk. Its styles and scripts have it too, unless they are UTF-8.
+	Charset string
 	// Address is where the page is served.
 	Address *url.URL
 	// Read returns what the page gets for the decoded path of an address. Its error tells the person why

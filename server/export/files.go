@@ -9,7 +9,11 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
 )
 
 const (
@@ -145,6 +149,22 @@ func (e *exporter) rewritten(target *url.URL, mediaType string, rewrite func([]b
 		e.room = room // what it names is counted once, inside it
 	}
 	return e.dataAddress(mediaType, bytes)
+}
+
+var declaredCharset = regexp.MustCompile(`^@charset "([\w-]+)";`)
+
+// asUTF8 reads a style sheet or a script as a browser does when it is served.
+func (e *exporter) asUTF8(raw []byte) []byte {
+	if utf8.Valid(raw) {
+		return raw
+	}
+	name := cmp.Or(e.Charset, "utf-8")
+	if declared := declaredCharset.FindSubmatch(raw); declared != nil {
+		name = string(declared[1])
+	}
+	codec, _, _ := charset.DetermineEncoding(raw, "text/plain;charset="+name)
+	text, _ := codec.NewDecoder().Bytes(raw) // it replaces what it can't read
+	return text
 }
 
 // typeOf is the type that the file is served with.

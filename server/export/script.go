@@ -18,7 +18,7 @@ import (
 // scriptFile inlines a script. Its name in the address keeps equal modules apart, and tells a script where it was.
 func (p *page) scriptFile(target *url.URL) string {
 	mediaType := scriptType + ";name=" + url.QueryEscape(p.keyOf(target))
-	return p.rewritten(target, mediaType, func(code []byte) []byte { return p.script(code, target, p.nameOf(target)) })
+	return p.rewritten(target, mediaType, func(code []byte) []byte { return p.script(p.asUTF8(code), target, p.nameOf(target)) })
 }
 
 // script is one piece of JavaScript that is being rewritten.

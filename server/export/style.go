@@ -15,7 +15,7 @@ import (
 
 // styleSheet inlines a style sheet with all that it names.
 func (e *exporter) styleSheet(target *url.URL) string {
-	return e.rewritten(target, styleType, func(sheet []byte) []byte { return e.style(sheet, target) })
+	return e.rewritten(target, styleType, func(sheet []byte) []byte { return e.style(e.asUTF8(sheet), target) })
 }
 
 // style embeds what a style sheet or a style attribute names.

@@ -23,12 +23,12 @@ func (w *Workspace) Export(path string) (export.Result, error) {
 	if err != nil {
 		return export.Result{}, err
 	}
-	return w.withFilesInside(path, state.Text)
+	return w.withFilesInside(path, state.Text, state.Encoding)
 }
 
 // withFilesInside exports a text as the page at path.
-func (w *Workspace) withFilesInside(path string, text []byte) (_ export.Result, err error) {
-	page, source := w.Sites.Place(path), export.Source{Text: text}
+func (w *Workspace) withFilesInside(path string, text []byte, encoding markup.Encoding) (_ export.Result, err error) {
+	page, source := w.Sites.Place(path), export.Source{Text: text, Charset: encoding.Name()}
 	if f := w.File(path); f != nil {
 		page = f.File
 		for _, loaded := range f.loaded.Paths(nil) {

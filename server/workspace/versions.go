@@ -106,8 +106,8 @@ func (w *Workspace) Preview(path string, number int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, _ := markup.Decode(raw)
-	if whole, err := w.withFilesInside(path, text); err == nil {
+	text, encoding := markup.Decode(raw)
+	if whole, err := w.withFilesInside(path, text, encoding); err == nil {
 		return whole.HTML, nil
 	}
 	return text, nil // too large with them

@@ -179,7 +179,7 @@ export async function act(action: Action, onFailure = showFailure): Promise<Resu
     if (!action.preview)
       showNotice("action", {
         tone: result.leftOut ? "warning" : "info",
-        sticky: !!result.leftOut,
+        sticky: action.verb === "export",
         text: result.message,
       });
     return result;
