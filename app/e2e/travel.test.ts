@@ -46,7 +46,10 @@ test("a page's tab, typing, storage and handler follow its folder, and then the 
 });
 
 test("an open choice and a pinned comment follow a page to another folder", async ({ app, page }) => {
-  const doc = await app.open("notes/a.htmlclay", html("<h1>Doors</h1><p editable>red</p>", { plugins: "ask", root: "" }));
+  const doc = await app.open(
+    "notes/a.htmlclay",
+    html("<h1>Doors</h1><p editable>red</p>", { plugins: "ask", root: "" }),
+  );
   await visit(page, doc);
   await page.locator("p[editable]").selectText();
   await page.keyboard.type("blue");

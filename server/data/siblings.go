@@ -79,7 +79,9 @@ func siblingsBefore(tokens []token, at int) int {
 // compoundAfter gives the end of the `b.c[d]` that follows a combinator.
 func compoundAfter(tokens []token, at int) int {
 	depth := tokens[at].depth
-	for at++; at < len(tokens) && tokens[at].kind == css.WhitespaceToken; at++ {
+	at++
+	for at < len(tokens) && tokens[at].kind == css.WhitespaceToken {
+		at++
 	}
 	for ; at < len(tokens); at++ {
 		t := tokens[at]

@@ -53,7 +53,7 @@ type Report struct {
 func (r Report) Summary() string {
 	const namedData, named = 20, 3
 	data := slices.DeleteFunc(slices.Clone(r.Included), isAsset)
-	inside := append(data, slices.DeleteFunc(slices.Clone(r.Included), func(name string) bool { return !isAsset(name) })...)
+	inside := slices.Concat(data, slices.DeleteFunc(slices.Clone(r.Included), func(name string) bool { return !isAsset(name) }))
 	summary := "It has no other file inside."
 	if len(inside) > 0 {
 		summary = "Inside it: " + firstOf(inside, min(len(data)+named, namedData)) + "."
