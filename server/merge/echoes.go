@@ -43,7 +43,7 @@ func (p *plan) removeEchoes() {
 	}
 	erasers := slices.DeleteFunc(slices.Clone(p.splices), func(s *splice) bool { return s.isCut || s.at.Len() == 0 })
 	slices.SortFunc(erasers, func(a, b *splice) int { return compareSpans(a.at, b.at) })
-	theirEdits := sync.OnceValue(p.theirs.allEdits)
+	theirPhrases := sync.OnceValue(p.theirs.addedPhrases)
 	for _, e := range p.findEchoes(mine) {
 		var live []placedWord
 		var disputes []*dispute
@@ -60,9 +60,9 @@ func (p *plan) removeEchoes() {
 			continue
 		}
 		if p.isOnOneLine(e) || !p.isNewLine(p.theirs, e.theirs) {
-			e.phrases = phrasesAround(live, theirEdits())
+			e.phrases = phrasesAround(live, theirPhrases())
 		}
-		if p.isEcho(e) {
+		if p.isEcho(e) && !p.areTwoSentences(e, theirPhrases()) {
 			p.removeEcho(e, live, disputes)
 		}
 	}
@@ -132,58 +132,6 @@ func (p *plan) findEchoes(mine map[string]*myWord) (echoes []*echo) {
 	return echoes
 }
 
-// isEcho reports whether two lines share their new words by more than chance.
-func (p *plan) isEcho(e *echo) bool {
-	if p.again || p.isOnOneLine(e) {
-		return p.isTelling(e)
-	}
-	mine, theirs := placedWords(p.mine.root, spanOf(e.mine)), placedWords(p.theirs.root, spanOf(e.theirs))
-	// A conflict puts in my whole line, so it is as good as new.
-	isNew := e.splices[0].dispute != nil || p.isNewLine(p.mine, e.mine)
-	if fewer := min(p.countNew(mine), p.countNew(theirs)); isNew && p.isNewLine(p.theirs, e.theirs) {
-		// "Call Ann" and "Call Bob" are two lines, but a code such as "INV204" names one thing.
-		isCode := func(w placedWord) bool { return bytes.ContainsFunc(w.text, unicode.IsDigit) }
-		if shared := len(e.words); shared >= fewer || shared > 1 && 2*shared >= fewer || slices.ContainsFunc(e.words, isCode) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(e.words, func(w placedWord) bool {
-		i := slices.IndexFunc(mine, func(own placedWord) bool { return bytes.Equal(own.text, w.text) })
-		k := slices.IndexFunc(theirs, func(own placedWord) bool { return own.pos == w.pos })
-		run := sharedRun(wordAmong{mine, i}, wordAmong{theirs, k}, nil)
-		return i >= 0 && len(run) >= shortestPhrase && p.countNew(run) > 1
-	})
-}
-
-// isTelling reports whether the shared words are long ones, or much of either side's addition.
-// "Ask the boss" and "Bring the cake" have a word in common, and are two things all the same.
-func (p *plan) isTelling(e *echo) bool {
-	const shortWord, longWord = 3, 6
-	shared, longest := 0, 0
-	for _, w := range e.words {
-		shared, longest = shared+len(w.text), max(longest, len(w.text))
-	}
-	added := e.myWords().letters()
-	if len(e.phrases) > 0 {
-		added = min(added, wordsIn(p.theirs.root, e.phrases...).letters())
-	}
-	return longest >= longWord || 2*shared >= added && (shared > shortWord || p.isNextTo(e))
-}
-
-// phrasesAround returns what the edits put in around each of the words.
-func phrasesAround(words []placedWord, edits []*edit) (phrases []span) {
-	for _, w := range words {
-		phrase := w.span()
-		for _, e := range edits {
-			if e.kind == reworded && e.inserts() && contains(e.New, w.span()) {
-				phrase = e.New
-			}
-		}
-		phrases = append(phrases, phrase)
-	}
-	return united(phrases)
-}
-
 func (e *echo) myWords() bag {
 	words := bag{}
 	for _, s := range e.splices {
@@ -236,7 +184,7 @@ func (p *plan) removeEcho(e *echo, live []placedWord, disputes []*dispute) {
 	isPlain := len(disputes) == 0 && !slices.ContainsFunc(e.splices, func(s *splice) bool { return s.dispute != nil })
 	var d *dispute
 	switch {
-	case isPlain && p.isNextTo(e) && s.at.Len() == 0 && s.hasOnlyText() && theirWords.covers(s.words()):
+	case isPlain && s.at.Len() == 0 && s.hasOnlyText() && (p.isNextTo(e) && theirWords.covers(s.words()) || p.standsBeside(e)):
 		s.parts = nil
 		return
 	case isPlain && p.isNextTo(e) && s.words().covers(theirWords):
@@ -268,6 +216,16 @@ func (p *plan) isNextTo(e *echo) bool {
 	s := e.splices[0]
 	reach := union(s.at, union(e.words[0].span(), e.words[len(e.words)-1].span()))
 	return len(e.splices) == 1 && p.isOnOneLine(e) && p.theirs.addsAll(reach, s.origin)
+}
+
+// standsBeside reports whether they have all the words of my splice in a row, right where it goes.
+func (p *plan) standsBeside(e *echo) bool {
+	s, run := e.splices[0], p.longestRun(e)
+	if len(e.splices) > 1 || !p.isOnOneLine(e) || len(run) < shortestPhrase {
+		return false
+	}
+	copied := union(run[0].span(), run[len(run)-1].span())
+	return wordsIn(p.theirs.root, copied).covers(s.words()) && len(placedWords(p.theirs.root, union(copied, s.at))) == len(run)
 }
 
 // isSameLine reports whether two lines have the same words and the same parent.

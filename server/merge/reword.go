@@ -126,6 +126,9 @@ func (l *lister) addReworded(c align.Change) {
 	if len(r.before.tags)+len(r.after.tags) > 0 || !bytes.Equal(r.before.Bytes, r.after.Bytes) {
 		changes = align.Words(r.before.Text, r.after.Text)
 	}
+	if !r.isCode {
+		slideToSentences(r.before.Bytes, r.after.Bytes, changes)
+	}
 	for len(changes) > 0 {
 		changes = changes[r.addFirst(changes):]
 	}

@@ -92,7 +92,8 @@ func Judge(w Write) Verdict {
 
 func (w Write) judge() Verdict {
 	back, exact := w.stepsLacking()
-	exact = exact || back > 0 && sameWords(w.textAt(back), w.Text)
+	// Older words in a new layout, while the person is typing, are a formatter's that read too early.
+	exact = exact || back > 0 && w.Draft == nil && sameWords(w.textAt(back), w.Text)
 	// A program may well run git while the person types, so a request's word counts for more.
 	typing := w.Draft != nil && len(w.Requests) == 0
 	switch {

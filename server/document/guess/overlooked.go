@@ -3,6 +3,7 @@ package guess
 import (
 	"bytes"
 	"slices"
+	"sync"
 )
 
 // unwritten stands for the step from the file to the page, which has what waits to be written.
@@ -37,8 +38,12 @@ func (w Write) Overlooked(verdict Verdict, before, after []byte, offered [][]byt
 	}
 	var steps []int
 	missing := Difference{}
-	for f, count := range Compare(before, after, w.Steps) {
-		if step, isOthers := addedBy[f]; isOthers && count < 0 && inDoubt(step) {
+	outcome := Compare(before, after, w.Steps)
+	remains := sync.OnceValue(func() map[feature]bool { return featuresAmong(after, addedBy) })
+	for f, count := range outcome {
+		step, isOthers := addedBy[f]
+		// A common word may have gone from another place than where the step put it.
+		if isOthers && count < 0 && inDoubt(step) && (outcome.removesMostLinksOf(w.Steps[step].Difference) || !remains()[f]) {
 			steps, missing[f] = append(steps, step), count
 		}
 	}
@@ -111,4 +116,29 @@ func (w Write) stepsSeen() []bool {
 		seen[i] = hasWord && balance > 0
 	}
 	return seen
+}
+
+// featuresAmong returns those of the wanted features that a text has.
+func featuresAmong(text []byte, wanted map[feature]int) map[feature]bool {
+	found := map[feature]bool{}
+	eachFeature(text, 0, func(f feature, _ int32) {
+		if _, isWanted := wanted[f]; isWanted {
+			found[f] = true
+		}
+	})
+	return found
+}
+
+// removesMostLinksOf reports whether d takes at least half of a step's words from their neighbours.
+func (d Difference) removesMostLinksOf(step Difference) bool {
+	added, removed := 0, 0
+	for f, count := range step {
+		if f.isLink() && count > 0 {
+			added++
+			if d[f] < 0 {
+				removed++
+			}
+		}
+	}
+	return 2*removed >= added
 }

@@ -17,7 +17,7 @@ type overlap struct {
 
 // overlapOf compares the changes from base to previous with those from base to text.
 func overlapOf(base, previous, text []byte) (o overlap) {
-	own := merge.Passages(base, text)
+	own := slices.DeleteFunc(merge.Passages(base, text), func(p merge.Passage) bool { return rewraps(base[p.From:p.To], p.Other) })
 	for _, lacking := range merge.Passages(base, previous) {
 		if sameWords(base[lacking.From:lacking.To], lacking.Other) {
 			continue
@@ -30,6 +30,11 @@ func overlapOf(base, previous, text []byte) (o overlap) {
 		o.similar = o.similar || resembles(lacking.Other, near)
 	}
 	return o
+}
+
+// rewraps reports whether two sources differ only in their lines and indentation.
+func rewraps(a, b []byte) bool {
+	return (bytes.ContainsRune(a, '\n') || bytes.ContainsRune(b, '\n') || len(bytes.TrimSpace(b)) == 0 && len(b) > 1) && sameWords(a, b)
 }
 
 // touching returns those of the passages, which ascend, that only white space parts from p.
