@@ -45,6 +45,9 @@ func NewEdit(before, after []byte) Edit {
 // near is the most white space that may part a change from a passage that it touches.
 const near = 32
 
+// longestKey is the most that one key adds to a source.
+const longestKey = len("&nbsp;")
+
 // Typing says what becomes of a passage when the person types at it.
 type Typing int
 
@@ -83,17 +86,24 @@ func (e Edit) joins(a, b merge.Passage) bool {
 
 // shift follows a passage through the changes that leave it alone, and through typing.
 func (e Edit) shift(p merge.Passage, typing Typing) (_ merge.Passage, ok bool) {
+	if typing == Stays && isBlank(e.before[p.From:p.To]) && len(p.Other) > 0 && isBlank(p.Other[:1]) {
+		p.To = p.From // the space stays, to part the offered words from what is typed after it
+	}
 	from, to := p.From, p.To // in the old text, with the changes that it takes in
 	before, inside := 0, 0   // how much the text has grown there
 	for _, c := range e.changes {
 		removed, added := e.before[c.Old.From:c.Old.To], e.after[c.New.From:c.New.To]
 		growth := len(added) - len(removed)
 		isText := !bytes.ContainsAny(removed, "<>") && !bytes.ContainsAny(added, "<>")
+		// People use their words again, so one that is being typed is no copy of the other version.
+		head, tail := align.Ends(removed, added)
+		isKeys := typing != NotTyped && isText && len(added)-head-tail <= longestKey
+		repeated := !isKeys && repeats(added, p)
 		switch touches := e.touches(c, p); {
-		case touches && typing == Stays && isText && p.From == p.To && c.Old.From >= p.From && !repeats(added, p) && !e.isAstray(p):
+		case touches && typing == Stays && isText && p.From == p.To && c.Old.From >= p.From && !repeated && !e.isAstray(p):
 		case touches && typing == Grows && isText:
 			from, to, inside = min(from, c.Old.From), max(to, c.Old.To), inside+growth
-		case touches, repeats(added, p):
+		case touches, repeated:
 			return p, false
 		case c.Old.To <= p.From:
 			before += growth
@@ -103,6 +113,9 @@ func (e Edit) shift(p merge.Passage, typing Typing) (_ merge.Passage, ok bool) {
 		p.Other = slices.Concat(e.before[from:p.From], p.Other, e.before[p.To:to])
 	}
 	p.From, p.To = from+before, to+before+inside
+	if typing == Stays && from == to && bytes.HasPrefix(e.after[p.From:], p.Other) && !bytes.HasPrefix(e.before[from:], p.Other) {
+		p.To += len(p.Other) // the person has typed it again
+	}
 	return p, true
 }
 

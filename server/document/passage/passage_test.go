@@ -63,6 +63,27 @@ func TestRandomTypingStaysOnItsSide(t *testing.T) {
 	}
 }
 
+func TestTypingTheWordsOfAnOfferTakesNothing(t *testing.T) {
+	const offer = " You should bring tickets along."
+	for _, c := range []struct{ text, other, keys, want string }{
+		{"<p>Hi.[]|</p>", offer, " The tickets should be cheap.", "<p>Hi." + offer + " The tickets should be cheap.</p>"},
+		{"<p>Hi.[]</p><p>Dogs?|</p>", offer, " Bring a leash along.", "<p>Hi." + offer + "</p><p>Dogs? Bring a leash along.</p>"},
+		{"<p>On [Friday].</p><p>Never on a |</p>", "Monday", "Monday night", "<p>On Monday.</p><p>Never on a Monday night</p>"},
+		{"<p>We want to[&nbsp;]|</p>", " pass a style", "sheet on", "<p>We want to pass a style&nbsp;sheet on</p>"},
+		{"<p>Hi.[]|</p>", offer, offer, "<p>Hi." + offer + "</p>"},
+		{"<p>Hi.[]|</p>", " Thanks", " Thanks", "<p>Hi. Thanks</p>"},
+	} {
+		caret, passages := marked(c.text, c.other)
+		typed := func(count int) []byte { return []byte(strings.Replace(string(caret), "|", c.keys[:count], 1)) }
+		for i := range len(c.keys) {
+			passages = passage.NewEdit(typed(i), typed(i+1)).Follow(passages, passage.Stays)
+		}
+		if got := string(merge.Replace(typed(len(c.keys)), passages)); got != c.want {
+			t.Errorf("%s\n got: %s\nwant: %s", c.text, got, c.want)
+		}
+	}
+}
+
 func TestQuotes(t *testing.T) {
 	for _, c := range [][3]string{
 		{"<p>Tom &amp; [<b>Ann</b>] left<script>x()</script></p>", "Bob", "Tom &|Ann|Bob|left|false"},
