@@ -40,10 +40,17 @@ func (w Write) Overlooked(verdict Verdict, before, after []byte, offered [][]byt
 	missing := Difference{}
 	outcome := Compare(before, after, w.Steps)
 	remains := sync.OnceValue(func() map[feature]bool { return featuresAmong(after, addedBy) })
+	typing := sync.OnceValue(func() Difference { return Compare(w.Previous, before, w.Steps) })
+	changeOf := func(step int) Difference {
+		if step == unwritten {
+			return typing()
+		}
+		return w.Steps[step].Difference
+	}
 	for f, count := range outcome {
 		step, isOthers := addedBy[f]
 		// A common word may have gone from another place than where the step put it.
-		if isOthers && count < 0 && inDoubt(step) && (outcome.removesMostLinksOf(w.Steps[step].Difference) || !remains()[f]) {
+		if isOthers && count < 0 && inDoubt(step) && (outcome.removesMostLinksOf(changeOf(step)) || !remains()[f]) {
 			steps, missing[f] = append(steps, step), count
 		}
 	}
