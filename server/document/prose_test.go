@@ -5,6 +5,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"htmlclay/server/document"
 )
 
 // These need real sentences, which have words in common.
@@ -51,4 +53,39 @@ func TestAFormatterThatReadTooEarlyTakesNoTyping(t *testing.T) {
 		r.says(strings.Fields(r.page.dom), "six. Ann has tickets. </p> <p> Pack")
 		r.choicesAre("kept: Ann has/")
 	})
+}
+
+func TestUndoOfASortSaysThatTextMoved(t *testing.T) {
+	test(t, []string{"Dune owes 40", "Cyan owes 75", "Borg owes 12", "Acme owes 9"}, func(r *rig) {
+		r.begin("sort")
+		r.rawWrite(pageOf("Acme owes 9", "Borg owes 12", "Cyan owes 75", "Dune owes 40", "Sorted by name"))
+		r.owner.End("sort", true)
+		undone, err := r.owner.Undo(document.Undoing{})
+		r.must(err)
+		if message := undone.Message(false); !strings.Contains(message, "Sorted by name”. It moved text back") || strings.Contains(message, "It put back") {
+			t.Error(message)
+		}
+	})
+}
+
+func TestAKeyInFlightJoinsTheOfferedTyping(t *testing.T) {
+	for _, inFlight := range []string{"y", "yle", "yle the"} {
+		test(t, []string{"At noon."}, func(r *rig) {
+			r.typeAndSave("noon.", "noon. It is possible to ")
+			older := r.read()
+			r.typeAndSave("to ", "to really st")
+			r.page.edit(replaced(r.page.dom, "</p>", inFlight+"</p>"))
+			r.rawWrite(older)
+			for _, key := range strings.TrimPrefix("yle the page", inFlight) {
+				r.retype("</p>", string(key)+"</p>")
+			}
+			r.save(document.SaveAuto)
+			for _, c := range r.owner.Info().Choices {
+				if c.Kind == document.Dropped {
+					r.must(r.owner.Choose(c.ID, document.Other))
+				}
+			}
+			r.fileIs("At noon. It is possible to really style the page")
+		})
+	}
 }

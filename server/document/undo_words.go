@@ -16,12 +16,15 @@ const (
 
 // Message says what an undo did, or with preview what it would do, in the same words for every view.
 func (u Undone) Message(preview bool) string {
-	verb, gone, back := "Took back", "It removed", "It put back"
+	verb, gone, back, moved := "Took back", "It removed", "It put back", "It moved"
+	if preview {
+		gone, back, moved = "It would remove", "It would put back", "It would move"
+	}
 	switch {
 	case preview && u.Action.Undone:
-		verb, gone, back = "Redo would put back", "It would remove", "It would put back"
+		verb = "Redo would put back"
 	case preview:
-		verb, gone, back = "Undo would take back", "It would remove", "It would put back"
+		verb = "Undo would take back"
 	case u.Action.Undone:
 		verb = "Redid"
 	}
@@ -31,19 +34,35 @@ func (u Undone) Message(preview bool) string {
 	} else if len(u.FilesLeft) > 0 {
 		message = verb + " " + u.Action.Name + " only in part."
 	}
-	var removed, added []string
-	for _, change := range u.Changes {
-		if !change.IsSource {
-			removed, added = append(removed, change.Current), append(added, change.Other)
-		}
-	}
+	removed, added, moves := u.wordsChanged()
 	if list := listed(removed); list != "" {
 		message += " " + gone + " " + list + "."
 	}
 	if list := listed(added); list != "" {
 		message += " " + back + " " + list + "."
 	}
+	if moves {
+		message += " " + moved + " text back to its place."
+	}
 	return message + u.aboutFiles(preview)
+}
+
+// wordsChanged quotes what leaves the page and what comes back. Text that only changes its place is neither.
+func (u Undone) wordsChanged() (removed, added []string, moves bool) {
+	gains := passage.Gains(u.Before, u.After)
+	note := func(list []string, quote string, direction int) []string {
+		if passage.OnlyMoved(quote, gains, direction) {
+			moves = true
+			return list
+		}
+		return append(list, quote)
+	}
+	for _, change := range u.Changes {
+		if !change.IsSource {
+			removed, added = note(removed, change.Current, -1), note(added, change.Other, 1)
+		}
+	}
+	return removed, added, moves
 }
 
 func changedSince(left []string) string {

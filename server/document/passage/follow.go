@@ -98,7 +98,9 @@ func (e Edit) shift(p merge.Passage, typing Typing) (_ merge.Passage, ok bool) {
 		// People use their words again, so one that is being typed is no copy of the other version.
 		head, tail := align.Ends(removed, added)
 		isKeys := typing != NotTyped && isText && len(added)-head-tail <= longestKey
-		repeated := !isKeys && repeats(added, p)
+		// A key that crossed the write brings the words back, since it is merged with all of them.
+		isBack := typing == Stays && c.Old.From == p.From && c.Old.To == p.From && bytes.HasPrefix(added, p.Other)
+		repeated := !isKeys && !isBack && repeats(added, p)
 		switch touches := e.touches(c, p); {
 		case touches && typing == Stays && isText && p.From == p.To && c.Old.From >= p.From && !repeated && !e.isAstray(p):
 		case touches && typing == Grows && isText:

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"iter"
 	"slices"
+	"strings"
 
 	"htmlclay/server/merge"
 )
@@ -34,35 +35,48 @@ func Rebase(text, other, later []byte) []merge.Passage {
 
 // saysTwice reports whether merged repeats a long word that each of its two sources has once.
 func saysTwice(merged, a, b []byte) bool {
-	beyondA := gains(a, merged)
-	for word, gain := range gains(b, merged) {
-		if gain == 1 && beyondA[word] == 1 && bytes.Count(merged, []byte(word)) == 2 {
+	beyondA := Gains(a, merged)
+	for word, gain := range Gains(b, merged) {
+		if len(word) >= longWord && gain == 1 && beyondA[word] == 1 && bytes.Count(merged, []byte(word)) == 2 {
 			return true
 		}
 	}
 	return false
 }
 
-// gains tells how much more often after has each long word that has changed.
-func gains(before, after []byte) map[string]int {
+// Gains tells how much more often after has each word of the passages that have changed.
+func Gains(before, after []byte) map[string]int {
 	gains := map[string]int{}
 	for _, p := range merge.Passages(before, after) {
-		for word := range longWords(p.Other) {
+		for word := range bytes.FieldsFuncSeq(p.Other, partsWords) {
 			gains[string(word)]++
 		}
-		for word := range longWords(before[p.From:p.To]) {
+		for word := range bytes.FieldsFuncSeq(before[p.From:p.To], partsWords) {
 			gains[string(word)]--
 		}
 	}
 	return gains
 }
 
-// longWords lists the words that are unlikely to come twice by chance.
+// OnlyMoved reports whether a quote has words, and none of them has gained in that direction, which is 1 or -1.
+func OnlyMoved(quote string, gains map[string]int, direction int) bool {
+	words := strings.FieldsFunc(quote, partsWords)
+	if strings.HasSuffix(quote, "…") && len(words) > 0 {
+		words = words[:len(words)-1]
+	}
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
+		gain, known := gains[word]
+		return !known || gain*direction > 0
+	})
+}
+
+// A word of this many bytes is unlikely to come twice by chance.
+const longWord = 6
+
 func longWords(source []byte) iter.Seq[[]byte] {
-	const shortest = 6
 	return func(yield func([]byte) bool) {
 		for word := range bytes.FieldsFuncSeq(source, partsWords) {
-			if len(word) >= shortest && !yield(word) {
+			if len(word) >= longWord && !yield(word) {
 				return
 			}
 		}
