@@ -194,20 +194,48 @@ func (p *page) spellFunction(s *selector, name string, argument []token) (string
 	if slices.ContainsFunc(argument, func(t token) bool { return strings.EqualFold(t.text, "has(") }) {
 		return "", errors.New(":has() can't stand inside :has()")
 	}
-	inner, mark := &selector{inHas: true}, ""
-	if err := p.translate(inner, argument); err != nil {
-		return "", err
-	}
+	mark := ""
 	spelled := p.need(&mark)
-	for n := range p.root.Descendants() {
-		if n.Type == html.ElementNode {
-			p.search(n, inner, false, func(found *html.Node) bool {
-				setMark(n, mark, found != n)
-				return found == n
-			})
+	for _, part := range alternatives(argument) {
+		if err := p.markHaving(part, mark); err != nil {
+			return "", err
 		}
 	}
 	return spelled, nil
+}
+
+// markHaving marks the elements that :has(part) matches.
+func (p *page) markHaving(part []token, mark string) error {
+	// What has "+ b" gives all before it "~ b", so that no element searches all its siblings.
+	anyLater := len(part) > 0 && part[0].text == "~"
+	if anyLater {
+		part = slices.Clone(part)
+		part[0].text = "+"
+	}
+	inner := &selector{inHas: true}
+	if err := p.translate(inner, part); err != nil {
+		return err
+	}
+	for parent := range p.root.Descendants() {
+		p.markChildren(parent, inner, anyLater, mark)
+	}
+	p.markChildren(p.root, inner, anyLater, mark)
+	return nil
+}
+
+func (p *page) markChildren(parent *html.Node, inner *selector, anyLater bool, mark string) {
+	has := false
+	for n := parent.LastChild; n != nil; n = n.PrevSibling {
+		if has = has && anyLater; !has && n.Type == html.ElementNode {
+			p.search(n, inner, false, func(found *html.Node) bool {
+				has = found != n
+				return !has
+			})
+		}
+		if has {
+			setMark(n, mark, true)
+		}
+	}
 }
 
 var (

@@ -49,10 +49,22 @@ func TestMarksMatchWhatTheLibraryMatches(t *testing.T) {
 	}
 }
 
+func TestHasALaterSibling(t *testing.T) {
+	const page = `<ul><li>a</li> <li>b</li> <li class="x"><b>c</b></li> <li>d</li></ul><ul><li>e</li></ul>`
+	for selector, want := range map[string]string{
+		"li:has(~ .x)": `["a","b"]`, "li:has(~ li b)": `["a","b"]`, "li:has(~ li + li)": `["a","b"]`,
+		"li:has(+ .x)": `["b"]`, "li:has(~ .none, b)": `["c"]`, "li:not(:has(~ li))": `["d","e"]`,
+	} {
+		if got, err := Read([]byte(page), `"`+selector+`[]"`); err != nil || !reflect.DeepEqual(decoded(t, got), decoded(t, []byte(want))) {
+			t.Errorf("%s gave %s, %v; want %s", selector, got, err, want)
+		}
+	}
+}
+
 // BenchmarkLongLists reads 40,000 rows. No selector should take many times as long as the first.
 func BenchmarkLongLists(b *testing.B) {
 	page := []byte("<ul>" + strings.Repeat("<li>row</li>\n", 40_000))
-	for _, selector := range []string{"li", ".none ~ li", "li:first-child ~ li", "li:not(.none ~ li)", "li:nth-child(39999)"} {
+	for _, selector := range []string{"li", ".none ~ li", "li:first-child ~ li", "li:not(.none ~ li)", "li:nth-child(39999)", "li:has(~ .none)"} {
 		b.Run(selector, func(b *testing.B) {
 			for b.Loop() {
 				if _, err := Read(page, `"`+selector+`[]"`); err != nil {
