@@ -323,14 +323,17 @@ test("comments belong to the document: through a dead app, a move while closed, 
   await app.kill();
   await pin(page, "Oats", "Rolled?");
   await page.close();
+  const renamed = doc.path.replace("my pantry", "store");
+  renameSync(doc.path, renamed);
   await app.start();
+  doc.url = (await app.open("pages/store.htmlclay")).url;
   const again = await reopen(context);
   await expect(comments(again)).toHaveText([/RiceBrown/, /OatsRolled/]);
   await expect.poll(() => again.evaluate("localStorage.length")).toBe(0);
   await again.close();
 
-  await app.run("close", doc.path);
-  renameSync(doc.path, app.file("moved/neighbour.txt", "").path.replace("neighbour.txt", "larder.htmlclay"));
+  await app.run("close", renamed);
+  renameSync(renamed, app.file("moved/neighbour.txt", "").path.replace("neighbour.txt", "larder.htmlclay"));
   doc.url = (await app.open("moved/larder.htmlclay")).url;
   const elsewhere = await browser.newContext();
   const [here, there] = [await reopen(context), await reopen(elsewhere)];

@@ -19,6 +19,15 @@ interface Answer {
 /** A comment that was added, with the time, or null for one that was removed. */
 type Change = (SavedComment & { at: number }) | null;
 
+/** A change in the browser's storage. Its key has the page's address, and `file` finds it again once that is another. */
+interface Stored {
+  change: Change;
+  commentId: string;
+  file: string;
+}
+
+const PREFIX = "htmlclay:comment:";
+
 /** The document's comments, which the app keeps. Until it has taken a change, that waits in the browser's storage. */
 export class CommentStore {
   /** Why the app lacks a comment, if closing the browser could lose it or others can't see it. */
@@ -39,14 +48,14 @@ export class CommentStore {
   }
 
   start(): void {
-    this.#recall();
+    this.#recall((key) => key.startsWith(this.#prefix));
     this.#host.onShared(({ comments }) => {
       this.#kept = comments ?? [];
       this.#onChange();
     });
-    this.#host.onHandler(() => this.#send());
+    this.#host.onHandler(() => this.#catchUp());
     this.#onChange();
-    void this.#send();
+    void this.#catchUp();
   }
 
   get all(): SavedComment[] {
@@ -84,7 +93,7 @@ export class CommentStore {
   }
 
   get #prefix(): string {
-    return `htmlclay:comment:${this.#host.address}:`;
+    return `${PREFIX}${this.#host.address}:`;
   }
 
   #note(ids: string[], change: Change): void {
@@ -92,7 +101,7 @@ export class CommentStore {
       const key = this.#waiting.get(id)?.key ?? this.#prefix + id;
       this.#waiting.set(id, { change, key });
       try {
-        localStorage.setItem(key, JSON.stringify(change));
+        localStorage.setItem(key, JSON.stringify({ change, commentId: id, file: this.#host.path } satisfies Stored));
       } catch {
         if (this.#host.link !== "open") this.problem = "Until htmlclay is back, a reload loses these.";
       }
@@ -101,15 +110,21 @@ export class CommentStore {
     void this.#send();
   }
 
-  #recall(): void {
-    const prefix = this.#prefix;
-    try {
-      for (const key of Object.keys(localStorage).filter((key) => key.startsWith(prefix))) {
-        this.#waiting.set(key.slice(prefix.length), { change: JSON.parse(localStorage[key]), key });
-      }
-    } catch {
-      // Storage is forbidden.
+  #recall(isOurs: (key: string, file: string) => boolean): void {
+    for (const [key, { change, commentId, file }] of storedChanges()) {
+      if (isOurs(key, file) && !this.#waiting.has(commentId)) this.#waiting.set(commentId, { change, key });
     }
+  }
+
+  /** Hands in what waits, also from closed tabs that knew the file by an earlier name. */
+  async #catchUp(): Promise<void> {
+    const files = [...new Set(storedChanges().map(([, { file }]) => file))];
+    await this.#send();
+    if (files.length === 0 || this.#host.link !== "open") return;
+    const ours = await this.#host.ask<string[] | null>({ type: "earlierPaths", files }).catch(() => null);
+    if (!ours) return;
+    this.#recall((_, file) => ours.includes(file));
+    await this.#send();
   }
 
   async #send(move: SavedComment[] = []): Promise<void> {
@@ -138,5 +153,14 @@ export class CommentStore {
     } catch {
       // It was never stored.
     }
+  }
+}
+
+function storedChanges(): [key: string, stored: Stored][] {
+  try {
+    const entries = Object.entries(localStorage).filter(([key]) => key.startsWith(PREFIX));
+    return entries.map(([key, value]) => [key, JSON.parse(value)]);
+  } catch {
+    return []; // storage is forbidden
   }
 }
