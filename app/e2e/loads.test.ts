@@ -104,4 +104,25 @@ test("an image that changes while its stylesheet waits for an import is swapped 
   await expect(page.locator("p")).toHaveCSS("background-image", /back\.svg\?/);
   await expect(page.locator("p")).toHaveCSS("margin-top", "2px");
   expect(reloads()).toBe(0);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
+test("a sheet keeps its styles while its import is swapped, and a measured size reloads", async ({ app, page }) => {
+  const sheet = app.file("n/style.css", '@import "more.css"; p { color: rgb(1, 1, 1) } div { width: 50px }');
+  const more = app.file("n/more.css", "p { margin: 1px }");
+  const code = `out.textContent = box.clientWidth; const colors = new Set();
+    setInterval(() => colors.add(getComputedStyle(text).color), 5)`;
+  const body = `<p id="text">text</p><div id="box"></div><b id="out"></b><script>${code}</script>`;
+  await visit(page, await app.open("n/a.html", plain(body, link)));
+  await page.route(/more\.css\?/, async (route) => {
+    await page.waitForTimeout(200); // a slow disk
+    await route.continue();
+  });
+  more.replace("1px", "2px");
+  await expect(page.locator("p")).toHaveCSS("margin-top", "2px");
+  await expect(page.locator("link")).toHaveCount(1);
+  expect(await page.evaluate("[...colors]")).toEqual(["rgb(1, 1, 1)"]);
+  await page.unrouteAll();
+  sheet.replace("50px", "70px");
+  await expect(page.locator("#out")).toHaveText("70");
 });

@@ -76,3 +76,28 @@ test("retyping what a script has read reloads once Edit text is off", async ({ a
   await page.keyboard.press("Escape");
   await expect(page.locator("#out")).toContainText("OLD,120,");
 });
+
+test("so does a change of a size, a style or a field that they have read", async ({ app, page }) => {
+  const doc = await app.open(
+    "n/a.html",
+    plain(`<style>:root { --ink: red } #fold { font: 10px/10px serif }</style><p id="prose">Prose</p><div id="fold">a</div>
+<div id="bar" style="width: 40%"></div><form id="form"><input name="n" value="5"></form><canvas id="chart" width="20"></canvas><output id="out"></output>
+<script>out.textContent = [getComputedStyle(bar).getPropertyValue("--ink"), fold.scrollHeight, bar.style.width, new FormData(form).get("n"),
+  chart.getContext("2d").canvas.width, prose.clientWidth > 0, out.offsetTop > 0, document.body.scrollHeight > 0]</script>`),
+  );
+  await visit(page, doc);
+  const reloads = reloadsOf(page);
+  doc.replace("Prose", "Two<br>lines");
+  await expect(page.locator("#prose br")).toBeAttached();
+  for (const [from, to, shown] of [
+    ["red", "blue", "blue,"],
+    [">a<", ">a<br>b<br>c<", ",30,"],
+    ["40%", "70%", ",70%,"],
+    ['"5"', '"7"', ",7,"],
+    ['"20"', '"25"', ",25,"],
+  ]) {
+    doc.replace(from, to);
+    await expect(page.locator("#out"), to).toContainText(shown);
+  }
+  await expect.poll(reloads).toBe(5);
+});

@@ -19,6 +19,7 @@ export interface PageKind {
   /** Takes in changes of the page, and carries to the copy those that belong in the file. */
   take: (records: MutationRecord[], author: Author) => void;
   beforeSave?: () => void;
+  beforePatch?: () => void;
   /** Whether the page's scripts have read the text that this node is part of. */
   hasRead?: (node: Node) => boolean;
   /** Finishes a patch, and says whether only a reload can make the page right. */

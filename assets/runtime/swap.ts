@@ -1,6 +1,7 @@
 /** Has the page load changed stylesheets, images and fonts again, by marking their addresses. */
 
 import { withoutSwapMark } from "./loads";
+import { remeasure } from "./plain/remeasure";
 
 const ADDRESSES: [selector: string, attribute: string][] = [
   ["link[rel~=stylesheet], link[rel~=icon], image, use", "href"],
@@ -15,26 +16,56 @@ type Render = (run: () => void) => void;
 const LOOKS = 200;
 const LOOK_MS = 25;
 
-/** `versions` holds a number for the path of each changed file. Resolves with the paths that the page was found to use. */
+const STAND_IN = "data-htmlclay-standin";
+
+type SheetOwner = HTMLLinkElement | HTMLStyleElement;
+
+/**
+ * `versions` holds a number for the path of each changed file. Resolves with the paths that the page was found to use,
+ * or with none if the swap has changed what its scripts measured.
+ */
 export async function swapFiles(versions: Map<string, number>, render: Render): Promise<Set<string>> {
   const found = new Set<string>();
+  const covers = new Map<SheetOwner, SheetOwner>();
+  const measured = remeasure();
   // A sheet can't be read while it or one of its imports is loading, and no event says when a new import is there.
-  for (let look = 0; look < LOOKS && !markAll(versions, render, found); look++) {
+  for (let look = 0; look < LOOKS && !markAll(versions, render, found, covers); look++) {
     await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
   }
-  return found;
+  render(() => {
+    for (const cover of covers.values()) cover.remove();
+  });
+  return remeasure() === measured ? found : new Set();
 }
 
 const isServedHere = (address: string | undefined): boolean => address?.startsWith(`${location.origin}/`) === true;
 
-function isLoading(owner: HTMLLinkElement | HTMLStyleElement, loaded: Set<StyleSheet>): boolean {
+function isLoading(owner: SheetOwner, loaded: Set<StyleSheet>): boolean {
+  if (coming.has(owner)) return true;
   if (owner instanceof HTMLLinkElement && (owner.disabled || !isServedHere(owner.href))) return false;
   return owner.sheet ? !loaded.has(owner.sheet) : owner instanceof HTMLLinkElement;
 }
 
 /** Reports whether every sheet was there to be read. */
-function markAll(versions: Map<string, number>, render: Render, found: Set<string>): boolean {
+function markAll(
+  versions: Map<string, number>,
+  render: Render,
+  found: Set<string>,
+  covers: Map<SheetOwner, SheetOwner>,
+): boolean {
   let isWhole = true;
+  /** The browser drops a whole sheet while one of its imports loads, so a copy of it must be there first. */
+  const isCovered = (sheet: CSSStyleSheet): boolean => {
+    if (sheet.parentStyleSheet) return isCovered(sheet.parentStyleSheet);
+    const owner = sheet.ownerNode as SheetOwner;
+    const cover = covers.get(owner) ?? standInFor(owner);
+    if (!covers.has(owner)) {
+      for (const type of ["load", "error"]) cover.addEventListener(type, () => arrived.add(cover));
+      covers.set(owner, cover);
+      owner.before(cover);
+    }
+    return arrived.has(cover);
+  };
   const marked = (address: string, base: string = document.baseURI): string => {
     const url = URL.parse(address, base);
     const version = url?.origin === location.origin && !address.startsWith("#") && versions.get(url.pathname);
@@ -56,6 +87,8 @@ function markAll(versions: Map<string, number>, render: Render, found: Set<strin
           markSheet(rule.styleSheet);
           continue;
         }
+        isWhole = false;
+        if (!isCovered(owner as CSSStyleSheet)) continue;
         owner.insertRule(
           rule.cssText.replace(rule.href, () => address),
           i,
@@ -67,13 +100,14 @@ function markAll(versions: Map<string, number>, render: Render, found: Set<strin
     }
   };
   const markSheet = (sheet: CSSStyleSheet | null): void => {
+    if ((sheet?.ownerNode as Element | null)?.hasAttribute(STAND_IN)) return;
     // The rules of another origin's sheet can't be read.
     if (sheet && (!sheet.href || isServedHere(sheet.href))) markRules(sheet, sheet.href ?? undefined);
   };
   const markElement = (element: Element, name: string, value: string): void => {
     if (value === element.getAttribute(name)) return;
     if (!element.matches("link[rel~=stylesheet]")) element.setAttribute(name, value);
-    else swapSheet(element as HTMLLinkElement, value, render, () => void swapFiles(versions, render));
+    else swapSheet(element as HTMLLinkElement, value, render);
   };
   const markRoot = (root: Document | ShadowRoot): void => {
     for (const [selector, name] of ADDRESSES) {
@@ -91,7 +125,7 @@ function markAll(versions: Map<string, number>, render: Render, found: Set<strin
     }
     for (const element of root.querySelectorAll<HTMLElement>('[style*="url("]')) markStyle(element.style);
     const loaded = new Set(root.styleSheets);
-    const owners = root.querySelectorAll<HTMLLinkElement | HTMLStyleElement>("link[rel~=stylesheet], style");
+    const owners = root.querySelectorAll<SheetOwner>(`:is(link[rel~=stylesheet], style):not([${STAND_IN}])`);
     isWhole &&= ![...owners].some((owner) => isLoading(owner, loaded));
     for (const sheet of loaded) markSheet(sheet);
     for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot instanceof ShadowRoot) markRoot(shadowRoot);
@@ -100,16 +134,28 @@ function markAll(versions: Map<string, number>, render: Render, found: Set<strin
   return isWhole;
 }
 
-const coming = new WeakMap<HTMLLinkElement, string>();
+/** The links that are being swapped, with their new addresses. */
+const coming = new WeakMap<SheetOwner, string>();
+const arrived = new WeakSet<SheetOwner>();
 
-/** A stand-in shows the new sheet while the link itself loads it, so that the page is never without its styles. */
-function swapSheet(link: HTMLLinkElement, address: string, render: Render, after: () => void): void {
-  if (coming.get(link) === address || link.hasAttribute("data-htmlclay-standin")) return;
-  coming.set(link, address);
-  const standIn = link.cloneNode() as HTMLLinkElement;
+function standInFor<Owner extends SheetOwner>(owner: Owner): Owner {
+  const standIn = owner.cloneNode(true) as Owner;
   standIn.removeAttribute("id");
   standIn.setAttribute("clay", "no-save");
-  standIn.setAttribute("data-htmlclay-standin", "");
+  standIn.setAttribute(STAND_IN, "");
+  return standIn;
+}
+
+/** A stand-in shows the new sheet while the link itself loads it, so that the page is never without its styles. */
+function swapSheet(link: HTMLLinkElement, address: string, render: Render): void {
+  if (coming.get(link) === address || link.hasAttribute(STAND_IN)) return;
+  // A disabled or alternate sheet may never load.
+  if (!link.sheet && !coming.has(link)) {
+    link.setAttribute("href", address);
+    return;
+  }
+  coming.set(link, address);
+  const standIn = standInFor(link);
   standIn.href = address;
   const whenDone = (element: Element, run: () => void): void => {
     const listening = new AbortController();
@@ -123,11 +169,9 @@ function swapSheet(link: HTMLLinkElement, address: string, render: Render, after
     if (coming.get(link) !== address || !link.isConnected) return standIn.remove();
     whenDone(link, () => {
       standIn.remove();
-      after();
+      if (coming.get(link) === address) coming.delete(link);
     });
     link.setAttribute("href", address);
   });
-  // A disabled or alternate sheet may never load.
-  if (link.sheet) link.after(standIn);
-  else link.setAttribute("href", address);
+  link.after(standIn);
 }

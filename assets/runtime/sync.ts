@@ -181,6 +181,7 @@ export class Sync {
     try {
       changes.unobserved(() => {
         if (update.corrects) return correct(changes.copy, patch);
+        changes.kind.beforePatch?.();
         showing.show(patch);
         this.isBehind = changes.kind.needsReload(showing) || this.isBehind;
       });

@@ -15,6 +15,8 @@ const TEST = "?";
 
 type Kinds = { prototype: Node }[];
 
+const htmlKinds = (names: string): Kinds => names.split(" ").map((name) => Reflect.get(self, `HTML${name}Element`));
+
 const COLLECTIONS: Record<string, string> = {
   cells: "td,th",
   elements: "input,select,textarea,button,output",
@@ -28,8 +30,10 @@ export function followContentReads(reads: Reads): void {
   const note = (kinds: Kinds, names: string, what: string): void =>
     watch(kinds, names, (node) => reads.note(node, what));
   note([Node, CharacterData, Text, HTMLElement], "textContent nodeValue data wholeText innerText", TEXT);
-  note([HTMLTextAreaElement, HTMLOptionElement, HTMLAnchorElement], "value defaultValue text", TEXT);
-  note([HTMLSelectElement], "value", MARKUP);
+  note(htmlKinds("TextArea Option Anchor"), "value defaultValue text", TEXT);
+  note([HTMLSelectElement], "value selectedIndex selectedOptions", MARKUP);
+  note([HTMLInputElement], "valueAsNumber valueAsDate", `${ATTRIBUTE}value`);
+  note([SVGGeometryElement, HTMLCanvasElement], "getTotalLength getPointAtLength getContext", ATTRIBUTE);
   note([Node, Element], "firstChild lastChild firstElementChild lastElementChild", END);
   note([Element], "attributes getAttributeNames", ATTRIBUTE);
   note([Element], "className", `${ATTRIBUTE}class`);
@@ -39,18 +43,8 @@ export function followContentReads(reads: Reads): void {
     reads.note(node, `${ATTRIBUTE}${name}`.toLowerCase()),
   );
   watch(
-    [
-      Element,
-      HTMLElement,
-      HTMLAnchorElement,
-      HTMLImageElement,
-      HTMLInputElement,
-      HTMLOptionElement,
-      HTMLTimeElement,
-      HTMLMetaElement,
-      HTMLProgressElement,
-    ] as Kinds,
-    "id title lang hidden name type href src alt value checked min max dateTime content",
+    [Element, HTMLElement, ...htmlKinds("Anchor Image Input Option Time Meta Progress Meter Details TableCell")],
+    "id title lang hidden name type href src alt value checked min max step dateTime content style open selected disabled colSpan rowSpan",
     (node, _, __, name) => reads.note(node, ATTRIBUTE + name.toLowerCase()),
   );
   watch(
@@ -61,10 +55,8 @@ export function followContentReads(reads: Reads): void {
       else if (node.parentNode) reads.children(node.parentNode);
     },
   );
-  watch(
-    [Document, HTMLTableRowElement, HTMLFormElement, HTMLSelectElement] as Kinds,
-    Object.keys(COLLECTIONS).join(" "),
-    (node, _, __, name) => reads.note(node, ALL + COLLECTIONS[name]),
+  watch([Document, ...htmlKinds("TableRow Form Select")], Object.keys(COLLECTIONS).join(" "), (node, _, __, name) =>
+    reads.note(node, ALL + COLLECTIONS[name]),
   );
   watch([Document], "getElementsByName", (node, _, name) => reads.note(node, `${ALL}[name="${CSS.escape(name)}"]`));
   watch(
@@ -78,6 +70,12 @@ export function followContentReads(reads: Reads): void {
   watch([DOMTokenList], "contains", (list, _, name) => {
     const node = owners.get(list);
     if (node) reads.note(node, `${TEST}.${CSS.escape(name)}`);
+  });
+  window.FormData = new Proxy(FormData, {
+    construct(kind, values: [HTMLFormElement?], target): FormData {
+      if (values[0]) reads.note(values[0], MARKUP);
+      return Reflect.construct(kind, values, target);
+    },
   });
   watch([Document], "title", () => reads.note(document.head ?? document, TEXT));
 }

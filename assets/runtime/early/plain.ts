@@ -2,6 +2,7 @@
 
 import { followContentReads } from "./content-reads";
 import { collectErrors } from "./errors";
+import { followMeasures } from "./measures";
 import { escapePolicy } from "./policy";
 import { Reads } from "./reads";
 import { startRecording } from "./recording";
@@ -20,3 +21,4 @@ collectErrors(recording);
 recording.exemptions = exemptions;
 recording.reads = new Reads();
 followContentReads(recording.reads);
+recording.measures = followMeasures(recording.reads);

@@ -24,7 +24,7 @@ export class Reads {
     const all = (selector: string, root: Node, nodes: Iterable<Node>): void => this.note(root, ALL + selector, nodes);
     watch(roots, "querySelectorAll", (root, nodes: NodeList, selector) => {
       all(selector, root, nodes);
-      if (this.#isCounted()) for (const node of nodes) this.give(node);
+      if (this.isCounted()) for (const node of nodes) this.give(node);
     });
     watch(roots, "querySelector getElementById", (root, node: Node | null, argument, name) => {
       const isById = name !== "querySelector";
@@ -51,7 +51,7 @@ export class Reads {
   }
 
   note(node: Node, what: string, found?: Iterable<Node>): void {
-    if (!this.#isCounted()) return;
+    if (!this.isCounted()) return;
     let reads = this.of.get(node) ?? UNREAD;
     if (reads.has(what)) return;
     if (reads === UNREAD) {
@@ -62,15 +62,15 @@ export class Reads {
   }
 
   give(node: Node | null): void {
-    if (node && this.#isCounted() && !this.of.has(node)) this.of.set(node, UNREAD);
+    if (node && this.isCounted() && !this.of.has(node)) this.of.set(node, UNREAD);
   }
 
   children(node: Node): void {
-    if (this.#isCounted()) this.note(node, CHILDREN, ownChildren(node));
+    if (this.isCounted()) this.note(node, CHILDREN, ownChildren(node));
   }
 
   /** The runtime's own reads don't count, and nor do those from a console. */
-  #isCounted(): boolean {
+  isCounted(): boolean {
     if (this.isPage === undefined) {
       const stack = `${new Error().stack}`;
       this.isPage = stack.includes("://") && !stack.includes(`${location.origin}/_/`) && (this.counts?.() ?? true);

@@ -1,6 +1,7 @@
 /** Records each change of the page from its first byte, with its author. That is how the source is told from what scripts made. */
 
 import type { Author, Causes } from "./cause";
+import type { Measures } from "./measures";
 import type { Exemptions } from "./policy";
 import type { Reads } from "./reads";
 import { RECORDING, theRecording } from "./the-recording";
@@ -21,6 +22,7 @@ export class Recording {
   /** Only a page that saves itself needs to know who is behind its scripts. */
   causes: Causes | undefined;
   declare reads?: Reads;
+  declare measures?: Measures;
   declare exemptions?: Exemptions;
   listener: ((batch: Batch) => void) | undefined;
   #parsing = document.readyState === "loading";

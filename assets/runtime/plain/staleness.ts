@@ -5,9 +5,11 @@ import { ATTRIBUTE, DATASET, END, TEXT } from "../early/content-reads";
 import { ALL, CHILDREN, FIRST, MARKUP, type Reads } from "../early/reads";
 import { childrenOf, holds, isBlank, own, parentOf, textOf } from "../source/nodes";
 import type { Showing } from "../source/showing";
+import { remeasure } from "./remeasure";
 
 export class Staleness implements PageKind {
   readonly #reads: Reads;
+  #measured = "";
 
   constructor(private readonly changes: Changes) {
     this.#reads = changes.recording.reads as Reads;
@@ -17,6 +19,10 @@ export class Staleness implements PageKind {
     this.changes.rendering.take(records);
   }
 
+  beforePatch(): void {
+    this.#measured = remeasure();
+  }
+
   needsReload({ changesScripts, missed, added, removed, children, attributes, texts }: Showing): boolean {
     if (changesScripts || missed.size > 0) return true;
     if ([...added, ...removed].some((node) => holds(node, "script:not([no-reload]), meta[http-equiv], base")))
@@ -24,7 +30,8 @@ export class Staleness implements PageKind {
     const isStale =
       texts.some((node) => this.hasRead(node)) ||
       attributes.some(([element, name, before]) => this.#hasReadAttribute(element, name, before)) ||
-      children.some(([parent, child]) => !isBlank(child) && this.#wouldFind(parent, child));
+      children.some(([parent, child]) => !isBlank(child) && this.#wouldFind(parent, child)) ||
+      remeasure() !== this.#measured;
     // New custom elements have read their content just now, in the middle of our own code.
     const elements = added.flatMap((node) =>
       node instanceof Element ? [node, ...own(node).querySelectorAll("*")] : [],
@@ -42,7 +49,7 @@ export class Staleness implements PageKind {
   #hasReadAttribute(element: Element, name: string, before: string | null): boolean {
     const reads = this.#reads.of.get(element);
     const keys = [ATTRIBUTE, ATTRIBUTE + name.toLowerCase(), ...(name.startsWith("data-") ? [DATASET] : [])];
-    if (keys.some((key) => reads?.has(key))) return true;
+    if (name === "onload" || keys.some((key) => reads?.has(key))) return true;
     const [old, now] = [before, own(element).getAttribute(name)].map((value) => value?.split(/\s+/) ?? []) as [
       string[],
       string[],
