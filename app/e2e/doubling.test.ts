@@ -1,6 +1,6 @@
 // What the next load makes again stays out of the file, and what it would not make again goes in.
 import type { Page } from "@playwright/test";
-import { expect, html, test, visit } from "./fixtures.ts";
+import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
 
 const script = (code: string) => `<script>${code}</script>`;
 const ADD = "const add = (text) => list.append(Object.assign(document.createElement('li'), { textContent: text }));";
@@ -190,4 +190,66 @@ test("a slow answer to a click is saved, also right after a script has loaded by
   await expect(page.locator("li")).toHaveText("row");
   await save(page);
   expect(doc.read()).toContain("<li>row</li>");
+});
+
+test("my work in parts that each load draws is there once, and they go on working", async ({ app, page }) => {
+  const body = `<input id="field"><div id="box"></div><div id="named"></div><ul id="array"></ul><ul id="rows"><li>Bread</li></ul>
+<div id="days"></div><div id="people"></div><select id="pick" persist></select><div id="late"><p id="total">Loading</p></div>`;
+  const code = `const row = (text) => "<li>" + text + "</li>", $ = (id) => document.getElementById(id);
+    const widget = box.appendChild(document.createElement("section"));
+    widget.innerHTML = "<h2>Shop</h2><ul></ul>";
+    named.insertAdjacentHTML("beforeend", '<div><h2>Log</h2><ul id="log"><li>Nothing</li></ul></div>');
+    const nothing = named.lastChild.lastChild.firstChild;
+    const log = $("log"), items = ["Eggs"], draw = () => (array.innerHTML = items.map(row).join(""));
+    const decorate = (item) => item.insertAdjacentHTML("beforeend", "<button>×</button>");
+    draw();
+    rows.querySelectorAll("li").forEach(decorate);
+    for (const day of [1, 2]) days.insertAdjacentHTML("beforeend", "<label><input type=checkbox persist>" + day + "</label>");
+    people.innerHTML = ["Ann", "Bob"].map((name) => "<p>" + name + ": <i contenteditable>to</i></p>").join("");
+    for (const name of "abc") pick.add(new Option(name));
+    late.innerHTML = '<p id="total">Sum</p>';
+    field.onchange = () => {
+      for (const list of [widget.lastChild, log, rows]) list.insertAdjacentHTML("beforeend", row(field.value));
+      decorate(rows.lastChild); items.push(field.value); draw(); nothing.remove(); field.value = "";
+    }`;
+  const doc = await app.open("n/a.html", html(body + script(code), { plugins: "" }));
+  for (const [i, word] of ["milk", "tea"].entries()) {
+    await visit(page, doc);
+    await page.locator("#field").pressSequentially(`${word}\n`);
+    await page.locator("#pick").press("ArrowDown");
+    await caretAfter(page, "#people p:last-child i");
+    await page.keyboard.type(` ${word}`);
+    if (i === 1) await page.getByLabel("2").check();
+    await save(page);
+  }
+  const saved = doc.read();
+  for (const query of ["?editmode=false", ""]) {
+    await page.goto(doc.url + query);
+    await expect(page.locator("body > :is(div, ul)")).toHaveText([
+      "Shopmilktea",
+      "Logmilktea",
+      "Eggsmilktea",
+      "Bread×milk×tea×",
+      "12",
+      "Ann: toBob: to milk tea",
+      "Sum",
+    ]);
+    await expect(page.locator("#days :checked")).toHaveCount(1);
+    await expect(page.getByLabel("2")).toBeChecked();
+    await expect(page.locator("#pick")).toHaveValue("c");
+    await expect(page.locator("option")).toHaveText(["a", "b", "c"]);
+  }
+  await page.click("#total");
+  await save(page);
+  expect(doc.read()).toBe(saved);
+});
+
+test("an entry for another day is not taken for the saved one", async ({ app, page }) => {
+  const entry = (day: number, text = "") => `<article><b>2027-01-0${day}</b> Mood: <p editable>${text}</p></article>`;
+  const code = `box.insertAdjacentHTML("beforeend", '${entry(2)}')`;
+  await visit(
+    page,
+    await app.open("n/a.html", html(`<main id="box">${entry(1, "So <b>good</b>")}</main>${script(code)}`)),
+  );
+  await expect(page.locator("article")).toHaveText(["2027-01-01 Mood: So good", "2027-01-02 Mood:"]);
 });

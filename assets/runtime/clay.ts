@@ -76,7 +76,7 @@ function install(): void {
     live: plugins.includes("sync"),
     isPlain: false,
     kindOf: (changes) =>
-      (isEditMode && loadedPart("saving")?.withSaving(changes, following(changes))) || following(changes),
+      loadedPart(isEditMode ? "saving" : "viewing")?.extend(changes, following(changes)) ?? following(changes),
   });
   // The app sends this part along with the core, because `clay.wire` is there right after the tag.
   const requests = plugins.includes("wire") || plugins.includes("ask") ? loadedPart("wire") : undefined;
@@ -104,12 +104,14 @@ function install(): void {
   Object.defineProperty(window, "clay", { value: clay, configurable: true, enumerable: true, writable: true });
   root.setAttribute("editmode", String(isEditMode));
 
-  const saving = isEditMode && loadSurely("saving").then(() => loadedPart("saving")?.startSaving(session));
+  const part = isEditMode
+    ? loadSurely("saving").then(() => loadedPart("saving")?.startSaving(session))
+    : loadPart("viewing").catch(() => {});
   const editor = isEditMode && !listed("exclude").includes("richclay") && loadSurely("editor");
   whenParsed(async () => {
-    await saving;
+    await part;
     if (isEditMode || wire || plugins.includes("sync")) session.start();
-    else recording.listener = (): void => {};
+    else recording.listener = loadedPart("viewing")?.alone(recording) ?? ((): void => {});
     if (isEditMode) {
       saveOnRequest(() => session.save());
       if (wire && plugins.includes("ask")) requests?.startAsk(session, wire);

@@ -16,6 +16,7 @@ interface Parts {
   retype: typeof import("./retype");
   saving: typeof import("./saving");
   swap: typeof import("./swap");
+  viewing: typeof import("./viewing");
   wire: typeof import("./requests");
 }
 

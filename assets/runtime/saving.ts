@@ -19,7 +19,7 @@ let pageWork: Work | undefined;
 export const theWork = (): Pick<Work, "hasStored" | "isKeptOut"> | undefined => pageWork;
 
 /** Adds the keeping of the person's work to a page that only follows its file. */
-export function withSaving(changes: Changes, following: PageKind): PageKind {
+export function extend(changes: Changes, following: PageKind): PageKind {
   const work = new Work(changes);
   pageWork = work;
   return {

@@ -66,7 +66,8 @@ export class Apps {
         continue;
       byTarget.delete(target);
       // The label of a button is not something that anyone expects to be saved.
-      if (!closest(target, "button, summary, a")) this.#tellUnlessKept(parentOf(widget) as Node);
+      const isLabel = closest(target, "button, summary, a") && together.some(({ type }) => type !== "attributes");
+      if (!isLabel) this.#tellUnlessKept(parentOf(widget) as Node);
     }
     const others = new Set([...byTarget.values()].flat());
     if (others.size > 0) this.#keptAt = performance.now();

@@ -6,7 +6,7 @@ import { isFrozen, isUnsaved } from "../regions";
 import { changedValue, setAttribute, stylesIn } from "./attributes";
 import { type Control, isPersisted, writeState } from "./controls";
 import { type Copy, SERVED_ATTRIBUTES } from "./copy";
-import { childrenOf, contentOf, markupOf, own, parentOf, remove } from "./nodes";
+import { childrenOf, contentOf, markupOf, own, parentOf, setChildren } from "./nodes";
 import { isOutsidersAttribute, isOutsidersElement, withoutOutsidersStyles } from "./outsiders";
 
 const TAB_ATTRIBUTES = [...SERVED_ATTRIBUTES, "savestatus", "editmode", "pageowner"];
@@ -136,14 +136,7 @@ export class Keeper {
     const saved = childrenOf(element).filter(
       (child) => !this.isKeptOut(child) || parentOf(this.copy.twinOf(child) ?? child) === content,
     );
-    const wanted = new Set(saved.map((child) => this.#twinFor(child, afresh)));
-    for (const child of childrenOf(twin)) if (!wanted.has(child)) remove(child);
-    let next = own(content).firstChild;
-    for (const child of wanted) {
-      while (next && !wanted.has(next)) next = own(next).nextSibling;
-      if (child === next) next = own(child).nextSibling;
-      else own(content).insertBefore(child, next);
-    }
+    setChildren(twin, new Set(saved.map((child) => this.#twinFor(child, afresh))));
   }
 }
 

@@ -57,3 +57,14 @@ export function listAt<K, V>(map: Map<K, V[]>, key: K): V[] {
   }
   return list;
 }
+
+/** Children that are in their place stay there, since a move would reset them. */
+export function setChildren(parent: Node, wanted: Set<Node>): void {
+  const content = own(contentOf(parent));
+  for (const child of childrenOf(parent)) if (!wanted.has(child)) remove(child);
+  let next = content.firstChild;
+  for (const child of wanted) {
+    if (child === next) next = own(child).nextSibling;
+    else content.insertBefore(child, next);
+  }
+}

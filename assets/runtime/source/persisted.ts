@@ -60,9 +60,11 @@ export class Persisted {
       if (!isPersisted(control) || this.#resting.get(control) === stateOf(control) || !this.keeper.isSaved(control))
         continue;
       this.#resting.delete(control);
-      if (!this.copy.twinOf(control)) this.carrier.keep([control, ...this.seedsWith(control)]);
+      const before = this.copy.twinOf(control)?.outerHTML;
+      const parts = [control, ...(control instanceof HTMLSelectElement ? control.selectedOptions : [])];
+      const rendered = parts.filter((part) => !this.copy.twinOf(part));
+      this.carrier.keep(rendered.flatMap((part) => [part, ...this.seedsWith(part)]));
       const twin = this.copy.twinOf(control) as Control;
-      const before = twin.outerHTML;
       writeState(control, twin);
       if (twin.outerHTML !== before) this.carrier.raise(control);
     }

@@ -1,33 +1,154 @@
-/** A load may draw again what an earlier save has put in the file. The page then shows it once. */
+/** A load may draw again what an earlier save has put in the file. The page then shows it once, with the person's work in it. */
 
 import { MARKUP, type Reads } from "../early/reads";
+import type { Recording } from "../early/recording";
+import { isCode } from "../regions";
+import { setAttribute } from "./attributes";
+import { type Control, isPersisted, readState } from "./controls";
 import type { Copy } from "./copy";
-import { childrenOf, isBlank, listAt, markupOf, own, remove, textOf } from "./nodes";
+import {
+  filledChildrenOf,
+  hasSameId,
+  holdsWork,
+  isEarlierForm,
+  nameOf,
+  onlyFillsIn,
+  pairByName,
+  pairChildren,
+  pairInOrder,
+} from "./likeness";
+import { childrenOf, holds, markupOf, own, parentOf, remove, setChildren, TAKES_WORK } from "./nodes";
+import { topOfRendering } from "./rendering";
 
-/**
- * Has the nodes that rendering added to an element stand for equal ones of the file, since the new ones have the listeners.
- * That holds for all that a custom element draws, and for two or more different rows. A script that has read the
- * file's nodes means to copy them, as for a carousel.
- */
-export function joinRepeats(copy: Copy, reads: Reads, parent: Node): void {
-  if (!(parent instanceof Element) || !copy.twinOf(parent)) return;
-  const isRead = (node: Node): boolean => reads.of.get(node)?.has(MARKUP) === true || childrenOf(node).some(isRead);
-  const { drawn = [], saved = [] } = Object.groupBy(
-    childrenOf(parent).filter((child) => !isBlank(child)),
-    (child) => (copy.twinOf(child) ? "saved" : "drawn"),
-  );
-  const isCustom = customElements.get(own(parent).localName) !== undefined;
-  if (Math.min(drawn.length, saved.length) < (isCustom ? 1 : 2)) return;
-  const byMarkup = new Map<string | null, Node[]>();
-  for (const node of saved) listAt(byMarkup, markupOf(node)).push(node);
-  const pairs = drawn.flatMap((node) => {
-    const old = byMarkup.get(markupOf(node))?.shift();
-    return old ? [{ node, old }] : [];
-  });
-  const texts = new Set(pairs.map(({ node }) => textOf(node).trim()).filter((text) => /\p{L}/u.test(text)));
-  if ((isCustom ? pairs.length < drawn.length : texts.size < 2) || isRead(parent)) return;
-  for (const { node, old } of pairs) {
-    copy.linkAll(node, copy.twinOf(old) as Node);
-    remove(old);
+const LINE = "li, tr, :is(p, div, span):not([id], :has(*), :empty)";
+
+export class Repeats {
+  readonly #reads: Reads | undefined;
+  /** Nodes of the file in a part that was drawn without them. */
+  readonly #broughtBack = new WeakSet<Node>();
+
+  constructor(
+    private readonly copy: Copy,
+    private readonly recording: Recording,
+  ) {
+    this.#reads = recording.reads;
+  }
+
+  /** Takes what rendering has done. `take` has it taken in, which links the nodes that a script has only parsed anew. */
+  join<Result>(records: MutationRecord[], take: () => Result): Result {
+    if (!this.#reads || this.recording.causes?.actedAt !== undefined) return take();
+    const targets = new Set(records.filter(({ addedNodes }) => addedNodes.length > 0).map(({ target }) => target));
+    const places = [...targets].map((target) =>
+      this.copy.twinOf(target) ? target : parentOf(topOfRendering(this.copy, target) ?? document),
+    );
+    const parents = [...new Set(places)].filter(
+      (parent): parent is Element => parent instanceof Element && own(parent).isConnected,
+    );
+    for (const parent of parents) this.#joinEmptied(parent);
+    const result = take();
+    for (const parent of parents) this.#joinBeside(parent);
+    return result;
+  }
+
+  /** A script that draws a list anew knows nothing of the rows that we brought back. They stay, but for the one that was clicked. */
+  spare(records: MutationRecord[]): void {
+    for (const [parent, together] of Map.groupBy(records, ({ target }) => target)) {
+      const removed = together.flatMap(({ removedNodes }) => [...removedNodes]);
+      if (removed.length < 2 || !together.some(({ addedNodes }) => addedNodes.length > 0)) continue;
+      const clicked = window.event?.composedPath() ?? [];
+      for (const [i, node] of removed.entries()) {
+        if (!this.#broughtBack.has(node) || parentOf(node) || clicked.includes(node)) continue;
+        own(parent).insertBefore(node, own(parent).childNodes[i] ?? null);
+      }
+    }
+  }
+
+  /** A script that has read the file's nodes means to copy them, as for a carousel or a new row. */
+  #joinBeside(parent: Element): void {
+    const { drawn = [], saved = [] } = Object.groupBy(filledChildrenOf(parent), (child) =>
+      this.copy.twinOf(child) ? "saved" : "drawn",
+    );
+    const isCustom = customElements.get(own(parent).localName) !== undefined;
+    const pairs = pairByName(
+      drawn,
+      saved,
+      isCustom ? markupOf : nameOf,
+      (node, old) => hasSameId(node, old) || isEarlierForm(node, old),
+    );
+    if (isCustom && pairs.size < drawn.length) return;
+    const areAllEqual = pairs.size === saved.length && [...pairs].every(([old, node]) => own(node).isEqualNode(old));
+    if (areAllEqual && this.#reads?.of.get(parent)?.has(MARKUP)) return;
+    for (const [old, node] of pairs) {
+      if (this.#isCopied(old)) continue;
+      if (this.#merge(node, old) === old) own(node as ChildNode).replaceWith(old);
+      else remove(old);
+    }
+  }
+
+  /** A script has emptied an element unread, and drawn it from elsewhere. What the person has added or filled in comes back. */
+  #joinEmptied(parent: Element): void {
+    const copies = childrenOf(this.copy.twinOf(parent) ?? new Text());
+    const saved = copies.flatMap((copied) => this.copy.twinOf(copied) ?? []);
+    if (saved.length === 0 || saved.some((node) => parentOf(node)) || this.#reads?.of.get(parent)?.size) return;
+    if (saved.some((node) => this.#wasFound(node) || holds(node, "script, template"))) return;
+    const drawn = filledChildrenOf(parent);
+    const hasOtherData = this.#hasOtherData();
+    const inOrder = pairInOrder(drawn, saved);
+    if (!hasOtherData && inOrder.size === drawn.length && drawn.some(nameOf)) {
+      this.#mergeChildren(parent, saved, inOrder);
+      return;
+    }
+    const isFilledIn = (node: Node, old: Node): boolean =>
+      holds(old, TAKES_WORK) && isEarlierForm(node, old) && (!hasOtherData || onlyFillsIn(node, old));
+    for (const [old, node] of pairByName(drawn, saved, nameOf, isFilledIn)) this.#merge(node, old);
+  }
+
+  /** Makes one node of two, and returns it. That is the new one, unless the script has found the file's in its stead. */
+  #merge(node: Node, old: Node): Node {
+    const isGiven = (one: Node): boolean => this.#reads?.of.has(one) === true;
+    const kept = isGiven(old) && (holds(old, ":scope[id]") || !isGiven(node)) ? old : node;
+    const twin = this.copy.twinOf(old);
+    if (twin && kept === node) this.copy.link(node, twin);
+    if (node instanceof CharacterData && node.data !== old.nodeValue) node.data = old.nodeValue as string;
+    if (!(node instanceof Element && old instanceof Element)) return kept;
+    for (const { name, value } of own(old).attributes)
+      if (own(kept as Element).getAttribute(name) !== value) setAttribute(kept as Element, name, value);
+    const drawn = holdsWork(node) ? [] : filledChildrenOf(node);
+    const saved = childrenOf(old);
+    const pairs = pairChildren(drawn, saved);
+    const paired = new Set(pairs.values());
+    // The person has removed a row or a line that the file lacks. Anything else is new in the script.
+    const added = drawn.filter((child) => !paired.has(child) && child instanceof Element && !own(child).matches(LINE));
+    this.#mergeChildren(kept, [...saved, ...added], pairs);
+    if (twin && isPersisted(kept)) readState(kept, twin as Control);
+    if (kept instanceof HTMLOptionElement && kept.defaultSelected) kept.selected = true;
+    return kept;
+  }
+
+  #mergeChildren(parent: Node, children: Node[], pairs: Map<Node, Node>): void {
+    const wanted = new Set(children.map((old) => (pairs.has(old) ? this.#merge(pairs.get(old) as Node, old) : old)));
+    setChildren(parent, wanted);
+    if (!holdsWork(parent))
+      for (const child of children) if (child instanceof Element && !pairs.has(child)) this.#broughtBack.add(child);
+  }
+
+  #isCopied(node: Node): boolean {
+    return this.#reads?.of.get(node)?.has(MARKUP) === true || childrenOf(node).some((child) => this.#isCopied(child));
+  }
+
+  #wasFound(node: Node): boolean {
+    return this.#reads?.of.has(node) === true || childrenOf(node).some((child) => this.#wasFound(child));
+  }
+
+  /** A page with data of its own may have left a row out on purpose. */
+  #hasOtherData(): boolean {
+    const requests = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
+    return (
+      [...(this.recording.causes?.readOnLoad ?? [])].some((key) => !String(key).startsWith("htmlclay")) ||
+      [...document.scripts].some((script) => !isCode(script)) ||
+      requests.some(
+        ({ initiatorType, name }) => /^(fetch|xmlhttprequest)$/.test(initiatorType) && !name.includes("/_/"),
+      )
+    );
   }
 }

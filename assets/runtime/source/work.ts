@@ -29,7 +29,7 @@ import { isTranslated, isTranslation } from "./outsiders";
 import { Persisted } from "./persisted";
 import { Redrawn } from "./redrawn";
 import { kindOf, type Rendering, topOfRendering } from "./rendering";
-import { joinRepeats } from "./repeats";
+import { Repeats } from "./repeats";
 import { gains, Stored } from "./stored";
 import { hasLetters, isMost, newWords } from "./words";
 
@@ -47,7 +47,7 @@ export class Work {
   readonly #copy: Copy;
   readonly #rendering: Rendering;
   readonly #causes: Causes;
-  readonly #reads: Reads;
+  readonly #repeats: Repeats;
   readonly #keeper: Keeper;
   readonly #redrawn: Redrawn;
   readonly #carrier: Carrier;
@@ -67,8 +67,8 @@ export class Work {
     this.#redrawn = new Redrawn(copy, rendering);
     this.#carrier = new Carrier(changes, this.#keeper, this.#redrawn);
     this.#stored = new Stored(this.#causes, (node) => this.#carrier.takeBack(node));
-    this.#reads = recording.reads as Reads;
-    this.#nextLoad = new NextLoad(copy, this.#reads);
+    this.#repeats = new Repeats(copy, recording);
+    this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
     this.#apps = new Apps(copy, {
       hasOwnData: (parent) => this.#redrawn.hasOwnData(parent),
       isNoticed: (node) => this.#nextLoad.notices(node),
@@ -101,16 +101,15 @@ export class Work {
   }
 
   take(records: MutationRecord[], author: Author): void {
+    this.#repeats.spare(records);
     const concerning = records.filter((record) => this.#concernsFile(record));
     this.#noteData(concerning, author);
     const work = new Set(this.#workAmong(concerning, author));
-    const changed = this.#rendering.take(concerning.filter((record) => !work.has(record)));
-    const isOnLoad = this.#causes.actedAt === undefined;
-    const lists = new Set(concerning.filter(({ addedNodes }) => addedNodes.length > 0).map(({ target }) => target));
+    const rendered = concerning.filter((record) => !work.has(record));
+    const changed = this.#repeats.join(rendered, () => this.#rendering.take(rendered));
     for (const target of changed) {
       this.#redrawn.note(target);
       if (author === "rendering") this.#noteDecorations(target);
-      if (isOnLoad && lists.has(target)) joinRepeats(this.#copy, this.#reads, target);
       const parent = target instanceof Text && this.#copy.twinOf(target) && parentOf(target);
       if (parent && changed.has(parent) && this.#copy.twinOf(parent)) this.#redrawn.split.add(parent);
     }
