@@ -109,7 +109,7 @@ func (o *outline) markLinks(owner int32) (hasFree bool) {
 	return hasFree
 }
 
-// linkLists links lists by their place, if the children have the same tags and none moved.
+// linkLists links lists, items with an id and lone containers by their place, if the children have the same tags and none moved.
 func (m *Matching) linkLists(o, n int32) {
 	var pairs [][2]int32
 	for a, b := o+1, n+1; a != none || b != none; a, b = m.old.next(a), m.new.next(b) {
@@ -121,7 +121,7 @@ func (m *Matching) linkLists(o, n int32) {
 		case before.partner == b:
 		case before.tag != after.tag || !before.free() || !after.free():
 			return
-		case before.is(list):
+		case before.is(list | hasID), a == o+1 && m.old.next(a) == none && before.is(holdsBlocks):
 			pairs = append(pairs, [2]int32{a, b})
 		}
 	}

@@ -98,10 +98,28 @@ func (m *Matching) partnerByWords(o int32, scope [2]int32) int32 {
 	if n == none {
 		n = m.mutualBest(o, scope)
 	}
+	// An element whose words all went into a new child has not become that child, nor the other way round.
+	if n != none && m.new.items[n].tag != m.old.items[o].tag {
+		if holder := m.new.holderLike(n, m.old.items[o].tag); holder != none {
+			n = holder
+		} else if m.old.holderLike(o, m.new.items[n].tag) != none {
+			return none
+		}
+	}
 	if n == none || !m.isOpen(n, scope[newSide]) || !m.mayLink(o, n) || m.leftBehind(o) {
 		return none
 	}
 	return n
+}
+
+// holderLike returns the free item around one that has a tag, or none.
+func (o *outline) holderLike(i int32, tag uint16) int32 {
+	for at := o.items[i].parent; o.items[at].free(); at = o.items[at].parent {
+		if o.items[at].tag == tag {
+			return at
+		}
+	}
+	return none
 }
 
 // isOpen reports whether a new item can still be linked: no caller has the content
