@@ -137,7 +137,7 @@ export class Apps {
 
   /** An entry or a card is made to hold work, has a key, or is one of many. */
   #couldBePart(node: Node, parent: Node): boolean {
-    if (!(node instanceof Element) || holds(node, TAKES_WORK) || this.#answers.has(node)) return false;
+    if (!(node instanceof Element) || this.#answers.has(node) || holds(node, TAKES_WORK)) return false;
     const isKeyed = [...own(node).attributes].some(({ name, value }) => name.startsWith("data-") && value !== "");
     return !isKeyed && !childrenOf(parent).some((sibling) => sibling !== node && kindOf(sibling) === kindOf(node));
   }
