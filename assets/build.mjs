@@ -17,6 +17,7 @@ const parts = {
   retype: "retype/index",
   saving: "saving",
   swap: "swap",
+  undo: "editable/undo",
   viewing: "viewing",
   wire: "requests",
 };

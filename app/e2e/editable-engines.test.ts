@@ -34,10 +34,7 @@ async function openSections(app: App, engine: Engine, sections: string[]) {
       }
     }
   }
-  const saved = (i: number) =>
-    new RegExp(`<section id="s${i}">\\n(.*?)\\n</section>`, "s")
-      .exec(doc.read())?.[1]
-      .replace('editable=""', "editable") ?? "";
+  const saved = (i: number) => new RegExp(`<section id="s${i}">\\n(.*?)\\n</section>`, "s").exec(doc.read())?.[1] ?? "";
   return { shown, perform, saved };
 }
 

@@ -153,6 +153,10 @@ test("Tab leaves a region, where it has nothing to indent", async ({ app, page }
   await openMarked(app, page, "<div editable><ul><li><input type=checkbox> one|</li></ul></div><button>next</button>");
   await perform(page, "{Tab}");
   await expect(page.getByRole("button", { name: "next" })).toBeFocused();
+  await caretAfter(page, "[editable] li");
+  await perform(page, "s", "{Tab}", "!", "{Escape}", "{Tab}");
+  await expect(page.getByRole("button", { name: "next" })).toBeFocused();
+  await expect(page.locator("li")).toHaveText("ones!");
 });
 
 test("a click ticks a box, and Undo and programs untick it", async ({ app, page }) => {
@@ -199,6 +203,8 @@ test("Undo takes back what a page's button did, unless the page keeps data of it
 <button onclick="setTimeout(() => document.querySelector('li').remove(), 20)">Delete</button>
 <button onclick="data.textContent++">Count</button>`;
   const doc = await app.open("page.htmlclay", html(body));
+  const loaded: string[] = [];
+  page.on("request", (request) => loaded.push(request.url()));
   await visit(page, doc);
   await page.getByRole("button", { name: "Delete" }).click();
   await expect.poll(() => doc.read()).toContain("<ul><li>b</li></ul>");
@@ -210,4 +216,45 @@ test("Undo takes back what a page's button did, unless the page keeps data of it
   await page.getByRole("button", { name: "Count" }).click();
   await perform(page, "{Ctrl+z}");
   await expect(page.getByText("can't be undone here")).toBeVisible();
+
+  // The editor comes with the first `editable`.
+  expect(loaded.join()).not.toContain("editor.js");
+  doc.replace("<ul>", "<div editable><p>c</p></div><ul>");
+  await page.locator("[contenteditable] p").click();
+  await perform(page, "{Home}");
+  await expect(toolbar(page)).toBeVisible();
+  await perform(page, "## ");
+  await expect.poll(() => doc.read()).toContain("<h2>c</h2>");
+});
+
+test("what was cut keeps everything after a reload and in another tab, unless the clipboard was changed", async ({
+  app,
+  page,
+  context,
+}) => {
+  const section = '<h2 id="s" class="x">|a</h2><p lang="fr"><span class="y">b</span>.|</p>';
+  const whole = section.replaceAll("|", "");
+  const { doc } = await openMarked(app, page, `<div editable>${section}<p id="end">c</p></div>`);
+  const body = () => /<div editable>(.*)<\/div>/.exec(doc.read().replace(/\n */g, ""))?.[1];
+  await perform(page, "{Ctrl+x}");
+  await expect.poll(body).toBe('<p id="end">c</p>');
+  const other = await context.newPage();
+  for (const tab of [page, other]) {
+    await visit(tab, doc);
+    await tab.evaluate(() => Reflect.get(window, "clay").ready.then(() => {}));
+    await caretAfter(tab, "#end");
+    await perform(tab, "{Ctrl+v}");
+    await expect.poll(body).toBe(`<p id="end">c</p>${whole}`);
+    await perform(tab, "{Ctrl+z}");
+    await expect.poll(body).toBe('<p id="end">c</p>');
+  }
+
+  await other.evaluate(() => {
+    const { getData } = DataTransfer.prototype;
+    DataTransfer.prototype.getData = function (type) {
+      return getData.call(this, type).replace("lang=", "onclick=");
+    };
+  });
+  await perform(other, "{Ctrl+v}");
+  await expect.poll(body).toBe('<p id="end">c</p><h2>a</h2><p>b.</p>');
 });

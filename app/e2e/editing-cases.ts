@@ -108,6 +108,22 @@ const blocks: Record<string, Case> = {
     [TAB, "{Shift+Tab}", "c"],
     "\n  <ul>\n    <li>a</li>\n    <li>bc</li>\n  </ul>\n",
   ],
+  "a Tab too many stays in the list": [
+    list("ul", "a|"),
+    ["b", "{Shift+Tab}", ENTER, "c", TAB, TAB, "d"],
+    list("ul", `ab${list("ul", "cd")}`),
+  ],
+  "lines of code in and out": [
+    "\n<pre><code>a\nb|b\n\nc|\nd</code></pre>\n",
+    [TAB, TAB, "{ArrowRight}", "{Shift+Tab}", "x"],
+    "\n<pre><code>a\n    bb\n\n  cx\nd</code></pre>\n",
+  ],
+  "Right leaves code that ends a line": ["<p><code>a|</code></p>", ["{ArrowRight}", " b"], "<p><code>a</code> b</p>"],
+  "moving all that is selected": [
+    `<p>|a</p>${list("ul", "b|")}<p>c</p>`,
+    ["{Ctrl+Shift+ArrowDown}"],
+    `<p>c</p><p>a</p>${list("ul", "b")}`,
+  ],
   "numbering two paragraphs": ["<p>|a</p><p>b|</p><p>c</p>", ["{Ctrl+Shift+7}"], `${list("ol", "a", "b")}<p>c</p>`],
   "taking an item out": [list("ul", "a", "b|", "c"), [BULLETS], `${list("ul", "a")}<p>b</p>${list("ul", "c")}`],
   "several items in, out and off": [
@@ -160,6 +176,22 @@ const markdown: Record<string, Case> = {
     ["**a** *b* `c*d*` ~~e~~ [f](g.md) 2*3*4 a_b_c"],
     '<p><b>a</b> <i>b</i> <code>c*d*</code> <s>e</s> <a href="g.md">f</a> 2*3*4 a_b_c</p>',
   ],
+  "bold and italic at once": [EMPTY, ["***a*** b"], "<p><i><b>a</b></i> b</p>"],
+  "brackets in and around addresses": [
+    EMPTY,
+    ["[a](b_(c).md) (www.d.org/e_(f)). g"],
+    '<p><a href="b_(c).md">a</a> (<a href="https://www.d.org/e_(f)">www.d.org/e_(f)</a>). g</p>',
+  ],
+  "a checklist goes on from the one above": [
+    list("ul", `${BOX} a`) + EMPTY,
+    ["- [x] b"],
+    list("ul", `${BOX} a`, `${TICKED} b`),
+  ],
+  "the menu knows other editors' names": [
+    EMPTY,
+    ["/quote", ENTER, "/todo", ENTER, "a"],
+    `<blockquote>${list("ul", `${BOX} a`)}</blockquote>`,
+  ],
   "an address": [EMPTY, ["www.a.org, b"], '<p><a href="https://www.a.org">www.a.org</a>, b</p>'],
   "Undo gives the characters back": [EMPTY, ["## ", UNDO, "**a**", UNDO, "."], "<p>## **a**.</p>"],
   "a checklist": [
@@ -180,8 +212,8 @@ const MERGED = '<table><tbody><tr><td rowspan="2">a</td><td>b|</td></tr><tr><td>
 const tables: Record<string, Case> = {
   "made, filled and left": [
     "\n  <p>|<br></p>\n",
-    ["|a|b|", ENTER, "c", TAB, "d", TAB, "e", ENTER, "f"],
-    `\n  <table>\n    <thead>\n      ${rows("th", "a,b")}\n    </thead>\n    <tbody>\n      ${rows("td", "c,d")}\n      ${rows("td", "e,")}\n    </tbody>\n  </table>\n  <p>f</p>\n`,
+    ["|u|v|", ENTER, "w", TAB, "y", TAB, "e", ENTER, "f"],
+    `\n  <table>\n    <thead>\n      ${rows("th", "u,v")}\n    </thead>\n    <tbody>\n      ${rows("td", "w,y")}\n      ${rows("td", "e,")}\n    </tbody>\n  </table>\n  <p>f</p>\n`,
   ],
   "columns are added and moved": [
     table("a|,b", "c,d"),
@@ -268,6 +300,7 @@ const pasting: Record<string, Case> = {
     [{ dropAtEnd: "pic.svg" }],
     '<p>a</p><p>b<img src="STORED" alt="pic"></p>',
   ],
+  "indented lines": [EMPTY, [{ text: "a:\n  b" }], "<p>a:</p><p>&nbsp;&nbsp;b</p>"],
   "lines into a list": [list("ul", "a|"), [{ text: "<x>\ny\n" }], list("ul", "a&lt;x&gt;", "y")],
   "an address, over words and alone": [
     "<p>|a|</p>",
@@ -285,7 +318,12 @@ const pasting: Record<string, Case> = {
     [CUT, "{End}", PASTE],
     `<p>d</p>${unmarked(FULL_TABLE)}<p>e</p>`,
   ],
-  "items that were cut": [list("ol", "|a", "b|", "c"), [CUT, "{End}", PASTE], list("ol", "c", "a", "b")],
+  "items that were cut": [
+    `${list('ol class="k"', "|a", "b|", "c")}<p>d</p>`,
+    [CUT, "{Ctrl+End}", PASTE],
+    `${list('ol class="k"', "c")}<p>d</p>${list('ol class="k"', "a", "b")}`,
+  ],
+  "items that were cut, in their list": [list("ol", "|a", "b|", "c"), [CUT, "{End}", PASTE], list("ol", "c", "a", "b")],
   "everything, back in place": [OTHER_SECTION, ["{Ctrl+a}", CUT, PASTE], unmarked(OTHER_SECTION)],
   "words that were copied": [
     '<p><a id="w" href="w.md">a|b|</a> c</p>',
@@ -305,6 +343,21 @@ const withAProgram: Record<string, Case> = {
     table("ant|,bee", "cat,dog"),
     [...menu("ins col r"), { program: ["dog", "elk"] }, "x"],
     table("ant,x,bee", "cat,,elk"),
+  ],
+  "a list is undone around its words": [
+    "<p>green pear|</p>",
+    [BULLETS, { program: ["green", "green ripe"] }, UNDO],
+    "<p>green ripe pear</p>",
+  ],
+  "its picture outlasts Undo": [
+    list("ul", "blue plum|"),
+    ["{Ctrl+Shift+7}", { program: ["plum</li>", 'plum</li><li><img src="p.png"></li>'] }, UNDO],
+    list("ol", "blue plum", '<img src="p.png">'),
+  ],
+  "a link keeps to its words": [
+    "<p>see |maps| there</p>",
+    ["{Ctrl+k}", "m.md", { program: ["see maps", "see new maps"] }, ENTER],
+    '<p>see new <a href="m.md">maps</a> there</p>',
   ],
   "bold, and its undo": [
     "<p>old town |hall| clock</p>",

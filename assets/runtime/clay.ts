@@ -60,8 +60,18 @@ function following(changes: Changes): PageKind {
 }
 
 /** Keeps trying while the app is away. */
-async function loadSurely(name: "saving" | "editor"): Promise<void> {
+async function loadSurely(name: "saving" | "undo" | "editor"): Promise<void> {
   while (!(await loadPart(name).catch(() => undefined))) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+}
+
+/** Starts Undo, and the editor once the page has an `editable`. */
+function startWriting(session: Session): Promise<void> | undefined {
+  let editor: Promise<void> | undefined;
+  loadedPart("undo")?.startUndo(session);
+  loadedPart("undo")?.enableRegions(() => {
+    editor ??= loadSurely("editor").then(() => loadedPart("editor")?.startEditable(session));
+  });
+  return editor;
 }
 
 function install(): void {
@@ -107,7 +117,9 @@ function install(): void {
   const part = isEditMode
     ? loadSurely("saving").then(() => loadedPart("saving")?.startSaving(session))
     : loadPart("viewing").catch(() => {});
-  const editor = isEditMode && !listed("exclude").includes("richclay") && loadSurely("editor");
+  const undo = isEditMode && !listed("exclude").includes("richclay") && loadSurely("undo");
+  const loadEditor = (): unknown => document.querySelector("[editable]") && loadSurely("editor");
+  if (undo) loadEditor();
   whenParsed(async () => {
     await part;
     if (isEditMode || wire || plugins.includes("sync")) session.start();
@@ -116,8 +128,10 @@ function install(): void {
       saveOnRequest(() => session.save());
       if (wire && plugins.includes("ask")) requests?.startAsk(session, wire);
     }
-    await editor;
-    if (editor) loadedPart("editor")?.startEditable(session);
+    if (undo) {
+      await Promise.all([undo, loadEditor()]);
+      await startWriting(session);
+    }
     ready.resolve(clay);
     dispatch("ready", { clay });
   });

@@ -16,6 +16,7 @@ interface Parts {
   retype: typeof import("./retype");
   saving: typeof import("./saving");
   swap: typeof import("./swap");
+  undo: typeof import("./editable/undo");
   viewing: typeof import("./viewing");
   wire: typeof import("./requests");
 }

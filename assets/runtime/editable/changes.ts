@@ -10,8 +10,8 @@ export type Change =
   | TextChange
   | ChildChange
   | { kind: "attribute"; element: Element; name: string; value: string | null }
-  /** Guards a new node: taking it out must not take someone else's words along. */
-  | { kind: "created"; node: Node; text: string | null };
+  /** Guards a new node: taking it out must not take someone else's words or pictures along. */
+  | { kind: "created"; node: Node; moved: Set<Node>; content: string };
 
 const CONTEXT_LENGTH = 12;
 /** Stands for both ends of a text, so that an end counts as context. */
@@ -35,18 +35,29 @@ export function changesOf(records: MutationRecord[]): Change[] {
       changes.push({ kind: "children", record });
     }
   }
-  const guards = createdBy(records).map((node): Change => ({ kind: "created", node, text: node.textContent }));
+  const moved = new Set(placedBy(records, false));
+  const guards = createdBy(records).map((node): Change => ({ kind: "created", node, moved, content: ownContent(node, moved) }));
   return [...changes.reverse(), ...guards];
 }
 
+/** The words and pictures in a node. What was moved into it goes back with whatever it has by then, so only its place counts. */
+function ownContent(node: Node, moved: Set<Node>): string {
+  if (moved.has(node)) return EDGE;
+  if (node instanceof Text) return plain(node.data);
+  const source = node instanceof Element && node.hasAttribute("src") ? "\ufffc" : "";
+  return source + [...node.childNodes].map((child) => ownContent(child, moved)).join("");
+}
+
 /** The nodes that are in the page now and were not before. Moved nodes don't count. */
-export function createdBy(records: MutationRecord[]): Node[] {
+export const createdBy = (records: MutationRecord[]): Node[] => placedBy(records, true);
+
+function placedBy(records: MutationRecord[], areNew: boolean): Node[] {
   const isNew = new Map<Node, boolean>();
   for (const { removedNodes, addedNodes } of records) {
     for (const node of removedNodes) isNew.set(node, isNew.get(node) ?? false);
     for (const node of addedNodes) isNew.set(node, isNew.get(node) ?? true);
   }
-  return [...isNew.keys()].filter((node) => isNew.get(node) && node.isConnected);
+  return [...isNew.keys()].filter((node) => isNew.get(node) === areNew && node.isConnected);
 }
 
 function textChange(node: CharacterData, before: string, after: string): TextChange {
@@ -91,7 +102,7 @@ function revertOne(change: Change, shifts: Map<Node, number>): boolean {
     case "children":
       return revertChildren(change);
     case "created":
-      return plain(change.node.textContent ?? "") === plain(change.text ?? "");
+      return ownContent(change.node, change.moved) === change.content;
   }
 }
 

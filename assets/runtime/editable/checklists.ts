@@ -1,7 +1,7 @@
 /** An item of a checklist is `<li><input type="checkbox"> words</li>`. The `checked` attribute is its state. */
 import { element } from "../ui/dom";
 import { boxOf, emptyCopy } from "./blocks";
-import { edit } from "./journal";
+import { edit } from "./edit";
 import { REGION } from "./region";
 
 /** Puts an unticked box at the start of an item, like the box of a neighbour if there is one. */

@@ -3,6 +3,7 @@ import { element } from "../ui/dom";
 import { boxOf, HEADING } from "./blocks";
 import { selectionIn, startOf } from "./caret";
 import { setTick } from "./checklists";
+import { edit } from "./edit";
 import {
   blockAtCaret,
   insertBlock,
@@ -13,7 +14,6 @@ import {
   toggleList,
   toggleQuote,
 } from "./formats";
-import { edit } from "./journal";
 import { selectedLink } from "./links";
 import { kindOf, type ListKind } from "./lists";
 import { addMark, hasMark, MARKS, type Mark, markNextLetters, removeMark } from "./marks";
@@ -43,6 +43,8 @@ export interface Command {
   key?: string;
   /** The Markdown that does the same. */
   typed?: string;
+  /** What other editors call it. The menu finds it by these too. */
+  alias?: string;
   appliesTo(region: HTMLElement): boolean;
   isOn?(region: HTMLElement): boolean;
   run(region: HTMLElement): void;
@@ -103,7 +105,7 @@ export function createCommands(askForLink: (region: HTMLElement) => void): Comma
     { label: "Delete column", ...inTable(removeColumn) },
     { label: "Delete table", ...inTable(removeTable) },
 
-    { label: "Text", key: "Alt+0", ...heading("p") },
+    { label: "Text", alias: "paragraph", key: "Alt+0", ...heading("p") },
     { label: "Heading 1", key: "Alt+1", typed: "#", ...heading("h1") },
     { label: "Heading 2", key: "Alt+2", typed: "##", icon: "M4 3v10M12 3v10M4 8h8", ...heading("h2") },
     { label: "Heading 3", key: "Alt+3", typed: "###", ...heading("h3") },
@@ -123,12 +125,13 @@ export function createCommands(askForLink: (region: HTMLElement) => void): Comma
     },
     {
       label: "Checklist",
+      alias: "todo to-do task checkbox",
       key: "Shift+9",
       typed: "[]",
       icon: "M2.5 2.5h11v11h-11zM5.5 8l2 2 3-4",
       ...list("checklist"),
     },
-    { label: "Quotation", key: "Alt+Q", typed: ">", ...block(toggleQuote), isOn: isIn("blockquote") },
+    { label: "Quotation", alias: "quote", key: "Alt+Q", typed: ">", ...block(toggleQuote), isOn: isIn("blockquote") },
     {
       label: "Code block",
       key: "Alt+K",
@@ -137,7 +140,7 @@ export function createCommands(askForLink: (region: HTMLElement) => void): Comma
       isOn: isIn("pre"),
     },
     { label: "Table", typed: "|a|b|", ...block(insertTable) },
-    { label: "Divider", typed: "---", ...block((region) => insertBlock(region, element("hr"))) },
+    { label: "Divider", alias: "rule line", typed: "---", ...block((region) => insertBlock(region, element("hr"))) },
     { label: "Tick or untick", key: "Enter", ...block(tick, (region) => !!boxOf(blockAtCaret(region, "li"))) },
     {
       label: "Leave the code",

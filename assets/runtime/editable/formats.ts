@@ -15,7 +15,7 @@ import {
   removeBlock,
   retag,
 } from "./blocks";
-import { endOf, keepingSelection, type Point, select, selectionIn, startOf } from "./caret";
+import { endOf, keepingSelection, type Point, rangeBetween, select, selectionIn, startOf } from "./caret";
 import { dropLineBreak, itemAt, kindOf, type ListKind, lift, makeItems, splitAfter } from "./lists";
 import { paragraphAtCaret, splitsAt } from "./paragraphs";
 import { closestWithin } from "./region";
@@ -168,16 +168,24 @@ export function startLineBeside(block: Element, side: "before" | "after"): void 
   select(contentStart(line));
 }
 
-/** Swaps the block, item or row at the caret with its neighbour. */
+/** Swaps the selected blocks, items or rows with their neighbour. */
 export function moveBlock(region: HTMLElement, down: boolean): void {
   const range = selectionIn(region);
-  let block = blockAtCaret(region, "tr") ?? blockAtCaret(region, "li") ?? blockAtCaret(region);
-  const neighbourOf = (each: Element): Element | null => (down ? each.nextElementSibling : each.previousElementSibling);
-  // At the edge of a quotation, the quotation moves.
-  while (block && !neighbourOf(block) && block.parentElement !== region && block.parentElement?.matches("blockquote")) {
-    block = block.parentElement;
+  let first = blockAtCaret(region, "tr") ?? blockAtCaret(region, "li") ?? blockAtCaret(region);
+  if (!range || !first) return;
+  const end = intoContent(endOf(range));
+  while (!first.parentElement?.contains(end.node)) first = first.parentElement as HTMLElement;
+  let blocks: Element[] = [first];
+  for (let next = first.nextElementSibling; next && range.intersectsNode(next); next = next.nextElementSibling) {
+    // A triple click selects up to the start of the next block.
+    if (rangeBetween({ node: next, offset: 0 }, end).toString().trim() || !next.contains(end.node)) blocks.push(next);
   }
-  const neighbour = block && neighbourOf(block);
-  if (!range || !block || !neighbour?.matches(BLOCK)) return;
-  keepingSelection(range, () => neighbour[down ? "after" : "before"](block));
+  const neighbourOf = (all: Element[]): Element | null =>
+    down ? all[all.length - 1].nextElementSibling : all[0].previousElementSibling;
+  // At the edge of a quotation, the quotation moves.
+  while (!neighbourOf(blocks) && blocks[0].parentElement !== region && blocks[0].parentElement?.matches("blockquote")) {
+    blocks = [blocks[0].parentElement];
+  }
+  const neighbour = neighbourOf(blocks);
+  if (neighbour?.matches(BLOCK)) keepingSelection(range, () => neighbour[down ? "after" : "before"](...blocks));
 }

@@ -4,14 +4,10 @@
  * The browser's own record holds bare offsets. Once a program has changed a paragraph, replaying
  * them deletes the wrong letters, and they know nothing of the tidying that follows an edit.
  */
-import { theRecording } from "../early/the-recording";
 import { showNotice } from "../ui/notice";
 import { endOf, type Point, revealCaret, select, selectionIn, startOf } from "./caret";
 import { type Change, changesOf, revert } from "./changes";
-import { layOut } from "./layout";
 import { elementAt, REGION } from "./region";
-import { adoptSpace, propSpaces, releaseSpaces } from "./spacing";
-import { tidy } from "./tidy";
 
 type Selected = [start: Point, end: Point];
 
@@ -71,7 +67,21 @@ export function begin(region?: HTMLElement): void {
   });
 }
 
-/** Call just after the person's edit, to tidy it and make it undoable. */
+/** The changes since the last call. They are part of the open edit, if there is one, and else of no step. */
+export function collect(): MutationRecord[] {
+  const records = observer.takeRecords();
+  if (open) open.records = open.records.concat(records);
+  return records;
+}
+
+/** All that the edit has changed so far, also if the browser didn't announce it. */
+export function recordsOfEdit(): MutationRecord[] {
+  open ??= { records: [] };
+  collect();
+  return open.records;
+}
+
+/** Call just after the person's edit, to make it undoable. */
 export function finish(region: HTMLElement, inputType: string, typed = "", composing = false): void {
   const before = open?.before;
   const changes = changesOf(takeRecords());
@@ -89,14 +99,6 @@ export function finish(region: HTMLElement, inputType: string, typed = "", compo
     push(step);
   }
   if (composing) composition = done.at(-1);
-}
-
-/** As `finish`, for an edit that the browser made. */
-export function finishBrowsers(region: HTMLElement, inputType: string, typed = "", composing = false): void {
-  open ??= { records: [] };
-  open.records = open.records.concat(observer.takeRecords());
-  tidy(region, open.records, composing);
-  finish(region, inputType, typed, composing);
 }
 
 function runsOn(last: Step, next: Step): boolean {
@@ -119,40 +121,6 @@ export function noteAction(action: Event, focused: Element | null, records?: Mut
   const [last, changes] = [done.at(-1), records && changesOf(records)];
   if (last?.action !== action) push({ place: focused, inputType: "", changes, action });
   else last.changes = changes && last.changes?.concat(changes);
-}
-
-/** Makes an edit in the browser's stead, as one step. */
-export function edit(region: HTMLElement, inputType: string, change: () => void, typed?: string): void {
-  actAsPerson();
-  begin(region);
-  arrange(change);
-  propSpaces(region, inputType);
-  finish(region, inputType, typed);
-  announce(region, inputType, typed);
-}
-
-/** Makes a change within the edit that has begun, and gives the blocks that it places their lines in the source. */
-export function arrange(change: () => void): void {
-  releaseSpaces();
-  change();
-  const records = observer.takeRecords();
-  if (open) open.records = open.records.concat(records);
-  layOut(records);
-}
-
-/** Makes a change that is saved, but is no step of its own. */
-export function touchUp(change: () => void): void {
-  actAsPerson();
-  change();
-  if (!open) observer.takeRecords();
-}
-
-/** An edit may come late, after an upload for example, and is still to be saved. */
-function actAsPerson(): void {
-  const { causes } = theRecording();
-  if (!causes) return;
-  causes.actedAt = performance.now();
-  causes.enter(causes.actedAt);
 }
 
 export const canTravel = (inputType: string): boolean => (inputType === "historyUndo" ? done : undone).length > 0;
@@ -186,7 +154,6 @@ export function travel(inputType: string): void {
   to.push({ place, inputType, changes, before, after });
   if (place instanceof HTMLElement) place.focus({ preventScroll: !!after });
   if (after) select(...after);
-  if (after && place instanceof HTMLElement) adoptSpace(place);
   const changed = changes.find((change) => change.kind === "children")?.record.target;
   announce(place?.isConnected ? place : (changed ?? document), inputType);
 }
@@ -202,7 +169,7 @@ function takeRecords(): MutationRecord[] {
   return records.filter(({ target }) => !target.isConnected || elementAt(target)?.closest(REGION));
 }
 
-function announce(place: Node, inputType: string, data?: string): void {
+export function announce(place: Node, inputType: string, data?: string): void {
   if (document.activeElement === place) revealCaret();
   place.dispatchEvent(new InputEvent("input", { inputType, data, bubbles: true }));
 }

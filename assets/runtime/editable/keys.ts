@@ -1,42 +1,32 @@
 /** The keys that the browser doesn't turn into an edit by itself. */
-import { isOursToUndo } from "./actions";
 import { boxOf, contentStart, intoContent, isAtEdge, lineAt } from "./blocks";
 import { rangeBetween, select, selectionIn, startOf } from "./caret";
+import { shiftCode } from "./code";
 import type { Command } from "./commands";
+import { edit } from "./edit";
 import { blockAtCaret, changeLines, startLineBeside } from "./formats";
-import { begin, canTravel, edit, travel } from "./journal";
+import { matchesKey } from "./key-names";
 import { canShift, itemAt, shift } from "./lists";
+import { hasMark, markNextLetters, pendingMarks } from "./marks";
 import { holdsParagraphs, regionOf } from "./region";
 import { addRow, cellAtCaret, cellBelow, cellBeside, enterCell, selectCell } from "./tables";
 import { edgeDeletion, type } from "./typing";
 
-/** Ctrl+B and Ctrl+K move the caret and cut text on a Mac, so only Cmd counts there. */
-const isMac = navigator.platform.startsWith("Mac");
-
-export const hasCommandKey = (event: KeyboardEvent | MouseEvent): boolean => (isMac ? event.metaKey : event.ctrlKey);
-
-export function keyName(key: string): string {
-  const name = key.replace("ArrowUp", "↑").replace("ArrowDown", "↓");
-  return isMac ? `Cmd+${name.replace("Alt", "Option")}` : `Ctrl+${name}`;
-}
-
-export function matchesKey(key: string | undefined, event: KeyboardEvent): boolean {
-  const name = key?.split("+").at(-1);
-  // Ctrl+Alt is AltGr on Windows, where it types characters.
-  if (!key || !hasCommandKey(event) || (!isMac && event.getModifierState("AltGraph"))) return false;
-  if (event.altKey !== key.includes("Alt+") || (name !== "/" && event.shiftKey !== key.includes("Shift+")))
-    return false;
-  // Shift, Option and other alphabets change what a key types, and then its place counts.
-  const isPlain = /^([a-z]|\w{2,})$/i.test(event.key) || (event.altKey && !isMac) || name === "/";
-  return isPlain ? event.key.toUpperCase() === name?.toUpperCase() : event.code.replace(/^(Key|Digit)/, "") === name;
-}
+/** The region that has been edited since it got the focus, and since Escape. */
+let writtenIn: HTMLElement | undefined;
 
 export function handleKeys(commands: Command[]): void {
+  addEventListener("input", ({ target }) => {
+    writtenIn = regionOf(target);
+  });
+  addEventListener("focusin", () => {
+    writtenIn = undefined;
+  });
   addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.isComposing) return;
+    if (event.key === "Escape") writtenIn = undefined;
     const region = regionOf(event.target);
-    const answer =
-      undoKey(event, region) ?? (region && (commandKey(event, region, commands) ?? movingKey(event, region)));
+    const answer = region && (commandKey(event, region, commands) ?? movingKey(event, region));
     if (!answer) return;
     event.preventDefault();
     answer();
@@ -45,18 +35,6 @@ export function handleKeys(commands: Command[]): void {
 }
 
 type Answer = (() => void) | undefined;
-
-/** The browser sends no Undo for edits that it didn't make itself. */
-function undoKey(event: KeyboardEvent, region?: HTMLElement): Answer {
-  const isRedo = matchesKey("Shift+Z", event) || matchesKey("Y", event);
-  const inputType = isRedo ? "historyRedo" : "historyUndo";
-  if (!isRedo && !matchesKey("Z", event)) return undefined;
-  if (!region && !(isOursToUndo(event) && canTravel(inputType))) return undefined;
-  return () => {
-    begin(region);
-    travel(inputType);
-  };
-}
 
 function commandKey(event: KeyboardEvent, region: HTMLElement, commands: Command[]): Answer {
   const named = commands.filter(({ key }) => matchesKey(key, event));
@@ -77,13 +55,20 @@ function movingKey(event: KeyboardEvent, region: HTMLElement): Answer {
   if (event.key === "ArrowUp" || event.key === "ArrowDown")
     return verticalKey(region, range, event.key === "ArrowDown");
   const [caret, item] = [startOf(range), blockAtCaret(region)];
+  // Code that ends a line has no place after it for the caret.
+  const endsCode = event.key === "ArrowRight" && !pendingMarks(region) && !blockAtCaret(region, "pre");
+  if (endsCode && hasMark(region, "code") && isAtEdge(lineAt(region, caret), caret, "after"))
+    return () => markNextLetters(region, "code", false);
   // From before the box, the browser goes on to the line above.
   if (event.key === "ArrowLeft" && item && boxOf(item) && isAtEdge(lineAt(region, caret), caret, "before"))
     select({ node: item, offset: 0 });
   return undefined;
 }
 
-/** Tab indents items and code, and moves between cells. Anywhere else it leaves the region, as usual. */
+/**
+ * Tab indents items and code, and moves between cells. Anywhere else it leaves the region, as usual.
+ * One Tab too many must not take a writer out of a list or code, so there it leaves only after Escape.
+ */
 function tabKey(region: HTMLElement, range: Range, back: boolean): Answer {
   const item = itemAt(region, intoContent(startOf(range))) ?? blockAtCaret(region, "li");
   if (item && canShift(region, item, back)) {
@@ -97,10 +82,14 @@ function tabKey(region: HTMLElement, range: Range, back: boolean): Answer {
       );
     return () => edit(region, back ? "formatOutdent" : "formatIndent", change);
   }
-  if (!back && range.collapsed && blockAtCaret(region, "pre")) return () => type(region, "  ");
+  const code = blockAtCaret(region, "pre");
+  if (code && !back && range.collapsed) return () => type(region, "  ");
+  if (code && (!range.collapsed || writtenIn === region))
+    return () => edit(region, back ? "formatOutdent" : "formatIndent", () => shiftCode(code, range, back));
   const cell = cellAtCaret(region);
   const next = cell && cellBeside(cell, !back);
   if (next) return () => selectCell(next);
+  if (item && !cell && writtenIn === region) return () => {};
   if (back) return undefined;
   if (cell && !cell.closest("tfoot")) {
     return () => edit(region, "formatBlock", () => enterCell(addRow(cell, true).cells[0] ?? cell));

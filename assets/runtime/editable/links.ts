@@ -26,8 +26,12 @@ export function completeAddress(typed: string): string {
 /** The web addresses in a text, less the punctuation that follows them. */
 export function addressesIn(text: string): { address: string; index: number }[] {
   return [...text.matchAll(/\b(https?:\/\/|www\.)[^\s<>"]+/g)].map(({ 0: found, index }) => {
-    const [, address] = (found.includes("(") ? /^(.*[^.,;:!?'*])/ : /^(.*[^.,;:!?'*)\]])/).exec(found) ?? [];
-    return { address, index };
+    const count = (bracket: string): number => found.split(bracket).length;
+    // A closing bracket belongs to the address only if that opened it.
+    const unopened: Record<string, number> = { ")": count(")") - count("("), "]": count("]") - count("[") };
+    let end = found.length;
+    while (/[.,;:!?'*]/.test(found[end - 1]) || unopened[found[end - 1]]-- > 0) end--;
+    return { address: found.slice(0, end), index };
   });
 }
 

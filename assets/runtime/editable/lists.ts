@@ -31,7 +31,9 @@ export function makeItems(region: HTMLElement, blocks: HTMLElement[], kind: List
   });
   for (const item of items) {
     const list = item.parentElement as HTMLElement;
-    if (list !== region) joinLists(list, list.nextElementSibling);
+    if (list === region) continue;
+    joinLists(list, list.nextElementSibling);
+    if (kind === "checklist") joinLists(list.previousElementSibling, list);
   }
   return items[0];
 }

@@ -1,7 +1,7 @@
 /** A list of commands that narrows as the person types. */
 import { element } from "../ui/dom";
 import type { Command } from "./commands";
-import { keyName } from "./keys";
+import { keyName } from "./key-names";
 
 /** Gets the chosen command, or else what was typed. */
 export type Choose = (command: Command | undefined, typed: string) => void;
@@ -52,9 +52,9 @@ export class Menu {
   private narrow(): void {
     const query = this.field.value.toLowerCase();
     // "h2" finds Heading 2, and "del col" finds Delete column.
-    const starts = query.match(/\p{L}+|\S/gu) ?? [];
-    const fits = ({ label }: Command): boolean =>
-      starts.every((start) => ` ${label.toLowerCase()}`.includes(` ${start}`));
+    const starts = query.match(/[\p{L}-]+|\S/gu) ?? [];
+    const fits = ({ label, alias = "" }: Command): boolean =>
+      starts.every((start) => ` ${label.toLowerCase()} ${alias}`.includes(` ${start}`));
     this.shown = this.givesUp && query.startsWith(" ") ? [] : this.commands.filter(fits);
     this.list.replaceChildren(
       ...this.shown.map((command, index) =>

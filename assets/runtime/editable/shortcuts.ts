@@ -4,8 +4,8 @@ import { boxOf, HEADING, isAtEdge, lineAt } from "./blocks";
 import { type Point, pointAfter, rangeBetween, select, selectionIn, startOf } from "./caret";
 import { setTick } from "./checklists";
 import { deleteRange } from "./deleting";
+import { edit } from "./edit";
 import { blockAtCaret, changeLines, insertBlock, setTag, toggleCode, toggleQuote } from "./formats";
-import { edit } from "./journal";
 import { addressesIn, completeAddress, isSafeAddress } from "./links";
 import { type ListKind, makeItems } from "./lists";
 import { addMark, MARKS, type Mark, markNextLetters } from "./marks";
@@ -21,13 +21,14 @@ interface Typed {
 
 const OTHER = "\ufffc";
 
-const INLINE: [Mark, RegExp][] = [
-  ["code", /(?<!`)(`)([^`\s](?:[^`]*[^`\s])?)`$/],
-  ["b", /(?<![*\\\w])(\*\*)([^*\s](?:[^*]*[^*\s])?)\*\*$/],
-  ["b", /(?<![\\\w])(__)([^_\s](?:[^_]*[^_\s])?)__$/],
-  ["i", /(?<![*\\\w])(\*)([^*\s](?:[^*]*[^*\s])?)\*$/],
-  ["i", /(?<![\\\w/])(_)([^_\s](?:[^_]*[^_\s])?)_$/],
-  ["s", /(?<![~\\])(~~)([^~\s](?:[^~]*[^~\s])?)~~$/],
+const INLINE: [Mark[], RegExp][] = [
+  [["code"], /(?<!`)(`)([^`\s](?:[^`]*[^`\s])?)`$/],
+  [["b", "i"], /(?<![*\\\w])(\*\*\*)([^*\s](?:[^*]*[^*\s])?)\*\*\*$/],
+  [["b"], /(?<![*\\\w])(\*\*)([^*\s](?:[^*]*[^*\s])?)\*\*$/],
+  [["b"], /(?<![\\\w])(__)([^_\s](?:[^_]*[^_\s])?)__$/],
+  [["i"], /(?<![*\\\w])(\*)([^*\s](?:[^*]*[^*\s])?)\*$/],
+  [["i"], /(?<![\\\w/])(_)([^_\s](?:[^_]*[^_\s])?)_$/],
+  [["s"], /(?<![~\\])(~~)([^~\s](?:[^~]*[^~\s])?)~~$/],
 ];
 
 function typedBefore(region: HTMLElement): Typed | undefined {
@@ -130,19 +131,26 @@ function prefix(region: HTMLElement, marker: string, block: HTMLElement): (() =>
 }
 
 function markWords(region: HTMLElement, typed: Typed): void {
-  const link = /(?<!!)\[([^[\]]+)\]\(([^\s()]+)\)$/.exec(typed.text);
+  const link = /(?<!!)\[([^[\]]+)\]\(((?:[^\s()]|\([^\s()]*\))+)\)$/.exec(typed.text);
   const href = link && completeAddress(link[2]);
   if (link && href && isSafeAddress(href) && !region.closest("a")) {
-    dress(region, typed, link.index, "[", link[1], element("a", { href }));
+    dress(region, typed, link.index, "[", link[1], [element("a", { href })]);
     return;
   }
   // Inside code that is still open, stars are only stars.
   const isInCode = /(?<!`)`[^`\s][^`]*$/.test(typed.text);
-  for (const [mark, pattern] of isInCode ? [] : INLINE) {
+  for (const [marks, pattern] of isInCode ? [] : INLINE) {
     const found = pattern.exec(typed.text);
     if (!found) continue;
-    dress(region, typed, found.index, found[1], found[2], document.createElement(mark));
-    markNextLetters(region, mark, false);
+    dress(
+      region,
+      typed,
+      found.index,
+      found[1],
+      found[2],
+      marks.map((mark) => document.createElement(mark)),
+    );
+    for (const mark of marks) markNextLetters(region, mark, false);
     return;
   }
 }
@@ -154,7 +162,7 @@ function dress(
   index: number,
   opener: string,
   words: string,
-  pattern: HTMLElement,
+  patterns: HTMLElement[],
 ): void {
   const [from, to] = [index + opener.length, index + opener.length + words.length];
   const [open, inner, close] = [
@@ -166,7 +174,7 @@ function dress(
     close.deleteContents();
     open.deleteContents();
     select(startOf(inner), { node: inner.endContainer, offset: inner.endOffset });
-    addMark(region, MARKS[pattern.localName as Mark] ?? "a", pattern);
+    for (const pattern of patterns) addMark(region, MARKS[pattern.localName as Mark] ?? "a", pattern);
     getSelection()?.collapseToEnd();
   });
 }

@@ -5,8 +5,8 @@ import { lineAt } from "./blocks";
 import { endOf, rangeBetween, select, selectionIn, startOf } from "./caret";
 import { type Command, createCommands } from "./commands";
 import { deleteRange } from "./deleting";
-import { edit } from "./journal";
-import { keyName, matchesKey } from "./keys";
+import { edit } from "./edit";
+import { keyName, matchesKey } from "./key-names";
 import { completeAddress, isSafeAddress, selectedLink, setLink } from "./links";
 import { Menu } from "./menu";
 import { asWritten } from "./paste/addresses";
@@ -84,7 +84,7 @@ export class Toolbar {
     this.menu.root,
   );
   /** The selection, while the focus is in the link's form or in the menu. */
-  private held?: { region: HTMLElement; range: Range; view: HTMLElement; anchor?: DOMRect };
+  private held?: { region: HTMLElement; range: Range; words: string; view: HTMLElement; anchor?: DOMRect };
   private frame = 0;
 
   constructor() {
@@ -126,7 +126,7 @@ export class Toolbar {
   private hold(region: HTMLElement, view: HTMLElement, field: HTMLInputElement, anchor?: DOMRect): void {
     const range = selectionIn(region);
     if (!range) return;
-    this.held = { region, range, view, anchor };
+    this.held = { region, range, words: range.toString(), view, anchor };
     this.draw();
     field.focus();
     field.select();
@@ -135,8 +135,13 @@ export class Toolbar {
   /** Gives the focus and the selection back. */
   private release(): HTMLElement | undefined {
     if (!this.held) return undefined;
-    const { region, range } = this.held;
+    const { region, range, words } = this.held;
     this.held = undefined;
+    // A range takes in what a program puts right before it.
+    const now = range.toString();
+    const start = range.startOffset + now.length - words.length;
+    if (words && now.endsWith(words) && start <= Number(range.startContainer.nodeValue?.length))
+      range.setStart(range.startContainer, start);
     region.focus({ preventScroll: true });
     select(startOf(range), endOf(range));
     return region;

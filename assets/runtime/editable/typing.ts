@@ -6,15 +6,16 @@ import { element } from "../ui/dom";
 import { intoContent, isAtEdge, isBlank, keepsSpaces, lineAt, paragraphAt, partOf } from "./blocks";
 import { endOf, keepingSelection, type Point, pointAfter, rangeBetween, select, selectionIn, startOf } from "./caret";
 import { clearSelection, deleteAtEdge, deleteRange, mendLine } from "./deleting";
+import { arrange, edit, finishBrowsers, touchUp } from "./edit";
 import { blockAtCaret, linesOf, startLineBeside, toggleQuote } from "./formats";
-import { arrange, begin, edit, finishBrowsers, touchUp, travel } from "./journal";
 import { itemAt, lift } from "./lists";
 import { applyPendingMarks, type Mark, pendingMarks } from "./marks";
 import { splitParagraph, splitsAt } from "./paragraphs";
 import { closestWithin, hasToken, holdsParagraphs, regionOf } from "./region";
 import { afterTyping, beforeEnter } from "./shortcuts";
-import { hasCaretLeftSpaces, noteSpacing, releaseSpaces, restoreSpacing } from "./spacing";
+import { adoptSpace, hasCaretLeftSpaces, noteSpacing, releaseSpaces, restoreSpacing } from "./spacing";
 import { cellAtCaret, goDown } from "./tables";
+import { begin, travel } from "./undo";
 
 /** Typing at the end of a link goes after it, unless that link's words are being typed over. */
 let retypedLink: Element | undefined;
@@ -70,12 +71,14 @@ function beforeInput(region: HTMLElement, event: InputEvent): void {
 
 function afterInput(event: Event): void {
   const region = regionOf(event.target);
-  if (!region || !event.isTrusted || !(event instanceof InputEvent)) return;
-  const { inputType, isComposing, data } = event;
+  if (!region || !(event instanceof InputEvent)) return;
+  const { inputType, isComposing, data, isTrusted } = event;
   if (inputType.startsWith("history")) {
-    travel(inputType);
+    if (isTrusted) travel(inputType);
+    else adoptSpace(region);
     return;
   }
+  if (!isTrusted) return;
   const typed = inputType === "insertText" ? (data ?? "") : "";
   if (!isComposing) restoreSpacing(region, typed);
   finishBrowsers(region, inputType, typed, isComposing);

@@ -1,7 +1,4 @@
-/**
- * Copying, cutting and dragging. What is copied stays here, whole, and the clipboard gets a random key to it along
- * with its HTML. So a paste within the page keeps everything, and no other page can pass its markup off as ours.
- */
+/** What a copy, a cut or a drag takes from the page. */
 import { theWork } from "../../saving";
 import { element } from "../../ui/dom";
 import {
@@ -10,6 +7,7 @@ import {
   CELL,
   contentEnd,
   contentStart,
+  emptyCopy,
   emptyParagraph,
   HEADING,
   intoContent,
@@ -23,28 +21,15 @@ import { endOf, rangeBetween, select, startOf } from "../caret";
 import { covers, deleteRange } from "../deleting";
 import { joinLists } from "../lists";
 import { elementAt, holdsParagraphs } from "../region";
-
-export interface Clip {
-  blocks: HTMLElement[];
-  /** They were whole blocks, so they don't run into the line that they are pasted in. */
-  isWhole?: boolean;
-}
-
-let kept: (Clip & { key: string }) | undefined;
-
-export function keptClip(html: string): Clip | undefined {
-  if (!kept || !html.includes(kept.key)) return undefined;
-  return { ...kept, blocks: kept.blocks.map((block) => block.cloneNode(true) as HTMLElement) };
-}
+import { keepClip } from "./own";
 
 /** Puts the range on the clipboard, or in a drag. */
 export function copyRange(region: HTMLElement, range: Range, data: DataTransfer): void {
   const whole = wholeBlocks(region, range);
   const blocks = whole ? inLists(region, whole) : partsOf(region, range);
-  kept = { blocks, isWhole: !!whole, key: crypto.randomUUID() };
   const shown = document.implementation.createHTMLDocument().body;
   for (const block of blocks) shown.append(shown.ownerDocument.importNode(block, true));
-  shown.firstElementChild?.setAttribute("data-copy", kept.key);
+  shown.firstElementChild?.setAttribute("data-copy", keepClip({ blocks, isWhole: !!whole }));
   // Another page of this folder can then work out its own way to the same file.
   for (const linked of shown.querySelectorAll("[href], [src]")) {
     const name = linked.hasAttribute("href") ? "href" : "src";
@@ -115,7 +100,11 @@ function wholeBlocks(region: HTMLElement, range: Range): HTMLElement[] | undefin
 function inLists(region: HTMLElement, blocks: HTMLElement[]): HTMLElement[] {
   const copies = blocks.map((block) => copyOf(block) as HTMLElement);
   const list = blocks[0].parentElement ?? region;
-  return blocks[0].matches("li") ? [element(list.localName as "ul", {}, ...copies)] : copies;
+  if (!blocks[0].matches("li")) return copies;
+  const like = list === region ? element(list.localName as "ul") : emptyCopy(list);
+  like.removeAttribute("start");
+  like.append(...copies);
+  return [like];
 }
 
 /** Copies of the parts of the blocks that the range has, inside as much as they need to make sense. */

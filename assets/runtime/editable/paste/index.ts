@@ -2,10 +2,11 @@
 import type { Host } from "../../host";
 import { element } from "../../ui/dom";
 import { type Point, pointBefore, rangeBetween, select, selectionIn } from "../caret";
-import { edit } from "../journal";
+import { edit } from "../edit";
 import { closestWithin, regionOf } from "../region";
-import { type Clip, copyRange, cutRange, keptClip } from "./copy";
+import { copyRange, cutRange } from "./copy";
 import { insertClip } from "./insert";
+import { type Clip, keptClip, shareClip } from "./own";
 import { receive } from "./receive";
 
 /** Ctrl+Shift+V pastes the text as it is. */
@@ -34,6 +35,7 @@ export function handlePaste(host: Host): void {
       if (!region || !range || range.collapsed || !event.clipboardData || event.defaultPrevented) return;
       event.preventDefault();
       copyRange(region, range, event.clipboardData);
+      shareClip(event.clipboardData);
       if (type === "cut") edit(region, "deleteByCut", () => cutRange(region, range));
     });
   }

@@ -20,8 +20,8 @@ import { joinLists } from "../lists";
 import { contentBefore, paragraphAtCaret, splitOff, splitsAt } from "../paragraphs";
 import { elementAt, hasToken } from "../region";
 import { cellAtCaret, fillCells } from "../tables";
-import type { Clip } from "./copy";
 import { flatten } from "./flow";
+import type { Clip } from "./own";
 
 export function insertClip(region: HTMLElement, { blocks, isWhole }: Clip): void {
   const caret = clearSelection(region);

@@ -5,14 +5,14 @@ import { element } from "../../ui/dom";
 import { hideNotice, showNotice } from "../../ui/notice";
 import { endOf, select, selectionIn, startOf } from "../caret";
 import { clearSelection } from "../deleting";
-import { edit } from "../journal";
+import { edit } from "../edit";
 import { setLink } from "../links";
 import { elementAt } from "../region";
 import { cellAtCaret } from "../tables";
 import { asWritten } from "./addresses";
 import { type Cleaned, cleanHtml } from "./clean";
-import { keptClip } from "./copy";
 import { insertClip, insertInline } from "./insert";
+import { type Clip, keptClip, sharedClip } from "./own";
 import { isGrid, isMarkdown, textBlocks, textTable } from "./text";
 
 const MAX_LENGTH = 20_000_000;
@@ -24,12 +24,15 @@ export function receive(host: Host, region: HTMLElement, data: DataTransfer, asP
   if (!range) return;
   const paste = (change: () => void): void => edit(region, "insertFromPaste", change);
   const own = keptClip(html);
+  const shared = html && !own ? sharedClip(data) : undefined;
   const inCode = elementAt(range.startContainer)?.closest("pre, code");
   const isOverWords = /^(?!https?:)\s*\S/.test(range.toString());
   if (inCode && text && !own?.isWhole) {
     paste(() => insertCode(region, inCode.closest("pre") ? text : text.replaceAll("\n", " ")));
   } else if (own) {
     paste(() => insertClip(region, own));
+  } else if (shared) {
+    void insertLater(host, region, async () => (await shared) ?? withStoredPictures(host, cleanHtml(html)));
   } else if (html.length > MAX_LENGTH || text.length > MAX_LENGTH) {
     showNotice("paste", { tone: "error", text: "Nothing was pasted: that is over 20 MB. Paste it in parts." });
   } else if (asPlainText) {
@@ -75,7 +78,7 @@ function insertMarkdown(host: Host, region: HTMLElement, text: string): void {
   }
   void insertLater(host, region, async () => {
     const part = await loadPart("markdown").catch(() => undefined);
-    return part ? withStoredPictures(host, cleanHtml(part.toHtml(text))) : textBlocks(text, true);
+    return part ? withStoredPictures(host, cleanHtml(part.toHtml(text))) : { blocks: textBlocks(text, true) };
   });
 }
 
@@ -98,7 +101,7 @@ function tellMissing(missing: string[]): void {
 }
 
 /** Pictures that come inside the clipboard's HTML become files, which keeps them out of the source. */
-async function withStoredPictures(host: Host, { blocks, missing }: Cleaned): Promise<HTMLElement[]> {
+async function withStoredPictures(host: Host, { blocks, missing }: Cleaned): Promise<Clip> {
   for (const picture of blocks.flatMap((block) => [...block.querySelectorAll<HTMLImageElement>(INLINE_PICTURE)])) {
     try {
       const blob = await (await fetch(picture.src)).blob();
@@ -112,10 +115,10 @@ async function withStoredPictures(host: Host, { blocks, missing }: Cleaned): Pro
     }
   }
   tellMissing(missing);
-  return blocks;
+  return { blocks };
 }
 
-async function storeFiles(host: Host, files: File[]): Promise<HTMLElement[]> {
+async function storeFiles(host: Host, files: File[]): Promise<Clip> {
   const pictures: HTMLElement[] = [];
   for (const file of files) {
     const key = `upload ${file.name}`;
@@ -128,16 +131,16 @@ async function storeFiles(host: Host, files: File[]): Promise<HTMLElement[]> {
       showNotice(key, { tone: "error", sticky: true, text: `${file.name} was not added. ${(error as Error).message}` });
     }
   }
-  return pictures.length ? [element("p", {}, ...pictures)] : [];
+  return { blocks: pictures.length ? [element("p", {}, ...pictures)] : [] };
 }
 
 /** Inserts at the place of the selection once the blocks are ready, while the person and others go on editing. */
-async function insertLater(host: Host, region: HTMLElement, prepare: () => Promise<HTMLElement[]>): Promise<void> {
+async function insertLater(host: Host, region: HTMLElement, prepare: () => Promise<Clip>): Promise<void> {
   const place = selectionIn(region) as Range;
   const release = host.keepAlive();
-  const blocks = await prepare();
+  const clip = await prepare();
   release();
-  if (!blocks.length) return;
+  if (!clip.blocks.length) return;
   if (!region.isConnected || !region.contains(place.commonAncestorContainer)) {
     showNotice("paste", {
       tone: "error",
@@ -151,7 +154,7 @@ async function insertLater(host: Host, region: HTMLElement, prepare: () => Promi
   edit(region, "insertFromPaste", () => {
     // What was selected may have been typed over since.
     select(startOf(place), hasMoved ? startOf(place) : endOf(place));
-    insertClip(region, { blocks });
+    insertClip(region, clip);
     if (hasMoved && now) select(startOf(now), endOf(now));
   });
 }

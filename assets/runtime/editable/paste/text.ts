@@ -22,8 +22,13 @@ export function textBlocks(text: string, makesLinks: boolean): HTMLElement[] {
   return text
     .split("\n")
     .filter((line) => line.trim() || line === text)
+    .map((line) => (text.includes("\n") ? withIndentation(line) : line))
     .map((line) => element("p", {}, ...(makesLinks ? linked(line) : [line])));
 }
+
+/** Plain spaces at the start of a paragraph would not show. */
+const withIndentation = (line: string): string =>
+  line.replace(/^[ \t]+/, (spaces) => "\u00a0".repeat(spaces.replaceAll("\t", "    ").length));
 
 function linked(line: string): (Node | string)[] {
   const pieces: (Node | string)[] = [];
