@@ -36,7 +36,9 @@ export function changesOf(records: MutationRecord[]): Change[] {
     }
   }
   const moved = new Set(placedBy(records, false));
-  const guards = createdBy(records).map((node): Change => ({ kind: "created", node, moved, content: ownContent(node, moved) }));
+  const guards = createdBy(records).map(
+    (node): Change => ({ kind: "created", node, moved, content: ownContent(node, moved) }),
+  );
   return [...changes.reverse(), ...guards];
 }
 
