@@ -50,7 +50,11 @@ func (p *plan) areTwoSentences(e *echo, added []span) bool {
 		return false
 	}
 	run := len(p.longestRun(e))
-	shared := max(run, len(e.words))
+	common := 0 // with the small words, which show that one line is the other with new names
+	for word := range e.myWords() {
+		common += min(1, theirs[word])
+	}
+	shared := max(run, len(e.words), common)
 	return run <= longestChance && 3*shared < 2*fewer && (!p.again || 2*shared < fewer)
 }
 
