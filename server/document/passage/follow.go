@@ -3,6 +3,7 @@ package passage
 import (
 	"bytes"
 	"slices"
+	"unicode/utf8"
 
 	"htmlclay/server/merge"
 	"htmlclay/server/merge/align"
@@ -45,8 +46,12 @@ func NewEdit(before, after []byte) Edit {
 // near is the most white space that may part a change from a passage that it touches.
 const near = 32
 
-// longestKey is the most that one key adds to a source.
-const longestKey = len("&nbsp;")
+// isKey reports whether one key could have made a change: a character, or a space that has become hard.
+func isKey(removed, added []byte) bool {
+	head, tail := align.Ends(removed, added)
+	typed := added[head : len(added)-tail]
+	return len(typed) <= utf8.UTFMax || isBlank(typed)
+}
 
 // Typing says what becomes of a passage when the person types at it.
 type Typing int
@@ -96,8 +101,7 @@ func (e Edit) shift(p merge.Passage, typing Typing) (_ merge.Passage, ok bool) {
 		growth := len(added) - len(removed)
 		isText := !bytes.ContainsAny(removed, "<>") && !bytes.ContainsAny(added, "<>")
 		// People use their words again, so one that is being typed is no copy of the other version.
-		head, tail := align.Ends(removed, added)
-		isKeys := typing != NotTyped && isText && len(added)-head-tail <= longestKey
+		isKeys := typing != NotTyped && isText && isKey(removed, added)
 		// A key that crossed the write brings the words back, since it is merged with all of them.
 		isBack := typing == Stays && c.Old.From == p.From && c.Old.To == p.From && bytes.HasPrefix(added, p.Other)
 		repeated := !isKeys && !isBack && repeats(added, p)
