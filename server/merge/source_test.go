@@ -87,7 +87,6 @@ func TestEditsFollowTheSource(t *testing.T) {
 		{"an item among omitted tags", "<ul><li>a<li>b</ul>", "<li>b", "<li>n</li><li>b", "<ul><li>a<li>n</li><li>b</ul>"},
 		{"text after an omitted tag", "<p>a<div><p>b</div>", "b</p>", "b</p>c", "<p>a<div><p>b</p>c</div>"},
 		{"a name that starts the old one", "<pre>one two</pre>\n<hr>", "<pre>one two</pre>", "<p>one two</p>", "<p>one two</p>\n<hr>"},
-		{"words that went into a new table", "<section id=s><div editable><p>|a|b|</p></div></section>", "<p>|a|b|</p>", "<table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>c</td><td>d</td></tr></tbody></table><p><br></p>", "<section id=s><div editable><table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>c</td><td>d</td></tr></tbody></table><p><br></p></div></section>"},
 		{"words that came out of a table", "<div editable><table><thead><tr><th>a<th>b<tbody><tr><td>c</table></div>", "<table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>c</td></tr></tbody></table>", "<p>a b</p>", "<div editable><p>a b</p></div>"},
 		{"a bare ampersand", "<p>R&</p>", "&amp;", "&amp;amp", "<p>R&amp;amp</p>"},
 		{"a child for a self-closed tag", "<svg><g /></svg>", "<g>", "<g>a", "<svg><g>a</g></svg>"},
@@ -107,5 +106,24 @@ func TestEditsFollowTheSource(t *testing.T) {
 				t.Errorf("got  %q\nwant %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestARegionKeepsItsTagWhenItsWordsGoIntoATable(t *testing.T) {
+	const line = "<p>|a|b|</p>"
+	const table = `<table>
+    <thead>
+      <tr><th>a</th><th>b</th></tr>
+    </thead>
+    <tbody>
+      <tr><td>c</td><td>d</td></tr>
+    </tbody>
+  </table>
+  <p><br></p>`
+	const source = "<section id=s1>\n<div editable><p><br></p></div>\n</section>\n" +
+		"<section id=s2>\n<div editable>\n  " + line + "\n</div>\n</section>\n" +
+		"<section id=s3>\n<div editable><table><tr><td>a<td>b<tr><td>c<td>d</table></div>\n</section>\n"
+	if got, want := typeInto(t, source, line, table), strings.Replace(source, line, table, 1); got != want {
+		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }
