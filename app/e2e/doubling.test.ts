@@ -253,3 +253,33 @@ test("an entry for another day is not taken for the saved one", async ({ app, pa
   );
   await expect(page.locator("article")).toHaveText(["2027-01-01 Mood: So good", "2027-01-02 Mood:"]);
 });
+
+test("rows that a filter leaves out stay out, also when the file has them", async ({ app, page }) => {
+  const code = `${ADD} const draw = (count) => { list.replaceChildren(); ["one", "two", "ten"].slice(0, count).forEach(add) };
+    draw(1); go.onclick = () => draw(3)`;
+  const doc = await app.open("n/a.html", html(`<ul id="list"></ul><button id="go">All</button>${script(code)}`));
+  for (let load = 0; load < 2; load++) {
+    await visit(page, doc);
+    await expect(page.locator("li")).toHaveText(["one"]);
+    await page.click("#go");
+    await save(page);
+    await expect(page.locator("li")).toHaveText(["one", "two", "ten"]);
+  }
+});
+
+test("a row that came back to a script's list can be deleted, and takes no other along", async ({ app, page }) => {
+  const code = `const items = ["Eggs"], row = (text, i) => "<li>" + text + "<button value=" + i + ">×</button></li>";
+    const draw = () => (list.innerHTML = items.map(row).join("")); draw();
+    list.onclick = ({ target }) => { items.splice(target.value, 1); draw() };
+    field.onchange = () => { items.push(field.value); draw() }`;
+  const doc = await app.open("n/a.html", html(`<input id="field"><ul id="list"></ul>${script(code)}`));
+  for (const word of ["milk", "tea"]) {
+    await visit(page, doc);
+    await page.locator("#field").pressSequentially(`${word}\n`);
+    await save(page);
+  }
+  await page.locator("li", { hasText: "milk" }).getByRole("button").click();
+  await save(page);
+  await visit(page, doc);
+  await expect(page.locator("li")).toHaveText(["Eggs×", "tea×"]);
+});

@@ -73,9 +73,10 @@ export function pairByName(
   isSame: (drawn: Node, saved: Node) => boolean,
 ): Map<Node, Node> {
   const pairs = new Map<Node, Node>();
-  if (drawn.length === 0 || saved.length === 0) return pairs;
-  const byKey = Map.groupBy(saved, keyOf);
+  const tags = new Set(drawn.map((node) => own(node).nodeName));
+  const byKey = Map.groupBy(saved, (old) => (tags.has(own(old).nodeName) ? keyOf(old) : null));
   byKey.delete(null);
+  if (byKey.size === 0) return pairs;
   for (const node of drawn) {
     const likes = byKey.get(keyOf(node)) ?? [];
     const index = likes.slice(0, CANDIDATES).findIndex((old) => isSame(node, old));

@@ -17,8 +17,9 @@ import {
   pairChildren,
   pairInOrder,
 } from "./likeness";
-import { childrenOf, holds, markupOf, own, parentOf, remove, setChildren, TAKES_WORK } from "./nodes";
+import { childrenOf, holds, isBlank, markupOf, own, parentOf, remove, setChildren, TAKES_WORK, textOf } from "./nodes";
 import { topOfRendering } from "./rendering";
+import { hasLetters, newWords, wordsIn } from "./words";
 
 const LINE = "li, tr, :is(p, div, span):not([id], :has(*), :empty)";
 
@@ -50,14 +51,21 @@ export class Repeats {
     return result;
   }
 
-  /** A script that draws a list anew knows nothing of the rows that we brought back. They stay, but for the one that was clicked. */
+  /** A script that draws a list anew knows nothing of the rows that we brought back. They stay, but for one whose button was pressed. */
   spare(records: MutationRecord[]): void {
     for (const [parent, together] of Map.groupBy(records, ({ target }) => target)) {
       const removed = together.flatMap(({ removedNodes }) => [...removedNodes]);
-      if (removed.length < 2 || !together.some(({ addedNodes }) => addedNodes.length > 0)) continue;
-      const clicked = window.event?.composedPath() ?? [];
+      const isRedraw = removed.length > 1 && together.some(({ addedNodes }) => addedNodes.length > 0);
+      if (!isRedraw || !removed.some((node) => this.#broughtBack.has(node))) continue;
+      const shown = new Set(childrenOf(parent).map(textOf));
+      const path = window.event?.composedPath() ?? [];
+      const isButton = path.some((target) => target instanceof HTMLButtonElement);
+      const deleted = removed.find((node) => isButton && path.includes(node) && this.#broughtBack.has(node));
       for (const [i, node] of removed.entries()) {
-        if (!this.#broughtBack.has(node) || parentOf(node) || clicked.includes(node)) continue;
+        // Such a row's button may have the number of another row, which the script has then dropped.
+        const isSpared = deleted ? node !== deleted && this.copy.twinOf(node) : this.#broughtBack.has(node);
+        if (!isSpared || parentOf(node) || isBlank(node) || shown.has(textOf(node))) continue;
+        this.#broughtBack.add(node);
         own(parent).insertBefore(node, own(parent).childNodes[i] ?? null);
       }
     }
@@ -94,7 +102,7 @@ export class Repeats {
     const drawn = filledChildrenOf(parent);
     const hasOtherData = this.#hasOtherData();
     const inOrder = pairInOrder(drawn, saved);
-    if (!hasOtherData && inOrder.size === drawn.length && drawn.some(nameOf)) {
+    if (!hasOtherData && inOrder.size === drawn.length && drawn.some(nameOf) && hasOwnWords(saved, drawn)) {
       this.#mergeChildren(parent, saved, inOrder);
       return;
     }
@@ -145,10 +153,16 @@ export class Repeats {
     const requests = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
     return (
       [...(this.recording.causes?.readOnLoad ?? [])].some((key) => !String(key).startsWith("htmlclay")) ||
-      [...document.scripts].some((script) => !isCode(script)) ||
+      [...document.scripts].some((script) => !isCode(script) || (script.src && !script.src.includes("/_/"))) ||
       requests.some(
         ({ initiatorType, name }) => /^(fetch|xmlhttprequest)$/.test(initiatorType) && !name.includes("/_/"),
       )
     );
   }
+}
+
+/** Rows whose words are all in the page's code are the script's, which has left them out, as for a filter. */
+function hasOwnWords(saved: Node[], drawn: Node[]): boolean {
+  const code = new Set(wordsIn([...document.scripts].map(textOf).join().toLowerCase()));
+  return newWords(saved, drawn).some((word) => hasLetters(word) && !code.has(word.toLowerCase()));
 }
