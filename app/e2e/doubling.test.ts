@@ -283,3 +283,10 @@ test("a row that came back to a script's list can be deleted, and takes no other
   await visit(page, doc);
   await expect(page.locator("li")).toHaveText(["Eggs×", "tea×"]);
 });
+
+test("a mark on a button that each load builds is said to be unsaved", async ({ app, page }) => {
+  const code = `box.innerHTML = "<button>1</button><button>2</button>"; box.onclick = ({ target }) => (target.dataset.done = "yes")`;
+  await visit(page, await app.open("n/a.html", html(`<main id="box"></main>${script(code)}`)));
+  await page.getByText("2", { exact: true }).click();
+  await expect(page.getByText("is not saved to the file")).toBeVisible();
+});
