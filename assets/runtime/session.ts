@@ -54,6 +54,7 @@ export class Session implements Host {
   /** What the person last clicked in the page. */
   clicked: EventTarget | null = null;
 
+  readonly #settings: Settings;
   readonly #connection: Connection;
   readonly #handlers = new Emitter();
   readonly #frames = new Emitter<Delivery>();
@@ -74,7 +75,8 @@ export class Session implements Host {
   readonly onShared = this.#shared.on;
   readonly onApplied = this.#applied.on;
 
-  constructor(private readonly settings: Settings) {
+  constructor(settings: Settings) {
+    this.#settings = settings;
     this.isEditMode = settings.isEditMode;
     this.#connection = new Connection();
     this.#place = new Place(settings.isPlain);
@@ -108,7 +110,7 @@ export class Session implements Host {
 
   /** Call once the DOM is parsed. */
   start(): void {
-    const { settings } = this;
+    const settings = this.#settings;
     const connection = this.#connection;
     connection.messages.on(() => {
       if (settings.givesWay?.()) connection.abandon();
@@ -194,7 +196,7 @@ export class Session implements Host {
   }
 
   async settled(): Promise<void> {
-    const pulled = this.settings.live ? undefined : await this.#call({ type: "pull" }).catch(() => undefined);
+    const pulled = this.#settings.live ? undefined : await this.#call({ type: "pull" }).catch(() => undefined);
     await this.#sync?.reach(pulled?.revision ?? this.#revision);
   }
 
@@ -210,7 +212,7 @@ export class Session implements Host {
   async upload(file: File): Promise<string> {
     const body = new FormData();
     body.append("file", file);
-    const response = await fetch(`${location.origin}/_/upload/${this.settings.token}`, { method: "POST", body });
+    const response = await fetch(`${location.origin}/_/upload/${this.#settings.token}`, { method: "POST", body });
     const answer: { msg?: string; uploads?: { url: string }[] } = await response.json().catch(() => ({}));
     const url = answer.uploads?.[0]?.url;
     if (!url) throw new Error(answer.msg ?? `the upload was refused (${response.status})`);

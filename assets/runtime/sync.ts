@@ -58,11 +58,13 @@ export class Sync {
   #revision = -1;
   #isCorrected = false;
   #waiting: { revision: number; resolve: () => void }[] = [];
+  readonly #connection: Connection;
 
   constructor(
-    private readonly connection: Connection,
+    connection: Connection,
     private readonly joining: Joining,
   ) {
+    this.#connection = connection;
     this.base = joining.base;
     this.changes = new Changes(theRecording(), joining.kindOf, () => this.#onWork());
     connection.opened.on(() => this.#join());
@@ -76,7 +78,7 @@ export class Sync {
    * as the app last knew it, so that it can tell what it has already from what is new.
    */
   flush(): boolean {
-    if (!this.connection.isOpen) return false;
+    if (!this.#connection.isOpen) return false;
     const edit = this.changes.take();
     if (edit.splices.length === 0) return false;
     this.#sendEdit(edit);
@@ -87,7 +89,7 @@ export class Sync {
   /** Makes the page as it is an edit, rendering and all. */
   async keepAll(): Promise<void> {
     // A correction of the copy that is still to come would take the rendering out again.
-    if (!this.#isCorrected && (await this.connection.whenOpen(CORRECTION_PATIENCE_MS))) await this.reach(0);
+    if (!this.#isCorrected && (await this.#connection.whenOpen(CORRECTION_PATIENCE_MS))) await this.reach(0);
     loadedPart("saving")?.copyAll(this.changes);
     this.changes.edited(Intent.unsaved);
   }
@@ -99,7 +101,7 @@ export class Sync {
   }
 
   #onWork(): void {
-    if (this.changes.mirror.root.size > HUGE_PAGE || !this.connection.isOpen) this.heldBack.emit(this.changes.intent);
+    if (this.changes.mirror.root.size > HUGE_PAGE || !this.#connection.isOpen) this.heldBack.emit(this.changes.intent);
     else if (!this.#awaitingAnswer) this.flush();
   }
 
@@ -107,7 +109,7 @@ export class Sync {
     if (intent !== Intent.none)
       this.#held = { ...this.#held, intent: Math.max(this.#held.intent, intent) as Intent, ahead: true };
     this.unwritten = Math.max(this.unwritten, intent) as Intent;
-    this.connection.send({ type: "edit", splices, intent });
+    this.#connection.send({ type: "edit", splices, intent });
     this.#messages++;
     this.#awaitingAnswer = true;
   }
@@ -116,7 +118,7 @@ export class Sync {
     const dom = new TextEncoder().encode(this.changes.mirror.html());
     const { token, viewer, live, following } = this.joining;
     const { ids, after } = following();
-    this.connection.send({
+    this.#connection.send({
       token,
       page: this.joining.address(),
       base: this.base,
@@ -128,7 +130,7 @@ export class Sync {
       follow: ids,
       after,
     });
-    this.connection.send(dom);
+    this.#connection.send(dom);
     this.#messages = 1;
     this.#awaitingAnswer = true;
     this.#postponed = undefined;
@@ -188,11 +190,11 @@ export class Sync {
     } catch (error) {
       // Such as a policy of the page that forbids a change.
       this.isBehind = true;
-      console.warn("htmlclay could not show a change, so the page will reload:", error);
+      console.warn("htmlclay reloads to show a change:", error);
     }
     const splices = changes.mirror.refresh();
     changes.mirror.restoreStale(unsent);
-    this.connection.send({ type: "applied", splices, partly: patch.leavesData, behind: this.isBehind });
+    this.#connection.send({ type: "applied", splices, partly: patch.leavesData, behind: this.isBehind });
     this.#messages++;
     if (update.corrects) return;
     // Old and new code must never both run.

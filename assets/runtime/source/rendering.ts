@@ -10,8 +10,11 @@ export class Rendering {
   readonly replaced = new WeakSet<Node>();
   /** Elements of the page that lack some of their twin's children. */
   readonly gapped = new WeakSet<Node>();
+  readonly #copy: Copy;
 
-  constructor(private readonly copy: Copy) {}
+  constructor(copy: Copy) {
+    this.#copy = copy;
+  }
 
   /** Returns the nodes that were changed. */
   take(records: MutationRecord[]): Set<Node> {
@@ -19,10 +22,10 @@ export class Rendering {
     const parents = new Set<Node>();
     for (const { type, target, removedNodes, addedNodes } of records) {
       targets.add(target);
-      if (type !== "childList" || !this.copy.twinOf(target)) continue;
+      if (type !== "childList" || !this.#copy.twinOf(target)) continue;
       parents.add(target);
       for (const node of removedNodes) {
-        const twin = this.copy.twinOf(node);
+        const twin = this.#copy.twinOf(node);
         if (twin) this.gapped.add(target);
         if (twin && (addedNodes.length > 0 || node instanceof Text)) this.replaced.add(twin);
       }
@@ -40,24 +43,24 @@ export class Rendering {
 
   /** The children of an element's twin that the page doesn't show. */
   missingIn(parent: Node): Node[] {
-    const twin = this.copy.twinOf(parent);
-    return twin ? childrenOf(twin).filter((child) => !this.copy.shown(child)) : [];
+    const twin = this.#copy.twinOf(parent);
+    return twin ? childrenOf(twin).filter((child) => !this.#copy.shown(child)) : [];
   }
 
   /** Scripts often replace nodes by equal ones, as `innerHTML +=` does. Those stand for the source just as well. */
   #relink(parent: Node): void {
     const missing = this.missingIn(parent);
-    if (missing.length === childrenOf(this.copy.twinOf(parent) as Node).length) {
+    if (missing.length === childrenOf(this.#copy.twinOf(parent) as Node).length) {
       for (const copied of missing) this.replaced.add(copied);
     }
-    const left = this.copy.linkEqual(parent, missing);
-    const rendered = childrenOf(parent).filter((child) => !this.copy.twinOf(child));
+    const left = this.#copy.linkEqual(parent, missing);
+    const rendered = childrenOf(parent).filter((child) => !this.#copy.twinOf(child));
     const [copies, nodes] = [Map.groupBy(left, kindOf), Map.groupBy(rendered, kindOf)];
     for (const [kind, [copied, another]] of copies) {
       const [node, second] = nodes.get(kind) ?? [];
       if (!(copied instanceof Element) || another || !node || second) continue;
       if (!this.replaced.has(copied) || !sharesText(copied, node)) continue;
-      this.copy.link(node, copied);
+      this.#copy.link(node, copied);
       this.gapped.add(node);
       this.changes.set(node, 1);
       this.#relink(node);

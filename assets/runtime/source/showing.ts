@@ -29,11 +29,14 @@ export class Showing implements View {
   /** A script or its data has changed. */
   changesScripts = false;
   readonly #fields = new Set<Element>();
+  readonly #copy: Copy;
 
   constructor(
-    private readonly copy: Copy,
+    copy: Copy,
     private readonly selection?: HeldSelection,
-  ) {}
+  ) {
+    this.#copy = copy;
+  }
 
   show(patch: Patch): void {
     patch.apply(this);
@@ -44,7 +47,7 @@ export class Showing implements View {
 
   /** Puts the file's text in place of the rendering, where an element has only text. Reports whether it could. */
   showPlainly(copied: Element): boolean {
-    const element = this.copy.shown(copied);
+    const element = this.#copy.shown(copied);
     const children = childrenOf(copied);
     if (!element || children.some((child) => child instanceof Element)) return false;
     own(element).replaceChildren(...children.map((child) => this.#create(child, new Set(), [])));
@@ -53,7 +56,7 @@ export class Showing implements View {
   }
 
   attribute(copied: Element, name: string, before: string | null): void {
-    const element = this.copy.shown(copied);
+    const element = this.#copy.shown(copied);
     if (!element) return void this.missed.add(copied);
     const value = changedValue(name, own(element).getAttribute(name), before, own(copied).getAttribute(name));
     // Without its attribute, a modal dialog would be hidden and still block the page.
@@ -66,12 +69,12 @@ export class Showing implements View {
 
   text(parent: Element, leaf: Leaf, edits: TextEdit[]): void {
     if (this.#isField(parent)) {
-      const field = this.copy.twinOf(parent) as HTMLTextAreaElement;
+      const field = this.#copy.twinOf(parent) as HTMLTextAreaElement;
       if (!isPersisted(field) || field.value !== leaf.text) return;
       for (const { from, to, text } of edits.toReversed()) field.setRangeText(text, from, to, "preserve");
       return;
     }
-    const nodes = leaf.nodes.map((node) => this.copy.shown(node));
+    const nodes = leaf.nodes.map((node) => this.#copy.shown(node));
     const isAsInFile = nodes.every(
       (node, i) => node && withPlainSpaces(node.data) === withPlainSpaces(leaf.nodes[i]?.data ?? ""),
     );
@@ -81,14 +84,14 @@ export class Showing implements View {
     }
     this.selection?.editing(nodes as CharacterData[], edits);
     editText(nodes as CharacterData[], leaf.text, edits);
-    const element = this.copy.twinOf(parent) as Element;
+    const element = this.#copy.twinOf(parent) as Element;
     this.changed.add(element);
     this.texts.push(...(nodes as Node[]));
   }
 
   removing(parent: Element, copied: ChildNode): void {
     if (this.#isField(parent)) return;
-    const node = this.copy.shown(copied);
+    const node = this.#copy.shown(copied);
     if (copied instanceof Element) {
       this.changesScripts ||= [copied, ...own(copied).querySelectorAll("script")].some(isCode);
     }
@@ -101,16 +104,16 @@ export class Showing implements View {
 
   inserted(parent: Element, copies: ChildNode[], held: Set<Node>): void {
     if (this.#isField(parent)) return;
-    const element = this.copy.shown(parent);
+    const element = this.#copy.shown(parent);
     if (!element) return void this.missed.add(parent);
     // A page that writes the file by its own means shows these nodes already.
     if (held.size === 0)
-      this.copy.linkEqual(
+      this.#copy.linkEqual(
         element,
         copies.filter((copied) => textOf(copied).trim()),
       );
-    const isNew = new Set(copies.filter((copied) => !this.copy.twinOf(copied)));
-    const rendered = childrenOf(element).filter((child) => !this.copy.twinOf(child));
+    const isNew = new Set(copies.filter((copied) => !this.#copy.twinOf(copied)));
+    const rendered = childrenOf(element).filter((child) => !this.#copy.twinOf(child));
     const next = this.#placeFor(copies, element);
     for (const copied of copies) {
       if (!isNew.has(copied)) continue;
@@ -130,7 +133,7 @@ export class Showing implements View {
   }
 
   moved(parent: Element, copied: ChildNode): void {
-    const [element, node] = [this.copy.shown(parent), this.copy.twinOf(copied)];
+    const [element, node] = [this.#copy.shown(parent), this.#copy.twinOf(copied)];
     const isGone = !node || !this.#wasShown(node);
     if (!element || isGone) return void (isBlank(copied) || this.missed.add(parent));
     this.#move(node, contentOf(element), this.#placeFor([copied], element));
@@ -145,19 +148,19 @@ export class Showing implements View {
   /** The node of the page before which these siblings of the copy belong. */
   #placeFor(copies: Node[], parent: Element): Node | null {
     const content = contentOf(parent);
-    const previous = this.copy.neighbour(copies[0] as Node, "previousSibling", content);
+    const previous = this.#copy.neighbour(copies[0] as Node, "previousSibling", content);
     if (previous) return own(previous).nextSibling;
-    const next = this.copy.neighbour(copies.at(-1) as Node, "nextSibling", content);
+    const next = this.#copy.neighbour(copies.at(-1) as Node, "nextSibling", content);
     const copied = parentOf(copies[0] as Node) as Node;
     const hasReplacedSiblings =
       !next && childrenOf(copied).some((child) => !isBlank(child) && !copies.includes(child as Node));
-    if (hasReplacedSiblings) this.missed.add(this.copy.twinOf(parent) as Element);
+    if (hasReplacedSiblings) this.missed.add(this.#copy.twinOf(parent) as Element);
     return next ?? own(content).firstChild;
   }
 
   /** Makes a twin. Where a node moves in, it leaves a marker, since only a move within the page keeps state. */
   #create(copied: Node, held: Set<Node>, waiting: [marker: Node, moving: Node][]): Node {
-    const moving = held.has(copied) ? this.copy.twinOf(copied) : undefined;
+    const moving = held.has(copied) ? this.#copy.twinOf(copied) : undefined;
     if (moving && this.#wasShown(moving)) {
       const marker = new Comment();
       waiting.push([marker, moving]);
@@ -165,7 +168,7 @@ export class Showing implements View {
     }
     // A custom element that is made in the page would run its constructor before it has its children.
     const node = own(copied).cloneNode();
-    this.copy.link(node, copied);
+    this.#copy.link(node, copied);
     for (const child of childrenOf(copied)) own(contentOf(node)).appendChild(this.#create(child, held, waiting));
     return node;
   }
@@ -184,13 +187,13 @@ export class Showing implements View {
 
   /** A textarea's text is shown as a whole, once the patch is through. */
   #isField(copied: Element): boolean {
-    const isField = copied instanceof HTMLTextAreaElement && this.copy.shown(copied) !== undefined;
+    const isField = copied instanceof HTMLTextAreaElement && this.#copy.shown(copied) !== undefined;
     if (isField) this.#fields.add(copied);
     return isField;
   }
 
   #showField(copied: HTMLTextAreaElement): void {
-    const field = this.copy.twinOf(copied) as HTMLTextAreaElement;
+    const field = this.#copy.twinOf(copied) as HTMLTextAreaElement;
     if (isPersisted(field)) readState(field, copied);
     else (field as HTMLTextAreaElement).defaultValue = copied.defaultValue;
     this.changed.add(field);
