@@ -76,7 +76,7 @@ func TestAKeyInFlightJoinsTheOfferedTyping(t *testing.T) {
 			r.typeAndSave("to ", "to really st")
 			r.page.edit(replaced(r.page.dom, "</p>", inFlight+"</p>"))
 			r.rawWrite(older)
-			for _, key := range strings.TrimPrefix("yle the page", inFlight) {
+			for _, key := range "yle the page"[len(inFlight):] {
 				r.retype("</p>", string(key)+"</p>")
 			}
 			r.save(document.SaveAuto)
@@ -87,5 +87,29 @@ func TestAKeyInFlightJoinsTheOfferedTyping(t *testing.T) {
 			}
 			r.fileIs("At noon. It is possible to really style the page")
 		})
+	}
+}
+
+func TestNewMarkupAroundTypingIsNoStaleWrite(t *testing.T) {
+	for _, c := range []struct{ from, typed, old, rewritten string }{
+		{"sigma", "sigma tau", "<p>rho sigma tau</p>", "<h2>rho sigma tau</h2>"},
+		{"sigma", "sigma tau", "tau", "<b>tau</b>"},
+		{"sigma</p>", "sigma</p>\n<p><br></p>", "<br>", `<img src="a.png">`},
+		{"sigma</p>", "sigma</p>\n<p><br></p>", "<br>", "An answer."},
+	} {
+		for _, isRequest := range []bool{false, true} {
+			test(t, []string{"alpha beta", "rho sigma", "chi psi"}, func(r *rig) {
+				r.typeAndSave(c.from, c.typed)
+				written := replaced(r.read(), c.old, c.rewritten)
+				if isRequest {
+					r.request("one", c.old, c.rewritten)
+				} else {
+					r.rawWrite(written)
+				}
+				if choices := r.owner.Info().Choices; len(choices) > 0 || r.read() != written {
+					t.Errorf("%s gave %v and %s", c.rewritten, choices, short(r.read()))
+				}
+			})
+		}
 	}
 }

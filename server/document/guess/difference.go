@@ -133,6 +133,8 @@ func eachWord(text []byte, visit func(word []byte, inTag bool)) {
 		size := 1
 		switch c := text[0]; {
 		case c <= ' ', inTag && (c == '"' || c == '\'' || c == '='):
+		case c == '<' && bytes.HasPrefix(text, []byte("<br></")):
+			size = len("<br>") // it only holds an empty line open
 		case c == '<' || c == '>':
 			inTag = c == '<'
 		case c == '&' && bytes.HasPrefix(text, []byte("&nbsp;")):

@@ -61,6 +61,19 @@ func (d Difference) opposes(step Difference) bool {
 	return false
 }
 
+// lacksPartOf reports whether d takes back a word or a tag of a step, or some of a step that only moved things.
+// New markup around a step's words changes its links, and takes nothing back.
+func (d Difference) lacksPartOf(step Difference) bool {
+	onlyMoved := true
+	for f, count := range step {
+		if !f.isLink() && count*d[f] < 0 {
+			return true
+		}
+		onlyMoved = onlyMoved && f.isLink()
+	}
+	return onlyMoved && d.opposes(step)
+}
+
 // undoesWordsOf reports whether d takes back all the words and tags that a step changed.
 func (d Difference) undoesWordsOf(step Difference) bool {
 	for f, count := range step {

@@ -23,6 +23,9 @@ func (w Write) buildsOn(back int) Verdict {
 		// It has a later step whole, so it has removed the earlier ones on purpose.
 		return w.buildsOn(Nearest(w.Steps[:seen], w.Difference))
 	}
+	if o.similar && o.apart == 0 && !slices.ContainsFunc(w.Steps[:back], func(s Step) bool { return w.Difference.lacksPartOf(s.Difference) }) {
+		return w.buildsOn(0) // it has all their words in their place, in other markup
+	}
 	onlyTakesBack := len(own) == 0
 	verdict := Verdict{Base: base, BringsBack: unseen < back}
 	if unseen < back && !onlyTakesBack {
@@ -109,7 +112,7 @@ func (w Write) withDoubts(verdict Verdict, back int) Verdict {
 	end := first
 	for ; end < len(w.Steps) && !w.knows(end); end++ {
 		// Behind the writer's own steps, only one that is wholly gone is in doubt.
-		if step := w.Steps[end].Difference; !w.Difference.opposes(step) || first > back && !w.Difference.undoesWordsOf(step) {
+		if step := w.Steps[end].Difference; !w.Difference.lacksPartOf(step) || first > back && !w.Difference.undoesWordsOf(step) {
 			break
 		}
 	}
