@@ -322,6 +322,7 @@ test("comments belong to the document: through a dead app, a move while closed, 
   await expect.poll(() => page.evaluate("localStorage.length")).toBe(0);
   await app.kill();
   await pin(page, "Oats", "Rolled?");
+  await expect(panel(page)).toContainText("only in this browser");
   await page.close();
   const renamed = doc.path.replace("my pantry", "store");
   renameSync(doc.path, renamed);

@@ -98,6 +98,8 @@ export class CommentStore {
 
   #note(ids: string[], change: Change): void {
     for (const id of ids) {
+      if (change && this.#host.link !== "open")
+        this.problem = "Until htmlclay is back, new ones are only in this browser.";
       const key = this.#waiting.get(id)?.key ?? this.#prefix + id;
       this.#waiting.set(id, { change, key });
       try {
