@@ -56,7 +56,7 @@ func (d *Document) lastRun() (last lastRun) {
 			last.torn = version
 		case version.Who == whoDraft && last.draft.Etag == "":
 			last.draft = version
-		case version.Who == whoWriting && last.writing.Etag == "":
+		case version.Who == whoWriting && last.writing.Etag == "" && last.draft.Etag == "": // or later saves wait beyond it
 			last.writing = version
 		}
 	}
