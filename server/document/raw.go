@@ -54,6 +54,10 @@ func (d *Document) takeIn(next State) {
 	}
 	d.carryOver(how, base.Text, draft, version.Request)
 	if verdict.Offer != nil {
+		// An offer that was put together from several steps may say a word twice. The page as it was does not.
+		if passage.Multiplies(verdict.Offer, before, next.Text) {
+			verdict.Offer = before
+		}
 		d.offerBack(verdict.Offer, verdict.Both, version.Request)
 	}
 	if verdict.Unsure && base.Etag != previous.Etag {

@@ -15,6 +15,9 @@ func (p *plan) isEcho(e *echo) bool {
 		return p.isTelling(e) || len(p.longestRun(e)) >= max(shortestPhrase, len(e.myWords()))
 	}
 	mine, theirs := placedWords(p.mine.root, spanOf(e.mine)), placedWords(p.theirs.root, spanOf(e.theirs))
+	if len(e.words) > 1 && 3*sharedWords(wordsIn(e.mine, spanOf(e.mine)), wordsIn(e.theirs, spanOf(e.theirs))) > 2*max(len(mine), len(theirs)) && p.isNewLine(p.mine, e.mine) {
+		return true // it is my new line with another word, in the place of one that they deleted
+	}
 	// A conflict puts in my whole line, so it is as good as new.
 	isNew := e.splices[0].dispute != nil || p.isNewLine(p.mine, e.mine)
 	if fewer := min(p.countNew(mine), p.countNew(theirs)); isNew && p.isNewLine(p.theirs, e.theirs) {
@@ -50,12 +53,16 @@ func (p *plan) areTwoSentences(e *echo, added []span) bool {
 		return false
 	}
 	run := len(p.longestRun(e))
-	common := 0 // with the small words, which show that one line is the other with new names
-	for word := range e.myWords() {
-		common += min(1, theirs[word])
-	}
-	shared := max(run, len(e.words), common)
+	// The small words count too: they show that one line is the other with new names.
+	shared := max(run, len(e.words), sharedWords(e.myWords(), theirs))
 	return run <= longestChance && 3*shared < 2*fewer && (!p.again || 2*shared < fewer)
+}
+
+func sharedWords(a, b bag) (count int) {
+	for word := range a {
+		count += min(1, b[word])
+	}
+	return count
 }
 
 // isCode reports whether a word names one thing, as "INV204" does.

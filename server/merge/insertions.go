@@ -26,6 +26,9 @@ func (p *plan) addInsertions(edits []*edit) {
 		s := &splice{at: in.at, origin: in.Old, order: in.New.From}
 		if in.kind == reworded {
 			s.parts = p.splitAt(in.edit, in.at.From)
+			if i == 0 && in.at.From == point.pos {
+				s.parts = append(p.trimmedSpaceBefore(in.edit), s.parts...)
+			}
 			if within := point.within; within != nil && within.spacing && i == len(insertions)-1 {
 				s.parts = append(s.parts, partsOf(p.base, span{From: pos, To: within.Old.To})...)
 			}
@@ -42,6 +45,20 @@ func (p *plan) addInsertions(edits []*edit) {
 		}
 		p.addBlock(in.edit, s, place)
 	}
+}
+
+// trimmedSpaceBefore returns the space before a new word of mine, if they deleted it. Without it two words would be one.
+func (p *plan) trimmedSpaceBefore(mine *edit) []part {
+	for _, e := range p.theirs.near(mine.Old) {
+		if !e.spacing || !e.deletes() || e.tags || e.Old.To != mine.Old.From {
+			continue
+		}
+		before := spelling{text: textOf(p.base, span{From: e.Old.From - 1, To: e.Old.From})}
+		if runTogether(before, spell(mine)) {
+			return partsOf(p.base, e.Old)
+		}
+	}
+	return nil
 }
 
 func (p *plan) addBlock(e *edit, s *splice, place *placement) {

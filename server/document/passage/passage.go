@@ -44,6 +44,17 @@ func saysTwice(merged, a, b []byte) bool {
 	return false
 }
 
+// Multiplies reports whether merged has a long word more often than its two sources together.
+func Multiplies(merged, a, b []byte) bool {
+	beyondA := Gains(a, merged)
+	for word, gain := range Gains(b, merged) {
+		if len(word) >= longWord && min(gain, beyondA[word]) > 0 && gain+beyondA[word] > bytes.Count(merged, []byte(word)) {
+			return true
+		}
+	}
+	return false
+}
+
 // Gains tells how much more often after has each word of the passages that have changed.
 func Gains(before, after []byte) map[string]int {
 	gains := map[string]int{}
