@@ -47,15 +47,19 @@ func (p *plan) addInsertions(edits []*edit) {
 	}
 }
 
-// trimmedSpaceBefore returns the space before a new word of mine, if they deleted it. Without it two words would be one.
+// trimmedSpaceBefore returns the space before a new word of mine, if they deleted it or the words up to it. Without it two words would be one.
 func (p *plan) trimmedSpaceBefore(mine *edit) []part {
 	for _, e := range p.theirs.near(mine.Old) {
-		if !e.spacing || !e.deletes() || e.tags || e.Old.To != mine.Old.From {
+		space := span{From: e.Old.To - 1, To: e.Old.To}
+		if e.spacing {
+			space = e.Old
+		}
+		if e.kind != reworded && !e.spacing || !e.deletes() || e.tags || e.Old.To != mine.Old.From || !e.spacing && !isBlank(p.base, space) {
 			continue
 		}
 		before := spelling{text: textOf(p.base, span{From: e.Old.From - 1, To: e.Old.From})}
 		if runTogether(before, spell(mine)) {
-			return partsOf(p.base, e.Old)
+			return partsOf(p.base, space)
 		}
 	}
 	return nil

@@ -14,7 +14,7 @@ const unwritten = -1
 // after with that word, to be offered. Otherwise it returns nil.
 func (w Write) Overlooked(verdict Verdict, before, after []byte, offered [][]byte) []byte {
 	addedBy := w.othersWordsRemoved()
-	if !bytes.Equal(verdict.Base, w.Previous) && !bytes.Equal(before, w.Previous) {
+	if (verdict.Alone || !bytes.Equal(verdict.Base, w.Previous)) && !bytes.Equal(before, w.Previous) {
 		for f, count := range Compare(w.Previous, before, nil) {
 			if count > 0 && !f.isLink() {
 				addedBy[f] = unwritten
@@ -28,8 +28,9 @@ func (w Write) Overlooked(verdict Verdict, before, after []byte, offered [][]byt
 		eachFeature(other, 0, func(f feature, _ int32) { delete(addedBy, f) })
 	}
 	seen := w.stepsSeen()
-	isStale := verdict.Offer != nil || !bytes.Equal(verdict.Base, w.Previous)
-	if back, _ := w.stepsLacking(); isStale {
+	back, _ := w.stepsLacking()
+	isStale := verdict.Offer != nil || !bytes.Equal(verdict.Base, w.Previous) || slices.ContainsFunc(w.Steps[:back], w.bringsBackWordOf)
+	if isStale {
 		clear(seen[:back])
 	}
 	// Having read a step, the writer has read those before it.
@@ -72,6 +73,16 @@ func (w Write) Overlooked(verdict Verdict, before, after []byte, offered [][]byt
 		return before
 	}
 	return text
+}
+
+// bringsBackWordOf reports whether the write has a word again that a step removed.
+func (w Write) bringsBackWordOf(step Step) bool {
+	for f, count := range step.Difference {
+		if count < 0 && !f.isLink() && w.Difference[f] > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // othersWordsRemoved returns the words that the write removes and that are not its likely writer's to
