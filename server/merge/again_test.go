@@ -102,6 +102,7 @@ func TestAWordIsNeitherDoubledNorGlued(t *testing.T) {
 			"<p>Amanda Bertha and the Ferret of Oxford</p><p>Claire and the Weasel of Dublin</p>",
 		},
 		{"they cut the word before it, and its spaces", "<p>ask for Amanda </p>", "<p>ask for Amanda Bertha</p>", "<p>ask for</p>"},
+		{"they close the gap that it is typed in", "<p>ask  Amanda</p>", "<p>ask Bertha Amanda</p>", "<p>ask Amanda</p>"},
 		{"they trim the space before it", "<p>ask Amanda </p>", "<p>ask Amanda Bertha</p>", "<p>ask Amanda</p>"},
 		{"they replace the word before it, and its space", "<p>ask Amanda </p>", "<p>ask Amanda Bertha</p>", "<p>ask Claire</p>"},
 	} {

@@ -27,7 +27,10 @@ func (p *plan) addInsertions(edits []*edit) {
 		if in.kind == reworded {
 			s.parts = p.splitAt(in.edit, in.at.From)
 			if i == 0 && in.at.From == point.pos {
-				s.parts = append(p.trimmedSpaceBefore(in.edit), s.parts...)
+				s.parts = append(p.trimmedSpace(in.edit, false), s.parts...)
+			}
+			if i == len(insertions)-1 && len(point.insertions) == 0 {
+				s.parts = append(s.parts, p.trimmedSpace(in.edit, true)...)
 			}
 			if within := point.within; within != nil && within.spacing && i == len(insertions)-1 {
 				s.parts = append(s.parts, partsOf(p.base, span{From: pos, To: within.Old.To})...)
@@ -47,18 +50,22 @@ func (p *plan) addInsertions(edits []*edit) {
 	}
 }
 
-// trimmedSpaceBefore returns the space before a new word of mine, if they deleted it or the words up to it. Without it two words would be one.
-func (p *plan) trimmedSpaceBefore(mine *edit) []part {
+// trimmedSpace returns the space before or after a new word of mine, if they deleted it, alone or with
+// other words. Without it two words would be one.
+func (p *plan) trimmedSpace(mine *edit, after bool) []part {
 	for _, e := range p.theirs.near(mine.Old) {
-		space := span{From: e.Old.To - 1, To: e.Old.To}
+		space, beyond, touches := span{From: e.Old.To - 1, To: e.Old.To}, span{From: e.Old.From - 1, To: e.Old.From}, e.Old.To == mine.Old.From
+		if after {
+			space, beyond, touches = span{From: e.Old.From, To: e.Old.From + 1}, span{From: e.Old.To, To: e.Old.To + 1}, e.Old.From == mine.Old.From
+		}
 		if e.spacing {
 			space = e.Old
 		}
-		if e.kind != reworded && !e.spacing || !e.deletes() || e.tags || e.Old.To != mine.Old.From || !e.spacing && !isBlank(p.base, space) {
+		if !touches || e.inserts() || !e.deletes() || e.tags || !e.spacing && (e.kind != reworded || !isBlank(p.base, space)) {
 			continue
 		}
-		before := spelling{text: textOf(p.base, span{From: e.Old.From - 1, To: e.Old.From})}
-		if runTogether(before, spell(mine)) {
+		next := spelling{text: textOf(p.base, beyond)}
+		if after && runTogether(spell(mine), next) || !after && runTogether(next, spell(mine)) {
 			return partsOf(p.base, space)
 		}
 	}
