@@ -133,6 +133,9 @@ func (d *Document) offerBack(other, both []byte, request string) {
 func (d *Document) offerAsWritten(previous, draft []byte, request string) {
 	d.endChoices(func(c choice) bool { return c.Kind == Kept })
 	if other, _, err := mergedBy(merge.Again, previous, draft, d.file.Text); err == nil {
+		if passage.SaysTwice(other, draft, d.file.Text) {
+			other = d.file.Text
+		}
 		d.offer(Kept, merge.Passages(d.draft.text, other), request)
 	}
 }

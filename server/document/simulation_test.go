@@ -34,7 +34,7 @@ var rareSeeds = []uint64{
 	100406, 105038, 105520, 107371, 108399, 109567, 109855, 200239, 401691, 405019, 406482, 602291, 602802,
 	605102, 609065, 609441, 700512, 701104, 712248, 712851, 714275, 716658, 717446, 730078, 730800, 736249, 742100, 746189,
 	604749, 605098, 753732, 761337, 763403, 763659, 793704, 794144, 794115, 794483, 797114, 813546, 823255, 823379, 826349, 826780,
-	837047, 838357, 838839, 846000,
+	837047, 838357, 838839, 846000, 861348,
 }
 
 // TestSimulation mixes all that can happen to a document, on a fake clock and disk. After each run,
@@ -483,7 +483,7 @@ func (s *simulation) begin() {
 	}
 	id := s.newWord()
 	s.owner.Begin(document.Request{ID: id, Text: "ask", Started: time.Now()})
-	if p := (&program{id: id, saw: s.machine.read()}); s.worked(nil) {
+	if p := (&program{id: id, saw: s.wholeFile()}); s.worked(nil) {
 		s.programs = append(s.programs, p)
 		s.totals["requests"]++
 	} else {

@@ -26,15 +26,15 @@ func Rebase(text, other, later []byte) []merge.Passage {
 		if later == nil {
 			later = text
 		}
-		if merged, _, err := merge.Again(text, other, later); err == nil && !saysTwice(merged, other, later) {
+		if merged, _, err := merge.Again(text, other, later); err == nil && !SaysTwice(merged, other, later) {
 			other = merged
 		}
 	}
 	return Between(later, other)
 }
 
-// saysTwice reports whether merged repeats a long word that each of its two sources has once.
-func saysTwice(merged, a, b []byte) bool {
+// SaysTwice reports whether merged repeats a long word that each of its two sources has once.
+func SaysTwice(merged, a, b []byte) bool {
 	beyondA := Gains(a, merged)
 	for word, gain := range Gains(b, merged) {
 		if len(word) >= longWord && gain == 1 && beyondA[word] == 1 && bytes.Count(merged, []byte(word)) == 2 {
