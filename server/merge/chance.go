@@ -9,6 +9,9 @@ import (
 
 // This file tells an echo from words that both sides happened to use.
 
+// A word of this many bytes is unlikely to come twice by chance.
+const longWord = 6
+
 // isEcho reports whether two lines share their new words by more than chance.
 func (p *plan) isEcho(e *echo) bool {
 	if p.again || p.isOnOneLine(e) {
@@ -112,7 +115,7 @@ func (p *plan) sharedRuns(e *echo, mine []placedWord) iter.Seq[[]placedWord] {
 // isTelling reports whether the shared words are long ones, or much of either side's addition.
 // "Ask the boss" and "Bring the cake" have a word in common, and are two things all the same.
 func (p *plan) isTelling(e *echo) bool {
-	const shortWord, longWord = 3, 6
+	const shortWord = 3
 	shared, longest := 0, 0
 	for _, w := range e.words {
 		shared, longest = shared+len(w.text), max(longest, len(w.text))

@@ -75,10 +75,7 @@ func (s *side) becameAnother(l match.Link) bool {
 	return oneIn*kept < all
 }
 
-const (
-	fewWords = 8
-	longWord = 6
-)
+const fewWords = 8
 
 // linedUpWithAnother returns the line around an edit, if it is one of many alike that have
 // no links of their own, and its words line up with those of another.

@@ -117,7 +117,6 @@ const oneIn = 8
 // checkKeptWords looks at the rare words that a conflict keeps for me. Where they have moved one to a
 // short line of theirs, that line belongs to the conflict too, or the word would be there twice.
 func (p *plan) checkKeptWords() {
-	const longWord = 6
 	if !slices.ContainsFunc(p.splices, func(s *splice) bool { return s.dispute != nil }) {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"htmlclay/server/merge"
 )
@@ -35,20 +36,22 @@ func Rebase(text, other, later []byte) []merge.Passage {
 
 // SaysTwice reports whether merged repeats a long word that each of its two sources has once.
 func SaysTwice(merged, a, b []byte) bool {
-	beyondA := Gains(a, merged)
-	for word, gain := range Gains(b, merged) {
-		if len(word) >= longWord && gain == 1 && beyondA[word] == 1 && bytes.Count(merged, []byte(word)) == 2 {
-			return true
-		}
-	}
-	return false
+	return outnumbers(merged, a, b, func(inMerged, inA, inB int) bool { return inMerged == 2 && inA == 1 && inB == 1 })
 }
 
 // Multiplies reports whether merged has a long word more often than its two sources together.
 func Multiplies(merged, a, b []byte) bool {
-	beyondA := Gains(a, merged)
-	for word, gain := range Gains(b, merged) {
-		if len(word) >= longWord && min(gain, beyondA[word]) > 0 && gain+beyondA[word] > bytes.Count(merged, []byte(word)) {
+	return outnumbers(merged, a, b, func(inMerged, inA, inB int) bool { return inMerged > inA+inB })
+}
+
+// outnumbers reports whether merged has a long word more often than each source, with counts that are too many.
+func outnumbers(merged, a, b []byte, tooMany func(inMerged, inA, inB int) bool) bool {
+	beyondA := sync.OnceValue(func() map[string]int { return Gains(a, merged) })
+	for word, beyondB := range Gains(b, merged) {
+		if len(word) < longWord || beyondB <= 0 || beyondA()[word] <= 0 {
+			continue
+		}
+		if count := bytes.Count(merged, []byte(word)); tooMany(count, count-beyondA()[word], count-beyondB) {
 			return true
 		}
 	}
