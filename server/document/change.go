@@ -60,6 +60,7 @@ func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
 			return nil, err
 		}
 		d.draft.intent = max(d.draft.intent, c.intent)
+		d.draft.replayed = d.draft.replayed || c.replayed && !bytes.Equal(text, d.draft.text)
 		if len(conflicts) > 0 {
 			d.recordUnsaved(d.draft.text)
 		}
@@ -115,6 +116,7 @@ func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
 
 // wrote notes that the owner has put next in the file.
 func (d *Document) wrote(next State, version history.Version, asSent bool) {
+	version.Replayed, d.draft.replayed = d.draft.replayed, false
 	// An undo that only changes the draft is a version all the same.
 	if next.Etag != d.file.Etag || d.onDisk.condition != whole || version.Request != "" {
 		d.setFile(next, guess.Compare(d.file.Text, next.Text, d.steps), version, asSent)

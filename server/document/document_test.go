@@ -498,10 +498,10 @@ func TestUnsavedTypingAndItsConflictOutliveARestart(t *testing.T) {
 	for _, comesBack := range []bool{true, false} {
 		test(t, three, func(r *rig) {
 			r.page.intent = document.Unsaved
-			r.retype("red", "crimson")
+			r.retype("red", "c")
 			r.retype("wall", "wall typed")
 			r.rawWrite(replaced(r.read(), "red", "yellow"))
-			r.must(r.page.catchUp())
+			r.retype("the c", "the crimson")
 			r.page.tab.Leave(comesBack)
 			r.must(r.owner.Close(document.Quit))
 			r.page.disconnect()

@@ -13,6 +13,8 @@ type draft struct {
 	number int64
 	// intent is the strongest of the edits that set it apart from saved.
 	intent Intent
+	// replayed is set while it has work that a returning tab brought, and that is not written yet.
+	replayed bool
 }
 
 func (d *Document) setDraft(text []byte, typed bool) {

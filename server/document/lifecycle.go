@@ -202,6 +202,8 @@ func (d *Document) finish(ending Ending) {
 		d.end(d.requests[0], false)
 	}
 	d.saveAutosaved(duringRequest)
+	// Typing moves the open choices without storing them.
+	d.stored.stale = d.stored.stale || len(d.choices) > 0
 	d.settle()
 	if ending == Closed {
 		d.recordUnsaved(d.saved)

@@ -153,7 +153,10 @@ func (d *Document) recallSteps(wanted int) {
 }
 
 func stepOf(from string, version history.Version, difference guess.Difference) guess.Step {
-	step := guess.Step{From: from, Base: version.Base, By: guess.Person, Time: version.Time, Found: version.Found, Difference: difference}
+	step := guess.Step{
+		From: from, Base: version.Base, By: guess.Person, Time: version.Time,
+		Found: version.Found, Replayed: version.Replayed, Difference: difference,
+	}
 	switch {
 	case version.Found:
 	case version.Who == whoProgram:

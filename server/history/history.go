@@ -38,6 +38,8 @@ type Version struct {
 	Text    string `json:"text,omitempty"`
 	// Found marks a write that was found at a start, and may be a save that a crash kept out of history.
 	Found bool `json:"found,omitempty"`
+	// Replayed marks a save of what a returning tab brought, which may have been in the file before a crash.
+	Replayed bool `json:"replayed,omitempty"`
 	// Files are what the same request or undo did to the files that the page loads.
 	Files []FileChange `json:"files,omitempty"`
 }

@@ -33,6 +33,8 @@ type Step struct {
 	Request string
 	// Found is set if the app found it at its start. It may be several writes, of which an editor has read only some.
 	Found bool
+	// Replayed is set if a returning tab brought it. An editor may have its words from an earlier state that history lacks.
+	Replayed bool
 }
 
 // Request is an open request.

@@ -18,7 +18,9 @@ func (w Write) buildsOn(back int) Verdict {
 	}
 	o := overlapOf(older, w.Previous, w.Text)
 	own := Compare(older, w.Text, w.Steps)
-	isKept := func(s Step) bool { return w.Difference.keeps(s.Difference) && own.sharesWordWith(s.Difference) }
+	isKept := func(s Step) bool {
+		return !s.Replayed && w.Difference.keeps(s.Difference) && own.sharesWordWith(s.Difference)
+	}
 	if seen := slices.IndexFunc(w.Steps[:back], isKept); o.similar && seen >= 0 {
 		// It has a later step whole, so it has removed the earlier ones on purpose.
 		return w.buildsOn(Nearest(w.Steps[:seen], w.Difference))

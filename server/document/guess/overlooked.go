@@ -131,7 +131,7 @@ func (w Write) stepsSeen() []bool {
 			}
 			most[f] = level[f]
 		}
-		seen[i] = hasWord && balance > 0
+		seen[i] = hasWord && balance > 0 && !step.Replayed
 	}
 	return seen
 }
