@@ -33,6 +33,7 @@ func (m *merger) checkedResult() result {
 		p.checkScripts()
 		if len(p.faults) == 0 || attempt > mostAttempts {
 			a.out.holder().fit(nil)
+			p.reuseSpelling(a.out.holder().children[0])
 			return result{a.out.holder().children[0], a.passages, p.splices}
 		}
 		for _, fault := range p.faults {

@@ -127,3 +127,32 @@ func TestARegionKeepsItsTagWhenItsWordsGoIntoATable(t *testing.T) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }
+
+func TestRegionsKeepTheirTagsWhenTheirWordsChangePlaces(t *testing.T) {
+	const short, table = "<p>a</p>", "<table><tbody><tr><td>a</td><td>b</td></tr><tr><td>c</td><td>d</td></tr></tbody></table>"
+	contents := []string{"<p><br></p>", short, "<h3>a</h3><p>e</p>", table, strings.Replace(table, "b<", "b x<", 1)}
+	for _, heading := range [...]string{"", "<h2>Part</h2>"} {
+		page := func(choice int) string {
+			return "<section id=s1>" + heading + "<div editable>" + contents[choice%len(contents)] + "</div></section>\n" +
+				"<section id=s2>" + heading + "<div editable>" + contents[choice/len(contents)] + "</div></section>"
+		}
+		for before := range len(contents) * len(contents) {
+			for after := range len(contents) * len(contents) {
+				if got, _ := mustMerge(t, inBrowser(t, page(before)), inBrowser(t, page(after)), page(before)); got != page(after) {
+					t.Errorf("%q\nbecame %q\nnot    %q", page(before), got, page(after))
+				}
+			}
+		}
+	}
+}
+
+func TestAConflictKeepsTheSpellingOfWhatNobodyChanged(t *testing.T) {
+	card := func(title, note string) string {
+		return "<div class=card><h3>" + title + "</h3><p lang=fr>Caf&eacute; <img src=a.png></p><p class=note>" + note + "</p></div>"
+	}
+	base, mine := card("Acme", "Due")+card("Borg", "Due"), card("Acme", "Due today")+card("Borg", "Due")
+	got, conflicts := mustMerge(t, inBrowser(t, base), inBrowser(t, mine), card("Zinc", "Due")+card("Borg", "Due"))
+	if got != mine || len(conflicts) != 1 {
+		t.Errorf("got %q with conflicts %v", got, conflicts)
+	}
+}

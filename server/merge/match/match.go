@@ -3,7 +3,8 @@
 //
 // equal.go sets aside what did not change, and outline.go lists the rest with
 // its words. words.go links the elements that their words identify, wherever
-// they went. place.go links what is left inside each linked pair, and groups.go
+// they went, by the rules in evidence.go, moves.go and numbering.go.
+// place.go links what is left inside each linked pair, and groups.go
 // follows paragraphs that were split or joined. All but the first two work on
 // demand, so a caller pays for the parts that it looks into.
 package match
