@@ -18,12 +18,13 @@ const parts = {
   saving: "saving",
   swap: "swap",
   undo: "editable/undo",
+  upload: "upload",
   viewing: "viewing",
   wire: "requests",
 };
 
 /** Modules that parts take from the core, which lists them too. Any other module is copied into each part that uses it. */
-const shared = ["parts", "ui/layer", "ui/notice"];
+const shared = ["parts", "proof", "ui/layer", "ui/notice"];
 
 /** Gives an imported style sheet as its minified text. */
 const cssAsText = {

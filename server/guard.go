@@ -34,8 +34,7 @@ func (s *Server) webHandler() http.Handler {
 		default:
 			anchor, live := s.Sites.Anchor(strings.TrimSuffix(name, ".localhost"))
 			switch {
-			// A tab whose file was closed still needs the part of the runtime that says so, and what that asks.
-			case !live && !strings.HasPrefix(r.URL.EscapedPath(), "/_/parts/") && r.URL.EscapedPath() != "/_/has-left":
+			case !live && !outlastsFiles(r.URL.EscapedPath()):
 				s.noticeNothingOpen(w, r, anchor)
 			case wantsData:
 				data.ServeHTTP(w, withAnchor(r, anchor))
@@ -44,6 +43,11 @@ func (s *Server) webHandler() http.Handler {
 			}
 		}
 	})
+}
+
+// outlastsFiles is true of what a tab still needs once its file is closed: the part of the runtime that says so, and what that asks.
+func outlastsFiles(path string) bool {
+	return strings.HasPrefix(path, "/_/parts/") || path == "/_/has-left" || path == "/_/proof"
 }
 
 // hostname returns the name in a Host header, and whether it can only mean this server.

@@ -43,6 +43,7 @@ func TestEveryRouteAdmitsOnlyItsCallers(t *testing.T) {
 		{"POST", mine.origin + "/_/wire/send", frame, asJSON, anyoneLocal, 200},
 		{"GET", mine.origin + "/_/has-left?page=/mine/a.htmlclay", "", nil, pagesOnly, 200},
 		{"GET", mine.origin + "/_/socket", "", socket, pagesOnly, 101},
+		{"GET", mine.origin + "/_/proof", "", socket, pagesOnly, 101},
 		{"POST", mine.origin + "/_/save/" + mine.token, page("mine"), nil, pagesOnly, 200},
 		{"POST", mine.origin + "/_/save", page("mine"), nil, pagesOnly, 401},
 		{"POST", mine.origin + "/_/restore/" + mine.token + "/" + version, "", nil, pagesOnly, 200},

@@ -26,7 +26,7 @@ const (
 
 // stream sends what look gives whenever that has changed.
 func (s *Server) stream(c echo.Context, every time.Duration, look func() any) error {
-	return withSocket(c, func(ctx context.Context, conn *websocket.Conn) {
+	return s.withSocket(c, func(ctx context.Context, conn *websocket.Conn) {
 		ctx = conn.CloseRead(ctx)
 		var sent []byte
 		for ctx.Err() == nil {

@@ -19,9 +19,10 @@ import (
 // siteRoutes serves the hostname of a folder.
 func (s *Server) siteRoutes() http.Handler {
 	e := newRouter()
-	e.GET("/_/clay.js", serveRuntime)
-	e.GET("/_/plain.js", servePlainRuntime)
-	e.GET("/_/parts/:name", servePart)
+	e.GET("/_/clay.js", s.serveRuntime)
+	e.GET("/_/plain.js", s.servePlainRuntime)
+	e.GET("/_/parts/:name", s.servePart)
+	e.GET("/_/proof", s.serveProof, onlyOwnSockets)
 	e.GET("/_/has-left", s.serveHasLeft, onlyOwnPages)
 	e.GET("/_/socket", s.serveSocket, onlyOwnSockets)
 
@@ -40,7 +41,7 @@ func (s *Server) siteRoutes() http.Handler {
 
 	e.GET("/_/sync", s.serveSync, onlyOwnPages)
 	e.POST("/_/sync", s.serveRelay, onlyOwnPages)
-	e.GET("/_/sync/worker.js", script("sync-worker.js"))
+	e.GET("/_/sync/worker.js", s.script("sync-worker.js"))
 	e.GET("/_/live-sync/stream", s.serveSync, onlyOwnPages)
 	e.POST("/_/live-sync/save", s.serveRelay, onlyOwnPages)
 

@@ -16,24 +16,24 @@ import (
 )
 
 // serveRuntime sends the core. A page that names the wire gets that part in the same script, since it may use it at once.
-func serveRuntime(c echo.Context) error {
+func (s *Server) serveRuntime(c echo.Context) error {
 	plugins := strings.Join(c.QueryParams()["plugins"], ",")
 	if strings.Contains(plugins, "wire") || strings.Contains(plugins, "ask") {
-		return script("parts/wire.js", "clay.js")(c)
+		return s.script("parts/wire.js", "clay.js")(c)
 	}
-	return script("clay.js")(c)
+	return s.script("clay.js")(c)
 }
 
 // servePlainRuntime sends all parts at once to a page whose own policy will forbid loading them later.
-func servePlainRuntime(c echo.Context) error {
+func (s *Server) servePlainRuntime(c echo.Context) error {
 	if !c.QueryParams().Has("guarded") {
-		return script("plain.js")(c)
+		return s.script("plain.js")(c)
 	}
 	parts, err := fs.Glob(assets.Dist, "parts/*.js")
 	if err != nil {
 		return err
 	}
-	return script(append(parts, "plain.js")...)(c)
+	return s.script(append(parts, "plain.js")...)(c)
 }
 
 // firstScripts returns what a tab gets ahead of the page's own scripts. Each takes itself out of the DOM as it runs.
@@ -53,7 +53,7 @@ func firstScripts(page []byte) []markup.Script {
 	return inline("early-plain.js")
 }
 
-func servePart(c echo.Context) error { return script("parts/" + c.Param("name"))(c) }
+func (s *Server) servePart(c echo.Context) error { return s.script("parts/" + c.Param("name"))(c) }
 
 type bundle struct {
 	code []byte
@@ -63,17 +63,18 @@ type bundle struct {
 var bundles sync.Map // by the joined names of their files
 
 // script serves bundled files as one script, which browsers revalidate rather than fetch again.
-func script(names ...string) echo.HandlerFunc {
+func (s *Server) script(names ...string) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		b, err := bundleOf(names)
 		if err != nil {
 			return echo.ErrNotFound
 		}
+		proof := s.proofFor(c.Request())
 		header := c.Response().Header()
 		header.Set("Cache-Control", "no-cache")
 		header.Set("Content-Type", "text/javascript; charset=utf-8")
-		header.Set("Etag", b.etag)
-		http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(b.code))
+		header.Set("Etag", `"`+b.etag+history.Etag(proof)+`"`)
+		http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(bytes.Replace(b.code, []byte(proofMark), proof, 1)))
 		return nil
 	}
 }
@@ -90,7 +91,7 @@ func bundleOf(names []string) (b bundle, err error) {
 		}
 		b.code = append(b.code, code...)
 	}
-	b.etag = `"` + history.Etag(b.code) + `"`
+	b.etag = history.Etag(b.code)
 	bundles.Store(key, b)
 	return b, nil
 }

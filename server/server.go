@@ -20,6 +20,7 @@ const shutdownPatience = 3 * time.Second
 type Server struct {
 	*workspace.Workspace
 
+	proofs       site.Proofs
 	web, control *http.Server
 	serving      sync.WaitGroup
 	stopped      chan struct{}
@@ -42,6 +43,9 @@ func Start(dirs site.Dirs, program workspace.Program) (*Server, error) {
 			err = errors.Join(err, listener.Close())
 		}
 		return nil, err
+	}
+	if s.proofs, err = site.LoadProofs(dirs); err != nil {
+		slog.Warn("tabs will need a reload after the next start", "error", err)
 	}
 	s.web = newHTTPServer(s.webHandler())
 	s.web.ConnContext = rememberOwner

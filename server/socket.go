@@ -20,7 +20,7 @@ func (s *Server) serveSocket(c echo.Context) error {
 		}
 		return s.redeem(r, token)
 	}
-	return withSocket(c, func(ctx context.Context, conn *websocket.Conn) { tabs.Serve(ctx, conn, s.Workspace, find) })
+	return s.withSocket(c, func(ctx context.Context, conn *websocket.Conn) { tabs.Serve(ctx, conn, s.Workspace, find) })
 }
 
 // serveHasLeft tells the tab of a closed file whether that would now open on another hostname, out of reach of the tab's storage.
@@ -36,14 +36,4 @@ func (s *Server) serveHasLeft(c echo.Context) error {
 		place = f.File
 	}
 	return c.JSON(http.StatusOK, s.Sites.Slug(place.Anchor) != slug)
-}
-
-// withSocket upgrades the request, and closes the socket after use.
-func withSocket(c echo.Context, use func(context.Context, *websocket.Conn)) error {
-	// A refused upgrade has been answered already.
-	if conn, err := websocket.Accept(c.Response(), c.Request(), nil); err == nil {
-		defer func() { _ = conn.CloseNow() }()
-		use(c.Request().Context(), conn)
-	}
-	return nil
 }

@@ -3,6 +3,7 @@
 import { reloadAt } from "./address";
 import type { SaveResult } from "./host";
 import { Intent } from "./intent";
+import { confirmApp } from "./proof";
 import type { Session } from "./session";
 import type { Sync } from "./sync";
 import { type NoticeAction, showNotice } from "./ui/notice";
@@ -40,6 +41,12 @@ export function showClosed(session: Session, sync: Sync, download: NoticeAction)
       () => false,
     );
   const leave = async (go: () => void): Promise<void> => {
+    try {
+      await confirmApp();
+    } catch {
+      // Whoever has the port would get this tab, and what it has kept.
+      return showNotice("away", { text: "htmlclay is not running. Start it and try again.", tone: "warning" });
+    }
     const isElsewhere = await hasLeft();
     let obstacle: string | undefined;
     try {

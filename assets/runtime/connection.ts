@@ -4,6 +4,7 @@ import { theRecording } from "./early/the-recording";
 import { Emitter } from "./emitter";
 import type { Delivery, Shared } from "./host";
 import type { Intent } from "./intent";
+import { dial } from "./proof";
 import type { Op } from "./source/patch";
 import type { Choice } from "./ui/choice";
 
@@ -60,7 +61,7 @@ const REFUSED_RETRY_MS = 10_000;
 
 export class Connection {
   readonly messages = new Emitter<Message>();
-  /** Fires on a fresh socket, whose listener must send the hello. */
+  /** Fires on a fresh socket to the app itself, whose listener must send the hello. */
   readonly opened = new Emitter();
   readonly lost = new Emitter();
   /** Set for good once the file has been closed. */
@@ -79,11 +80,7 @@ export class Connection {
 
   connect(): void {
     const unbound = theRecording().exemptions?.frame.contentWindow as typeof window | undefined;
-    const socket = new (unbound ?? window).WebSocket(`ws://${location.host}/_/socket`);
-    this.#socket = socket;
-    socket.onopen = (): void => this.opened.emit();
-    socket.onmessage = (event: MessageEvent<string>): void => this.#receive(JSON.parse(event.data));
-    socket.onclose = (): void => {
+    const onLost = (): void => {
       for (const call of this.#pending.values()) call.reject(new Error("the connection to htmlclay was lost"));
       this.#pending.clear();
       this.lost.emit();
@@ -91,6 +88,12 @@ export class Connection {
       setTimeout(() => this.connect(), this.#retryMs);
       this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
     };
+    dial("/_/socket", unbound?.WebSocket).then((socket) => {
+      this.#socket = socket;
+      socket.onmessage = (event: MessageEvent<string>): void => this.#receive(JSON.parse(event.data));
+      socket.onclose = onLost;
+      this.opened.emit();
+    }, onLost);
   }
 
   close(): void {

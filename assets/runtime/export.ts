@@ -1,6 +1,7 @@
 /** `clay.export()`: downloads the page as one file, and says what that holds and lacks. */
 
 import type { Host } from "./host";
+import { confirmApp } from "./proof";
 import { showNotice } from "./ui/notice";
 
 export interface ExportResult {
@@ -25,6 +26,7 @@ async function download(host: Host): Promise<ExportResult> {
   const saved = host.isEditMode ? await host.save() : undefined;
   if (saved && !saved.ok && saved.msgType !== "skipped") throw new Error(saved.msg);
   const token = document.documentElement.getAttribute("savetoken");
+  await confirmApp();
   const response = await fetch(`${location.origin}/_/export/${token}?report`).catch(() => {
     throw new Error("htmlclay is not running");
   });

@@ -3,6 +3,7 @@
  * which the part's script registers. A part may also come in one script with the core.
  */
 
+import { confirmApp } from "./proof";
 import * as layer from "./ui/layer";
 import * as notice from "./ui/notice";
 
@@ -17,6 +18,7 @@ interface Parts {
   saving: typeof import("./saving");
   swap: typeof import("./swap");
   undo: typeof import("./editable/undo");
+  upload: typeof import("./upload");
   viewing: typeof import("./viewing");
   wire: typeof import("./requests");
 }
@@ -27,7 +29,12 @@ type Factory = (module: { exports: object }, require: (name: string) => object) 
 const nonce = (document.currentScript as HTMLScriptElement | null)?.nonce;
 const started = new Set<Name>();
 const loading = new Map<Name, Promise<unknown>>();
-const modules: Record<string, object> = { parts: { loadPart, loadedPart }, "ui/layer": layer, "ui/notice": notice };
+const modules: Record<string, object> = {
+  parts: { loadPart, loadedPart },
+  proof: { confirmApp },
+  "ui/layer": layer,
+  "ui/notice": notice,
+};
 
 /** A part's exports are empty until it has loaded, so another part can import them earlier. */
 function exportsOf(name: string): object {
@@ -50,6 +57,7 @@ export function loadedPart<N extends Name>(name: N): Parts[N] | undefined {
 
 /** Rejects while the app is away. The next call tries again. */
 export async function loadPart<N extends Name>(name: N): Promise<Parts[N]> {
+  if (!loadedPart(name)) await confirmApp();
   if (!loadedPart(name)) {
     const script = loading.get(name) ?? runScript(`/_/parts/${name}.js`).finally(() => loading.delete(name));
     loading.set(name, script);

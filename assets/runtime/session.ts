@@ -1,6 +1,5 @@
 /** One tab's life with its document. It joins the parts of the core, and is the Host that plugins see. */
 
-import { fileAddress, withoutOurHost } from "./address";
 import { startAlerts } from "./alerts";
 import type { Changes, PageKind } from "./changes";
 import { Connection, type Message } from "./connection";
@@ -210,13 +209,7 @@ export class Session implements Host {
   }
 
   async upload(file: File): Promise<string> {
-    const body = new FormData();
-    body.append("file", file);
-    const response = await fetch(`${location.origin}/_/upload/${this.#settings.token}`, { method: "POST", body });
-    const answer: { msg?: string; uploads?: { url: string }[] } = await response.json().catch(() => ({}));
-    const url = answer.uploads?.[0]?.url;
-    if (!url) throw new Error(answer.msg ?? `the upload was refused (${response.status})`);
-    return withoutOurHost(new URL(url, fileAddress()).href);
+    return (await loadPart("upload")).upload(this.#settings.token, file);
   }
 
   isRendered(node: Node): boolean {

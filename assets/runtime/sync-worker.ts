@@ -3,6 +3,8 @@
  * stream, since a browser gives a host only six connections.
  */
 
+import { confirmApp } from "./proof";
+
 interface Subscription {
   document: string;
   lane: string;
@@ -26,7 +28,13 @@ const post = (port: MessagePort, message: object): void => port.postMessage({ v:
 
 function reopenAfter(delayMs: number): void {
   clearTimeout(reopening);
-  reopening = setTimeout(reopen, delayMs);
+  reopening = setTimeout(() => confirmApp().then(reopen, retry), delayMs);
+}
+
+function retry(): void {
+  stream?.close();
+  for (const port of subscriptions.keys()) post(port, { type: "status", state: "connecting" });
+  if (subscriptions.size > 0) reopenAfter(RETRY_MS);
 }
 
 function reopen(): void {
@@ -57,11 +65,7 @@ function reopen(): void {
     source.addEventListener(`s${index}`, (event: MessageEvent<string>) => isCurrent(entry) && deliver(...entry, event));
   }
   // The browser's own retry would ask for the old positions again.
-  source.onerror = (): void => {
-    source.close();
-    for (const port of subscriptions.keys()) post(port, { type: "status", state: "connecting" });
-    reopenAfter(RETRY_MS);
-  };
+  source.onerror = retry;
 }
 
 function deliver(port: MessagePort, subscription: Subscription, event: MessageEvent<string>): void {
@@ -111,5 +115,3 @@ self.addEventListener("connect", (event) => {
   port.onmessage = (message: MessageEvent<PageMessage>): void => receive(port, message.data);
   port.addEventListener("close", () => receive(port, { type: "unsubscribe" }));
 });
-
-export {};

@@ -1,5 +1,6 @@
 /** The home origin's API. The types mirror package control. */
 import type { Action as Undoable } from "../../runtime/host";
+import { confirmApp, dial } from "../../runtime/proof";
 import type { Choice, Answer as ChoiceAnswer } from "../../runtime/ui/choice";
 import { showNotice } from "../../runtime/ui/notice";
 import { sentence } from "./format";
@@ -145,9 +146,11 @@ export function address(path: string, query: Record<string, string | number>): s
 
 /** Rejects with a message for the person. */
 export async function call<Answer>(url: string, init?: RequestInit): Promise<Answer> {
-  const response = await fetch(url, init).catch(() => {
-    throw new Error("htmlclay is not running. Start it and try again.");
-  });
+  const response = await confirmApp()
+    .then(() => fetch(url, init))
+    .catch(() => {
+      throw new Error("htmlclay is not running. Start it and try again.");
+    });
   const body = await response.json();
   if (!response.ok) throw new Error(body.msg);
   return body;
@@ -203,12 +206,17 @@ const RECONNECT_MS = 1000;
 
 /** Reports each message of one of the app's sockets, and undefined while the app is gone. */
 export function follow<Message>(path: () => string, listener: (message: Message | undefined) => void): void {
-  const socket = new WebSocket(`ws://${location.host}${path()}`);
-  socket.onmessage = ({ data }) => listener(JSON.parse(data));
-  socket.onclose = () => {
+  const onLost = (): void => {
     listener(undefined);
     setTimeout(() => follow(path, listener), RECONNECT_MS);
   };
+  // The path may name a file, so the proof comes first.
+  confirmApp()
+    .then(() => dial(path()))
+    .then((socket) => {
+      socket.onmessage = ({ data }) => listener(JSON.parse(data));
+      socket.onclose = onLost;
+    }, onLost);
 }
 
 export function followStatus(listener: (status: Status | undefined) => void): void {

@@ -1,4 +1,5 @@
 /** The history page of the file named in the address. It follows the file as that changes. */
+import { confirmApp } from "../../runtime/proof";
 import { element } from "../../runtime/ui/dom";
 import { act, address, call, follow, type Span, type Version } from "./api";
 import { diffView } from "./diff";
@@ -112,6 +113,7 @@ async function showContent(spell: Spell): Promise<void> {
 
 async function contentOf({ newest, before }: Spell, view: string, signal: AbortSignal): Promise<HTMLElement> {
   if (view === "preview") {
+    await confirmApp();
     const frame = element("iframe", { title: `Version ${newest.number}, without its scripts` });
     frame.setAttribute("sandbox", "");
     frame.src = address("/api/preview", { file, version: newest.number });
