@@ -127,7 +127,7 @@ export class App {
       DBUS_SESSION_BUS_ADDRESS: "unix:path=/nonexistent",
       BROWSER: "true",
       GORACE: "atexit_sleep_ms=0",
-      PATH: `${dirname(process.env.HTMLCLAY_BIN ?? "")}:${inherited.PATH}`,
+      PATH: `${dirname(inherited.HTMLCLAY_BIN ?? "")}:${inherited.PATH}`,
       // So that the app finds none of this machine's real agents.
       HTMLCLAY_AGENT_PATH: join(this.home, "bin"),
     };
@@ -155,7 +155,7 @@ export class App {
 
   spawn(...args: string[]) {
     return this.adopt(
-      spawn(process.env.HTMLCLAY_BIN as string, args, {
+      spawn(this.env.HTMLCLAY_BIN as string, args, {
         env: this.env,
         cwd: this.home,
         stdio: ["ignore", "pipe", "pipe"],

@@ -3,13 +3,9 @@ import { request } from "node:http";
 import { expect } from "@playwright/test";
 import { asPage } from "../app.ts";
 import { html } from "../fixtures.ts";
+import { saveMany } from "./editions.ts";
 import { bench, pause, ratio, row, sample, spread, timed, usage } from "./measure.ts";
 import { edition, shapes, sized } from "./pages.ts";
-
-async function saveMany(doc, source, count) {
-  const url = await doc.route("save");
-  for (let i = 1; i <= count; i++) expect((await asPage(url, edition(source, i))).status).toBe(200);
-}
 
 bench("Save over HTTP", async ({ app }) => {
   row("", "save", "bare write", "ratio");
@@ -84,45 +80,4 @@ bench("200 files open and subscribed, idle for a minute", async ({ app }) => {
     `${after.megabytes.toFixed(1)} MB`,
   );
   for (const stream of streams) stream.destroy();
-});
-
-bench("Commands, routes and views", async ({ app, page }) => {
-  const results = new Map();
-  const sizes = [
-    [1e5, 100],
-    [1e6, 1000],
-  ];
-  for (const [bytes, versions] of sizes) {
-    const source = html(shapes.paragraphs(bytes));
-    const doc = await app.open(`n/${bytes}.htmlclay`, source);
-    await saveMany(doc, source, versions);
-    await app.serve(doc, `sed -i 's/Edition/Edition of note/' "$HTMLCLAY_WIRE_FILE"`);
-    const [meta, list] = [await doc.route("meta"), await doc.route("versions")];
-    const history = `${app.homeUrl}history?file=${doc.path}`;
-    const steps = {
-      "--version": () => app.run("--version"),
-      status: () => app.run("status"),
-      open: () => app.run("open", "--no-browser", doc.path),
-      "wire where": () => app.run("wire", "where", doc.path),
-      "wire ask, with a sed edit": () => app.run("wire", "ask", doc.path, "edit"),
-      undo: () => app.run("undo", doc.path),
-      history: () => app.run("history", doc.path),
-      "diff from the first version": () => app.run("diff", doc.path, "1"),
-      restore: (round) => app.run("restore", doc.path, String(50 + round)),
-      "GET the page": () => asPage(doc.url),
-      "GET /_/meta": () => asPage(meta),
-      "GET /_/versions": () => asPage(list),
-      "history page, to its diff": () =>
-        page.goto(history).then(() => page.locator("ins").first().waitFor({ state: "attached" })),
-      "first open, then close": async (round) => {
-        const other = await app.open(`n/${bytes}-${round}.html`, source);
-        await app.run("close", other.path);
-      },
-    };
-    for (const [name, step] of Object.entries(steps)) {
-      results.set(name, [...(results.get(name) ?? []), spread(await sample(10, (round) => timed(() => step(round))))]);
-    }
-  }
-  row("", ...sizes.map(([bytes, versions]) => `${sized(bytes)} × ${versions}`));
-  for (const [name, cells] of results) row(name, ...cells);
 });

@@ -1,47 +1,21 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { freePort, Running } from "../app.ts";
 import { caretAfter, host, html, plain, visit } from "../fixtures.ts";
-import { bench, median, now, pause, ratio, row, sample, spread, timed, usage } from "./measure.ts";
-import { dashboard, edition, shapes, sized } from "./pages.ts";
-
-/** Reports each new edition: when it was in the DOM, and when the frame that shows it had been rendered. */
-function watchEditions() {
-  const marks = document.getElementsByTagName("mark");
-  const now = () => performance.timeOrigin + performance.now();
-  let last: string;
-  new MutationObserver(() => {
-    const text = marks[0]?.textContent;
-    if (!text || text === last) return;
-    last = text;
-    const inDom = now();
-    requestAnimationFrame(() =>
-      scheduler.postTask(() => console.log(JSON.stringify({ text, inDom, rendered: now() })), {
-        priority: "user-blocking",
-      }),
-    );
-  }).observe(document, { subtree: true, childList: true, characterData: true });
-}
+import { showEdition, watchEditions } from "./editions.ts";
+import { bench, median, pause, ratio, row, sample, spread, timed, usage } from "./measure.ts";
+import { dashboard, shapes, sized } from "./pages.ts";
 
 async function timeWrites(page, doc, source, rounds) {
   const results = await sample(rounds, async (round) => {
     await page.waitForLoadState();
     await pause(250 + source.length / 2000 + ((round * 7) % 17)); // let the page rest, and vary the place in a frame
-    const next = edition(source, round + 1);
-    const seen = page.waitForEvent("console", (message) => message.text().startsWith(`{"text":"${round + 1}"`));
-    const start = now();
-    writeFileSync(doc.path, next);
-    const message = await seen.catch(() => undefined);
-    if (!message) {
+    return showEdition(page, doc, source, round + 1).catch(async () => {
       row(`round ${round} was never shown`, page.url());
       await page.reload();
-      return undefined;
-    }
-    const { inDom, rendered } = JSON.parse(message.text());
-    return [inDom - start, rendered - start];
+    });
   });
   return [0, 1].map((i) => results.filter(Boolean).map((result) => result[i]));
 }
