@@ -13,18 +13,14 @@ import (
 	"htmlclay/server/control"
 )
 
-// historyOf returns a file's absolute path and its versions, newest first.
-func historyOf(cmd *cobra.Command, file string) (instance.Client, string, []control.Version, error) {
+// clientFor returns a file's absolute path, and the app to ask about it.
+func clientFor(cmd *cobra.Command, file string) (instance.Client, string, error) {
 	path, err := filepath.Abs(file)
 	if err != nil {
-		return instance.Client{}, "", nil, err
+		return instance.Client{}, "", err
 	}
 	client, err := starting.client(cmd.Context())
-	if err != nil {
-		return client, "", nil, err
-	}
-	versions, err := client.History(cmd.Context(), path)
-	return client, path, versions, err
+	return client, path, err
 }
 
 func historyCommand() *cobra.Command {
@@ -35,7 +31,11 @@ func historyCommand() *cobra.Command {
 		Args:              operands(1, 1),
 		ValidArgsFunction: completeDocuments,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			_, _, versions, err := historyOf(cmd, args[0])
+			client, path, err := clientFor(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			versions, err := client.History(cmd.Context(), path)
 			if err != nil {
 				return err
 			}
@@ -122,11 +122,15 @@ func diffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			client, path, versions, err := historyOf(cmd, args[0])
+			client, path, err := clientFor(cmd, args[0])
 			if err != nil {
 				return err
 			}
 			if len(numbers) == 0 {
+				versions, err := client.History(cmd.Context(), path)
+				if err != nil {
+					return err
+				}
 				numbers = []int{-1, versions[0].Number}
 			}
 			numbers = append(numbers, 0)
@@ -163,7 +167,11 @@ func restoreCommand() *cobra.Command {
 				return starting.ask(cmd, control.Action{Verb: control.BringBack, Path: args[0]})
 			}
 			if len(numbers) == 0 {
-				_, _, versions, err := historyOf(cmd, args[0])
+				client, path, err := clientFor(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			versions, err := client.History(cmd.Context(), path)
 				if err != nil {
 					return err
 				}

@@ -128,6 +128,9 @@ func (d *Document) wrote(next State, version history.Version, asSent bool) {
 func (d *Document) setFile(next State, difference guess.Difference, version history.Version, asSent bool) {
 	version.Time = d.tick()
 	d.addStep(stepOf(d.file.Etag, version, difference))
+	if d.earlier = d.file; len(d.file.Raw) > hugePage {
+		d.earlier = State{}
+	}
 	d.file, d.onDisk = next, diskState{}
 	d.write.err, d.write.retryAt = nil, time.Time{}
 	d.record(next, version)

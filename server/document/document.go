@@ -72,6 +72,8 @@ type memory struct {
 	onDisk diskState
 	// steps led to file. They come newest first.
 	steps []guess.Step
+	// earlier is the state before file, unless that is huge. Most raw writes are compared with it.
+	earlier State
 	saved []byte
 	write pendingWrite
 	draft draft

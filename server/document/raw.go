@@ -26,8 +26,11 @@ const (
 func (d *Document) takeIn(next State) {
 	previous, before, draft := d.file, d.draft.text, d.draft.text
 	write := d.describe(next)
-	base := previous
+	base, earlier := previous, d.earlier
 	write.Read = func(etag string) []byte {
+		if etag == earlier.Etag {
+			return earlier.Text
+		}
 		state, _ := d.find(etag)
 		return state.Text
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	fastjson "github.com/go-json-experiment/json"
 )
 
 // A label is what is stored about a version besides its content.
@@ -43,7 +45,7 @@ func (f *file) has(number int) bool {
 // label returns false for one that is missing or damaged.
 func (f *file) label(number int) (l label, ok bool) {
 	data := f.checkLabel(f.labels.Get(key(number)))
-	ok = json.Unmarshal(data, &l) == nil
+	ok = fastjson.Unmarshal(data, &l) == nil
 	l.Number = number
 	return l, ok
 }

@@ -98,9 +98,6 @@ var swapMark = regexp.MustCompile(`(\?|&amp;|&)` + swapName + `\d+`)
 // removeRuntimeMarks takes out what the runtime leaves in the DOM of a page that saves it with code
 // of its own: the empty hosts of its panels, and its marks on the addresses of swapped files.
 func removeRuntimeMarks(text []byte) (edits []edit) {
-	if !bytes.Contains(text, []byte(layerPrefix)) {
-		return nil
-	}
 	var previous token
 	for t := range tokens(text) {
 		isHost := bytes.HasPrefix(previous.name, []byte(layerPrefix)) && previous.Kind == scan.StartTag && previous.To == t.From

@@ -87,7 +87,10 @@ func placeInBody(text []byte) int {
 // serialised it. Only a root tag that Prepare had to add stays, as a bare <html>.
 // With nothing to remove, it returns text itself.
 func Strip(text []byte) []byte {
-	edits := slices.Concat(removeRootAttributes(text), removeStandIns(text), removeBanners(text), removeRuntimeMarks(text))
+	edits := removeRootAttributes(text)
+	if bytes.Contains(text, []byte(layerPrefix)) { // as all our other marks do
+		edits = slices.Concat(edits, removeStandIns(text), removeBanners(text), removeRuntimeMarks(text))
+	}
 	if len(edits) == 0 {
 		return text
 	}

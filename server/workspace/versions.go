@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"htmlclay/server/control"
 	"htmlclay/server/document"
@@ -47,8 +48,10 @@ func (w *Workspace) Versions(path string) ([]control.Version, error) {
 // With a full disk, the versions that were stored are still worth listing, so it reports no error.
 func (w *Workspace) catchUp(path string) (etag string) {
 	f := w.File(path)
-	if f != nil {
-		_ = f.Document.Baseline()
+	if f != nil && f.Document.Baseline() == nil && f.Document.Info().Problem == "" {
+		if state, err := f.Document.Current(); err == nil {
+			return state.Etag
+		}
 	}
 	newest := w.NewestVersions(path)
 	if len(newest) == 0 {
@@ -116,18 +119,18 @@ func (w *Workspace) Preview(path string, number int) ([]byte, error) {
 // Diff compares two versions. A negative from means the version before to.
 func (w *Workspace) Diff(path string, from, to int) ([]merge.Span, error) {
 	path = w.Find(path)
-	versions, err := w.Versions(path)
-	if err != nil {
-		return nil, err
+	if from < 0 {
+		versions, err := w.Versions(path)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(versions, func(v control.Version) bool { return v.Number < to || to == 0 }); i >= 0 {
+			from = versions[i].Number
+		}
 	}
 	after, err := w.Content(path, to)
 	if err != nil {
 		return nil, err
-	}
-	for _, version := range versions {
-		if from < 0 && (version.Number < to || to == 0) {
-			from = version.Number
-		}
 	}
 	var before []byte
 	if from >= 0 {

@@ -1,13 +1,13 @@
 // RELEASED names the binary of the released version. The two then take turns.
 import { App, asPage } from "../app.ts";
-import { html, visit } from "../fixtures.ts";
+import { caretAfter, html, visit } from "../fixtures.ts";
 import { saveMany, showEdition, watchEditions } from "./editions.ts";
 import { bench, median, pause, ratio, row, sample, spread, timed, usage } from "./measure.ts";
 import { edition, shapes, sized } from "./pages.ts";
 
 /** What a user can do with a page that has some history. Each step that returns a number has timed itself. */
 async function stepsFor(app, page, bytes, versions) {
-  const source = html(shapes.paragraphs(bytes));
+  const source = html(`<h1 editable>Title</h1>\n${shapes.paragraphs(bytes)}`);
   const [doc, shown] = [await app.open("n/a.htmlclay", source), await app.open("n/shown.htmlclay", source)];
   await saveMany(doc, source, versions);
   for (const each of [doc, shown]) await app.serve(each, `sed -i 's/Edition/Edition of note/' "$HTMLCLAY_WIRE_FILE"`);
@@ -20,7 +20,11 @@ async function stepsFor(app, page, bytes, versions) {
   return {
     "a write, until it is rendered": async (round) => (await showEdition(page, shown, source, round + 1))[1],
     "clay.wire.send, with a sed edit": () => inPage("await clay.wire.send({}).done"),
-    "clay.save, of one word": () => inPage("document.querySelector('p').append(' word'); await clay.save()"),
+    "clay.save, of a typed word": async () => {
+      await caretAfter(page, "[editable]");
+      await page.keyboard.insertText(" word");
+      return inPage("await clay.save()");
+    },
     "POST /_/save": (round) => asPage(save, edition(source, round + 1)),
     "GET the page": () => asPage(doc.url),
     "GET /_/meta": () => asPage(meta),
