@@ -34,7 +34,7 @@ var rareSeeds = []uint64{
 	100406, 105038, 105520, 107371, 108399, 109567, 109855, 200239, 401691, 405019, 406482, 602291, 602802,
 	605102, 609065, 609441, 700512, 701104, 712248, 712851, 714275, 716658, 717446, 730078, 730800, 736249, 742100, 746189,
 	604749, 605098, 753732, 761337, 763403, 763659, 793704, 794144, 794115, 794483, 797114, 813546, 823255, 823379, 826349, 826780,
-	837047, 838357, 838839, 846000, 861348, 872082,
+	837047, 838357, 838839, 846000, 861348, 872082, 904803,
 }
 
 // TestSimulation mixes all that can happen to a document, on a fake clock and disk. After each run,
@@ -88,6 +88,8 @@ type simulation struct {
 	byEditor map[string]bool
 	// editorsInRequest are those that an editor wrote during a request.
 	editorsInRequest map[string]bool
+	// inBothRows are the words that two rows share which the person chose to keep both of.
+	inBothRows map[string]bool
 	// beforeCut is the last whole text that a raw write replaced.
 	beforeCut string
 }
@@ -111,7 +113,7 @@ type poster struct {
 
 func newSimulation(t *testing.T, seed uint64, totals map[string]int) *simulation {
 	s := &simulation{
-		t: t, totals: totals, machine: &machine{}, typed: map[*page][]string{},
+		t: t, totals: totals, machine: &machine{}, typed: map[*page][]string{}, inBothRows: map[string]bool{},
 		undoable: map[string]map[string]bool{}, excused: map[string]string{}, byEditor: map[string]bool{}, editorsInRequest: map[string]bool{},
 		ledger: ledger{random: rand.New(rand.NewPCG(seed, 0)), written: map[string]bool{}, removed: map[string]bool{}},
 	}
@@ -629,7 +631,27 @@ func (s *simulation) choose() {
 		answers = append(answers, document.Both)
 	}
 	answer := pick(s, answers)
-	s.decides(func() error { return s.owner.Choose(choice.ID, answer) })
+	s.decides(func() error {
+		err := s.owner.Choose(choice.ID, answer)
+		if draft, _ := s.owner.Peek(); answer == document.Both {
+			s.allowInBothRows(draft)
+		}
+		return err
+	})
+}
+
+func (s *simulation) allowInBothRows(text string) {
+	var previous map[string]int
+	for _, paragraph := range paragraphPattern.FindAllString(text, -1) {
+		words := wordsOf(paragraph)
+		for word := range words {
+			if previous[word] > 0 {
+				s.inBothRows[word] = true
+				s.totals["excused: in both rows that the person kept"]++
+			}
+		}
+		previous = words
+	}
 }
 
 // holdsMidway checks the ledger while words may still be on their way.
@@ -650,7 +672,7 @@ func (s *simulation) holdsMidway() bool {
 	}
 	for i, outcome := range outcomes {
 		for word, count := range wordsOf(outcome) {
-			if count > 1 {
+			if count > 1 && !s.inBothRows[word] {
 				s.t.Errorf("%s is doubled (offer: %v)", word, i > 0)
 				return false
 			}
@@ -691,9 +713,9 @@ func (s *simulation) finish() {
 	for word := range s.written {
 		s.totals["words"]++
 		switch {
-		case inFile[word] > 1:
+		case inFile[word] > 1 && !s.inBothRows[word]:
 			s.t.Errorf("%s is doubled", word)
-		case inFile[word] == 1 || s.removed[word]:
+		case inFile[word] > 0 || s.removed[word]:
 		case offered[word] > 0:
 			s.totals["words on offer"]++
 		case s.excused[word] != "":
