@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the checks need and this machine lacks. Where it can't, it says what to install.
+# Installs what the checks need and this machine lacks. Unless CI is set, it asks before it installs system packages.
 set -euo pipefail
 source "$(dirname "$0")/tools.sh"
 
@@ -26,6 +26,8 @@ need jq jq jq jq
 need python3 python3 python3 python
 if [[ $(uname) == Linux ]]; then
   need "${CHROMIUM-} chromium chromium-browser google-chrome" chromium chromium chromium
+  # The tests run much faster in Chromium without its window code, which Debian packages apart.
+  if grep -qsx ID=debian /etc/os-release; then need "${CHROMIUM-} chromium-headless-shell" chromium-headless-shell; fi
   need "firefox-esr firefox" firefox-esr firefox firefox
   need WebKitWebDriver webkit2gtk-driver webkitgtk6.0 webkitgtk-6.0
   need Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb
@@ -47,13 +49,20 @@ install_missing() {
       ;;
     dnf) as_root dnf install -y "${missing[@]}" ;;
     pacman) as_root pacman -S --needed --noconfirm "${missing[@]}" ;;
-    *) false ;;
   esac
 }
 
+may_install() {
+  [[ $manager != none ]] || return
+  [[ -z ${CI-} ]] || return 0
+  local answer
+  [[ -t 0 ]] && read -rp "The checks need: ${missing[*]}"$'\n'"Install them as root, with $manager? [y/N] " answer &&
+    [[ $answer == [yY]* ]]
+}
+
 if ((${#missing[@]})); then
-  step "Installing ${missing[*]}"
-  install_missing || die "install these packages, then run this again: ${missing[*]}"
+  { may_install && step "Installing ${missing[*]}" && install_missing; } ||
+    die "install these packages, then run this again: ${missing[*]}"
 fi
 
 node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' ||
