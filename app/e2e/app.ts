@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
@@ -100,6 +100,10 @@ export class Doc {
     this.write(text.replace(from, () => to));
   }
 }
+
+/** The path of the first of these programs that is installed. */
+export const program = (...names: string[]) =>
+  names.map((name) => spawnSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).stdout.trim()).find(Boolean);
 
 export async function freePort() {
   const probe = createServer().listen(0, "127.0.0.1");

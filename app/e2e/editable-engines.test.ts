@@ -1,7 +1,7 @@
 import type { App } from "./app.ts";
 import { EDITING_STYLES, pasteInPage, selectMarked } from "./editing.ts";
 import { CHANGING, cases, REARRANGING, RICH, type Step } from "./editing-cases.ts";
-import { type Engine, engines } from "./editing-engines.ts";
+import { type Engine, testInEachEngine } from "./engines.ts";
 import { expect, html, test } from "./fixtures.ts";
 
 /** `CASE=words` runs the cases with those words in their name. `SEED` and `EDITS` vary the random test. */
@@ -54,70 +54,55 @@ function undoAndRedo([i, original]: [number, string]) {
   return { undone, redone: markup(), edited };
 }
 
-for (const [name, start] of Object.entries(engines)) {
-  test(`editing in ${name}`, async ({ app, page }) => {
-    test.setTimeout(240_000 + EDITS * 1000);
-    test.skip(process.platform !== "linux" && name !== "Chromium", "These browsers are driven on Linux.");
-    const engine = (await start(app, page)) as Engine;
-    test.skip(!engine && !process.env.CI, `${name} is not installed: run build/setup.sh`);
-    expect(engine, `${name} is installed`).toBeDefined();
-    try {
-      const { shown, perform, saved } = await openSections(app, engine, [
-        ...chosen.map(([, [before]]) => before),
-        RICH,
-      ]);
-      const expectUndoable = async (i: number, original: string, what: string) => {
-        const { undone, redone, edited } = await engine.run(undoAndRedo, [i, original]);
-        expect.soft([undone, redone], `${what}, undone and redone`).toEqual([original, edited]);
-      };
+testInEachEngine("editing", async (app, engine) => {
+  test.setTimeout(240_000 + EDITS * 1000);
+  const { shown, perform, saved } = await openSections(app, engine, [...chosen.map(([, [before]]) => before), RICH]);
+  const expectUndoable = async (i: number, original: string, what: string) => {
+    const { undone, redone, edited } = await engine.run(undoAndRedo, [i, original]);
+    expect.soft([undone, redone], `${what}, undone and redone`).toEqual([original, edited]);
+  };
 
-      for (const [i, [what, [before, steps]]] of chosen.entries()) {
-        const original = await engine.run(selectMarked, [`#s${i} > *`, inRegion(before)]);
-        await perform(i, steps);
-        if (!what.startsWith("withAProgram")) await expectUndoable(i, original, what);
-      }
+  for (const [i, [what, [before, steps]]] of chosen.entries()) {
+    const original = await engine.run(selectMarked, [`#s${i} > *`, inRegion(before)]);
+    await perform(i, steps);
+    if (!what.startsWith("withAProgram")) await expectUndoable(i, original, what);
+  }
 
-      const random = chosen.length;
-      let state = SEED * 7919;
-      const below = (limit: number) => {
-        state = (state * 48271) % 2147483647;
-        return state % limit;
-      };
-      const original = await shown(random);
-      for (let edits = 0; edits < EDITS; edits++) {
-        const steps = [...REARRANGING, ...CHANGING][below(REARRANGING.length + CHANGING.length)];
-        const before = await engine.run(selectAtRandom, [random, below(80), below(2) * below(12)]);
-        await perform(random, steps);
-        const after = await engine.run(inspect, random);
-        const what = `${JSON.stringify(steps)} at ${before.selected} in ${before.markup}`;
-        expect(after.reparsed, what).toBe(after.markup);
-        expect(after.markup, what).not.toMatch(/style=|<span|<font|<div|( id="\w+").*\1/s);
-        expect(after.markup, `a block shares its line: ${what}`).not.toMatch(
-          /\S *<(p|h\d|[uo]l|li|tr|pre|hr|table)[ >]/,
-        );
-        const letters = (markup: string) =>
-          markup
-            .replace(/<.*?>|&nbsp;|\s/g, "")
-            .split("")
-            .sort()
-            .join("");
-        if (REARRANGING.includes(steps)) expect(letters(after.markup), what).toBe(letters(before.markup));
-      }
-      await expectUndoable(random, original, "random edits");
+  const random = chosen.length;
+  let state = SEED * 7919;
+  const below = (limit: number) => {
+    state = (state * 48271) % 2147483647;
+    return state % limit;
+  };
+  const original = await shown(random);
+  for (let edits = 0; edits < EDITS; edits++) {
+    const steps = [...REARRANGING, ...CHANGING][below(REARRANGING.length + CHANGING.length)];
+    const before = await engine.run(selectAtRandom, [random, below(80), below(2) * below(12)]);
+    await perform(random, steps);
+    const after = await engine.run(inspect, random);
+    const what = `${JSON.stringify(steps)} at ${before.selected} in ${before.markup}`;
+    expect(after.reparsed, what).toBe(after.markup);
+    expect(after.markup, what).not.toMatch(/style=|<span|<font|<div|( id="\w+").*\1/s);
+    expect(after.markup, `a block shares its line: ${what}`).not.toMatch(/\S *<(p|h\d|[uo]l|li|tr|pre|hr|table)[ >]/);
+    const letters = (markup: string) =>
+      markup
+        .replace(/<.*?>|&nbsp;|\s/g, "")
+        .split("")
+        .sort()
+        .join("");
+    if (REARRANGING.includes(steps)) expect(letters(after.markup), what).toBe(letters(before.markup));
+  }
+  await expectUndoable(random, original, "random edits");
 
-      const last = await engine.run(() => Reflect.get(window, "clay").save());
-      expect(last.ok).toBe(true);
-      const parsed = (markup: string) => new DOMParser().parseFromString(markup, "text/html").body.innerHTML;
-      expect.soft(await engine.run(parsed, saved(random))).toBe(`<div editable="">${await shown(random)}</div>`);
-      for (const [i, [what, [, , after]]] of chosen.entries()) {
-        const source = saved(i).replace(/src="[^":]+\.svg"/, 'src="STORED"');
-        expect.soft(after.includes("\n") ? source : source.replace(/\n\s*/g, ""), what).toBe(inRegion(after));
-      }
-    } finally {
-      await engine.close();
-    }
-  });
-}
+  const last = await engine.run(() => Reflect.get(window, "clay").save());
+  expect(last.ok).toBe(true);
+  const parsed = (markup: string) => new DOMParser().parseFromString(markup, "text/html").body.innerHTML;
+  expect.soft(await engine.run(parsed, saved(random))).toBe(`<div editable="">${await shown(random)}</div>`);
+  for (const [i, [what, [, , after]]] of chosen.entries()) {
+    const source = saved(i).replace(/src="[^":]+\.svg"/, 'src="STORED"');
+    expect.soft(after.includes("\n") ? source : source.replace(/\n\s*/g, ""), what).toBe(inRegion(after));
+  }
+});
 
 /** Selects from one character of the region's text to another. It runs in the page. */
 function selectAtRandom([i, start, length]: number[]) {

@@ -20,9 +20,15 @@ export const stayOnThisMachine = (context: BrowserContext) =>
     (route) => route.abort(),
   );
 
+/** Headless Chromium has a pointer at (0, 0), which it sometimes reports as moving. A page would take that for a person. */
+function ignoreParkedPointer() {
+  addEventListener("pointermove", (event) => event.x || event.y || event.stopImmediatePropagation(), true);
+}
+
 export const test = base.extend<{ app: App }>({
   context: async ({ context }, use) => {
     await stayOnThisMachine(context);
+    await context.addInitScript(ignoreParkedPointer);
     await use(context);
   },
   app: appFixture,

@@ -1,17 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
+import { program } from "./app.ts";
 
-function findChromium() {
-  if (process.env.CHROMIUM) return process.env.CHROMIUM;
-  try {
-    return execFileSync(
-      "sh",
-      ["-c", "command -v chromium || command -v chromium-browser || command -v google-chrome"],
-      { encoding: "utf8" },
-    ).trim();
-  } catch {
-    throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to the browser's path.");
-  }
+export function findChromium(...preferred: string[]) {
+  const path = process.env.CHROMIUM || program(...preferred, "chromium", "chromium-browser", "google-chrome");
+  if (!path) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to the browser's path.");
+  return path;
 }
 
 // Workers inherit this, so runs side by side keep their results apart.
@@ -23,9 +16,14 @@ export default defineConfig({
   outputDir: `test-results/${process.env.TEST_RUN}`,
   timeout: 90_000,
   expect: { timeout: 15_000 },
-  workers: 2,
+  // A test waits about as long as it works.
+  workers: 4,
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  use: { launchOptions: { executablePath: findChromium() }, viewport: { width: 1100, height: 700 } },
+  use: {
+    // The full browser draws a window for each test, which costs more than most tests do.
+    launchOptions: { executablePath: findChromium("chromium-headless-shell") },
+    viewport: { width: 1100, height: 700 },
+  },
 });

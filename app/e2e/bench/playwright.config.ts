@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import tests from "../playwright.config.ts";
+import tests, { findChromium } from "../playwright.config.ts";
 
 export default defineConfig({
   testMatch: "*.bench.ts",
@@ -9,5 +9,5 @@ export default defineConfig({
   expect: { timeout: 120_000 },
   workers: 1,
   reporter: "./reporter.ts",
-  use: { ...tests.use, actionTimeout: 20_000 },
+  use: { ...tests.use, launchOptions: { executablePath: findChromium() }, actionTimeout: 20_000 },
 });

@@ -1,9 +1,10 @@
 /** The least that it takes to load a page, run a script and press real keys in Chromium, Firefox and WebKit. */
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { connect } from "node:net";
 import { dirname } from "node:path";
-import { expect, type Page } from "@playwright/test";
-import { type App, freePort } from "./app.ts";
+import type { Browser } from "@playwright/test";
+import { type App, freePort, program } from "./app.ts";
+import { expect, stayOnThisMachine, test } from "./fixtures.ts";
 
 export interface Engine {
   goto(url: string): Promise<unknown>;
@@ -11,24 +12,42 @@ export interface Engine {
   run<A, R>(script: (argument: A) => R, argument?: A): Promise<Awaited<R>>;
   /** Each is a character, or a key such as `Control+Shift+z`. */
   press(keys: string[]): Promise<unknown>;
-  click(x: number, y: number): Promise<unknown>;
+  /** Moves the pointer there, and clicks that many times. */
+  click(x: number, y: number, times?: number): Promise<unknown>;
   close(): Promise<unknown>;
 }
 
-const program = (...names: string[]) =>
-  names.map((name) => spawnSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).stdout.trim()).find(Boolean);
-
 /** Each gives undefined if that browser is not installed. Playwright drives only its own builds of the other two. */
-export const engines = { Chromium: chromium, Firefox: firefox, WebKit: webkit };
+const engines = { Chromium: chromium, Firefox: firefox, WebKit: webkit };
 
-async function chromium(_: App, page: Page): Promise<Engine | undefined> {
+/** Declares one test for each engine. A browser is slow to start, so such a test should have many steps. */
+export function testInEachEngine(title: string, body: (app: App, engine: Engine) => Promise<void>) {
+  for (const [name, start] of Object.entries(engines)) {
+    test(`${title} in ${name}`, async ({ app, browser }) => {
+      test.slow();
+      test.skip(process.platform !== "linux" && name !== "Chromium", "These browsers are driven on Linux.");
+      const engine = (await start(app, browser)) as Engine;
+      test.skip(!engine && !process.env.CI, `${name} is not installed: run build/setup.sh`);
+      expect(engine, `${name} is installed`).toBeDefined();
+      try {
+        await body(app, engine);
+      } finally {
+        await engine.close();
+      }
+    });
+  }
+}
+
+async function chromium(_: App, browser: Browser): Promise<Engine | undefined> {
+  const page = await browser.newPage();
+  await stayOnThisMachine(page.context());
   return {
     goto: (url) => page.goto(url),
     run: (script, argument) => page.evaluate(script as never, argument) as never,
     async press(keys) {
       for (const key of keys) await (key.length > 1 ? page.keyboard.press(key) : page.keyboard.type(key));
     },
-    click: (x, y) => page.mouse.click(x, y),
+    click: (x, y, clickCount = 1) => (clickCount ? page.mouse.click(x, y, { clickCount }) : page.mouse.move(x, y)),
     close: () => page.close(),
   };
 }
@@ -64,17 +83,17 @@ function keyActions(keys: string[]) {
   return [{ type: "key", id: "keyboard", actions }];
 }
 
-function clickActions(x: number, y: number) {
-  const actions = [
-    { type: "pointerMove", x, y },
-    { type: "pointerDown", button: 0 },
-    { type: "pointerUp", button: 0 },
-  ];
+function clickActions(x: number, y: number, times = 1) {
+  const click = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
+  const actions = [{ type: "pointerMove", x, y }, ...Array(times).fill(click).flat()];
   return [{ type: "pointer", id: "mouse", actions }];
 }
 
+/** Without a name of its own, Firefox would give the script the page's address, and its reads would count as the page's. */
 const asScript = (script: unknown, argument: unknown) => ({
-  script: `return Promise.resolve((${script})(${JSON.stringify(argument)})).then((result) => JSON.stringify(result ?? null))`,
+  script: `return Promise.resolve((${script})(${JSON.stringify(argument)})).then((result) => JSON.stringify(result ?? null))
+//# sourceURL=test
+`,
   args: [],
 });
 
@@ -114,7 +133,7 @@ async function firefox(app: App): Promise<Engine | undefined> {
     goto: (url) => send("WebDriver:Navigate", { url }),
     run: async (script, argument) => JSON.parse(await send("WebDriver:ExecuteScript", asScript(script, argument))),
     press: (keys) => send("WebDriver:PerformActions", { actions: keyActions(keys) }),
-    click: (x, y) => send("WebDriver:PerformActions", { actions: clickActions(x, y) }),
+    click: (x, y, times) => send("WebDriver:PerformActions", { actions: clickActions(x, y, times) }),
     close: () => send("Marionette:Quit", {}).then(() => browser.exited),
   };
 }
@@ -145,7 +164,7 @@ async function webkit(app: App): Promise<Engine | undefined> {
     goto: (url) => send(`${session}/url`, { url }),
     run: async (script, argument) => JSON.parse(await send(`${session}/execute/sync`, asScript(script, argument))),
     press: (keys) => send(`${session}/actions`, { actions: keyActions(keys) }),
-    click: (x, y) => send(`${session}/actions`, { actions: clickActions(x, y) }),
+    click: (x, y, times) => send(`${session}/actions`, { actions: clickActions(x, y, times) }),
     close: () => send(session, undefined, "DELETE"),
   };
 }
