@@ -68,6 +68,7 @@ await build({
     home: "pages/scripts/home.ts",
     agent: "pages/scripts/agent.ts",
     open: "pages/scripts/open.ts",
+    carry: "pages/scripts/carry.ts",
     history: "pages/scripts/history.ts",
     icon: "icons/idle.svg",
   },

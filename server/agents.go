@@ -61,7 +61,7 @@ func (s *Server) serveReply(c echo.Context) error {
 
 func (s *Server) serveFolderWire(serve func(http.ResponseWriter, *http.Request, hub.Caller)) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		serve(c.Response(), c.Request(), hub.Caller{MovedTo: s.HandlerMovedTo, Resolve: func(named string) (string, bool) {
+		serve(c.Response(), c.Request(), hub.Caller{Places: s, Resolve: func(named string) (string, bool) {
 			folder, err := s.HandlerFolder(named)
 			return folder, err == nil
 		}})

@@ -34,7 +34,7 @@ func (s *Server) webHandler() http.Handler {
 		default:
 			anchor, live := s.Sites.Anchor(strings.TrimSuffix(name, ".localhost"))
 			switch {
-			case !live && !outlastsFiles(r.URL.EscapedPath()):
+			case !live && !s.answersClosedTab(withAnchor(r, anchor)):
 				s.noticeNothingOpen(w, r, anchor)
 			case wantsData:
 				data.ServeHTTP(w, withAnchor(r, anchor))
@@ -45,9 +45,17 @@ func (s *Server) webHandler() http.Handler {
 	})
 }
 
-// outlastsFiles is true of what a tab still needs once its file is closed: the part of the runtime that says so, and what that asks.
-func outlastsFiles(path string) bool {
-	return strings.HasPrefix(path, "/_/parts/") || path == "/_/has-left" || path == "/_/proof"
+// answersClosedTab is true of what a tab still needs at a hostname where nothing is open: the part of the
+// runtime that says so, what that asks, and the way to its file's new address.
+func (s *Server) answersClosedTab(r *http.Request) bool {
+	if route := r.URL.EscapedPath(); strings.HasPrefix(route, "/_/") {
+		return strings.HasPrefix(route, "/_/parts/") || strings.HasPrefix(route, carryRoute) || route == "/_/proof"
+	}
+	if _, wantsData := pageOfData(r); wantsData || anchorOf(r) == "" || r.Header.Get("Sec-Fetch-Dest") != "document" {
+		return false
+	}
+	path, _ := s.Sites.LocateFor(anchorOf(r), r.URL.Path) // no file has left an empty one
+	return s.MovedTo(path) != path && s.movedFrom(r, path) != nil
 }
 
 // hostname returns the name in a Host header, and whether it can only mean this server.
@@ -71,7 +79,8 @@ func (s *Server) fromAnotherSite(r *http.Request) bool {
 		return false
 	}
 	referer, err := url.Parse(r.Referer())
-	if err != nil || r.Method != http.MethodGet || r.Header.Get("Sec-Fetch-Dest") != "document" || strings.HasPrefix(r.URL.EscapedPath(), "/_/") {
+	isRoute := strings.HasPrefix(r.URL.EscapedPath(), "/_/") && r.URL.EscapedPath() != carryRoute
+	if err != nil || r.Method != http.MethodGet || r.Header.Get("Sec-Fetch-Dest") != "document" || isRoute {
 		return true
 	}
 	_, ours := s.hostname(referer.Host)

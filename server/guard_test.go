@@ -41,7 +41,7 @@ func TestEveryRouteAdmitsOnlyItsCallers(t *testing.T) {
 		{"GET", mine.origin + "/_/wire/subscribe?file=" + file + "&page-url=" + ownPage, "", nil, anyoneLocal, 200},
 		{"GET", mine.origin + "/_/wire/answer?id=none&file=" + file + "&page-url=" + ownPage, "", nil, anyoneLocal, 404},
 		{"POST", mine.origin + "/_/wire/send", frame, asJSON, anyoneLocal, 200},
-		{"GET", mine.origin + "/_/has-left?page=/mine/a.htmlclay", "", nil, pagesOnly, 200},
+		{"GET", mine.origin + "/_/carry/parcels/none", "", nil, pagesOnly, 200},
 		{"GET", mine.origin + "/_/socket", "", socket, pagesOnly, 101},
 		{"GET", mine.origin + "/_/proof", "", socket, pagesOnly, 101},
 		{"POST", mine.origin + "/_/save/" + mine.token, page("mine"), nil, pagesOnly, 200},

@@ -121,6 +121,9 @@ func (a *app) open(name, content string) *tab {
 func (a *app) visit(name, address string) *tab {
 	a.t.Helper()
 	served := a.request("GET", address, "", "Sec-Fetch-Site", "none", "Sec-Fetch-Dest", "document")
+	if stop := served.Header.Get("Location"); strings.Contains(stop, "/_/carry?") { // as a browser that keeps no cookies comes back
+		served = a.request("GET", address, "", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document", "Referer", stop)
+	}
 	token := tokenAttribute.FindStringSubmatch(strings.ReplaceAll(served.body, "\x00", ""))
 	if token == nil {
 		a.t.Fatalf("no token in %d %s", served.StatusCode, served.body)

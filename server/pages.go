@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -110,6 +111,9 @@ func (s *Server) redirectTo(c echo.Context, f *workspace.File) error {
 		return err
 	}
 	target.RawQuery = c.Request().URL.RawQuery
+	if slug := s.Sites.Slug(anchorOf(c.Request())); c.Request().Header.Get("Sec-Fetch-Dest") == "document" && target.Host != c.Request().Host && slices.Contains(f.Hosts, slug) {
+		return c.Redirect(http.StatusFound, carryURL("", target.String()))
+	}
 	return c.Redirect(http.StatusFound, target.String())
 }
 
@@ -121,6 +125,10 @@ func (s *Server) serveOpenFile(c echo.Context, f *workspace.File) error {
 	if !isNavigation(c.Request()) {
 		return writePage(c, state.Encoding, markup.Strip(state.Text))
 	}
+	if stop := s.nextStop(c, f); stop != "" {
+		return c.Redirect(http.StatusFound, stop)
+	}
+	c.Response().Header().Set("Server-Timing", f.Identity) // see storageKey in the runtime
 	c.SetCookie(&http.Cookie{Name: "isAdminOfCurrentResource", Value: "true", Path: "/", SameSite: http.SameSiteLaxMode})
 	var scripts []markup.Script
 	if c.Request().Header.Get("Sec-Fetch-Dest") == "document" {

@@ -23,7 +23,7 @@ func (s *Server) siteRoutes() http.Handler {
 	e.GET("/_/plain.js", s.servePlainRuntime)
 	e.GET("/_/parts/:name", s.servePart)
 	e.GET("/_/proof", s.serveProof, onlyOwnSockets)
-	e.GET("/_/has-left", s.serveHasLeft, onlyOwnPages)
+	s.addCarryRoutes(e)
 	e.GET("/_/socket", s.serveSocket, onlyOwnSockets)
 
 	e.GET("/_/meta", serveCapabilities)

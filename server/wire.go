@@ -17,7 +17,7 @@ func (s *Server) serveWire(serve func(http.ResponseWriter, *http.Request, hub.Ca
 			refuseCaller(c.Response(), c.Request())
 			return nil
 		}
-		serve(c.Response(), r, hub.Caller{Page: isPage(r), MovedTo: s.HandlerMovedTo, Resolve: func(named string) (string, bool) {
+		serve(c.Response(), r, hub.Caller{Page: isPage(r), Places: s, Resolve: func(named string) (string, bool) {
 			if isPage(r) {
 				named = page
 			}

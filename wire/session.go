@@ -24,6 +24,13 @@ const (
 // CursorHeader in the answer to a subscription is the number to resume after if no frame has come yet.
 const CursorHeader = "Wire-Cursor"
 
+// PlaceHeader in the answer to a handler's subscription names its file or folder, whatever path that comes to have.
+// The handler gives it as PlaceParam when it comes back.
+const (
+	PlaceHeader = "Wire-Place"
+	PlaceParam  = "place"
+)
+
 // EventDismissed names the stream event that tells a program not to reconnect. Its data is a Dismissal.
 const EventDismissed = "dismissed"
 

@@ -101,7 +101,7 @@ test("a rename ends the running request with that reason, and the agent takes th
   await say(page, "swap Rice Ice\nawait never");
   await expect(page.locator("main li")).toHaveText(["Oats", "Ice"]);
   renameSync(doc.path, join(app.home, "pages/larder.htmlclay"));
-  await expect(status(page)).toHaveText("Failed: the file was renamed. The page was changed.");
+  await expect(status(page)).toHaveText("Failed: the file was moved or renamed. The page was changed.");
   await ask(page, "swap Oats Boats");
   await button(page, "Undo").first().click();
   await expect(page.locator("main li")).toHaveText(["Boats", "Rice"]);

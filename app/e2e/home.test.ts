@@ -165,16 +165,6 @@ test("what is typed while a file is closed is merged in when it is open again", 
   await page.reload();
   await expect(page.locator("#text")).toHaveText("One two three");
   expect((await app.status()).files[0].choices).toBeUndefined();
-
-  await app.run("close", renamed.path);
-  await expect(page.getByText("This file is closed")).toBeVisible();
-  await caretAfter(page, "#text");
-  await page.keyboard.type(" four");
-  renameSync(renamed.path, app.file("away/other.txt", "").path.replace("other.txt", "leaf.htmlclay"));
-  await app.open("away/leaf.htmlclay");
-  await button(page, "Reload").click();
-  await expect(page.getByRole("alert")).toContainText("another address now");
-  await expect(page.locator("#text")).toHaveText("One two three four");
 });
 
 test("a request shows live, keeps the focus, and can be cancelled", async ({ app, page }) => {

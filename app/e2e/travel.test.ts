@@ -7,7 +7,7 @@ import { panel } from "./panel.ts";
 const DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
 
 test("a page's tab, typing, storage and handler follow its folder, and then the page alone", async ({ app, page }) => {
-  const doc = await app.open("notes/a.htmlclay", html("<p editable>text</p><input>"));
+  const doc = await app.open("notes/a.htmlclay", html("<p editable>text</p>"));
   app.file("work/other.html", "");
   const handler = await app.serve(doc, 'echo "$HTMLCLAY_WIRE_FILE"', "--protocol=text");
   await visit(page, doc);
@@ -17,7 +17,7 @@ test("a page's tab, typing, storage and handler follow its folder, and then the 
   async function moveWhileTyping(from, to, file, words) {
     await caretAfter(page, "p");
     renameSync(join(app.home, from), join(app.home, to));
-    const reloaded = page.waitForEvent("load");
+    const reloaded = page.waitForEvent("load", (loaded) => !loaded.url().includes("/_/carry"));
     await page.keyboard.type(words);
     await reloaded;
     await page.evaluate("clay.ready");
@@ -38,11 +38,6 @@ test("a page's tab, typing, storage and handler follow its folder, and then the 
   await expect(page.locator("p")).toHaveText("text one two three");
   await app.start();
   await restarted;
-
-  await page.fill("input", "a draft");
-  renameSync(join(app.home, "journal/c.htmlclay"), join(app.home, "work/d.htmlclay"));
-  await expect(page.getByText("That would lose something that you have entered")).toBeVisible();
-  await expect(page.locator("input")).toHaveValue("a draft");
 });
 
 test("an open choice and a pinned comment follow a page to another folder", async ({ app, page }) => {

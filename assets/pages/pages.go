@@ -32,6 +32,8 @@ type NoticeData struct {
 	Retries bool
 	// Command is a line for the visitor to run in a terminal.
 	Command string
+	// Script is the address of one that the page runs.
+	Script  string
 	HomeURL string
 	Links   []Link
 }
@@ -39,7 +41,7 @@ type NoticeData struct {
 // Link is a place that a notice page suggests.
 type Link struct{ Label, URL string }
 
-// Notice writes a page that loads nothing else, so any origin can serve it.
+// Notice writes a page that loads nothing but its Script, so any origin can serve it.
 func Notice(w io.Writer, n NoticeData) error {
 	return templates.ExecuteTemplate(w, "notice.gohtml", n)
 }

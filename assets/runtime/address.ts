@@ -1,5 +1,15 @@
+const navigation = (): PerformanceNavigationTiming | undefined =>
+  performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming;
+
 /** The address that the page was loaded from. Its scripts may have put another in the address bar since. */
-export const loadedFrom = (): URL => new URL(performance.getEntriesByType("navigation")[0]?.name ?? location.href);
+export const loadedFrom = (): URL => new URL(navigation()?.name ?? location.href);
+
+/**
+ * The key of something that the browser keeps about this file. It holds the file's identity, which outlasts a move and
+ * is never another file's. That comes in the one header that a page can read. A page that is not open has none.
+ */
+export const storageKey = (name: string): string =>
+  `htmlclay:${name}:${navigation()?.serverTiming?.[0]?.name ?? loadedFrom().pathname}`;
 
 /** A path that a script has pushed names no file, so the reload goes to the page's own. */
 export function reloadAt(path: string): void {

@@ -12,7 +12,7 @@ export const downloadOf = (session: Session): NoticeAction => ({
   run: (): void => {
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob(["\ufeff", session.snapshot()], { type: "text/html" }));
-    link.download = decodeURIComponent(session.address.split("/").at(-1) ?? "");
+    link.download = decodeURIComponent(session.address.replace(/.*\//, ""));
     link.click();
   },
 });
@@ -38,7 +38,7 @@ export function startAlerts(connection: Connection, session: Session, sync: Sync
   };
 
   const replay = async (): Promise<void> => {
-    if (sessionStorage.getItem("htmlclay:closed")) await (await loadPart("closed")).replayTyping(session);
+    if (/htmlclay:closed:/.test(`${Object.keys(sessionStorage)}`)) await (await loadPart("closed")).replayTyping(session);
   };
 
   connection.messages.on((message) => {

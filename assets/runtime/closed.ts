@@ -1,6 +1,6 @@
 /** A tab whose file was closed. What the person types there is kept over a reload, and merged once the file is open. */
 
-import { reloadAt } from "./address";
+import { reloadAt, storageKey } from "./address";
 import type { SaveResult } from "./host";
 import { Intent } from "./intent";
 import { confirmApp } from "./proof";
@@ -8,71 +8,59 @@ import type { Session } from "./session";
 import type { Sync } from "./sync";
 import { type NoticeAction, showNotice } from "./ui/notice";
 
-/** The page as the tab had it, and the etag that it descends from. */
+/** The page as the tab had it, the etag that it descends from, and where the file was then. */
 interface Typed {
   markup: string;
   base: string;
   intent: Intent;
+  path: string;
 }
 
-/** alerts.ts looks for this key. It holds what was typed by the file's path, since a tab can go from page to page. */
-const KEY = "htmlclay:closed";
+/** alerts.ts looks for keys that start like this. There is one for each file, since a tab can go from page to page. */
+const PREFIX = "htmlclay:closed:";
 
-const kept = (): Record<string, Typed> => JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
-
-function store(path: string, typed: Typed | undefined): void {
-  const all = JSON.stringify({ ...kept(), [path]: typed });
-  if (all === "{}") sessionStorage.removeItem(KEY);
-  else sessionStorage.setItem(KEY, all);
+function openAgain(key: string, path: string): void {
+  location.assign(`${location.origin}/_/carry/open?${new URLSearchParams({ identity: identityIn(key), path })}`);
 }
+
+const identityIn = (key: string): string => key.slice(PREFIX.length);
+
+/** Otherwise whoever has the port would get this tab, and what it has kept. */
+const ifAppIsThere = (go: () => void) => (): Promise<void> =>
+  confirmApp().then(go, () =>
+    showNotice("away", { text: "htmlclay is not running. Start it and try again.", tone: "warning" }),
+  );
 
 export function showClosed(session: Session, sync: Sync, download: NoticeAction): void {
-  /** Reports whether there was anything to keep. */
-  const keep = (): boolean => {
+  const key = storageKey("closed");
+  const keep = (): void => {
     sync.changes.recording.flush();
     const intent = Math.max(sync.unwritten, sync.changes.intent) as Intent;
-    if (intent === Intent.none || !session.isEditMode) return false;
-    store(session.path, { markup: session.snapshot(), base: sync.base, intent });
-    return true;
+    if (intent === Intent.none || !session.isEditMode) return;
+    const typed: Typed = { markup: session.snapshot(), base: sync.base, intent, path: session.path };
+    sessionStorage.setItem(key, JSON.stringify(typed));
   };
-  const hasLeft = (): Promise<boolean> =>
-    fetch(`${location.origin}/_/has-left?${new URLSearchParams({ page: decodeURIComponent(session.address) })}`).then(
-      (response) => response.json(),
-      () => false,
-    );
-  const leave = async (go: () => void): Promise<void> => {
+  const leave = (go: () => void): void => {
     try {
-      await confirmApp();
+      keep();
     } catch {
-      // Whoever has the port would get this tab, and what it has kept.
-      return showNotice("away", { text: "htmlclay is not running. Start it and try again.", tone: "warning" });
-    }
-    const isElsewhere = await hasLeft();
-    let obstacle: string | undefined;
-    try {
-      if (keep() && isElsewhere) obstacle = "The file has another address now, where what you typed here can't follow.";
-    } catch {
-      obstacle = "The browser won't keep what you typed here over a reload.";
-    }
-    if (obstacle) {
+      const text = "The browser won't keep what you typed here over a reload. Download a copy first.";
       const actions = [download, { label: "Go on without it", run: go }];
-      showNotice("closed", { text: `${obstacle} Download a copy first.`, tone: "error", sticky: true, actions });
+      showNotice("closed", { text, tone: "error", sticky: true, actions });
       return;
     }
     // Nothing is lost, so the browser needn't ask.
     addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true, once: true });
     go();
   };
-  const reopen = (): void =>
-    location.assign(`http://localhost:${location.port}/open?${new URLSearchParams({ file: session.path })}`);
   addEventListener("pagehide", keep);
   showNotice("closed", {
     text: `This file is closed, so it is no longer saved.${session.isEditMode ? " What you type here is merged in when you open it again from this tab." : ""}`,
     tone: "warning",
     sticky: true,
     actions: [
-      ...(session.path ? [{ label: "Open it again…", run: () => leave(reopen) }] : []),
-      { label: "Reload", run: () => leave(() => reloadAt(session.address)) },
+      { label: "Open it again…", run: ifAppIsThere(() => leave(() => openAgain(key, session.path))) },
+      { label: "Reload", run: ifAppIsThere(() => leave(() => reloadAt(session.address))) },
       download,
     ],
   });
@@ -80,10 +68,19 @@ export function showClosed(session: Session, sync: Sync, download: NoticeAction)
 
 /** Hands the app what was typed before the reload. Until the app has taken it, it stays for the next try. */
 export async function replayTyping(session: Session): Promise<void> {
-  for (const [path, typed] of Object.entries(session.isEditMode ? kept() : {})) {
-    const { ok, msg, code } = await session.ask<SaveResult>({ type: "replay", path, ...typed });
-    const text = `What you typed while the file was closed is not back yet: ${msg}.`;
-    if (ok) store(path, undefined);
-    else if (code !== "another-file") showNotice("closed", { text, tone: "error", sticky: true });
+  for (const [key, stored] of Object.entries(session.isEditMode ? sessionStorage : {})) {
+    if (!key.startsWith(PREFIX)) continue;
+    const typed: Typed = JSON.parse(stored as string);
+    const { ok, msg, code } = await session.ask<SaveResult>({ type: "replay", identity: identityIn(key), ...typed });
+    if (ok) {
+      sessionStorage.removeItem(key);
+    } else if (code === "another-file") {
+      const text = `This tab still has what you typed in ${typed.path.split(/[\\/]/).at(-1) || "a page"} while that was closed. This is another file.`;
+      const actions = [{ label: "Open it again…", run: ifAppIsThere(() => openAgain(key, typed.path)) }];
+      showNotice(key, { text, tone: "warning", sticky: true, actions });
+    } else {
+      const text = `What you typed while the file was closed is not back yet: ${msg}.`;
+      showNotice("closed", { text, tone: "error", sticky: true });
+    }
   }
 }

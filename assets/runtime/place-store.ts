@@ -60,7 +60,6 @@ export function storePlace(place: Place): boolean {
   }
   const isWhole =
     !fields.some((field) => isSecret(field) && field.value) && ![...place.unsaved].some((text) => text.isConnected);
-  if (place.leavesOrigin) return isWhole && !entries.some(({ value }) => value);
   try {
     sessionStorage.setItem(place.key, JSON.stringify(entries));
     return isWhole;
@@ -163,7 +162,9 @@ function takeStored(key: string): Entry[] {
     const stored = JSON.parse(sessionStorage.getItem(key) ?? "[]");
     sessionStorage.removeItem(key);
     const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-    return navigation?.type === "reload" && Array.isArray(stored) ? stored : [];
+    // A reload that leads to another hostname ends with a step from the page that carries storage there.
+    const isReload = navigation?.type === "reload" || document.referrer.includes("/_/carry?");
+    return isReload && Array.isArray(stored) ? stored : [];
   } catch {
     return [];
   }

@@ -1,6 +1,6 @@
 /** Follows where the person has scrolled, and what they have filled in, so that a reload can keep it. */
 
-import { loadedFrom } from "./address";
+import { loadedFrom, storageKey } from "./address";
 import { loadPart } from "./parts";
 
 export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
@@ -16,8 +16,7 @@ export function isOurs(element: Element): boolean {
 export class Place {
   /** The path at which the app serves the page. */
   path = loadedFrom().pathname;
-  /** The next load is on another hostname, where nothing that is stored here can be read. */
-  leavesOrigin = false;
+  readonly key = storageKey("place");
   readonly filled = new Set<Field>();
   readonly scrolled = new Set<Element>();
   readonly toggled = new Set<Element>();
@@ -36,10 +35,6 @@ export class Place {
     });
     on("scroll", (target) => target instanceof Element && this.scrolled.add(target));
     on("toggle", (target) => target instanceof HTMLDetailsElement && this.toggled.add(target));
-  }
-
-  get key(): string {
-    return `htmlclay:place:${this.path}`;
   }
 
   /** Returns to where the person was, if this load is a reload of ours. */

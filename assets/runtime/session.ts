@@ -42,7 +42,7 @@ export interface Settings {
   givesWay?: () => boolean;
 }
 
-const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/"));
+const folderOf = (path: string): string => path.replace(/[^/]*$/, "");
 
 export class Session implements Host {
   readonly isEditMode: boolean;
@@ -259,7 +259,6 @@ export class Session implements Host {
           // In another folder, the page's addresses lead to other files.
           if (folderOf(this.#urlPath) !== folderOf(message.urlPath)) this.#reloader.reloadSoon();
         }
-        this.#place.leavesOrigin = message.elsewhere;
         if (message.elsewhere) this.#reloader.reloadSoon();
         this.#urlPath = message.urlPath;
         this.#reportErrors();

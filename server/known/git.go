@@ -19,6 +19,11 @@ func couldBeCheckedOut(old string, last stamp, path string, now sighting) bool {
 	if repository := repositoryOf(path); repository == "" || repository != repositoryOf(old) {
 		return false
 	}
+	return cameAsItLeft(old, now)
+}
+
+// cameAsItLeft reports whether a file is about as new as the last change to the folder of one that has gone.
+func cameAsItLeft(old string, now sighting) bool {
 	for _, folder := range lineage(filepath.Dir(old)) {
 		if info, err := os.Stat(folder); err == nil {
 			return info.ModTime().Sub(now.arrived) < longestCheckout

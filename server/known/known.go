@@ -5,12 +5,15 @@
 //
 //  1. the known one with the same ID, which lasts through renames on one disk;
 //  2. a known one that has gone from another disk, if it has the same content and time, or that git has checked out under this name;
-//  3. the one that was last at that path, saved by an editor that writes a new file, unless it is a new page.
+//  3. the one that was last at that path, saved by an editor that writes a new file, unless it is a new page;
+//  4. a known one that has gone, if this was written meanwhile and has most of the words that were its own.
 //
 // A known file whose path another has taken gets a free name beside it, where it is missing.
 package known
 
 import (
+	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"log/slog"
 	"maps"
@@ -19,6 +22,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -37,6 +41,8 @@ type Files struct {
 	// last has what was last seen at each path. The others lead to its keys.
 	last             map[string]stamp
 	byID, bySpelling map[string]string
+	// looked is when every page that isn't Sought was last seen in its place.
+	looked time.Time
 }
 
 // Load reads what the store knows.
@@ -52,6 +58,7 @@ func Load(dirs site.Dirs, store *history.Store) (*Files, error) {
 		last[path] = s
 	}
 	f.reset(last)
+	f.recallLook()
 	return f, err
 }
 
@@ -88,9 +95,13 @@ func (f *Files) remember(path string, s stamp) {
 	}
 }
 
-// put stores a stamp.
+// put stores a stamp. One that has come from the disk gets the lasting part of the one before.
 func (f *Files) put(path string, s stamp) {
-	if old, isKnown := f.last[path]; isKnown && old == s {
+	old, isKnown := f.last[path]
+	if s.lasting = cmp.Or(s.lasting, old.lasting); s.Identity == "" {
+		s.Identity = rand.Text()
+	}
+	if isKnown && old == s {
 		return
 	}
 	f.remember(path, s)
@@ -180,7 +191,7 @@ func (f *Files) couldHaveTwin(path string, now sighting) bool {
 		return false
 	}
 	for old, last := range f.last {
-		if (now.couldBeTwin(last) || couldBeCheckedOut(old, last, path, now)) && !isAt(old, last) {
+		if couldBeIt := now.couldBeTwin(last) || couldBeCheckedOut(old, last, path, now) || couldSucceed(old, last, now, f.looked); couldBeIt && !isAt(old, last) {
 			return true
 		}
 	}
@@ -272,6 +283,7 @@ func (f *Files) pages() map[string]bool {
 
 // Absent lists the known pages that are not there. Those that nobody has looked for yet are only counted.
 func (f *Files) Absent() (sought []string, unsought int) {
+	began := time.Now()
 	for path, wasSought := range f.pages() {
 		switch info, err := os.Lstat(path); {
 		case err == nil && (info.IsDir() || info.Mode().IsRegular()):
@@ -280,6 +292,11 @@ func (f *Files) Absent() (sought []string, unsought int) {
 		default:
 			unsought++
 		}
+	}
+	if unsought == 0 {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.looked = began
 	}
 	return sought, unsought
 }

@@ -18,6 +18,10 @@ type stamp struct {
 	IsLinked bool  `json:"linked,omitempty"`
 	// Sought is set once it has gone and a search has not found it.
 	Sought bool `json:"sought,omitempty"`
+	// One that is Sought went between these two times, in nanoseconds.
+	Seen   int64 `json:"seen,omitempty"`
+	Missed int64 `json:"missed,omitempty"`
+	lasting
 }
 
 // A sighting is a stamp, and when the file came to its disk.

@@ -30,6 +30,9 @@ type Survey struct {
 	// Moves is what has to follow.
 	Moves site.Moves
 
+	// looked is the look before this one.
+	began, looked time.Time
+
 	files    *Files
 	newPages newPages
 	last     map[string]stamp
@@ -57,6 +60,7 @@ func (f *Files) Survey(clue Clue) (*Survey, error) {
 	}
 	f.mu.Lock()
 	s := &Survey{
+		began: time.Now(), looked: f.looked,
 		files: f, newPages: readNewPages(f.dirs), last: maps.Clone(f.last), ids: map[string]bool{}, children: map[string][]string{}, now: map[string]sighting{},
 		found: map[string]string{}, twins: map[string]string{}, taken: map[string]bool{},
 		astray: map[string]string{}, gone: map[int64][]string{}, wanted: map[string]bool{}, linked: map[string]string{},
@@ -77,6 +81,7 @@ func (f *Files) Survey(clue Clue) (*Survey, error) {
 	s.search()
 	s.believeTwins()
 	s.decide(paths)
+	s.findSuccessors(paths)
 	return s, nil
 }
 
@@ -300,12 +305,16 @@ func (s *Survey) Apply(receipt []byte) error {
 		path := s.Moves.Of(old)
 		now := s.at(path).stamp
 		if now.ID == "" {
-			now, now.Sought = last, true
+			if now, now.Sought = last, true; !last.Sought {
+				now.Seen, now.Missed = max(s.looked.UnixNano(), 0), time.Now().UnixNano()
+			}
 		}
 		if _, isKnown := f.last[path]; !isStale[old] && isTracked(path, last) && (isKnown || now.ID != "") {
 			f.put(path, now)
 		}
 	}
+	f.looked = s.began
+	f.storeLook()
 	for _, move := range s.Moves {
 		f.addNew(filepath.Dir(move.To))
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 
 	"github.com/coder/websocket/wsjson"
 
@@ -39,7 +38,7 @@ type tabMessage struct {
 
 	Paths    [][]target.Step `json:"paths"`
 	Path     string          `json:"path"`
-	Files    []string        `json:"files"`
+	Identity string          `json:"identity"`
 	Base     string          `json:"base"`
 	Markup   string          `json:"markup"`
 	Errors   []string        `json:"errors"`
@@ -108,11 +107,8 @@ func (k *socket) call(message tabMessage) any {
 			control.Outcome
 			Comments []document.Comment `json:"comments,omitempty"`
 		}{outcomeOf("", err), comments}
-	case "earlierPaths":
-		return k.earlierPaths(message.Files)
 	case "replay":
-		// A tab that was never welcomed doesn't know its path.
-		if message.Path != "" && k.workspace.MovedTo(message.Path) != k.file.Path {
+		if !k.workspace.IsSame(k.file, message.Identity, message.Path) {
 			return control.Outcome{Code: "another-file"}
 		}
 		return outcomeOf("", k.replay(message))
@@ -167,17 +163,4 @@ func outcomeOf(msg string, err error) control.Outcome {
 		return control.Failed(err.Error())
 	}
 	return control.Success(msg)
-}
-
-// earlierPaths picks the paths that the tab's file has left, and that no other file has taken.
-func (k *socket) earlierPaths(paths []string) (earlier []string) {
-	for _, path := range paths {
-		if path == k.file.Path || k.workspace.MovedTo(path) != k.file.Path {
-			continue
-		}
-		if _, err := os.Lstat(path); err != nil {
-			earlier = append(earlier, path)
-		}
-	}
-	return earlier
 }

@@ -157,9 +157,13 @@ func (w *Workspace) HandlerFolder(path string) (string, error) {
 	return path, nil
 }
 
+// Identity names what is at a handler's path, whatever becomes of that path.
+func (w *Workspace) Identity(path string) string { return w.known.Identity(path) }
+
 // HandlerMovedTo gives the open file or the folder that a handler's path has become, or else that path.
-func (w *Workspace) HandlerMovedTo(path string) string {
-	if to := w.MovedTo(path); w.File(to) != nil || isFolder(to) {
+// With the identity of what was there, it can tell even if another has taken the path.
+func (w *Workspace) HandlerMovedTo(path, identity string) string {
+	if to := cmp.Or(w.known.PathOf(identity), w.MovedTo(path)); w.File(to) != nil || isFolder(to) {
 		return to
 	}
 	return path
@@ -173,9 +177,10 @@ func (w *Workspace) Next(ctx context.Context, waiting control.Waiting) (*wire.Fr
 		defer cancel()
 	}
 	path := cmp.Or(w.Find(Resolved(waiting.Path)), hub.Everywhere)
+	identity := w.Identity(path)
 	frame, err := w.Inbox.Next(ctx, path, waiting.Agent)
-	for errors.Is(err, inbox.ErrDetached) && w.HandlerMovedTo(path) != path {
-		path = w.HandlerMovedTo(path)
+	for errors.Is(err, inbox.ErrDetached) && w.HandlerMovedTo(path, identity) != path {
+		path = w.HandlerMovedTo(path, identity)
 		frame, err = w.Inbox.Next(ctx, path, waiting.Agent)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {

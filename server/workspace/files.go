@@ -28,6 +28,9 @@ var errStopping = errors.New("htmlclay is quitting; start it again")
 // File ties an open document to its streams.
 type File struct {
 	site.File
+	// Identity outlasts moves, and is never another file's. Hosts are the slugs that it has had, ending with its own.
+	Identity string
+	Hosts    []string
 	Document *document.Document
 	Clients  *compat.Clients
 
@@ -51,6 +54,7 @@ type File struct {
 // adopt starts to watch a registered file.
 func (w *Workspace) adopt(registered site.File, resumes bool) *File {
 	f := &File{File: registered, workspace: w, loaded: w.loadedBy(registered), dismissed: make(chan struct{})}
+	f.Identity, f.Hosts = w.known.Identity(f.Path), w.known.NoteHost(f.Path, w.Sites.Slug(f.Anchor))
 	f.place = &place{w: w, path: f.Path}
 	f.Document = document.New(document.Options{Path: f.Path, Store: w.store, Listener: f, Loaded: f.loaded, Place: f.place, Resumes: resumes})
 	f.Clients = compat.New(filepath.Base(f.Path), f.Document)
@@ -151,6 +155,7 @@ func (w *Workspace) Open(path string, byTrust bool) (f *File, err error) {
 
 // close revokes an open file's tokens and ends its streams, once its tabs have had the chance to save.
 func (w *Workspace) close(path string) error {
+	defer w.Missing() // a look at all files, after which no earlier copy can pass for this one
 	return w.changeFiles(func() error { return w.closeFile(w.File(path)) })
 }
 

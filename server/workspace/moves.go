@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -103,6 +104,17 @@ func (w *Workspace) MovedTo(path string) string {
 		return path
 	}
 	return w.Sites.MovedTo(path)
+}
+
+// PathOf gives the present path of the file with an identity. If history has been erased since, it goes by an earlier path.
+func (w *Workspace) PathOf(identity, earlier string) string {
+	w.Find(w.known.PathOf(identity))
+	return cmp.Or(w.known.PathOf(identity), w.MovedTo(earlier))
+}
+
+// IsSame reports whether PathOf would give an open file's path. It doesn't wait for a search.
+func (w *Workspace) IsSame(f *File, identity, earlier string) bool {
+	return cmp.Or(w.known.PathOf(identity), w.MovedTo(earlier)) == f.Path
 }
 
 // survey finds what has moved, and has history, hostnames, tabs, handlers and agents follow. Call it in changeFiles.

@@ -131,5 +131,6 @@ func (w *Workspace) Stop(drain func()) error {
 		errs = append(errs, f.Document.Close(document.Quit))
 	}
 	w.running.Wait()
+	w.known.KeepLook()
 	return errors.Join(append(errs, w.Sites.Tidy(), w.store.Flush(), w.store.Close())...)
 }

@@ -132,7 +132,7 @@ func (c *Client) encode(frame wire.Frame) []byte {
 }
 
 func (c *Client) locate(ctx context.Context, candidates []candidate) (Location, error) {
-	location, response, err := c.subscribe(ctx, candidates, Role{}, "", "")
+	location, response, err := c.subscribe(ctx, candidates, Role{}, resumption{})
 	if err == nil {
 		response.Body.Close()
 	}

@@ -59,6 +59,7 @@ type Stream struct {
 	// These belong to the caller of Next.
 	events *sse.Reader
 	lastID string
+	place  string
 
 	// attached is raised each time that the link is new.
 	attached wake.Signal
@@ -129,12 +130,13 @@ func (s *Stream) currentLink() link {
 }
 
 func (s *Stream) connect() error {
-	location, response, err := s.client.subscribe(s.ctx, s.client.candidates(), s.role, s.currentLink().session, s.lastID) //nolint:bodyclose // Close and reconnect do
+	location, response, err := s.client.subscribe(s.ctx, s.client.candidates(), s.role, resumption{s.currentLink().session, s.lastID, s.place}) //nolint:bodyclose // Close and reconnect do
 	if err != nil {
 		return err
 	}
 	s.events = sse.NewReader(response.Body)
 	s.lastID = cmp.Or(s.lastID, response.Header.Get(wire.CursorHeader))
+	s.place = response.Header.Get(wire.PlaceHeader)
 	s.mu.Lock()
 	s.link, s.body = link{location.Origin, response.Header.Get(wire.SessionHeader)}, response.Body
 	s.mu.Unlock()
@@ -168,12 +170,18 @@ func (s *Stream) reconnect() error {
 	}
 }
 
-func (c *Client) subscribe(ctx context.Context, candidates []candidate, role Role, session, lastID string) (Location, *http.Response, error) {
+// resumption is what a stream remembers of its last connection.
+type resumption struct{ session, lastID, place string }
+
+func (c *Client) subscribe(ctx context.Context, candidates []candidate, role Role, last resumption) (Location, *http.Response, error) {
 	query := url.Values{"file": {c.file}}
 	if role.Handler {
 		query.Set("role", "handler")
 		query.Set("command", role.Command)
-		query.Set(wire.SessionParam, cmp.Or(session, wire.NewSession))
+		query.Set(wire.SessionParam, cmp.Or(last.session, wire.NewSession))
+	}
+	if last.place != "" {
+		query.Set(wire.PlaceParam, last.place)
 	}
 	if role.Mode != "" {
 		query.Set("mode", role.Mode)
@@ -184,8 +192,8 @@ func (c *Client) subscribe(ctx context.Context, candidates []candidate, role Rol
 			return nil, err
 		}
 		request.Header.Set("Accept", sse.ContentType)
-		if lastID != "" {
-			request.Header.Set("Last-Event-ID", lastID)
+		if last.lastID != "" {
+			request.Header.Set("Last-Event-ID", last.lastID)
 		}
 		return c.roundTrip(request, headerTimeout, idleTimeout)
 	})

@@ -21,8 +21,8 @@ type Caller struct {
 	Page bool
 	// Resolve gives the registered file that the caller means. A program names it; for a page, named is empty.
 	Resolve func(named string) (file string, ok bool)
-	// MovedTo may be nil. It gives the present path of what a handler names, which is named unless that has moved.
-	MovedTo func(named string) string
+	// Places may be nil. Then a handler stays with its path.
+	Places Places
 }
 
 func (c Caller) resolve(named string) (string, bool) {
@@ -86,14 +86,18 @@ func (h *Hub) ServeSubscribe(w http.ResponseWriter, r *http.Request, caller Call
 	}
 	after, err := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), query.Get("lastEventId")), 10, 64)
 	from := position{resumes: err == nil, after: after}
+	if handles && from.resumes && forward(w, query, caller.Places) {
+		return
+	}
 	file, ok := caller.resolve(query.Get("file"))
 	if !ok {
-		if !handles || !from.resumes || !forward(w, query.Get("file"), caller) {
-			refuse(w, http.StatusNotFound)
-		}
+		refuse(w, http.StatusNotFound)
 		return
 	}
 	if handles {
+		if caller.Places != nil {
+			w.Header().Set(wire.PlaceHeader, caller.Places.Identity(file))
+		}
 		h.serveHandler(w, r, Handler{Path: file, Mode: mode}, from)
 	} else {
 		h.serveObserver(w, r, file, caller.Page, from)

@@ -141,7 +141,7 @@ func (h *Hub) Renamed(to string, cutOff []Request) {
 	defer h.unlockChanged()
 	for _, r := range cutOff {
 		if h.request(to, r.ID) == nil {
-			h.concludeUnknown(hostError(to, r.ID, wire.CodeCrashed, "the file was renamed"), origin{})
+			h.concludeUnknown(hostError(to, r.ID, wire.CodeCrashed, "the file was moved or renamed"), origin{})
 		}
 	}
 }

@@ -3,6 +3,7 @@ package hub
 import (
 	"errors"
 	"net/http"
+	"net/url"
 
 	"htmlclay/wire"
 	"htmlclay/wire/sse"
@@ -44,11 +45,23 @@ func writeDismissal(stream *sse.Writer, reason error) error {
 	return errors.Join(written, stream.Flush())
 }
 
+// Places lets a handler that comes back find its file or folder.
+type Places interface {
+	// Identity names what is at a path, whatever becomes of that path.
+	Identity(path string) string
+	// HandlerMovedTo gives the present path of what was at path, and had that identity if there is one.
+	HandlerMovedTo(path, identity string) string
+}
+
 // forward tells a handler that comes back where its file has gone meanwhile, and reports whether it has.
-func forward(w http.ResponseWriter, named string, caller Caller) bool {
-	if caller.MovedTo == nil || caller.MovedTo(named) == named {
+func forward(w http.ResponseWriter, query url.Values, places Places) bool {
+	if places == nil {
 		return false
 	}
-	_ = writeDismissal(sse.Start(w), relocation(caller.MovedTo(named))) // one that hasn't heard asks again
+	to := places.HandlerMovedTo(query.Get("file"), query.Get(wire.PlaceParam))
+	if to == query.Get("file") {
+		return false
+	}
+	_ = writeDismissal(sse.Start(w), relocation(to)) // one that hasn't heard asks again
 	return true
 }

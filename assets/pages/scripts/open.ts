@@ -15,6 +15,13 @@ function complain(text: string): void {
   setShown(byId("problem"), text !== "");
 }
 
+/** The tab may have typing for the page, kept at the hostname that it has come from. */
+function goTo(url: string): void {
+  const from = /^http:\/\/[\w-]+\.localhost:\d+/.exec(query.get("from") ?? document.referrer)?.[0];
+  const stops = isPage && from?.endsWith(`:${location.port}`) && from !== new URL(url).origin;
+  location.replace(stops ? `${from}/_/carry?${new URLSearchParams({ to: url })}` : url);
+}
+
 function offer(heading: string, why: string, label: string, verb: Action["verb"], ...others: HTMLElement[]): void {
   if (byId("heading").textContent === heading) return;
   setText(byId("heading"), heading);
@@ -24,7 +31,8 @@ function offer(heading: string, why: string, label: string, verb: Action["verb"]
     if (!result) return;
     // A tab that a page's notice opened for a folder closes, which leads back to the page. A browser leaves any other open.
     if (!isPage) close();
-    location.replace(result.url ?? "/");
+    if (result.url) goTo(result.url);
+    else location.replace("/");
   };
   byId("ways").replaceChildren(consentButton(label, go), ...others, link("/", "Go to the home page"));
 }
@@ -50,7 +58,7 @@ function show(status: Status | undefined): void {
       link(address("/history", { file: path }), "History"),
     );
   } else if (open) {
-    location.replace(open.url);
+    goTo(open.url);
   } else if (isPage) {
     const why = "The page can then save itself and load the files beside it. Open only pages that you trust.";
     offer(`Open ${name}?`, why, "Open", "open");

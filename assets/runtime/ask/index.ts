@@ -35,7 +35,7 @@ export function startAsk(host: Host, wire: Wire): void {
 class Ask {
   readonly #host: Host;
   readonly #wire: Wire;
-  readonly #store: TabStore<Saved>;
+  readonly #store = new TabStore<Saved>("ask");
   readonly #pointing = new Pointing(() => this.#draw());
   readonly #marks = new Marks(() => this.#open());
   readonly #comments: Comments;
@@ -49,7 +49,6 @@ class Ask {
   constructor(host: Host, wire: Wire) {
     this.#host = host;
     this.#wire = wire;
-    this.#store = new TabStore("ask", host);
     this.#comments = new Comments(host, this.#marks, () => this.#draw());
     this.#panel = new Panel(this.#marks.element, this.#comments.list, {
       open: () => this.#open(),

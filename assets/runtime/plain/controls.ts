@@ -1,6 +1,6 @@
 /** The ask panel and the Edit text switch. They come with the first sign of a person; until then the page is as it was written. */
 
-import { loadedFrom } from "../address";
+import { storageKey } from "../address";
 import { loadPart } from "../parts";
 import type { Session } from "../session";
 
@@ -27,7 +27,7 @@ export class Controls {
   /** After a reload they carry on at once. The panel has to name its requests before the socket connects. */
   async resume(): Promise<void> {
     try {
-      const wasInUse = (name: string): unknown => sessionStorage.getItem(`htmlclay:${name}:${loadedFrom().pathname}`);
+      const wasInUse = (name: string): unknown => sessionStorage.getItem(storageKey(name));
       if (["ask", "wire", "retype"].some(wasInUse)) await this.#start();
     } catch {
       // Storage is forbidden, so nothing was kept.

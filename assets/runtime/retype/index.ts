@@ -19,7 +19,7 @@ const APART = "input, textarea, select, [contenteditable]";
 
 export function startRetyping(session: Session): void {
   startEditing(session, false);
-  const store = new TabStore<true>("retype", session);
+  const store = new TabStore<true>("retype");
   const control = element(
     "button",
     { className: "panel switch", role: "switch", ariaChecked: "false", title: "Ctrl+E", onclick: () => toggle() },

@@ -44,7 +44,7 @@ class Requests {
 
   readonly #host: Host;
   readonly #listeners = new Set<Listener>();
-  readonly #store: TabStore<Saved>;
+  readonly #store = new TabStore<Saved>("wire");
   /** Requests that were open at a reload, which a listener may have subscribed too late to hear of. */
   #resumed: Request[] = [];
   /** Frames that came before the page's own scripts had run. */
@@ -53,7 +53,6 @@ class Requests {
 
   constructor(host: Host) {
     this.#host = host;
-    this.#store = new TabStore("wire", host);
     const { requests, after } = this.#store.read() ?? { requests: [], after: 0 };
     this.#after = after;
     const restored = new Map(requests.map((saved) => [this.#add(saved), saved]));

@@ -1,13 +1,11 @@
-import type { Host } from "../host";
+import { storageKey } from "../address";
 
-/** A value that outlives a reload of this page in this tab, also when the file has been renamed since. */
+/** A value that outlives a reload of this file in this tab, wherever the file has gone. */
 export class TabStore<Value> {
-  readonly #currentKey: () => string;
-  #key: string;
+  readonly #key: string;
 
-  constructor(name: string, page: Pick<Host, "address">) {
-    this.#currentKey = (): string => `htmlclay:${name}:${page.address}`;
-    this.#key = this.#currentKey();
+  constructor(name: string) {
+    this.#key = storageKey(name);
   }
 
   read(): Value | undefined {
@@ -21,10 +19,8 @@ export class TabStore<Value> {
   /** Where storage is full or forbidden, the earlier value stays. */
   write(value: Value | undefined): void {
     try {
-      const key = this.#currentKey();
-      if (value !== undefined) sessionStorage.setItem(key, JSON.stringify(value));
-      if (value === undefined || key !== this.#key) sessionStorage.removeItem(this.#key);
-      this.#key = key;
+      if (value === undefined) sessionStorage.removeItem(this.#key);
+      else sessionStorage.setItem(this.#key, JSON.stringify(value));
     } catch {
       // The page goes on as one that is never reloaded.
     }
