@@ -28,6 +28,9 @@ var (
 
 const stepsPerRun = 100
 
+// From this seed on, the page has no autosave.
+const firstWithoutAutosave = 10_000_000
+
 // These runs reach rare cases: a returning tab brings an edit that was taken back, words are typed or moved where
 // they are on offer, a stale write follows a crash, a restore brings back what a page was served.
 var rareSeeds = []uint64{
@@ -59,6 +62,9 @@ func TestSimulation(t *testing.T) {
 		for _, seed := range rareSeeds {
 			simulate(seed, map[string]int{})
 		}
+		for run := range uint64(10) {
+			simulate(firstWithoutAutosave+run, map[string]int{})
+		}
 	}
 }
 
@@ -66,6 +72,7 @@ type simulation struct {
 	ledger
 	t      *testing.T
 	totals map[string]int
+	intent document.Intent
 
 	machine *machine
 	process *process
@@ -116,6 +123,9 @@ func newSimulation(t *testing.T, seed uint64, totals map[string]int) *simulation
 		t: t, totals: totals, machine: &machine{}, typed: map[*page][]string{}, inBothRows: map[string]bool{},
 		undoable: map[string]map[string]bool{}, excused: map[string]string{}, byEditor: map[string]bool{}, editorsInRequest: map[string]bool{},
 		ledger: ledger{random: rand.New(rand.NewPCG(seed, 0)), written: map[string]bool{}, removed: map[string]bool{}},
+	}
+	if s.intent = document.Autosave; seed >= firstWithoutAutosave {
+		s.intent = document.Unsaved
 	}
 	var paragraphs []string
 	for range 8 {
@@ -264,7 +274,7 @@ func (s *simulation) openPage() {
 		return
 	}
 	if state, err := s.owner.Current(); s.worked(err) {
-		p := newPage(state, document.Autosave)
+		p := newPage(state, s.intent)
 		p.appIsDead, s.pages = func() bool { return s.process.isDead() }, append(s.pages, p)
 		s.must(p.connect(s.owner))
 	}
