@@ -108,3 +108,49 @@ func TestDataOfAClosedFileIsWrittenOnlyByTrust(t *testing.T) {
 	a.do(control.Undo, "site/closed.htmlclay")
 	equal(t, a.read("site/closed.htmlclay"), latin)
 }
+
+// A script reads, the person types and that is saved, and the script sends all that it has read.
+func TestDataThatWasReadBeforeTypingIsMergedWithIt(t *testing.T) {
+	const typed, old = `{"title":"Shop today","items":["Milk","Tea"]}`, `{"title":"Shop","items":["Milk","Tea"]}`
+	for name, c := range map[string]struct {
+		readsBefore, readsAfter bool
+		sent, want, offered     string
+	}{
+		"other words":               {true, false, old, typed, ""},
+		"the same words":            {true, false, `{"items":["Butter"]}`, `{"title":"Shop","items":["Cream"]}`, "conflict Butter"},
+		"nothing new":               {true, false, `{"title":"Shop"}`, `{"title":"Shop today","items":["Milk"]}`, "kept today"},
+		"it has the typing anyway":  {true, false, typed, typed, ""},
+		"it never read":             {false, false, old, old, ""},
+		"it read the typing":        {false, true, old, old, ""},
+		"it or another read it too": {true, true, old, old, "dropped today"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := start(t).open("site/list.htmlclay", shopping)
+			address, saved := p.origin+"/_/api/site/list.htmlclay", strings.Replace(shopping, "Shop", "Shop today", 1)
+			if name == "the same words" {
+				saved = strings.Replace(shopping, "Milk", "Cream", 1)
+			}
+			if c.readsBefore {
+				p.request("GET", address, "")
+			}
+			p.save(saved)
+			if c.readsAfter {
+				p.request("GET", address, "")
+			}
+			written := p.request("POST", address, c.sent, "Content-Type", asJSON)
+			equal(t, written.body, c.want)
+			equal(t, p.request("GET", address, "").body, c.want)
+			choices := p.File(p.path(p.name)).Document.Info().Choices
+			if kind, words, isOffered := strings.Cut(c.offered, " "); isOffered {
+				equal(t, string(choices[0].Kind), kind)
+				contains(t, choices[0].Places[0], words)
+			} else {
+				equal(t, len(choices), 0)
+			}
+			if c.want == typed {
+				p.do(control.Undo, p.name)
+				equal(t, p.read(p.name), saved)
+			}
+		})
+	}
+}

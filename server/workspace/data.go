@@ -24,6 +24,7 @@ func (w *Workspace) ReadData(path, rules string) (Data, error) {
 	if err != nil {
 		return Data{}, err
 	}
+	w.dataReadsOf(path).note(state.Etag)
 	return dataOf(state, rules)
 }
 
@@ -45,9 +46,13 @@ type DataWrite struct {
 // WriteData puts data in a page, and returns its data as they are then. The page need not be open.
 func (w *Workspace) WriteData(path string, write DataWrite) (written Data, err error) {
 	var state document.State
-	changed := false
+	changed, reads := false, w.dataReadsOf(path)
+	var read []string
+	if write.IfMatch == nil {
+		read = reads.etags()
+	}
 	err = w.withDocument(path, func(d *document.Document) (err error) {
-		state, changed, err = d.Edit(document.Edit{Command: write.Writer, Text: "Set the page's data", Make: func(state document.State) ([]byte, error) {
+		state, changed, err = d.Edit(document.Edit{Command: write.Writer, Text: "Set the page's data", Read: read, Make: func(state document.State) ([]byte, error) {
 			if write.IfMatch != nil && !state.Matches(write.IfMatch) {
 				return nil, ErrStale
 			}
@@ -58,6 +63,7 @@ func (w *Workspace) WriteData(path string, write DataWrite) (written Data, err e
 	if err != nil {
 		return Data{Etag: state.Etag}, err
 	}
+	reads.answer(state.Etag)
 	written, err = dataOf(state, write.Rules)
 	written.Changed = changed
 	return written, err

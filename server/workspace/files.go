@@ -44,6 +44,7 @@ type File struct {
 	// scriptErrors are the latest that a tab has reported.
 	scriptErrors atomic.Pointer[[]string]
 	targets      target.Finder
+	dataReads    dataReads
 
 	// dismissed closes when the sockets have to go. ending is set by then.
 	dismissed chan struct{}

@@ -68,6 +68,14 @@ func (d Difference) RemovesWords() bool {
 	return false
 }
 
+// Size counts the features that were added or removed.
+func (d Difference) Size() (size int) {
+	for _, count := range d {
+		size += int(max(count, -count))
+	}
+	return size
+}
+
 func changedRegions(before, after []byte) (regions []align.Change, size int) {
 	for _, c := range align.Gaps(align.Stretches(before, after), len(before), len(after)) {
 		last := len(regions) - 1
