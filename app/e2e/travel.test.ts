@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Doc } from "./app.ts";
-import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
+import { caretAfter, expect, html, plain, test, visit } from "./fixtures.ts";
 import { panel } from "./panel.ts";
 
 const DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
@@ -100,4 +100,38 @@ test("pictures are stored beside the page, and no address of ours reaches the fi
   rmSync(join(app.home, "my notes"), { recursive: true });
   await visit(page, await app.open("sent/a.html"));
   expect(await page.evaluate(() => [...document.images].map((image) => image.naturalWidth))).toEqual([1, 1]);
+});
+
+test("pictures in a selection that is pasted from another folder's page come along", async ({ app, page }) => {
+  const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"><title>é</title></svg>';
+  app.file("from/dot.png", Buffer.from(DOT, "base64"));
+  app.file("from/mark.svg", svg);
+  const target = await app.open("to/a.html", html("<div editable><p>Here:</p></div>"));
+  const sources = [html('<div editable><p>A <img src="dot.png"> dot</p></div>'), plain('<p>A <img src="mark.svg"> mark</p>')];
+  for (const [index, content] of sources.entries()) {
+    const source = await app.open(`from/${index}.html`, content);
+    await visit(page, source);
+    await page.locator("p >> nth=0").click();
+    await expect(page.locator(index ? "htmlclay-retype" : "[contenteditable]")).toBeAttached();
+    await page.locator("p >> nth=0").selectText();
+    await page.keyboard.press("Control+c");
+    await expect(page.locator("img[data-htmlclay-picture]")).toHaveCount(0);
+    await visit(page, target);
+    await expect(page.locator("[contenteditable]")).toBeAttached();
+    await caretAfter(page, "div[editable]");
+    await page.keyboard.press("Control+v");
+    await expect.poll(() => target.read().match(/<img src="assets-a\//g)?.length).toBe(index + 1);
+    expect(source.read()).toBe(content);
+  }
+  const stored = [...target.read().matchAll(/<img src="(.*?)"/g)].map(([, name]) => join(app.home, "to", name));
+  expect([readFileSync(stored[0], "base64"), readFileSync(stored[1], "utf8")]).toEqual([DOT, svg]);
+  expect(target.read()).not.toMatch(/localhost|data:|data-htmlclay/);
+
+  const own = await app.open("from/own.html", html("<p contenteditable>Here:</p>"));
+  await visit(page, own);
+  await page.evaluate("clay.ready");
+  await caretAfter(page, "p");
+  await page.keyboard.press("Control+v");
+  await expect.poll(() => own.read()).toContain('src="mark.svg"');
+  expect(own.read()).not.toContain("data-htmlclay");
 });

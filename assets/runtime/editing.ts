@@ -1,6 +1,7 @@
 /** What both kinds of page need once the person can change them: saving, and a caret that outlives patches. */
 
 import { downloadOf } from "./alerts";
+import { carryCopiedPictures } from "./copied-pictures";
 import { Saver } from "./saver";
 import type { Session } from "./session";
 import { HeldSelection } from "./source/selection";
@@ -8,6 +9,7 @@ import { hideNotice, showNotice } from "./ui/notice";
 
 /** `marksRoot` keeps the root's `savestatus` up to date. */
 export function startEditing(session: Session, marksRoot: boolean): void {
+  carryCopiedPictures(session);
   session.saveWith((connection, sync) => {
     sync.changes.holdSelection = (): HeldSelection => new HeldSelection();
     const saver = new Saver(connection, sync, marksRoot);

@@ -2,6 +2,7 @@
  * Rebuilds pasted HTML from a few plain elements, nested only in ways that a parser keeps.
  * No node or attribute of the clipboard's reaches the page, except for checked addresses and numbers.
  */
+import { PICTURE_CONTENT } from "../../copied-pictures";
 import { element } from "../../ui/dom";
 import { BLOCK, HEADING, holdOpen, isBlank, isBlock } from "../blocks";
 import { addBox, setTick } from "../checklists";
@@ -134,8 +135,8 @@ class Cleaner {
 
   private picture(source: Element, flow: Flow, context: Context): void {
     const written = source.getAttribute("src") ?? "";
-    const src =
-      /^(data:image\/|blob:)/.test(written) || (written && isSafeAddress(written)) ? asWritten(written) : undefined;
+    const isUsable = /^(data:image\/|blob:)/.test(written) || (written && isSafeAddress(written));
+    const src = (isUsable && asWritten(written)) || source.getAttribute(PICTURE_CONTENT)?.match(/^data:image\/.*/)?.[0];
     if (src)
       flow.inline(element("img", { src, alt: source.getAttribute("alt") ?? "" }), { ...context, marks: new Map() });
     else this.missing.add("a picture that the clipboard doesn't hold (copy it by itself)");
