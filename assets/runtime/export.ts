@@ -32,7 +32,9 @@ async function download(host: Host): Promise<ExportResult> {
   });
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.msg);
-  const html = Uint8Array.from(atob(answer.html), (byte) => byte.charCodeAt(0));
+  const bytes = atob(answer.html);
+  const html = new Uint8Array(bytes.length);
+  for (let i = 0; i < bytes.length; i++) html[i] = bytes.charCodeAt(i);
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
   link.download = answer.name;

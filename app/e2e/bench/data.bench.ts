@@ -8,6 +8,7 @@ import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { bench, median, ratio, row, sample, spread, timed } from "./measure.ts";
+import { sized } from "./pages.ts";
 
 const folder = process.env.HYPER_HTML_API;
 const RULES = '{title:"h1",items:[".item",{id:"@data-id",name:".name",link:"a@href",price:".price"}]}';
@@ -50,13 +51,16 @@ async function mcpClient(app) {
   return async (name, input) => (await call("tools/call", { name, arguments: input })).content[0].text;
 }
 
-bench("The data API beside hyper-html-api", async ({ app }) => {
+for (const bytes of [1e5, 1e6])
+  bench(`The data API beside hyper-html-api, ${sized(bytes)}`, ({ app }) => compare(app, bytes));
+
+async function compare(app, bytes) {
   bench.skip(!folder, "HYPER_HTML_API is not set");
   const load = (name) => import(pathToFileURL(createRequire(`${folder}/`).resolve(name)).href);
   const [engine, { default: adapter }, cheerio] = await Promise.all(
     ["hyper-html-api/engine", "hyper-html-api/cheerio", "cheerio"].map(load),
   );
-  const doc = await app.open("shop/page.html", catalogue(1e6));
+  const doc = await app.open("shop/page.html", catalogue(bytes));
   const copy = app.file("copy.html", doc.read());
   const tool = await mcpClient(app);
   const command = (input, verb) =>
@@ -83,7 +87,7 @@ bench("The data API beside hyper-html-api", async ({ app }) => {
     "write, file just changed": () => change() ?? newTitle(),
     "write again": newTitle,
   };
-  row("1 MB", "ours", "theirs", "faster");
+  row("", "ours", "theirs", "faster");
   for (const [job, prepare] of Object.entries(jobs)) {
     // Each round times all of them, so that a busy machine slows them alike.
     const rounds = await sample(11, async () => {
@@ -101,4 +105,4 @@ bench("The data API beside hyper-html-api", async ({ app }) => {
   }
   for (const run of [ways.HTTP, theirs]) await run({ title: "The same" });
   for (const run of Object.values(ways)) expect(JSON.parse(await run())).toEqual(JSON.parse(theirs()));
-});
+}

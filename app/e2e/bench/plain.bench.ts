@@ -3,32 +3,28 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { pathToFileURL } from "node:url";
 import { html, plain } from "../fixtures.ts";
-import { bench, median, row, sample, spread } from "./measure.ts";
+import { bench, median, pause, row, sample, spread } from "./measure.ts";
 import { dashboard, shapes, sized } from "./pages.ts";
 
-bench("First paint of a plain page", async ({ app, page, browser }) => {
+bench("First paint of a plain page", async ({ app, page }) => {
   let source = "";
   const server = createServer((_, response) => response.writeHead(200, { "content-type": "text/html" }).end(source));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const bare = `http://bare.localhost:${(server.address() as AddressInfo).port}/`;
-  /** The time to the first paint, and how much of it the page's thread ran, which a busy machine doesn't change. */
   const firstPaint = async (url: string) => {
-    await browser.startTracing(page, { categories: ["devtools.timeline"] });
+    await page.goto("about:blank");
+    await pause(100);
     await page.goto(url);
-    const clock = await page.evaluate(
+    return page.evaluate(
       () =>
         new Promise((resolve) => {
           const report = (list) => resolve(list.getEntries()[0].startTime);
           new PerformanceObserver(report).observe({ type: "paint", buffered: true });
         }),
     );
-    const events = JSON.parse(String(await browser.stopTracing())).traceEvents.toSorted((a, b) => a.ts - b.ts);
-    const start = events.find(({ name, args }) => name === "ParseHTML" && args.beginData?.url === url);
-    const paint = events.find(({ name, pid, ts }) => name === "Paint" && pid === start.pid && ts > start.ts);
-    return [clock, (paint.tts - start.tts) / 1000];
   };
   const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'unsafe-inline'">`;
-  row("", "ours", "a bare server", "added", "thread, ours", "thread, bare", "added");
+  row("", "ours", "a bare server", "added");
   for (const [bytes, head] of [
     [5e3, ""],
     [1e5, ""],
@@ -36,15 +32,16 @@ bench("First paint of a plain page", async ({ app, page, browser }) => {
   ] as const) {
     source = plain(dashboard + shapes.paragraphs(bytes), head);
     const doc = await app.open(`n/${bytes}${head.length}.html`, source);
-    const rounds = Number(process.env.ROUNDS ?? 20);
+    const rounds = Number(process.env.ROUNDS ?? 40);
     // In turns, so that both meet the same load on the machine.
     const pairs = await sample(rounds, async () => [await firstPaint(doc.url), await firstPaint(bare)]);
     const [ours, theirs] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
-    const cells = [0, 1].flatMap((i) => {
-      const [a, b] = [ours, theirs].map((results) => results.map((result) => result[i]));
-      return [spread(a), spread(b), (median(a) - median(b)).toFixed(1)];
-    });
-    row(sized(bytes) + (head && ", with a policy"), ...cells);
+    row(
+      sized(bytes) + (head && ", with a policy"),
+      spread(ours),
+      spread(theirs),
+      (median(ours) - median(theirs)).toFixed(1),
+    );
   }
   server.close();
 });
