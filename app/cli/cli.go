@@ -32,12 +32,8 @@ func Main() int {
 	if err == nil {
 		return 0
 	}
-	// An error that knows its exit code has been printed.
-	if coded, ok := errors.AsType[interface {
-		error
-		ExitCode() int
-	}](err); ok {
-		return coded.ExitCode()
+	if code, isPrinted := errors.AsType[wirecli.ExitError](err); isPrinted {
+		return int(code)
 	}
 	fmt.Fprintln(os.Stderr, "htmlclay:", plain.Text(err.Error()))
 	return 1

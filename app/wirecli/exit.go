@@ -15,8 +15,8 @@ import (
 	"htmlclay/wire/plain"
 )
 
-// exitError sets the exit code of a failure that has been printed.
-type exitError int
+// ExitError sets the exit code of a failure that has been printed.
+type ExitError int
 
 const (
 	exitFailed       = 1
@@ -31,10 +31,7 @@ const (
 	exitCancelled    = 130
 )
 
-func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
-
-// ExitCode is how the root command knows this kind of error.
-func (e exitError) ExitCode() int { return int(e) }
+func (e ExitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 var (
 	errNoHandler = errors.New("no handler is attached")
@@ -45,13 +42,13 @@ var (
 
 func usageError(cmd *cobra.Command, err error) error {
 	cmd.PrintErrf("%s: %s\n\n%s", cmd.CommandPath(), plain.Line(err.Error()), cmd.UsageString())
-	return exitError(exitFailed)
+	return ExitError(exitFailed)
 }
 
 // exit prints a command's error, and gives its exit code.
 func (in invocation) exit(name string, err error) error {
 	file := in.subject
-	aboutFile := func(code exitError) error {
+	aboutFile := func(code ExitError) error {
 		in.logf("htmlclay wire: %v (%s)", err, file)
 		return code
 	}
@@ -68,7 +65,7 @@ func (in invocation) exit(name string, err error) error {
 	case errors.Is(err, errNoRequest):
 		return aboutFile(exitNoRequest)
 	case isAnswered:
-		codes := map[int]exitError{http.StatusNotFound: exitNotOpen, http.StatusConflict: exitSlotTaken}
+		codes := map[int]ExitError{http.StatusNotFound: exitNotOpen, http.StatusConflict: exitSlotTaken}
 		return aboutFile(cmp.Or(codes[answered.Status], exitRefused))
 	case errors.Is(err, client.ErrNotRunning):
 		defer in.logf("Open the file with `htmlclay open`. If it is open, pass the address in the browser's bar with --origin.")
@@ -87,20 +84,20 @@ func (in invocation) exit(name string, err error) error {
 		in.logf("htmlclay wire: %v", err)
 		if refused.Status == http.StatusConflict {
 			in.logf("Another handler is attached to this file. Stop it, or send it away with `htmlclay detach`.")
-			return exitError(exitSlotTaken)
+			return ExitError(exitSlotTaken)
 		}
-		return exitError(exitRefused)
+		return ExitError(exitRefused)
 	case errors.Is(err, errNoHandler):
 		in.logf("htmlclay wire %s: %v to %s", name, err, file)
 		in.logf("Attach one with `htmlclay wire serve`, or choose an agent with `htmlclay agent use`.")
-		return exitError(exitNoHandler)
+		return ExitError(exitNoHandler)
 	}
 	in.logf("htmlclay wire %s: %v", name, err)
 	if errors.Is(err, errCancelled) {
-		return exitError(exitCancelled)
+		return ExitError(exitCancelled)
 	}
 	if _, ok := errors.AsType[*wire.Refusal](err); ok {
-		return exitError(exitRefused)
+		return ExitError(exitRefused)
 	}
-	return exitError(exitFailed)
+	return ExitError(exitFailed)
 }
