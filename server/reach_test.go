@@ -105,6 +105,27 @@ func TestTrustReachesAPageThatIsOpenAlready(t *testing.T) {
 	p.wantLoads(map[string]int{"../style.css": 200})
 }
 
+func TestNoPageReadsAboveItsFolderOnceTrustHasEnded(t *testing.T) {
+	a := start(t)
+	for _, name := range []string{"site/wiki/private.json", "site/wiki/topics/own.json", "site/data.json"} {
+		a.write(name, "{}")
+	}
+	a.do(control.Trust, "site/wiki")
+	inner := a.open("site/wiki/topics/a.html", page("a"))
+	a.do(control.Trust, "site")
+	outer, top := a.open("site/wiki/topics/b.html", page("b")), a.open("site/top.html", page("top"))
+	a.do(control.Untrust, "site/wiki")
+	inner.wantLoads(map[string]int{"../private.json": 200})
+
+	a.do(control.Untrust, "site")
+	inner.wantLoads(map[string]int{"../private.json": 404})
+	equal(t, outer.save(page("too late")).StatusCode, 401)
+	top.wantLoads(map[string]int{"data.json": 200})
+	for _, name := range []string{inner.name, outer.name} {
+		a.open(name, page("again")).wantLoads(map[string]int{"own.json": 200, "../private.json": 403})
+	}
+}
+
 func TestNoFolderAroundHomeCanBeTrusted(t *testing.T) {
 	a := start(t)
 	for _, folder := range []string{a.dirs.Home, filepath.Dir(a.dirs.Home), filepath.VolumeName(a.dirs.Home) + string(os.PathSeparator)} {

@@ -83,7 +83,7 @@ func trustCommand() *cobra.Command {
 }
 
 func untrustCommand() *cobra.Command {
-	return pathCommand(control.Untrust, "FOLDER", "End a folder's trust, and close the files that links opened in it", starting)
+	return pathCommand(control.Untrust, "FOLDER", "End a folder's trust, and close the files that depended on it", starting)
 }
 
 func undoCommand() *cobra.Command {

@@ -51,8 +51,8 @@ func (r *Registry) CloseFolder(folder string) ([]File, error) {
 	if err := r.storeFolders(without(r.open.Folders, folder)); err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(slices.Clone(r.open.Files), func(f File) bool {
-		return !within(folder, f.Anchor) || r.sharedAround(f.Anchor) != "" || !f.ByTrust && f.Anchor != folder
+	return r.filesWhere(func(f File) bool {
+		return r.dependedOn(folder, f) || f.Anchor == folder && r.sharedAround(folder) == ""
 	}), nil
 }
 
@@ -68,17 +68,6 @@ func (r *Registry) OpensByLink(path string) bool {
 	defer r.mu.Unlock()
 	isOpened := slices.ContainsFunc(r.open.Folders, func(folder string) bool { return holds(folder, path) })
 	return isOpened || IsClay(path) && r.trustedAround(path) != ""
-}
-
-// sharedAround returns the outermost trusted or opened folder that holds path, or "".
-func (r *Registry) sharedAround(path string) string {
-	outermost := r.trustedAround(path)
-	for _, folder := range r.open.Folders {
-		if holds(folder, path) && (outermost == "" || len(folder) < len(outermost)) {
-			outermost = folder
-		}
-	}
-	return outermost
 }
 
 // ReachOf returns what the pages of an anchor may read: that, or a folder around it that was trusted or opened later.

@@ -119,8 +119,12 @@ func (r *Registry) indexFile(i int) {
 	r.byPath[file.Path], r.byID[id] = i, append(r.byID[id], i)
 }
 
+func (r *Registry) filesWhere(wanted func(File) bool) []File {
+	return slices.DeleteFunc(slices.Clone(r.open.Files), func(f File) bool { return !wanted(f) })
+}
+
 func (r *Registry) filesWithout(path string) []File {
-	return slices.DeleteFunc(slices.Clone(r.open.Files), func(f File) bool { return f.Path == path })
+	return r.filesWhere(func(f File) bool { return f.Path != path })
 }
 
 // Tidy leaves all open files in open-files.json, where older releases look for them.

@@ -48,9 +48,12 @@ func (r *Registry) Untrust(folder string) ([]File, error) {
 	if err := r.storeTrusted(slices.Delete(slices.Clone(r.config.Trusted), i, i+1)); err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(slices.Clone(r.open.Files), func(f File) bool {
-		return !f.ByTrust && (f.Anchor != folder || r.isShareable(folder)) || r.sharedAround(f.Anchor) != ""
-	}), nil
+	return r.filesWhere(func(f File) bool { return r.dependedOn(folder, f) }), nil
+}
+
+// dependedOn reports whether a file is open, or has its hostname, only because a folder was trusted or opened.
+func (r *Registry) dependedOn(folder string, f File) bool {
+	return within(folder, f.Anchor) && r.sharedAround(f.Anchor) == "" && (f.ByTrust || r.anchorOf(f.Path) != f.Anchor)
 }
 
 func (r *Registry) storeTrusted(folders []trustedFolder) error {
@@ -68,9 +71,24 @@ func (r *Registry) trustedIndex(folder string) int {
 // trustedAround returns the outermost trusted folder that holds path, or "".
 func (r *Registry) trustedAround(path string) (outermost string) {
 	for _, folder := range r.config.Trusted {
-		if holds(folder.Path, path) && (outermost == "" || len(folder.Path) < len(outermost)) {
-			outermost = folder.Path
-		}
+		outermost = outer(outermost, folder.Path, path)
 	}
 	return outermost
+}
+
+// sharedAround returns the outermost trusted or opened folder that holds path, or "".
+func (r *Registry) sharedAround(path string) string {
+	outermost := r.trustedAround(path)
+	for _, folder := range r.open.Folders {
+		outermost = outer(outermost, folder, path)
+	}
+	return outermost
+}
+
+// outer returns folder if it holds path and lies outside the one found so far, and else that one.
+func outer(found, folder, path string) string {
+	if holds(folder, path) && (found == "" || len(folder) < len(found)) {
+		return folder
+	}
+	return found
 }
