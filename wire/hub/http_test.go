@@ -119,7 +119,7 @@ func TestResumingReplaysOutcomesAndAnswers(t *testing.T) {
 		if frames := h.subscribe(resume).frames(); len(frames) != 32 || frames[0] != "done many8" {
 			t.Errorf("got %q", frames)
 		}
-		time.Sleep(5*time.Minute + time.Second)
+		time.Sleep(24*time.Hour + time.Second)
 		h.subscribe(resume).expect()
 	})
 }

@@ -352,7 +352,7 @@ func TestALateAnswerIsRefused(t *testing.T) {
 		tab := h.Follow(file, nil, 0)
 		expect(t, []string{h.refusal("ack 1")}, "helper_cancelled: the request "+gaveUp)
 		h.send("status 1 cleaning up")
-		for _, wait := range []time.Duration{10 * time.Second, time.Hour} {
+		for _, wait := range []time.Duration{10 * time.Second, 48 * time.Hour} {
 			time.Sleep(wait)
 			expect(t, []string{h.refusal("ack 1"), h.refusal("status 1 busy"), h.refusal("done 1")}, ended, ended, ended)
 		}
@@ -404,6 +404,17 @@ func TestOutcomesOutliveTheProgressThatCrowdsThem(t *testing.T) {
 			h.reply(responder, "done "+id)
 		}
 		expectQueued(t, h.Follow(file, []string{"1"}, 1), "done 1")
+	})
+}
+
+func TestAPageThatReturnsHoursLaterGetsItsAnswer(t *testing.T) {
+	run(t, func(t *testing.T, h *host) {
+		const reply = `status 1 {"redpen":1,"reply":"Moved it."}`
+		responder := h.attach(file)
+		h.send("request 1")
+		h.reply(responder, reply, "done 1")
+		time.Sleep(23 * time.Hour)
+		expectQueued(t, h.Follow(file, []string{"1"}, 0), "request 1", reply, "done 1")
 	})
 }
 

@@ -7,10 +7,10 @@ import (
 	"htmlclay/wire"
 )
 
-// What is kept of finished requests: their frames for a short while, and for much longer a word on how they ended.
+// What is kept of finished requests: their frames, for a tab that comes back, and of many more a word on how they ended.
 const (
 	retainedPerFile = 32
-	retainedFor     = 5 * time.Minute
+	retainedFor     = 24 * time.Hour
 	maxOutcomes     = 1000
 	maxOutcomeText  = 200
 )
