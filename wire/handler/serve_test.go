@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
+	"os"
+	"path/filepath"
 	"strconv"
 	"testing"
 	"time"
 
 	"htmlclay/wire"
+	"htmlclay/wire/client"
 	"htmlclay/wire/handler"
 )
 
@@ -189,4 +193,45 @@ func TestStoppingWhileTheHostIsDownSaysSo(t *testing.T) {
 	g.log.await("[wire] --origin refused the handler subscription: Service Unavailable; retrying\n")
 	g.stop()
 	g.log.await("[1] could not report the outcome (cancelled)")
+}
+
+func TestServeFindsTheOpenFileAndAnswers(t *testing.T) {
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		t.Setenv(name, t.TempDir())
+	}
+	g := newRig(t)
+	greet := func(_ context.Context, r *handler.Request) error {
+		r.Status("Reading " + filepath.Base(r.File))
+		r.Result = wire.JSON("Hello, " + r.Text)
+		return nil
+	}
+	if err := handler.Serve(t.Context(), g.client.File(), greet); !errors.Is(err, client.ErrNotRunning) {
+		t.Fatalf("with no app to find, got %v", err)
+	}
+
+	configs, _ := os.UserConfigDir()
+	config := wire.JSON(map[string]any{
+		"port":      g.server.Listener.Addr().(*net.TCPAddr).Port,
+		"siteSlugs": map[string]string{filepath.Dir(g.client.File()): "htmlclay"},
+	})
+	folder := filepath.Join(configs, "htmlclay")
+	if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, "config.json"), config, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	attached, returned := g.page.HandlerChanged(), make(chan error, 1)
+	go func() { returned <- handler.Serve(ctx, g.client.File(), greet) }()
+	select {
+	case <-attached:
+	case err := <-returned:
+		t.Fatalf("it returned %v", err)
+	}
+	g.send(wire.Frame{Type: wire.TypeRequest, ID: "1", Text: "Ada"})
+	g.expect("ack", "status Reading page.htmlclay", `done "Hello, Ada"`)
+
+	stop()
+	if err := <-returned; err != nil {
+		t.Errorf("once stopped, it returned %v", err)
+	}
 }
