@@ -21,6 +21,7 @@ func TestReader(t *testing.T) {
 	}{
 		{"no words", "", []wire.Frame{status(`{"tool":"output"}`), done}, true, true},
 		{"replies", "new text", []wire.Frame{status(`{"redpen":1,"reply":"old"}`), status(`{"redpen":1,"reply":"new"}`), status(`{"redpen":1,"reply":" text","append":true}`), done}, true, true},
+		{"a reply that the host cut", "Hi\n…", []wire.Frame{status(`{"redpen": 1, "reply": "Hi\n\u20`), done}, true, true},
 		{"events and their copy", "native", []wire.Frame{events, status(`{"redpen":1,"reply":"native","htmd":true}`), done}, false, false},
 		{"closing words", "Fixed.", []wire.Frame{{Type: wire.TypeDone, Text: "Fixed."}}, true, true},
 		{"a reply and closing words", "Hi\n\nBye", []wire.Frame{status(`{"redpen":1,"reply":"Hi"}`), {Type: wire.TypeDone, Text: "Bye"}}, true, true},

@@ -83,9 +83,17 @@ func (r *Request) postEvents(list []byte) error {
 	return r.post(wire.Frame{Type: wire.TypeHTMD, Payload: append(list, ']')})
 }
 
+// postReplies sends a copy of the events' text.
 func (r *Request) postReplies(text string) error {
-	for text != "" {
-		reply := wire.Reply{Redpen: 1, Text: wire.Cut(text, maxReply), Append: r.replied, HTMD: true}
+	reply := wire.Reply{Redpen: 1, Text: text, Append: r.replied, HTMD: true}
+	r.replied = r.replied || text != ""
+	return r.postInParts(reply)
+}
+
+// postInParts sends a reply in as many status lines as it takes.
+func (r *Request) postInParts(reply wire.Reply) error {
+	for text := reply.Text; text != ""; text, reply.Append = text[len(reply.Text):], true {
+		reply.Text = wire.Cut(text, maxReply)
 		line := wire.JSON(reply)
 		for len(line) > maxReply {
 			reply.Text = wire.Cut(reply.Text, len(reply.Text)*maxReply/len(line)*9/10)
@@ -94,7 +102,6 @@ func (r *Request) postReplies(text string) error {
 		if err := r.post(wire.Frame{Type: wire.TypeStatus, Text: string(line)}); err != nil {
 			return err
 		}
-		r.replied, text = true, text[len(reply.Text):]
 	}
 	return nil
 }

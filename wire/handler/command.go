@@ -108,6 +108,7 @@ func (c *Command) Handle(ctx context.Context, r *Request) error {
 	var lastWords string
 	work.Go(func() {
 		readLines(child.Stderr, func(line string) {
+			line = wire.Cut(line, wire.MaxText)
 			r.log.printf(r.ID, "%s", line)
 			lastWords = cmp.Or(strings.TrimSpace(line), lastWords)
 		})

@@ -12,6 +12,24 @@ import (
 	"htmlclay/wire/handler"
 )
 
+func TestALongReplyArrivesWhole(t *testing.T) {
+	t.Parallel()
+	g := serveScript(t, handler.Raw, `echo '{"redpen":1,"reply":"replaced"}'
+		for more in false true; do printf '{"redpen":1,"reply":"%s","append":%s}\n' "$(yes '€\n' | head -n 9000 | tr -d '\n')" $more; done`)
+	g.request("1")
+	var text string
+	for _, frame := range g.rest() {
+		if reply, _ := frame.Reply(); reply.Append {
+			text += reply.Text
+		} else if frame.Type == wire.TypeStatus {
+			text = reply.Text
+		}
+	}
+	if want := strings.Repeat("€\n", 18_000); text != want {
+		t.Errorf("got %d bytes, want %d: %.40q", len(text), len(want), text)
+	}
+}
+
 func TestRawOutput(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {

@@ -21,7 +21,7 @@ func FuzzLines(f *testing.F) {
 			readLines(bytes.NewReader(output), func(line string) { whole = append(whole, line) })
 			readLines(iotest.OneByteReader(bytes.NewReader(output)), func(line string) { trickled = append(trickled, line) })
 			unsafe := func(line string) bool {
-				return line == "" || len(line) > wire.MaxText || !utf8.ValidString(line) || strings.ContainsAny(line, "\x1b\r\n")
+				return line == "" || !utf8.ValidString(line) || strings.ContainsAny(line, "\x1b\r\n")
 			}
 			if !slices.Equal(whole, trickled) || slices.ContainsFunc(whole, unsafe) {
 				t.Errorf("got %q and %q", whole, trickled)

@@ -7,23 +7,30 @@ import (
 	"time"
 
 	"htmlclay/wire"
+	"htmlclay/wire/answer"
 	"htmlclay/wire/handler/process"
 	"htmlclay/wire/plain"
 )
 
 const (
-	// maxRawLine is how much of a line is looked at. It leaves room for escape codes, which are stripped before the cut.
-	maxRawLine = 4 * wire.MaxText
+	// maxRawLine is how much of a line is looked at. A reply may be a whole answer.
+	maxRawLine = answer.MaxText
 	// redrawPause is how long a line that a bare CR began may rest before it counts as drawn.
 	redrawPause = 40 * time.Millisecond
 )
 
 func readRaw(r *Request, stdout *process.Output) (verdict, err error) {
-	readLines(stdout, r.Status)
+	readLines(stdout, func(line string) {
+		if reply, isReply := (wire.Frame{Type: wire.TypeStatus, Text: line}).Reply(); isReply && len(line) > wire.MaxText {
+			_ = r.postInParts(reply) // it fails only if the request is cancelled
+		} else {
+			r.Status(line)
+		}
+	})
 	return nil, nil
 }
 
-// readLines gives each line that isn't empty, as plain text of at most wire.MaxText bytes. LF and CR both end a line.
+// readLines gives each line that isn't empty, as plain text. LF and CR both end a line.
 func readLines(r io.Reader, give func(line string)) {
 	s := &splitter{give: give}
 	_, _ = io.Copy(s, r) // a failed read ends the output too
@@ -85,7 +92,7 @@ func (s *splitter) endLine() {
 
 func (s *splitter) show() {
 	if !s.shown {
-		if text := wire.Cut(plain.Text(string(s.line)), wire.MaxText); text != "" {
+		if text := plain.Text(string(s.line)); text != "" {
 			s.give(text)
 		}
 	}
