@@ -3,54 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"htmlclay/app/desktop"
 	"htmlclay/app/instance"
 	"htmlclay/server/control"
 	"htmlclay/server/document"
 	"htmlclay/server/site"
-)
-
-// connector is instance.Connect, or instance.ConnectOrStart for a command that makes sense with no app running.
-type connector func(context.Context, site.Dirs) (instance.Client, error)
-
-func (connect connector) client(ctx context.Context) (instance.Client, error) {
-	dirs, err := site.UserDirs()
-	if err != nil {
-		return instance.Client{}, err
-	}
-	return connect(ctx, dirs)
-}
-
-// ask has the app perform an action, whose Path may be relative, and prints its answer.
-func (connect connector) ask(cmd *cobra.Command, action control.Action) (err error) {
-	if action.Path != "" {
-		if action.Path, err = filepath.Abs(action.Path); err != nil {
-			return err
-		}
-	}
-	client, err := connect.client(cmd.Context())
-	if err != nil {
-		return err
-	}
-	result, err := client.Do(cmd.Context(), action)
-	if err != nil {
-		return err
-	}
-	say(cmd.OutOrStdout(), "%s", result.Message)
-	for _, line := range changedLines(result.Diff) {
-		say(cmd.OutOrStdout(), "%s", line)
-	}
-	return nil
-}
-
-var (
-	ifRunning = connector(instance.Connect)
-	starting  = connector(instance.ConnectOrStart)
 )
 
 // pathCommand performs verb on its one operand.
@@ -161,29 +120,6 @@ func quitCommand() *cobra.Command {
 			}
 			say(cmd.OutOrStdout(), "htmlclay has quit.")
 			return nil
-		},
-	}
-}
-
-func installCommand() *cobra.Command {
-	return desktopCommand("install", "Register the .htmlclay file type, launcher and icon for this user", desktop.Install)
-}
-
-func uninstallCommand() *cobra.Command {
-	return desktopCommand("uninstall", "Take back install; documents and history stay", desktop.Uninstall)
-}
-
-func desktopCommand(name, short string, change func() ([]string, error)) *cobra.Command {
-	return &cobra.Command{
-		Use:   name,
-		Short: short,
-		Args:  operands(0, 0),
-		RunE: func(*cobra.Command, []string) error {
-			done, err := change()
-			for _, line := range done {
-				say(os.Stdout, "%s", line)
-			}
-			return err
 		},
 	}
 }

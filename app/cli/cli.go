@@ -2,6 +2,8 @@
 package cli
 
 import (
+	"github.com/go-json-experiment/json/jsontext"
+
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"htmlclay/app/htmdcli"
+	"htmlclay/app/terminal"
 	"htmlclay/app/wirecli"
+	"htmlclay/wire"
 	"htmlclay/wire/plain"
 )
 
@@ -106,7 +110,7 @@ func operands(least, most int) cobra.PositionalArgs {
 }
 
 func completeDocuments(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	return []string{"htmlclay", "html"}, cobra.ShellCompDirectiveFilterFileExt
+	return []string{"htmlclay", "html", "htm"}, cobra.ShellCompDirectiveFilterFileExt
 }
 
 func completeFolders(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -116,4 +120,10 @@ func completeFolders(*cobra.Command, []string, string) ([]string, cobra.ShellCom
 // say prints one line, in which users' text stays text.
 func say(out io.Writer, format string, args ...any) {
 	fmt.Fprintln(out, plain.Line(fmt.Sprintf(format, args...)))
+}
+
+func printJSON(out io.Writer, value any) error {
+	encoded := jsontext.Value(wire.JSON(value))
+	_ = encoded.Indent(jsontext.WithIndent("  ")) // it has just been encoded
+	return terminal.PrintJSON(out, encoded)
 }

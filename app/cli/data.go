@@ -4,17 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"htmlclay/app/instance"
+	"htmlclay/app/terminal"
 	"htmlclay/server/data"
 )
+
+var errTooMuchData = errors.New("the data is larger than 1 MB; send only the keys that change")
 
 func dataCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -54,7 +54,7 @@ func dataSetCommand() *cobra.Command {
 		Args:              operands(1, 2),
 		ValidArgsFunction: completeDocuments,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if isTerminal(cmd.InOrStdin()) {
+			if terminal.Is(cmd.InOrStdin()) {
 				say(cmd.ErrOrStderr(), "Type the JSON, and end it with Ctrl+D.")
 			}
 			if call.Body, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), data.MaxBody+1)); err != nil {
@@ -67,27 +67,20 @@ func dataSetCommand() *cobra.Command {
 	return cmd
 }
 
-func isTerminal(stream any) bool {
-	file, isFile := stream.(*os.File)
-	return isFile && term.IsTerminal(int(file.Fd()))
-}
-
-func callData(cmd *cobra.Command, args []string, call instance.DataCall, withEtag bool) (err error) {
+func callData(cmd *cobra.Command, args []string, call instance.DataCall, withEtag bool) error {
 	if len(args) > 1 {
 		if call.Rules = args[1]; strings.TrimSpace(call.Rules) == "" {
 			return usageError(cmd, errors.New("RULES is empty; leave it out to use the page's own"))
 		}
 	}
 	if len(call.Body) > data.MaxBody {
-		return errors.New("the data is larger than 1 MB; send only the keys that change")
+		return errTooMuchData
 	}
-	if call.File, err = filepath.Abs(args[0]); err != nil {
-		return err
-	}
-	app, err := starting.client(cmd.Context())
+	app, path, err := clientFor(cmd, args[0])
 	if err != nil {
 		return err
 	}
+	call.File = path
 	answer, err := app.Data(cmd.Context(), call)
 	if err != nil {
 		return err
@@ -96,9 +89,8 @@ func callData(cmd *cobra.Command, args []string, call instance.DataCall, withEta
 	if withEtag {
 		printed = fmt.Appendf(nil, `{"etag":%q,"data":%s}`, answer.Etag, printed)
 	}
-	if isTerminal(cmd.OutOrStdout()) {
+	if terminal.Is(cmd.OutOrStdout()) {
 		_ = printed.Indent(jsontext.WithIndent("  ")) // the app wrote it
 	}
-	_, err = cmd.OutOrStdout().Write(append(printed, '\n'))
-	return err
+	return terminal.PrintJSON(cmd.OutOrStdout(), printed)
 }

@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
@@ -12,16 +13,6 @@ import (
 	"htmlclay/app/instance"
 	"htmlclay/server/control"
 )
-
-// clientFor returns a file's absolute path, and the app to ask about it.
-func clientFor(cmd *cobra.Command, file string) (instance.Client, string, error) {
-	path, err := filepath.Abs(file)
-	if err != nil {
-		return instance.Client{}, "", err
-	}
-	client, err := starting.client(cmd.Context())
-	return client, path, err
-}
 
 func historyCommand() *cobra.Command {
 	var asJSON bool
@@ -126,28 +117,33 @@ func diffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(numbers) == 0 {
-				versions, err := client.History(cmd.Context(), path)
-				if err != nil {
-					return err
-				}
-				numbers = []int{-1, versions[0].Number}
-			}
-			numbers = append(numbers, 0)
-			spans, err := client.Diff(cmd.Context(), path, numbers[0], numbers[1])
-			if err != nil {
-				return err
-			}
-			lines := changedLines(spans)
-			if len(lines) == 0 {
-				lines = []string{"No difference."}
-			}
+			numbers = append(numbers, 0, 0)
+			lines, err := diffLines(cmd.Context(), client, path, numbers[0], numbers[1])
 			for _, line := range lines {
 				say(cmd.OutOrStdout(), "%s", line)
 			}
-			return nil
+			return err
 		},
 	}
+}
+
+// diffLines compares two versions. A to of 0 is the file as it is now. With a from of 0, it shows the last change up to to.
+func diffLines(ctx context.Context, app instance.Client, path string, from, to int) ([]string, error) {
+	if from == 0 {
+		versions, err := app.History(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		from, to = -1, cmp.Or(to, versions[0].Number)
+	}
+	spans, err := app.Diff(ctx, path, from, to)
+	if err != nil {
+		return nil, err
+	}
+	if lines := changedLines(spans); len(lines) > 0 {
+		return lines, nil
+	}
+	return []string{"No difference."}, nil
 }
 
 func restoreCommand() *cobra.Command {
@@ -168,10 +164,10 @@ func restoreCommand() *cobra.Command {
 			}
 			if len(numbers) == 0 {
 				client, path, err := clientFor(cmd, args[0])
-			if err != nil {
-				return err
-			}
-			versions, err := client.History(cmd.Context(), path)
+				if err != nil {
+					return err
+				}
+				versions, err := client.History(cmd.Context(), path)
 				if err != nil {
 					return err
 				}

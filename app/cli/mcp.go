@@ -18,6 +18,9 @@ import (
 
 const mcpSection = "If you have the MCP tools"
 
+// ruleSections are the parts of the guide that an agent needs however it gets its requests.
+var ruleSections = []string{"The request", "Editing well", "Answering"}
+
 func mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "mcp",

@@ -108,7 +108,7 @@ func (t *mcpTools) next(call mcpCall, input nextInput) (string, error) {
 	var text strings.Builder
 	text.WriteString(string(wire.JSON(frame)))
 	t.briefed.Do(func() {
-		for _, heading := range []string{"The request", "Editing well", "Answering"} {
+		for _, heading := range ruleSections {
 			text.WriteString("\n\n" + assets.GuideSection(heading))
 		}
 	})
@@ -176,15 +176,12 @@ func (call mcpCall) do(action control.Action, file string) (result control.Resul
 	return call.app.Do(call.ctx, action)
 }
 
-func (call mcpCall) versions(file string) (path string, versions []control.Version, err error) {
-	if path, err = absolute(file); err == nil {
-		versions, err = call.app.History(call.ctx, path)
-	}
-	return path, versions, err
-}
-
 func (*mcpTools) history(call mcpCall, input aboutPage) (string, error) {
-	_, versions, err := call.versions(input.File)
+	path, err := absolute(input.File)
+	if err != nil {
+		return "", err
+	}
+	versions, err := call.app.History(call.ctx, path)
 	var lines []string
 	for _, v := range versions[:min(len(versions), maxVersions)] {
 		lines = append(lines, fmt.Sprintf("%d  %s  %s", v.Number, v.Time.Local().Format(time.DateTime), author(v)))
@@ -202,15 +199,12 @@ type diffInput struct {
 }
 
 func (*mcpTools) diff(call mcpCall, input diffInput) (string, error) {
-	path, versions, err := call.versions(input.File)
+	path, err := absolute(input.File)
 	if err != nil {
 		return "", err
 	}
-	if input.From == 0 {
-		input.From, input.To = -1, cmp.Or(input.To, versions[0].Number)
-	}
-	spans, err := call.app.Diff(call.ctx, path, input.From, input.To)
-	return cmp.Or(strings.Join(changedLines(spans), "\n"), "No difference."), err
+	lines, err := diffLines(call.ctx, call.app, path, input.From, input.To)
+	return strings.Join(lines, "\n"), err
 }
 
 func (*mcpTools) consoleErrors(call mcpCall, input aboutPage) (string, error) {
@@ -220,4 +214,15 @@ func (*mcpTools) consoleErrors(call mcpCall, input aboutPage) (string, error) {
 	}
 	messages, err := call.app.ScriptErrors(call.ctx, path)
 	return cmp.Or(strings.Join(messages, "\n"), "No errors."), err
+}
+
+func (*mcpTools) export(call mcpCall, input aboutPage) (string, error) {
+	path, exported, err := exportOf(call.ctx, call.app, input.File)
+	if err != nil {
+		return "", err
+	}
+	written, err := writeExport(path, exported, "", false)
+	var report strings.Builder
+	printExport(&report, "Wrote "+written, exported)
+	return report.String(), err
 }

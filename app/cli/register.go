@@ -99,7 +99,7 @@ func (r registration) addSkill(dirs site.Dirs, to agent.Installed) (string, erro
 	when, _, _ := strings.Cut(loop, ", repeat")
 	var skill strings.Builder
 	fmt.Fprintf(&skill, "---\nname: htmlclay\ndescription: %s.\n---\n\n%s\n", when, loop)
-	for _, heading := range []string{"The request", "Editing well", "Answering"} {
+	for _, heading := range ruleSections {
 		fmt.Fprintf(&skill, "\n## %s\n\n%s\n", heading, assets.GuideSection(heading))
 	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {

@@ -61,30 +61,23 @@ func (a actions) askAndVisit(action control.Action) click {
 	}
 }
 
-func (a actions) pickAndOpen() error {
-	path, err := desktop.PickFile(a.ctx)
-	if path == "" {
-		return err
-	}
-	return a.open(path)()
-}
-
-func (a actions) pickAndTrust() error {
-	path, err := desktop.PickFolder(a.ctx)
-	if path == "" {
-		return err
-	}
-	return a.on(control.Trust, path)()
-}
-
-func (a actions) pickAndUse(chosen agent.Installed) click {
+// picking has the person pick a path, and makes the click for that.
+func (a actions) picking(pick func(context.Context) (string, error), then func(path string) click) click {
 	return func() error {
-		path, err := desktop.PickFolder(a.ctx)
+		path, err := pick(a.ctx)
 		if path == "" {
 			return err
 		}
-		return a.askAndTell(chosen.Title, control.Action{Verb: control.UseAgent, Path: path, Agent: chosen.Name})()
+		return then(path)()
 	}
+}
+
+func (a actions) trust(path string) click { return a.on(control.Trust, path) }
+
+func (a actions) pickAndUse(chosen agent.Installed) click {
+	return a.picking(desktop.PickFolder, func(path string) click {
+		return a.askAndTell(chosen.Title, control.Action{Verb: control.UseAgent, Path: path, Agent: chosen.Name})
+	})
 }
 
 func visit(url string) click {

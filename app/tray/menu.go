@@ -81,13 +81,13 @@ func (a actions) menu(status control.Status, now time.Time) []item {
 	for _, path := range status.Recent[:min(len(status.Recent), maxRecent)] {
 		recent = append(recent, item{key: path, label: shortPath(path), click: a.open(path)})
 	}
-	trusted := []item{command("Add folder…", a.pickAndTrust)}
+	trusted := []item{command("Add folder…", a.picking(desktop.PickFolder, a.trust))}
 	for _, path := range status.Trusted {
 		trusted = append(trusted, item{key: path, label: "Remove " + shortPath(path), click: a.on(control.Untrust, path)})
 	}
 	return append(items,
 		divider,
-		command("Open file…", a.pickAndOpen),
+		command("Open file…", a.picking(desktop.PickFile, a.open)),
 		command("New page", a.askAndVisit(control.Action{Verb: control.New})),
 		item{key: "recent", label: "Recent", children: recent},
 		item{key: "trusted", label: "Trusted folders", children: trusted},
@@ -141,8 +141,8 @@ func (a actions) fileMenu(file control.File, homeURL string, now time.Time) []it
 		divider,
 		handler,
 		detach,
+		command("Choose an agent…", visit(file.AgentURL)),
 	}
-	items = append(items, command("Choose an agent…", visit(file.AgentURL)))
 	for _, question := range file.Questions {
 		// A menu has no room for the whole of a command, so the yes is given on a page.
 		label := desktop.OneLine(question.Text+": "+question.Detail, longText)

@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
+	"htmlclay/app/terminal"
 	"htmlclay/wire"
 	"htmlclay/wire/answer"
 	"htmlclay/wire/client"
@@ -72,7 +73,7 @@ func ask(in invocation) error {
 	patience := wire.SilenceLimit
 	silence := time.AfterFunc(patience+outcomeSlack, func() { giveUp(errors.New("the handler stopped responding")) })
 	defer silence.Stop()
-	out := &printer{invocation: in, transcript: answer.NewTranscript(), terminal: isTerminal(in.stdout)}
+	out := &printer{invocation: in, transcript: answer.NewTranscript(), toTerminal: terminal.Is(in.stdout)}
 	for {
 		message, err := stream.Next()
 		if err != nil {
@@ -99,7 +100,7 @@ type printer struct {
 	invocation
 	reader     answer.Reader
 	transcript *answer.Transcript
-	terminal   bool
+	toTerminal bool
 	// midLine is set while what was written lacks a final newline.
 	midLine bool
 }
@@ -135,14 +136,14 @@ func (p *printer) finish() error {
 	return cmp.Or(p.write(rest), p.endLine())
 }
 
-func (p *printer) outcome(terminal wire.Frame) error {
+func (p *printer) outcome(last wire.Frame) error {
 	switch {
-	case terminal.Cancelled():
+	case last.Cancelled():
 		return errCancelled
-	case terminal.Type == wire.TypeError:
-		return errors.New(cmp.Or(terminal.Text, "the request failed"))
-	case terminal.Payload != nil:
-		return printJSON(p.stdout, terminal.Payload)
+	case last.Type == wire.TypeError:
+		return errors.New(cmp.Or(last.Text, "the request failed"))
+	case last.Payload != nil:
+		return printJSON(p.stdout, last.Payload)
 	}
 	return nil
 }
@@ -155,7 +156,7 @@ func (p *printer) endLine() error {
 }
 
 func (p *printer) write(text string) error {
-	if p.terminal {
+	if p.toTerminal {
 		text = plain.Text(text)
 	}
 	if text == "" {

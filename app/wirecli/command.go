@@ -153,12 +153,3 @@ func oneFile(_ *cobra.Command, args []string) error {
 	}
 	return nil
 }
-
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	if !ok {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
-}

@@ -2,13 +2,12 @@ package wirecli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
+	"htmlclay/app/terminal"
 	"htmlclay/wire/client"
 )
 
@@ -42,19 +41,8 @@ func listenCommand() *cobra.Command {
 	})
 }
 
-// printJSON prints a value on one line. JSON may hold DEL and the C1 controls as they are, and a terminal would obey them.
+var onOneLine = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
+
 func printJSON(w io.Writer, value []byte) error {
-	var line strings.Builder
-	for _, r := range strings.TrimSpace(string(value)) {
-		switch {
-		case r == '\n' || r == '\r' || r == '\t':
-			line.WriteByte(' ')
-		case unicode.IsControl(r):
-			fmt.Fprintf(&line, `\u%04x`, r)
-		default:
-			line.WriteRune(r)
-		}
-	}
-	_, err := fmt.Fprintln(w, line.String())
-	return err
+	return terminal.PrintJSON(w, []byte(onOneLine.Replace(string(value))))
 }

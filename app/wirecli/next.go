@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os/signal"
 	"path/filepath"
 	"syscall"
@@ -46,7 +45,7 @@ Requests that come between two calls wait for the next.`,
 		}
 		// Without this, a reader that has gone would end the process before it could put the request back.
 		signal.Ignore(syscall.SIGPIPE)
-		if _, err := fmt.Fprintf(in.stdout, "%s\n", wire.JSON(frame)); err != nil {
+		if err := printJSON(in.stdout, wire.JSON(frame)); err != nil {
 			return errors.Join(err, app.Reply(context.WithoutCancel(in.ctx), inbox.Reply{ID: frame.ID, Unread: true}))
 		}
 		return nil

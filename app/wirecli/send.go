@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
+	"htmlclay/app/terminal"
 	"htmlclay/wire"
 	"htmlclay/wire/client"
 )
@@ -75,7 +76,7 @@ func (in invocation) readPayload() (json.RawMessage, error) {
 
 // readStdin gives at most maxStdin bytes, and none from a terminal.
 func (in invocation) readStdin() ([]byte, error) {
-	if isTerminal(in.stdin) {
+	if terminal.Is(in.stdin) {
 		return nil, nil
 	}
 	var data []byte

@@ -2,8 +2,11 @@ package history
 
 import (
 	"bytes"
+	"encoding/binary"
 	"hash/crc32"
 	"math/bits"
+
+	"htmlclay/server/history/safebolt"
 )
 
 // maxMendable bounds the odds that worse damage passes for one flipped bit, to 1 in 500.
@@ -44,4 +47,17 @@ func (f *findings) unseal(data []byte, seal uint64) []byte {
 		return data
 	}
 	return f.mend(data, uint32(seal))
+}
+
+// sealed puts its Seal before data.
+func sealed(data []byte) []byte {
+	return append(binary.BigEndian.AppendUint64(nil, safebolt.Seal(data)), data...)
+}
+
+// unsealed gives nil for damaged data.
+func unsealed(stored []byte) []byte {
+	if len(stored) < 8 || binary.BigEndian.Uint64(stored) != safebolt.Seal(stored[8:]) {
+		return nil
+	}
+	return bytes.Clone(stored[8:])
 }

@@ -2,68 +2,12 @@ package history
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"maps"
 	"slices"
 
 	"htmlclay/server/history/safebolt"
 )
-
-// Stamps lists the paths that the store knows, each with what SetStamp last gave it, which may be nil.
-func (s *Store) Stamps() (stamps map[string][]byte, err error) {
-	err = s.use(func(*findings) error {
-		return s.db.View(func(root *bucket) error {
-			stamps = map[string][]byte{}
-			files := root.Bucket(filesBucket)
-			for _, path := range files.Keys() {
-				stamps[string(path)] = unsealed(files.Bucket(path).Get(stampKey))
-			}
-			return nil
-		})
-	})
-	return stamps, err
-}
-
-// SetStamp keeps a few bytes that tell the file at a path from others. It doesn't wait:
-// they reach the disk with the next commit of any file, or with Flush.
-func (s *Store) SetStamp(path string, stamp []byte) {
-	s.stampsMu.Lock()
-	defer s.stampsMu.Unlock()
-	s.stamps[path] = stamp
-}
-
-// Flush stores the stamps that wait.
-func (s *Store) Flush() error {
-	if len(s.waitingStamps()) == 0 {
-		return nil
-	}
-	return s.use(func(*findings) error { return s.update(func(*bucket) error { return nil }) })
-}
-
-func (s *Store) waitingStamps() map[string][]byte {
-	s.stampsMu.Lock()
-	defer s.stampsMu.Unlock()
-	return maps.Clone(s.stamps)
-}
-
-// update makes one commit of an edit and the stamps that wait.
-func (s *Store) update(edit func(root *bucket) error) error {
-	stamps := s.waitingStamps()
-	err := s.db.Update(func(root *bucket) error {
-		err := edit(root)
-		for path, stamp := range stamps {
-			ensureHolder(root, path).Put(stampKey, sealed(stamp))
-		}
-		return err
-	})
-	if err == nil {
-		s.stampsMu.Lock()
-		defer s.stampsMu.Unlock()
-		maps.DeleteFunc(s.stamps, func(path string, stamp []byte) bool { return bytes.Equal(stamps[path], stamp) })
-	}
-	return err
-}
 
 // Relocate gives each history the path that to returns for its own, all in one commit, so two may swap.
 // It fails if two would share a path. The receipt is stored with it, for whatever else has to follow.
@@ -172,17 +116,4 @@ func (t tree) writeTo(b *bucket) {
 	for name, inner := range t.buckets {
 		inner.writeTo(b.Ensure([]byte(name)))
 	}
-}
-
-// sealed puts its Seal before data.
-func sealed(data []byte) []byte {
-	return append(binary.BigEndian.AppendUint64(nil, safebolt.Seal(data)), data...)
-}
-
-// unsealed gives nil for damaged data.
-func unsealed(stored []byte) []byte {
-	if len(stored) < 8 || binary.BigEndian.Uint64(stored) != safebolt.Seal(stored[8:]) {
-		return nil
-	}
-	return bytes.Clone(stored[8:])
 }

@@ -47,20 +47,20 @@ func New(store *history.Store, named func(page []byte) []string, mayKeep func(pa
 	return &Files{store: store, named: named, mayKeep: mayKeep, known: map[string]state{}}
 }
 
-// Add notes that the page has loaded a file.
-func (f *Files) Add(path string) {
+// Add notes that the page has loaded files.
+func (f *Files) Add(paths ...string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if _, found := f.known[path]; !found {
-		f.known[path] = state{}
+	for _, path := range paths {
+		if _, found := f.known[path]; !found {
+			f.known[path] = state{}
+		}
 	}
 }
 
 // Paths lists the files that exist, of those that tabs have loaded and the page's markup names.
 func (f *Files) Paths(page []byte) []string {
-	for _, path := range f.named(page) {
-		f.Add(path)
-	}
+	f.Add(f.named(page)...)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(f.known)), func(path string) bool { return stat(path) == nil || !f.mayKeep(path) })
@@ -68,9 +68,7 @@ func (f *Files) Paths(page []byte) []string {
 
 // Mark puts the page's files in history as they are, and returns the etag of each by its path.
 func (f *Files) Mark(page []byte) map[string]string {
-	for _, path := range f.named(page) {
-		f.Add(path)
-	}
+	f.Add(f.named(page)...)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	etags := map[string]string{}

@@ -10,6 +10,7 @@ import (
 
 	"htmlclay/server/atomicfile"
 	"htmlclay/server/history"
+	"htmlclay/server/markup"
 	"htmlclay/server/merge"
 )
 
@@ -51,7 +52,7 @@ func (f *Files) takeBack(change history.FileChange, by history.Version, preview 
 		if change.Before == "" || change.After == "" || undo.Before == "" {
 			return undo, errEditedSince
 		}
-		if content, err = without(states[0], states[1], current); err != nil {
+		if content, err = revert(states[0], states[1], current); err != nil {
 			return undo, err
 		}
 		undo.After = history.Etag(content)
@@ -97,9 +98,9 @@ func editsBetween(before, after []byte) (edits []edit) {
 	return edits
 }
 
-// without returns current, which descends from after, without the change from before to after.
+// revert returns current, which descends from after, without the change from before to after.
 // Code is not prose, so it gives up where both have touched one line.
-func without(before, after, current []byte) ([]byte, error) {
+func revert(before, after, current []byte) ([]byte, error) {
 	if !IsText(before) || !IsText(after) || !IsText(current) {
 		return nil, errEditedSince
 	}
@@ -111,13 +112,9 @@ func without(before, after, current []byte) ([]byte, error) {
 			}
 		}
 	}
-	edits := slices.Concat(back, since)
-	slices.SortStableFunc(edits, func(a, b edit) int { return a.from - b.from })
-	var result []byte
-	at := 0
-	for _, e := range edits {
-		result = append(append(result, after[at:max(at, e.from)]...), e.text...)
-		at = max(at, e.to)
+	var both markup.Edits
+	for _, e := range slices.Concat(back, since) {
+		both.Replace(e.from, e.to, e.text)
 	}
-	return append(result, after[at:]...), nil
+	return both.Apply(after), nil
 }

@@ -3,9 +3,41 @@ package markup
 import (
 	"bytes"
 	"regexp"
+
+	"htmlclay/server/scan"
 )
 
 var closingTags = regexp.MustCompile(`(?i)(\s|</body>|</html>)*$`)
+
+// CutOff reports whether next looks like an unfinished write over previous: it
+// is blank, or lacks the </html> or </body> that previous had. When previous had
+// neither, next is cut off if it ends inside a tag or is only a start of previous.
+func CutOff(previous, next []byte) bool {
+	next = bytes.TrimRight(next, whitespace)
+	if len(next) == 0 {
+		return true
+	}
+	if scan.EqualFold(next[max(len(next)-len("</html>"), 0):], "</html>") {
+		return false
+	}
+	for _, name := range []string{"html", "body"} {
+		if _, has := findTag(next, scan.EndTag, name); has {
+			return false
+		}
+		if _, had := findTag(previous, scan.EndTag, name); had {
+			return true
+		}
+	}
+	previous = bytes.TrimRight(previous, whitespace)
+	if bytes.HasPrefix(previous, next) {
+		return len(next) < len(previous)
+	}
+	var last token
+	for last = range tokens(next) {
+		continue
+	}
+	return unfinishedAt(next, last) < len(next) || last.contentEnd > last.To && !scan.EqualFold(last.name, "plaintext")
+}
 
 // lastWords returns the end of a page without its closing tags, and whether it has any.
 func lastWords(page []byte) (tail []byte, closed bool) {

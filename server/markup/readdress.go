@@ -29,11 +29,8 @@ func Readdress(page []byte, change func(value []byte) []byte) []byte {
 // HasBase reports whether a <base> may have the page's addresses count from somewhere else.
 func HasBase(page []byte) bool {
 	for t := range tokens(page) {
-		if !t.is(scan.StartTag, "base") {
-			continue
-		}
-		for a := range attributes(page, t) {
-			if scan.EqualFold(page[a.From:a.NameEnd], "href") {
+		if t.is(scan.StartTag, "base") {
+			if _, has := attributeValues(page, t)["href"]; has {
 				return true
 			}
 		}

@@ -69,55 +69,6 @@ func HasPolicy(text []byte) bool {
 	return false
 }
 
-// Script is one of ours. Strip removes it again.
-type Script struct{ Code string }
-
-// addFirstScript puts a script before all of the page's own, at a place where it changes nothing about how the rest is parsed.
-func addFirstScript(text []byte, first Script) edit {
-	element := "<script " + standInMarker + ">" + first.Code + "</script>"
-	at := scan.LeadingSpace(text)
-	for t := range tokens(text) {
-		if t.From == at && t.is(scan.StartTag, "head") {
-			return edit{t.To, t.To, element}
-		}
-		if t.From != at || t.Unfinished || t.isTag() && !t.is(scan.StartTag, "html") {
-			break
-		}
-		at = t.To + scan.LeadingSpace(text[t.To:])
-	}
-	return edit{at, at, element}
-}
-
-const (
-	layerPrefix = "htmlclay-"
-	swapName    = "htmlclay-swap="
-)
-
-var swapMark = regexp.MustCompile(`(\?|&amp;|&)` + swapName + `\d+`)
-
-// removeRuntimeMarks takes out what the runtime leaves in the DOM of a page that saves it with code
-// of its own: the empty hosts of its panels, and its marks on the addresses of swapped files.
-func removeRuntimeMarks(text []byte) (edits []edit) {
-	var previous token
-	for t := range tokens(text) {
-		isHost := bytes.HasPrefix(previous.name, []byte(layerPrefix)) && previous.Kind == scan.StartTag && previous.To == t.From
-		if isHost && t.is(scan.EndTag, string(previous.name)) && strings.Contains(attributeValues(text, previous)["clay"], "no-save") {
-			edits = append(edits, edit{start: previous.From, end: t.To})
-		}
-		previous = t
-		if t.Kind != scan.StartTag || !bytes.Contains(text[t.From:t.To], []byte(swapName)) {
-			continue
-		}
-		if _, isStandIn := attributeValues(text, t)[standInMarker]; isStandIn {
-			edits = append(edits, edit{start: t.From, end: t.To})
-		}
-		for _, mark := range swapMark.FindAllIndex(text[t.From:t.To], -1) {
-			edits = append(edits, edit{start: t.From + mark[0], end: t.From + mark[1]})
-		}
-	}
-	return edits
-}
-
 // ShadowRoots returns the source of a page's declarative shadow roots. Only a parser can make those, so no patch can change them.
 func ShadowRoots(text []byte) (source []byte) {
 	const attribute = "shadowrootmode"

@@ -58,15 +58,6 @@ func indexFrom(text []byte, at int, word string) int {
 	return len(text)
 }
 
-// attributeValues decodes a tag's attributes. As in a browser, the first of a name counts.
-func attributeValues(text []byte, tag token) map[string]string {
-	values := map[string]string{}
-	for _, a := range slices.Backward(slices.Collect(attributes(text, tag))) {
-		values[string(bytes.ToLower(text[a.From:a.NameEnd]))] = html.UnescapeString(string(text[a.ValueFrom:a.ValueTo]))
-	}
-	return values
-}
-
 func (s script) has(attribute string) bool {
 	_, found := s.attributes[attribute]
 	return found

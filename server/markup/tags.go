@@ -38,19 +38,3 @@ func (t Tag) Attributes(page []byte) iter.Seq[scan.Attribute] {
 func (t Tag) Values(page []byte) map[string]string {
 	return attributeValues(page, token{Token: t.Token})
 }
-
-// Edits are changes to a text, each in the offsets of the text as it was.
-type Edits struct{ list []edit }
-
-// Replace notes that a stretch gives way to text. Insertions at one place keep their order.
-func (e *Edits) Replace(from, to int, text string) { e.list = append(e.list, edit{from, to, text}) }
-
-// Apply returns the text with the changes made.
-func (e *Edits) Apply(text []byte) []byte { return bytes.Join(apply(text, e.list), nil) }
-
-// WithFirstScript returns the page with markup added ahead of all of its own scripts.
-func WithFirstScript(page []byte, markup string) []byte {
-	first := addFirstScript(page, Script{})
-	first.text = markup
-	return bytes.Join(apply(page, []edit{first}), nil)
-}

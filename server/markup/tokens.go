@@ -2,7 +2,9 @@ package markup
 
 import (
 	"bytes"
+	"html"
 	"iter"
+	"slices"
 
 	"htmlclay/server/scan"
 )
@@ -82,4 +84,13 @@ func attributes(page []byte, tag token) iter.Seq[scan.Attribute] {
 			a, found = scan.NextAttribute(page, a.To)
 		}
 	}
+}
+
+// attributeValues decodes a tag's attributes. As in a browser, the first of a name counts.
+func attributeValues(text []byte, tag token) map[string]string {
+	values := map[string]string{}
+	for _, a := range slices.Backward(slices.Collect(attributes(text, tag))) {
+		values[string(bytes.ToLower(text[a.From:a.NameEnd]))] = html.UnescapeString(string(text[a.ValueFrom:a.ValueTo]))
+	}
+	return values
 }

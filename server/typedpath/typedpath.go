@@ -59,8 +59,8 @@ func fromAddress(text string) (path string, isAddress bool) {
 			written = "/" + rest
 		}
 	}
-	if filepath.VolumeName(strings.TrimPrefix(written, "/")) != "" {
-		written = written[1:] // /C:/Users
+	if rest := strings.TrimPrefix(written, "/"); filepath.VolumeName(rest) != "" {
+		written = rest // /C:/Users
 	}
 	// Some programs put file:// before a path without escaping it.
 	path = written

@@ -16,7 +16,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// ErrBroken means that the file's structure is damaged, and that it needs a Salvage.
+// ErrBroken means that the file's structure is damaged, so that it has to be made anew with Create.
 var ErrBroken = errors.New("its structure is damaged")
 
 // patience is how long to wait for a lock, another process's or one that a panic left held.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,7 +10,7 @@ import (
 	"htmlclay/server/data"
 )
 
-// The MCP tools for a page's data, and for its export.
+// The MCP tools for a page's data.
 
 type dataInput struct {
 	aboutPage
@@ -42,7 +41,7 @@ func (t *mcpTools) setData(call mcpCall, input setDataInput) (string, error) {
 		given.Data = json.RawMessage(text)
 	}
 	if len(given.Data) > data.MaxBody {
-		return "", errors.New("the data is larger than 1 MB; send only the keys that change")
+		return "", errTooMuchData
 	}
 	var answer instance.Data
 	path, _ := absolute(input.File) // the write reports a failure
@@ -68,15 +67,4 @@ func (call mcpCall) data(input dataInput, body []byte) (instance.Data, error) {
 		return instance.Data{}, err
 	}
 	return call.app.Data(call.ctx, instance.DataCall{File: path, Rules: input.Rules, Body: body, Writer: call.clientName()})
-}
-
-func (*mcpTools) export(call mcpCall, input aboutPage) (string, error) {
-	path, exported, err := exportOf(call.ctx, call.app, input.File)
-	if err != nil {
-		return "", err
-	}
-	written, err := writeExport(path, exported, "", false)
-	var report strings.Builder
-	printExport(&report, "Wrote "+written, exported)
-	return report.String(), err
 }
