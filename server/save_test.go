@@ -35,7 +35,7 @@ func TestSaveStoresTheBodyAndVersionsIt(t *testing.T) {
 
 	meta := p.fetch("GET", "/_/meta/"+p.token, "").json()
 	facts := meta["document"].(map[string]any)
-	equal(t, fmt.Sprint(meta["spec"], meta["extensions"]), "1 [conditional receipts sync sync-worker upload wire]")
+	equal(t, fmt.Sprint(meta["spec"], meta["extensions"]), "1 [conditional data-read data-write receipts sync sync-worker upload wire]")
 	equal(t, fmt.Sprintln(facts["etag"], facts["saveId"], facts["path"], meta["name"]), etagOf(body)+" s1 notes/a.htmlclay a.htmlclay\n")
 	p.write(p.name, page("outside"))
 	equal(t, p.fetch("GET", "/_/meta/"+p.token, "").json()["document"].(map[string]any)["saveId"], nil)

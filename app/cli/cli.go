@@ -2,14 +2,14 @@
 package cli
 
 import (
-	"github.com/go-json-experiment/json/jsontext"
-
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/spf13/cobra"
 

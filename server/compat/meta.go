@@ -9,7 +9,7 @@ type Capabilities struct {
 }
 
 // Ours are this host's.
-var Ours = Capabilities{Spec: 1, Extensions: []string{"conditional", "receipts", "sync", "sync-worker", "upload", "wire"}}
+var Ours = Capabilities{Spec: 1, Extensions: []string{"conditional", "data-read", "data-write", "receipts", "sync", "sync-worker", "upload", "wire"}}
 
 // Facts are what the host knows of a file beyond its document.
 type Facts struct {
