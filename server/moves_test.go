@@ -386,3 +386,34 @@ func TestAWaitingAgentFollowsItsPage(t *testing.T) {
 	p.fetch("POST", "/_/wire/send", `{"type":"wire/request","id":"1"}`, "Content-Type", "application/json", "Page-URL", p.url)
 	contains(t, <-asked, moved.Path)
 }
+
+func TestOnlyWhatNamesAFilesIdentityIsCarriedToIt(t *testing.T) {
+	a := start(t)
+	p, other := a.open("notes/a.html", page("one")), a.open("notes/other.html", page("other"))
+	identityOf := func(p *tab) string {
+		return p.fetch("GET", "/"+p.name, "", "Sec-Fetch-Dest", "document").Header.Get("Server-Timing")
+	}
+	identity := identityOf(p)
+	equal(t, p.fetch("GET", "/"+p.name, "").Header.Get("Server-Timing"), "")
+	a.move(p.name, "work/a.html")
+	moved := a.visit("work/a.html", p.follow("work/a.html").URL)
+	a.stop()
+	a.boot()
+	equal(t, identityOf(moved), identity)
+
+	offer := fmt.Sprintf(`{"to":%q,"entries":[{"key":"htmlclay:ask:%s","value":"mine"},{"key":"htmlclay:ask:%s","value":"not"}]}`, moved.url, identity, identityOf(other))
+	packed := p.fetch("POST", "/_/carry/parcels", offer).json()
+	equal(t, fmt.Sprint(packed["packed"]), "[htmlclay:ask:"+identity+"]")
+	parcel := "/_/carry/parcels/" + must(url.Parse(fmt.Sprint(packed["next"]))).Query().Get("parcel")
+	a.stop()
+	a.boot()
+	equal(t, strings.TrimSpace(other.fetch("GET", parcel, "").body), "[]")
+	contains(t, moved.fetch("GET", parcel, "").body, `"mine"`)
+	moved.fetch("DELETE", parcel, "")
+	equal(t, strings.TrimSpace(moved.fetch("GET", parcel, "").body), "[]")
+
+	for _, to := range []string{"", "javascript:alert(1)", "https" + moved.url[4:], "http://localhost:1/"} {
+		equal(t, p.fetch("GET", "/_/carry?to="+url.QueryEscape(to), "").StatusCode, 400)
+	}
+	equal(t, p.fetch("GET", "/_/carry?to="+moved.url, "", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document").StatusCode, 403)
+}

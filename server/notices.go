@@ -134,11 +134,11 @@ func (s *Server) refuseRead(c echo.Context, path string) error {
 	letFetchEnd(c)
 	refusal := s.OutOfReach(anchorOf(c.Request()), path)
 	c.Response().Header().Set("X-HTMLClay-Error", "read-access-required")
-	if c.Request().Header.Get("Sec-Fetch-Dest") != "document" {
+	if shown := c.Request().Header.Get("Sec-Fetch-Dest"); shown != "document" && shown != "iframe" {
 		c.Response().Header().Set("Content-Type", "application/problem+json")
 		return c.JSON(http.StatusForbidden, map[string]any{"title": "read-access-required", "status": http.StatusForbidden, "detail": refusal.Why})
 	}
-	notice := pages.NoticeData{Title: "That file is outside this folder", Text: refusal.Why, Next: refusal.Remedy}
+	notice := pages.NoticeData{Title: "This page may not load that file", Text: refusal.Why, Next: refusal.Remedy}
 	if site.IsDocument(path) {
 		notice.Title = filepath.Base(path) + " is not open"
 		notice.Text = "The link leads out of its page's folder. Such a link works once you have opened the page that it leads to."

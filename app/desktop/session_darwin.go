@@ -41,9 +41,9 @@ func PickFile(ctx context.Context) (path string, err error) {
 	return pick(ctx, "choose file", pickFileTitle)
 }
 
-// PickFolder asks the user for a folder to trust. The path is empty if they cancel.
-func PickFolder(ctx context.Context) (path string, err error) {
-	return pick(ctx, "choose folder", pickFolderTitle)
+// PickFolder asks the user for a folder. The title says what for, and holds no quotation marks. The path is empty if they cancel.
+func PickFolder(ctx context.Context, title string) (path string, err error) {
+	return pick(ctx, "choose folder", title)
 }
 
 func pick(ctx context.Context, command, title string) (string, error) {

@@ -104,13 +104,13 @@ func PickFile(ctx context.Context) (path string, err error) {
 		Name     string
 		Patterns []pattern
 	}
-	pages := []filter{{"Pages", []pattern{{0, "*.htmlclay"}, {0, "*.html"}}}}
+	pages := []filter{{"Pages", []pattern{{0, "*.[hH][tT][mM][lL][cC][lL][aA][yY]"}, {0, "*.[hH][tT][mM][lL]"}, {0, "*.[hH][tT][mM]"}}}}
 	return pick(ctx, pickFileTitle, map[string]any{"filters": pages})
 }
 
-// PickFolder asks the user for a folder to trust. The path is empty if they cancel.
-func PickFolder(ctx context.Context) (path string, err error) {
-	return pick(ctx, pickFolderTitle, map[string]any{"directory": true})
+// PickFolder asks the user for a folder. The title says what for, and holds no quotation marks. The path is empty if they cancel.
+func PickFolder(ctx context.Context, title string) (path string, err error) {
+	return pick(ctx, title, map[string]any{"directory": true})
 }
 
 // pick shows the desktop portal's file chooser, which answers with a signal.

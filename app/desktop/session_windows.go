@@ -47,12 +47,12 @@ func shellOpen(target, arguments string) error {
 
 // PickFile asks the user for a page. The path is empty if they cancel.
 func PickFile(ctx context.Context) (path string, err error) {
-	return pick(ctx, `OpenFileDialog -Property @{Title = '`+pickFileTitle+`'; Filter = 'Pages|*.htmlclay;*.html'}`, "FileName")
+	return pick(ctx, `OpenFileDialog -Property @{Title = '`+pickFileTitle+`'; Filter = 'Pages|*.htmlclay;*.html;*.htm'}`, "FileName")
 }
 
-// PickFolder asks the user for a folder to trust. The path is empty if they cancel.
-func PickFolder(ctx context.Context) (path string, err error) {
-	return pick(ctx, `FolderBrowserDialog -Property @{Description = '`+pickFolderTitle+`'}`, "SelectedPath")
+// PickFolder asks the user for a folder. The title says what for, and holds no quotation marks. The path is empty if they cancel.
+func PickFolder(ctx context.Context, title string) (path string, err error) {
+	return pick(ctx, `FolderBrowserDialog -Property @{Description = '`+title+`'}`, "SelectedPath")
 }
 
 func pick(ctx context.Context, dialog, result string) (string, error) {

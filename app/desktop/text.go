@@ -8,8 +8,7 @@ import (
 )
 
 const (
-	pickFileTitle   = "Open a page"
-	pickFolderTitle = "Trust a folder"
+	pickFileTitle = "Open a page"
 
 	// noticeLength is the most characters in a notification's title or text.
 	noticeLength = 300

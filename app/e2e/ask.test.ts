@@ -543,3 +543,25 @@ test("a request doesn't reach the program if the page can't be saved first", asy
   await expect(status(page)).toContainText("Failed: the page could not be saved first");
   expect(existsSync(join(app.home, "ran"))).toBe(false);
 });
+
+test("a kept answer comes into view, and the thread stays at its end when help appears below", async ({
+  app,
+  page,
+}) => {
+  const doc = await app.open("pages/a.htmlclay", html(`<main>${"<p>Line</p>".repeat(80)}</main>`, { plugins: "ask" }));
+  const handler = await app.serve(doc, "seq 40 | sed 's/.*/Point &\\n/'", "--protocol=text");
+  await visit(page, doc);
+  await page.keyboard.press("Control+j");
+  await ask(page, "List");
+  await button(page, "Keep in page").click();
+  await expect(
+    page
+      .locator("main")
+      .getByText(/^Point/)
+      .last(),
+  ).toBeInViewport();
+  await expect(button(page, "Keep again")).toBeVisible();
+  await handler.stop();
+  await expect(panel(page)).toContainText("No AI agent");
+  await expect(panel(page).getByText("The answer is in the page now.")).toBeInViewport();
+});

@@ -89,7 +89,7 @@ test("what is typed in a closed file follows it to another hostname, by any way 
       await app.open(name);
       await click("Reload");
     },
-    async taken(name, old) {
+    async taken(_, old) {
       await app.run("new", old.path);
       await app.run("open", "--no-browser", old.path);
       await click("Reload");

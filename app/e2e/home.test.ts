@@ -58,6 +58,8 @@ test("200 files are searched, sorted and walked by keys, and a double click acts
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("ArrowDown");
   await expect(page.getByRole("link", { name: "page 119.html" })).toBeFocused();
+  await search(page).fill("page 7.");
+  await expect(names(page).first()).toHaveText("page 7.html");
   await search(page).fill("");
   for (const _ of [1, 2]) await page.keyboard.press("Tab");
   await expect(button(page, "New page")).toBeFocused();
@@ -86,7 +88,7 @@ test("a page is made, renamed, found by browsing, deleted and brought back", asy
   const dialog = page.getByRole("dialog").last();
   const contents = dialog.getByRole("list", { name: "Contents" }).getByRole("button");
   await page.goto(app.homeUrl);
-  await button(page, "New page").click();
+  await button(page, "New page").dblclick();
   await page.keyboard.type("taken");
   await dialog.getByRole("button", { name: "Browse…" }).click();
   await contents.getByText("Trips").dblclick();

@@ -107,7 +107,10 @@ test("pictures in a selection that is pasted from another folder's page come alo
   app.file("from/dot.png", Buffer.from(DOT, "base64"));
   app.file("from/mark.svg", svg);
   const target = await app.open("to/a.html", html("<div editable><p>Here:</p></div>"));
-  const sources = [html('<div editable><p>A <img src="dot.png"> dot</p></div>'), plain('<p>A <img src="mark.svg"> mark</p>')];
+  const sources = [
+    html('<div editable><p>A <img src="dot.png"> dot</p></div>'),
+    plain('<p>A <img src="mark.svg"> mark</p>'),
+  ];
   for (const [index, content] of sources.entries()) {
     const source = await app.open(`from/${index}.html`, content);
     await visit(page, source);

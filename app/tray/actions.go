@@ -61,6 +61,10 @@ func (a actions) askAndVisit(action control.Action) click {
 	}
 }
 
+func folderFor(title string) func(context.Context) (string, error) {
+	return func(ctx context.Context) (string, error) { return desktop.PickFolder(ctx, title) }
+}
+
 // picking has the person pick a path, and makes the click for that.
 func (a actions) picking(pick func(context.Context) (string, error), then func(path string) click) click {
 	return func() error {
@@ -75,7 +79,7 @@ func (a actions) picking(pick func(context.Context) (string, error), then func(p
 func (a actions) trust(path string) click { return a.on(control.Trust, path) }
 
 func (a actions) pickAndUse(chosen agent.Installed) click {
-	return a.picking(desktop.PickFolder, func(path string) click {
+	return a.picking(folderFor("Use "+chosen.Title+" for a folder"), func(path string) click {
 		return a.askAndTell(chosen.Title, control.Action{Verb: control.UseAgent, Path: path, Agent: chosen.Name})
 	})
 }

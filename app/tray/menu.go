@@ -81,7 +81,7 @@ func (a actions) menu(status control.Status, now time.Time) []item {
 	for _, path := range status.Recent[:min(len(status.Recent), maxRecent)] {
 		recent = append(recent, item{key: path, label: shortPath(path), click: a.open(path)})
 	}
-	trusted := []item{command("Add folder…", a.picking(desktop.PickFolder, a.trust))}
+	trusted := []item{command("Add folder…", a.picking(folderFor("Trust a folder"), a.trust))}
 	for _, path := range status.Trusted {
 		trusted = append(trusted, item{key: path, label: "Remove " + shortPath(path), click: a.on(control.Untrust, path)})
 	}

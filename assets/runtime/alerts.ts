@@ -38,7 +38,8 @@ export function startAlerts(connection: Connection, session: Session, sync: Sync
   };
 
   const replay = async (): Promise<void> => {
-    if (/htmlclay:closed:/.test(`${Object.keys(sessionStorage)}`)) await (await loadPart("closed")).replayTyping(session);
+    if (/htmlclay:closed:/.test(`${Object.keys(sessionStorage)}`))
+      await (await loadPart("closed")).replayTyping(session);
   };
 
   connection.messages.on((message) => {

@@ -60,7 +60,9 @@ function read(url: URL): { type: string; bytes: string } | undefined {
     request.overrideMimeType("text/plain; charset=x-user-defined");
     request.send();
     const type = /^image\/[\w.+-]+/.exec(request.getResponseHeader("Content-Type") ?? "")?.[0];
-    const bytes = request.responseText.replace(/[\uf780-\uf7ff]/g, (high) => String.fromCharCode(high.charCodeAt(0) & 0xff));
+    const bytes = request.responseText.replace(/[\uf780-\uf7ff]/g, (high) =>
+      String.fromCharCode(high.charCodeAt(0) & 0xff),
+    );
     return type && request.status === 200 ? { type, bytes } : undefined;
   } catch {
     return undefined; // The page's policy forbids it.

@@ -12,7 +12,7 @@ import (
 )
 
 // ErrOutOfReach means that a path is not in the folder that the page may read.
-var ErrOutOfReach = errors.New("outside this page's folder")
+var ErrOutOfReach = errors.New("not among the files that this page may load")
 
 // A loose page may load these from beside and below it, and nothing else.
 var pageAssets = strings.Fields(`.css .js .mjs .wasm .png .jpg .jpeg .gif .webp .avif .svg .ico

@@ -24,6 +24,10 @@ export function showDialog(title: string, content: Node[], buttons: Node[], subm
     { className: "card", ariaLabel: title, onclose: () => dialog.remove() },
     form,
   );
+  // The second press of a double click on its opener lands on the backdrop, which would take the focus.
+  dialog.onmousedown = (event): void => {
+    if (event.target === dialog) event.preventDefault();
+  };
   form.onsubmit = (event): void => {
     event.preventDefault();
     submit();

@@ -52,6 +52,12 @@ export function searchFor(search: string): (text: string) => boolean {
   return (text) => words.every((word) => folded(text).includes(word));
 }
 
+/** Gives 1 for a name that starts with the search, and else 0. */
+export function startsWith(search: string): (name: string) => number {
+  const start = folded(search.trim());
+  return (name) => Number(start === "" || folded(name).startsWith(start));
+}
+
 const distance = new Intl.RelativeTimeFormat(undefined, { style: "short" });
 const day = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 

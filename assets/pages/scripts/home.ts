@@ -5,7 +5,7 @@ import { browse, looksLikePath } from "./browser";
 import { type Entry, entriesOf, isActive, KINDS, ORDERS } from "./entries";
 import { fileRow, unfolded } from "./file-row";
 import { folderCard } from "./folder-card";
-import { fromHome, searchFor } from "./format";
+import { fromHome, searchFor, startsWith } from "./format";
 import { askForNewPage } from "./new-page";
 import { useArrowKeys } from "./row-keys";
 import { showSettings } from "./settings";
@@ -74,7 +74,10 @@ function drawFiles(found: Entry[], isFirstUse: boolean, isPath: boolean): void {
     if (input.value === "missing") setShown(input.parentElement as HTMLElement, amount > 0 || input.checked);
   }
   const ofKind = found.filter(KINDS[kinds.querySelector<HTMLInputElement>(":checked")?.value ?? "all"]);
-  const listed = ofKind.filter((entry) => !isActive(entry)).sort(ORDERS[order.value]);
+  const isMeant = startsWith(search.value);
+  const listed = ofKind
+    .filter((entry) => !isActive(entry))
+    .sort((a, b) => isMeant(b.name) - isMeant(a.name) || ORDERS[order.value](a, b));
   showFiles(listed.slice(0, rows));
   arrangeFiles();
   const rest = listed.length - rows;

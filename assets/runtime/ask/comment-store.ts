@@ -84,14 +84,14 @@ export class CommentStore {
   }
 
   #note(ids: string[], change: Change): void {
+    const until = this.#host.link === "closed" ? "Until the file is open again" : "Until htmlclay is back";
     for (const id of ids) {
-      if (change && this.#host.link !== "open")
-        this.problem = "Until htmlclay is back, new ones are only in this browser.";
+      if (change && this.#host.link !== "open") this.problem = `${until}, new ones are only in this browser.`;
       this.#waiting.set(id, change);
       try {
         localStorage.setItem(this.#prefix + id, JSON.stringify(change));
       } catch {
-        if (this.#host.link !== "open") this.problem = "Until htmlclay is back, a reload loses these.";
+        if (this.#host.link !== "open") this.problem = `${until}, a reload loses these.`;
       }
     }
     this.#onChange();

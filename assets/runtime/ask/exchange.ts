@@ -49,7 +49,7 @@ export class Exchange {
   readonly #changes = button("Show changes", "quiet", () => this.#toggle(this.#changes));
   readonly #preview = button("Preview", "quiet", () => this.#toggle(this.#preview));
   readonly #copy = button("Copy", "quiet", () => copyWith(this.#copy, this.answer));
-  readonly #keep = button("Keep in page", "quiet", () => this.#keepAnswer());
+  readonly #keep = button("", "quiet", () => this.#keepAnswer());
   /** What the last undo did, what the next would do, or the request's changes. */
   readonly #detail = element("div", { className: "detail", hidden: true, ariaLive: "polite" });
   #handle?: Handle;
@@ -196,6 +196,7 @@ export class Exchange {
     this.#changes.hidden = !canUndo || !!undone;
     this.#preview.hidden = !canUndo;
     this.#preview.textContent = undone ? "Preview redo" : "Preview undo";
+    this.#keep.textContent = this.#record.wasKept ? "Keep again" : "Keep in page";
     for (const control of [this.#copy, this.#keep]) control.hidden = !this.isOver || !this.answer;
   }
 
@@ -280,10 +281,18 @@ export class Exchange {
   }
 
   async #keepAnswer(): Promise<void> {
+    if (this.#isWriting) return;
     this.#isWriting = true;
-    const { msg } = await keepInPage(this.#owner.host, this.#answer, this.wish.remarks[0].anchor?.element);
-    await this.#owner.host.settled();
+    const { host } = this.#owner;
+    // Out of sight, it would seem not to have worked.
+    const stop = host.onApplied(({ elements }) =>
+      elements.findLast((kept) => kept.isConnected)?.scrollIntoView({ block: "nearest" }),
+    );
+    const { ok, msg } = await keepInPage(host, this.#answer, this.wish.remarks[0].anchor?.element);
+    await host.settled();
+    stop();
     this.#isWriting = false;
+    if (ok) this.#change({ wasKept: true });
     this.showDetail(msg);
   }
 

@@ -172,10 +172,12 @@ export class Panel {
 
   #scrollAlong(): void {
     const thread = this.#thread;
-    let lastHeight = 0;
-    new ResizeObserver(() => {
-      if (lastHeight - thread.scrollTop - thread.clientHeight < FOLLOW_PX) this.scrollToEnd();
-      lastHeight = thread.scrollHeight;
-    }).observe(this.exchanges);
+    // It also shrinks, when something appears below it.
+    let lastEnd = 0;
+    const observer = new ResizeObserver(() => {
+      if (lastEnd - thread.scrollTop < FOLLOW_PX) this.scrollToEnd();
+      lastEnd = thread.scrollHeight - thread.clientHeight;
+    });
+    for (const resized of [this.exchanges, thread]) observer.observe(resized);
   }
 }

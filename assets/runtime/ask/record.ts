@@ -8,7 +8,7 @@ export interface ExchangeRecord {
   said: string;
   /** The label of its target. */
   about?: string;
-  /** What it asks for. A record of the last release has only `said`. */
+  /** What it asks for. */
   remarks?: { said: string; anchor?: SavedAnchor; commentId?: string }[];
   response?: Response;
   state: State | "waiting";
@@ -18,6 +18,8 @@ export interface ExchangeRecord {
   wasCancelled?: boolean;
   /** It was cancelled before it was sent. */
   wasWithdrawn?: boolean;
+  /** Its answer has been put in the page. */
+  wasKept?: boolean;
   /** Unknown until the program has stopped. */
   changed?: boolean;
   /** As the app last said. */
