@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -54,7 +56,7 @@ It starts the app and opens each FILE in the browser. If the app is already
 running, it hands the files over and exits.`,
 		Example:           examples,
 		Version:           currentVersion(),
-		Args:              cobra.ArbitraryArgs,
+		Args:              operands(0, math.MaxInt),
 		ValidArgsFunction: completeDocuments,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
@@ -104,6 +106,8 @@ func operands(least, most int) cobra.PositionalArgs {
 			return usageError(cmd, errors.New("an argument is missing"))
 		case len(args) > most:
 			return usageError(cmd, errors.New("too many arguments"))
+		case slices.Contains(args, ""): // as from a shell variable that is not set
+			return usageError(cmd, errors.New("an argument is empty"))
 		}
 		return nil
 	}

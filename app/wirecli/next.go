@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -33,6 +34,9 @@ Requests that come between two calls wait for the next.`,
 	return appCommand(cmd, cobra.MaximumNArgs(1), func(in invocation, app instance.Client) (err error) {
 		if waiting.Timeout < 0 {
 			return errors.New("--timeout can't be negative")
+		}
+		if slices.Contains(in.args, "") {
+			return errors.New("the path is empty; leave it out to wait for any open page")
 		}
 		if len(in.args) > 0 {
 			if waiting.Path, err = filepath.Abs(in.args[0]); err != nil {

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"slices"
 	"time"
 
 	"htmlclay/server/document"
@@ -47,6 +48,11 @@ const (
 	Refuse    Verb = "refuse"    // says no to it
 	Leave     Verb = "leave"     // says that the Client which fetched requests has gone
 )
+
+// NeedsPath is false for the actions that take no Path, or have a default.
+func (v Verb) NeedsPath() bool {
+	return !slices.Contains([]Verb{Cancel, New, Login, Quit, ListMissing, Allow, Refuse, Leave}, v)
+}
 
 // Waiting asks for the next request at or below Path, for an agent that is already running.
 type Waiting struct {

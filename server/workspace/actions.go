@@ -17,6 +17,9 @@ var errNotOpen = errors.New("it is not open; `htmlclay status` lists the files t
 // Do performs an action for the tray, the command line or the home page.
 func (w *Workspace) Do(_ context.Context, action control.Action) (control.Result, error) {
 	action.Path = typedpath.Read(action.Path, w.Sites.Home)
+	if action.Path == "" && action.Verb.NeedsPath() {
+		return control.Result{}, errors.New("the path is empty; name a file or a folder")
+	}
 	if action.Path != "" && !filepath.IsAbs(action.Path) {
 		return control.Result{}, fmt.Errorf("can't %s %s: give its whole path, like %s", inWords(action.Verb), action.Path, filepath.Join(w.Sites.Home, action.Path))
 	}
