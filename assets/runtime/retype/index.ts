@@ -2,6 +2,7 @@
 
 import { startEditing } from "../editing";
 import type { Session } from "../session";
+import { closest } from "../source/nodes";
 import { element } from "../ui/dom";
 import { createLayer } from "../ui/layer";
 import { hideNotice, showNotice } from "../ui/notice";
@@ -15,7 +16,8 @@ const SILENCED = "pointerdown pointerup mousedown mouseup click dblclick keydown
   " ",
 );
 
-const APART = "input, textarea, select, [contenteditable]";
+const FIELDS = "input, textarea, select";
+const APART = `${FIELDS}, [contenteditable]`;
 
 export function startRetyping(session: Session): void {
   startEditing(session, false);
@@ -57,9 +59,14 @@ export function startRetyping(session: Session): void {
     setDesignMode(isOn);
     hideNotice("retype");
     if (!listening) return;
-    const follow = ({ target }: Event): void => setDesignMode(!isInOwnEditor(session.changes?.copy, target));
-    for (const type of ["pointerdown", "focusin"])
-      addEventListener(type, follow, { capture: true, signal: listening.signal });
+    const options = { capture: true, signal: listening.signal };
+    // In design mode, Firefox gives a field no focus, and types into the text instead.
+    const follow = ({ target }: Event): void =>
+      setDesignMode(
+        !(target instanceof Node && closest(target, FIELDS)) && !isInOwnEditor(session.changes?.copy, target),
+      );
+    for (const type of ["pointerdown", "focusin"]) addEventListener(type, follow, options);
+    addEventListener("focusout", reviveCaret, options);
     listen(session, listening.signal, toggle);
   };
   if (store.read()) toggle();
@@ -69,6 +76,19 @@ export function startRetyping(session: Session): void {
     if (!isShortcut(event) || event.defaultPrevented) return;
     event.preventDefault();
     toggle();
+  });
+}
+
+/** Once the focus has been in a shadow root, such as our own, Firefox moves the caret by no key until design mode starts anew. */
+function reviveCaret({ target }: FocusEvent): void {
+  if (!(target as Element).shadowRoot) return;
+  setTimeout(() => {
+    const selection = getSelection();
+    if (document.designMode !== "on" || document.activeElement !== document.body || !selection) return;
+    const { anchorNode, anchorOffset, focusNode, focusOffset } = selection;
+    document.designMode = "off";
+    document.designMode = "on";
+    if (anchorNode && focusNode) selection.setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset);
   });
 }
 

@@ -13,6 +13,7 @@ import {
 } from "../caret";
 import { own } from "./nodes";
 import type { TextEdit } from "./text";
+import { holdView } from "./view";
 
 interface End extends Point {
   isLost: boolean;
@@ -23,6 +24,7 @@ interface End extends Point {
 export class HeldSelection {
   readonly #ends = (isFieldFocused() ? undefined : selectionEnds())?.map(held) ?? [];
   readonly #focused = document.activeElement;
+  readonly #restoreView = holdView();
 
   editing(nodes: CharacterData[], edits: TextEdit[]): void {
     let start = 0;
@@ -40,6 +42,7 @@ export class HeldSelection {
   }
 
   restore(changed: Element[]): void {
+    this.#restoreView?.();
     if (!this.#ends.some(({ isLost }) => isLost)) return;
     const now = selectionEnds();
     const [anchor, focus] = this.#ends.map(({ isLost, find }, i) => (isLost && find(changed)) || now?.[i]);
