@@ -89,11 +89,17 @@ function clickActions(x: number, y: number, times = 1) {
   return [{ type: "pointer", id: "mouse", actions }];
 }
 
-/** Without a name of its own, Firefox would give the script the page's address, and its reads would count as the page's. */
+/** The runtime tells the page's reads by an address in the stack. A test's must have none: Firefox needs a name for that, WebKit a limit. */
 const asScript = (script: unknown, argument: unknown) => ({
-  script: `return Promise.resolve((${script})(${JSON.stringify(argument)})).then((result) => JSON.stringify(result ?? null))
-//# sourceURL=test
-`,
+  script: `const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    try {
+      return Promise.resolve((${script})(${JSON.stringify(argument)})).then((result) => JSON.stringify(result ?? null));
+    } finally {
+      Error.stackTraceLimit = stackTraceLimit;
+    }
+    //# sourceURL=test
+  `,
   args: [],
 });
 
