@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"htmlclay/assets/pages"
+	"htmlclay/server/atomicfile"
 	"htmlclay/server/compat"
 	"htmlclay/server/control"
 	"htmlclay/server/document"
@@ -106,6 +107,7 @@ var errorStatuses = []struct {
 	{history.ErrDamaged, http.StatusGone},
 	{history.ErrNoVersion, http.StatusNotFound},
 	{document.ErrBeingWritten, http.StatusConflict},
+	{atomicfile.ErrBusy, http.StatusConflict},
 	{document.ErrTooLarge, http.StatusRequestEntityTooLarge},
 	{merge.ErrTooDeep, http.StatusUnprocessableEntity},
 }

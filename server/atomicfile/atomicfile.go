@@ -19,16 +19,13 @@ var (
 	ErrChanged = errors.New("the file changed on disk during the save")
 	// ErrReadOnly means that the file's permissions forbid writing it.
 	ErrReadOnly = errors.New("the file is read-only; make it writable to save")
+	// ErrBusy means that another program shuts us out of the file, as only Windows lets it.
+	ErrBusy = errors.New("another program is holding the file; close it there")
 
 	errNotRegular = errors.New("not a regular file")
 	// errKeepInode means that a new file could not stand in for the old one.
 	errKeepInode = errors.New("the file has to be written in place")
-	// errInUse means that a process has the file open for writing, and would write on into the old one.
-	errInUse = errors.New("the file is open for writing")
 )
-
-// swapAttempts lets a passing writer finish. One that outlasts them keeps its file.
-const swapAttempts = 4
 
 // Replace makes data the content of the file at path, provided that the file
 // still holds expected. It keeps the mode, owner, group, extended attributes
@@ -62,15 +59,8 @@ func replace(path string, data, expected []byte, ready func() error) error {
 	case info.Mode()&0o200 == 0 || !mayWrite(path): // The mode binds root too.
 		return ErrReadOnly
 	}
-	if !hasLinks(path) {
-		for range swapAttempts {
-			if err = swapIn(path, info, data, expected, ready); !errors.Is(err, errInUse) {
-				break
-			}
-		}
-		if !errors.Is(err, errKeepInode) && !errors.Is(err, errInUse) {
-			return err
-		}
+	if err := swap(path, info, data, expected, ready); !errors.Is(err, errKeepInode) {
+		return err
 	}
 	if err := ready(); err != nil {
 		return err
@@ -78,69 +68,17 @@ func replace(path string, data, expected []byte, ready func() error) error {
 	return overwrite(path, data, expected)
 }
 
-// swapIn puts a new file in the old one's place.
-func swapIn(path string, info fs.FileInfo, data, expected []byte, ready func() error) error {
-	temp, err := writeTemp(path, tempSuffix, func(f *os.File) error { return copyMetadata(f, path, info) }, data)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(temp) }() // Recover gets what this misses.
-	if err := ready(); err != nil {
-		return err
-	}
-	// Looking first spares readers a glimpse of bytes that would be taken back.
-	if err := replaceable(path, expected); err != nil {
-		return err
-	}
-	return exchangeChecked(temp, path, data, expected)
-}
-
-// exchangeChecked swaps the two files durably, and inspects the one that it
-// displaced, which catches a write that landed after the last look.
-func exchangeChecked(temp, path string, data, expected []byte) error {
-	err := exchange(temp, path)
-	if errors.Is(err, errors.ErrUnsupported) {
-		return Rename(temp, path)
-	}
-	if err != nil {
-		return err
-	}
-	refusal := replaceable(temp, expected)
-	if refusal == nil {
-		err = syncFolder(filepath.Dir(path))
-		// A writer that was inside open(2) during the swap has had time to show itself.
-		if refusal = replaceable(temp, expected); refusal == nil {
-			return err
-		}
-	}
-	err = exchange(temp, path)
-	if err == nil && errors.Is(Holds(temp, data), ErrChanged) {
-		// A still later write hit our file during its moment in place. The latest stays.
-		refusal, err = ErrChanged, exchange(temp, path)
-	}
-	return cmp.Or(err, syncFolder(filepath.Dir(path)), refusal)
-}
-
-// replaceable reports why a new file must not take the place of this one.
-func replaceable(path string, expected []byte) error {
-	// In this order, a writer is either still there or has left its bytes.
-	inUse := hasWriter(path)
-	if err := Holds(path, expected); err != nil {
-		return err
-	}
-	if inUse {
-		return errInUse
-	}
-	return nil
-}
-
 // Holds returns ErrChanged unless the file's content is want. It reads in small pieces.
 func Holds(path string, want []byte) error {
-	f, err := os.Open(path)
+	f, err := Open(path)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = f.Close() }()
+	return holds(f, want)
+}
+
+func holds(f *os.File, want []byte) error {
 	buffer := make([]byte, min(len(want)+1, 64<<10))
 	for {
 		n, err := f.Read(buffer)
@@ -168,6 +106,22 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	}
 	if err = Rename(temp, path); err != nil {
 		_ = os.Remove(temp)
+	}
+	return describe(path, err)
+}
+
+// WritePassing replaces a private file that matters only while the app runs, and so doesn't wait for the disk.
+func WritePassing(path string, data []byte) error {
+	f, err := os.CreateTemp(filepath.Dir(path), tempPrefix(path)+"*"+tempSuffix)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = robustio.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name())
 	}
 	return describe(path, err)
 }

@@ -22,6 +22,13 @@ func isOurs(info fs.FileInfo) bool {
 	return int(info.Sys().(*syscall.Stat_t).Uid) == os.Geteuid()
 }
 
+// Open opens a file for reading.
+func Open(path string) (*os.File, error) { return os.Open(path) }
+
+func openToOverwrite(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDWR, 0) }
+
+func finishOverwrite(f *os.File) error { return errors.Join(f.Sync(), f.Close()) }
+
 // hasLinks reports whether the file has another name.
 func hasLinks(path string) bool {
 	var stat unix.Stat_t

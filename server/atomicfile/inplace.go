@@ -18,14 +18,28 @@ func overwrite(path string, data, expected []byte) error {
 	if err != nil {
 		return err
 	}
-	if err = Holds(path, expected); err == nil {
-		err = writeInPlace(path, data)
-		if err != nil && Holds(path, expected) != nil && writeInPlace(path, expected) != nil {
-			return err // The file is torn, so the journal stays for Recover.
-		}
+	mayBeTorn, err := writeChecked(path, data, expected)
+	if !mayBeTorn { // Otherwise the journal stays for Recover.
+		_ = os.Remove(journal)
 	}
-	_ = os.Remove(journal)
 	return err
+}
+
+// writeChecked compares and writes through one handle. After a failure it tries to put the old content back.
+func writeChecked(path string, data, expected []byte) (mayBeTorn bool, err error) {
+	f, err := openToOverwrite(path)
+	if err != nil {
+		return false, err
+	}
+	if err := holds(f, expected); err != nil {
+		_ = f.Close()
+		return false, err
+	}
+	if err = fill(f, data); err != nil {
+		return errors.Join(fill(f, expected), finishOverwrite(f)) != nil, err
+	}
+	err = finishOverwrite(f)
+	return err != nil, err
 }
 
 func writeJournal(path string, before, after []byte) (string, error) {
@@ -35,16 +49,12 @@ func writeJournal(path string, before, after []byte) (string, error) {
 	return writeTemp(path, journalSuffix, syncName, header, before, after)
 }
 
-// writeInPlace truncates last, so the file is never empty and old content fits again after a failure.
-func writeInPlace(path string, data []byte) error {
-	f, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
+// fill truncates last, so the file is never empty and old content fits again after a failure.
+func fill(f *os.File, data []byte) error {
+	if _, err := f.WriteAt(data, 0); err != nil {
 		return err
 	}
-	if _, err = f.Write(data); err == nil {
-		err = errors.Join(f.Truncate(int64(len(data))), f.Sync())
-	}
-	return errors.Join(err, f.Close())
+	return f.Truncate(int64(len(data)))
 }
 
 // replay completes the journal's write if the file is torn. A file that is
@@ -70,7 +80,8 @@ func replay(journal, path string) error {
 	if err != nil || !isTorn(current, contents[:split], contents[split:]) {
 		return err
 	}
-	return writeInPlace(path, contents[split:])
+	_, err = writeChecked(path, contents[split:], current)
+	return err
 }
 
 // isTorn reports whether current is a blend of the two. After a power cut, blocks

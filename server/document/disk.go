@@ -50,10 +50,12 @@ func (r *realDisk) Read(likely []byte) ([]byte, error) {
 		return nil, errors.New("it is no longer a plain file; open it again")
 	}
 	r.info = info
-	if info.Size() == int64(len(likely)) && atomicfile.Holds(r.path, likely) == nil {
-		return likely, nil
+	if info.Size() == int64(len(likely)) {
+		if err := atomicfile.Holds(r.path, likely); !errors.Is(err, atomicfile.ErrChanged) {
+			return likely, err
+		}
 	}
-	opened, err := os.Open(r.path)
+	opened, err := atomicfile.Open(r.path)
 	if err != nil {
 		return nil, err
 	}

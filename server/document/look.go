@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"time"
 
+	"htmlclay/server/atomicfile"
 	"htmlclay/server/markup"
 )
 
@@ -72,6 +73,9 @@ func (d *Document) look() {
 		d.lookAtMissing()
 	case err != nil:
 		d.onDisk = diskState{condition: unreadable, problem: fmt.Errorf("%s can't be read: %w", d.name(), err)}
+		if errors.Is(err, atomicfile.ErrBusy) {
+			d.onDisk.deadline = time.Now().Add(retryAfter) // no event says that the program has let go
+		}
 	case bytes.Equal(raw, d.file.Raw):
 		d.onDisk = diskState{}
 	case d.onDisk.condition != cutOff || !bytes.Equal(raw, d.onDisk.part.Raw):
