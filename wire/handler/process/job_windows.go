@@ -29,6 +29,8 @@ func (*Guard) Close() {}
 type tree struct {
 	mu  sync.Mutex
 	job windows.Handle
+	// leader is the program, and names its process group.
+	leader uint32
 }
 
 // accounting is JOBOBJECT_BASIC_ACCOUNTING_INFORMATION.
@@ -44,7 +46,7 @@ func (*Guard) start(cmd *exec.Cmd, _ []string) (*tree, error) {
 		return nil, err
 	}
 	t := &tree{job: job}
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP | consoleFlag()}
 	if err = t.setLimits(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE); err == nil {
 		err = cmd.Start()
 	}
@@ -69,7 +71,8 @@ func (t *tree) adopt(cmd *exec.Cmd) error {
 	if err = errors.Join(err, assignErr); err != nil {
 		return err
 	}
-	return resume(uint32(cmd.Process.Pid))
+	t.leader = uint32(cmd.Process.Pid)
+	return resume(t.leader)
 }
 
 // resume starts the one thread of a suspended process, whose handle os/exec doesn't keep.
@@ -103,18 +106,33 @@ func (t *tree) setLimits(flags uint32) error {
 	return err
 }
 
-func (t *tree) stop(time.Duration) {
+func (t *tree) stop(grace time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	_ = windows.TerminateJobObject(t.job, 1)
+	if t.emptiesWithin(0) {
+		return
+	}
+	sendBreak(t.leader)
+	if !t.emptiesWithin(grace) {
+		_ = windows.TerminateJobObject(t.job, 1)
+		t.emptiesWithin(killWait)
+	}
+}
+
+// emptiesWithin is also true of a job that has been released.
+func (t *tree) emptiesWithin(patience time.Duration) bool {
 	state := new(accounting)
 	defer pin(state)()
-	for began := time.Now(); time.Since(began) < killWait; time.Sleep(stopPoll) {
+	for began := time.Now(); t.job != 0; time.Sleep(stopPoll) {
 		err := windows.QueryInformationJobObject(t.job, windows.JobObjectBasicAccountingInformation, uintptr(unsafe.Pointer(state)), uint32(unsafe.Sizeof(*state)), nil)
-		if err != nil || state.active == 0 {
-			return
+		if err == nil && state.active == 0 {
+			break
+		}
+		if time.Since(began) >= patience {
+			return false
 		}
 	}
+	return true
 }
 
 func (t *tree) release() {

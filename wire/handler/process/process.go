@@ -82,7 +82,7 @@ func (c *Child) Wait() error {
 }
 
 // Stop asks the whole tree to end, kills what is left after the grace period, and returns when it is gone.
-// Windows has no way to ask, so there it kills at once.
+// It asks with SIGTERM, and on Windows with Ctrl+Break.
 func (c *Child) Stop(grace time.Duration) { c.tree.stop(grace) }
 
 // Close lets go of the pipes, and of any background children that are still running.
