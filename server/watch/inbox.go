@@ -4,7 +4,6 @@ import (
 	"errors"
 	"path/filepath"
 	"sync"
-	"syscall"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -41,8 +40,7 @@ func (in *inbox) collect(source *fsnotify.Watcher) {
 			if !open {
 				return
 			}
-			// EINVAL is fsnotify dropping the watch of a moved file that has since been deleted.
-			if !errors.Is(err, syscall.EINVAL) {
+			if !errors.Is(err, errWatchGone) {
 				in.put(func(news *batch) { news.lost = true })
 			}
 		}

@@ -1,5 +1,5 @@
 // Package watch says when a file may have changed. It reads no file: the caller
-// does, and compares. It uses the system's events, and polls only without them.
+// does, and compares. It uses the system's events, and polls only where they are missing or can be lost.
 package watch
 
 import (
@@ -11,7 +11,10 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-const pollEvery = 250 * time.Millisecond
+const (
+	pollEvery  = 250 * time.Millisecond
+	auditEvery = time.Second
+)
 
 // Watcher watches any number of files. Its methods are safe for concurrent use.
 type Watcher struct {
@@ -31,6 +34,8 @@ type Watcher struct {
 	polled  targets
 	// poll runs only while polled is not empty.
 	poll *time.Timer
+	// audited holds every target, where a watch can be lost without a word. Elsewhere it is nil.
+	audited targets
 }
 
 // A target is one call of Add.
@@ -38,7 +43,7 @@ type target struct {
 	path    string
 	changed func()
 	names   map[string]bool // its keys in interested
-	seen    fs.FileInfo     // at the last poll; nil for a missing file
+	seen    fs.FileInfo     // at the last poll or event; nil for a missing file
 }
 
 type targets map[*target]bool
@@ -46,10 +51,10 @@ type targets map[*target]bool
 // New starts a watcher. Close ends it.
 func New() *Watcher {
 	events, _ := fsnotify.NewWatcher() // At the system's limit, everything is polled.
-	return start(events)
+	return start(events, losesWatches)
 }
 
-func start(events *fsnotify.Watcher) *Watcher {
+func start(events *fsnotify.Watcher, audits bool) *Watcher {
 	w := &Watcher{
 		events:     events,
 		done:       make(chan struct{}),
@@ -60,6 +65,9 @@ func start(events *fsnotify.Watcher) *Watcher {
 		poll:       time.NewTimer(pollEvery),
 	}
 	w.poll.Stop()
+	if audits {
+		w.audited = targets{}
+	}
 	if events != nil {
 		w.running.Go(func() { w.inbox.collect(events) })
 	}
@@ -74,6 +82,9 @@ func (w *Watcher) Add(path string, changed func()) (remove func()) {
 	t := &target{path: filepath.Clean(path), changed: changed}
 	w.mu.Lock()
 	others := w.armAll(targets{t: true})
+	if w.audited != nil {
+		w.audited[t], t.seen = true, stat(t.path)
+	}
 	w.mu.Unlock()
 	delete(others, t)
 	others.notify()
@@ -81,6 +92,7 @@ func (w *Watcher) Add(path string, changed func()) (remove func()) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		delete(w.polled, t)
+		delete(w.audited, t)
 		w.subscribe(t, nil)
 	}
 }
@@ -98,6 +110,10 @@ func (w *Watcher) Close() (err error) {
 }
 
 func (w *Watcher) run() {
+	var audits <-chan time.Time
+	if w.audited != nil {
+		audits = time.Tick(auditEvery)
+	}
 	for {
 		arrived := w.inbox.arrived.Next()
 		w.concernedBy(w.inbox.take()).notify()
@@ -107,6 +123,8 @@ func (w *Watcher) run() {
 		case <-arrived:
 		case <-w.poll.C:
 			w.pollOnce().notify()
+		case <-audits:
+			w.audit().notify()
 		}
 	}
 }
@@ -127,10 +145,37 @@ func (w *Watcher) concernedBy(news batch) targets {
 		}
 	}
 	concerned := w.armAll(moved)
-	for name := range news.names {
-		concerned.add(w.interested[name])
+	for name, replaced := range news.names {
+		// Windows reports a folder as written whenever a file in it is.
+		if _, isWatched := w.watched[name]; replaced || watchesFiles || !isWatched {
+			concerned.add(w.interested[name])
+		}
+	}
+	for t := range concerned {
+		if w.audited[t] {
+			t.seen = stat(t.path)
+		}
 	}
 	return concerned
+}
+
+// audit finds the files that have changed with no event, and sets their watches anew.
+func (w *Watcher) audit() targets {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	missed, stale := targets{}, targets{}
+	for t := range w.audited {
+		if now := stat(t.path); !w.polled[t] && !sameState(t.seen, now) {
+			t.seen, missed[t] = now, true
+			for name := range t.names {
+				if _, isWatched := w.watched[name]; isWatched {
+					w.unwatch(name, stale)
+				}
+			}
+		}
+	}
+	stale.add(missed)
+	return w.armAll(stale)
 }
 
 func (w *Watcher) pollOnce() targets {

@@ -11,6 +11,9 @@ const (
 	// which in the home folder would raise the system's privacy prompts.
 	foldersWatched = 1
 	watchesFiles   = false
+	// losesWatches is set because fsnotify stops reading a changed folder at a dangling link, and so misses a new file after it.
+	losesWatches = true
+	errWatchGone = unix.EINVAL
 )
 
 // inode matters only where files are watched.

@@ -13,6 +13,10 @@ const (
 	foldersWatched = math.MaxInt
 	// watchesFiles is set where a folder doesn't report a write through a hard link elsewhere.
 	watchesFiles = true
+	// losesWatches is set where a change can come with no event. inotify reports its losses.
+	losesWatches = false
+	// errWatchGone is fsnotify dropping the watch of a moved file that has since been deleted.
+	errWatchGone = unix.EINVAL
 )
 
 func inode(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }

@@ -3,9 +3,11 @@ package watch
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
+	"github.com/fsnotify/fsnotify"
 	"go.uber.org/goleak"
 )
 
@@ -106,7 +108,7 @@ func TestWaysToChangeAFile(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			w, path := closing(t, New()), filepath.Join(t.TempDir(), "a", "b", "c", "page.html")
+			path, w := filepath.Join(t.TempDir(), "a", "b", "c", "page.html"), closing(t, New())
 			write(t, path, "old")
 			f := follow(w, path)
 			change(t, f)
@@ -140,9 +142,26 @@ func TestOnlyTheConcernedAreTold(t *testing.T) {
 	}
 }
 
+func TestALostWatchIsNoticedAndSetAgain(t *testing.T) {
+	t.Parallel()
+	events, err := fsnotify.NewWatcher()
+	must(t, err)
+	path, w := filepath.Join(t.TempDir(), "page.html"), closing(t, start(events, true))
+	write(t, path, "old")
+	f := follow(w, path)
+	for _, name := range events.WatchList() {
+		must(t, events.Remove(name))
+	}
+	write(t, path, "unannounced")
+	f.sees(t, "unannounced")
+	if !slices.Contains(events.WatchList(), filepath.Dir(path)) {
+		t.Errorf("watching only %v", events.WatchList())
+	}
+}
+
 func TestPollsWithoutEvents(t *testing.T) {
 	t.Parallel()
-	f := follow(closing(t, start(nil)), filepath.Join(t.TempDir(), "folder", "page.html"))
+	f := follow(closing(t, start(nil, false)), filepath.Join(t.TempDir(), "folder", "page.html"))
 	for _, content := range []string{"one", "longer"} {
 		write(t, f.path, content)
 		f.sees(t, content)

@@ -12,6 +12,10 @@ const (
 	// Those further up can't be renamed while a folder in them is watched.
 	foldersWatched = 2
 	watchesFiles   = false
+	// losesWatches is set because a write may be reported only once its file is closed, or under the file's short name.
+	losesWatches = true
+	// errWatchGone is fsnotify getting one more event from a watch that it has ended.
+	errWatchGone = windows.ERROR_INVALID_HANDLE
 )
 
 // inode matters only where files are watched.
