@@ -14,6 +14,7 @@ import (
 
 	"htmlclay/server/compat"
 	"htmlclay/server/document"
+	"htmlclay/server/known"
 	"htmlclay/server/loaded"
 	"htmlclay/server/site"
 	"htmlclay/server/target"
@@ -127,7 +128,7 @@ func (w *Workspace) Open(path string, byTrust bool) (f *File, err error) {
 	if path, err = w.Sites.Document(path); err != nil {
 		return nil, err
 	}
-	path = w.known.Spelling(path)
+	path = w.known.Spelling(known.AsOnDisk(path))
 	err = w.changeFiles(func() error {
 		if err := w.settle(path); err != nil {
 			return err

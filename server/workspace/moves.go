@@ -90,7 +90,7 @@ func (w *Workspace) Find(path string) string {
 	if path == "" {
 		return ""
 	}
-	if path = w.known.Spelling(path); !w.known.IsSettled(path) {
+	if path = w.known.Spelling(known.AsOnDisk(path)); !w.known.IsSettled(path) {
 		if err := w.changeFiles(func() error { return w.settle(path) }); err != nil && !errors.Is(err, errStopping) {
 			slog.Warn("looking for moved files", "error", err)
 		}
