@@ -13,6 +13,10 @@ tasks:
     desc: Run the four real agents against a mock model, off the network (task test:agents -- --project codex)
     cmd: build/test-agents.sh {{.CLI_ARGS}}
 
+  test:windows:
+    desc: Run under wine the Go tests that it can run (task test:windows -- ./server/atomicfile)
+    cmd: build/test-windows.sh {{.CLI_ARGS}}
+
   lint:
     desc: Lint Go and browser code (task lint -- --fix)
     cmd: build/lint.sh {{.CLI_ARGS}}

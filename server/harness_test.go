@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -34,6 +35,8 @@ type app struct {
 	t      testing.TB
 	dirs   site.Dirs
 	client *http.Client
+	// stop may be called twice, as when a test fails while the app is off.
+	stop func()
 }
 
 func must[T any](value T, err error) T {
@@ -58,7 +61,7 @@ func start(t testing.TB) *app {
 		}},
 	}
 	a.boot()
-	t.Cleanup(a.stop)
+	t.Cleanup(func() { a.stop() })
 	return a
 }
 
@@ -69,12 +72,13 @@ func (headless) Version() string     { return "test" }
 func (headless) Quit()               {}
 func (headless) StartsAtLogin() bool { return false }
 
-func (a *app) boot() { a.Server = must(server.Start(a.dirs, headless{})) }
-
-func (a *app) stop() {
-	if err := a.Shutdown(); err != nil {
-		a.t.Error(err)
-	}
+func (a *app) boot() {
+	a.Server = must(server.Start(a.dirs, headless{}))
+	a.stop = sync.OnceFunc(func() {
+		if err := a.Shutdown(); err != nil {
+			a.t.Error(err)
+		}
+	})
 }
 
 func (a *app) path(name string) string { return filepath.Join(a.dirs.Home, filepath.FromSlash(name)) }

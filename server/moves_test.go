@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,9 @@ import (
 
 // otherDisk makes a folder on another disk than the tests' homes, or gives "".
 func otherDisk(t *testing.T) string {
+	if runtime.GOOS != "linux" {
+		return ""
+	}
 	folder, err := os.MkdirTemp("/dev/shm", "htmlclay") //nolint:usetesting // It must be elsewhere.
 	if err != nil {
 		return ""

@@ -94,6 +94,9 @@ func TestATokenWithAnyCharacterChangedIsRefused(t *testing.T) {
 }
 
 func TestHostnamesAreAddedToAnyConfig(t *testing.T) {
+	if filepath.Separator != '/' {
+		t.Skip("the paths are Unix's")
+	}
 	for _, config := range []string{`{}`, `{"siteSlugs":null}`, "{\"siteSlugs\": {\r\n} ,\"theirs\":{}}", `{"siteSlugs":{"/home/user/}":"htmlclay"}}`} {
 		folder := t.TempDir()
 		if err := os.WriteFile(filepath.Join(folder, "config.json"), []byte(config), 0o600); err != nil {
