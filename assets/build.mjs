@@ -82,6 +82,8 @@ for (const [name, entry, hasPolicy = false] of [
   ["plain", "plain"],
   ["guarded", "plain", true],
   ["self-saving", "self-saving"],
+  ["other", "other"],
+  ["other-guarded", "other", true],
 ]) {
   await build({
     ...common,

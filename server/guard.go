@@ -19,8 +19,7 @@ func (s *Server) webHandler() http.Handler {
 		name, ours := s.hostname(r.Host)
 		_, wantsData := pageOfData(r)
 		switch {
-		case checkOwner(r) != nil:
-			refuseAnotherUser(w, r)
+		case !s.letIn(w, r):
 		case !ours:
 			s.refuseHost(w, r)
 		case s.fromAnotherSite(r):
@@ -83,8 +82,7 @@ func (s *Server) fromAnotherSite(r *http.Request) bool {
 	if err != nil || r.Method != http.MethodGet || r.Header.Get("Sec-Fetch-Dest") != "document" || isRoute {
 		return true
 	}
-	_, ours := s.hostname(referer.Host)
-	return !ours || referer.Scheme != "http"
+	return !s.isOurHost(referer.Host) || referer.Scheme != "http"
 }
 
 // isPage tells a browser from a local program, which sends neither header.

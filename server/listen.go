@@ -1,18 +1,14 @@
 package server
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net"
-	"net/http"
 	"slices"
 	"strconv"
-	"sync"
 
 	"htmlclay/server/workspace"
-	"htmlclay/wire/peer"
 )
 
 // FirstPort is the port that a first run tries first.
@@ -65,19 +61,4 @@ func listenOnLoopback(port int) ([]net.Listener, error) {
 		return nil, errors.Join(err, probe.Close(), v4.Close())
 	}
 	return []net.Listener{v4}, nil
-}
-
-type ownerKey struct{}
-
-// rememberOwner arranges for a connection's user to be checked once, off the accepting goroutine.
-func rememberOwner(ctx context.Context, conn net.Conn) context.Context {
-	return context.WithValue(ctx, ownerKey{}, sync.OnceValue(func() error { return peer.Check(conn) }))
-}
-
-func checkOwner(r *http.Request) error {
-	check, ok := r.Context().Value(ownerKey{}).(func() error)
-	if !ok {
-		return peer.ErrOtherUser
-	}
-	return check()
 }

@@ -132,7 +132,7 @@ func (s *Server) serveOpenFile(c echo.Context, f *workspace.File) error {
 	c.SetCookie(&http.Cookie{Name: "isAdminOfCurrentResource", Value: "true", Path: "/", SameSite: http.SameSiteLaxMode})
 	var scripts []markup.Script
 	if c.Request().Header.Get("Sec-Fetch-Dest") == "document" {
-		scripts = firstScripts(state.Text)
+		scripts = firstScripts(state.Text, s.proofFor(c.Request()))
 	}
 	return writePage(c, state.Encoding, markup.Prepare(state.Text, f.Token(state.Etag), state.Etag, scripts...)...)
 }

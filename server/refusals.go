@@ -1,6 +1,7 @@
 package server
 
 import (
+	"log/slog"
 	"net/http"
 	"strings"
 
@@ -23,8 +24,20 @@ func refuse(w http.ResponseWriter, r *http.Request, notice pages.NoticeData) {
 func refuseAnotherUser(w http.ResponseWriter, r *http.Request) {
 	refuse(w, r, pages.NoticeData{
 		Title: "This htmlclay isn't yours",
-		Text: "It serves only the user of this computer who started it, and can't tell that this browser is theirs. " +
+		Text: "It serves only the user of this computer who started it, and this browser is another's. " +
 			"Start htmlclay yourself and use the address that it gives. If you have, `htmlclay doctor` says what is wrong.",
+	})
+}
+
+// refuseUnknown is for a caller whom the system can't name, and who has not shown the secret.
+func (s *Server) refuseUnknown(w http.ResponseWriter, r *http.Request, doubt error) {
+	s.secret.refused.Do(func() {
+		slog.Info("refused a caller who may be another user; later ones are not logged", "reason", doubt)
+	})
+	refuse(w, r, pages.NoticeData{
+		Title: "htmlclay can't tell that this browser is yours",
+		Text: "It serves only the user of this computer who started it. Open any page from its tray menu, or run `htmlclay`: " +
+			"the browser that it opens is let in until the app quits, if it takes cookies from localhost.",
 	})
 }
 

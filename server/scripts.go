@@ -37,14 +37,16 @@ func (s *Server) servePlainRuntime(c echo.Context) error {
 }
 
 // firstScripts returns what a tab gets ahead of the page's own scripts. Each takes itself out of the DOM as it runs.
-func firstScripts(page []byte) []markup.Script {
+func firstScripts(page, proof []byte) []markup.Script {
 	inline := func(name string) []markup.Script {
 		b, _ := bundleOf([]string{name}) // the build has made it
-		return []markup.Script{{Code: string(bytes.TrimSpace(b.code))}}
+		return []markup.Script{{Code: string(bytes.TrimSpace(b.with(proof)))}}
 	}
 	switch runtime := markup.RuntimeOf(page); {
+	case runtime == markup.OtherRuntime && markup.HasPolicy(page):
+		return inline("early-other-guarded.js")
 	case runtime == markup.OtherRuntime:
-		return nil
+		return inline("early-other.js")
 	case runtime == markup.OurRuntime:
 		return inline("early-self-saving.js")
 	case markup.HasPolicy(page):
@@ -60,6 +62,8 @@ type bundle struct {
 	etag string
 }
 
+func (b bundle) with(proof []byte) []byte { return bytes.Replace(b.code, []byte(proofMark), proof, 1) }
+
 var bundles sync.Map // by the joined names of their files
 
 // script serves bundled files as one script, which browsers revalidate rather than fetch again.
@@ -74,7 +78,7 @@ func (s *Server) script(names ...string) echo.HandlerFunc {
 		header.Set("Cache-Control", "no-cache")
 		header.Set("Content-Type", "text/javascript; charset=utf-8")
 		header.Set("Etag", `"`+b.etag+history.Etag(proof)+`"`)
-		http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(bytes.Replace(b.code, []byte(proofMark), proof, 1)))
+		http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(b.with(proof)))
 		return nil
 	}
 }

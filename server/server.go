@@ -21,6 +21,7 @@ type Server struct {
 	*workspace.Workspace
 
 	proofs       site.Proofs
+	secret       *runSecret
 	web, control *http.Server
 	serving      sync.WaitGroup
 	stopped      chan struct{}
@@ -47,8 +48,9 @@ func Start(dirs site.Dirs, program workspace.Program) (*Server, error) {
 	if s.proofs, err = site.LoadProofs(dirs); err != nil {
 		slog.Warn("tabs will need a reload after the next start", "error", err)
 	}
+	s.secret = newSecret(dirs)
 	s.web = newHTTPServer(s.webHandler())
-	s.web.ConnContext = rememberOwner
+	s.web.ConnContext = rememberCaller
 	s.control = newHTTPServer(s.controlHandler())
 	for _, listener := range listeners {
 		s.serve(s.web, listener)
@@ -87,5 +89,6 @@ func (s *Server) Shutdown() error {
 			}
 		}
 		s.serving.Wait()
+		s.secret.withdraw()
 	})
 }

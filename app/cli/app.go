@@ -68,6 +68,9 @@ func becomeOrHandOver(cmd *cobra.Command, files []string, options appOptions) er
 		if !errors.Is(err, instance.ErrRunning) {
 			return err
 		}
+		if desktop.StartedByFinder() {
+			return handOverFromFinder(ctx, out, dirs)
+		}
 		if err := handOver(ctx, out, dirs, paths, options); !errors.Is(err, instance.ErrNotRunning) {
 			return err
 		}
@@ -88,6 +91,18 @@ func handOver(ctx context.Context, out io.Writer, dirs site.Dirs, paths []string
 		showURL(out, status.HomeURL, !options.noBrowser)
 	}
 	return err
+}
+
+// handOverFromFinder is for a running copy that the Finder doesn't know, such as one outside the bundle.
+func handOverFromFinder(ctx context.Context, out io.Writer, dirs site.Dirs) error {
+	paths, err := documents(dirs, tray.AwaitFiles())
+	if err == nil {
+		_, err = instance.ConnectOrStart(ctx, dirs)
+	}
+	if err != nil {
+		return err
+	}
+	return handOver(ctx, out, dirs, paths, appOptions{})
 }
 
 // serve is the app's life. Quit, Ctrl+C and logout all end it the same way.
@@ -111,12 +126,19 @@ func serve(ctx context.Context, out io.Writer, dirs site.Dirs, commands net.List
 		stopped <- running.Shutdown()
 	})
 
-	if err := greet(ctx, out, dirs, running, paths, !options.noBrowser); err != nil {
+	noFiles := func() {}
+	if desktop.StartedByFinder() {
+		noFiles = func() {
+			if err := greet(ctx, out, dirs, running, nil, true); err != nil {
+				desktop.Notify("htmlclay", err.Error())
+			}
+		}
+	} else if err := greet(ctx, out, dirs, running, paths, !options.noBrowser); err != nil {
 		quit()
 		return errors.Join(err, <-stopped)
 	}
 	if !options.noTray {
-		tray.Run(ctx, running)
+		tray.Run(ctx, running, noFiles)
 	}
 	return <-stopped
 }

@@ -19,6 +19,7 @@ import (
 	"htmlclay/server/control"
 	"htmlclay/server/history"
 	"htmlclay/server/site"
+	"htmlclay/wire/peer"
 )
 
 // A finding is "ok", a "note" about something that htmlclay works without, or a "FAIL".
@@ -55,10 +56,11 @@ func doctorCommand() *cobra.Command {
 				}
 			}
 			report("port", checkPort(dirs, status))
+			report("owner check", checkOwner(dirs, status != nil))
 			report("name resolution", checkNames(ctx))
 			report("tray", checkTray())
 			report("file type", checkFileType())
-			report("watch limits", checkWatching(dirs))
+			report("watch limits", checkWatching())
 			report("history folder", checkWriting(dirs))
 			report("history store", checkHistory(dirs, status != nil))
 			if status != nil {
@@ -96,6 +98,19 @@ func checkPort(dirs site.Dirs, status *control.Status) finding {
 	return fine("the app is not running, and its port %d is free", port)
 }
 
+func checkOwner(dirs site.Dirs, running bool) finding {
+	var reason string
+	if running {
+		reason = peer.ReadSecret(dirs.Config).Reason
+	} else if err := peer.Works(); err != nil {
+		reason = err.Error()
+	}
+	if reason != "" {
+		return note("this system can't say who is calling (%s). So the app admits only your commands and the browser that it opens, by a secret. After each start, run `htmlclay` once to let the browser in", reason)
+	}
+	return fine("the system says which user is calling")
+}
+
 func checkNames(ctx context.Context) finding {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
@@ -125,10 +140,16 @@ func checkFileType() finding {
 	return fine(".htmlclay files open in htmlclay")
 }
 
-func checkWatching(dirs site.Dirs) finding {
+// checkWatching tries an empty folder, since macOS opens all that a watched one holds, and asks the person about some.
+func checkWatching() finding {
+	folder, err := os.MkdirTemp("", "htmlclay")
+	if err != nil {
+		return note("not checked: %v", err)
+	}
+	defer os.Remove(folder)
 	watcher, err := fsnotify.NewWatcher()
 	if err == nil {
-		err = errors.Join(watcher.Add(dirs.Home), watcher.Close())
+		err = errors.Join(watcher.Add(folder), watcher.Close())
 	}
 	if err != nil {
 		return fail("folders can't be watched (%v), so outside edits show late. On Linux, raise fs.inotify.max_user_watches and max_user_instances with sysctl; elsewhere, the limit on open files", err)

@@ -23,6 +23,7 @@ import (
 	"htmlclay/server/known"
 	"htmlclay/server/site"
 	"htmlclay/server/typedpath"
+	"htmlclay/wire/peer"
 )
 
 func openCommand() *cobra.Command {
@@ -100,6 +101,11 @@ func show(ctx context.Context, out io.Writer, running app, paths []string, brows
 
 func showURL(out io.Writer, url string, browse bool) {
 	fmt.Fprintln(out, url)
+	if dirs, err := site.UserDirs(); err == nil {
+		if secret := peer.ReadSecret(dirs.Config); secret.Reason != "" {
+			say(os.Stderr, "htmlclay: this system can't say who is calling. A browser that htmlclay hasn't opened gets in at %s (keep that to yourself)", site.Entrance(url, secret.Key))
+		}
+	}
 	if !browse {
 		return
 	}

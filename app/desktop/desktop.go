@@ -10,7 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
+	"runtime"
 	"strings"
 )
 
@@ -19,37 +19,10 @@ const appName = "htmlclay"
 // LoginFlag is the argument that the program gets at login, when it should open no browser tab.
 const LoginFlag = "--no-browser"
 
-// OpenURL shows url in the browser that $BROWSER names, or else in the
-// system's. It doesn't wait for the browser, which outlives this process.
-func OpenURL(url string) error {
-	browsers := filepath.SplitList(os.Getenv("BROWSER"))
-	if len(browsers) == 0 {
-		if err := openWithSystem(url); err != nil {
-			return fmt.Errorf("can't open a browser (set $BROWSER to name one): %w", err)
-		}
-		return nil
-	}
-	for _, browser := range browsers {
-		if words := browserCommand(browser, url); launch(exec.Command(words[0], words[1:]...)) == nil {
-			return nil
-		}
-	}
-	return fmt.Errorf("can't run $BROWSER, %q: name an installed browser, or unset it", os.Getenv("BROWSER"))
-}
-
-// browserCommand reads one entry of $BROWSER: a program, whose path may hold
-// spaces, or a program and its arguments, where %s stands for the URL.
-func browserCommand(entry, url string) []string {
-	words := strings.Fields(entry)
-	if _, err := exec.LookPath(entry); err == nil || len(words) == 0 {
-		return []string{entry, url}
-	}
-	i := slices.IndexFunc(words, func(word string) bool { return strings.Contains(word, "%s") })
-	if i < 0 {
-		return append(words, url)
-	}
-	words[i] = strings.ReplaceAll(words[i], "%s", url)
-	return words
+// StartedByFinder reports whether the files of a double click will come through the tray's event loop, not as arguments.
+func StartedByFinder() bool {
+	const launchd = 1
+	return runtime.GOOS == "darwin" && len(os.Args) == 1 && os.Getppid() == launchd && Installed() && TrayProblem() == nil
 }
 
 // StartDetached runs this program in the background: in a session of its own,

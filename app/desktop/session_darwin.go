@@ -36,6 +36,13 @@ func openWithSystem(url string) error {
 	return launch(exec.Command("open", url))
 }
 
+// openUnseen opens an address without putting it in a program's arguments. It must have no quote or backslash.
+func openUnseen(url string) error {
+	script := exec.Command("osascript", "-")
+	script.Stdin = strings.NewReader(`open location "` + url + `"`)
+	return run(script)
+}
+
 // PickFile asks the user for a page. The path is empty if they cancel.
 func PickFile(ctx context.Context) (path string, err error) {
 	return pick(ctx, "choose file", pickFileTitle)

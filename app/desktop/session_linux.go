@@ -94,6 +94,9 @@ func openWithSystem(target string) error {
 	return launch(exec.Command("xdg-open", target))
 }
 
+// openUnseen would open an address without putting it in a program's arguments.
+func openUnseen(string) error { return errors.ErrUnsupported }
+
 // PickFile asks the user for a page. The path is empty if they cancel.
 func PickFile(ctx context.Context) (path string, err error) {
 	type pattern struct {

@@ -41,6 +41,9 @@ func openWithSystem(url string) error {
 	return shellOpen(url, "")
 }
 
+// openUnseen needs no care, since Windows shows a program's arguments only to its user.
+func openUnseen(url string) error { return openWithSystem(url) }
+
 func shellOpen(target, arguments string) error {
 	return windows.ShellExecute(0, nil, windows.StringToUTF16Ptr(target), windows.StringToUTF16Ptr(arguments), nil, windows.SW_SHOWNORMAL)
 }

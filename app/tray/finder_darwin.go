@@ -6,5 +6,9 @@ import "C"
 //export finderOpened
 func finderOpened(cPath *C.char) {
 	path := C.GoString(cPath)
-	go func() { systemOpens <- path }()
+	select {
+	case systemOpens <- path: // at once, so that it is there when the launch has finished
+	default:
+		go func() { systemOpens <- path }()
+	}
 }

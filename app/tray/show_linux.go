@@ -11,7 +11,7 @@ import (
 )
 
 // show exports the menu whenever there is a bus; systray offers it to each panel that starts.
-func show(ctx context.Context, app App, problem error) {
+func show(ctx context.Context, app App, problem error, _ func()) {
 	if problem != nil && !errors.Is(problem, desktop.ErrNoPanel) {
 		return
 	}
@@ -37,3 +37,6 @@ func show(ctx context.Context, app App, problem error) {
 		reportNoIcon(errors.New("the D-Bus session has ended"))
 	}
 }
+
+// AwaitFiles gives none: they come as arguments.
+func AwaitFiles() []string { return nil }

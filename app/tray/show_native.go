@@ -15,7 +15,7 @@ import (
 const logoutGrace = 5 * time.Second
 
 // show runs the system's event loop.
-func show(ctx context.Context, app App, problem error) {
+func show(ctx context.Context, app App, problem error, noFiles func()) {
 	if problem != nil {
 		return
 	}
@@ -25,6 +25,9 @@ func show(ctx context.Context, app App, problem error) {
 			view.follow(ctx)
 			systray.Quit()
 		}()
+		if len(systemOpens) == 0 {
+			noFiles()
+		}
 		go view.openFromSystem()
 	}
 	systray.Run(ready, func() {
@@ -37,7 +40,17 @@ func show(ctx context.Context, app App, problem error) {
 }
 
 // systemOpens carries the files that the system asks a running app to open. Only macOS does.
-var systemOpens = make(chan string)
+// Those of the double click that has started the app come before the event loop is ready.
+var systemOpens = make(chan string, 4096)
+
+// AwaitFiles gives the files of the double click that has started this process. Call it in place of Run.
+func AwaitFiles() (paths []string) {
+	systray.Run(systray.Quit, func() {})
+	for len(systemOpens) > 0 {
+		paths = append(paths, <-systemOpens)
+	}
+	return paths
+}
 
 func (v *view) openFromSystem() {
 	for {

@@ -21,7 +21,8 @@ type App interface {
 
 // Run shows the icon and its menu until ctx ends. Where no icon can show, it
 // says so in one line and waits. Call it once, on the main goroutine.
-func Run(ctx context.Context, app App) {
+// After a start from the Finder, it calls noFiles unless that was a double click on some.
+func Run(ctx context.Context, app App, noFiles func()) {
 	problem := make(chan error, 1)
 	go func() { problem <- desktop.TrayProblem() }()
 	select {
@@ -29,7 +30,7 @@ func Run(ctx context.Context, app App) {
 		if err != nil {
 			reportNoIcon(err)
 		}
-		show(ctx, app, err)
+		show(ctx, app, err, noFiles)
 		<-ctx.Done()
 	case <-ctx.Done():
 	}

@@ -173,10 +173,10 @@ func (c *Client) probe(ctx context.Context, candidates []candidate, what, wanted
 			continue
 		}
 		response, err := try(found.origin)
-		if errors.Is(err, peer.ErrOtherUser) {
+		if errors.Is(err, peer.ErrOtherUser) || errors.Is(err, peer.ErrUnknown) {
 			otherUser = fmt.Errorf("%w; %w", ErrNotRunning, err)
 		}
-		if IsBlocked(err) {
+		if IsBlocked(err) && !errors.Is(err, peer.ErrUnknown) {
 			blocked = fmt.Errorf("%w (%w)", ErrBlocked, err)
 		}
 		if err != nil {

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -37,11 +38,23 @@ func dialLoopback(ctx context.Context, network, address string) (net.Conn, error
 	if err != nil {
 		return nil, err
 	}
-	if err := peer.Check(conn); err != nil {
+	if err := checkServer(conn); err != nil {
 		conn.Close()
 		return nil, fmt.Errorf("port %s: %w", port, err)
 	}
 	return conn, nil
+}
+
+// checkServer fails unless the server is our own user's. Where the system can't say, htmlclay's secret does.
+func checkServer(conn net.Conn) error {
+	doubt := peer.Check(conn)
+	if !errors.Is(doubt, peer.ErrUnknown) {
+		return doubt
+	}
+	if err := readHints[peer.Secret]("htmlclay", peer.SecretFile).Greet(conn); err != nil {
+		return fmt.Errorf("%w, and %w", doubt, err)
+	}
+	return nil
 }
 
 // loopbackAddress gives the address to dial for a host of this machine, and "" for any other.

@@ -5,64 +5,50 @@ import (
 	"errors"
 	"net/netip"
 	"os"
-
-	"golang.org/x/sys/unix"
+	"slices"
+	"sync/atomic"
 )
 
-// The kernel's table is a run of records that each start with a length and a kind.
-// A connection is an xinpcb_n (netinet/in_pcb.h), then an xsocket_n (sys/socketvar.h), then others.
-const (
-	kindSocket = 0x01
-	kindPCB    = 0x10
+// macOS shows us only our own user's sockets. So another user's looks the same as one that is hidden or closed.
+var errNotFound = errors.New("none of your programs is seen to hold it")
 
-	pcbRemotePort    = 16
-	pcbLocalPort     = 18
-	pcbVersionFlags  = 44
-	pcbRemoteAddress = 48
-	pcbLocalAddress  = 64
-	pcbMinSize       = 80
-	flagIPv4         = 0x1
-
-	socketUID     = 64
-	socketMinSize = 68
-)
+// lastHolder is asked first, since a browser makes all its connections in one process.
+var lastHolder atomic.Int32
 
 // isOurs reports whether our user owns the socket that is bound to local and connected to remote.
 func isOurs(local, remote netip.AddrPort) (bool, error) {
-	table, err := readTable()
-	if err != nil {
-		return false, os.NewSyscallError("sysctl", err)
+	pids := processesOf(os.Geteuid())
+	if i := slices.Index(pids, lastHolder.Load()); i > 0 {
+		pids[0], pids[i] = pids[i], pids[0]
 	}
-	for matched := false; len(table) >= 8; {
-		size, kind := int(binary.NativeEndian.Uint32(table)), binary.NativeEndian.Uint32(table[4:])
-		if size < 8 || size > len(table) {
-			break
+	var theyListen, weListen bool
+	for _, pid := range pids {
+		for _, fd := range descriptorsOf(pid) {
+			var socket socketInfo
+			if fd.kind != fdTypeSocket || !describe(pid, fd.number, &socket) || socket.kind != kindTCP {
+				continue
+			}
+			bound := socket.endpoint(socket.localAddress, socket.localPort)
+			if socket.state == stateListening {
+				theyListen = theyListen || bound == local || bound.Port() == local.Port() && bound.Addr().IsUnspecified()
+				weListen = weListen || bound.Port() == remote.Port()
+			} else if bound == local && socket.endpoint(socket.remoteAddress, socket.remotePort) == remote {
+				lastHolder.Store(pid)
+				return true, nil
+			}
 		}
-		if matched && kind == kindSocket && size >= socketMinSize {
-			return int(binary.NativeEndian.Uint32(table[socketUID:])) == os.Geteuid(), nil
-		}
-		matched = kind == kindPCB && size >= pcbMinSize &&
-			pcbEndpoint(table, pcbLocalAddress, pcbLocalPort) == local && pcbEndpoint(table, pcbRemoteAddress, pcbRemotePort) == remote
-		table = table[min((size+7)&^7, len(table)):]
 	}
-	return false, errGone
+	// No process holds a socket that waits to be accepted, so a server's listener speaks for it. Never for a client.
+	if theyListen && !weListen {
+		return true, nil
+	}
+	return false, errNotFound
 }
 
-// readTable tries again when the table outgrows the room that was measured for it.
-func readTable() (table []byte, err error) {
-	for range 5 {
-		if table, err = unix.SysctlRaw("net.inet.tcp.pcblist_n"); !errors.Is(err, unix.ENOMEM) {
-			break
-		}
+func (s *socketInfo) endpoint(address [16]byte, port [4]byte) netip.AddrPort {
+	ip := netip.AddrFrom16(address).Unmap()
+	if s.flags&flagIPv4 != 0 {
+		ip = netip.AddrFrom4([4]byte(address[12:]))
 	}
-	return table, err
-}
-
-func pcbEndpoint(pcb []byte, addressAt, portAt int) netip.AddrPort {
-	raw := pcb[addressAt : addressAt+16]
-	if pcb[pcbVersionFlags]&flagIPv4 != 0 {
-		raw = raw[12:]
-	}
-	address, _ := netip.AddrFromSlice(raw)
-	return netip.AddrPortFrom(address.Unmap(), binary.BigEndian.Uint16(pcb[portAt:]))
+	return netip.AddrPortFrom(ip, binary.BigEndian.Uint16(port[:]))
 }

@@ -68,11 +68,8 @@ func (l rowLayout) endpoint(row []byte, addressAt, portAt int) netip.AddrPort {
 
 func runsAsUs(pid uint32) (bool, error) {
 	theirs, err := processUser(pid)
-	if errors.Is(err, windows.ERROR_ACCESS_DENIED) {
-		return false, nil // We may query any process of our own.
-	}
 	if err != nil {
-		return false, err
+		return false, err // Most often it is another user's, but a protected program of ours refuses too.
 	}
 	ours, err := windows.GetCurrentProcessToken().GetTokenUser()
 	if err != nil {
