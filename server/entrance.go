@@ -12,12 +12,8 @@ import (
 
 // A browser holds the secret as a cookie, which it needs for each hostname. The entrance leads it past them.
 
-const (
-	// Safari follows 16 redirects.
-	mostStops = 10
-	// The secret ends with the run. Until then, the cookie outlasts a restart of the browser.
-	cookieSeconds = 365 * 24 * 60 * 60
-)
+// Safari follows 16 redirects.
+const mostStops = 10
 
 func (s *Server) cookieName() string { return "htmlclay-" + strconv.Itoa(s.Port) }
 
@@ -30,14 +26,14 @@ func (s *Server) serveEntrance(w http.ResponseWriter, r *http.Request, doubt err
 	w.Header().Set("Cache-Control", "no-store")
 	query := r.URL.Query()
 	hasKey, stops := s.secret.Is(query.Get("key")), query["via"]
-	to, err := url.Parse(query.Get("to"))
+	to, _, err := s.ourAddress(query.Get("to"))
 	switch isLast := slices.Equal(stops, []string{""}); {
 	// Only a browser that refuses cookies is still unknown at the last stop.
 	case !isUser && (!hasKey || isLast):
 		s.refuseUnknown(w, r, doubt)
 	case !hasKey && s.fromAnotherSite(r):
 		s.refuseAnotherSite(w, r)
-	case err != nil || to.Scheme != "http" || !s.isOurHost(to.Host) || len(stops) > 0 && !isLast && !s.isOurHost(stops[0]):
+	case err != nil || len(stops) > 0 && !isLast && !s.isOurHost(stops[0]):
 		s.refuseHost(w, r)
 	case isLast && s.fromAnotherSite(r):
 		// The way began in a file, which counts as another site until a page of ours has been shown.

@@ -51,6 +51,14 @@ test("tabs tell another server on the app's port nothing, and go on when the app
 port.onmessage = ({ data }) => (document.title = data.state ?? document.title);
 port.postMessage({ v: 1, type: "subscribe", document: location.href });`;
   const viewed = await app.open("viewed/a.html", html(`<script>${worker}</script>`, { plugins: "", root: "viewonly" }));
+  const clayjs = await app.open("clayjs/a.html", '<html><script src="clay.js"></script></html>');
+  const clayjsTab = await context.newPage();
+  await clayjsTab.goto(clayjs.url);
+  const saveAsClayJS = () =>
+    clayjsTab.evaluate(() => {
+      const route = `/_/save/${document.documentElement.getAttribute("savetoken")}`;
+      return fetch(route, { method: "POST", body: "<html><p>saved</p></html>" }).then(({ status }) => status, String);
+    });
   const [plainTab, viewer, history] = [await context.newPage(), await context.newPage(), await context.newPage()];
   await visit(plainTab, plain);
   await viewer.goto(viewed.url);
@@ -77,6 +85,7 @@ port.postMessage({ v: 1, type: "subscribe", document: location.href });`;
     await expect(page.getByText(/a\.png.*htmlclay is not running/)).toBeVisible();
     for (const tab of [page, viewer])
       expect(await tab.evaluate("clay.export().catch(({ message }) => message)")).toBe("htmlclay is not running");
+    expect(await saveAsClayJS()).toContain("htmlclay is not running");
     await history.getByText("Preview", { exact: true }).click();
     const sockets = [doc, plain].map(({ url }) => `socket ${new URL(url).hostname}/_/socket`);
     await expect.poll(() => heard.requests).toEqual(expect.arrayContaining([...sockets, "socket localhost/_/proof"]));
@@ -90,6 +99,7 @@ port.postMessage({ v: 1, type: "subscribe", document: location.href });`;
 
   await app.start();
   await expect.poll(() => doc.read()).toContain("<p>One two</p>");
+  expect(await saveAsClayJS()).toBe(200);
   plain.replace("old", "new");
   await expect(plainTab.locator("p")).toHaveText("new");
   await expect(viewer).toHaveTitle("open");

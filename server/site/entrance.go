@@ -18,8 +18,8 @@ func Entrance(address, key string) string {
 	return "http://localhost:" + to.Port() + EntrancePath + "?" + url.Values{"key": {key}, "to": {address}}.Encode()
 }
 
-// Forwarding gives a page that goes on to the address at once.
+// Forwarding gives a page that goes on to the address at once. Its own address may hold the key, so that is not passed on.
 func Forwarding(address string) []byte {
-	return fmt.Appendf(nil, `<!DOCTYPE html><title>htmlclay</title><meta name="referrer" content="no-referrer">
+	return fmt.Appendf(nil, `<!DOCTYPE html><title>htmlclay</title><meta name="referrer" content="origin">
 <meta http-equiv="refresh" content="0;url=%s">`, html.EscapeString(address))
 }
