@@ -79,15 +79,16 @@ await build({
 });
 
 for (const [name, entry, hasPolicy = false] of [
-  ["plain", "plain"],
-  ["guarded", "plain", true],
-  ["self-saving", "self-saving"],
-  ["other", "other"],
-  ["other-guarded", "other", true],
+  ["other", "early/other"],
+  ["other-guarded", "early/other", true],
+  ["plain", "early/plain"],
+  ["guarded", "early/plain", true],
+  ["self-saving", "early/self-saving"],
+  ["exported", "exported/repeats"],
 ]) {
   await build({
     ...common,
-    entryPoints: [`runtime/early/${entry}.ts`],
+    entryPoints: [`runtime/${entry}.ts`],
     outfile: resolve(outdir, `early-${name}.js`),
     format: "iife",
     define: { HAS_POLICY: String(hasPolicy) },

@@ -15,8 +15,8 @@ export function startSaving(session: Session): void {
 
 let pageWork: Work | undefined;
 
-/** What the editor needs to know of the person's work. */
-export const theWork = (): Pick<Work, "hasStored" | "isKeptOut"> | undefined => pageWork;
+/** For the editor, which is a part of its own. */
+export const theWork = (): Work | undefined => pageWork;
 
 /** Adds the keeping of the person's work to a page that only follows its file. */
 export function extend(changes: Changes, following: PageKind): PageKind {

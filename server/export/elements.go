@@ -134,11 +134,12 @@ func (p *page) scriptElement(el *element) {
 		name = map[bool]string{true: "href", false: "xlink:href"}[el.has("href")]
 	}
 	kind, target := typeOfScript(el.values), resolve(p.base, el.values[name])
+	p.scripts++
 	switch {
 	case kind == "importmap":
 		el.remove()
 	case p.isLocal(target) && target.Path == "/_/clay.js":
-		p.table.needed = true
+		p.table.needed, p.namesRuntime = true, true
 		el.change(name, func(string) string { return "data:text/javascript,htmlclayExport.standInForClay()" })
 		el.drop("integrity")
 	case el.has(name):

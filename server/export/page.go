@@ -23,6 +23,9 @@ type page struct {
 	sprites       sprites
 	// rehashed pairs the hashes of the inline scripts and styles that changed with their new ones.
 	rehashed []string
+	// A page on our runtime with scripts of its own may draw again what it has saved.
+	namesRuntime bool
+	scripts      int
 }
 
 // document returns a page with its files inside, as UTF-8.
@@ -76,7 +79,12 @@ func (p *page) helper() string {
 	}
 	code, _ := fs.ReadFile(assets.Dist, "exported.js") // the build has made it
 	settings, _ := json.Marshal(map[string]any{"files": p.table.files, "importMap": p.browserImports()})
-	return "<script>self.htmlclayExport=" + string(settings) + ";" + strings.TrimSpace(string(code)) + "</script>"
+	script := "<script>self.htmlclayExport=" + string(settings) + ";" + strings.TrimSpace(string(code)) + "</script>"
+	if p.namesRuntime && p.scripts > 1 {
+		showOnce, _ := fs.ReadFile(assets.Dist, "early-exported.js")
+		script += "<script>" + string(showOnce) + "</script>"
+	}
+	return script
 }
 
 // element is a start tag that is being rewritten.

@@ -73,7 +73,7 @@ export class Reads {
   isCounted(): boolean {
     if (this.isPage === undefined) {
       const stack = `${new Error().stack}`;
-      this.isPage = stack.includes("://") && !stack.includes(`${location.origin}/_/`) && (this.counts?.() ?? true);
+      this.isPage = /:\/\/|data:/.test(stack) && !stack.includes(`${location.origin}/_/`) && (this.counts?.() ?? true);
       later(() => {
         this.isPage = undefined;
       });

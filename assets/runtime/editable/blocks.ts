@@ -1,4 +1,5 @@
 /** Blocks, and the lines of inline content in them. */
+import { theWork } from "../saving";
 import { element } from "../ui/dom";
 import { type Point, pointAfter, pointBefore, rangeBetween } from "./caret";
 import { closestWithin } from "./region";
@@ -160,17 +161,24 @@ export function removeBlock(region: HTMLElement, block: Element): void {
 export function retag(old: HTMLElement, tag: string): HTMLElement {
   if (old.localName === tag) return old;
   const fresh = document.createElement(tag);
-  for (const attribute of old.attributes) {
-    if (!/^(start|reversed|type|value)$/.test(attribute.name)) fresh.setAttributeNode(attribute.cloneNode() as Attr);
-  }
+  for (const attribute of old.attributes) fresh.setAttributeNode(attribute.cloneNode() as Attr);
+  theWork()?.noteCopy(old, fresh);
+  for (const name of ["start", "reversed", "type", "value"]) fresh.removeAttribute(name);
   old.before(fresh);
   fresh.append(...old.childNodes);
   old.remove();
   return fresh;
 }
 
+/** A copy that looks like the original, and is saved without what scripts have done to that for show. */
+export function cloneOf(original: Element, deep = false): HTMLElement {
+  const copy = original.cloneNode(deep) as HTMLElement;
+  theWork()?.noteCopy(original, copy, deep);
+  return copy;
+}
+
 export function emptyCopy(original: Element): HTMLElement {
-  const copy = original.cloneNode() as HTMLElement;
+  const copy = cloneOf(original);
   dropIds(copy);
   return copy;
 }

@@ -1,6 +1,7 @@
 /** What one edit did to the DOM, in a form that can be taken back after others have edited too. */
 
 import { commonEnds } from "../common-ends";
+import { changedValue, setAttribute } from "../source/attributes";
 
 type TextChange = { kind: "text"; node: CharacterData; at: number; removed: string; inserted: string } & Context;
 type Context = { lead: string; trail: string };
@@ -9,7 +10,7 @@ type ChildChange = { kind: "children"; record: MutationRecord };
 export type Change =
   | TextChange
   | ChildChange
-  | { kind: "attribute"; element: Element; name: string; value: string | null }
+  | { kind: "attribute"; element: Element; name: string; before: string | null; after: string | null }
   /** Guards a new node: taking it out must not take someone else's words or pictures along. */
   | { kind: "created"; node: Node; moved: Set<Node>; content: string };
 
@@ -22,6 +23,7 @@ const plain = (text: string): string => text.replaceAll("\u00a0", " ");
 
 export function changesOf(records: MutationRecord[]): Change[] {
   const laterText = new Map<Node, string>();
+  const laterValues = new Map<Element, Map<string, string | null>>();
   const changes: Change[] = [];
   for (const record of [...records].reverse()) {
     const { target, oldValue, attributeName } = record;
@@ -30,7 +32,10 @@ export function changesOf(records: MutationRecord[]): Change[] {
       laterText.set(target, before);
       if (before !== after) changes.push(textChange(target, before, after));
     } else if (target instanceof Element && attributeName) {
-      changes.push({ kind: "attribute", element: target, name: attributeName, value: oldValue });
+      const later = laterValues.get(target) ?? new Map<string, string | null>();
+      const after = later.has(attributeName) ? (later.get(attributeName) ?? null) : target.getAttribute(attributeName);
+      laterValues.set(target, later.set(attributeName, oldValue));
+      changes.push({ kind: "attribute", element: target, name: attributeName, before: oldValue, after });
     } else {
       changes.push({ kind: "children", record });
     }
@@ -97,10 +102,11 @@ function revertOne(change: Change, shifts: Map<Node, number>): boolean {
       shifts.set(change.node, at - change.at);
       return true;
     }
-    case "attribute":
-      if (change.value === null) change.element.removeAttribute(change.name);
-      else change.element.setAttribute(change.name, change.value);
+    case "attribute": {
+      const { element, name, before, after } = change;
+      setAttribute(element, name, changedValue(name, element.getAttribute(name), after, before));
       return true;
+    }
     case "children":
       return revertChildren(change);
     case "created":

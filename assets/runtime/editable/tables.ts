@@ -1,6 +1,6 @@
 /** Rows and columns. A merged cell grows and shrinks with them. */
 import { element } from "../ui/dom";
-import { CELL, contentEnd, contentStart, emptyCopy, holdOpen, intoContent, isBlank } from "./blocks";
+import { CELL, cloneOf, contentEnd, contentStart, emptyCopy, holdOpen, intoContent, isBlank } from "./blocks";
 import { select } from "./caret";
 import { blockAtCaret, startLineBeside } from "./formats";
 
@@ -230,7 +230,7 @@ export function fillCells(first: Cell, source: HTMLTableElement): void {
   const missing = y + values.length - (table.rows.length - footRows);
   if (missing > 0) {
     const row = addRow(table.rows[table.rows.length - footRows - 1].cells[0], true);
-    row.after(...Array.from({ length: missing - 1 }, () => row.cloneNode(true)));
+    row.after(...Array.from({ length: missing - 1 }, () => cloneOf(row, true)));
   }
   const [grid, filled] = [gridOf(table), new Set<Cell>()];
   let last = first;

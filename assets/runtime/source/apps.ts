@@ -5,7 +5,7 @@
 
 import { hideNotice, showNotice } from "../ui/notice";
 import type { Copy } from "./copy";
-import { Entered } from "./entered";
+import type { Entered } from "./entered";
 import { childrenOf, closest, holds, isBlank, own, parentOf, TAKES_WORK } from "./nodes";
 import { kindOf, topOfRendering } from "./rendering";
 
@@ -33,12 +33,12 @@ interface Judge {
 export class Apps {
   #hasTold = false;
   #keptAt = -Infinity;
-  readonly #entered = new Entered();
   /** Nodes that the person's own actions have added, which no load makes again. */
   readonly #answers = new WeakSet<Node>();
 
   constructor(
     private readonly copy: Copy,
+    private readonly entered: Entered,
     private readonly judge: Judge,
   ) {}
 
@@ -52,22 +52,19 @@ export class Apps {
     for (const [target, together] of byTarget) {
       if (this.#takesRebuiltRow(target, together)) {
         byTarget.delete(target);
-        this.#tellUnlessKept(target);
+        this.tellUnlessKept(target);
         continue;
       }
       const widget = this.#widgetChangedBy(target, together);
       if (!widget) continue;
       if (!verdicts.has(widget)) verdicts.set(widget, this.#isRebuilt(widget));
       // What the person has entered is saved even there, since no load brings that back.
-      if (
-        !verdicts.get(widget) ||
-        this.#entered.isIn(target === parentOf(widget) ? widget : target, addsRows(together))
-      )
+      if (!verdicts.get(widget) || this.entered.isIn(target === parentOf(widget) ? widget : target, addsRows(together)))
         continue;
       byTarget.delete(target);
       // The label of a button is not something that anyone expects to be saved.
       const isLabel = closest(target, "button, summary, a") && together.some(({ type }) => type !== "attributes");
-      if (!isLabel) this.#tellUnlessKept(parentOf(widget) as Node);
+      if (!isLabel) this.tellUnlessKept(parentOf(widget) as Node);
     }
     const others = new Set([...byTarget.values()].flat());
     if (others.size > 0) this.#keptAt = performance.now();
@@ -113,7 +110,7 @@ export class Apps {
     return this.copy.twinOf(node) !== undefined || childrenOf(node).some((child) => this.#hasSource(child));
   }
 
-  #tellUnlessKept(parent: Node): void {
+  tellUnlessKept(parent: Node): void {
     const since = performance.now() - STORING_MS;
     setTimeout(() => Math.max(this.#keptAt, this.judge.storedAt()) < since && this.#tell(parent), STORING_MS);
   }

@@ -6,13 +6,15 @@ import { intentAt, isUnsaved } from "../regions";
 import type { Copy } from "./copy";
 import type { Keeper } from "./keeper";
 import { piecesInCopy } from "./marked-up";
-import { childrenOf, elementAt, holds, isAttached, isBlank, listAt, own, parentOf, remove, textOf } from "./nodes";
+import { childrenOf, elementAt, isAttached, isBlank, listAt, own, parentOf, remove, textOf } from "./nodes";
 import type { Redrawn } from "./redrawn";
 import { type Rendering, topOfRendering } from "./rendering";
 
 export class Carrier {
   readonly #copy: Copy;
   readonly #rendering: Rendering;
+  /** Hears of each element in which `keep` has saved rendered parts. */
+  onKept?: (parent: Node) => void;
 
   constructor(
     private readonly changes: Changes,
@@ -30,7 +32,9 @@ export class Carrier {
 
   /** Saves the rendered parts around these nodes. */
   keep(nodes: Node[]): void {
-    this.#placeAll(nodes.reduce((arrivals, node) => this.#adopt(node, arrivals), new Map<Node, Node[]>()));
+    const arrivals = nodes.reduce((so, node) => this.#adopt(node, so), new Map<Node, Node[]>());
+    this.#placeAll(arrivals);
+    for (const parent of arrivals.keys()) this.onKept?.(parent);
     this.keeper.placed.clear();
   }
 
@@ -84,7 +88,9 @@ export class Carrier {
     for (const node of departures.flatMap((departed) => this.keeper.sourceIn(departed))) {
       const twin = this.#copy.twinOf(node);
       const isGone = !isAttached(node) || !this.keeper.isSaved(node);
-      if (twin && isGone && !this.keeper.placed.has(node)) remove(twin);
+      if (!twin || !isGone || this.keeper.placed.has(node)) continue;
+      remove(twin);
+      if (!this.keeper.absent.noteOf(node)) this.keeper.absent.note(node);
     }
     this.keeper.placed.clear();
     return fresh;
@@ -108,7 +114,8 @@ export class Carrier {
   #placeAll(arrivals: Map<Node, Node[]>, moved = new Set<Node>()): void {
     for (const [parent, nodes] of arrivals) {
       const twin = this.#copy.twinOf(parent) as Node;
-      if (this.redrawn.highlighted.has(parent) && !holds(parent, ":scope br, :scope div, :scope img")) {
+      if (this.keeper.keptWhole.has(parent)) continue;
+      if (this.redrawn.highlighted.has(parent) && isOnlyText(parent as Element)) {
         twin.textContent = textOf(parent);
         continue;
       }
@@ -131,5 +138,16 @@ export class Carrier {
       }
       this.keeper.place(parent, children, moved);
     }
+    this.keeper.keptWhole.clear();
   }
+}
+
+/** A `<br>` at the very end only holds an empty last line open. */
+function isOnlyText(code: Element): boolean {
+  const [part, another] = code.querySelectorAll("br, div, img");
+  if (!part) return true;
+  const rest = new Range();
+  rest.selectNodeContents(code);
+  rest.setStartAfter(part);
+  return !another && part.localName === "br" && rest.toString() === "";
 }

@@ -3,6 +3,7 @@
 import { withoutOurHost } from "../address";
 import { withoutSwapMark } from "../loads";
 import { isFrozen, isUnsaved } from "../regions";
+import { Absent } from "./absent";
 import { changedValue, setAttribute, stylesIn } from "./attributes";
 import { type Control, isPersisted, writeState } from "./controls";
 import { type Copy, SERVED_ATTRIBUTES } from "./copy";
@@ -18,13 +19,21 @@ const WRAPPER_DEPTH = 3;
 export class Keeper {
   /** The nodes whose twins have been put in place since this was last cleared. */
   readonly placed = new Set<Node>();
+  /** Those of them whose twins have kept their children, which the page shows in another form. */
+  readonly keptWhole = new Set<Node>();
 
   /** Nodes that each load adds to the file's content, with their markup. They stay rendering while they have it. */
   readonly decorations = new WeakMap<Node, string | null>();
   /** Gives a new element's twin its content, if that is not what the element shows. Says whether it has. */
   fillsTwin?: (element: Element, twin: Element) => boolean;
 
-  constructor(private readonly copy: Copy) {}
+  /** Hears of a pasted element that shows its twin's children in another form. */
+  onRenderedCopy?: (element: Element) => void;
+  readonly absent: Absent;
+
+  constructor(private readonly copy: Copy) {
+    this.absent = new Absent(copy, (node) => this.isKeptOut(node));
+  }
 
   /** Whether the node, with everything in it, stays out of the file unless the file has it already. */
   isKeptOut(node: Node): boolean {
@@ -103,6 +112,15 @@ export class Keeper {
     this.placed.clear();
   }
 
+  /** What the file would get for an element that is out of the page. */
+  savedForm(element: Element): Element {
+    const twin = this.#twinFor(element, false) as Element;
+    this.placed.clear();
+    this.keptWhole.clear();
+    this.absent.note(element);
+    return twin;
+  }
+
   /** A node that is in the file keeps its twin as it is, unless `afresh`. */
   #twinFor(node: Node, afresh: boolean): Node {
     const known = this.copy.twinOf(node);
@@ -112,11 +130,30 @@ export class Keeper {
     const twin = known ?? this.copy.link(node, this.copy.root.ownerDocument.importNode(node));
     if (twin instanceof CharacterData && twin.data !== node.nodeValue) twin.data = node.nodeValue as string;
     if (!(node instanceof Element && twin instanceof Element)) return twin;
-    this.#attributes(node, twin, !known);
+    const note = known && !afresh ? this.absent.noteOf(node) : undefined;
+    if (note) this.#attributesSince(node, note.attributes);
+    else this.#attributes(node, twin, !known);
     const holdsState = node instanceof HTMLTextAreaElement && isPersisted(node);
-    if (!holdsState && !(known ? isFrozen(node) : this.fillsTwin?.(node, twin))) this.#children(node, twin, afresh);
+    const isFixed = known ? isFrozen(node) && !note?.original : this.fillsTwin?.(node, twin);
+    if (note && this.absent.isAsRendered(node)) this.#keepChildren(node, twin, note.original);
+    else if (!holdsState && !isFixed) this.#children(node, twin, afresh);
+    if (own(node).isConnected) this.absent.forget(node);
     if (isPersisted(node)) writeState(node, twin as Control);
     return twin;
+  }
+
+  #attributesSince(element: Element, before: Map<string, string>): void {
+    for (const name of new Set([...before.keys(), ...own(element).getAttributeNames()]))
+      if (this.isSavedAttribute(element, name)) this.attribute(element, name, before.get(name) ?? null);
+  }
+
+  #keepChildren(element: Element, twin: Element, original?: Element): void {
+    this.keptWhole.add(element);
+    for (const copied of childrenOf(twin)) {
+      const child = this.copy.twinOf(copied);
+      if (child instanceof Element && own(element).contains(child)) this.#twinFor(child, false);
+    }
+    if (original && own(element).isConnected) this.onRenderedCopy?.(element);
   }
 
   #attributes(element: Element, twin: Element, isNew: boolean): void {

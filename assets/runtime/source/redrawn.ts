@@ -38,6 +38,17 @@ export class Redrawn {
     }
   }
 
+  /** Takes in a copy of an element that rendering had changed. */
+  noteCopy(element: Element): void {
+    const isSplit = (child: Node): boolean =>
+      child instanceof Text && (this.copy.twinOf(child) ?? child).data !== child.data;
+    const children = childrenOf(element);
+    if (children.length > 1 && children.some(isSplit)) this.split.add(element);
+    if (this.rendering.missingIn(element).length === 0) return;
+    this.rendering.lacksChildren(element);
+    this.note(element);
+  }
+
   /** The children of the element's twin that it shows in another form. */
   in(parent: Node): Node[] {
     return this.rendering.gapped.has(parent)

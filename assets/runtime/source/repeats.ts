@@ -17,8 +17,10 @@ import {
   pairChildren,
   pairInOrder,
 } from "./likeness";
+import { MarkedLists } from "./marked-lists";
 import { childrenOf, holds, isBlank, markupOf, own, parentOf, remove, setChildren, TAKES_WORK, textOf } from "./nodes";
 import { topOfRendering } from "./rendering";
+import { AFTER, hasMarks, keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
 import { hasLetters, newWords, wordsIn } from "./words";
 
 const LINE = "li, tr, :is(p, div, span):not([id], :has(*), :empty)";
@@ -27,25 +29,35 @@ export class Repeats {
   readonly #reads: Reads | undefined;
   /** Nodes of the file in a part that was drawn without them. */
   readonly #broughtBack = new WeakSet<Node>();
+  readonly #lists: MarkedLists;
+  /** What the person has typed in a field since a list was last drawn. */
+  #entered = "";
 
   constructor(
     private readonly copy: Copy,
     private readonly recording: Recording,
   ) {
     this.#reads = recording.reads;
+    this.#lists = new MarkedLists(copy, (drawn, saved) => this.#merge(drawn, saved), this.#broughtBack);
+    const enter = ({ target }: Event): void => {
+      if (target instanceof HTMLInputElement) this.#entered = target.value.trim();
+    };
+    addEventListener("input", enter, true);
   }
 
   /** Takes what rendering has done. `take` has it taken in, which links the nodes that a script has only parsed anew. */
   join<Result>(records: MutationRecord[], take: () => Result): Result {
     if (!this.#reads || this.recording.causes?.actedAt !== undefined) return take();
-    const targets = new Set(records.filter(({ addedNodes }) => addedNodes.length > 0).map(({ target }) => target));
+    const isDrawing = ({ addedNodes, removedNodes }: MutationRecord): boolean =>
+      addedNodes.length > 0 || [...removedNodes].some((node) => markOf(node, AFTER));
+    const targets = new Set(records.filter(isDrawing).map(({ target }) => target));
     const places = [...targets].map((target) =>
       this.copy.twinOf(target) ? target : parentOf(topOfRendering(this.copy, target) ?? document),
     );
     const parents = [...new Set(places)].filter(
       (parent): parent is Element => parent instanceof Element && own(parent).isConnected,
     );
-    for (const parent of parents) this.#joinEmptied(parent);
+    for (const parent of parents) if (!this.#lists.join(parent)) this.#joinEmptied(parent);
     const result = take();
     for (const parent of parents) this.#joinBeside(parent);
     return result;
@@ -53,12 +65,24 @@ export class Repeats {
 
   /** A script that draws a list anew knows nothing of the rows that we brought back. They stay, but for one whose button was pressed. */
   spare(records: MutationRecord[]): void {
+    const path = window.event?.composedPath() ?? [];
     for (const [parent, together] of Map.groupBy(records, ({ target }) => target)) {
       const removed = together.flatMap(({ removedNodes }) => [...removedNodes]);
-      const isRedraw = removed.length > 1 && together.some(({ addedNodes }) => addedNodes.length > 0);
-      if (!isRedraw || !removed.some((node) => this.#broughtBack.has(node))) continue;
-      const shown = new Set(childrenOf(parent).map(textOf));
-      const path = window.event?.composedPath() ?? [];
+      const added = new Set(together.flatMap(({ addedNodes }) => [...addedNodes]));
+      const hasActed = this.recording.causes?.actedAt !== undefined;
+      if (!hasActed && hasMarks(this.copy.twinOf(parent) ?? parent)) continue;
+      const isAnew = hasActed && removed.length > 0 && rowsOf(parent).every((row) => added.has(row));
+      if (isAnew && this.#lists.hideAgain(parent)) this.recording.skip();
+      const isRedraw = isAnew || (removed.length > 1 && added.size > 0);
+      const isInRow = path.some((target) => removed.includes(target as Node));
+      const isCleared = added.size === 0 && !isInRow && saysItDeletes(path);
+      if (!isRedraw || isCleared || !removed.some((node) => this.#broughtBack.has(node))) continue;
+      const rows = childrenOf(parent);
+      // A new row may say the same as an old one.
+      const hasEntered = /^(change|submit|key|click)/.test(window.event?.type ?? "") && this.#entered;
+      const fresh = hasEntered && rows.findLast((row) => keyOf(row) === this.#entered);
+      if (fresh) this.#entered = "";
+      const shown = new Set(rows.filter((row) => row !== fresh).map(textOf));
       const isButton = path.some((target) => target instanceof HTMLButtonElement);
       const deleted = removed.find((node) => isButton && path.includes(node) && this.#broughtBack.has(node));
       for (const [i, node] of removed.entries()) {
@@ -153,7 +177,10 @@ export class Repeats {
     const requests = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
     return (
       [...(this.recording.causes?.readOnLoad ?? [])].some((key) => !String(key).startsWith("htmlclay")) ||
-      [...document.scripts].some((script) => !isCode(script) || (script.src && !script.src.includes("/_/"))) ||
+      [...document.scripts].some(
+        (script) =>
+          !isCode(script) || (script.src && !/\/_\/|htmlclayExport/.test(script.getAttribute("src") as string)),
+      ) ||
       requests.some(
         ({ initiatorType, name }) => /^(fetch|xmlhttprequest)$/.test(initiatorType) && !name.includes("/_/"),
       )

@@ -101,11 +101,7 @@ export class Stored {
     const words = nodes.flatMap(shownWords).filter(hasLetters);
     if (words.length === 0) return false;
     if (this.causes.readOnLoad.has(IDBFactory)) return true;
-    const blocks = [...document.scripts].filter((script) => !isCode(script)).map(textOf);
-    const stored = Object.entries(localItems()).flatMap(([key, value]) =>
-      this.#mayBeRead(key) && !isBackup(value) ? value : [],
-    );
-    const known = new Set([...blocks, ...stored].flatMap(wordsIn));
+    const known = wordsInData((key) => this.#mayBeRead(key));
     return isMost(words, (word) => known.has(word));
   }
 
@@ -127,6 +123,13 @@ export class Stored {
     }
     if (--this.#looks > 0) setTimeout(() => this.#look(), LOOK_MS);
   }
+}
+
+/** The words in the page's blocks of data, and in its storage under these keys. */
+export function wordsInData(isRead = (key: string): boolean => !key.startsWith("htmlclay")): Set<string> {
+  const blocks = [...document.scripts].filter((script) => !isCode(script)).map(textOf);
+  const stored = Object.entries(localItems()).flatMap(([key, value]) => (isRead(key) && !isBackup(value) ? value : []));
+  return new Set([...blocks, ...stored].flatMap(wordsIn));
 }
 
 /** A copy of the page's markup is not what the page is drawn from. */

@@ -9,6 +9,7 @@ import { Carrier } from "./carrier";
 import { isPersisted } from "./controls";
 import type { Copy } from "./copy";
 import { followElements } from "./elements";
+import { Entered } from "./entered";
 import { Keeper } from "./keeper";
 import { followModules } from "./modules";
 import { NextLoad } from "./next-load";
@@ -30,6 +31,7 @@ import { Persisted } from "./persisted";
 import { Redrawn } from "./redrawn";
 import { kindOf, type Rendering, topOfRendering } from "./rendering";
 import { Repeats } from "./repeats";
+import { Rows } from "./rows";
 import { gains, Stored } from "./stored";
 import { hasLetters, isMost, newWords } from "./words";
 
@@ -54,6 +56,7 @@ export class Work {
   readonly #stored: Stored;
   readonly #nextLoad: NextLoad;
   readonly #apps: Apps;
+  readonly #rows: Rows;
   /** The running action types text. What it redraws is drawn from that, so the next load does it too. */
   #isTyping = false;
   readonly #verdicts = new WeakMap<MutationRecord[], boolean>();
@@ -69,7 +72,10 @@ export class Work {
     this.#stored = new Stored(this.#causes, (node) => this.#carrier.takeBack(node));
     this.#repeats = new Repeats(copy, recording);
     this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
-    this.#apps = new Apps(copy, {
+    const entered = new Entered();
+    this.#rows = new Rows(copy, recording.reads as Reads, this.#nextLoad, entered);
+    this.#carrier.onKept = (parent): void => this.#rows.numberRowsOf(parent);
+    this.#apps = new Apps(copy, entered, {
       hasOwnData: (parent) => this.#redrawn.hasOwnData(parent),
       isNoticed: (node) => this.#nextLoad.notices(node),
       isSeed: (node, parent) => this.#nextLoad.seedsWith(node, parent).length > 0,
@@ -81,6 +87,7 @@ export class Work {
       },
     });
     this.controls = new Persisted(copy, this.#causes, this.#keeper, this.#carrier, (node) => this.#seedsWith(node));
+    this.#keeper.onRenderedCopy = (element): void => this.#redrawn.noteCopy(element);
     followModules(this.#causes);
     followElements(changes, this.#keeper, this.#redrawn);
     const begin = ({ type, target, isTrusted }: Event): void => {
@@ -100,11 +107,26 @@ export class Work {
     return this.#keeper.isKeptOut(node);
   }
 
+  /** Has the editor's copy of an element saved as the original is, without what is only for show. */
+  noteCopy(original: Element, clone: Element, isDeep = false): void {
+    if (!own(original).isConnected && isDeep) this.#keeper.savedForm(original);
+    this.#keeper.absent.noteCopy(original, clone, isDeep);
+  }
+
+  isHighlighted(element: Element): boolean {
+    return this.#redrawn.highlighted.has(element);
+  }
+
+  savedForm(element: Element): Element {
+    return this.#keeper.savedForm(element);
+  }
+
   take(records: MutationRecord[], author: Author): void {
     this.#repeats.spare(records);
     const concerning = records.filter((record) => this.#concernsFile(record));
     this.#noteData(concerning, author);
-    const work = new Set(this.#workAmong(concerning, author));
+    if (author === "rendering") this.#rows.noteDrawn(concerning, this.#causes.actedAt !== undefined);
+    const work = new Set(this.#withoutShown(this.#workAmong(concerning, author)));
     const rendered = concerning.filter((record) => !work.has(record));
     const changed = this.#repeats.join(rendered, () => this.#rendering.take(rendered));
     for (const target of changed) {
@@ -113,10 +135,22 @@ export class Work {
       const parent = target instanceof Text && this.#copy.twinOf(target) && parentOf(target);
       if (parent && changed.has(parent) && this.#copy.twinOf(parent)) this.#redrawn.split.add(parent);
     }
+    for (const record of work) this.#noteDeleted(record);
     const kept = this.#apps.without([...work]);
     if (kept.length === 0) return;
+    const lists = this.#rows.changesIn(kept);
     const fresh = this.#carrier.carry(kept, this.#seedsFor(kept));
+    this.#rows.mark(lists);
     this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
+  }
+
+  /** Leaves out the rows that a click has only brought into view. */
+  #withoutShown(records: MutationRecord[]): MutationRecord[] {
+    const shown = this.#rows.changesIn(records).filter((change) => this.#rows.showsMore(change));
+    for (const { list, gained } of shown) if (!this.#rows.areKnown(gained)) this.#apps.tellUnlessKept(list);
+    const parts = new Set<Node | undefined>(shown.flatMap(({ list, gained }) => [list, ...gained]));
+    if (parts.size === 0) return records;
+    return records.filter(({ target }) => !parts.has(target) && !parts.has(topOfRendering(this.#copy, target)));
   }
 
   /** The first rows that a script has put in an empty list. Once the file has a row, or lacks one, it needs all the others. */
@@ -230,6 +264,15 @@ export class Work {
       added.every((node) => gone.has(node) && this.#keeper.sourceIn(node).length === 0) &&
       removed.every((node) => came.has(node));
     return !isUnchanged && (!isReordered || isItsOwnData);
+  }
+
+  /** A rendered block that is deleted from an editor is still rendering when Undo puts it back. */
+  #noteDeleted({ target, removedNodes }: MutationRecord): void {
+    if (!this.#copy.twinOf(target) || !isTyped(target) || this.#redrawn.split.has(target)) return;
+    for (const node of removedNodes) {
+      const isDeleted = node instanceof Element && !parentOf(node) && this.#keeper.sourceIn(node).length === 0;
+      if (isDeleted && !this.#holdsData(target, node)) this.#keeper.decorations.set(node, markupOf(node));
+    }
   }
 
   /** Editing moves what a script has put beside a line's text, such as a heading's anchor. That doesn't make it work. */

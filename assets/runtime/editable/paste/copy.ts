@@ -5,6 +5,7 @@ import {
   BLOCK,
   boxOf,
   CELL,
+  cloneOf,
   contentEnd,
   contentStart,
   emptyCopy,
@@ -139,7 +140,7 @@ function partsOf(region: HTMLElement, range: Range): HTMLElement[] {
   return blocks;
 }
 
-/** A copy of what the range has of a node, without what scripts have added to it for show. */
+/** A copy of what the range has of a node. A part of a line comes without what scripts have added to it for show. */
 function copyOf(node: Node, range?: Range): Node {
   if (node instanceof Text) {
     const [from, to] = [
@@ -148,15 +149,17 @@ function copyOf(node: Node, range?: Range): Node {
     ];
     return new Text(node.data.slice(from, to));
   }
-  if (node instanceof HTMLTemplateElement) return node.cloneNode(true);
-  const copy = node.cloneNode();
+  if (!(node instanceof Element)) return node.cloneNode();
+  if (!range || !(node.contains(range.startContainer) || node.contains(range.endContainer))) return cloneOf(node, true);
+  const copy = cloneOf(node);
   for (const child of node.childNodes) {
-    const isBox = child === boxOf(node as Element);
-    if (range && !isBox && !range.intersectsNode(child)) continue;
+    const isBox = child === boxOf(node);
+    if (!isBox && !range.intersectsNode(child)) continue;
     if (theWork()?.isKeptOut(child)) continue;
     const part = copyOf(child, range);
     const onlyTouched = (child.hasChildNodes() && !part.hasChildNodes()) || (part instanceof Text && !part.length);
     if (!onlyTouched) copy.appendChild(part);
   }
+  if (theWork()?.isHighlighted(node) && !copy.querySelector("br")) copy.replaceChildren(copy.textContent);
   return copy;
 }

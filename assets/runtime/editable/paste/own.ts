@@ -4,6 +4,9 @@
  * clipboard also gets the exact markup, and storage gets its digest.
  */
 
+import { theWork } from "../../saving";
+import { cloneOf } from "../blocks";
+
 export interface Clip {
   blocks: HTMLElement[];
   /** They were whole blocks, so they don't run into the line that they are pasted in. */
@@ -23,14 +26,17 @@ export function keepClip(clip: Clip): string {
 
 export function keptClip(html: string): Clip | undefined {
   if (!kept || !html.includes(kept.key)) return undefined;
-  return { ...kept, blocks: kept.blocks.map((block) => block.cloneNode(true) as HTMLElement) };
+  return { ...kept, blocks: kept.blocks.map((block) => cloneOf(block, true)) };
 }
 
 /** Lets the page's other tabs and later loads paste what has just been kept. */
 export function shareClip(data: DataTransfer): void {
   if (!kept) return;
   const { key, blocks, isWhole } = kept;
-  const exact = JSON.stringify({ markup: blocks.map((block) => block.outerHTML).join(""), isWhole });
+  const exact = JSON.stringify({
+    markup: blocks.map((block) => (theWork()?.savedForm(block) ?? block).outerHTML).join(""),
+    isWhole,
+  });
   data.setData(EXACT, exact);
   digestOf(exact)
     .then((digest) => localStorage.setItem(STORED, JSON.stringify({ key, page: location.pathname, digest })))

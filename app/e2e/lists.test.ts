@@ -1,0 +1,107 @@
+// A list that a script draws on each load keeps the rows that the person adds, in their place, and nothing twice.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Page } from "@playwright/test";
+import { expect, html, test, visit } from "./fixtures.ts";
+
+const save = async (page: Page) => expect(await page.evaluate("clay.save()")).toMatchObject({ ok: true });
+const enter = (page: Page, word: string) => page.locator("#field").pressSequentially(`${word}\n`);
+const drop = (page: Page, word: string) => page.locator("#list li", { hasText: word }).getByRole("button").click();
+const expectRows = (page: Page, rows: string) =>
+  expect(page.locator("#list li span")).toHaveText(rows.split(" ").filter(Boolean));
+
+const app = (items: string[], clear: string) => `const items = ${JSON.stringify(items)}; let wanted = "";
+  localStorage.getItem("theme");
+  const draw = () => {
+    ${clear};
+    for (const [i, item] of items.entries())
+      if (item.includes(wanted)) list.insertAdjacentHTML("beforeend", \`<li><span>\${item}</span><button value=\${i}>×</button></li>\`);
+  };
+  draw();
+  field.onchange = () => { items.push(field.value); field.value = ""; draw() };
+  list.onclick = ({ target }) => { items.splice(target.value, 1); draw() };
+  only.onclick = () => { wanted = "Eggs"; draw() }`;
+const CONTROLS = '<input id="field"><button id="only">Only eggs</button>';
+
+test("a list from a script file keeps what I add and remove, also past a filter", async ({ app: htmlclay, page }) => {
+  htmlclay.file("n/app.js", app(["Eggs", "Ham", "Rye"], 'list.innerHTML = ""'));
+  const body = `${CONTROLS}<ul id="list"><li>Loading</li></ul><script src="app.js"></script>`;
+  const doc = await htmlclay.open("n/a.html", html(body));
+  const reload = async (rows: string) => {
+    await save(page);
+    await visit(page, doc);
+    await expectRows(page, rows);
+  };
+  await visit(page, doc);
+  await enter(page, "milk");
+  await page.click("#only");
+  await reload("Eggs Ham Rye milk");
+  await drop(page, "Ham");
+  await enter(page, "tea");
+  await reload("Eggs Rye milk tea");
+  await enter(page, "jam");
+  await expectRows(page, "Eggs Rye milk tea jam");
+  await drop(page, "milk");
+  await reload("Eggs Rye tea jam");
+
+  doc.replace("</ul>", "<li><span>oil</span></li></ul>");
+  await expectRows(page, "Eggs Rye tea jam oil");
+  htmlclay.file("n/app.js", app(["Figs", "Ham", "Rye"], 'list.innerHTML = ""'));
+  await expectRows(page, "Figs Rye tea jam oil");
+  await htmlclay.run("export", "n/a.html");
+  await page.goto(pathToFileURL(join(htmlclay.home, "n/a-export.html")).href);
+  await expectRows(page, "Figs Rye tea jam oil");
+});
+
+for (const clear of ['list.innerHTML = ""', "while (list.firstChild) list.firstChild.remove()"]) {
+  test(`a list that starts empty keeps my rows: ${clear}`, async ({ app: htmlclay, page }) => {
+    const doc = await htmlclay.open(
+      "n/a.html",
+      html(`${CONTROLS}<ul id="list"></ul><script>${app([], clear)}</script>`),
+    );
+    let rows = "";
+    for (const word of ["milk", "tea", "milk"]) {
+      await visit(page, doc);
+      await expectRows(page, rows);
+      await enter(page, word);
+      rows += ` ${word}`;
+      await expectRows(page, rows);
+      await save(page);
+    }
+    await visit(page, doc);
+    await drop(page, "tea");
+    await save(page);
+    await visit(page, doc);
+    await expectRows(page, "milk milk");
+  });
+}
+
+test("blank rows, appended rows and those of Show more are there once, in order", async ({ app, page }) => {
+  const body = `<input id="field"><ul id="list"></ul><button id="more">More</button><div id="form"></div><p id="out"></p>
+<script>
+  const all = ["Ash", "Elm", "Fir", "Oak", "Yew"], add = (text) => list.insertAdjacentHTML("beforeend", "<li><span>" + text + "</span></li>");
+  (more.onclick = () => all.splice(0, 2).forEach(add))();
+  out.innerHTML = "<b>Nothing</b>";
+  field.onchange = () => { add(field.value); out.innerHTML = "<b>Added " + field.value + "</b>"; field.value = "" };
+  for (let i = 0; i < 3; i++) form.insertAdjacentHTML("beforeend", "<p><input persist></p>");
+</script>`;
+  const doc = await app.open("n/a.html", html(body));
+  await visit(page, doc);
+  await page.click("#more");
+  await page.click("#more");
+  await expectRows(page, "Ash Elm Fir Oak Yew");
+  await save(page);
+  expect.soft(doc.read()).toBe(html(body));
+  await visit(page, doc);
+  await enter(page, "pine");
+  await page.locator("#form input").nth(1).pressSequentially("second");
+  await save(page);
+  await app.run("export", "n/a.html");
+  for (const address of [doc.url, pathToFileURL(join(app.home, "n/a-export.html")).href]) {
+    await page.goto(address);
+    await expectRows(page, "Ash Elm pine");
+    await expect(page.locator("#out")).toHaveText("Nothing");
+    const values = () => page.locator("#form input").evaluateAll((fields) => fields.map(({ value }) => value));
+    await expect.poll(values).toEqual(["", "second", ""]);
+  }
+});

@@ -1,0 +1,122 @@
+/** Puts a list together from what a load draws and what the file's marks say. See row-marks.ts. */
+
+import type { Copy } from "./copy";
+import { isEarlierForm, nameOf, pairByName } from "./likeness";
+import { holds, own, parentOf, remove, TAKES_WORK } from "./nodes";
+import { AFTER, beyond, DRAWN, hasMarks, isMarked, keyOf, markOf, removedFrom, rowsOf } from "./row-marks";
+import { wordsInData } from "./stored";
+import { wordsIn } from "./words";
+
+const isSameTag = (a: Node, b: Node): boolean => own(a).nodeName === own(b).nodeName;
+
+export class MarkedLists {
+  /** Rows that a script has drawn, and that stand for one of the file's. */
+  readonly #joined = new WeakSet<Node>();
+  /** The rows that were taken out of each list as it was drawn, since the person had removed them. */
+  readonly #hidden = new WeakMap<Node, Element[]>();
+
+  /** `merge` makes one node of a drawn and a saved one. `broughtBack` gains the rows that the script knows nothing of. */
+  constructor(
+    private readonly copy: Copy,
+    private readonly merge: (drawn: Node, saved: Node) => Node,
+    private readonly broughtBack: WeakSet<Node>,
+  ) {}
+
+  /** Reports whether the list has marks. */
+  join(list: Element): boolean {
+    const twin = this.copy.twinOf(list) as Element;
+    if (!hasMarks(twin)) return false;
+    const saved = rowsOf(twin).flatMap((copied) => this.copy.twinOf(copied) ?? []);
+    const isEmptied = !saved.some((row) => parentOf(row));
+    // Where the page's own data has a row, that decides about it.
+    const data = wordsInData();
+    const isInData = (key: string): boolean => key !== "" && wordsIn(key).every((word) => data.has(word));
+
+    this.#joinByNumber(list, saved, isInData);
+    const earlier = isEmptied ? [] : (this.#hidden.get(list) ?? []);
+    const due = beyond(removedFrom(twin), earlier.map(keyOf), (key) => key).filter((key) => !isInData(key));
+    this.#hidden.set(list, [...earlier, ...this.#hide(list, due)]);
+    const missing = saved.filter((row) => this.copy.twinOf(row) && !parentOf(row) && !this.#markOf(row, AFTER));
+    const isFilledIn = (row: Node, old: Node): boolean => isEarlierForm(row, old) && !isInData(keyOf(row));
+    for (const [old, row] of pairByName(this.#unjoined(list), missing, nameOf, isFilledIn)) this.#join(old, row);
+
+    const theirs = this.#theirsAmong(saved);
+    const others = missing.filter((row) => this.copy.twinOf(row) && !parentOf(row) && !theirs.includes(row));
+    const redrawn = beyond(this.#unjoined(list), others.map(keyOf)).map(keyOf).filter(Boolean);
+    for (const row of isEmptied ? beyond(theirs, redrawn) : []) if (!isInData(keyOf(row))) this.broughtBack.add(row);
+    this.#place(list, theirs, isEmptied);
+    return true;
+  }
+
+  /** The script still has the rows that the person has removed. Reports whether it had drawn one again. */
+  hideAgain(list: Node): boolean {
+    return this.#hide(list, this.#hidden.get(list)?.map(keyOf) ?? []).length > 0;
+  }
+
+  #joinByNumber(list: Element, saved: Element[], isInData: (key: string) => boolean): void {
+    const byTag = Map.groupBy(this.#drawn(list), (row) => own(row).nodeName);
+    for (const old of saved) {
+      const row = byTag.get(own(old).nodeName)?.[Number(this.#markOf(old, DRAWN)) - 1];
+      if (row && !this.copy.twinOf(row) && isEarlierForm(row, old) && !isInData(keyOf(row))) this.#join(old, row);
+    }
+  }
+
+  /** The person's rows, those that a program has put among them, and filled blanks that the script no longer draws. */
+  #theirsAmong(saved: Element[]): Element[] {
+    const first = saved.findIndex((row) => isMarked(this.copy.twinOf(row) ?? row));
+    return saved.filter((row, i) => {
+      if (!this.copy.twinOf(row) || this.#joined.has(row)) return false;
+      if (this.#markOf(row, DRAWN)) return holds(row, TAKES_WORK) && !nameOf(row);
+      return this.#markOf(row, AFTER) || (first >= 0 && i > first && !parentOf(row) && isSameTag(row, saved[first]));
+    });
+  }
+
+  #place(list: Element, theirs: Element[], isEmptied: boolean): void {
+    const drawn = this.#drawn(list);
+    let count = drawn.length;
+    // A row without a number follows the one before it.
+    const places = theirs.map((row): [Element, number] => {
+      count = Number(this.#markOf(row, AFTER) ?? count);
+      return [row, count];
+    });
+    for (const [row, after] of places.reverse()) {
+      const isOut = parentOf(row) !== list;
+      if (isOut && !(isEmptied && this.broughtBack.has(row))) continue;
+      const last = drawn
+        .filter((other) => isEmptied || isSameTag(other, row))
+        .slice(0, after)
+        .at(-1);
+      const isAbove = last && own(row).compareDocumentPosition(last) & Node.DOCUMENT_POSITION_FOLLOWING;
+      if (last && (isOut || isAbove)) own(last).after(row);
+      else if (isOut) own(list).prepend(row);
+    }
+  }
+
+  #join(old: Node, drawn: Node): void {
+    const kept = this.merge(drawn, old);
+    if (kept === old) own(drawn as ChildNode).replaceWith(old);
+    else remove(old);
+    this.#joined.add(kept);
+  }
+
+  /** Takes out one drawn row for each of these names. */
+  #hide(list: Node, keys: string[]): Element[] {
+    const rows = keys.length > 0 ? this.#unjoined(list) : [];
+    const others = new Set(beyond(rows, keys));
+    const hidden = rows.filter((row) => !others.has(row));
+    for (const row of hidden) remove(row);
+    return hidden;
+  }
+
+  #drawn(list: Node): Element[] {
+    return rowsOf(list).filter((row) => this.#joined.has(row) || !this.copy.twinOf(row));
+  }
+
+  #unjoined(list: Node): Element[] {
+    return rowsOf(list).filter((row) => !this.copy.twinOf(row));
+  }
+
+  #markOf(row: Node, name: string): string | null {
+    return markOf(this.copy.twinOf(row), name);
+  }
+}

@@ -1,0 +1,40 @@
+/**
+ * What the file says about a list that a script draws on each load. The page alone can't tell a row that the person
+ * added from a placeholder, nor one that they removed from one that the script has gained.
+ */
+
+import { nameOf } from "./likeness";
+import { childrenOf, own, textOf } from "./nodes";
+
+/** On a row that the person has added: how many of the script's rows come before it. */
+export const AFTER = "clay-after";
+/** On a row of the script's: its number among them. */
+export const DRAWN = "clay-drawn";
+/** On the list: the names of the script's rows that the person has removed, with `|` between them. */
+export const REMOVED = "clay-removed";
+
+export const rowsOf = (parent: Node): Element[] => childrenOf(parent).filter((child) => child instanceof Element);
+export const markOf = (row: Node | undefined, name: string): string | null =>
+  row instanceof Element ? own(row).getAttribute(name) : null;
+export const isMarked = (row: Node): boolean => Boolean(markOf(row, AFTER) ?? markOf(row, DRAWN));
+export const removedFrom = (list: Node | undefined): string[] => markOf(list, REMOVED)?.split("|") ?? [];
+export const hasMarks = (list: Node): boolean => markOf(list, REMOVED) !== null || rowsOf(list).some(isMarked);
+
+/** A row's first words, less a number before them, which changes as rows come and go. */
+export const keyOf = (row: Node): string => (nameOf(row) ?? "").replace(/^\S+ (\d+[.)] )?/, "").replace(/[|\s]+/g, " ");
+
+/** Pairs off rows by their keys. Gives those of `rows` that no key is left for. */
+export function beyond<Row>(rows: Row[], keys: string[], keyFor = keyOf as (row: Row) => string): Row[] {
+  const left = Map.groupBy(keys, (key) => key);
+  return rows.filter((row) => left.get(keyFor(row))?.pop() === undefined);
+}
+
+/** The names and the label of the button in an event's path. */
+export function controlIn(path: EventTarget[]): string {
+  const button = path.find((node) => node instanceof Element && own(node).matches("button, a, input"));
+  return button instanceof Element ? `${button.id} ${button.className} ${textOf(button).replace(/\d/g, "")}` : "";
+}
+
+/** A button outside of the rows that takes some away may be a filter, unless it says otherwise. */
+export const saysItDeletes = (path: EventTarget[]): boolean =>
+  /clear|delete|remove|empty/i.test(controlIn(path)) && !/filter|search/i.test(controlIn(path));
