@@ -13,6 +13,7 @@ const parts = {
   editor: "editable/index",
   export: "export",
   markdown: "answer/lex",
+  measures: "plain/measures",
   place: "place-store",
   retype: "retype/index",
   saving: "saving",

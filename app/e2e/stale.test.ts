@@ -101,3 +101,29 @@ test("so does a change of a size, a style or a field that they have read", async
   }
   await expect.poll(reloads).toBe(5);
 });
+
+test("what a script has drawn from places and colours follows them", async ({ app, page }) => {
+  const sheet = app.file(
+    "n/style.css",
+    "#note { color: rgb(1, 1, 1) } main { position: relative } p { margin: 0; font: 10px/10px serif }",
+  );
+  const doc = await app.open(
+    "n/a.html",
+    plain(
+      `<p>Intro</p><p id="head">Head</p><div><main><p>Text</p><p id="note">Note</p><svg style="position: absolute"><line id="arrow"/></svg></main></div><b id="out"></b>
+<script>arrow.setAttribute("y2", note.offsetTop); arrow.setAttribute("stroke", getComputedStyle(note).color);
+  const start = head.offsetTop; (onresize = () => (out.textContent = head.offsetTop - start))()</script>`,
+      '<link rel="stylesheet" href="style.css">',
+    ),
+  );
+  await visit(page, doc);
+  const reloads = reloadsOf(page);
+  doc.replace("Intro", "Two<br>lines");
+  await expect.soft(page.locator("#out")).toHaveText("10");
+  expect(reloads()).toBe(0);
+  doc.replace("Text", "Two<br>more");
+  await expect.soft(page.locator("#arrow")).toHaveAttribute("y2", "20");
+  await visit(page, doc);
+  sheet.replace("1, 1, 1", "2, 2, 2");
+  await expect(page.locator("#arrow")).toHaveAttribute("stroke", "rgb(2, 2, 2)");
+});

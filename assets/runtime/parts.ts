@@ -13,6 +13,7 @@ interface Parts {
   editor: typeof import("./editable");
   export: typeof import("./export");
   markdown: typeof import("./answer/lex");
+  measures: typeof import("./plain/measures");
   place: typeof import("./place-store");
   retype: typeof import("./retype");
   saving: typeof import("./saving");

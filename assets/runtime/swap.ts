@@ -1,7 +1,7 @@
 /** Has the page load changed stylesheets, images and fonts again, by marking their addresses. */
 
 import { withoutSwapMark } from "./loads";
-import { remeasure } from "./plain/remeasure";
+import { loadedPart } from "./parts";
 
 const ADDRESSES: [selector: string, attribute: string][] = [
   ["link[rel~=stylesheet], link[rel~=icon], image, use", "href"],
@@ -27,7 +27,7 @@ type SheetOwner = HTMLLinkElement | HTMLStyleElement;
 export async function swapFiles(versions: Map<string, number>, render: Render): Promise<Set<string>> {
   const found = new Set<string>();
   const covers = new Map<SheetOwner, SheetOwner>();
-  const measured = remeasure();
+  const hasMeasureChanged = loadedPart("measures")?.measure();
   // A sheet can't be read while it or one of its imports is loading, and no event says when a new import is there.
   for (let look = 0; look < LOOKS && !markAll(versions, render, found, covers); look++) {
     await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
@@ -35,7 +35,7 @@ export async function swapFiles(versions: Map<string, number>, render: Render): 
   render(() => {
     for (const cover of covers.values()) cover.remove();
   });
-  return remeasure() === measured ? found : new Set();
+  return hasMeasureChanged?.() ? new Set() : found;
 }
 
 const isServedHere = (address: string | undefined): boolean => address?.startsWith(`${location.origin}/`) === true;

@@ -21,4 +21,4 @@ collectErrors(recording);
 recording.exemptions = exemptions;
 recording.reads = new Reads();
 followContentReads(recording.reads);
-recording.measures = followMeasures(recording.reads);
+recording.measures = followMeasures(recording, recording.reads);

@@ -23,6 +23,7 @@ export class Recording {
   causes: Causes | undefined;
   declare reads?: Reads;
   declare measures?: Measures;
+  declare onMeasure?: () => unknown;
   declare exemptions?: Exemptions;
   listener: ((batch: Batch) => void) | undefined;
   #parsing = document.readyState === "loading";

@@ -1,6 +1,7 @@
 /** The runtime of a plain page, served as /_/plain.js. The source is the truth, and the page never hears of us. */
 
 import { theRecording } from "../early/the-recording";
+import { loadPart } from "../parts";
 import { Session } from "../session";
 import { Controls } from "./controls";
 import { hideLayersFromCopies } from "./layers";
@@ -40,6 +41,11 @@ async function start(): Promise<void> {
     recording.listener ??= (): void => {};
     return;
   }
+  recording.onMeasure = (): Promise<unknown> => {
+    recording.onMeasure = undefined;
+    return loadPart("measures").catch(() => {}); // without it, each patch reloads
+  };
+  if (recording.measures?.size) await recording.onMeasure();
   await controls?.resume();
   session.start();
   hideLayersFromCopies();

@@ -3,13 +3,13 @@
 import type { Changes, PageKind } from "../changes";
 import { ATTRIBUTE, DATASET, END, TEXT } from "../early/content-reads";
 import { ALL, CHILDREN, FIRST, MARKUP, type Reads } from "../early/reads";
+import { loadedPart } from "../parts";
 import { childrenOf, holds, isBlank, own, parentOf, textOf } from "../source/nodes";
 import type { Showing } from "../source/showing";
-import { remeasure } from "./remeasure";
 
 export class Staleness implements PageKind {
   readonly #reads: Reads;
-  #measured = "";
+  #hasMeasureChanged: (() => boolean) | undefined;
 
   constructor(private readonly changes: Changes) {
     this.#reads = changes.recording.reads as Reads;
@@ -20,7 +20,7 @@ export class Staleness implements PageKind {
   }
 
   beforePatch(): void {
-    this.#measured = remeasure();
+    this.#hasMeasureChanged = loadedPart("measures")?.measure();
   }
 
   needsReload({ changesScripts, missed, added, removed, children, attributes, texts }: Showing): boolean {
@@ -31,7 +31,7 @@ export class Staleness implements PageKind {
       texts.some((node) => this.hasRead(node)) ||
       attributes.some(([element, name, before]) => this.#hasReadAttribute(element, name, before)) ||
       children.some(([parent, child]) => !isBlank(child) && this.#wouldFind(parent, child)) ||
-      remeasure() !== this.#measured;
+      (this.#hasMeasureChanged?.() ?? Boolean(this.changes.recording.measures?.size));
     // New custom elements have read their content just now, in the middle of our own code.
     const elements = added.flatMap((node) =>
       node instanceof Element ? [node, ...own(node).querySelectorAll("*")] : [],
