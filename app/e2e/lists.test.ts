@@ -105,3 +105,52 @@ test("blank rows, appended rows and those of Show more are there once, in order"
     await expect.poll(values).toEqual(["", "second", ""]);
   }
 });
+
+const starts = {
+  "its own array": 'items = [{ text: "Eggs" }, { text: "Ham" }]',
+  "a fetch": 'fetch("rows.json").then((answer) => answer.json()).then((rows) => { items = rows; draw() })',
+  "the page": `items = [...document.querySelectorAll("li")].map((row) => ({ text: row.children[1].textContent, done: row.firstChild.checked }))`,
+};
+for (const [name, start] of Object.entries(starts)) {
+  test(`ticks and filtered rows outlive a reload in a list from ${name}`, async ({ app, page }) => {
+    app.file("n/rows.json", '[{ "text": "Eggs" }, { "text": "Ham" }]');
+    const rows = name === "the page" ? "<li><input><span>Eggs</span></li><li><input><span>Ham</span></li>" : "";
+    const body = `<input id="field"><button id="only">Open</button><ul id="list">${rows}</ul>
+<script>
+  let items = [], showsAll = true; ${start};
+  function draw() {
+    list.innerHTML = "";
+    for (const item of items.filter(({ done }) => showsAll || !done)) {
+      const row = document.createElement("li");
+      row.innerHTML = \`<input type=checkbox \${item.done ? "checked" : ""}><span>\${item.text}</span><button>×</button>\`;
+      row.firstChild.onchange = () => { item.done = !item.done; draw() };
+      row.lastChild.onclick = () => { items.splice(items.indexOf(item), 1); draw() };
+      list.append(row);
+    }
+  }
+  draw();
+  field.onchange = () => { items.push({ text: field.value }); field.value = ""; draw() };
+  only.onclick = () => { showsAll = false; draw() };
+</script>`;
+    const doc = await app.open("n/a.html", html(body));
+    const tick = (word: string) => page.locator("li", { hasText: word }).getByRole("checkbox").click();
+    const reload = async (rows: string, ticked: string[]) => {
+      await save(page);
+      await visit(page, doc);
+      await expectRows(page, rows);
+      await expect(page.locator(":checked + span")).toHaveText(ticked);
+    };
+    await visit(page, doc);
+    await tick("Eggs");
+    await reload("Eggs Ham", ["Eggs"]);
+    await enter(page, "milk");
+    await enter(page, "tea");
+    await tick("milk");
+    await page.click("#only");
+    await enter(page, "jam");
+    await reload("Eggs Ham milk tea jam", ["Eggs", "milk"]);
+    await drop(page, "tea");
+    await tick("jam");
+    await reload("Eggs Ham milk jam", ["Eggs", "milk", "jam"]);
+  });
+}

@@ -74,9 +74,9 @@ type memory struct {
 	steps []guess.Step
 	// earlier is the state before file, unless that is huge. Most raw writes are compared with it.
 	earlier State
-	saved []byte
-	write pendingWrite
-	draft draft
+	saved   []byte
+	write   pendingWrite
+	draft   draft
 	// resuming is set while a write is taken in that may be a save which a crash kept out of history.
 	resuming bool
 	// stored is what history has of the fields around it.

@@ -75,6 +75,11 @@ export class Causes {
     this.#followPromises();
   }
 
+  /** The cause of the timer's or the promise's callback that is running, if one is. */
+  get entered(): Cause {
+    return this.#entered;
+  }
+
   get author(): Author {
     const cause = this.#cause;
     if (cause !== undefined) return cause === "rendering" ? cause : "person";

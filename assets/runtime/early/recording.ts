@@ -67,7 +67,7 @@ export class Recording {
     if (records.length === 0) return;
     // Firefox has events of its own under way while it parses, so only the person's count.
     const isAnswer = window.event instanceof UIEvent || /^(submit|change|paste)$/.test(window.event?.type ?? "");
-    const isParser = this.#parsing && !document.currentScript && !isAnswer;
+    const isParser = this.#parsing && !document.currentScript && !isAnswer && !this.causes?.entered;
     const batch: Batch = { records, author: known ?? (isParser ? "parser" : (this.causes?.author ?? "rendering")) };
     this.#handOver();
     if (this.listener) this.listener(batch);

@@ -12,6 +12,8 @@ const isSameTag = (a: Node, b: Node): boolean => own(a).nodeName === own(b).node
 export class MarkedLists {
   /** Rows that a script has drawn, and that stand for one of the file's. */
   readonly #joined = new WeakSet<Node>();
+  /** Those of them that have more in the file than the script has drawn. */
+  readonly #filled = new WeakSet<Node>();
   /** The rows that were taken out of each list as it was drawn, since the person had removed them. */
   readonly #hidden = new WeakMap<Node, Element[]>();
 
@@ -48,9 +50,16 @@ export class MarkedLists {
     return true;
   }
 
-  /** The script still has the rows that the person has removed. Reports whether it had drawn one again. */
-  hideAgain(list: Node): boolean {
-    return this.#hide(list, this.#hidden.get(list)?.map(keyOf) ?? []).length > 0;
+  /**
+   * The script draws from what it had on load: with the rows that the person has removed, and without their ticks.
+   * `path` is what the action was aimed at. Reports whether anything had to be put right.
+   */
+  joinAgain(list: Node, removed: Node[], path: EventTarget[]): boolean {
+    const hidden = this.#hide(list, this.#hidden.get(list)?.map(keyOf) ?? []);
+    const filled = removed.filter((row) => this.#filled.has(row) && !parentOf(row) && !path.includes(row));
+    const pairs = pairByName(this.#unjoined(list), filled, nameOf, isEarlierForm);
+    for (const [old, row] of pairs) this.#join(old, row);
+    return hidden.length + pairs.size > 0;
   }
 
   #joinByNumber(list: Element, saved: Element[], isInData: (key: string) => boolean): void {
@@ -93,7 +102,9 @@ export class MarkedLists {
   }
 
   #join(old: Node, drawn: Node): void {
+    const isFilled = (drawn as Element).innerHTML !== (old as Element).innerHTML;
     const kept = this.merge(drawn, old);
+    if (isFilled) this.#filled.add(kept);
     if (kept === old) own(drawn as ChildNode).replaceWith(old);
     else remove(old);
     this.#joined.add(kept);

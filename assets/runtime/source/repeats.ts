@@ -45,6 +45,10 @@ export class Repeats {
     addEventListener("input", enter, true);
   }
 
+  wasBroughtBack(node: Node | undefined): boolean {
+    return node !== undefined && this.#broughtBack.has(node);
+  }
+
   /** Takes what rendering has done. `take` has it taken in, which links the nodes that a script has only parsed anew. */
   join<Result>(records: MutationRecord[], take: () => Result): Result {
     if (!this.#reads || this.recording.causes?.actedAt !== undefined) return take();
@@ -72,7 +76,7 @@ export class Repeats {
       const hasActed = this.recording.causes?.actedAt !== undefined;
       if (!hasActed && hasMarks(this.copy.twinOf(parent) ?? parent)) continue;
       const isAnew = hasActed && removed.length > 0 && rowsOf(parent).every((row) => added.has(row));
-      if (isAnew && this.#lists.hideAgain(parent)) this.recording.skip();
+      if (isAnew && this.#lists.joinAgain(parent, removed, path)) this.recording.skip();
       const isRedraw = isAnew || (removed.length > 1 && added.size > 0);
       const isInRow = path.some((target) => removed.includes(target as Node));
       const isCleared = added.size === 0 && !isInRow && saysItDeletes(path);
@@ -92,6 +96,7 @@ export class Repeats {
         this.#broughtBack.add(node);
         own(parent).insertBefore(node, own(parent).childNodes[i] ?? null);
       }
+      if (!deleted) this.recording.skip();
     }
   }
 

@@ -32,9 +32,16 @@ export function beyond<Row>(rows: Row[], keys: string[], keyFor = keyOf as (row:
 /** The names and the label of the button in an event's path. */
 export function controlIn(path: EventTarget[]): string {
   const button = path.find((node) => node instanceof Element && own(node).matches("button, a, input"));
-  return button instanceof Element ? `${button.id} ${button.className} ${textOf(button).replace(/\d/g, "")}` : "";
+  if (!(button instanceof Element)) return "";
+  const names = ["id", "class", "title", "aria-label"].map((name) => markOf(button, name));
+  return [...names, textOf(button).replace(/\d/g, "")].join(" ");
 }
 
-/** A button outside of the rows that takes some away may be a filter, unless it says otherwise. */
-export const saysItDeletes = (path: EventTarget[]): boolean =>
-  /clear|delete|remove|empty/i.test(controlIn(path)) && !/filter|search/i.test(controlIn(path));
+const DELETES =
+  /clear|delete|remove|empty|trash|lösch|entfern|supprim|effac|borrar|elimin|rimuov|verwijder|удал|删除|清|削除|[×✕✖❌🗑]|\b(x|del)\b/iu;
+
+/** A button that takes rows away may be a filter, unless it says otherwise. */
+export function saysItDeletes(path: EventTarget[]): boolean {
+  const control = controlIn(path);
+  return DELETES.test(control) && !/filter|search/i.test(control);
+}

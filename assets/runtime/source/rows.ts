@@ -5,37 +5,26 @@ import { wrap } from "../early/wrap";
 import { setAttribute } from "./attributes";
 import type { Copy } from "./copy";
 import type { Entered } from "./entered";
-import { nameOf } from "./likeness";
+import { Filters } from "./filters";
+import { filledChildrenOf, nameOf } from "./likeness";
+import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
 import type { NextLoad } from "./next-load";
-import { childrenOf, closest, holds, isAttached, own, parentOf, remove, TAKES_WORK, textOf } from "./nodes";
-import { topOfRendering } from "./rendering";
+import { childrenOf, closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import {
   AFTER,
   beyond,
   controlIn,
   DRAWN,
   hasMarks,
+  isMarked,
   keyOf,
   markOf,
   REMOVED,
   removedFrom,
   rowsOf,
-  saysItDeletes,
 } from "./row-marks";
 import { wordsInData } from "./stored";
 import { hasLetters, isMost, shownWords, wordsIn } from "./words";
-
-/** What one action has done to the rows of a list. */
-interface Change {
-  list: Element;
-  before: Element[];
-  gained: Element[];
-  lost: Element[];
-  /** All its rows are new nodes. */
-  isRedraw: boolean;
-  /** The person's rows in the file before it. */
-  theirs: Element[];
-}
 
 export class Rows {
   /** The rows that the load has drawn, each with its number, and their keys by list. */
@@ -44,9 +33,12 @@ export class Rows {
   /** Elements that the load has emptied, and those whose whole content an action has set. */
   readonly #emptied = new WeakSet<Node>();
   readonly #set = new WeakSet<Node>();
+  /** Lists whose rows the load has found in the file. */
+  readonly #read = new WeakSet<Node>();
   /** What the latest action was aimed at, and the control that last showed more of each list. */
   #path: EventTarget[] = [];
   #isTyping = false;
+  readonly #filters: Filters;
   readonly #showsMore = new WeakMap<Node, string>();
 
   constructor(
@@ -54,7 +46,9 @@ export class Rows {
     private readonly reads: Reads,
     private readonly nextLoad: NextLoad,
     private readonly entered: Entered,
+    private readonly wasBroughtBack: (node: Node | undefined) => boolean,
   ) {
+    this.#filters = new Filters(copy);
     const aim = (event: Event): void => {
       this.#isTyping = event.type === "beforeinput" && !/Line|Para/.test((event as InputEvent).inputType);
       if (event.type !== "beforeinput") this.#path = event.composedPath();
@@ -80,39 +74,35 @@ export class Rows {
       if (!twin || (hasActed && this.#drawn.has(list)) || !together.some(({ type }) => type === "childList")) continue;
       const copies = childrenOf(twin);
       if (copies.length > 0 && !copies.some((copied) => this.copy.shown(copied))) this.#emptied.add(list);
+      const wasFound = (node: Node): boolean => this.reads.of.has(node) || childrenOf(node).some(wasFound);
+      if (!this.#drawn.has(list) && rowsOf(twin).some((copied) => wasFound(this.copy.twinOf(copied) ?? copied)))
+        this.#read.add(list);
       const rows = rowsOf(list).filter((row) => this.#numbers.has(row) || !this.copy.twinOf(row));
       for (const [i, row] of rows.entries()) this.#numbers.set(row, i + 1);
-      if (rows.length > 0) this.#drawn.set(list, new Map(rows.map((row) => [row, keyOf(row)])));
+      const keys = this.#drawn.get(list);
+      if (rows.length > 0) this.#drawn.set(list, new Map(rows.map((row) => [row, keys?.get(row) || keyOf(row)])));
     }
   }
 
   /** The lists that these records change. Call before they are carried to the copy. */
-  changesIn(records: MutationRecord[]): Change[] {
-    const listOf = ({ target }: MutationRecord): Node | null =>
-      this.copy.twinOf(target) ? target : parentOf(topOfRendering(this.copy, target) ?? document);
-    return [...Map.groupBy(records, listOf)].flatMap(([list, together]) => {
-      if (!(list instanceof Element) || !(this.#drawn.has(list) || this.#isOverwritten(list))) return [];
-      const wasThere = new Map<Node, boolean>();
-      for (const { target, addedNodes, removedNodes } of together) {
-        for (const node of target === list ? removedNodes : []) wasThere.set(node, wasThere.get(node) ?? true);
-        for (const node of target === list ? addedNodes : []) wasThere.set(node, wasThere.get(node) ?? false);
-      }
-      const now = rowsOf(list);
-      const came = now.filter((row) => wasThere.get(row) === false);
-      const went = [...wasThere.keys()].filter(
-        (node): node is Element => node instanceof Element && !!wasThere.get(node) && parentOf(node) !== list,
-      );
-      const before = [...now.filter((row) => wasThere.get(row) !== false), ...went];
-      const theirs = rowsOf(this.copy.twinOf(list) as Node).filter((row) => markOf(row, AFTER));
-      // Of two rows with one name, the one that was pressed has gone.
-      const lost = beyond(went.toSorted(this.#pressedLast), came.map(keyOf));
-      const isRedraw = went.length > 1 && !went.some(isAttached) && before.length === went.length;
-      return { list, before, gained: beyond(came, went.map(keyOf)), lost, isRedraw, theirs };
-    });
+  changesIn(records: MutationRecord[]): ListChange[] {
+    const test = (list: Element): boolean => this.#noteEmptied(list) || this.#drawn.has(list);
+    return listChanges(this.copy, records, this.#path, test);
+  }
+
+  /** Whether an action has only picked which rows to show. */
+  filters(change: ListChange): boolean {
+    const { list, before, lost } = change;
+    if (this.#deleted(change).length > 0 || !this.#filters.onlyPicks(change)) return false;
+    const parts = [...before, ...filledChildrenOf(list)];
+    const isList = parts.every((part) => own(part).nodeName === own(parts[0]).nodeName);
+    if (!isList || closest(list, TAKES_WORK)) return false;
+    this.#filters.note(change, lost);
+    return true;
   }
 
   /** Whether a click has only shown more of what the script has, as "Show more" does, and will after the next load. */
-  showsMore({ list, before, gained, lost }: Change): boolean {
+  showsMore({ list, before, gained, lost }: ListChange): boolean {
     const [first] = this.#drawn.get(list)?.keys() ?? [];
     const isScripts = (row: Element): boolean =>
       !this.copy.twinOf(row) && own(row).nodeName === first?.nodeName && !holds(row, TAKES_WORK) && !!nameOf(row);
@@ -134,17 +124,25 @@ export class Rows {
   }
 
   /** Call once the changes have been carried to the copy. */
-  mark(changes: Change[]): void {
+  mark(changes: ListChange[], hasStored: boolean): void {
     const moved = changes.flatMap((change) => this.#deleted(change).map(keyOf));
     for (const change of changes) {
-      if (this.#isOverwritten(change.list, change.gained[0])) this.#markInRedrawn(change, moved);
-      else this.#markBeside(change);
-      this.numberRowsOf(change.list);
+      const { list, saved, gained, lost } = change;
+      const isOverwritten = this.#isOverwritten(list, gained[0]);
+      const leftOut = beyond(lost, this.#deleted(change).map(keyOf));
+      const theirs = new Set(saved.filter((row) => markOf(row, AFTER)).map(keyOf));
+      if (isOverwritten && !hasStored) this.#markInRedrawn(change, moved);
+      else if (!this.#emptied.has(list)) this.#markBeside(change);
+      const kept = leftOut.filter((row) => isOverwritten && theirs.has(keyOf(row)));
+      if (kept.length > 0 || this.#filters.isOn(list)) this.#filters.note(change, kept);
+      if (isOverwritten || this.#emptied.has(list) || this.#filters.isOn(list)) this.#filters.restore(change);
+      this.numberRowsOf(list);
     }
   }
 
   /** A blank row that the person has filled in is known again by its number. */
   numberRowsOf(list: Node): void {
+    if (this.#emptied.has(list) && !this.#isOverwritten(list as Element)) return;
     for (const row of this.#drawn.get(list)?.keys() ?? []) {
       const twin = this.copy.twinOf(row as Element);
       if (!twin || parentOf(row) !== list || this.#drawn.get(list)?.get(row) || markOf(twin, DRAWN)) continue;
@@ -154,7 +152,7 @@ export class Rows {
   }
 
   /** The next load appends its rows to the person's, which belong after them. */
-  #markBeside({ list, gained }: Change): void {
+  #markBeside({ list, gained }: ListChange): void {
     const drawn = this.#drawn.get(list);
     const [first] = drawn?.keys() ?? [];
     if (!first || this.nextLoad.seedsWith(first, list).length > 0 || closest(list, "p, h1, h2, h3, h4, h5, h6")) return;
@@ -168,13 +166,15 @@ export class Rows {
     }
   }
 
-  #markInRedrawn(change: Change, moved: string[]): void {
-    const { list, before, gained, lost, theirs } = change;
+  #markInRedrawn(change: ListChange, moved: string[]): void {
+    const { list, before, saved, gained, lost } = change;
+    const theirs = saved.filter((row) => markOf(row, AFTER) || this.wasBroughtBack(this.copy.twinOf(row)));
     const twin = this.copy.twinOf(list) as Element;
     const deleted = this.#deleted(change);
     const drawn = this.#drawn.get(list) ?? new Map<Node, string>();
     const scripts = new Set(drawn.values());
-    const isTheirs = (row: Element): boolean => theirs.some((other) => keyOf(other) === keyOf(row));
+    const theirsByKey = new Map(theirs.map((row) => [keyOf(row), row]));
+    const isTheirs = (row: Element): boolean => theirsByKey.has(keyOf(row));
     const isEntered = (row: Element): boolean => this.entered.isIn(row, false) || moved.includes(keyOf(row));
     const isLike = (row: Element): boolean => before.some((other) => own(other).nodeName === own(row).nodeName);
     const isRow = (row: Element): boolean => holds(row, `li, tr, button, ${TAKES_WORK}`);
@@ -197,37 +197,32 @@ export class Rows {
     // Of rows with one name, the last are the person's.
     const rows = rowsOf(list);
     const others = new Set(beyond(rows.toReversed(), [...kept, ...added].map(keyOf)));
+    const hasWork = isTick(this.#path) || kept.length + added.length + names.length > 0 || saved.some(isMarked);
     let count = 0;
     for (const row of rows) {
       const copied = this.copy.twinOf(row);
       if (others.has(row)) count++;
       if (!copied) continue;
       const isScripts = others.has(row) && scripts.has(keyOf(row));
-      setAttribute(copied, AFTER, others.has(row) ? null : `${count}`);
-      if (isScripts && kept.length + added.length + names.length > 0) setAttribute(copied, DRAWN, `${count}`);
-    }
-    // Those that a filter has left out stay in the file.
-    const shown = rows.filter((row) => !others.has(row) && this.copy.twinOf(row));
-    const isShown = (copied: Element): boolean => this.copy.shown(copied) !== undefined;
-    const hidden = new Set(
-      beyond(
-        kept.toSorted((a, b) => Number(isShown(b)) - Number(isShown(a))),
-        shown.map(keyOf),
-      ),
-    );
-    for (const copied of theirs.filter((row) => !isShown(row))) {
-      if (!hidden.has(copied)) remove(copied);
-      else if (!parentOf(copied)) own(twin).append(copied);
+      const old = theirsByKey.get(keyOf(row));
+      const after = this.#filters.isOn(list) ? (markOf(old, AFTER) ?? drawn.size) : count;
+      setAttribute(copied, AFTER, others.has(row) ? null : `${after}`);
+      if (isScripts && hasWork) setAttribute(copied, DRAWN, `${count}`);
     }
   }
 
-  /** The rows that the person has taken away for good. */
-  #deleted({ lost, isRedraw, before }: Change): Element[] {
-    if (saysItDeletes(this.#path) || (!isRedraw && before.length > 1)) return lost;
-    return lost.length === 1 && this.#path.includes(lost[0]) ? lost : [];
+  #deleted(change: ListChange): Element[] {
+    return deletedBy(change, this.#path, this.#filters.isOn(change.list));
   }
 
-  readonly #pressedLast = (a: Node, b: Node): number => Number(this.#path.includes(a)) - Number(this.#path.includes(b));
+  /** An element that is empty in the file counts as emptied once an action sets its content. */
+  #noteEmptied(list: Element): boolean {
+    // `while (list.firstChild)` finds nothing to remove.
+    const hasCleared = this.reads.of.get(list)?.has(CHILDREN) && !this.#drawn.has(list);
+    const isEmpty = !own(this.copy.twinOf(list) as Element).hasChildNodes();
+    if (isEmpty && (this.#set.has(list) || hasCleared)) this.#emptied.add(list);
+    return this.#emptied.has(list);
+  }
 
   /** Whether each load sets the element's whole content, without looking at what the file has there. */
   #isOverwritten(list: Element, row?: Element): boolean {
@@ -235,15 +230,10 @@ export class Rows {
     const reads = this.reads.of.get(list);
     if (closest(list, TAKES_WORK)) return false;
     if (this.#emptied.has(list) && hasMarks(twin)) return true;
-    if (!this.#emptied.has(list) && childrenOf(twin).length === 0) {
-      // `while (list.firstChild)` finds nothing to remove.
-      const hasCleared = reads?.has(CHILDREN) && !this.#drawn.has(list);
-      if (this.#set.has(list) || hasCleared) this.#emptied.add(list);
-    }
     if (!this.#emptied.has(list)) return false;
     const [first] = this.#drawn.get(list)?.keys() ?? [];
     if (first && this.nextLoad.seedsWith(first, list).length > 0) return false;
-    const hadRows = [...(reads?.values() ?? [])].some((found) => found.length > 0);
+    const hadRows = this.#read.has(list) || [...(reads?.values() ?? [])].some((found) => found.length > 0);
     return !hadRows && !(row && !reads?.has(CHILDREN) && this.nextLoad.notices(row));
   }
 }

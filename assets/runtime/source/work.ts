@@ -31,6 +31,8 @@ import { Persisted } from "./persisted";
 import { Redrawn } from "./redrawn";
 import { kindOf, type Rendering, topOfRendering } from "./rendering";
 import { Repeats } from "./repeats";
+import { serveReturnedRows } from "./returned";
+import { hasMarks } from "./row-marks";
 import { Rows } from "./rows";
 import { gains, Stored } from "./stored";
 import { hasLetters, isMost, newWords } from "./words";
@@ -73,7 +75,9 @@ export class Work {
     this.#repeats = new Repeats(copy, recording);
     this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
     const entered = new Entered();
-    this.#rows = new Rows(copy, recording.reads as Reads, this.#nextLoad, entered);
+    this.#rows = new Rows(copy, recording.reads as Reads, this.#nextLoad, entered, (node) =>
+      this.#repeats.wasBroughtBack(node),
+    );
     this.#carrier.onKept = (parent): void => this.#rows.numberRowsOf(parent);
     this.#apps = new Apps(copy, entered, {
       hasOwnData: (parent) => this.#redrawn.hasOwnData(parent),
@@ -88,6 +92,7 @@ export class Work {
     });
     this.controls = new Persisted(copy, this.#causes, this.#keeper, this.#carrier, (node) => this.#seedsWith(node));
     this.#keeper.onRenderedCopy = (element): void => this.#redrawn.noteCopy(element);
+    serveReturnedRows((node) => this.#repeats.wasBroughtBack(node) && hasMarks(copy.twinOf(parentOf(node)) ?? node));
     followModules(this.#causes);
     followElements(changes, this.#keeper, this.#redrawn);
     const begin = ({ type, target, isTrusted }: Event): void => {
@@ -140,14 +145,18 @@ export class Work {
     if (kept.length === 0) return;
     const lists = this.#rows.changesIn(kept);
     const fresh = this.#carrier.carry(kept, this.#seedsFor(kept));
-    this.#rows.mark(lists);
+    this.#rows.mark(lists, this.hasStored);
     this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
   }
 
-  /** Leaves out the rows that a click has only brought into view. */
+  /** Leaves out what only brings other rows into view. */
   #withoutShown(records: MutationRecord[]): MutationRecord[] {
-    const shown = this.#rows.changesIn(records).filter((change) => this.#rows.showsMore(change));
-    for (const { list, gained } of shown) if (!this.#rows.areKnown(gained)) this.#apps.tellUnlessKept(list);
+    const shown = this.#rows.changesIn(records).filter((change) => {
+      if (this.#rows.filters(change)) return true;
+      const isMore = this.#rows.showsMore(change);
+      if (isMore && !this.#rows.areKnown(change.gained)) this.#apps.tellUnlessKept(change.list);
+      return isMore;
+    });
     const parts = new Set<Node | undefined>(shown.flatMap(({ list, gained }) => [list, ...gained]));
     if (parts.size === 0) return records;
     return records.filter(({ target }) => !parts.has(target) && !parts.has(topOfRendering(this.#copy, target)));

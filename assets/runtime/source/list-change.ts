@@ -1,0 +1,62 @@
+/** What one action has done to the rows of a list. A script that draws them all anew makes new nodes, so rows count by name. */
+
+import type { Copy } from "./copy";
+import { isAttached, own, parentOf } from "./nodes";
+import { topOfRendering } from "./rendering";
+import { beyond, keyOf, rowsOf, saysItDeletes } from "./row-marks";
+
+export interface ListChange {
+  list: Element;
+  /** The rows that the page showed before, and those that the file had. */
+  before: Element[];
+  saved: Element[];
+  gained: Element[];
+  lost: Element[];
+  /** The script has taken out every row. */
+  isRedraw: boolean;
+}
+
+/** The changes of the lists that pass the test. `path` is what the action was aimed at. */
+export function listChanges(
+  copy: Copy,
+  records: MutationRecord[],
+  path: EventTarget[],
+  test: (list: Element) => boolean,
+): ListChange[] {
+  const listOf = ({ target }: MutationRecord): Node | null =>
+    copy.twinOf(target) ? target : parentOf(topOfRendering(copy, target) ?? document);
+  return [...Map.groupBy(records, listOf)].flatMap(([list, together]) => {
+    if (!(list instanceof Element) || !test(list)) return [];
+    const wasThere = new Map<Node, boolean>();
+    for (const { addedNodes, removedNodes } of together.filter(({ target }) => target === list)) {
+      for (const node of removedNodes) wasThere.set(node, wasThere.get(node) ?? true);
+      for (const node of addedNodes) wasThere.set(node, wasThere.get(node) ?? false);
+    }
+    const now = rowsOf(list);
+    const came = now.filter((row) => wasThere.get(row) === false);
+    const went = [...wasThere].flatMap(([node, was]) =>
+      node instanceof Element && was && parentOf(node) !== list ? node : [],
+    );
+    const before = [...now.filter((row) => wasThere.get(row) !== false), ...went];
+    // Of two rows with one name, the one that was pressed has gone.
+    const pressedLast = went.toSorted((a, b) => Number(path.includes(a)) - Number(path.includes(b)));
+    return {
+      list,
+      before,
+      saved: rowsOf(copy.twinOf(list) as Node),
+      gained: beyond(came, went.map(keyOf)),
+      lost: beyond(pressedLast, came.map(keyOf)),
+      isRedraw: before.length > 0 && before.every((row) => wasThere.get(row)) && !went.some(isAttached),
+    };
+  });
+}
+
+/** The lost rows that the person has taken away for good. Others may only be filtered out. */
+export function deletedBy({ lost, isRedraw }: ListChange, path: EventTarget[], isFiltered: boolean): Element[] {
+  if (!isRedraw || saysItDeletes(path)) return lost;
+  return lost.length === 1 && path.includes(lost[0]) && !(isTick(path) && isFiltered) ? lost : [];
+}
+
+export const isTick = ([target]: EventTarget[]): boolean =>
+  target instanceof Element &&
+  own(target).matches("[type=checkbox], label:has([type=checkbox]), label:has([type=checkbox]) *");

@@ -1,0 +1,28 @@
+/** A script knows nothing of a row that we have brought back, so the row's own button and box would do nothing. */
+
+import { holds, remove } from "./nodes";
+import { keyOf, saysItDeletes } from "./row-marks";
+
+/** Has the button that deletes such a row delete it, and a tick in it saved. */
+export function serveReturnedRows(isReturned: (node: Node) => boolean): void {
+  const rowIn = (path: EventTarget[]): number => path.findIndex((node) => node instanceof Element && isReturned(node));
+  const click = (event: Event): void => {
+    const path = event.composedPath();
+    const index = rowIn(path);
+    if (index <= 0 || !saysItDeletes(path.slice(0, index)) || (path[0] as HTMLElement).isContentEditable) return;
+    // A part of the row with words of its own, such as a card in a column, has its own button.
+    const [row, ...parts] = path.slice(0, index + 1).reverse() as Node[];
+    if (parts.some((part) => holds(part, ":has(button, a)") && keyOf(part) && keyOf(part) !== keyOf(row))) return;
+    // The button may have the number of another row, which the script would drop.
+    event.stopPropagation();
+    event.preventDefault();
+    remove(row);
+  };
+  addEventListener("click", click, true);
+  const change = (event: Event): void => {
+    const box = event.target;
+    if (box instanceof HTMLInputElement && box.type === "checkbox" && rowIn(event.composedPath()) >= 0)
+      box.defaultChecked = box.checked;
+  };
+  addEventListener("change", change, true);
+}
