@@ -108,6 +108,7 @@ export class Rows {
       !this.copy.twinOf(row) && own(row).nodeName === first?.nodeName && !holds(row, TAKES_WORK) && !!nameOf(row);
     if (gained.length === 0 || lost.length > 0 || before.length === 0 || !gained.every(isScripts)) return false;
     if (closest(list, TAKES_WORK) || this.nextLoad.seedsWith(first as Node, list).length > 0) return false;
+    if (this.#read.has(list)) return false;
     const control = controlIn(this.#path);
     const isSeveral = new Set(gained.map(textOf)).size > 1;
     if (!isSeveral && !(control && this.#showsMore.get(list) === control)) return false;
