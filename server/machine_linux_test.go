@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"htmlclay/server/control"
+	"htmlclay/server/site"
+	"htmlclay/wire/peer"
 )
 
 func TestAnotherUserIsRefused(t *testing.T) {
@@ -28,6 +30,9 @@ func TestAnotherUserIsRefused(t *testing.T) {
 		contains(t, get(65534, target), " 403 ")
 		contains(t, get(0, target), " 200 ")
 	}
+	entrance := must(url.Parse(site.Entrance(p.url, peer.ReadSecret(p.dirs.Config).Key))).RequestURI()
+	contains(t, get(65534, entrance), " 403 ")
+	contains(t, get(0, entrance), " 302 ")
 }
 
 // smallDisk mounts a disk at folder, and returns a function that fills it or frees it again.

@@ -51,7 +51,7 @@ func (s *Server) letIn(w http.ResponseWriter, r *http.Request) bool {
 		s.serveEntrance(w, r, doubt, isUser)
 	case isUser:
 		return true
-	case ours && name != "localhost" && r.Method == http.MethodGet && wantsPage(r) && !s.fromAnotherSite(r):
+	case ours && name != "localhost" && r.Method == http.MethodGet && wantsPage(r):
 		// The browser may have the cookie of the home page.
 		http.Redirect(w, r, site.Entrance("http://"+r.Host+r.URL.RequestURI(), ""), http.StatusFound)
 	default:

@@ -36,7 +36,7 @@ func (s *Server) refuseUnknown(w http.ResponseWriter, r *http.Request, doubt err
 	})
 	refuse(w, r, pages.NoticeData{
 		Title: "htmlclay can't tell that this browser is yours",
-		Text: "It serves only the user of this computer who started it. Open any page from its tray menu, or run `htmlclay`: " +
+		Text: "It serves only the user of this computer who started it. Open any page from its tray menu, or run htmlclay in a terminal: " +
 			"the browser that it opens is let in until the app quits, if it takes cookies from localhost.",
 	})
 }

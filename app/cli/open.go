@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"htmlclay/app/desktop"
 	"htmlclay/app/instance"
@@ -101,7 +102,8 @@ func show(ctx context.Context, out io.Writer, running app, paths []string, brows
 
 func showURL(out io.Writer, url string, browse bool) {
 	fmt.Fprintln(out, url)
-	if dirs, err := site.UserDirs(); err == nil {
+	// Only a terminal gets the key, since a pipe may lead to a log or a model.
+	if dirs, err := site.UserDirs(); err == nil && term.IsTerminal(int(os.Stderr.Fd())) {
 		if secret := peer.ReadSecret(dirs.Config); secret.Reason != "" {
 			say(os.Stderr, "htmlclay: this system can't say who is calling. A browser that htmlclay hasn't opened gets in at %s (keep that to yourself)", site.Entrance(url, secret.Key))
 		}

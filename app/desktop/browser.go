@@ -91,4 +91,3 @@ func browserCommand(entry, url string) []string {
 	words[i] = strings.ReplaceAll(words[i], "%s", url)
 	return words
 }
-
