@@ -47,21 +47,25 @@ func carryURL(origin, to string) string {
 // nextStop gives the way past an earlier hostname of the file at which this browser has not stopped yet, or "".
 func (s *Server) nextStop(c echo.Context, f *workspace.File) string {
 	r := c.Request()
-	cookie, err := r.Cookie(carriedCookie)
+	prefix, passed := history.Etag([]byte(f.Identity))+".", 0
+	for _, cookie := range r.CookiesNamed(carriedCookie) {
+		count, _ := strconv.Atoi(strings.TrimPrefix(cookie.Value, prefix)) // another file's counts for none
+		passed = max(passed, count)
+	}
 	referer, _ := url.Parse(r.Referer())
-	keepsNoCookies := err != nil && referer != nil && referer.Path == carryRoute
+	keepsNoCookie := passed == 0 && referer != nil && referer.Path == carryRoute
 	wouldBeRefused := r.Header.Get("Sec-Fetch-Site") != "none" && r.Referer() == ""
-	if r.Header.Get("Sec-Fetch-Dest") != "document" || r.Header.Get("Sec-Purpose") != "" || keepsNoCookies || wouldBeRefused {
+	if r.Header.Get("Sec-Fetch-Dest") != "document" || r.Header.Get("Sec-Purpose") != "" || keepsNoCookie || wouldBeRefused {
 		return ""
 	}
-	prefix, passed := history.Etag([]byte(f.Identity))+".", 0
-	if err == nil {
-		passed, _ = strconv.Atoi(strings.TrimPrefix(cookie.Value, prefix)) // another file's counts for none
+	path := r.URL.EscapedPath()
+	if own := s.Sites.URLPath(f.Path); strings.HasPrefix(path, own) {
+		path = own // less the route inside the page
 	}
-	for i := max(passed, 0); i < len(f.Hosts)-1; i++ {
+	for i := passed; i < len(f.Hosts)-1; i++ {
 		if !slices.Contains(f.Hosts[i+1:], f.Hosts[i]) {
 			c.SetCookie(&http.Cookie{
-				Name: carriedCookie, Value: prefix + strconv.Itoa(i+1), Path: r.URL.EscapedPath(),
+				Name: carriedCookie, Value: prefix + strconv.Itoa(i+1), Path: path,
 				MaxAge: cookieSeconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
 			})
 			return carryURL(fmt.Sprintf("http://%s.localhost:%d", f.Hosts[i], s.Port), "http://"+r.Host+r.URL.RequestURI())

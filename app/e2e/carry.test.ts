@@ -137,3 +137,31 @@ test("handlers stay with their files when those swap names while the app is off"
   expect(await app.run("wire", "ask", a.path, "who")).toContain("for B");
   expect(await app.run("wire", "ask", folders[1].path, "who")).toContain("for C");
 });
+
+test("a comment from while the app was down does not come back from a tab that connects late", async ({
+  app,
+  page,
+  context,
+}) => {
+  const doc = await openPantry(app, page);
+  const late = await context.newPage();
+  let isLate = false;
+  await late.routeWebSocket(/\/_\/socket/, (socket) => (isLate ? socket.close() : socket.connectToServer()));
+  await late.goto(doc.url);
+  for (const tab of [late, page]) await tab.keyboard.press("Control+j");
+  await expect(panel(late)).toContainText("No AI agent");
+  isLate = true;
+  await app.kill();
+  await panel(page).getByRole("textbox").fill("Once");
+  await page.keyboard.press("Control+Enter");
+  await expect(comments(late)).toHaveCount(1);
+  await app.start();
+  await expect(panel(page)).toContainText("No AI agent");
+  await button(page, "Remove comment 1").click();
+  await expect.poll(() => page.evaluate("localStorage.length")).toBe(0);
+  isLate = false;
+  await expect(panel(late)).toContainText("No AI agent");
+  await panel(late).getByRole("textbox").fill("Next");
+  await late.keyboard.press("Control+Enter");
+  await expect(comments(page)).toHaveText([/Next/]);
+});

@@ -33,6 +33,8 @@ export class CommentStore {
   #taken: string[] = [];
   readonly #released = new Set<string>();
   readonly #waiting = new Map<string, Change>();
+  /** Those of them that storage had no room for. */
+  readonly #unstored = new Set<string>();
   readonly #prefix = `${storageKey("comment")}:`;
 
   constructor(host: Host, onChange: () => void) {
@@ -91,6 +93,7 @@ export class CommentStore {
       try {
         localStorage.setItem(this.#prefix + id, JSON.stringify(change));
       } catch {
+        this.#unstored.add(id);
         if (this.#host.link !== "open") this.problem = `${until}, a reload loses these.`;
       }
     }
@@ -98,8 +101,9 @@ export class CommentStore {
     void this.#send();
   }
 
-  /** Hands in what waits, also from tabs that have been closed since. */
+  /** Hands in what waits, also from tabs that have been closed since. What has left storage, another tab has handed in. */
   #catchUp(): void {
+    for (const id of this.#waiting.keys()) if (!this.#unstored.has(id)) this.#waiting.delete(id);
     try {
       for (const [key, change] of Object.entries(localStorage)) {
         const id = key.slice(this.#prefix.length);
@@ -133,6 +137,7 @@ export class CommentStore {
 
   #forget(id: string): void {
     this.#waiting.delete(id);
+    this.#unstored.delete(id);
     try {
       localStorage.removeItem(this.#prefix + id);
     } catch {
