@@ -565,3 +565,16 @@ test("a kept answer comes into view, and the thread stays at its end when help a
   await expect(panel(page)).toContainText("No AI agent");
   await expect(panel(page).getByText("The answer is in the page now.")).toBeInViewport();
 });
+
+test("Show changes counts a change that has been edited since", async ({ app, page }) => {
+  const doc = await openPantry(app, page, `sed -i 's/Flour/Meal/; s/Rice/Barley/' "$HTMLCLAY_WIRE_FILE"`);
+  await page.keyboard.press("Control+j");
+  await ask(page, "Swap");
+  await caretAfter(page, "#shelf", "Meal");
+  await page.keyboard.type("s");
+  await expect.poll(() => doc.read()).toContain("Meals");
+  await button(page, "Show changes").click();
+  await expect(page.locator(".tour")).toContainText(/Change 1 of 2.*Barley/);
+  await button(page, "Next change").click();
+  await expect(page.locator(".tour p")).toHaveText("Edited since, and now Meals");
+});

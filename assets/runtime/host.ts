@@ -73,6 +73,10 @@ export interface UndoResult {
   ok: boolean;
   msg: string;
   changes?: Quote[];
+  /** What the request's other changes have become, by edits since. */
+  edited?: string[];
+  /** The names of the files beside the page that it changed. */
+  files?: string[];
 }
 
 export type Unsubscribe = () => void;

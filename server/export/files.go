@@ -83,7 +83,7 @@ func (e *exporter) take(target *url.URL) ([]byte, bool) {
 	bytes, err := e.read(target)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		e.leaveOut(e.nameOf(target), "there is no such file, or it is hidden")
+		e.leaveOut(e.nameOf(target), "there is no such file, or it is hidden or a link out of the folder")
 	case err != nil:
 		e.leaveOut(e.nameOf(target), err.Error())
 	default:

@@ -1,7 +1,6 @@
 package known
 
 import (
-	"bytes"
 	"maps"
 	"os"
 	"path/filepath"
@@ -20,7 +19,7 @@ const (
 	clockTick = 20 * time.Millisecond
 	// longestSave is how long an editor may take to fill its new file.
 	longestSave = 2 * time.Second
-	// mostSuccessorBytes bounds what one survey reads of the files that could be one.
+	// mostSuccessorBytes bounds what one survey reads of the pages that have gone, and of the files that could succeed them.
 	mostSuccessorBytes = 2 * markup.MaxSize
 )
 
@@ -51,30 +50,37 @@ func (s *Survey) findSuccessors(paths []string) {
 			strangers = append(strangers, path)
 		}
 	}
-	texts := wordings{store: s.files.store, pages: paths, began: time.Now()}
-	budget := int64(mostSuccessorBytes)
-	for _, old := range paths {
-		if len(strangers) == 0 || time.Since(texts.began) > 2*longest || !site.IsDocument(old) || s.at(s.Moves.Of(old)).ID != "" {
+	fits := func(old, path string) bool { return couldSucceed(old, s.last[old], s.at(path), s.looked) }
+	var pages, gone []string
+	for _, path := range paths {
+		if !site.IsDocument(path) {
 			continue
 		}
-		best, bestShare := "", 0.5
-		for _, path := range strangers {
-			if now := s.at(path); s.taken[path] || now.Size > budget || !couldSucceed(old, s.last[old], now, s.looked) {
-				continue
-			}
-			content, _ := os.ReadFile(path) // what can't be read has no words
-			budget -= int64(len(content))
-			// An unchanged file with another ID is a copy.
-			if bytes.Equal(content, texts.newest(old)) {
-				continue
-			}
-			if share := texts.share(old, content); share > bestShare {
-				best, bestShare = path, share
+		pages = append(pages, path)
+		if len(strangers) > 0 && s.at(s.Moves.Of(path)).ID == "" && slices.ContainsFunc(strangers, func(other string) bool { return fits(path, other) }) {
+			gone = append(gone, path)
+		}
+	}
+	if len(gone) == 0 {
+		return
+	}
+	best, bestShare := map[string]string{}, map[string]float64{}
+	indexes, budget := indexWords(s.files.store, gone, pages), int64(mostSuccessorBytes)
+	for _, path := range strangers {
+		if s.at(path).Size > budget || !slices.ContainsFunc(gone, func(old string) bool { return fits(old, path) }) {
+			continue
+		}
+		content, _ := os.ReadFile(path) // what can't be read has no words
+		budget -= int64(len(content))
+		for _, index := range indexes {
+			if old, share := index.nearest(content); share > max(0.5, bestShare[old]) && fits(old, path) {
+				best[old], bestShare[old] = path, share
+				break
 			}
 		}
-		if best != "" {
-			s.Moves[old], s.taken[best] = site.Move{To: best, Guessed: true}, true
-		}
+	}
+	for old, path := range best {
+		s.Moves[old], s.taken[path] = site.Move{To: path, Guessed: true}, true
 	}
 }
 

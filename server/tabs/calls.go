@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path/filepath"
 
 	"github.com/coder/websocket/wsjson"
 
@@ -120,10 +121,16 @@ func (k *socket) call(message tabMessage) any {
 		return outcomeOf("", owner.AcceptCutOff())
 	case "undo":
 		undone, err := owner.Undo(document.Undoing{ID: message.Request, Direction: message.Only, Preview: message.Preview})
+		var files []string
+		for _, change := range undone.Files {
+			files = append(files, filepath.Base(change.Path))
+		}
 		return struct {
 			control.Outcome
 			Changes []passage.Quote `json:"changes,omitempty"`
-		}{outcomeOf(undone.Message(message.Preview), err), undone.Changes}
+			Edited  []string        `json:"edited,omitempty"`
+			Files   []string        `json:"files,omitempty"`
+		}{outcomeOf(undone.Message(message.Preview), err), undone.Changes, undone.Left, files}
 	}
 	return control.Failed(fmt.Sprintf("unknown message %q; reload the page", message.Type))
 }

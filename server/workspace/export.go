@@ -93,7 +93,7 @@ func (w *Workspace) ReachFor(anchor, urlPath string) (string, error) {
 	}
 	path, err := w.Sites.Reach(w.Sites.ReachOf(anchor), located)
 	if errors.Is(err, site.ErrOutOfReach) {
-		err = fmt.Errorf("it is %w. %w", err, w.OutOfReach(anchor, located))
+		err = w.OutOfReach(anchor, located)
 	}
 	return path, err
 }

@@ -81,6 +81,7 @@ type ReachError struct {
 }
 
 func (r ReachError) Error() string { return r.Why }
+func (r ReachError) Unwrap() error { return site.ErrOutOfReach }
 
 // OutOfReach says why a page of the anchor can't load a file, and what to do. It doesn't tell whether the file exists.
 func (w *Workspace) OutOfReach(anchor, file string) ReachError {

@@ -265,7 +265,8 @@ export class Exchange {
   /** What a request did is what its undo would take back. */
   async #toggle(opener: HTMLElement): Promise<void> {
     if (opener.ariaExpanded === "true") return this.showDetail();
-    const { ok, msg, changes = [] } = await this.#owner.host.undo(this.id, { only: this.#direction, preview: true });
+    const result = await this.#owner.host.undo(this.id, { only: this.#direction, preview: true });
+    const { ok, msg, changes = [], edited = [] } = result;
     this.showDetail();
     if (opener === this.#preview) {
       const rows = changes.map(({ current, other, isSource }) =>
@@ -274,7 +275,7 @@ export class Exchange {
       this.showDetail(msg, ...(ok && rows.length > 1 ? [element("ul", {}, ...rows)] : []));
     } else {
       const elsewhere = ok ? `The page's own file is as it was. ${msg}` : msg;
-      this.showDetail(changes.length > 0 ? tourOf(changes, this.#owner.marks) : elsewhere);
+      this.showDetail(changes.length + edited.length > 0 ? tourOf(result, this.#owner.marks) : elsewhere);
     }
     opener.ariaExpanded = "true";
     this.#detail.scrollIntoView({ block: "nearest" });
