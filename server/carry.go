@@ -58,6 +58,10 @@ func (s *Server) nextStop(c echo.Context, f *workspace.File) string {
 	if r.Header.Get("Sec-Fetch-Dest") != "document" || r.Header.Get("Sec-Purpose") != "" || keepsNoCookie || wouldBeRefused {
 		return ""
 	}
+	// Such a tab hands in what waits there, and may yet leave more behind.
+	if f.TabsElsewhere.Load() > 0 {
+		return ""
+	}
 	path := r.URL.EscapedPath()
 	if own := s.Sites.URLPath(f.Path); strings.HasPrefix(path, own) {
 		path = own // less the route inside the page

@@ -165,3 +165,24 @@ test("a comment from while the app was down does not come back from a tab that c
   await late.keyboard.press("Control+Enter");
   await expect(comments(page)).toHaveText([/Next/]);
 });
+
+test("a comment from a tab that has stayed on the old hostname is fetched too", async ({ app, page, context }) => {
+  const doc = await app.open("pages/a.htmlclay", html("<input type=password>", { plugins: "ask" }));
+  await visit(page, doc);
+  await page.fill("input[type=password]", "holds up the reload");
+  move(app, doc, "work/a.htmlclay");
+  await expect(page.getByRole("button", { name: "Reload now" })).toBeVisible();
+  const [moved, next] = [await app.open("work/a.htmlclay"), await context.newPage()];
+  await visit(next, moved);
+  await app.kill();
+  await page.keyboard.press("Control+j");
+  await panel(page).getByRole("textbox").fill("Late");
+  await page.keyboard.press("Control+Enter");
+  await expect(panel(page)).toContainText("only in this browser");
+  await page.close();
+  await next.goto("about:blank");
+  await app.start();
+  await visit(next, moved);
+  await next.keyboard.press("Control+j");
+  await expect(comments(next)).toHaveText([/Late/]);
+});

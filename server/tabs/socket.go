@@ -132,6 +132,10 @@ func (k *socket) run(ctx context.Context, greeting hello) error {
 	}
 	defer func() { tab.Leave(f.ComesBack()) }()
 	k.tab = tab
+	if k.isElsewhere(greeting.Page) {
+		f.TabsElsewhere.Add(1)
+		defer f.TabsElsewhere.Add(-1)
+	}
 	defer k.dropLoads()
 	frames := k.workspace.Hub.Follow(f.Path, greeting.Follow, greeting.After)
 	defer frames.Close()

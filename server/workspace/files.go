@@ -32,8 +32,10 @@ type File struct {
 	// Identity outlasts moves, and is never another file's. Hosts are the slugs that it has had, ending with its own.
 	Identity string
 	Hosts    []string
-	Document *document.Document
-	Clients  *compat.Clients
+	// TabsElsewhere counts its tabs that are still on an earlier hostname.
+	TabsElsewhere atomic.Int32
+	Document      *document.Document
+	Clients       *compat.Clients
 
 	workspace *Workspace
 	loaded    *loaded.Files

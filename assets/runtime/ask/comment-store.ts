@@ -86,15 +86,15 @@ export class CommentStore {
   }
 
   #note(ids: string[], change: Change): void {
-    const until = this.#host.link === "closed" ? "Until the file is open again" : "Until htmlclay is back";
     for (const id of ids) {
-      if (change && this.#host.link !== "open") this.problem = `${until}, new ones are only in this browser.`;
+      if (change && this.#host.link !== "open")
+        this.problem = "Until htmlclay has the file again, new ones are only in this browser.";
       this.#waiting.set(id, change);
       try {
         localStorage.setItem(this.#prefix + id, JSON.stringify(change));
       } catch {
         this.#unstored.add(id);
-        if (this.#host.link !== "open") this.problem = `${until}, a reload loses these.`;
+        if (this.#host.link !== "open") this.problem = "Until htmlclay has the file again, a reload loses these.";
       }
     }
     this.#onChange();

@@ -244,7 +244,7 @@ class Ask {
     panel.keepingFocus(() => {
       panel.clearTarget.hidden = label === undefined;
       panel.clearThread.hidden = this.#exchanges.length === 0 || unfinished.length > 0;
-      panel.pin.disabled = pinned >= MAX_COMMENTS;
+      panel.pin.disabled = pinned >= MAX_COMMENTS || this.#host.link === "closed";
       panel.send.disabled = this.#host.link === "closed";
       panel.send.textContent = pinned > 0 ? "Send all" : "Send";
     });
