@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"net"
@@ -163,6 +164,8 @@ func (s *Server) serveReadOnly(c echo.Context, anchor, path string) error {
 		if site.UploadIn(path) != "" {
 			disarm(c.Response().Header(), path)
 		}
+		// Last-Modified counts whole seconds, so by itself it would hide a second write in one.
+		c.Response().Header().Set("ETag", fmt.Sprintf(`"%x-%x"`, info.ModTime().UnixNano(), info.Size()))
 		http.ServeContent(c.Response(), c.Request(), info.Name(), info.ModTime(), opened)
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"htmlclay/server/control"
 )
@@ -132,4 +133,22 @@ func TestNoFolderAroundHomeCanBeTrusted(t *testing.T) {
 		_, err := a.Do(t.Context(), control.Action{Verb: control.Trust, Path: folder})
 		equal(t, err != nil && strings.Contains(err.Error(), "whole home folder"), true)
 	}
+}
+
+func TestABrowsersCopyIsStaleAfterAWriteInTheSameSecond(t *testing.T) {
+	a := start(t)
+	p := a.open("site/a.html", page(""))
+	second := time.Now().Truncate(time.Second)
+	write := func(text string, after time.Duration) {
+		a.write("site/a.css", text)
+		equal(t, os.Chtimes(a.path("site/a.css"), second, second.Add(after)), nil)
+	}
+	write("red", 0)
+	kept := p.load("a.css").Header
+	askAgain := func() answer {
+		return p.fetch("GET", "/site/a.css", "", "If-Modified-Since", kept.Get("Last-Modified"), "If-None-Match", kept.Get("ETag"))
+	}
+	equal(t, askAgain().StatusCode, 304)
+	write("tan", time.Second/2)
+	equal(t, askAgain().body, "tan")
 }
