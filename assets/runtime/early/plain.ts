@@ -11,11 +11,13 @@ import { startRecording } from "./recording";
 declare const HAS_POLICY: boolean;
 
 document.currentScript?.remove();
+const exemptions = HAS_POLICY ? escapePolicy() : undefined;
 // Not import(): after that, some browsers refuse the page's import map.
 const runtime = document.createElement("script");
-runtime.src = `${location.origin}/_/plain.js${HAS_POLICY ? "?guarded" : ""}`;
+const address = `${location.origin}/_/plain.js${HAS_POLICY ? "?guarded" : ""}`;
+// Firefox reads ahead, and demands trusted types before it has come to the policy.
+runtime.src = exemptions?.parser?.createScriptURL(address) ?? address;
 document.documentElement.appendChild(runtime).remove();
-const exemptions = HAS_POLICY ? escapePolicy() : undefined;
 const recording = startRecording();
 collectErrors(recording);
 recording.exemptions = exemptions;

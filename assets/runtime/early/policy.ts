@@ -4,7 +4,7 @@ export interface Exemptions {
   /** Its window's sockets may connect. It is in a closed shadow root, where the page's scripts can neither see nor use it. */
   frame: HTMLIFrameElement;
   /** For a policy that demands trusted types. */
-  parser?: { createHTML: (html: string) => string };
+  parser?: Record<"createHTML" | "createScriptURL", (text: string) => string>;
 }
 
 export function escapePolicy(): Exemptions {
@@ -13,6 +13,9 @@ export function escapePolicy(): Exemptions {
   const frame = host.attachShadow({ mode: "closed" }).appendChild(document.createElement("iframe"));
   frame.hidden = true;
   document.documentElement.append(host);
-  const parser = Reflect.get(self, "trustedTypes")?.createPolicy("htmlclay", { createHTML: (html: string) => html });
+  const parser = Reflect.get(self, "trustedTypes")?.createPolicy("htmlclay", {
+    createHTML: String,
+    createScriptURL: String,
+  });
   return { frame, parser };
 }
