@@ -11,7 +11,7 @@ test("two tabs and a program insert unique words, and none is lost or doubled", 
   const seed = Number(process.env.SOAK_SEED ?? 1);
   const doc = await app.open(
     "n/a.htmlclay",
-    html(paragraphs(...Array.from({ length: 4 }, () => "left | middle | right"))),
+    html(paragraphs(...Array.from({ length: 4 }, () => "left | near | far | right"))),
   );
   // It reads, thinks and writes back its stale copy. The request's id is the word and its place.
   const program = `open F, $f = $ENV{HTMLCLAY_WIRE_FILE}; local $/; $_ = <F>; ($word, $at) = split /-/, $ENV{HTMLCLAY_WIRE_ID};
@@ -28,16 +28,21 @@ test("two tabs and a program insert unique words, and none is lost or doubled", 
       await put(words.at(-1), random);
     }
   };
-  const type = (tab) => async (word, random) => {
-    await caretAfter(tab, `p >> nth=${random(4)}`, ["left", "middle", "right"][random(3)]);
+  // Letters that two people type at one spot in the same instant may mingle, so each tab has its own spots.
+  const type = (tab, spots) => async (word, random) => {
+    await caretAfter(tab, `p >> nth=${random(4)}`, spots[random(2)]);
     await tab.keyboard.type(` ${word}`);
     if (random(8) === 0) await tab.keyboard.press("Control+s");
   };
   const ask = async (word, random) =>
-    expect(await tabs[0].evaluate((id) => clay.wire.send({}, { id }).done, `${word}-${random(8)}`)).toMatchObject({
+    expect(await tabs[0].evaluate((id) => clay.wire.send({}, { id }).done, `${word}-${random(12)}`)).toMatchObject({
       state: "done",
     });
-  await Promise.all([insert(0, "a", type(tabs[0])), insert(1, "b", type(tabs[1])), insert(2, "p", ask)]);
+  await Promise.all([
+    insert(0, "a", type(tabs[0], ["left", "far"])),
+    insert(1, "b", type(tabs[1], ["near", "right"])),
+    insert(2, "p", ask),
+  ]);
 
   const found = (content) => content.match(/[abp]\d+x/g).sort();
   await expect.poll(() => found(doc.read())).toEqual(words.sort());
