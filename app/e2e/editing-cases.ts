@@ -42,6 +42,12 @@ const typing: Record<string, Case> = {
   "in bold": ["<p>a|</p>", [" ", "{Ctrl+b}", "b", "{Ctrl+b}", " c"], "<p>a <b>b</b> c</p>"],
   "over code": ["<p>a <code>|b|</code> c</p>", [BACKSPACE, "x"], "<p>a x c</p>"],
   "over a link's words": ['<p><a href="x">|a|</a> b</p>', ["cd"], '<p><a href="x">cd</a> b</p>'],
+  "over a link, as Firefox selects it": [
+    '<p editable>a\n|  <a href="x">b</a>| c</p>',
+    ["de"],
+    '<p editable>a\n  <a href="x">de</a> c</p>',
+  ],
+  "the last letter away": ["<p editable>\n  one|\n</p>", [BACKSPACE], "<p editable>\n  on\n</p>"],
   "a space, and going away": ["<p>a|</p><p>b</p>", [" ", "{ArrowDown}", "{End}", "c"], "<p>a </p><p>bc</p>"],
   "a word away": [
     "<p>one <b>two</b> three|</p>",

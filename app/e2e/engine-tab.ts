@@ -41,6 +41,14 @@ export class Tab {
     }).toPass(SOON);
     await this.engine.click(...(place as [number, number]), times);
   }
+
+  /** Selects a word by a double click. On a busy machine the two clicks can come too far apart, so it tries again. */
+  async select(selector: string, word: string) {
+    await expect(async () => {
+      await this.click(selector, word, 2);
+      expect(await this.engine.run(() => String(getSelection()).trim())).toBe(word);
+    }).toPass({ intervals: [600], timeout: 30_000 });
+  }
 }
 
 /** Gives the text of each visible match, and the middle of `words` in it. It runs in the page. */

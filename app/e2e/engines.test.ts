@@ -11,7 +11,7 @@ import { paragraphs, staleWriter } from "./story.ts";
 const STATUS = "article:last-child [role=status]";
 
 testInEachEngine("everyday work", async (app, engine) => {
-  for (const story of [typeWhileAProgramEdits, followAndRetypeAPlainPage, askPointAndComment]) {
+  for (const story of [typeWhileAProgramEdits, followAndRetypeAPlainPage, followAPageWithAPolicy, askPointAndComment]) {
     await test.step(story.name, () => story(app, new Tab(engine)));
   }
 });
@@ -52,7 +52,7 @@ async function typeWhileAProgramEdits(app: App, tab: Tab) {
   await tab.type("Paint it");
   await tab.press("Enter");
   await tab.shows(STATUS, "has read");
-  await tab.click("main p", "red", 2);
+  await tab.select("main p", "red");
   await tab.type("blue");
   await tab.shows("main p:nth-child(2)", "the blue door");
   app.file("go", "");
@@ -75,7 +75,8 @@ async function typeWhileAProgramEdits(app: App, tab: Tab) {
 }
 
 const SHOPPING = `<h1>Shopping</h1>
-<P class=lead>Fish &amp; chips, <a href='gone.html'>twice</a> a week</P>
+<P class=lead>Fish &amp; chips,
+    <a href='gone.html'>twice</a> a week</P>
 <label>Note <input></label>
 <ul id="list"></ul>
 <script type="application/json" id="data">["milk","eggs"]</script>
@@ -110,7 +111,7 @@ async function followAndRetypeAPlainPage(app: App, tab: Tab) {
 
   const before = doc.read();
   await tab.click("[role=switch]", "Edit text");
-  await tab.click("a", "twice", 2);
+  await tab.select("a", "twice");
   await tab.type("three times");
   await tab.press("End");
   await tab.type(" or <less>");
@@ -135,6 +136,17 @@ async function followAndRetypeAPlainPage(app: App, tab: Tab) {
   expect(await colour()).toBe("rgb(0, 0, 255)");
 }
 
+async function followAPageWithAPolicy(app: App, tab: Tab) {
+  const policy = "default-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
+  const doc = await app.open(
+    "d/policy.html",
+    plain("<p>before</p>", `<meta http-equiv="Content-Security-Policy" content="${policy}">`),
+  );
+  await tab.engine.goto(doc.url);
+  doc.replace("<p>before", "<h2>New</h2><p>after");
+  await tab.shows("body > *", "New", "after");
+}
+
 async function askPointAndComment(app: App, tab: Tab) {
   const body = "<h1>Pantry</h1>\n<p editable>One apple a day</p>\n<ul><li>Oats</li><li>Rice</li></ul>";
   const handler = `${RECORD}; printf 'Let me '; ${awaitFile("answer")}; ${edit("apple", "pear")}; printf '**see**.'`;
@@ -143,7 +155,7 @@ async function askPointAndComment(app: App, tab: Tab) {
   await load(tab, doc);
   const before = doc.read();
 
-  await tab.click("p", "apple", 2);
+  await tab.select("p", "apple");
   await tab.press("Control+j");
   await tab.shows(".about span", /“apple”/);
   await tab.type("Another fruit");

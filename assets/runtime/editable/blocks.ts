@@ -1,5 +1,6 @@
 /** Blocks, and the lines of inline content in them. */
 import { theWork } from "../saving";
+import { keepsSpaces } from "../source/nodes";
 import { element } from "../ui/dom";
 import { type Point, pointAfter, pointBefore, rangeBetween } from "./caret";
 import { closestWithin } from "./region";
@@ -8,7 +9,8 @@ export const HEADING = "h1,h2,h3,h4,h5,h6";
 export const PARAGRAPH = `p,${HEADING},li,dt,dd`;
 export const CELL = "td,th";
 export const BLOCK = `${PARAGRAPH},address,article,aside,blockquote,caption,details,div,dl,fieldset,figcaption,figure,footer,form,header,hr,main,nav,ol,pre,section,summary,table,tbody,td,tfoot,th,thead,tr,ul`;
-const VISIBLE_WITHOUT_TEXT = "img,svg,video,audio,canvas,iframe,object,embed,input,textarea,select,button,hr,table";
+export const VISIBLE_WITHOUT_TEXT =
+  "img,svg,video,audio,canvas,iframe,object,embed,input,textarea,select,button,hr,table";
 
 /** A run of inline siblings. The box of a checklist's item is not one of them. */
 export interface Line {
@@ -98,10 +100,6 @@ export function isAtEdge(line: Line, point: Point, side: "before" | "after"): bo
   const breaks = part.querySelectorAll("br").length;
   const isEmpty = isBlank(part) && !(keepsSpaces(line.container) && part.textContent);
   return isEmpty && breaks <= (side === "after" ? 1 : 0);
-}
-
-export function keepsSpaces(holder: Element): boolean {
-  return /^(pre|break-spaces)/.test(getComputedStyle(holder).whiteSpace);
 }
 
 /** The paragraph, heading or list item at `point`. Bare text there is first put in a new paragraph. */

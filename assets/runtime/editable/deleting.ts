@@ -1,4 +1,5 @@
 /** Deleting what the browser would get wrong: anything but letters in the middle of one text. */
+import { keepsSpaces } from "../source/nodes";
 import { element } from "../ui/dom";
 import {
   boxOf,
@@ -14,7 +15,6 @@ import {
   isBlock,
   isLayout,
   isSpace,
-  keepsSpaces,
   type Line,
   lineAt,
   partOf,

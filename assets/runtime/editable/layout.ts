@@ -1,5 +1,6 @@
 /** Gives the blocks that an edit has placed their own lines in the source, and takes away the lines of those that left. */
-import { CELL, isBlock, isSpace, keepsSpaces } from "./blocks";
+import { keepsSpaces } from "../source/nodes";
+import { CELL, isBlock, isSpace } from "./blocks";
 
 const LINE_START = /\n([ \t]*)$/;
 

@@ -2,7 +2,8 @@
  * Keeps the spaces and line breaks of the source around typing. Left alone, Chromium joins the
  * source's lines when the caret touches a line break, and turns the indentation into visible `&nbsp;`.
  */
-import { isAtEdge, keepsSpaces, lineAt, partOf } from "./blocks";
+import { keepsSpaces } from "../source/nodes";
+import { isAtEdge, lineAt, partOf } from "./blocks";
 import { select, selectionIn, startOf } from "./caret";
 
 const NBSP = "\u00a0";

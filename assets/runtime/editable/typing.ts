@@ -2,8 +2,11 @@
  * Decides, for each edit that the browser announces, whether it may make it or we do. It may type and delete
  * in the middle of a text, where all browsers agree, and where its spelling help needs to see the keys.
  */
+
+import { piecesIn } from "../retype/stretch";
+import { keepsSpaces } from "../source/nodes";
 import { element } from "../ui/dom";
-import { intoContent, isAtEdge, isBlank, keepsSpaces, lineAt, paragraphAt, partOf } from "./blocks";
+import { BLOCK, intoContent, isAtEdge, isBlank, lineAt, paragraphAt, partOf, VISIBLE_WITHOUT_TEXT } from "./blocks";
 import { endOf, keepingSelection, type Point, pointAfter, rangeBetween, select, selectionIn, startOf } from "./caret";
 import { clearSelection, deleteAtEdge, deleteRange, mendLine } from "./deleting";
 import { arrange, edit, finishBrowsers, touchUp } from "./edit";
@@ -115,7 +118,16 @@ function ourEdit(region: HTMLElement, event: InputEvent): (() => void) | undefin
   const range = rangeBetween(startOf(target), endOf(target));
   // Where the browser doesn't say what it would delete, only it knows.
   if (range.collapsed || (isMidText(region, range) && /^\S+$/.test(range.toString()))) return undefined;
-  return () => edit(region, inputType, () => deleteRange(region, range));
+  return () => edit(region, inputType, () => deleteRange(region, selection.collapsed ? narrowed(range) : range));
+}
+
+/** Firefox selects a word from outside of its link or bold, and takes in the indentation beside it. */
+function narrowed(range: Range): Range {
+  const others = `${BLOCK},${VISIBLE_WITHOUT_TEXT},br,[contenteditable]`;
+  if (range.collapsed || range.cloneContents().querySelector(others)) return range;
+  const [piece, ...more] = piecesIn(range);
+  if (!piece || more.length > 0) return range;
+  return rangeBetween({ node: piece.node, offset: piece.from }, { node: piece.node, offset: piece.to });
 }
 
 /** What Backspace does at the start of a line, or Delete at its end. */
@@ -133,9 +145,8 @@ export function type(region: HTMLElement, text: string): void {
 }
 
 function insertText(region: HTMLElement, text: string, marks?: Map<Mark, boolean>): void {
-  const range = selectionIn(region);
-  const only = range?.startContainer === range?.endContainer && range?.startContainer.childNodes[range.startOffset];
-  if (only instanceof Text && range?.endOffset === Number(range?.startOffset) + 1) range.selectNodeContents(only);
+  const selection = selectionIn(region);
+  const range = selection && narrowed(selection);
   // Text that replaces a part of one text keeps that text's marks.
   const isReplaced =
     range && !range.collapsed && range.startContainer instanceof Text && range.startContainer === range.endContainer;

@@ -3,7 +3,7 @@
 import { commonEnds } from "../common-ends";
 import type { Copy } from "../source/copy";
 import { type Piece, piecesAt, piecesInCopy, textsIn, twinnedAround, withPlainSpaces } from "../source/marked-up";
-import { textOf } from "../source/nodes";
+import { keepsSpaces, textOf } from "../source/nodes";
 
 /** The same characters in the page and in the copy. The first piece of each is where typing lands. */
 export interface Stretch {
@@ -15,6 +15,27 @@ const NOT_PROSE = "script, style, template, noscript, textarea, select";
 
 /** The text that a range covers, or for a caret between elements the place in the nearest text. */
 export function piecesIn(range: Range): Piece[] {
+  const pieces = allPiecesIn(range);
+  const trimmed = pieces
+    .map((piece, i) => withoutIndentation(piece, i === 0, i === pieces.length - 1))
+    .filter(({ from, to }) => from < to);
+  return trimmed.length > 0 ? trimmed : pieces;
+}
+
+/** Firefox stretches a range over the source's line breaks and indentation at its ends, which take no room. */
+function withoutIndentation(piece: Piece, atStart: boolean, atEnd: boolean): Piece {
+  const { node, from, to } = piece;
+  if (keepsSpaces(node)) return piece;
+  const text = node.data.slice(from, to);
+  const [first, last] = [to - text.trimStart().length, from + text.trimEnd().length];
+  return {
+    node,
+    from: atStart && !isVisible(node, from, first) ? first : from,
+    to: atEnd && !isVisible(node, last, to) ? last : to,
+  };
+}
+
+function allPiecesIn(range: Range): Piece[] {
   const { startContainer: start, endContainer: end, startOffset, endOffset } = range;
   if (start === end && start instanceof Text) return [{ node: start, from: startOffset, to: endOffset }];
   const texts = textsIn(range.commonAncestorContainer).filter(
@@ -43,9 +64,10 @@ function isConcealed({ parentElement: parent }: Text): boolean {
   return (box !== parent && box.matches("details:not([open])")) || !box.checkVisibility({ opacityProperty: true });
 }
 
-function isVisible(node: Text): boolean {
+function isVisible(node: Text, from = 0, to = node.length): boolean {
   const range = new Range();
-  range.selectNodeContents(node);
+  range.setStart(node, from);
+  range.setEnd(node, to);
   return [...range.getClientRects()].some(({ width }) => width > 0);
 }
 

@@ -3,6 +3,7 @@
 import { Intent } from "../intent";
 import type { Session } from "../session";
 import { type Piece, twinnedAround, withPlainSpaces } from "../source/marked-up";
+import { keepsSpaces } from "../source/nodes";
 import { editorAround } from "./editors";
 import { piecesIn, type Stretch, stretchOf } from "./stretch";
 
@@ -230,11 +231,6 @@ function textOf({ inputType, data, dataTransfer }: InputEvent, isPreformatted: b
   const text = inputType.startsWith("insert") && (data ?? dataTransfer?.getData("text/plain"));
   if (!text) return undefined;
   return isPreformatted ? text.replace(/\r\n?/g, "\n") : text.replace(/\s*[\r\n]\s*/g, " ");
-}
-
-function keepsSpaces(node: Node): boolean {
-  const element = node instanceof Element ? node : node.parentElement;
-  return element !== null && /^(pre|break-spaces)/.test(getComputedStyle(element).whiteSpace);
 }
 
 function selected(): Range | undefined {

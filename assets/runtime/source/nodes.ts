@@ -33,6 +33,11 @@ export function elementAt(node: Node): Element | null {
   return node instanceof Element ? node : node.parentElement;
 }
 
+export function keepsSpaces(node: Node): boolean {
+  const element = elementAt(node);
+  return element !== null && /^(pre|break-spaces)/.test(getComputedStyle(element).whiteSpace);
+}
+
 export function closest(node: Node, selector: string): Element | null {
   const element = elementAt(node);
   return element && own(element).closest(selector);
