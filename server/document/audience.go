@@ -148,7 +148,7 @@ func (t *Tab) Leave(comesBack bool) {
 		a.stay(tabStays)
 		d.saveAutosaved(whenIdle)
 		if !comesBack && !a.hasOwnEditor() && !bytes.Equal(d.draft.text, d.saved) {
-			d.setDraft(d.saved, false)
+			d.setDraft(d.saved, notTyped)
 			a.run = rand.Text()
 			clear(a.rejoined)
 		}

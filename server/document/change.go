@@ -64,7 +64,14 @@ func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
 		if len(conflicts) > 0 {
 			d.recordUnsaved(d.draft.text)
 		}
-		d.setDraft(text, !c.replayed)
+		switch {
+		case c.replayed:
+			d.setDraft(text, notTyped)
+		case len(conflicts) > 0:
+			d.setDraft(text, mostlyTyped)
+		default:
+			d.setDraft(text, freshlyTyped)
+		}
 		d.offerConflicts(conflicts, "")
 		return conflicts, nil
 	}
@@ -107,7 +114,11 @@ func (d *Document) apply(c change) (conflicts []merge.Conflict, err error) {
 		d.carryOver(c.how, previous.Text, d.draft.text, c.by.Request)
 	} else {
 		d.saved = next.Text
-		d.setDraft(next.Text, asSent)
+		from := notTyped
+		if asSent {
+			from = mostlyTyped
+		}
+		d.setDraft(next.Text, from)
 		d.offerConflicts(conflicts, "")
 	}
 	d.audience.pullAll()
@@ -142,21 +153,22 @@ func (d *Document) setFile(next State, difference guess.Difference, version hist
 	d.listener.Written(next, asSent)
 }
 
-// carryOver merges what saved and draft have beyond base onto the file's new state.
-func (d *Document) carryOver(how merger, base, draft []byte, request string) {
+// carryOver merges what saved and draft have beyond base onto the file's new state. It reports whether that met no conflict.
+func (d *Document) carryOver(how merger, base, draft []byte, request string) (clean bool) {
 	text, conflicts, err := mergedBy(how, base, draft, d.file.Text)
 	if err != nil {
 		d.recordUnsaved(draft)
 		d.saved = d.file.Text
-		d.setDraft(d.file.Text, false)
-		d.offerBack(draft, nil, request)
-		return
+		d.setDraft(d.file.Text, notTyped)
+		d.offerBack(draft, nil, false, request)
+		return false
 	}
 	if bytes.Equal(d.saved, draft) {
 		d.saved = text
 	} else if d.saved, _, err = mergedBy(how, base, d.saved, d.file.Text); err != nil {
 		d.saved = text
 	}
-	d.setDraft(text, false)
+	d.setDraft(text, notTyped)
 	d.offerConflicts(conflicts, request)
+	return len(conflicts) == 0
 }

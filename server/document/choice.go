@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"htmlclay/server/document/guess"
 	"htmlclay/server/document/passage"
 	"htmlclay/server/history"
 	"htmlclay/server/merge"
@@ -120,24 +121,41 @@ func (d *Document) offerEach(kind Kind, groups [][]merge.Passage, request string
 }
 
 // offerBack offers other, and both unless it is nil, in place of the file's text.
-func (d *Document) offerBack(other, both []byte, request string) {
-	passages := passage.Rebase(d.file.Text, other, d.draft.text)
+// onlyTyping says that nothing else sets the draft apart from the file.
+func (d *Document) offerBack(other, both []byte, onlyTyping bool, request string) {
+	inDraft := func(text []byte) []merge.Passage {
+		if !onlyTyping {
+			return passage.Rebase(d.file.Text, text, d.draft.text)
+		}
+		typing := passage.NewEdit(d.file.Text, d.draft.text)
+		typing.Fresh = true
+		return typing.Follow(passage.Between(d.file.Text, text), passage.Stays)
+	}
+	passages := inDraft(other)
 	if !d.offer(Dropped, passages, request) || both == nil {
 		return
 	}
 	i := slices.IndexFunc(d.choices, func(c choice) bool { return passage.Equal(c.Passages, passages) })
-	d.choices[i].Both = passage.Clone(passage.Rebase(d.file.Text, both, d.draft.text))
+	d.choices[i].Both = passage.Clone(onlyAdding(d.draft.text, inDraft(both)))
 }
 
-// offerAsWritten offers the file without what was merged back into it. Typing that it never had stays.
+// onlyAdding returns the passages, or none if they would remove a word: keeping both must cost nothing.
+func onlyAdding(text []byte, passages []merge.Passage) []merge.Passage {
+	if len(passages) > 0 && guess.Compare(text, merge.Replace(text, passages), nil).RemovesWords() {
+		return nil
+	}
+	return passages
+}
+
+// offerAsWritten offers the file without what was merged back into it. Typing that it never had stays,
+// unless that builds on what was merged back.
 func (d *Document) offerAsWritten(previous, draft []byte, request string) {
 	d.endChoices(func(c choice) bool { return c.Kind == Kept })
-	if other, _, err := mergedBy(merge.Again, previous, draft, d.file.Text); err == nil {
-		if passage.SaysTwice(other, draft, d.file.Text) {
-			other = d.file.Text
-		}
-		d.offer(Kept, merge.Passages(d.draft.text, other), request)
+	other, conflicts, err := mergedBy(merge.Fresh, previous, draft, d.file.Text)
+	if err != nil || len(conflicts) > 0 || passage.SaysTwice(other, draft, d.file.Text) {
+		other = d.file.Text
 	}
+	d.offer(Kept, merge.Passages(d.draft.text, other), request)
 }
 
 // offerUnmerged offers each difference of a text whose base is lost. It reports whether there are any.
@@ -146,11 +164,12 @@ func (d *Document) offerUnmerged(text []byte) bool {
 }
 
 // followChoices moves the choices along with a change of the draft, and ends those that it decides.
-func (d *Document) followChoices(before, after []byte, typed bool) {
+func (d *Document) followChoices(before, after []byte, from origin) {
 	if len(d.choices) == 0 {
 		return
 	}
-	edit := passage.NewEdit(before, after)
+	edit, typed := passage.NewEdit(before, after), from != notTyped
+	edit.Fresh = from == freshlyTyped
 	for i, c := range d.choices {
 		typing := passage.NotTyped
 		if typed && c.Kind == Dropped {
@@ -159,7 +178,7 @@ func (d *Document) followChoices(before, after []byte, typed bool) {
 			typing = passage.Grows
 		}
 		d.choices[i].Passages = edit.Follow(c.Passages, typing)
-		d.choices[i].Both = edit.Follow(c.Both, passage.NotTyped)
+		d.choices[i].Both = onlyAdding(after, edit.Follow(c.Both, typing))
 		d.choices[i].quotes = nil
 	}
 	d.endChoices(func(c choice) bool { return passage.Moot(after, c.Passages) })
@@ -183,7 +202,7 @@ func (d *Document) recallChoices(n note, withDraft bool) {
 	}
 	d.choices = slices.DeleteFunc(n.Choices, func(c choice) bool { return !passage.Fit(stored.Text, c.Passages) || !passage.Fit(stored.Text, c.Both) })
 	if !withDraft {
-		d.followChoices(stored.Text, d.draft.text, false)
+		d.followChoices(stored.Text, d.draft.text, notTyped)
 	} else if !bytes.Equal(stored.Text, d.draft.text) {
 		d.draft.text, d.draft.intent = stored.Text, n.Intent
 	}

@@ -17,9 +17,19 @@ type draft struct {
 	replayed bool
 }
 
-func (d *Document) setDraft(text []byte, typed bool) {
+// origin says where a change of the draft comes from.
+type origin int
+
+const (
+	notTyped origin = iota
+	// mostlyTyped is typing that may bring older words along, as the winner of a conflict does.
+	mostlyTyped
+	freshlyTyped
+)
+
+func (d *Document) setDraft(text []byte, from origin) {
 	if !bytes.Equal(text, d.draft.text) {
-		d.followChoices(d.draft.text, text, typed)
+		d.followChoices(d.draft.text, text, from)
 		d.draft.number++
 		d.audience.revision++
 	}

@@ -86,7 +86,7 @@ func (d *Document) load() error {
 	if d.resumes {
 		d.resume(last, note)
 	} else {
-		d.beginAnew(last, note)
+		d.reopen(last, note)
 	}
 	if isMissing {
 		d.onDisk = diskState{condition: gone}
@@ -101,6 +101,22 @@ func (d *Document) waiting(last lastRun) (State, bool) {
 		return State{}, false
 	}
 	return d.find(last.draft.Etag)
+}
+
+// reopen is for a file that was closed. A write since then stands, but may lack what a page had saved.
+func (d *Document) reopen(last lastRun, note note) {
+	now := d.file
+	if _, waits := d.waiting(last); waits || last.file.Etag == now.Etag || last.file.Etag == "" {
+		d.beginAnew(last, note)
+		return
+	}
+	if file, known := d.find(last.file.Etag); known {
+		d.file = file
+	}
+	d.beginAnew(last, note)
+	if d.file.Etag != now.Etag {
+		d.takeIn(now)
+	}
 }
 
 // beginAnew takes the file as it is. It may be another one by now, so saves that never reached it only go to history.

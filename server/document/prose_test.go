@@ -113,3 +113,117 @@ func TestNewMarkupAroundTypingIsNoStaleWrite(t *testing.T) {
 		}
 	}
 }
+
+func (r *rig) answer(answer document.Answer) {
+	r.t.Helper()
+	choices := r.owner.Info().Choices
+	if len(choices) != 1 {
+		r.t.Fatalf("the choices are %v, want one", choices)
+	}
+	r.must(r.owner.Choose(choices[0].ID, answer))
+}
+
+func TestAnAnswerSparesTypingElsewhereWithTheSameWords(t *testing.T) {
+	const sentence = "I like the badger today."
+	for answer, first := range map[document.Answer]string{
+		document.Both: "At noon. I like the badger. Buy a hammer.", document.Other: "At noon. I like the badger.",
+	} {
+		for typed := 1; typed < len(sentence); typed++ {
+			test(t, []string{"At noon.", "Bring pens.", "Lunch is late."}, func(r *rig) {
+				inVim := r.read()
+				r.typeAndSave("noon.", "noon. I like the badger.")
+				r.retype("late.", "late. "+sentence[:typed])
+				r.rawWrite(replaced(inVim, "noon.", "noon. Buy a hammer."))
+				for _, key := range sentence[typed:] {
+					r.retype("</p>\n</main>", string(key)+"</p>\n</main>")
+				}
+				r.answer(answer)
+				r.fileIs(first, "Bring pens.", "Lunch is late. "+sentence)
+			})
+		}
+	}
+}
+
+func TestTheFileAsWrittenIsWholeWhileTypingGoesOn(t *testing.T) {
+	test(t, []string{"At noon.", "Bring pens."}, func(r *rig) {
+		written := replaced(r.read(), "noon.", "noon. Buy the hammer again.")
+		r.typeAndSave("noon.</p>", "noon.</p>\n<p>Buy the falcon in the garden.</p>")
+		r.retype("garden.", "garden. I li")
+		r.rawWrite(written)
+		for _, key := range "ke the hammer." {
+			r.retype("</p>\n<p>Bring", string(key)+"</p>\n<p>Bring")
+		}
+		r.answer(document.Other)
+		r.fileIs("At noon. Buy the hammer again.", "Bring pens.")
+	})
+}
+
+func TestAStaleSaveDuringARequestOffersEarlierTypingBack(t *testing.T) {
+	for _, inVim := range [][]string{{"At noon."}, {"At noon.", "Call the bank about the loan."}} {
+		test(t, []string{"At noon."}, func(r *rig) {
+			r.typeAndSave("noon.</p>", "noon.</p>\n<p>Today I walked to the market.</p>")
+			r.begin("slow")
+			r.rawWrite(pageOf(inVim...))
+			r.owner.End("slow", true)
+			r.answer(document.Other)
+			r.says(r.read(), "<p>Today I walked to the market.</p>")
+		})
+	}
+}
+
+func TestAnAgentThatRewordsTypingRaisesNoChoice(t *testing.T) {
+	for _, reworded := range []string{"This morning I walked to the market.", "Today, I strolled over to the market."} {
+		test(t, []string{"At noon."}, func(r *rig) {
+			r.typeAndSave("noon.</p>", "noon.</p>\n<p>Today I walked to the market.</p>")
+			r.request("polish", "Today I walked to the market.", reworded)
+			r.choicesAre()
+		})
+	}
+}
+
+func TestAnEditorMaySaveItsOldCopyTwice(t *testing.T) {
+	test(t, three, func(r *rig) {
+		inVim := replaced(r.read(), "green", "grey")
+		r.typeAndSave("door", "door. Knock twice")
+		r.rawWrite(inVim)
+		r.rawWrite(inVim)
+		r.fileIs("the red door. Knock twice", "a grey gate", "one blue wall")
+		r.choicesAre("kept: . Knock twice/")
+	})
+}
+
+func TestAStaleSaveToAClosedFileOffersTypingBack(t *testing.T) {
+	test(t, three, func(r *rig) {
+		inVim := replaced(r.read(), "green", "grey")
+		r.typeAndSave("door", "door. Knock twice")
+		r.must(r.owner.Close(document.Closed))
+		r.write(inVim, false)
+		r.process, r.owner = r.start(false)
+		r.must(r.owner.Baseline())
+		r.fileIs("the red door", "a grey gate", "one blue wall")
+		r.answer(document.Other)
+		r.fileIs("the red door. Knock twice", "a grey gate", "one blue wall")
+	})
+}
+
+func TestUndoOfAnEditedParagraphFails(t *testing.T) {
+	test(t, []string{"At noon."}, func(r *rig) {
+		r.request("birds", "</main>", "<p>The birds sing at dawn.</p>\n</main>")
+		r.typeAndSave("birds", "frogs")
+		_, err := r.owner.Undo(document.Undoing{})
+		r.says(err, "nothing of “birds” could be taken back")
+		r.fileIs("At noon.", "The frogs sing at dawn.")
+	})
+}
+
+func TestUndoSaysThatItSavesUnsavedTyping(t *testing.T) {
+	test(t, three, func(r *rig) {
+		r.request("paint", "green", "grey")
+		r.page.intent = document.Unsaved
+		r.retype("wall", "wall typed")
+		undone, err := r.owner.Undo(document.Undoing{})
+		r.must(err)
+		r.says(undone.Message(false), "It also saved your unsaved typing.")
+		r.fileIs("the red door", "a green gate", "one blue wall typed")
+	})
+}

@@ -55,13 +55,14 @@ func (d *Document) takeIn(next State) {
 	if verdict.BringsBack {
 		how = merge.Again
 	}
-	d.carryOver(how, base.Text, draft, version.Request)
+	isClean := d.carryOver(how, base.Text, draft, version.Request)
 	if verdict.Offer != nil {
 		// An offer that was put together from several steps may say a word twice. The page as it was does not.
 		if passage.Multiplies(verdict.Offer, before, next.Text) {
 			verdict.Offer = before
 		}
-		d.offerBack(verdict.Offer, verdict.Both, version.Request)
+		onlyTyping := isClean && base.Etag == previous.Etag && !d.draft.replayed
+		d.offerBack(verdict.Offer, verdict.Both, onlyTyping, version.Request)
 	}
 	if verdict.Unsure && base.Etag != previous.Etag {
 		d.offerAsWritten(previous.Text, draft, version.Request)
@@ -79,7 +80,6 @@ func (d *Document) describe(next State) guess.Write {
 	write := guess.Write{
 		Text: next.Text, Etag: next.Etag, Previous: d.file.Text, TabsSince: d.audience.since,
 		Racing: time.Since(d.write.lastRaw) < racingWithin, FromGit: sync.OnceValue(d.disk.FromGit),
-		Undecided: slices.ContainsFunc(d.choices, func(c choice) bool { return c.Kind == Kept }),
 	}
 	if d.draft.intent == Autosave {
 		write.Draft = d.draft.text

@@ -105,7 +105,7 @@ func (d *Document) writeSaved() {
 	// The file's encoding may have spelled some characters another way.
 	unsaved := !bytes.Equal(d.draft.text, d.saved)
 	if d.saved = next.Text; !unsaved {
-		d.setDraft(next.Text, false)
+		d.setDraft(next.Text, notTyped)
 	}
 }
 
@@ -168,7 +168,7 @@ func (d *Document) recreate() error {
 	}
 	d.wrote(next, history.Version{Who: whoPage}, false)
 	d.saved = next.Text
-	d.setDraft(next.Text, false)
+	d.setDraft(next.Text, notTyped)
 	return nil
 }
 

@@ -475,9 +475,11 @@ func (s *simulation) excuseAmong(programs []*program, w *writer, text string) {
 	for _, p := range programs {
 		current += p.saw
 	}
+	typed := s.typedInOpenTabs()
 	for _, word := range wordsOnlyIn(current, w.copy+text) {
 		_, isRaw := s.byEditor[word]
 		switch {
+		case slices.Contains(typed, word):
 		case !isEditor && len(programs) == 1 && s.editorsInRequest[word]:
 			s.excused[word] = "an editor taken for the program"
 		case !isEditor:
@@ -560,13 +562,16 @@ func (s *simulation) gitCheckout() {
 		commit = pulled
 	}
 	s.credit(commit, false)
-	spared := slices.Concat(slices.Collect(maps.Values(s.typed))...)
-	if slices.ContainsFunc(s.pages, func(p *page) bool { return p.tab == nil }) {
-		spared = nil // the app may have given up on a tab that is away
-	}
-	s.remove(wordsOnlyIn(all, commit+" "+strings.Join(spared, " ")))
+	s.remove(wordsOnlyIn(all, commit+" "+strings.Join(s.typedInOpenTabs(), " ")))
 	s.overwrite(commit, true)
 	s.notice()
+}
+
+func (s *simulation) typedInOpenTabs() []string {
+	if slices.ContainsFunc(s.pages, func(p *page) bool { return p.tab == nil }) {
+		return nil // the app may have given up on a tab that is away
+	}
+	return slices.Concat(slices.Collect(maps.Values(s.typed))...)
 }
 
 // offered returns the other versions of all open choices.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"htmlclay/server/document/guess"
 	"htmlclay/server/document/passage"
 	"htmlclay/server/history"
 	"htmlclay/server/merge"
@@ -135,6 +136,8 @@ type Undone struct {
 	// Before and After are the page's source, and Changes quotes their differences.
 	Before, After []byte
 	Changes       []passage.Quote
+	// Saves is set if typing that waited for the person to save is written along with it.
+	Saves bool
 	// Left quotes what could not be taken back, because it has been changed since.
 	Left []string
 	// Files are the changes to the files that the page loads, and FilesLeft says why any stays.
@@ -221,6 +224,10 @@ func (d *Document) planUndo(u *Undone, versions []history.Version) error {
 		u.After = text
 	}
 	changes := passage.Between(u.Before, u.After)
+	if len(u.Left) > 0 && len(guess.Compare(u.Before, u.After, nil)) == 0 {
+		changes = nil // only the white space around what stays
+	}
+	u.Saves = !bytes.Equal(d.draft.text, d.saved) && d.draft.intent != Autosave
 	u.Changes = passage.Quotes(u.Before, changes, mostUndoQuotes)
 	u.Files, u.FilesLeft = d.loaded.TakeBack(filesOf(versions), history.Version{}, true)
 	switch {

@@ -16,9 +16,9 @@ const (
 
 // Message says what an undo did, or with preview what it would do, in the same words for every view.
 func (u Undone) Message(preview bool) string {
-	verb, gone, back, moved := "Took back", "It removed", "It put back", "It moved"
+	verb, gone, back, moved, saves := "Took back", "It removed", "It put back", "It moved", "It also saved"
 	if preview {
-		gone, back, moved = "It would remove", "It would put back", "It would move"
+		gone, back, moved, saves = "It would remove", "It would put back", "It would move", "It would also save"
 	}
 	switch {
 	case preview && u.Action.Undone:
@@ -43,6 +43,9 @@ func (u Undone) Message(preview bool) string {
 	}
 	if moves {
 		message += " " + moved + " text back to its place."
+	}
+	if u.Saves {
+		message += " " + saves + " your unsaved typing."
 	}
 	return message + u.aboutFiles(preview)
 }

@@ -65,8 +65,6 @@ type Write struct {
 	// Racing is set if there was another raw write just before, as from a script's loop.
 	Racing  bool
 	FromGit func() bool
-	// Undecided is set while the person has not said whether the last merging back was right.
-	Undecided bool
 }
 
 // Verdict says what becomes of a write.
@@ -172,7 +170,7 @@ func (w Write) withTyping(back int) []byte {
 	return text
 }
 
-// repeatsStaleWrite reports whether an editor has saved its old copy once more, after the person agreed to the merge.
+// repeatsStaleWrite reports whether an editor has saved its old copy once more.
 func (w Write) repeatsStaleWrite(back int) bool {
-	return !w.Undecided && back < len(w.Steps) && w.Steps[back].By == Outside && w.Steps[back].Base != w.Steps[back].From
+	return back < len(w.Steps) && w.Steps[back].By == Outside && w.Steps[back].Base != w.Steps[back].From
 }

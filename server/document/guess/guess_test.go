@@ -130,7 +130,7 @@ func TestJudge(t *testing.T) {
 			"stands, offers " + typed + " feature",
 		},
 		{"a program replaces its placeholder", write(first+"|Answered", "request", "program: "+first+"|Thinking"), "stands"},
-		{"a program is asked to delete the last sentence", write(first, "tab: "+typed, "request"), "stands"},
+		{"a program is asked to delete the last sentence", write(first, "tab: "+typed, "request"), "stands, offers " + typed},
 		{"a program reads late", write(first+" Phone Bob", "request", "tab: "+first+" Call Ann"), "merges from " + first + ", and says so"},
 		{"exactly an older state", write(first, "tab: "+typed), "stands, offers " + typed},
 		{"the same, while typing on", with(write(first, "tab: "+typed), func(w *guess.Write) { w.Draft = page(typed + "s") }), "stands alone, offers " + typed + "s"},
@@ -144,7 +144,11 @@ func TestJudge(t *testing.T) {
 		{"two editors", write("the red door|a GREY gate|one blue wall", "editor: "+typed), "stands, offers the red door. Knock twice|a GREY gate|one blue wall"},
 
 		{"a program's stale copy", write("the red door|a GREY gate|one blue wall", "request", "tab: "+typed), "merges from " + first},
-		{"a program rewrites what it was asked about", write("the red door, so ring instead|a green gate|one blue wall", "tab: "+typed, "request"), "stands"},
+		{"a program rewords what it was asked about", write("the red door. Please knock twice|a green gate|one blue wall", "tab: "+typed, "request"), "stands"},
+		{
+			"a program leaves no trace of it", write("the red door, so ring instead|a green gate|one blue wall", "tab: "+typed, "request"),
+			"stands, offers " + typed + ", or the red door. Knock twice, so ring instead|a green gate|one blue wall",
+		},
 		{"a stale editor during a request", write("the red door|a GREY gate|one blue wall", "tab: "+typed, "request"), "stands, offers the red door. Knock twice|a GREY gate|one blue wall"},
 		{"a program drops one earlier write", write("the red door|a GREY gate|one blue wall", "request", "program: "+typed), "stands, offers the red door. Knock twice|a GREY gate|one blue wall"},
 		{

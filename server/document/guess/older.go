@@ -30,15 +30,18 @@ func (w Write) buildsOn(back int) Verdict {
 	}
 	onlyTakesBack := len(own) == 0
 	verdict := Verdict{Base: base, BringsBack: unseen < back}
-	if unseen < back && !onlyTakesBack {
-		// It lacks what its likely writer knew. That may be another writer's work, if it is in another place.
+	lacksTyping := len(w.Requests) > 0 && slices.ContainsFunc(w.Steps[unseen:back], func(s Step) bool { return s.By == Person && w.inTabsTime(s) })
+	if unseen < back && (lacksTyping || !onlyTakesBack) {
+		// It lacks what its likely writer knew. It may be another's, if that is in another place, or is typing of which it has no trace.
 		known := overlapOf(older, base, w.Text)
-		if w.ownRequest(back-1) && back-unseen > 1 && known.apart == known.lacking {
+		if !onlyTakesBack && w.ownRequest(back-1) && back-unseen > 1 && known.apart == known.lacking {
 			// A program may take back one placeholder. Several saves in a row are an editor's.
 			return Verdict{Base: older, Unsure: true}
 		}
 		if known.apart > 0 {
 			verdict.Offer = w.mergedBack(back, base)
+		} else if lacksTyping && !known.similar {
+			verdict = w.offering(older, verdict)
 		}
 		o = overlapOf(base, w.Previous, w.Text)
 	}

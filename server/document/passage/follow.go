@@ -16,6 +16,8 @@ type Edit struct {
 	changes []align.Change
 	// moves is set if words have moved. The changes then say little about what became of a place.
 	moves bool
+	// Fresh is set if all that it adds is newly typed. People use their words again, so that is no copy of another version.
+	Fresh bool
 }
 
 // NewEdit compares two texts.
@@ -100,12 +102,12 @@ func (e Edit) shift(p merge.Passage, typing Typing) (_ merge.Passage, ok bool) {
 		removed, added := e.before[c.Old.From:c.Old.To], e.after[c.New.From:c.New.To]
 		growth := len(added) - len(removed)
 		isText := !bytes.ContainsAny(removed, "<>") && !bytes.ContainsAny(added, "<>")
-		// People use their words again, so one that is being typed is no copy of the other version.
-		isKeys := typing != NotTyped && isText && isKey(removed, added)
+		touches := e.touches(c, p)
+		isKeys := typing != NotTyped && isText && (e.Fresh && !touches || isKey(removed, added))
 		// A key that crossed the write brings the words back, since it is merged with all of them.
 		isBack := typing == Stays && c.Old.From == p.From && c.Old.To == p.From && bytes.HasPrefix(added, p.Other)
 		repeated := !isKeys && !isBack && repeats(added, p)
-		switch touches := e.touches(c, p); {
+		switch {
 		case touches && typing == Stays && isText && p.From == p.To && c.Old.From >= p.From && !repeated && !e.isAstray(p):
 		case touches && typing == Grows && isText:
 			from, to, inside = min(from, c.Old.From), max(to, c.Old.To), inside+growth
