@@ -4,8 +4,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
-	"unicode"
 
 	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/match"
@@ -51,19 +49,38 @@ func (c *content) isDoubted() bool {
 // becameAnother reports whether an element lost the words that told it from its siblings.
 func (s *side) becameAnother(l match.Link) bool {
 	before, after := s.base.At(l.Old.From), s.root.At(l.New.From)
-	if before.Large() || (before.Inline() || before.Cell()) && before.SameType(after) || before.ID() != 0 && before.ID() == after.ID() {
+	if before.Large() {
 		return false
 	}
 	had, has := wordsIn(before, spanOf(before)), wordsIn(s.root, l.New)
-	if has.covers(had) {
+	if (before.Inline() || before.Cell()) && before.SameType(after) {
+		// These are known by their place, and new words in them are an edit, unless the old ones went elsewhere.
+		return s.gaveAwayAll(had, has, l.New) || len(had) == 0 && isMoreLikeATwin(before, after, had)
+	}
+	if l.Kind == match.Edited && s.handedOnItsName(before, after, had, has) {
+		return true
+	}
+	if before.ID() != 0 && before.ID() == after.ID() {
 		return false
 	}
-	// Long words count for more, since short ones come again by chance.
-	all, kept := 0, 0
-	telling := tellingWords(before, had)
+	if has.covers(had) {
+		return l.Kind == match.Edited && isMoreLikeATwin(before, after, had)
+	}
+	var others []bag
+	for sibling := range likeSiblings(before) {
+		others = append(others, wordsIn(sibling, spanOf(sibling)))
+	}
+	telling := tellingWords(had, others)
 	if len(telling) == 0 && !before.SameType(after) {
 		telling = slices.Collect(maps.Keys(had))
 	}
+	return lostMost(telling, had, has)
+}
+
+// lostMost reports whether less than a quarter of some telling words is left.
+func lostMost(telling []string, had, has bag) bool {
+	// Long words count for more, since short ones come again by chance.
+	all, kept := 0, 0
 	for _, word := range telling {
 		weight := min(len(word), longWord) * min(len(word), longWord)
 		all += weight
@@ -102,49 +119,6 @@ func hasLookAlike(n *tree.Node) bool {
 	return false
 }
 
-// withAnotherHeading returns the element around an edit, if any, that only its
-// heading tells from its siblings, and that they have under another.
-func (m *merger) withAnotherHeading(e *edit, holder *content) *tree.Node {
-	n := m.base.Around(e.Old.From, e.Old.To)
-	if own := m.base.At(e.Old.From); e.kind == retagged || own.Kind == tree.Element && spanOf(own) == e.Old {
-		n = own
-	}
-	for ; n != nil && !n.Large(); n = n.Parent {
-		if holder.link.Kind == match.Equal && n.Parent != nil && contains(holder.link.Old, spanOf(n.Parent)) {
-			continue
-		}
-		orphan, known := m.orphans[n]
-		if !known {
-			orphan = m.lostItsHeading(n)
-			m.orphans[n] = orphan
-		}
-		if orphan {
-			return n
-		}
-	}
-	return nil
-}
-
-func (m *merger) lostItsHeading(n *tree.Node) bool {
-	heading := headingOf(n)
-	if heading == nil {
-		return false
-	}
-	theirs, found := m.theirs.counterpartOf(spanOf(n))
-	if !found {
-		return false
-	}
-	title, found := m.theirs.counterpartOf(spanOf(heading))
-	if found {
-		above := headingOf(m.theirs.root.At(theirs.New.From))
-		inOrder := title.New.From < theirs.New.From && (above == nil || above.Pos() <= title.New.To)
-		if inOrder && (title.Kind != match.Edited || !m.theirs.becameAnother(title.Link)) {
-			return false
-		}
-	}
-	return hasTwin(n)
-}
-
 // hasTwin reports whether a sibling near an element has the same words.
 func hasTwin(n *tree.Node) bool {
 	words := wordsIn(n, spanOf(n))
@@ -154,21 +128,6 @@ func hasTwin(n *tree.Node) bool {
 		}
 	}
 	return false
-}
-
-// headingOf returns the nearest of the few siblings before an element that is a heading or a term.
-func headingOf(n *tree.Node) *tree.Node {
-	left := 8
-	for sibling := range siblings(n, false) {
-		if n.Heading() || n.Inline() || left == 0 {
-			break
-		}
-		left--
-		if sibling.Heading() || sibling.Name() == "dt" && n.Name() == "dd" {
-			return sibling
-		}
-	}
-	return nil
 }
 
 // likeSiblings yields the few nearest siblings of an element that have its name.
@@ -193,23 +152,22 @@ func likeSiblings(n *tree.Node) iter.Seq[*tree.Node] {
 	}
 }
 
-// tellingWords returns those of an element's words that the fewest of its like
-// siblings have. Numbers count only if there is nothing else.
-func tellingWords(n *tree.Node, words bag) []string {
-	shared, others := bag{}, 0
-	for sibling := range likeSiblings(n) {
-		others++
-		for word := range wordsIn(sibling, spanOf(sibling)) {
+// tellingWords returns those of an item's words that the fewest others have.
+// Numbers count only if there is nothing else.
+func tellingWords(words bag, others []bag) []string {
+	shared := bag{}
+	for _, other := range others {
+		for word := range other {
 			shared[word]++
 		}
 	}
 	var own, numbers, rare []string
 	for word := range words {
 		switch {
-		case shared[word] == others:
+		case shared[word] == len(others):
 		case shared[word] > 0:
 			rare = append(rare, word)
-		case strings.ContainsFunc(word, unicode.IsLetter):
+		case hasLetter(word):
 			own = append(own, word)
 		default:
 			numbers = append(numbers, word)

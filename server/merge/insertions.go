@@ -154,6 +154,9 @@ func (p *plan) goAfter(mine, theirs []*edit) bool {
 		// What they added stays with the element before it.
 		return !slices.ContainsFunc(theirs, func(e *edit) bool { return e.kind == arrival || e.unpaired || p.theirs.root.At(e.New.From).Heading() })
 	}
+	if myFirst.startsBlock && theirFirst.startsBlock && startsSection(mine[0]) && !startsSection(theirs[0]) && theirFirst.depth == 0 {
+		return true // theirs belong under the heading before
+	}
 	if myFirst.startsBlock {
 		return !theirFirst.startsBlock && !theirs[0].spacing && theirFirst.depth >= 0
 	}
@@ -175,6 +178,8 @@ func (p *plan) goAfter(mine, theirs []*edit) bool {
 	}
 	return p.turned && !mine[0].tags && !theirs[0].tags && !theirs[0].spacing
 }
+
+func startsSection(e *edit) bool { return e.content.side.root.At(e.New.From).Heading() }
 
 // startsWord reports whether an insertion ends in letters that belong to the word after it.
 func startsWord(e *edit, s spelling) bool {

@@ -81,10 +81,17 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 		// One word of many may be somewhere else by chance.
 		run := sharedRun(wordAmong{gone, i}, wordAmong{words, k}, done)
 		if count := len(run); m.again || count >= shortestPhrase || count == len(words) || count > 1 && shortestPhrase*count >= len(gone) {
-			strays = append(strays, span{From: run[0].pos, To: run[count-1].end()})
+			phrase := span{From: run[0].pos, To: run[count-1].end()}
+			strays = append(strays, without([]span{phrase}, m.theirs.keptIn(phrase))...)
 			for _, stray := range run {
 				done[stray.pos] = true
 			}
+		}
+	}
+	strays = united(strays)
+	for i := 1; i < len(strays); i++ {
+		if isBlank(m.theirs.root, span{From: strays[i-1].To, To: strays[i].From}) && m.theirs.root.At(strays[i].From).Kind == tree.Text {
+			strays[i-1].To = strays[i].From
 		}
 	}
 	return without(united(strays), image)

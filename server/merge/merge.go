@@ -157,18 +157,27 @@ type merger struct {
 
 	// rearranges is set if I changed the markup in several places, as a program would.
 	rearranges bool
+	// reversed is set while their edits are held against my version.
+	reversed bool
+	answers
+}
 
-	// These keep answers that many edits ask for.
-	orphans    map[*tree.Node]bool
-	addedTo    map[*content]bool
-	landmarks  map[*edit][]landmark
-	theirWords map[span][]placedWord
+// answers are those that many edits ask for.
+type answers struct {
+	mislabelled map[*tree.Node]span
+	addedTo     map[*content]bool
+	landmarks   map[*edit][]landmark
+	theirWords  map[span][]placedWord
+	listWords   map[*content][2]bag
+}
+
+func newAnswers() answers {
+	return answers{map[*tree.Node]span{}, map[*content]bool{}, map[*edit][]landmark{}, map[span][]placedWord{}, map[*content][2]bag{}}
 }
 
 func (m *merger) listEdits() {
 	m.edits, m.moves = m.mine.allEdits(), map[span]*edit{}
-	m.addedTo, m.landmarks, m.theirWords = map[*content]bool{}, map[*edit][]landmark{}, map[span][]placedWord{}
-	m.orphans = map[*tree.Node]bool{}
+	m.answers = newAnswers()
 	markup := 0
 	for _, e := range m.edits {
 		if e.kind == arrival || e.kind == retagged || e.tags && !e.spacing {

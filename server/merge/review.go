@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"maps"
 	"slices"
-	"strings"
-	"unicode"
 
 	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/match"
@@ -41,6 +39,7 @@ func (m *merger) review() {
 			m.reviewMove(e)
 		}
 	}
+	m.reviewTheirs()
 }
 
 func (m *merger) clashOf(e *edit) (c clash, found bool) {
@@ -48,22 +47,77 @@ func (m *merger) clashOf(e *edit) (c clash, found bool) {
 	c, found = m.collisionOf(e, holder)
 	// If we both rewrote the words that tell an item apart, those are the conflict.
 	inWords := found && c.edges == wordEdges
+	if c, found := m.clashOfLabel(e, holder); found && !inWords {
+		return c, true
+	}
 	if doubted := holder.outermostDoubted(); doubted != nil && !m.leaves(e, doubted.link.Old) && (!inWords || doubted.link.Doubtful) {
-		return m.elementClash(doubted.link.Old), true
+		return m.clashAround(e, doubted.link.Old), true
 	}
 	if inWords {
 		return c, true
 	}
 	if doubted := e.content.outermostDoubted(); doubted != nil && m.theyAddTo(doubted) {
-		return m.elementClash(doubted.link.Old), true
+		return m.clashAround(e, doubted.link.Old), true
 	}
 	if line := m.linedUpWithAnother(e, holder); line != nil && !found {
 		return m.elementClash(spanOf(line)), true
 	}
-	if orphan := m.withAnotherHeading(e, holder); orphan != nil && !m.leaves(e, spanOf(orphan)) {
-		return m.elementClash(spanOf(orphan)), true
+	if found {
+		return c, true
+	}
+	return firstClash(e, holder, m.clashOfReplaced, m.clashOfSection, m.clashOfColumns, m.clashOfRecord)
+}
+
+func firstClash(e *edit, holder *content, checks ...func(*edit, *content) (clash, bool)) (c clash, found bool) {
+	for _, check := range checks {
+		if c, found = check(e, holder); found {
+			break
+		}
 	}
 	return c, found
+}
+
+// clashAround is an elementClash that also covers an edit of the element's own tag.
+func (m *merger) clashAround(e *edit, element span) clash {
+	if c := m.elementClash(element); contains(c.Old, e.Old) {
+		return c
+	}
+	return clash{Change: changeOf(element)}
+}
+
+// clashOfReplaced finds a change to the tag of an element that is another one in their version.
+func (m *merger) clashOfReplaced(e *edit, holder *content) (c clash, found bool) {
+	if e.kind != retagged || holder.link.Kind == match.Equal {
+		return c, false
+	}
+	before, theirs := m.base.At(e.Old.From), m.theirs.tagAt(e.Old)
+	if theirs == nil || !before.Inline() && !before.Cell() || m.reversed && !m.mine.sparesASibling(before) {
+		return c, false
+	}
+	link := match.Link{Change: align.Change{Old: spanOf(before), New: spanOf(theirs)}, Kind: match.Edited}
+	return clash{Change: changeOf(link.Old)}, before.Hash != theirs.Hash && m.theirs.becameAnother(link)
+}
+
+// reviewTheirs notes a clash for each edit of theirs in an item that I gave another label or name.
+// A key does not do that, and a rewrite of theirs is meant for any item.
+func (m *merger) reviewTheirs() {
+	const few = 64
+	if m.fresh && len(m.edits) == 1 || m.base.Hash == m.theirs.root.Hash {
+		return
+	}
+	edits := m.theirs.top.appendEdits(nil, few)
+	if len(edits) >= few {
+		return
+	}
+	r := merger{settings: m.settings, base: m.base, mine: m.theirs, theirs: m.mine, reversed: true, answers: newAnswers()}
+	for _, e := range edits {
+		if e.spacing || e.kind == arrival || e.kind == restructured && !e.inserts() {
+			continue
+		}
+		if c, found := firstClash(e, m.mine.holder(e.Old), r.clashOfReordering, r.clashOfLabel, r.clashOfReplaced, r.clashOfSection, r.clashOfColumns, r.clashOfRecord); found {
+			m.clashes = append(m.clashes, c)
+		}
+	}
 }
 
 // collisionOf holds an edit against theirs at the same place.
@@ -118,13 +172,13 @@ func (m *merger) theyAddTo(mine *content) bool {
 			}
 			// What they add to each item suits any.
 			maps.DeleteFunc(their, func(word string, _ int) bool {
-				return common[word] > 0 || !strings.ContainsFunc(word, unicode.IsLetter)
+				return common[word] > 0 || !hasLetter(word)
 			})
 			before := m.base.At(theirs.Old.From)
 			marks := theirs.Kind == match.Edited && singlesOut(before, m.theirs.root.At(theirs.New.From))
 			isAnother := mine.link.Doubtful || len(my) > 0 && likeness(had, my) == 0
 			edits := marks || m.theyEditIn(before, func(e *edit) bool { return !e.spacing })
-			adds = m.rearranges || isAnother && (marks || !had.covers(their)) || !m.fresh && edits && m.theySpareASibling(before)
+			adds = m.rearranges || isAnother && (marks || !had.covers(their)) || !m.fresh && edits && m.theirs.sparesASibling(before)
 		}
 		m.addedTo[mine] = adds
 	}
@@ -138,10 +192,10 @@ func (m *merger) theyEditIn(n *tree.Node, isWanted func(*edit) bool) bool {
 	})
 }
 
-// theySpareASibling reports whether they left one of the nearest elements of its kind as it was.
-func (m *merger) theySpareASibling(n *tree.Node) bool {
+// sparesASibling reports whether the side left one of the nearest elements of its kind as it was.
+func (s *side) sparesASibling(n *tree.Node) bool {
 	for sibling := range likeSiblings(n) {
-		if theirs, found := m.theirs.counterpartOf(spanOf(sibling)); found && theirs.Kind == match.Equal {
+		if own, found := s.counterpartOf(spanOf(sibling)); found && own.Kind == match.Equal {
 			return true
 		}
 	}

@@ -126,8 +126,14 @@ func (l *lister) addReworded(c align.Change) {
 	if len(r.before.tags)+len(r.after.tags) > 0 || !bytes.Equal(r.before.Bytes, r.after.Bytes) {
 		changes = align.Words(r.before.Text, r.after.Text)
 	}
-	if !r.isCode {
-		slideToSentences(r.before.Bytes, r.after.Bytes, changes)
+	switch {
+	case len(changes) == 0:
+	case r.isCode:
+		slide(r.before, r.after, changes, areLinesOfCode, areMembers)
+	case keepsLines(lineAround(l.side.base, c.Old)):
+		slide(r.before, r.after, changes, areLines, areElements, areSentences)
+	default:
+		slide(r.before, r.after, changes, areBrokenLines, areElements, areSentences, areMembers)
 	}
 	for len(changes) > 0 {
 		changes = changes[r.addFirst(changes):]

@@ -256,23 +256,36 @@ func (s *side) tagAt(tag span) *tree.Node {
 	return nil
 }
 
-// originOf returns the positions in the base of an element that the side left unchanged.
-func (s *side) originOf(element span) (before span, found bool) {
+// holderOfNew returns the innermost content that has the start of a span of the side.
+func (s *side) holderOfNew(where span) *content {
+	where.To = where.From + 1
 	for c := s.top; ; {
-		moved := false
-		over := overlapping(c.Kept, newOf, element)
-		if len(over) == 0 {
-			over, moved = overlapping(c.Arrived, newOf, element), true
-		}
-		switch {
-		case len(over) == 0:
-			return before, false
-		case over[0].Kind == match.Equal:
-			return element.Shifted(over[0].Old.From - over[0].New.From), true
-		case moved:
-			c = s.holder(over[0].Old).enter(over[0], true)
-		default:
+		if over := overlapping(c.Kept, newOf, where); len(over) > 0 {
 			c = c.enter(over[0], false)
+		} else if over := overlapping(c.Arrived, newOf, where); len(over) > 0 {
+			c = s.holder(over[0].Old).enter(over[0], true)
+		} else {
+			return c
 		}
 	}
+}
+
+// originOf returns the positions in the base of an element that the side left unchanged.
+func (s *side) originOf(element span) (before span, found bool) {
+	l := s.holderOfNew(element).link
+	return element.Shifted(l.Old.From - l.New.From), l.Kind == match.Equal
+}
+
+// keptIn returns the parts of a phrase of the side that it has from the same place in the base.
+func (s *side) keptIn(phrase span) (kept []span) {
+	c := s.holderOfNew(phrase)
+	if c.link.Kind == match.Equal {
+		return nil
+	}
+	for _, e := range c.gap(sort.Search(len(c.Kept), func(i int) bool { return c.Kept[i].New.From >= phrase.From })) {
+		if e.kind == unchanged && overlap(e.New, phrase) && !isBlank(s.root, e.New) {
+			kept = append(kept, e.New)
+		}
+	}
+	return kept
 }

@@ -198,6 +198,9 @@ func (p *plan) addDeletion(e *edit) {
 	}
 	strays := p.straysOf(e.Old, img.spans)
 	spans := withoutLoneTags(p.theirs.root, united(append(img.spans, strays...)))
+	if len(spans) == 0 && p.theyKeptAllTwins(p.base.At(e.Old.From)) {
+		p.fault(e.Old)
+	}
 	had := func() bag {
 		return contentIn(p.base, without([]span{e.Old}, holesIn(p.baseHoles, []span{e.Old}))...)
 	}
@@ -211,7 +214,7 @@ func (p *plan) addDeletion(e *edit) {
 // theyMark reports whether they gave an element, and not all of its kind, an attribute, a format or a split.
 func (m *merger) theyMark(before, after *tree.Node) bool {
 	formats := func(e *edit) bool { return e.kind == reworded && e.tags && e.inserts() }
-	return singlesOut(before, after) || m.theyEditIn(before, formats) && m.theySpareASibling(before)
+	return singlesOut(before, after) || m.theyEditIn(before, formats) && m.theirs.sparesASibling(before)
 }
 
 // addReplacement replaces or deletes words, or the tags of a wrapper.

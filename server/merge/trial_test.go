@@ -123,12 +123,17 @@ func runTrialsOneWay(t *testing.T, shapes map[string]trial.Shape, swapped bool) 
 func TestRewritesOfMadeUpPages(t *testing.T) { runTrials(t, trial.Shapes) }
 
 func TestRewritesThatAreHardToFollow(t *testing.T) {
+	shapes := maps.Clone(trial.Shapes)
+	maps.Copy(shapes, trial.OtherShapes)
 	for _, c := range []struct {
 		shape string
 		seed  uint64
-	}{{"paragraphs", 2000493}, {"paragraphs", 6000150}, {"chinese", 2000627}, {"chinese", 6000308}, {"twins", 3000737}, {"essay", 4000204}, {"board", 4000332}} {
+	}{
+		{"paragraphs", 2000493}, {"paragraphs", 6000150}, {"chinese", 2000627}, {"chinese", 6000308}, {"twins", 3000737}, {"essay", 4000204}, {"board", 4000332},
+		{"greek", 9000127}, {"paragraphs", 9000301}, {"headings", 9000197}, {"twins", 10000414},
+	} {
 		for _, swapped := range [...]bool{false, true} {
-			if verdict, got := judgeMerge(t, trial.New(c.shape, trial.Shapes[c.shape], c.seed), swapped); verdict >= trial.Wrong {
+			if verdict, got := judgeMerge(t, trial.New(c.shape, shapes[c.shape], c.seed), swapped); verdict >= trial.Wrong {
 				t.Errorf("%v, swapped %t, is %v: %s", c, swapped, verdict, got)
 			}
 		}

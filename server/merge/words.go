@@ -3,6 +3,7 @@ package merge
 import (
 	"bytes"
 	"iter"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -33,6 +34,8 @@ func isWord(word []byte) bool {
 	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.So, r)
 }
 
+func hasLetter(word string) bool { return strings.ContainsFunc(word, unicode.IsLetter) }
+
 // bag counts words, in lower case.
 type bag map[string]int
 
@@ -48,14 +51,7 @@ func wordsIn(root *tree.Node, spans ...span) bag {
 
 // likeness is the share of their words that two bags have in common, from 0 to 1.
 func likeness(a, b bag) float64 {
-	shared, total := 0, 0
-	for word, count := range a {
-		shared, total = shared+min(count, b[word]), total+count
-	}
-	for _, count := range b {
-		total += count
-	}
-	return 2 * float64(shared) / float64(max(1, total))
+	return 2 * float64(a.shares(b)) / float64(max(1, a.size()+b.size()))
 }
 
 // contentIn is like wordsIn, but also counts comments and what attributes say to a reader.
@@ -93,6 +89,21 @@ func (b bag) covers(other bag) bool {
 	return true
 }
 
+// shares counts what two bags have in common.
+func (b bag) shares(other bag) (count int) {
+	for word, times := range b {
+		count += min(times, other[word])
+	}
+	return count
+}
+
+func (b bag) size() (count int) {
+	for _, times := range b {
+		count += times
+	}
+	return count
+}
+
 // isBlank reports whether a span has only white space.
 func isBlank(root *tree.Node, where span) bool {
 	for piece := range root.Pieces(where.From, where.To) {
@@ -116,12 +127,23 @@ func isBalanced(root *tree.Node, where span) bool {
 // siblings yields the elements after a node, or before it, nearest first.
 func siblings(n *tree.Node, forward bool) iter.Seq[*tree.Node] {
 	return func(yield func(*tree.Node) bool) {
+		for sibling := range neighbours(n, forward) {
+			if sibling.Kind == tree.Element && !yield(sibling) {
+				return
+			}
+		}
+	}
+}
+
+// neighbours is like siblings, but yields texts and comments too.
+func neighbours(n *tree.Node, forward bool) iter.Seq[*tree.Node] {
+	return func(yield func(*tree.Node) bool) {
 		for sibling := n; n.Parent != nil; {
 			pos := sibling.Pos() - 1
 			if forward {
 				pos = sibling.End()
 			}
-			if sibling = n.Parent.At(pos); sibling == n.Parent || sibling.Kind == tree.Element && !yield(sibling) {
+			if sibling = n.Parent.At(pos); sibling == n.Parent || !yield(sibling) {
 				return
 			}
 		}

@@ -203,12 +203,18 @@ func (p *placing) unwrap(side int) {
 			names[it.name] = true
 		}
 	}
+	unwrapped := map[uint32]bool{} // what repeats the words of one of these is a quotation
 	isWrapper := func(i int32) bool {
 		it := &own.items[i]
-		return it.free() && !names[it.name] && slices.ContainsFunc(own.items[i+1:it.after], func(inner item) bool { return names[inner.name] })
+		return it.free() && !names[it.name] && slices.ContainsFunc(own.items[i+1:it.after], func(inner item) bool { return names[inner.name] && !unwrapped[inner.sum] })
 	}
 	if len(names) == 0 || !slices.ContainsFunc(p.lists[side], isWrapper) {
 		return
+	}
+	for _, i := range p.lists[side] {
+		if it := &own.items[i]; it.free() && names[it.name] && it.sum != 0 {
+			unwrapped[it.sum] = true
+		}
 	}
 	var items []int32
 	for _, outer := range p.lists[side] {

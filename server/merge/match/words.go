@@ -69,7 +69,11 @@ func (m *Matching) followerOf(leader, o, scopeNew int32) int32 {
 	for n, left := m.new.items[leader].after, reach; n < end && left > 0 && m.new.items[n].free(); left-- {
 		after := &m.new.items[n]
 		if after.is(wraps) && !before.is(wraps) {
-			n++
+			if next := m.new.next(n); next != none && m.new.items[next].sum == after.sum && m.new.items[next].name == before.name && after.name != before.name {
+				n = next // the wrapper quotes it
+			} else {
+				n++
+			}
 			continue
 		}
 		if m.new.holdsAnyLink(n) || found != none && after.parent != m.new.items[found].parent {
@@ -98,7 +102,8 @@ func (m *Matching) partnerByWords(o int32, scope [2]int32) int32 {
 	}
 	// An element whose words all went into a new child has not become that child, nor the other way round.
 	if n != none && m.new.items[n].tag != m.old.items[o].tag {
-		if holder := m.new.holderLike(n, m.old.items[o].tag); holder != none {
+		const mostGrowth = 1.5 // a holder with more known words than that is a list of such items
+		if holder := m.new.holderLike(n, m.old.items[o].tag); holder != none && m.new.items[holder].weight <= mostGrowth*m.new.items[n].weight {
 			n = holder
 		} else if m.old.holderLike(o, m.new.items[n].tag) != none {
 			return none

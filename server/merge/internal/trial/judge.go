@@ -35,7 +35,7 @@ func (t Trial) Judge(merged string, others ...string) Verdict {
 		return Damaged
 	case len(others) > 0:
 		return Conflicted
-	case t.undecidable || !t.atOdds && t.isRight(merged):
+	case t.undecidable || !t.atOdds && (t.isLike(merged, t.Want) || t.alsoRight != "" && t.isLike(merged, t.alsoRight)):
 		return Right
 	}
 	return Wrong
@@ -92,8 +92,8 @@ func (t Trial) damages(merged string, others []string) bool {
 	return false
 }
 
-func (t Trial) isRight(merged string) bool {
-	got, want := linesOf(parse(merged), !t.byLines && !t.twin), linesOf(parse(t.Want), !t.byLines && !t.twin)
+func (t Trial) isLike(merged, answer string) bool {
+	got, want := linesOf(parse(merged), !t.byLines && !t.twin), linesOf(parse(answer), !t.byLines && !t.twin)
 	if t.twin {
 		got, want = t.withoutTheirWords(got), t.withoutTheirWords(want)
 	}

@@ -26,6 +26,8 @@ type Trial struct {
 	// or the edited item has a twin, or lost all the words that it alone had.
 	Contested bool
 
+	// alsoRight, if set, has the two sides' new items in the other order, where both came at one place.
+	alsoRight string
 	// atOdds is set if no result is right without a conflict.
 	atOdds bool
 	// anyOrder is set if the items may come in any order.
@@ -112,6 +114,7 @@ func New(name string, shape Shape, seed uint64) Trial {
 	// Of two that change places, either may be the one that moved.
 	swaps := edit.name == moveItem && (anchor == 1 || anchor == -2)
 	own := p.ownWords(edited)
+	older := slices.Clone(p.items)
 	t.Rewrites = p.rewrite()
 	nameless := !p.gone && len(own) > 0 && !slices.ContainsFunc(edited.words(), func(word string) bool { return slices.Contains(own, word) })
 	t.Theirs = unmarked(p.root)
@@ -132,7 +135,27 @@ func New(name string, shape Shape, seed uint64) Trial {
 		edit.make(p)
 	}
 	t.Want = unmarked(p.root)
+	if last := p.lastNewAfter(edited, older); edit.name == addItem && last != nil {
+		added := edited.outer[len(edited.outer)-1].NextSibling.NextSibling
+		putAfter(last.outer[len(last.outer)-1], added)
+		t.alsoRight = unmarked(p.root)
+	}
 	return t
+}
+
+// lastNewAfter returns the last of the program's new items that directly follow an item, if it left the older ones in order.
+func (p *page) lastNewAfter(it *item, older []*item) (last *item) {
+	isNew := func(each *item) bool { return !slices.Contains(older, each) }
+	if !slices.Equal(older, slices.DeleteFunc(slices.Clone(p.items), isNew)) {
+		return nil
+	}
+	for _, next := range p.items[slices.Index(p.items, it)+1:] {
+		if !isNew(next) || next.outer[0].Parent != it.outer[0].Parent {
+			break
+		}
+		last = next
+	}
+	return last
 }
 
 func count(words []string, word string) (times int) {
