@@ -120,6 +120,14 @@ func BenchmarkMerge(b *testing.B) {
 	})
 }
 
+// BenchmarkMine has the change on my side, and the one word on theirs.
+func BenchmarkMine(b *testing.B) {
+	eachCase(b, func(base, mine, theirs []byte) error {
+		_, _, err := merge.Merge(base, theirs, mine)
+		return err
+	})
+}
+
 func BenchmarkPatch(b *testing.B) {
 	eachCase(b, func(_, mine, theirs []byte) error {
 		_, err := merge.Patch(mine, theirs)

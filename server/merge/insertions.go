@@ -160,6 +160,15 @@ func (p *plan) goAfter(mine, theirs []*edit) bool {
 	if myFirst.startsBlock {
 		return !theirFirst.startsBlock && !theirs[0].spacing && theirFirst.depth >= 0
 	}
+	if !theirFirst.startsBlock && myFirst.typed > 0 && theirFirst.typed > 0 {
+		// Words that one side added to a line stay on it when the other adds a line.
+		if myFirst.startsLine != theirFirst.startsLine {
+			return myFirst.startsLine
+		}
+		if myLast.endsLine != theirLast.endsLine {
+			return theirLast.endsLine
+		}
+	}
 	if myFirst.depth > 0 && theirFirst.depth == 0 && theirLast.depth == 0 {
 		return true // a format of mine starts at the words that I gave it to
 	}

@@ -67,15 +67,6 @@ func (l lineup) next(i, step int, is func(int) bool) int {
 	return -1
 }
 
-func (l lineup) twins() (count int) {
-	for i := range l.nodes {
-		if l.isTwin(i) {
-			count++
-		}
-	}
-	return count
-}
-
 // find returns the node that is most like some words, or -1.
 func (l lineup) find(words bag) int {
 	found, most := -1, 0.0
@@ -88,7 +79,7 @@ func (l lineup) find(words bag) int {
 }
 
 // relabelled returns the stretch of all the twins and their labels, if the element's label has another twin
-// in their lineup, or went with one. Otherwise it returns an empty span.
+// in their lineup, or is gone and left it to another. Otherwise it returns an empty span.
 func (l lineup) relabelled(theirs lineup) span {
 	first, last := l.next(0, 1, l.isTwin), l.next(len(l.nodes)-1, -1, l.isTwin)
 	before, after := l.next(first, -1, l.isLabel), l.next(last, 1, l.isLabel)
@@ -103,16 +94,17 @@ func (l lineup) relabelled(theirs lineup) span {
 		return span{}
 	}
 	inDoubt := union(spanOf(l.nodes[first]), spanOf(l.nodes[last]))
-	theirLabel := theirs.find(l.words[label])
+	theirLabel, isOld := theirs.find(l.words[label]), theirs.isOldLabel(l)
+	isTwinOrOld := func(i int) bool { return theirs.isTwin(i) || isOld(i) }
 	if theirLabel < 0 {
-		if theirs.twins() < l.twins() && theirs.nodes[theirs.own].Hash == l.nodes[l.own].Hash && theirs.next(0, 1, theirs.isOldLabel(l)) >= 0 {
+		nearest := theirs.next(theirs.own+toLabel, toLabel, func(i int) bool { return theirs.isTwin(i) || theirs.isLabel(i) })
+		if nearest >= 0 && isOld(nearest) {
 			return inDoubt
 		}
 		return span{}
 	}
 	// The label's twins are the next ones, up to another label.
-	isOld := theirs.isOldLabel(l)
-	from := theirs.next(theirLabel-toLabel, -toLabel, func(i int) bool { return theirs.isTwin(i) || isOld(i) })
+	from := theirs.next(theirLabel-toLabel, -toLabel, isTwinOrOld)
 	if from < 0 || !theirs.isTwin(from) {
 		return span{}
 	}

@@ -72,7 +72,7 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 			gone = append(gone, placedWords(m.base, span{From: from, To: min(e.Old.To, where.To, from+largestUnfolded)})...)
 		}
 	}
-	done := map[int]bool{}
+	done, isElement := map[int]bool{}, m.base.At(where.From).Kind == tree.Element && spanOf(m.base.At(where.From)) == where
 	for i, w := range gone {
 		words, k := m.theirWordsAround(w.text)
 		if k < 0 || done[words[k].pos] || len(without([]span{words[k].span()}, image)) == 0 {
@@ -80,12 +80,14 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 		}
 		// One word of many may be somewhere else by chance.
 		run := sharedRun(wordAmong{gone, i}, wordAmong{words, k}, done)
-		if count := len(run); m.again || count >= shortestPhrase || count == len(words) || count > 1 && shortestPhrase*count >= len(gone) {
+		if count := len(run); m.again || count >= shortestPhrase || count == len(words) || count == len(gone) && isElement || count > 1 && shortestPhrase*count >= len(gone) {
 			phrase := span{From: run[0].pos, To: run[count-1].end()}
 			strays = append(strays, without([]span{phrase}, m.theirs.keptIn(phrase))...)
 			for _, stray := range run {
 				done[stray.pos] = true
 			}
+		} else if item, found := m.retold(gone, words[k]); found {
+			strays = append(strays, without([]span{item}, m.theirs.keptIn(item))...)
 		}
 	}
 	strays = united(strays)
@@ -95,6 +97,30 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 		}
 	}
 	return without(united(strays), image)
+}
+
+// retold returns the item of theirs around a rare word, if it has most of some few words, in any order.
+func (m *merger) retold(gone []placedWord, name placedWord) (item span, found bool) {
+	const mostWords, fewestLetters = 64, 3
+	if len(gone) > mostWords || len(name.text) < fewestLetters {
+		return item, false
+	}
+	had := bag{}
+	for _, w := range gone {
+		had[string(bytes.ToLower(w.text))] = 1
+	}
+	s := streamAround(m.theirs.root, name.pos)
+	for unit := s.unit(s.point, s.tieAt(s.point+1)); unit.Len() <= 2*len(gone)+2; {
+		if shared := had.shares(s.wordsOf(unit)); shared > shortestPhrase && 2*shared >= min(len(had), unit.Len()) {
+			return s.spanOf(unit), true
+		}
+		tie := max(s.tieAt(unit.From), s.tieAt(unit.To))
+		if tie < 0 {
+			break
+		}
+		unit = s.unit(s.point, tie)
+	}
+	return item, false
 }
 
 // deletedLine returns the element that a stretch of the base is, or else the line that it is in.

@@ -104,13 +104,13 @@ func (s settings) merge(base, mine, theirs []byte) (merged []byte, conflicts []C
 			return s.merge(base, mine, theirs)
 		}
 	}
-	m := merger{settings: s, base: roots[0], mine: compare(roots[0], roots[1]), theirs: compare(roots[0], roots[2])}
+	m := merger{settings: s, answers: newAnswers(), base: roots[0], mine: compare(roots[0], roots[1]), theirs: compare(roots[0], roots[2])}
 	m.mine.wholeDeletions = true
 	if s.oriented {
 		return m.carryOver(reader, theirs)
 	}
 	turned := false
-	if m.mineIsTheRewrite() {
+	if m.shouldTurn() {
 		merged, conflicts, turned = s.turn(base, mine, theirs)
 	}
 	if !turned {
@@ -159,6 +159,8 @@ type merger struct {
 	rearranges bool
 	// reversed is set while their edits are held against my version.
 	reversed bool
+	// namesChecked bounds the work of clashOfName.
+	namesChecked int
 	answers
 }
 
@@ -177,7 +179,6 @@ func newAnswers() answers {
 
 func (m *merger) listEdits() {
 	m.edits, m.moves = m.mine.allEdits(), map[span]*edit{}
-	m.answers = newAnswers()
 	markup := 0
 	for _, e := range m.edits {
 		if e.kind == arrival || e.kind == retagged || e.tags && !e.spacing {

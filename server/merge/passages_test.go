@@ -132,8 +132,8 @@ func TestDoubtIsAConflictOfOnePassage(t *testing.T) {
 		},
 		{
 			"sorted lines", "<pre>card to Eve, soon\ncard to Bob, soon\ncard to Ann, soon</pre>",
-			"<pre>card to Eve, soon PAID\ncard to Bob, soon\ncard to Ann, soon</pre>", "<pre>card to Ann, soon\ncard to Bob, soon\ncard to Eve, soon</pre>",
-			"<pre>[|card to Ann, soon\ncard to Bob, soon\n]card to Eve, soon[ PAID\ncard to Bob, soon\ncard to Ann, soon|]</pre>",
+			"<pre>card to Eve, soon\ncard to Bob, soon\ncard to Ann, soon PAID</pre>", "<pre>card to Ann, soon\ncard to Bob, soon\ncard to Eve, soon</pre>",
+			"<pre>[card to Eve, soon\ncard to Bob, soon\ncard to Ann, soon PAID|card to Ann, soon\ncard to Bob, soon\ncard to Eve, soon]</pre>",
 		},
 		{
 			"a sentence that they moved and I deleted", "<p>Keep all of this here. Pack warm socks</p><p>Second one stays as well.</p>",

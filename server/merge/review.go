@@ -65,7 +65,7 @@ func (m *merger) clashOf(e *edit) (c clash, found bool) {
 	if found {
 		return c, true
 	}
-	return firstClash(e, holder, m.clashOfReplaced, m.clashOfSection, m.clashOfColumns, m.clashOfRecord)
+	return firstClash(e, holder, m.clashOfReplaced, m.clashOfSection, m.clashOfColumns, m.clashOfName)
 }
 
 func firstClash(e *edit, holder *content, checks ...func(*edit, *content) (clash, bool)) (c clash, found bool) {
@@ -109,12 +109,12 @@ func (m *merger) reviewTheirs() {
 	if len(edits) >= few {
 		return
 	}
-	r := merger{settings: m.settings, base: m.base, mine: m.theirs, theirs: m.mine, reversed: true, answers: newAnswers()}
+	r := m.reverse()
 	for _, e := range edits {
-		if e.spacing || e.kind == arrival || e.kind == restructured && !e.inserts() {
+		if e.spacing || e.kind == arrival || e.unpaired {
 			continue
 		}
-		if c, found := firstClash(e, m.mine.holder(e.Old), r.clashOfReordering, r.clashOfLabel, r.clashOfReplaced, r.clashOfSection, r.clashOfColumns, r.clashOfRecord); found {
+		if c, found := firstClash(e, m.mine.holder(e.Old), r.clashOfReordering, r.clashOfLabel, r.clashOfReplaced, r.clashOfSection, r.clashOfColumns, r.clashOfName); found {
 			m.clashes = append(m.clashes, c)
 		}
 	}

@@ -122,6 +122,8 @@ func (l *lister) addReworded(c align.Change) {
 		after:  flatten(l.side.root, c.New, l.Arrived, newOf, arrivedKey),
 		isCode: l.link.Kind == match.Edited && l.side.base.At(l.link.Old.From).HoldsCode(),
 	}
+	r.before.KeepsLines = !r.isCode && keepsLines(lineAround(l.side.base, c.Old))
+	r.after.KeepsLines = r.before.KeepsLines
 	var changes []align.Change
 	if len(r.before.tags)+len(r.after.tags) > 0 || !bytes.Equal(r.before.Bytes, r.after.Bytes) {
 		changes = align.Words(r.before.Text, r.after.Text)
@@ -130,7 +132,7 @@ func (l *lister) addReworded(c align.Change) {
 	case len(changes) == 0:
 	case r.isCode:
 		slide(r.before, r.after, changes, areLinesOfCode, areMembers)
-	case keepsLines(lineAround(l.side.base, c.Old)):
+	case r.before.KeepsLines:
 		slide(r.before, r.after, changes, areLines, areElements, areSentences)
 	default:
 		slide(r.before, r.after, changes, areBrokenLines, areElements, areSentences, areMembers)

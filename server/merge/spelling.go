@@ -2,6 +2,7 @@ package merge
 
 import (
 	"bytes"
+	"regexp"
 	"strconv"
 	"unicode/utf8"
 
@@ -19,7 +20,11 @@ type spelling struct {
 	depth int
 	// startsBlock is set if it begins with the tag of a block, which ends the line.
 	startsBlock bool
+	// startsLine and endsLine are set if it has a line break at that end, or starts by ending a sentence.
+	startsLine, endsLine bool
 }
+
+var newSentence = regexp.MustCompile(`^[.!?] \S`)
 
 func spell(e *edit) spelling {
 	if e.kind == arrival {
@@ -31,6 +36,13 @@ func spell(e *edit) spelling {
 func spellSpan(root *tree.Node, where span) spelling {
 	var s spelling
 	for leaf := range root.Leaves(where.From, where.To) {
+		breaks := func(end func([]byte, []byte) bool) bool {
+			return leaf.Node.Name() == "br" || leaf.Part == tree.Characters && end(leaf.Text(), []byte("\n")) && keepsLines(leaf.Node.Parent)
+		}
+		if len(s.text) == 0 {
+			s.startsLine = breaks(bytes.HasPrefix) || leaf.Part == tree.Characters && newSentence.Match(leaf.Text())
+		}
+		s.endsLine = breaks(bytes.HasSuffix)
 		if leaf.Part == tree.Characters {
 			text := bytes.ReplaceAll(leaf.Text(), []byte(align.NoBreakSpace), []byte(" "))
 			if words := tree.TrimSpaceRight(text); len(words) > 0 {

@@ -96,6 +96,8 @@ func (m *merger) newPlan() *plan {
 		}
 		edits = edits[count:]
 	}
+	p.checkLeftovers()
+	p.keepWordsApart()
 	p.joinLooseMoves()
 	p.checkKeptWords()
 	if !m.fresh {
@@ -105,6 +107,27 @@ func (m *merger) newPlan() *plan {
 		decideTogether(keys)
 	}
 	return p
+}
+
+// keepWordsApart gives my side of a conflict the white space around it, where it would run into a word of theirs.
+func (p *plan) keepWordsApart() {
+	letterAt := func(root *tree.Node, pos int) spelling {
+		return spelling{text: textOf(root, span{From: pos, To: pos + 1})}
+	}
+	isMyText := func(each part) bool { return each.Part == tree.Characters && each.Node != nil && each.Node.SameDocument(p.mine.root) }
+	for _, s := range p.splices {
+		if s.dispute == nil || len(s.parts) == 0 {
+			continue
+		}
+		if first := s.parts[0]; isMyText(first) && first.From > 0 && isSpacing(first.Node.Text()[first.From-1:first.From]) &&
+			runTogether(letterAt(p.theirs.root, s.at.From-1), spelling{text: first.Text()}) {
+			s.parts[0].From--
+		}
+		if last := &s.parts[len(s.parts)-1]; isMyText(*last) && last.To < last.Node.Size() && isSpacing(last.Node.Text()[last.To:last.To+1]) &&
+			runTogether(spelling{text: last.Text()}, letterAt(p.theirs.root, s.at.To)) {
+			last.To++
+		}
+	}
 }
 
 // decideTogether puts all of some splices in the conflict of any, so that no decision leaves half a word.
@@ -194,6 +217,9 @@ func (p *plan) addDeletion(e *edit) {
 		outer := theirs.withWrappers()
 		img.spans = united(append(img.spans, span{From: outer.From, To: theirs.New.From}, span{From: theirs.New.To, To: outer.To}))
 		img.changed = img.changed || outer != theirs.New
+		if rest := p.restOfItem(p.base.At(e.Old.From), outer); rest.Len() > 0 {
+			img.spans, img.scattered = united(append(img.spans, rest)), true
+		}
 		img.scattered = img.scattered || theirs.Doubtful || theirs.Kind != match.Equal && theirs.Old == e.Old && p.theyMark(p.base.At(e.Old.From), p.theirs.root.At(theirs.New.From))
 	}
 	strays := p.straysOf(e.Old, img.spans)
@@ -203,6 +229,11 @@ func (p *plan) addDeletion(e *edit) {
 	}
 	had := func() bag {
 		return contentIn(p.base, without([]span{e.Old}, holesIn(p.baseHoles, []span{e.Old}))...)
+	}
+	// If they made the element part of a text, there is no telling how much of that belongs to it.
+	if _, found := p.theirs.counterpartOf(e.Old); !found && len(spans) > 0 && p.theirs.holder(e.Old).link.Kind != match.Group {
+		isText := func(s span) bool { return p.theirs.root.At(s.From).Kind == tree.Text && !isBlank(p.theirs.root, s) }
+		img.scattered = img.scattered || slices.ContainsFunc(without(spans, holesIn(p.holes, spans)), isText)
 	}
 	var d *dispute
 	if img.scattered || len(strays) > 0 || img.changed && !had().covers(contentIn(p.theirs.root, without(spans, holesIn(p.holes, spans))...)) {
@@ -220,6 +251,9 @@ func (m *merger) theyMark(before, after *tree.Node) bool {
 // addReplacement replaces or deletes words, or the tags of a wrapper.
 func (p *plan) addReplacement(e *edit) {
 	spans := p.imageOf(e.Old).spans
+	if e.kind == restructured && e.spacing && len(spans) == 1 && partsWords(p.theirs.root, spans[0]) {
+		return // it was between two blocks, which they joined
+	}
 	first, last := p.theirs.pointAt(e.Old.From), p.theirs.pointAt(e.Old.To)
 	parts := p.splitAt(e, first.end())
 	if within := last.within; within != nil && within == first.within && len(parts) > 0 {

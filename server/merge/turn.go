@@ -6,12 +6,33 @@ import "slices"
 // small edit. So if the rewrite is mine, the sides change places, and the result
 // is turned back.
 
-// mineIsTheRewrite reports whether I changed more than they did, and more than a key does.
-func (m *merger) mineIsTheRewrite() bool {
-	const fewEdits = 2
+func (m *merger) shouldTurn() bool {
 	if m.base.Hash == m.theirs.root.Hash {
 		return false
 	}
+	// To put all of a list into other markup takes only two edits.
+	if m.mineIsTheRewrite() {
+		return !m.theyMovedWhatIDeleted() || m.reverse().theyMovedWhatIDeleted()
+	}
+	return m.reverse().theyMovedWhatIDeleted()
+}
+
+// theyMovedWhatIDeleted reports whether I made few edits, and they have the words of a deletion among them elsewhere.
+func (m *merger) theyMovedWhatIDeleted() bool {
+	const few = 16
+	takesOut := func(e *edit) bool { return !e.inserts() && !e.typing && !e.spacing && e.kind != retagged }
+	if !slices.ContainsFunc(m.theirs.top.appendEdits(nil, few), takesOut) {
+		return false
+	}
+	mine := m.mine.top.appendEdits(nil, few)
+	return len(mine) < few && slices.ContainsFunc(mine, func(e *edit) bool {
+		return takesOut(e) && e.deletes() && len(m.straysOf(e.Old, m.imageOf(e.Old).spans)) > 0
+	})
+}
+
+// mineIsTheRewrite reports whether I changed more than they did, and more than a key does.
+func (m *merger) mineIsTheRewrite() bool {
+	const fewEdits = 2
 	for enough := 16; ; enough *= 4 {
 		mine, hasMore := m.mine.extent(enough)
 		if mine <= fewEdits {
@@ -22,6 +43,11 @@ func (m *merger) mineIsTheRewrite() bool {
 			return !haveMore && mine > theirs || hasMore
 		}
 	}
+}
+
+// reverse returns a merger that holds their edits against my version.
+func (m *merger) reverse() *merger {
+	return &merger{settings: m.settings, base: m.base, mine: m.theirs, theirs: m.mine, reversed: true, answers: newAnswers()}
 }
 
 // extent counts a side's edits, but not far beyond enough.

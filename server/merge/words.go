@@ -114,6 +114,12 @@ func isBlank(root *tree.Node, where span) bool {
 	return true
 }
 
+// partsWords reports whether a span has text of the same node on both sides.
+func partsWords(root *tree.Node, where span) bool {
+	n := root.At(where.From)
+	return n.Kind == tree.Text && !n.Blank() && n.Pos() < where.From && where.To < n.End()
+}
+
 // isBalanced reports whether a span has both tags of each element, or neither.
 func isBalanced(root *tree.Node, where span) bool {
 	for piece := range root.Pieces(where.From, where.To) {

@@ -36,6 +36,8 @@ const Padding = 0xff
 type Text struct {
 	Bytes []byte
 	Marks []uint64
+	// KeepsLines is set if a newline is more than a space.
+	KeepsLines bool
 }
 
 // NoBreakSpace is what browsers put for a typed space that would not show.
@@ -136,6 +138,9 @@ func (w *words) split(text Text, within Span, first func([]byte) []byte) {
 		if word[0] == Mark && len(text.Marks) > 0 {
 			key, text.Marks = text.Marks[0], text.Marks[1:]
 		}
+		if key == ' ' && text.KeepsLines && slices.Contains(word, '\n') {
+			key = '\n'
+		}
 		w.keys, w.starts = append(w.keys, key), append(w.starts, int32(at))
 		at += len(word)
 	}
@@ -157,7 +162,7 @@ func (l *liner) appendChanges(changes []Change, a, b Text, gap Change, first fun
 		}
 		for i, j = m.A, m.B; i < m.A+m.Len; i, j = i+1, j+1 {
 			c := Change{l.a.span(i, i+1), l.b.span(j, j+1)}
-			if c.Old.Len() != c.New.Len() || l.a.keys[i] == ' ' && !bytes.Equal(a.Bytes[c.Old.From:c.Old.To], b.Bytes[c.New.From:c.New.To]) {
+			if c.Old.Len() != c.New.Len() || (l.a.keys[i] == ' ' || l.a.keys[i] == '\n') && !bytes.Equal(a.Bytes[c.Old.From:c.Old.To], b.Bytes[c.New.From:c.New.To]) {
 				changes = append(changes, respaced(a.Bytes, b.Bytes, c))
 			}
 		}

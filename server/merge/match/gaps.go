@@ -1,6 +1,8 @@
 package match
 
 import (
+	"slices"
+
 	"htmlclay/server/merge/align"
 )
 
@@ -49,7 +51,7 @@ func (p *placing) lineUp(before, after []int32, key func(*outline, int32) uint64
 				b[j] = 1
 			}
 		}
-		equal = align.Sequences(a, b)
+		equal = earliest(align.Sequences(a, b), a, b)
 	}
 	for _, m := range equal {
 		for k := range m.Len {
@@ -61,6 +63,27 @@ func (p *placing) lineUp(before, after []int32, key func(*outline, int32) uint64
 			rest(before[gap.Old.From:gap.Old.To], after[gap.New.From:gap.New.To])
 		}
 	}
+}
+
+// earliest moves each match to the first item with its key that leaves enough before it to have been edited.
+// When one of two paragraphs that read alike goes with its heading, the one under the other heading stays.
+func earliest(matches []align.Match, a, b []uint64) (moved []align.Match) {
+	const reach = 64
+	first := func(keys []uint64, from, at int) int {
+		if i := slices.Index(keys[from:min(at, from+reach)], keys[at]); i >= 0 {
+			return from + i
+		}
+		return at
+	}
+	i, j := 0, 0
+	for _, m := range matches {
+		for k := range m.Len {
+			edited := min(m.A+k-i, m.B+k-j)
+			i, j = first(a, i+edited, m.A+k)+1, first(b, j+edited, m.B+k)+1
+			moved = append(moved, align.Match{A: i - 1, B: j - 1, Len: 1})
+		}
+	}
+	return moved
 }
 
 func (p *placing) linkInPlace(o, n int32) {

@@ -79,7 +79,7 @@ func (m *Matching) followerOf(leader, o, scopeNew int32) int32 {
 		if m.new.holdsAnyLink(n) || found != none && after.parent != m.new.items[found].parent {
 			break
 		}
-		if like := m.likeness(o, n) - tagCost(before, after)/4; like > bar && m.linkable(after) && m.isOpen(n, scopeNew) {
+		if like := m.likeness(o, n) - tagCost(before, after)/4; like > bar && before.is(holdsText) == after.is(holdsText) && m.linkable(after) && m.isOpen(n, scopeNew) {
 			found, bar = n, like+0.05
 		}
 		n = after.after
@@ -109,7 +109,7 @@ func (m *Matching) partnerByWords(o int32, scope [2]int32) int32 {
 			return none
 		}
 	}
-	if n == none || !m.isOpen(n, scope[newSide]) || !m.mayLink(o, n) || m.leftBehind(o) {
+	if n == none || m.old.items[o].is(holdsText) != m.new.items[n].is(holdsText) || !m.isOpen(n, scope[newSide]) || !m.mayLink(o, n) || m.leftBehind(o) {
 		return none
 	}
 	return n

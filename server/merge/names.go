@@ -1,0 +1,174 @@
+package merge
+
+import (
+	"maps"
+	"slices"
+
+	"htmlclay/server/merge/match"
+)
+
+// This file checks that an edit among words which many items have stays with the name of its item:
+// the nearest words that no other has. It relies on no match, and on no kind of markup.
+
+// named is the item around an edit.
+type named struct {
+	// anchor is the word that the edit changes or stands beside.
+	anchor string
+	// gap is the kind of tie between the two.
+	gap   int
+	names []string
+	// where is the item in the base.
+	where span
+	// isFlat is set if nothing but its name marks where it starts.
+	isFlat bool
+}
+
+// clashOfName finds an edit that would land in an item of another name.
+func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
+	const nearby, mostChecked = 512, 4 << 10
+	if e.kind != reworded || e.spacing || m.namesChecked > mostChecked {
+		return c, false
+	}
+	if around := (span{From: max(0, e.Old.From-nearby), To: min(m.base.End(), e.Old.To+nearby)}); holder.link.Kind == match.Equal && contains(holder.link.Old, around) {
+		return c, false
+	}
+	line := lineAround(m.base, e.Old)
+	if m.reversed && !line.Large() && hasLookAlike(line) && !line.Cell() && !m.mine.sparesASibling(line) {
+		return c, false // what is done to each item suits any
+	}
+	m.namesChecked++
+	base := streamAround(m.base, e.Old.From)
+	item, follows, found := base.namedAt(e)
+	if !found || item.isFlat && line.Cell() && contains(spanOf(line.Parent), item.where) {
+		return c, false // the cells of a row are told apart by their columns
+	}
+	if !base.isIn(item, base) {
+		return c, false
+	}
+	point := m.theirs.pointAt(e.Old.From)
+	if !follows {
+		point.pos = point.end()
+	}
+	if streamAround(m.theirs.root, point.pos).isIn(item, base) {
+		return c, false
+	}
+	return m.wordClash(union(item.where, e.words.Old)), true
+}
+
+// namedAt returns the item around the point, if it has look-alikes, and whether the point follows its anchor.
+func (s stream) namedAt(e *edit) (item named, follows, found bool) {
+	// An edit at the end of a line belongs to that line, unless it only takes out the next.
+	next := textOf(e.content.side.root, span{From: e.New.To, To: e.New.To + 1})
+	goesOn := !e.deletes() || len(next) > 0 && (next[0] == ' ' || isWord(next))
+	anchor := s.point + 1
+	if follows = e.inserts() && s.tieAt(s.point) == s.tieAt(anchor) || goesOn && s.tieAt(s.point) > s.tieAt(anchor); follows {
+		anchor = s.point - 1
+	}
+	if anchor < 0 || anchor == len(s.terms) || s.tieBetween(anchor, s.point)%tiesPerDepth <= betweenBlocks || s.counts[s.terms[anchor].word] == 1 {
+		return item, false, false
+	}
+	item.anchor = s.terms[anchor].word
+	own, ownTie := span{From: min(anchor, s.point), To: max(anchor, s.point) + 1}, s.tieBetween(anchor, s.point)
+	for item.gap = ownTie % tiesPerDepth; len(item.names) == 0; {
+		tie := max(s.tieAt(own.From), s.tieAt(own.To))
+		if tie < 0 {
+			return item, false, false
+		}
+		wider := s.unit(anchor, min(tie, ownTie))
+		if s.wordsOf(wider)[item.anchor] > 1 {
+			return s.labelled(item, own, wider, tie+1), follows, s.hasLookAlike(item.anchor, own, tie+1, 1)
+		}
+		own, ownTie, item.names = wider, min(tie, ownTie), s.namesIn(wider)
+	}
+	item.where = s.spanOf(own)
+	return item, follows, s.hasLookAlike(item.anchor, own, ownTie, 0.5)
+}
+
+// labelled names a unit that has no name by the units before it in a list, back to one that has the anchor too.
+// The first item of the list is no longer than the second.
+func (s stream) labelled(item named, own, list span, tie int) named {
+	item.isFlat = true
+	for next := own; own.From > list.From; {
+		if next.To < list.To {
+			if next = s.unit(next.To, tie); s.wordsOf(next)[item.anchor] > 0 && len(item.names) > 0 {
+				break
+			}
+		}
+		previous := s.unit(own.From-1, tie)
+		if s.wordsOf(previous)[item.anchor] > 0 {
+			break
+		}
+		if own.From = previous.From; len(s.namesIn(previous)) > 0 {
+			item.names, item.where = append(item.names, s.namesIn(previous)...), s.spanOf(own)
+		}
+	}
+	return item
+}
+
+func (s stream) spanOf(u span) span { return union(s.terms[u.From].span, s.terms[u.To-1].span) }
+
+// namesIn returns the words of a unit that come once. Numbers count only if there is nothing else.
+func (s stream) namesIn(u span) []string {
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(s.wordsOf(u))), func(word string) bool { return s.counts[word] > 1 })
+	if slices.ContainsFunc(names, hasLetter) {
+		return slices.DeleteFunc(names, func(word string) bool { return !hasLetter(word) })
+	}
+	return names
+}
+
+// hasLookAlike reports whether another unit with the anchor is at least so much like one.
+func (s stream) hasLookAlike(anchor string, own span, tie int, least float64) bool {
+	words, done := s.wordsOf(own), 0
+	for _, i := range s.places(anchor) {
+		if i >= done && (i < own.From || i >= own.To) {
+			other := s.unit(i, tie)
+			if done = other.To; likeness(words, s.wordsOf(other)) >= least {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isIn reports whether the point may be in an item of the base.
+func (s stream) isIn(item named, base stream) bool {
+	with, against := 0, 0
+	for _, name := range item.names {
+		if slices.ContainsFunc(s.places(name), func(i int) bool { return s.goesWith(i, item, base) }) {
+			with++
+		} else if s.counts[name] > 0 {
+			against++
+		}
+	}
+	if with+against > 0 {
+		return against == 0 || with > 0 && !item.isFlat
+	}
+	isRetyped := func(name string) bool { return isTypedInto(name, base.counts, s.counts) }
+	return !slices.ContainsFunc(item.names, hasLetter) || slices.ContainsFunc(item.names, isRetyped)
+}
+
+// goesWith reports whether no other anchor has a better claim to the name at an index than the point has.
+func (s stream) goesWith(name int, item named, base stream) bool {
+	anchors := s.places(item.anchor)
+	others := slices.DeleteFunc(slices.Clone(anchors), func(i int) bool {
+		return (i == s.point-1 || i == s.point+1) && s.tieBetween(i, s.point)%tiesPerDepth >= item.gap
+	})
+	tie := s.tieBetween(name, s.point)
+	return !slices.ContainsFunc(others, func(other int) bool {
+		if len(others) == len(anchors) && name < other && s.isSoonAfter(name, other, item, base) {
+			return true // the anchor is still with the name, and the point is not with the anchor
+		}
+		// In a list that nothing divides into items, a name comes first.
+		isNext := name < other && (other < s.point || s.point < name)
+		claim := s.tieBetween(name, other)
+		return claim > tie || claim == tie && tie%tiesPerDepth != betweenWords && isNext
+	})
+}
+
+// isSoonAfter reports whether a term follows a name before any other does, and about as soon as the item ended.
+func (s stream) isSoonAfter(name, other int, item named, base stream) bool {
+	const spare = 2
+	isName := func(t term) bool { return t.word != "" && base.counts[t.word] == 1 }
+	was := base.places(s.terms[name].word)[0]
+	return was < base.point && other-name <= base.point-was+spare && !slices.ContainsFunc(s.terms[name+1:other], isName)
+}
