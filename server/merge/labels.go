@@ -114,4 +114,3 @@ func (m *merger) clashOfSection(e *edit, holder *content) (c clash, found bool) 
 	// A heading that alone has new words was renamed.
 	return clash{Change: changeOf(section), edges: allEdges}, replaced == 0 || !isBlank(m.base, span{From: heading.To, To: section.To})
 }
-

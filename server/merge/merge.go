@@ -14,7 +14,8 @@
 //  5. assemble.go applies those, and check.go sends what went wrong back to 3.
 //  6. render.go writes the tree out, and checks that it parses back.
 //
-// If mine is the larger change, the two sides change places first (turn.go).
+// If mine is the larger change, the two sides change places first (turn.go). A huge
+// change that meets none of theirs needs no stage but the first (transcribe.go).
 //
 // All texts are UTF-8 with no BOM. Inputs are never modified, and results may
 // share memory with them.
@@ -104,24 +105,29 @@ func (s settings) merge(base, mine, theirs []byte) (merged []byte, conflicts []C
 			return s.merge(base, mine, theirs)
 		}
 	}
-	m := merger{settings: s, answers: newAnswers(), base: roots[0], mine: compare(roots[0], roots[1]), theirs: compare(roots[0], roots[2])}
-	m.mine.wholeDeletions = true
-	if s.oriented {
-		return m.carryOver(reader, theirs)
+	m := s.newMerger(compare(roots[0], roots[1]), compare(roots[0], roots[2]))
+	if merged, ok := m.transcribe(reader, len(mine)); ok {
+		return merged, nil, nil
 	}
-	turned := false
-	if m.shouldTurn() {
-		merged, conflicts, turned = s.turn(base, mine, theirs)
-	}
-	if !turned {
-		if merged, conflicts, err = m.carryOver(reader, theirs); err != nil {
-			return nil, nil, err
+	if !s.oriented && m.shouldTurn() {
+		if merged, conflicts, ok := m.turn(reader, mine, theirs); ok {
+			merged, conflicts = keepOneOption(base, theirs, merged, conflicts)
+			return merged, conflicts, nil
 		}
+		m = s.newMerger(compare(roots[0], roots[1]), compare(roots[0], roots[2]))
 	}
-	if turned || slices.ContainsFunc(m.edits, func(e *edit) bool { return e.tags || e.kind == retagged }) {
+	if merged, conflicts, err = m.carryOver(reader, theirs); err != nil {
+		return nil, nil, err
+	}
+	if !s.oriented && slices.ContainsFunc(m.edits, func(e *edit) bool { return e.tags || e.kind == retagged }) {
 		merged, conflicts = keepOneOption(base, theirs, merged, conflicts)
 	}
 	return merged, conflicts, nil
+}
+
+func (s settings) newMerger(mine, theirs *side) *merger {
+	mine.wholeDeletions = true
+	return &merger{settings: s, base: mine.base, mine: mine, theirs: theirs, answers: newAnswers()}
 }
 
 // carryOver makes my edits in their source.

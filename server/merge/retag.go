@@ -151,9 +151,14 @@ func appendAttribute(out, tag []byte, a tree.Attribute, value string) []byte {
 	} else {
 		out = append(out, tag[a.From:a.ValueFrom]...)
 	}
-	escapes := []string{"&", "&amp;", "\r", "&#13;", `"`, "&quot;"}
+	escaper := doubleQuoted
 	if quote == "'" {
-		escapes[4], escapes[5] = "'", "&#39;"
+		escaper = singleQuoted
 	}
-	return append(append(out, strings.NewReplacer(escapes...).Replace(value)...), quote...)
+	return append(append(out, escaper.Replace(value)...), quote...)
 }
+
+var (
+	doubleQuoted = strings.NewReplacer("&", "&amp;", "\r", "&#13;", `"`, "&quot;")
+	singleQuoted = strings.NewReplacer("&", "&amp;", "\r", "&#13;", "'", "&#39;")
+)

@@ -35,8 +35,10 @@ type side struct {
 	wholeDeletions bool
 }
 
-func compare(base, root *tree.Node) *side {
-	s := &side{base: base, root: root, matching: match.Words(base, root)}
+func compare(base, root *tree.Node) *side { return newSide(base, root, match.Words(base, root)) }
+
+func newSide(base, root *tree.Node, matching *match.Matching) *side {
+	s := &side{base: base, root: root, matching: matching}
 	s.top = s.newContent(s.matching.Root(), nil, false)
 	return s
 }

@@ -87,7 +87,9 @@ func areLines(f flat, words span) bool {
 	return (breaks(words.From-1) && breaks(words.To-1) || breaks(words.From) && breaks(words.To)) && !f.hasUnpaired(words)
 }
 
-func areLinesOfCode(f flat, words span) bool { return areLines(f, words) && bracketsPair(f.slice(words)) }
+func areLinesOfCode(f flat, words span) bool {
+	return areLines(f, words) && bracketsPair(f.slice(words))
+}
 
 // areMembers is true of whole members of a list or a block, with the comma or the like at one end.
 func areMembers(f flat, words span) bool {

@@ -1,6 +1,7 @@
 package merge_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -154,5 +155,27 @@ func TestAConflictKeepsTheSpellingOfWhatNobodyChanged(t *testing.T) {
 	got, conflicts := mustMerge(t, inBrowser(t, base), inBrowser(t, mine), card("Zinc", "Due")+card("Borg", "Due"))
 	if got != mine || len(conflicts) != 1 {
 		t.Errorf("got %q with conflicts %v", got, conflicts)
+	}
+}
+
+func TestAHugeRewriteOfMineKeepsTheirSpelling(t *testing.T) {
+	const rows = 4000
+	page := func(class, note string, reversed bool) string {
+		var out strings.Builder
+		out.WriteString("<!-- by hand -->\r\n<!doctype html>\r\n<P>" + note + "</P>\r\n<TABLE>")
+		for i := range rows {
+			if reversed {
+				i = rows - 1 - i
+			}
+			fmt.Fprintf(&out, "<TR lang=fr class='%s'><TD>Caf&eacute; w%dx %[1]s<TD><A href=%[2]d>more</A>", class, i)
+		}
+		return out.String() + "</TABLE>"
+	}
+	base, mine := page("old", "Note", false), page("new", "Note", true)
+	for _, note := range [...]string{"Note", "Their note"} {
+		got, conflicts := mustMerge(t, inBrowser(t, base), inBrowser(t, mine), page("old", note, false))
+		if want := page("new", note, true); got != want || conflicts != nil {
+			t.Errorf("got %.300q with %d conflicts\nwant %.300q", got, len(conflicts), want)
+		}
 	}
 }

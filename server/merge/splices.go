@@ -114,7 +114,9 @@ func (p *plan) keepWordsApart() {
 	letterAt := func(root *tree.Node, pos int) spelling {
 		return spelling{text: textOf(root, span{From: pos, To: pos + 1})}
 	}
-	isMyText := func(each part) bool { return each.Part == tree.Characters && each.Node != nil && each.Node.SameDocument(p.mine.root) }
+	isMyText := func(each part) bool {
+		return each.Part == tree.Characters && each.Node != nil && each.Node.SameDocument(p.mine.root)
+	}
 	for _, s := range p.splices {
 		if s.dispute == nil || len(s.parts) == 0 {
 			continue

@@ -1,6 +1,11 @@
 package merge
 
-import "slices"
+import (
+	"runtime"
+	"slices"
+
+	"htmlclay/server/merge/tree"
+)
 
 // A small edit is carried into a rewrite far more surely than a rewrite onto a
 // small edit. So if the rewrite is mine, the sides change places, and the result
@@ -56,22 +61,32 @@ func (s *side) extent(enough int) (count int, hasMore bool) {
 	return len(edits), len(edits) >= enough
 }
 
-// turn carries their edits over to my version. It fails if the result cannot be written in their bytes.
-func (s settings) turn(base, mine, theirs []byte) (merged []byte, conflicts []Conflict, ok bool) {
+// turn carries their edits over to my version, which uses the merger up. It fails if the result cannot be written in their bytes.
+func (m *merger) turn(reader *tree.Reader, mine, theirs []byte) (merged []byte, conflicts []Conflict, ok bool) {
+	s := m.settings
 	s.oriented, s.turned = true, true
-	merged, conflicts, err := s.merge(base, theirs, mine)
+	isHuge := m.mine.matching.Changed() > hugeChange
+	*m = *s.newMerger(newSide(m.base, m.theirs.root, m.theirs.matching), newSide(m.base, m.mine.root, m.mine.matching))
+	merged, conflicts, err := m.carryOver(reader, mine)
 	if err != nil {
 		return nil, nil, false
 	}
 	for i, c := range conflicts {
 		conflicts[i].Mine, conflicts[i].Theirs = c.Theirs, c.Mine
 	}
-	merged, ok = s.respell(decideAll(merged, conflicts), conflicts, theirs)
+	merged = decideAll(merged, conflicts)
+	if *m = (merger{}); isHuge {
+		runtime.GC() // or the next matching would come on top of this one
+	}
+	merged, ok = s.respell(merged, conflicts, theirs)
 	return merged, conflicts, ok
 }
 
 // decideAll takes the other side of every conflict, and leaves them offering the side that they had.
 func decideAll(text []byte, conflicts []Conflict) []byte {
+	if len(conflicts) == 0 {
+		return text
+	}
 	passages := passagesOf(conflicts)
 	decided, shift := Replace(text, values(passages)), 0
 	for _, p := range passages {

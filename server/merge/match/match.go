@@ -106,6 +106,9 @@ func newMatching(before, after *tree.Node, acrossTags bool) *Matching {
 // Root returns the link of the two html elements.
 func (m *Matching) Root() Link { return m.linkOf(0) }
 
+// Changed returns how many elements of both trees lie in the parts that differ.
+func (m *Matching) Changed() int { return len(m.old.items) + len(m.new.items) }
+
 // Inside returns the content of a link that is not Equal.
 func (m *Matching) Inside(l Link) Content {
 	o, n := l.item, m.old.items[l.item].partner

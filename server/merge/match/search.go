@@ -99,7 +99,7 @@ func (m *Matching) mostAlike(side int, i, scope int32) (best candidate, sure boo
 	isTaken := func(c candidate) bool {
 		return hasSameWords(c) && (m.isUnchanged(1-side, c.index, scope) || m.isUnchanged(1-side, c.owner, scope))
 	}
-	if slices.ContainsFunc(candidates, func(c candidate) bool { return hasSameWords(c) && !isTaken(c) }) {
+	if slices.ContainsFunc(candidates, isTaken) && slices.ContainsFunc(candidates, func(c candidate) bool { return hasSameWords(c) && !isTaken(c) }) {
 		candidates = slices.DeleteFunc(slices.Clone(candidates), isTaken)
 	}
 	if len(candidates) == 0 {

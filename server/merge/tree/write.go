@@ -28,6 +28,15 @@ func (w *Writer) Len() int { return w.length }
 // Reset forgets all that was written.
 func (w *Writer) Reset() { w.chunks, w.length, w.afterPre = w.chunks[:0], 0, false }
 
+// Drain appends what was written to a text, and goes on with nothing held.
+func (w *Writer) Drain(text []byte) []byte {
+	for _, chunk := range w.chunks {
+		text = append(text, chunk...)
+	}
+	w.chunks, w.length = w.chunks[:0], 0
+	return text
+}
+
 // Bytes returns all that was written.
 func (w *Writer) Bytes() []byte { return bytes.Join(w.chunks, nil) }
 
