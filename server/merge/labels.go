@@ -20,7 +20,7 @@ func (m *merger) clashOfLabel(e *edit, holder *content) (c clash, found bool) {
 		}
 		stretch, known := m.mislabelled[n]
 		if !known {
-			stretch = m.stretchWithWrongLabel(n)
+			stretch = m.stretchWithWrongLabel(n, holder)
 			m.mislabelled[n] = stretch
 		}
 		switch {
@@ -36,7 +36,7 @@ func (m *merger) clashOfLabel(e *edit, holder *content) (c clash, found bool) {
 }
 
 // stretchWithWrongLabel returns the stretch of the base that is in doubt if an element lost its label.
-func (m *merger) stretchWithWrongLabel(n *tree.Node) span {
+func (m *merger) stretchWithWrongLabel(n *tree.Node, holder *content) span {
 	var theirs *tree.Node
 	if c, found := m.theirs.counterpartOf(spanOf(n)); found {
 		theirs = m.theirs.root.At(c.New.From)
@@ -51,6 +51,7 @@ func (m *merger) stretchWithWrongLabel(n *tree.Node) span {
 		}
 	case headingOf(n) != nil && m.lostItsHeading(n, theirs):
 		return spanOf(n)
+	case holder.sparesAround(spanOf(n)):
 	case hasTwin(n) || isControl(n):
 		return lineupAround(n).relabelled(lineupAround(theirs))
 	}

@@ -3,8 +3,6 @@ package merge
 import (
 	"maps"
 	"slices"
-
-	"htmlclay/server/merge/match"
 )
 
 // This file checks that an edit among words which many items have stays with the name of its item:
@@ -25,11 +23,8 @@ type named struct {
 
 // clashOfName finds an edit that would land in an item of another name.
 func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
-	const nearby, mostChecked = 512, 4 << 10
-	if e.kind != reworded || e.spacing || m.namesChecked > mostChecked {
-		return c, false
-	}
-	if around := (span{From: max(0, e.Old.From-nearby), To: min(m.base.End(), e.Old.To+nearby)}); holder.link.Kind == match.Equal && contains(holder.link.Old, around) {
+	const mostChecked = 4 << 10
+	if e.kind != reworded || e.spacing || m.namesChecked > mostChecked || holder.sparesAround(e.Old) {
 		return c, false
 	}
 	line := lineAround(m.base, e.Old)

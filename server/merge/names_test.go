@@ -5,10 +5,10 @@ import (
 	"testing"
 )
 
-// lookAlikes is a page of items that read nearly alike. One side replaces old by new, and the other has a rewrite.
-type lookAlikes struct{ name, old, new, base, rewrite string }
+// nearlyAlike is a page of items that read nearly alike. One side replaces old by new, and the other has a rewrite.
+type nearlyAlike struct{ name, old, new, base, rewrite string }
 
-func (c lookAlikes) bothWays(t *testing.T, check func(got string, conflicts int) bool) {
+func (c nearlyAlike) bothWays(t *testing.T, check func(got string, conflicts int) bool) {
 	t.Helper()
 	edited := strings.Replace(c.base, c.old, c.new, 1)
 	for _, sides := range [...][2]string{{edited, c.rewrite}, {c.rewrite, edited}} {
@@ -19,7 +19,7 @@ func (c lookAlikes) bothWays(t *testing.T, check func(got string, conflicts int)
 }
 
 func TestAnEditThatMayLandOnAnotherItemIsAConflict(t *testing.T) {
-	for _, c := range []lookAlikes{
+	for _, c := range []nearlyAlike{
 		{
 			"only a sign tells them apart", "A+ donors: none", "A+ donors: two",
 			"<ul><li>A+ donors: none</li><li>A- donors: none</li><li>B+ donors: none</li><li>B- donors: none</li></ul>",
@@ -116,7 +116,7 @@ func TestAnEditThatMayLandOnAnotherItemIsAConflict(t *testing.T) {
 }
 
 func TestANewLookAlikeDoesNotTakeTheEdit(t *testing.T) {
-	for _, c := range []lookAlikes{
+	for _, c := range []nearlyAlike{
 		{
 			"an object before mine", `false,"name":"Dune"`, `true,"name":"Dune"`,
 			`<script type="application/json">[{"paid":false,"name":"Dune"},{"paid":false,"name":"Cyan"}]</script>`,

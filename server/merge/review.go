@@ -47,8 +47,10 @@ func (m *merger) clashOf(e *edit) (c clash, found bool) {
 	c, found = m.collisionOf(e, holder)
 	// If we both rewrote the words that tell an item apart, those are the conflict.
 	inWords := found && c.edges == wordEdges
-	if c, found := m.clashOfLabel(e, holder); found && !inWords {
-		return c, true
+	if !inWords {
+		if c, found := m.clashOfLabel(e, holder); found {
+			return c, true
+		}
 	}
 	if doubted := holder.outermostDoubted(); doubted != nil && !m.leaves(e, doubted.link.Old) && (!inWords || doubted.link.Doubtful) {
 		return m.clashAround(e, doubted.link.Old), true

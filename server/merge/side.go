@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"slices"
 	"sort"
 
 	"htmlclay/server/merge/align"
@@ -175,6 +176,18 @@ func (c *content) appendNear(edits []*edit, where span) []*edit {
 		edits = append(edits, &edit{Change: align.Change{Old: span{From: inner.Old.To, To: l.Old.To}, New: span{From: inner.New.To, To: l.New.To}}, content: c})
 	}
 	return edits
+}
+
+// sparesAround reports whether the content has a span of the base, and much around it, unchanged.
+func (c *content) sparesAround(where span) bool {
+	const nearby = 512
+	around := span{From: where.From - nearby, To: where.To + nearby}
+	if !contains(c.link.Old, around) {
+		return false
+	}
+	return c.link.Kind == match.Equal || slices.ContainsFunc(touching(c.gap(c.gapAt(where.From)), where), func(e *edit) bool {
+		return e.kind == unchanged && contains(e.Old, around)
+	})
 }
 
 // point is where a side has a point of the base.
