@@ -356,7 +356,7 @@ test("an interrupted answer looks interrupted", async ({ app, page }) => {
   await expect(page.locator("#out [data-htmd-done]")).toHaveCount(0);
 });
 
-test("replies in words are an answer too, also one that was cut short", async ({ app, page }) => {
+test("replies in words are an answer too, also a long one", async ({ app, page }) => {
   const lines = [reply("draft"), `echo '{"reply":"tool output"}'`, reply("*Final*"), reply(" words", true)];
   await openAsker(app, page, `if [ -e long ]; then ${reply("é".repeat(3000))}; else ${lines.join("; ")}; fi`);
   await send(page);
@@ -364,7 +364,7 @@ test("replies in words are an answer too, also one that was cut short", async ({
   expect(await markup(page)).toBe("<p><em>Final</em> words</p>");
   app.file("long", "");
   await send(page);
-  await expect(page.locator("#out")).toHaveText(/^é{2000,}…$/);
+  await expect(page.locator("#out")).toHaveText("é".repeat(3000));
 });
 
 test("a page that reads replies from status frames gets a streamed answer too", async ({ app, page }) => {
