@@ -169,18 +169,25 @@ test("a page without sync saves after an outside edit, and gets it", async ({ ap
   await expect(page.locator("p >> nth=1")).toHaveText("outside");
 });
 
-test("a page's own fetch save keeps an outside edit", async ({ app, page }) => {
+test("a page's own fetch save keeps the outside edits that overtook it", async ({ app, page }) => {
   const doc = await app.open("n/a.html", "<!DOCTYPE html>\n<html><body>\n<p>mine</p>\n<p>theirs</p>\n</body></html>\n");
-  await page.goto(doc.url);
-  doc.replace("theirs", "outside");
-  await page.evaluate(() => {
-    const root = document.documentElement;
+  await visit(page, doc);
+  const body = await page.evaluate(() => {
     document.querySelector("p").append(" typed");
-    return fetch(`/_/save/${root.getAttribute("savetoken")}`, {
-      method: "POST",
-      body: `<!DOCTYPE html>${root.outerHTML}`,
-    });
+    return `<!DOCTYPE html>${document.documentElement.outerHTML}`;
   });
+  // A second patch only comes once the app has heard that the first is shown.
+  for (const [from, to] of [
+    ["theirs", "between"],
+    ["between", "outside"],
+  ]) {
+    doc.replace(from, to);
+    await page.getByText(to).waitFor();
+  }
+  await page.evaluate(
+    (body) => fetch(`/_/save/${document.documentElement.getAttribute("savetoken")}`, { method: "POST", body }),
+    body,
+  );
   expect(doc.read()).toBe("<!DOCTYPE html>\n<html><body>\n<p>mine typed</p>\n<p>outside</p>\n</body></html>\n");
 });
 

@@ -185,6 +185,8 @@ export class Sync {
         if (update.corrects) return correct(changes.copy, patch);
         changes.kind.beforePatch?.();
         showing.show(patch);
+        // A save by the page's own code takes this along, and so says which patches it has.
+        if (update.base) document.documentElement.setAttribute("documentetag", update.base);
         this.isBehind = changes.kind.needsReload(showing) || this.isBehind;
       });
     } catch (error) {

@@ -48,7 +48,7 @@ func (c *Clients) Save(post Post) (Answer, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !save.AsIs {
-		save.Base, save.OrLater = c.baseOf(post.Ticket)
+		save.Base, save.OrLater = c.baseOf(post)
 	}
 	saved, err := c.document.Save(save)
 	switch {
@@ -81,8 +81,9 @@ func refusal(post Post, text []byte, file document.State) error {
 }
 
 // baseOf returns the etag of the state that the tab last had, and whether it may have caught up since.
-func (c *Clients) baseOf(ticket site.Ticket) (etag string, orLater bool) {
-	etag, exact := c.document.HeldBy(ticket.Tab, c.held[ticket.Tab], ticket.Served)
+func (c *Clients) baseOf(post Post) (etag string, orLater bool) {
+	ticket := post.Ticket
+	etag, exact := c.document.HeldBy(ticket.Tab, markup.EtagOnRoot(post.Body), c.held[ticket.Tab], ticket.Served)
 	editors, relayedAt := c.feed.audience()
 	if exact || editors == 0 {
 		return etag, false

@@ -93,14 +93,14 @@ func (d *Document) baseOf(save Save) []byte {
 	return candidates[guess.NearestText(candidates, save.Text)]
 }
 
-// HeldBy returns the etag of the state that a tab holds. That is exact for a connected tab of our
+// HeldBy returns the etag of the state that a tab held when its root had that mark. That is exact for a connected tab of our
 // runtime. Otherwise it is what the tab has last sent, if the caller or history knows, or else what it was served.
-func (d *Document) HeldBy(tab, sent, served string) (etag string, exact bool) {
+func (d *Document) HeldBy(tab, mark, sent, served string) (etag string, exact bool) {
 	etag = cmp.Or(sent, served)
 	d.background(func() {
 		for t := range d.audience.tabs {
 			if t.id == tab {
-				etag, exact = t.shown.etag, true
+				etag, exact = cmp.Or(t.marks.heldAt(mark), t.shown.etag), true
 			}
 		}
 		if exact || sent != "" || tab == "" {

@@ -68,6 +68,8 @@ type Tab struct {
 	// shown is what the DOM is known to show. offered is what it will show once it has applied the last Update.
 	shown   view
 	offered *view
+	// marks tells which state a save by the page's own code was made from.
+	marks marks
 	// revision is that of the last Update. An edit that is unanswered, or a pull, forces the next.
 	revision           int64
 	unanswered, pulled bool
@@ -105,6 +107,7 @@ func (t *Tab) arrive(j Joining) error {
 	d, a := t.d, &t.d.audience
 	base, found := d.find(j.Base)
 	t.shown, t.shadows = view{draft: unknownDraft, etag: j.Base}, markup.ShadowRoots(base.Text)
+	t.marks = marks{current: j.Base}
 	// The draft may hold the tab's unsaved work already: it was never lost, or another tab has brought it back.
 	rejoined, isEarlierRun := a.rejoined[j.Run]
 	known := !j.Ahead && (j.Run == a.run || isEarlierRun && j.Revision <= rejoined)
@@ -202,6 +205,7 @@ func (t *Tab) Applied(splices []Splice, partly bool) error {
 		if partly {
 			offered.draft = unknownDraft
 		}
+		t.marks.advance(offered.etag, t.shown.etag)
 		t.show(offered)
 		return nil
 	})
@@ -226,6 +230,7 @@ func (d *Document) savedByOwnCode(tab string, sent State) {
 		t.corrected, t.recopies, t.pulled = sent.Text, true, true
 		t.shadows = markup.ShadowRoots(sent.Text)
 		t.shown = view{draft: unknownDraft, etag: sent.Etag}
+		t.marks.saved(sent.Etag)
 		if t.offered != nil {
 			t.offered = &view{draft: unknownDraft, etag: sent.Etag}
 		}

@@ -44,6 +44,14 @@ func Prepare(text []byte, token, etag string, firstScripts ...Script) net.Buffer
 	return apply(text, append(edits, removeStandIns(text)...))
 }
 
+// EtagOnRoot returns the etag that a served page has on its root tag, if any.
+func EtagOnRoot(page []byte) string {
+	if root, found := findTag(page, scan.StartTag, "html"); found {
+		return attributeValues(page, root)["documentetag"]
+	}
+	return ""
+}
+
 // addToRoot adds a root tag if the page starts without one, just where a browser implies it.
 func addToRoot(text []byte, added string) edit {
 	at := scan.LeadingSpace(text)
