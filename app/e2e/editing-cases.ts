@@ -104,6 +104,11 @@ const blocks: Record<string, Case> = {
     [BACKSPACE, BACKSPACE],
     "<p>a</p>",
   ],
+  "Backspace joins a link that Enter has cut": [
+    '<p><a href="x">a <b>b|c</b></a></p>',
+    [ENTER, BACKSPACE, "d"],
+    '<p><a href="x">a <b>bdc</b></a></p>',
+  ],
   "starting, nesting and leaving a list": [
     "\n  <p>a|</p>\n",
     [BULLETS, ENTER, TAB, "b", ENTER, ENTER, "c", ENTER, ENTER, "d"],
@@ -285,6 +290,18 @@ const pasting: Record<string, Case> = {
       },
     ],
     list('ol start="4"', `a${list("ol", "b")}`, "c") + list("ul", `${TICKED} d`, `${BOX} e`),
+  ],
+  "Markdown keeps what it would drop or change": [
+    EMPTY,
+    [{ text: "## 2*3*4 __init__.py a<b and c>d <div>\n\n[^1]: note\n\n1. a\n5. b\n\n|c|\n|---|\n|d|e|" }],
+    "<h2>2*3*4 __init__.py a&lt;b and c&gt;d &lt;div&gt;</h2><p>[^1]: note</p>" +
+      `${list("ol", "a")}${list('ol start="5"', "b")}<table><thead><tr><th>c</th><th><br></th></tr></thead>` +
+      "<tbody><tr><td>d</td><td>e</td></tr></tbody></table><p><br></p>",
+  ],
+  "a formula and a reading keep their meaning": [
+    EMPTY,
+    [{ html: "<math><mfrac><msup><mi>x</mi><mn>2</mn></msup><mn>3</mn></mfrac></math><ruby>漢<rt>kan</rt></ruby>" }],
+    "<p><code>((x^2)/3)</code>漢(kan)</p>",
   ],
   "Word's lists": [
     EMPTY,

@@ -1,14 +1,5 @@
-import {
-  getDefaults,
-  Lexer,
-  type Links,
-  type MarkedToken,
-  Parser,
-  Renderer,
-  type Token,
-  Tokenizer,
-  type Tokens,
-} from "marked";
+import { getDefaults, Lexer, type Links, type MarkedToken, Parser, type Token, Tokenizer, type Tokens } from "marked";
+import { optionsForPaste } from "../editable/paste/markdown";
 import type { KnownToken } from "./build";
 import { blockElement, elementStart, inlineElement } from "./elements";
 
@@ -82,13 +73,8 @@ function plainText(text: string): MarkedToken {
   return { type: "html", raw: text, text, block: true, pre: false };
 }
 
-const KNOWN_TAG =
-  /^\s*<(!--|\/?(a|b|i|u|s|p|em|strong|del|ins|br|hr|img|sub|sup|kbd|code|mark|div|table|details|summary)[\s/>])/;
-
-/** HTML for the editor to clean. Lines stay lines, and what only looks like a tag, as in `List<String>`, stays text. */
+/** Pasted Markdown as HTML, for the editor to clean. */
 export function toHtml(source: string): string {
-  const renderer = new Renderer();
-  renderer.html = ({ text }): string => (KNOWN_TAG.test(text) ? text : text.replaceAll("<", "&lt;"));
-  const options = { ...getDefaults(), breaks: true, renderer };
+  const options = optionsForPaste(source);
   return Parser.parse(new GuardedLexer(options).lex(source), options);
 }

@@ -24,6 +24,7 @@ import { endOf, keepingSelection, type Point, pointBefore, rangeBetween, select,
 import { removeBox } from "./checklists";
 import { setTag, toggleCode, toggleQuote } from "./formats";
 import { itemAt, joinLists, lift } from "./lists";
+import { joinAtSeam } from "./marks";
 import { closestWithin, holdsParagraphs } from "./region";
 import { type Cell, removeTable, tableOf } from "./tables";
 
@@ -163,7 +164,11 @@ function joinLines(region: HTMLElement, first: Line, last: Line): void {
   seam.after(...last.nodes);
   if (seam.nodeName === "BR") seam.remove();
   dropLine(region, { container: last.container, nodes: [] });
-  select(moved instanceof Text ? { node: moved, offset: 0 } : pointBefore(moved));
+  let start: Node = moved;
+  while (start.firstChild) start = start.firstChild;
+  joinAtSeam(seam, moved);
+  const caret = moved.isConnected ? moved : start;
+  select(caret instanceof Text ? { node: caret, offset: 0 } : pointBefore(caret));
 }
 
 function dropLine(region: HTMLElement, { container, nodes }: Line): void {

@@ -154,6 +154,14 @@ function wrap(node: ChildNode, wrapper: Element): Element {
   return filled(wrapper, [node]);
 }
 
+/** Makes one again of the inline elements that a new line had cut in two. */
+export function joinAtSeam(first: Node | null, second: Node | null): void {
+  if (!first?.textContent || !second?.textContent || first instanceof HTMLButtonElement) return;
+  const [last, next] = [first.lastChild, second.firstChild];
+  join(first, second);
+  if (last?.nextSibling === next) joinAtSeam(last, next);
+}
+
 function join(first: Node | null, second: Node | null): void {
   if (!(first instanceof Element && second instanceof Element) || !emptyCopy(first).isEqualNode(second.cloneNode()))
     return;

@@ -10,6 +10,7 @@ import { codeBlock } from "../formats";
 import { isSafeAddress } from "../links";
 import { asWritten } from "./addresses";
 import { type Context, Flow, flatten } from "./flow";
+import { formulaOf } from "./formulas";
 import { inlineStyleSheets, isHidden, isMonospace, marksIn, styleOf } from "./looks";
 import { addItem, levelOf, listLike } from "./nesting";
 import { rewriteWordLists } from "./word";
@@ -20,7 +21,7 @@ export interface Cleaned {
   missing: string[];
 }
 
-const UNSEEN = "script,style,template,noscript,title,meta,link,input[type=hidden],br.Apple-interchange-newline";
+const UNSEEN = "script,style,template,noscript,rp,title,meta,link,input[type=hidden],br.Apple-interchange-newline";
 const LEFT_OUT: Record<string, string> = {
   iframe: "an embedded page",
   object: "an embedded object",
@@ -65,6 +66,7 @@ class Cleaner {
     if (source.matches("br")) flow.inline(element("br"), around);
     else if (source.matches("img")) this.picture(source, flow, context);
     else if (source.matches("math,.katex")) flow.text(formulaOf(source), { marks: new Map([["code", "code"]]) });
+    else if (source.matches("rt")) flow.text(`(${source.textContent})`, context);
     else if (source.matches("[type=checkbox]")) flow.text(source.hasAttribute("checked") ? "☑ " : "☐ ", context);
     else if (Object.hasOwn(LEFT_OUT, source.localName)) this.leaveOut(source);
     else if (source.matches("ul,ol")) this.list(source, flow, context);
@@ -181,6 +183,7 @@ class Cleaner {
         const number = child instanceof HTMLLIElement && child.value > 0 ? child.value : (numbers[level] ?? first);
         numbers.length = level;
         numbers[level] = number + 1;
+        if (source.matches("[reversed]") && child.matches("li[value]")) item.setAttribute("value", String(number));
         const list = listLike(source, child, number);
         flow.endLine();
         if (!isBlank(item) || source.matches("ol")) addItem(flow.blocks, stated ? 0 : from, depth + level, list, item);
@@ -237,12 +240,6 @@ function codeIn(source: Node): string {
     if (isLine && !text.endsWith("\n")) text += "\n";
   }
   return text;
-}
-
-/** A formula as its author wrote it, where the page has that. */
-function formulaOf(source: Element): string {
-  const written = source.querySelector("annotation")?.textContent ?? source.getAttribute("alttext");
-  return (written ?? source.textContent).replace(/\s+/g, " ").trim();
 }
 
 /** A lone paragraph, or an item's first, needs no element of its own. */

@@ -22,6 +22,7 @@ export function receive(host: Host, region: HTMLElement, data: DataTransfer, asP
   const html = asPlainText ? "" : data.getData("text/html");
   const range = selectionIn(region);
   if (!range) return;
+  hideNotice("paste");
   const paste = (change: () => void): void => edit(region, "insertFromPaste", change);
   const own = keptClip(html);
   const shared = html && !own ? sharedClip(data) : undefined;
