@@ -154,3 +154,34 @@ for (const [name, start] of Object.entries(starts)) {
     await reload("Eggs Ham milk jam", ["Eggs", "milk", "jam"]);
   });
 }
+
+test("results that replace each other are no rows, and Undo takes back a row or its removal", async ({ app, page }) => {
+  const body = `<input id="field"><input id="sought"><ul id="list"></ul><ul id="found"></ul><div id="out"></div>
+<script>
+  const items = ["Eggs", "Ham"], row = (text) => "<li><span>" + text + "</span><button>×</button></li>";
+  const draw = () => (list.innerHTML = items.map(row).join("")); draw();
+  field.onchange = () => { items.unshift(field.value); field.value = ""; draw() };
+  list.onclick = ({ target }) => { items.splice(items.indexOf(target.previousSibling.textContent), 1); draw() };
+  found.innerHTML = out.innerHTML = "";
+  sought.onchange = () => { found.innerHTML = "<li>Eggs</li>"; out.innerHTML = "<p>For " + sought.value + "<button>Copy</button></p>" };
+</script>`;
+  const doc = await app.open("n/a.html", html(body));
+  const reload = async () => {
+    await save(page);
+    await visit(page, doc);
+    await page.evaluate("clay.ready.then(() => {})");
+  };
+  await visit(page, doc);
+  await page.locator("#sought").pressSequentially("Eggs\n");
+  await enter(page, "milk");
+  await reload();
+  await expect(page.locator("#found *, #out *")).toHaveCount(0);
+  await drop(page, "Eggs");
+  await page.keyboard.press("ControlOrMeta+z");
+  await reload();
+  await enter(page, "tea");
+  await expectRows(page, "tea milk Eggs Ham");
+  await page.keyboard.press("ControlOrMeta+z");
+  await reload();
+  await expectRows(page, "milk Eggs Ham");
+});

@@ -86,7 +86,8 @@ export class Repeats {
       const hasEntered = /^(change|submit|key|click)/.test(window.event?.type ?? "") && this.#entered;
       const fresh = hasEntered && rows.findLast((row) => keyOf(row) === this.#entered);
       if (fresh) this.#entered = "";
-      const shown = new Set(rows.filter((row) => row !== fresh).map(textOf));
+      const shown = new Map(rows.filter((row) => row !== fresh && !isBlank(row)).map((row) => [textOf(row), row]));
+      const placeOf = (node: Node): Node | undefined => (parentOf(node) === parent ? node : shown.get(textOf(node)));
       const isButton = path.some((target) => target instanceof HTMLButtonElement);
       const deleted = removed.find((node) => isButton && path.includes(node) && this.#broughtBack.has(node));
       for (const [i, node] of removed.entries()) {
@@ -94,7 +95,11 @@ export class Repeats {
         const isSpared = deleted ? node !== deleted && this.copy.twinOf(node) : this.#broughtBack.has(node);
         if (!isSpared || parentOf(node) || isBlank(node) || shown.has(textOf(node))) continue;
         this.#broughtBack.add(node);
-        own(parent).insertBefore(node, own(parent).childNodes[i] ?? null);
+        const previous = removed.slice(0, i).findLast((other) => !isBlank(other) && placeOf(other));
+        const next = previous
+          ? own(placeOf(previous) as Node).nextSibling
+          : removed.slice(i).map(placeOf).find(Boolean);
+        own(parent).insertBefore(node, next ?? (previous ? null : own(parent).firstChild));
       }
       if (!deleted) this.recording.skip();
     }

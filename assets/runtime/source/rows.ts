@@ -22,9 +22,12 @@ import {
   REMOVED,
   removedFrom,
   rowsOf,
+  saysItDeletes,
 } from "./row-marks";
 import { wordsInData } from "./stored";
 import { hasLetters, isMost, shownWords, wordsIn } from "./words";
+
+const PHRASE = "b, i, em, strong, small, span";
 
 export class Rows {
   /** The rows that the load has drawn, each with its number, and their keys by list. */
@@ -38,6 +41,7 @@ export class Rows {
   /** What the latest action was aimed at, and the control that last showed more of each list. */
   #path: EventTarget[] = [];
   #isTyping = false;
+  #isUndo = false;
   readonly #filters: Filters;
   readonly #showsMore = new WeakMap<Node, string>();
 
@@ -51,7 +55,9 @@ export class Rows {
     this.#filters = new Filters(copy);
     const aim = (event: Event): void => {
       this.#isTyping = event.type === "beforeinput" && !/Line|Para/.test((event as InputEvent).inputType);
-      if (event.type !== "beforeinput") this.#path = event.composedPath();
+      if (event.type === "beforeinput") return;
+      this.#path = event.composedPath();
+      this.#isUndo = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey) && /^[zy]$/i.test(event.key);
     };
     for (const type of ["pointerdown", "keydown", "beforeinput"]) addEventListener(type, aim, true);
     // Emptying an empty element leaves no other trace.
@@ -93,7 +99,7 @@ export class Rows {
   /** Whether an action has only picked which rows to show. */
   filters(change: ListChange): boolean {
     const { list, before, lost } = change;
-    if (this.#deleted(change).length > 0 || !this.#filters.onlyPicks(change)) return false;
+    if (this.#isUndo || this.#deleted(change).length > 0 || !this.#filters.onlyPicks(change)) return false;
     const parts = [...before, ...filledChildrenOf(list)];
     const isList = parts.every((part) => own(part).nodeName === own(parts[0]).nodeName);
     if (!isList || closest(list, TAKES_WORK)) return false;
@@ -171,28 +177,28 @@ export class Rows {
     const { list, before, saved, gained, lost } = change;
     const theirs = saved.filter((row) => markOf(row, AFTER) || this.wasBroughtBack(this.copy.twinOf(row)));
     const twin = this.copy.twinOf(list) as Element;
-    const deleted = this.#deleted(change);
     const drawn = this.#drawn.get(list) ?? new Map<Node, string>();
     const scripts = new Set(drawn.values());
     const theirsByKey = new Map(theirs.map((row) => [keyOf(row), row]));
-    const isTheirs = (row: Element): boolean => theirsByKey.has(keyOf(row));
-    const isEntered = (row: Element): boolean => this.entered.isIn(row, false) || moved.includes(keyOf(row));
-    const isLike = (row: Element): boolean => before.some((other) => own(other).nodeName === own(row).nodeName);
-    const isRow = (row: Element): boolean => holds(row, `li, tr, button, ${TAKES_WORK}`);
+    const deleted = this.#deleted(change);
     // A line such as "Nothing yet" makes way for the first row.
-    const isPlaceholder = before.length === 1 && lost.length === 1 && drawn.size === 1 && !isTheirs(lost[0]);
-    const isAdded = (row: Element): boolean => {
-      if (this.#isTyping) return deleted.some(isTheirs);
-      if (lost.length > deleted.length) return isPlaceholder && isRow(row) && this.entered.isIn(row, true);
-      if (lost.length > 0) return gained.length === 1 && (deleted.some(isTheirs) || this.entered.isIn(row, true));
-      return isEntered(row) || (gained.length === 1 && (isLike(row) || isRow(row)));
-    };
-    const added = gained.filter(isAdded);
+    const isPlaceholder = before.length === 1 && lost.length === 1 && drawn.size === 1 && theirs.length === 0;
+    const restored = this.#isUndo ? gained.map(keyOf).filter((key) => scripts.has(key)) : [];
+    const isRenamed = gained.length === 1 && deleted.some((row) => theirsByKey.has(keyOf(row)));
+    const added = beyond(gained, restored).filter(
+      (row) => isRenamed || moved.includes(keyOf(row)) || this.#isAdded(row, change, isPlaceholder),
+    );
     // A row that has only changed its label is still the script's.
     const gone = gained.length > added.length ? [] : isPlaceholder && added.length > 0 ? lost : deleted;
-    const kept = beyond(theirs, gone.map(keyOf));
+    // A second row shows that the first was one too.
+    const earlier =
+      added.length > 0 && lost.length === 0 ? beyond(before, [...drawn.values(), ...theirs.map(keyOf)]) : [];
+    const kept = [...beyond(theirs, gone.map(keyOf)), ...earlier.filter((row) => this.entered.isIn(row, true))];
     const removed = beyond(gone, theirs.map(keyOf)).map(keyOf);
-    const names = [...removedFrom(twin), ...removed.filter((key) => key && scripts.has(key))];
+    const names = [
+      ...beyond(removedFrom(twin), restored, (key) => key),
+      ...removed.filter((key) => key && scripts.has(key)),
+    ];
     setAttribute(twin, REMOVED, names.join("|") || null);
 
     // Of rows with one name, the last are the person's.
@@ -212,7 +218,26 @@ export class Rows {
     }
   }
 
+  /** Whether a new row is one that the person has added, and no result that the next action replaces. */
+  #isAdded(row: Element, { before, gained, lost }: ListChange, isPlaceholder: boolean): boolean {
+    if (this.#isTyping) return false;
+    const isMessage = own(row).matches(isPlaceholder ? `p, ${PHRASE}` : PHRASE);
+    if (this.#isUndo || (!isMessage && this.entered.isIn(row, false))) return true;
+    if (gained.length > 1) return false;
+    const isEntered = this.entered.isIn(row, true) && !this.areKnown([row]);
+    if (lost.length > 0 && !isPlaceholder) return isEntered && this.#path.includes(lost[0]);
+    const isLike = (other: Element): boolean =>
+      own(other).nodeName === own(row).nodeName && !this.wasBroughtBack(other);
+    const canBeDeleted = [...own(row).querySelectorAll("button")].some((button) => saysItDeletes([button]));
+    const isItem = canBeDeleted || holds(row, TAKES_WORK) || (isEntered && own(row).matches("li, tr"));
+    return isItem || (lost.length === 0 && before.some(isLike));
+  }
+
   #deleted(change: ListChange): Element[] {
+    const { list, before, gained, lost } = change;
+    const isAlone = before.filter((row) => !this.wasBroughtBack(row)).length === 1 && !this.#filters.isOn(list);
+    const isReplaced = isAlone && gained.length === 1 && !this.#drawn.has(list) && this.entered.isIn(gained[0], false);
+    if (this.#isUndo || isReplaced) return lost;
     return deletedBy(change, this.#path, this.#filters.isOn(change.list));
   }
 
