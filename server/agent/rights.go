@@ -70,7 +70,7 @@ func (r *rights) isBeside(path string) bool {
 	if r.dirs.IsLoose(r.page.Path) {
 		return filepath.Dir(path) == folder
 	}
-	return strings.HasPrefix(path, folder+string(filepath.Separator))
+	return path != folder && site.Within(folder, path)
 }
 
 // noteCreated lets the agent go on editing the files that a covered write makes.

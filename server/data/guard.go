@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 )
@@ -19,12 +20,16 @@ var (
 		cms-template data-rules-name data-rules-version`)
 	addressAttributes = strings.Fields("href xlink:href src srcset action formaction poster data cite background ping manifest longdesc")
 
-	computed    = regexp.MustCompile(`^(tagName|node(Name|Type|Value)|localName|classList|dataset|child(ElementCount|Nodes)|(base|document)URI|contentType|characterSet|currentSrc|(offset|client|scroll)(Width|Height|Top|Left))$`)
+	computed = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(tagName|node(Name|Type|Value)|localName|classList|dataset|child(ElementCount|Nodes)|(base|document)URI|contentType|characterSet|currentSrc|(offset|client|scroll)(Width|Height|Top|Left))$`)
+	})
 	codeAddress = regexp.MustCompile(`(?i)^(javascript|vbscript|data):`)
 	// plainValue is a CSS value that ends where it seems to, and loadingValue one that names a file.
 	plainValue   = regexp.MustCompile(`^([^;{}()\[\]"'\\!]|[()]|"[^"\\\n]*"|'[^'\\\n]*')*$`)
 	loadingValue = regexp.MustCompile(`(?i)(url|src|image|image-set|expression)\s*\(|/\*`)
-	propertyName = regexp.MustCompile(`^--[\pL\pN_-]+$`)
+	propertyName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^--[\pL\pN_-]+$`)
+	})
 )
 
 // refusal says why a property may not be given a value, or is empty.
@@ -35,7 +40,7 @@ func refusal(n *html.Node, property string, value *string) string {
 		return "@" + property + " is markup, and only text can be written"
 	case n.Type != html.ElementNode:
 		return "the whole page can only be read; name an element"
-	case computed.MatchString(property):
+	case computed().MatchString(property):
 		return "it can only be read"
 	case strings.HasPrefix(name, "on") || name == "srcdoc" || name == "style" || name == "is":
 		return "the attribute " + name + " holds code"
@@ -43,7 +48,7 @@ func refusal(n *html.Node, property string, value *string) string {
 		return "the attribute " + name + " says how the page is saved"
 	case value != nil && slices.Contains(addressAttributes, name) && namesCode(name, *value):
 		return "a javascript:, vbscript: or data: address can run code"
-	case value != nil && strings.HasPrefix(name, "--") && (!propertyName.MatchString(property) || !isPlainStyleValue(*value)):
+	case value != nil && strings.HasPrefix(name, "--") && (!propertyName().MatchString(property) || !isPlainStyleValue(*value)):
 		return "a custom property takes one plain value, with no ;, braces or url()"
 	}
 	return refusedPlace(n, holdsText(n, property))

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 
@@ -20,10 +21,12 @@ type tagChange struct {
 
 const impliedTag = "the file has no <%s> tag there; the browser implies it"
 
-var attributeName = regexp.MustCompile(`^[\pL_:][\pL\pN_:.-]*$`)
+var attributeName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL_:][\pL\pN_:.-]*$`)
+})
 
 func (w *writer) setAttribute(n *html.Node, property string, value *string, path string) {
-	if !attributeName.MatchString(property) {
+	if !attributeName().MatchString(property) {
 		w.reject(path, "%q is no attribute's name", property)
 		return
 	}

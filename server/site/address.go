@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // ErrOutOfReach means that a path is not in the folder that the page may read.
@@ -18,11 +19,13 @@ var ErrOutOfReach = errors.New("not among the files that this page may load")
 var pageAssets = strings.Fields(`.css .js .mjs .wasm .png .jpg .jpeg .gif .webp .avif .svg .ico
 	.woff .woff2 .ttf .otf .mp3 .ogg .wav .mp4 .webm`)
 
-var uploadName = regexp.MustCompile(`(?:^|/)(assets-[\pL\pN\pM_-]+/[\pL\pN\pM_-]+-[0-9a-f]{32}(?:\.[\pL\pN_-]+)?)$`)
+var uploadName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|/)(assets-[\pL\pN\pM_-]+/[\pL\pN\pM_-]+-[0-9a-f]{32}(?:\.[\pL\pN_-]+)?)$`)
+})
 
 // UploadIn returns the end of a path that names an upload, as in assets-notes/photo-HASH.png, or "".
 func UploadIn(path string) string {
-	if match := uploadName.FindStringSubmatch(filepath.ToSlash(path)); match != nil {
+	if match := uploadName().FindStringSubmatch(filepath.ToSlash(path)); match != nil {
 		return match[1]
 	}
 	return ""
@@ -30,7 +33,7 @@ func UploadIn(path string) string {
 
 // Top is the folder that the addresses around a path count from: home, or outside it the root.
 func (d Dirs) Top(path string) string {
-	if within(d.Home, path) {
+	if Within(d.Home, path) {
 		return d.Home
 	}
 	return filepath.VolumeName(path) + separator
@@ -61,10 +64,10 @@ func (d Dirs) Locate(anchor, urlPath string) (string, error) {
 		}
 		path = filepath.Join(path, segment)
 		// The only hidden names with an address are those on the way to the anchor.
-		if _, err := filepath.Localize(segment); err != nil || segment == "." || segment[0] == '.' && !within(path, anchor) {
+		if _, err := filepath.Localize(segment); err != nil || segment == "." || segment[0] == '.' && !Within(path, anchor) {
 			return "", fs.ErrNotExist
 		}
-		if IsDocument(segment) && !isFolder(path) {
+		if IsDocument(segment) && !IsFolder(path) {
 			break
 		}
 	}
@@ -104,7 +107,8 @@ func (d Dirs) reaches(anchor, path string) bool {
 	return isAsset && holds(filepath.Dir(anchor), path) && d.Top(anchor) == d.Top(path) && d.IsLoose(anchor)
 }
 
-func isFolder(path string) bool {
+// IsFolder reports whether a folder is at the path.
+func IsFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }

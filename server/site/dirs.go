@@ -71,7 +71,7 @@ func (d Dirs) Folder(path string) (string, error) {
 		return "", err
 	case !info.IsDir():
 		return "", errors.New("it is not a folder")
-	case within(resolved, d.Home):
+	case Within(resolved, d.Home):
 		return "", errors.New("that takes in your whole home folder; name a folder inside it")
 	}
 	return resolved, nil
@@ -99,7 +99,7 @@ func (d Dirs) Servable(path string) error {
 			own = resolved
 		}
 		// Most macOS and Windows disks ignore case.
-		return within(strings.ToLower(own), strings.ToLower(path))
+		return Within(strings.ToLower(own), strings.ToLower(path))
 	}) {
 		return errors.New("it is in htmlclay's own settings folder; move it out")
 	}
@@ -114,7 +114,7 @@ func IsDocument(name string) bool {
 // IsClay reports whether the name ends in .htmlclay.
 func IsClay(name string) bool { return strings.EqualFold(filepath.Ext(name), ".htmlclay") }
 
-// within reports whether path is folder or lies below it.
-func within(folder, path string) bool {
+// Within reports whether path is folder or lies below it.
+func Within(folder, path string) bool {
 	return folder != "" && (path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, separator)+separator))
 }

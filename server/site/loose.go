@@ -13,13 +13,13 @@ import (
 // IsLoose reports whether path is a page whose neighbours are none of its business: it lies in a catch-all
 // folder or in a hidden one, or is hidden itself. Such a page is its own anchor.
 func (d Dirs) IsLoose(path string) bool {
-	return IsDocument(path) && (!holds(d.Top(path), path) || d.IsCatchAll(filepath.Dir(path))) && !isFolder(path)
+	return IsDocument(path) && (!holds(d.Top(path), path) || d.IsCatchAll(filepath.Dir(path))) && !IsFolder(path)
 }
 
 // IsCatchAll reports whether unrelated files gather in a resolved folder: home and the folders above it, Downloads,
 // Desktop, Documents, a temporary folder, one that all users share, or a disk's root.
 func (d Dirs) IsCatchAll(folder string) bool {
-	if within(folder, d.Home) || filepath.Dir(folder) == folder {
+	if Within(folder, d.Home) || filepath.Dir(folder) == folder {
 		return true
 	}
 	info, err := os.Stat(folder)
@@ -46,5 +46,5 @@ func (d Dirs) isShareable(folder string) bool {
 
 // holds reports whether path is folder, or lies below it with no hidden name on the way.
 func holds(folder, path string) bool {
-	return within(folder, path) && !strings.Contains(path[len(strings.TrimSuffix(folder, separator)):], separator+".")
+	return Within(folder, path) && !strings.Contains(path[len(strings.TrimSuffix(folder, separator)):], separator+".")
 }

@@ -53,7 +53,7 @@ func (r *Registry) Untrust(folder string) ([]File, error) {
 
 // dependedOn reports whether a file is open, or has its hostname, only because a folder was trusted or opened.
 func (r *Registry) dependedOn(folder string, f File) bool {
-	return within(folder, f.Anchor) && r.sharedAround(f.Anchor) == "" && (f.ByTrust || r.anchorOf(f.Path) != f.Anchor)
+	return Within(folder, f.Anchor) && r.sharedAround(f.Anchor) == "" && (f.ByTrust || r.anchorOf(f.Path) != f.Anchor)
 }
 
 func (r *Registry) storeTrusted(folders []trustedFolder) error {

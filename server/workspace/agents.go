@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -76,7 +75,7 @@ func (w *Workspace) useAgent(path string, action control.Action) (control.Result
 }
 
 func (w *Workspace) stopAgent(path string) (control.Result, error) {
-	if site.IsDocument(path) && !isFolder(path) {
+	if site.IsDocument(path) && !site.IsFolder(path) {
 		path = w.agentFolder(path)
 	}
 	title, err := w.Agents.Off(path)
@@ -84,15 +83,10 @@ func (w *Workspace) stopAgent(path string) (control.Result, error) {
 }
 
 func pagesOf(path string) string {
-	if site.IsDocument(path) && !isFolder(path) {
+	if site.IsDocument(path) && !site.IsFolder(path) {
 		return path
 	}
 	return "the pages in " + path
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // detach sends away whoever would answer the next request at a path.
@@ -103,7 +97,7 @@ func (w *Workspace) detach(path string) (control.Result, error) {
 		return w.stopAgent(next.Path)
 	case next == nil || !w.Hub.Detach(next.Path):
 		return control.Result{}, errors.New("no handler is attached to it")
-	case isFolder(next.Path):
+	case site.IsFolder(next.Path):
 		return said("Detached the handler of %s.", pagesOf(next.Path)), nil
 	}
 	return said("Detached the handler of %s.", filepath.Base(path)), nil
@@ -150,7 +144,7 @@ func (w *Workspace) Warm(f *File, fresh bool) AgentOffer {
 // HandlerFolder resolves a folder that a handler may be attached to.
 func (w *Workspace) HandlerFolder(path string) (string, error) {
 	path = Resolved(path)
-	if !filepath.IsAbs(path) || !isFolder(path) || w.Sites.Servable(path) != nil {
+	if !filepath.IsAbs(path) || !site.IsFolder(path) || w.Sites.Servable(path) != nil {
 		return "", ErrNoPlace
 	}
 	w.keepTrackOf(path)
@@ -163,7 +157,7 @@ func (w *Workspace) Identity(path string) string { return w.known.Identity(path)
 // HandlerMovedTo gives the open file or the folder that a handler's path has become, or else that path.
 // With the identity of what was there, it can tell even if another has taken the path.
 func (w *Workspace) HandlerMovedTo(path, identity string) string {
-	if to := cmp.Or(w.known.PathOf(identity), w.MovedTo(path)); w.File(to) != nil || isFolder(to) {
+	if to := cmp.Or(w.known.PathOf(identity), w.MovedTo(path)); w.File(to) != nil || site.IsFolder(to) {
 		return to
 	}
 	return path
@@ -193,7 +187,7 @@ func (w *Workspace) describeAgents(status *control.Status) {
 	status.Agents, status.Installed = w.Agents.Chosen(), w.Agents.Finder.Installed()
 	status.FolderHandlers = []control.Handler{}
 	for _, attached := range w.Hub.Handlers() {
-		if !attached.Standby && isFolder(attached.Path) {
+		if !attached.Standby && site.IsFolder(attached.Path) {
 			status.FolderHandlers = append(status.FolderHandlers, describeHandler(attached))
 		}
 	}

@@ -57,7 +57,7 @@ func (w *Workspace) Browse(typed string) (Listing, error) {
 	for _, entry := range entries {
 		found := Entry{entry.Name(), filepath.Join(listing.Path, entry.Name()), entry.IsDir()}
 		if entry.Type()&fs.ModeSymlink != 0 {
-			found.IsFolder = isFolder(found.Path)
+			found.IsFolder = site.IsFolder(found.Path)
 		}
 		if found.IsFolder || site.IsDocument(found.Name) {
 			listing.Entries = append(listing.Entries, found)
@@ -95,7 +95,7 @@ func (w *Workspace) places() []Entry {
 	places := w.trailTo(home)
 	for _, path := range []string{w.Sites.Pages(), xdg.UserDirs.Desktop, xdg.UserDirs.Documents, xdg.UserDirs.Download} {
 		isNew := !slices.ContainsFunc(places, func(place Entry) bool { return place.Path == filepath.Clean(path) })
-		if isNew && isFolder(path) {
+		if isNew && site.IsFolder(path) {
 			places = append(places, Entry{filepath.Base(path), path, true})
 		}
 	}

@@ -87,7 +87,7 @@ func (r ReachError) Unwrap() error { return site.ErrOutOfReach }
 func (w *Workspace) OutOfReach(anchor, file string) ReachError {
 	const rule = "A page can load only files beside and below it"
 	around := filepath.Dir(anchor)
-	for around != w.Sites.Top(around) && !strings.HasPrefix(file, around+string(filepath.Separator)) {
+	for around != w.Sites.Top(around) && !site.Within(around, file) {
 		around = filepath.Dir(around)
 	}
 	switch {

@@ -18,7 +18,7 @@ import (
 // newPage writes a page of a template in the folder, and opens it. Without a name it takes one that is free.
 func (w *Workspace) newPage(folder, name, template string) (control.Result, error) {
 	folder, name = cmp.Or(folder, w.Sites.Pages()), strings.TrimSpace(name)
-	if folder != w.Sites.Pages() && !isFolder(folder) {
+	if folder != w.Sites.Pages() && !site.IsFolder(folder) {
 		return control.Result{}, errors.New("there is no such folder; choose another place")
 	}
 	isNamed := name != ""

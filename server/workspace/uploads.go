@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"htmlclay/server/atomicfile"
 	"htmlclay/server/document"
@@ -23,7 +24,9 @@ import (
 
 const maxUploadName = 40
 
-var oddInName = regexp.MustCompile(`[^\pL\pN_-]+`)
+var oddInName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[^\pL\pN_-]+`)
+})
 
 // Upload stores a file beside the page, and returns its address from there. Its name holds a hash of its content.
 func (f *File) Upload(given string, content []byte) (address *url.URL, err error) {
@@ -58,7 +61,7 @@ func storeBeside(page, name string, content []byte) error {
 func PlainName(name string) (stem, extension string) {
 	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
 	plain := func(part string, limit int) string {
-		runes := []rune(strings.Trim(oddInName.ReplaceAllString(part, "-"), "-"))
+		runes := []rune(strings.Trim(oddInName().ReplaceAllString(part, "-"), "-"))
 		return string(runes[:min(len(runes), limit)])
 	}
 	if extension = strings.ToLower(plain(path.Ext(name), 10)); extension != "" {
