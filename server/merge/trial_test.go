@@ -129,8 +129,17 @@ func TestRewritesThatAreHardToFollow(t *testing.T) {
 		shape string
 		seed  uint64
 	}{
-		{"paragraphs", 2000493}, {"paragraphs", 6000150}, {"chinese", 2000627}, {"chinese", 6000308}, {"twins", 3000737}, {"essay", 4000204}, {"board", 4000332},
-		{"greek", 9000127}, {"paragraphs", 9000301}, {"headings", 9000197}, {"twins", 10000414},
+		{"paragraphs", 2000493},
+		{"paragraphs", 6000150},
+		{"chinese", 2000627},
+		{"chinese", 6000308},
+		{"twins", 3000737},
+		{"essay", 4000204},
+		{"board", 4000332},
+		{"greek", 9000127},
+		{"paragraphs", 9000301},
+		{"headings", 9000197},
+		{"twins", 10000414},
 	} {
 		for _, swapped := range [...]bool{false, true} {
 			if verdict, got := judgeMerge(t, trial.New(c.shape, shapes[c.shape], c.seed), swapped); verdict >= trial.Wrong {

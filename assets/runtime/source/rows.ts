@@ -1,21 +1,19 @@
 /** Notes in the file what the person has done to a list that a script draws on each load. See row-marks.ts. */
 
-import { CHILDREN, type Reads } from "../early/reads";
-import { wrap } from "../early/wrap";
 import { setAttribute } from "./attributes";
 import type { Copy } from "./copy";
+import type { DrawnLists } from "./drawn-lists";
 import type { Entered } from "./entered";
 import { Filters } from "./filters";
 import { filledChildrenOf, nameOf } from "./likeness";
 import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
 import type { NextLoad } from "./next-load";
-import { childrenOf, closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
+import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import {
   AFTER,
   beyond,
   controlIn,
   DRAWN,
-  hasMarks,
   isMarked,
   keyOf,
   markOf,
@@ -30,14 +28,6 @@ import { hasLetters, isMost, shownWords, wordsIn } from "./words";
 const PHRASE = "b, i, em, strong, small, span";
 
 export class Rows {
-  /** The rows that the load has drawn, each with its number, and their keys by list. */
-  readonly #numbers = new WeakMap<Node, number>();
-  readonly #drawn = new WeakMap<Node, Map<Node, string>>();
-  /** Elements that the load has emptied, and those whose whole content an action has set. */
-  readonly #emptied = new WeakSet<Node>();
-  readonly #set = new WeakSet<Node>();
-  /** Lists whose rows the load has found in the file. */
-  readonly #read = new WeakSet<Node>();
   /** What the latest action was aimed at, and the control that last showed more of each list. */
   #path: EventTarget[] = [];
   #isTyping = false;
@@ -47,7 +37,7 @@ export class Rows {
 
   constructor(
     private readonly copy: Copy,
-    private readonly reads: Reads,
+    private readonly drawn: DrawnLists,
     private readonly nextLoad: NextLoad,
     private readonly entered: Entered,
     private readonly wasBroughtBack: (node: Node | undefined) => boolean,
@@ -60,39 +50,11 @@ export class Rows {
       this.#isUndo = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey) && /^[zy]$/i.test(event.key);
     };
     for (const type of ["pointerdown", "keydown", "beforeinput"]) addEventListener(type, aim, true);
-    // Emptying an empty element leaves no other trace.
-    const note = (node: unknown): unknown => this.#set.add(node as Node);
-    wrap(Element.prototype, "replaceChildren", (call, values, element) => note(element) && call(values));
-    for (const [owner, name] of [
-      [Element.prototype, "innerHTML"],
-      [Node.prototype, "textContent"],
-    ] as const) {
-      const setter = Object.getOwnPropertyDescriptor(owner, name) as object;
-      wrap(setter, "set", (call, values, node) => note(node) && call(values));
-      Object.defineProperty(owner, name, setter);
-    }
-  }
-
-  /** Takes what rendering has done. Once the person has acted, a list that is drawn again may have their rows. */
-  noteDrawn(records: MutationRecord[], hasActed: boolean): void {
-    for (const [list, together] of Map.groupBy(records, ({ target }) => target)) {
-      const twin = this.copy.twinOf(list);
-      if (!twin || (hasActed && this.#drawn.has(list)) || !together.some(({ type }) => type === "childList")) continue;
-      const copies = childrenOf(twin);
-      if (copies.length > 0 && !copies.some((copied) => this.copy.shown(copied))) this.#emptied.add(list);
-      const wasFound = (node: Node): boolean => this.reads.of.has(node) || childrenOf(node).some(wasFound);
-      if (!this.#drawn.has(list) && rowsOf(twin).some((copied) => wasFound(this.copy.twinOf(copied) ?? copied)))
-        this.#read.add(list);
-      const rows = rowsOf(list).filter((row) => this.#numbers.has(row) || !this.copy.twinOf(row));
-      for (const [i, row] of rows.entries()) this.#numbers.set(row, i + 1);
-      const keys = this.#drawn.get(list);
-      if (rows.length > 0) this.#drawn.set(list, new Map(rows.map((row) => [row, keys?.get(row) || keyOf(row)])));
-    }
   }
 
   /** The lists that these records change. Call before they are carried to the copy. */
   changesIn(records: MutationRecord[]): ListChange[] {
-    const test = (list: Element): boolean => this.#noteEmptied(list) || this.#drawn.has(list);
+    const test = (list: Element): boolean => this.drawn.noteEmptied(list) || this.drawn.rows.has(list);
     return listChanges(this.copy, records, this.#path, test);
   }
 
@@ -109,18 +71,18 @@ export class Rows {
 
   /** Whether a click has only shown more of what the script has, as "Show more" does, and will after the next load. */
   showsMore({ list, before, gained, lost }: ListChange): boolean {
-    const [first] = this.#drawn.get(list)?.keys() ?? [];
+    const [first] = this.drawn.rows.get(list)?.keys() ?? [];
     const isScripts = (row: Element): boolean =>
       !this.copy.twinOf(row) && own(row).nodeName === first?.nodeName && !holds(row, TAKES_WORK) && !!nameOf(row);
     if (gained.length === 0 || lost.length > 0 || before.length === 0 || !gained.every(isScripts)) return false;
     if (closest(list, TAKES_WORK) || this.nextLoad.seedsWith(first as Node, list).length > 0) return false;
-    if (this.#read.has(list)) return false;
+    if (this.drawn.read.has(list)) return false;
     const control = controlIn(this.#path);
     const isSeveral = new Set(gained.map(textOf)).size > 1;
     if (!isSeveral && !(control && this.#showsMore.get(list) === control)) return false;
     if (gained.some((row) => this.entered.isIn(row, true))) return false;
     this.#showsMore.set(list, control);
-    for (const row of gained) this.#drawn.get(list)?.set(row, keyOf(row));
+    for (const row of gained) this.drawn.rows.get(list)?.set(row, keyOf(row));
     return true;
   }
 
@@ -135,39 +97,39 @@ export class Rows {
     const moved = changes.flatMap((change) => this.#deleted(change).map(keyOf));
     for (const change of changes) {
       const { list, saved, gained, lost } = change;
-      const isOverwritten = this.#isOverwritten(list, gained[0]);
+      const isOverwritten = this.drawn.isOverwritten(list, gained[0]);
       const leftOut = beyond(lost, this.#deleted(change).map(keyOf));
       const theirs = new Set(saved.filter((row) => markOf(row, AFTER)).map(keyOf));
       if (isOverwritten && !hasStored) this.#markInRedrawn(change, moved);
-      else if (!this.#emptied.has(list)) this.#markBeside(change);
+      else if (!this.drawn.emptied.has(list)) this.#markBeside(change);
       const kept = leftOut.filter((row) => isOverwritten && theirs.has(keyOf(row)));
       if (kept.length > 0 || this.#filters.isOn(list)) this.#filters.note(change, kept);
-      if (isOverwritten || this.#emptied.has(list) || this.#filters.isOn(list)) this.#filters.restore(change);
+      if (isOverwritten || this.drawn.emptied.has(list) || this.#filters.isOn(list)) this.#filters.restore(change);
       this.numberRowsOf(list);
     }
   }
 
   /** A blank row that the person has filled in is known again by its number. */
   numberRowsOf(list: Node): void {
-    if (this.#emptied.has(list) && !this.#isOverwritten(list as Element)) return;
-    for (const row of this.#drawn.get(list)?.keys() ?? []) {
+    if (this.drawn.emptied.has(list) && !this.drawn.isOverwritten(list as Element)) return;
+    for (const row of this.drawn.rows.get(list)?.keys() ?? []) {
       const twin = this.copy.twinOf(row as Element);
-      if (!twin || parentOf(row) !== list || this.#drawn.get(list)?.get(row) || markOf(twin, DRAWN)) continue;
+      if (!twin || parentOf(row) !== list || this.drawn.rows.get(list)?.get(row) || markOf(twin, DRAWN)) continue;
       if (holds(row, TAKES_WORK) && !markOf(row, "id") && this.nextLoad.seedsWith(row, list).length === 0)
-        setAttribute(twin, DRAWN, String(this.#numbers.get(row)));
+        setAttribute(twin, DRAWN, String(this.drawn.numbers.get(row)));
     }
   }
 
   /** The next load appends its rows to the person's, which belong after them. */
   #markBeside({ list, gained }: ListChange): void {
-    const drawn = this.#drawn.get(list);
+    const drawn = this.drawn.rows.get(list);
     const [first] = drawn?.keys() ?? [];
     if (!first || this.nextLoad.seedsWith(first, list).length > 0 || closest(list, "p, h1, h2, h3, h4, h5, h6")) return;
     const isNew = new Set(gained);
     let [count, follows] = [0, false];
     for (const row of rowsOf(list).filter((row) => own(row).nodeName === first.nodeName)) {
       const twin = this.copy.twinOf(row);
-      if (this.#numbers.has(row)) [count, follows] = [count + 1, true];
+      if (this.drawn.numbers.has(row)) [count, follows] = [count + 1, true];
       else if (twin && (isNew.has(row) || markOf(twin, AFTER))) setAttribute(twin, AFTER, follows ? `${count}` : null);
       else if (twin) follows = false;
     }
@@ -177,7 +139,7 @@ export class Rows {
     const { list, before, saved, gained, lost } = change;
     const theirs = saved.filter((row) => markOf(row, AFTER) || this.wasBroughtBack(this.copy.twinOf(row)));
     const twin = this.copy.twinOf(list) as Element;
-    const drawn = this.#drawn.get(list) ?? new Map<Node, string>();
+    const drawn = this.drawn.rows.get(list) ?? new Map<Node, string>();
     const scripts = new Set(drawn.values());
     const theirsByKey = new Map(theirs.map((row) => [keyOf(row), row]));
     const deleted = this.#deleted(change);
@@ -236,30 +198,9 @@ export class Rows {
   #deleted(change: ListChange): Element[] {
     const { list, before, gained, lost } = change;
     const isAlone = before.filter((row) => !this.wasBroughtBack(row)).length === 1 && !this.#filters.isOn(list);
-    const isReplaced = isAlone && gained.length === 1 && !this.#drawn.has(list) && this.entered.isIn(gained[0], false);
+    const isReplaced =
+      isAlone && gained.length === 1 && !this.drawn.rows.has(list) && this.entered.isIn(gained[0], false);
     if (this.#isUndo || isReplaced) return lost;
     return deletedBy(change, this.#path, this.#filters.isOn(change.list));
-  }
-
-  /** An element that is empty in the file counts as emptied once an action sets its content. */
-  #noteEmptied(list: Element): boolean {
-    // `while (list.firstChild)` finds nothing to remove.
-    const hasCleared = this.reads.of.get(list)?.has(CHILDREN) && !this.#drawn.has(list);
-    const isEmpty = !own(this.copy.twinOf(list) as Element).hasChildNodes();
-    if (isEmpty && (this.#set.has(list) || hasCleared)) this.#emptied.add(list);
-    return this.#emptied.has(list);
-  }
-
-  /** Whether each load sets the element's whole content, without looking at what the file has there. */
-  #isOverwritten(list: Element, row?: Element): boolean {
-    const twin = this.copy.twinOf(list) as Element;
-    const reads = this.reads.of.get(list);
-    if (closest(list, TAKES_WORK)) return false;
-    if (this.#emptied.has(list) && hasMarks(twin)) return true;
-    if (!this.#emptied.has(list)) return false;
-    const [first] = this.#drawn.get(list)?.keys() ?? [];
-    if (first && this.nextLoad.seedsWith(first, list).length > 0) return false;
-    const hadRows = this.#read.has(list) || [...(reads?.values() ?? [])].some((found) => found.length > 0);
-    return !hadRows && !(row && !reads?.has(CHILDREN) && this.nextLoad.notices(row));
   }
 }

@@ -8,6 +8,7 @@ import { Apps } from "./apps";
 import { Carrier } from "./carrier";
 import { isPersisted } from "./controls";
 import type { Copy } from "./copy";
+import { DrawnLists } from "./drawn-lists";
 import { followElements } from "./elements";
 import { Entered } from "./entered";
 import { Keeper } from "./keeper";
@@ -58,6 +59,7 @@ export class Work {
   readonly #stored: Stored;
   readonly #nextLoad: NextLoad;
   readonly #apps: Apps;
+  readonly #drawn: DrawnLists;
   readonly #rows: Rows;
   /** The running action types text. What it redraws is drawn from that, so the next load does it too. */
   #isTyping = false;
@@ -75,9 +77,8 @@ export class Work {
     this.#repeats = new Repeats(copy, recording);
     this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
     const entered = new Entered();
-    this.#rows = new Rows(copy, recording.reads as Reads, this.#nextLoad, entered, (node) =>
-      this.#repeats.wasBroughtBack(node),
-    );
+    this.#drawn = new DrawnLists(copy, recording.reads as Reads, this.#nextLoad);
+    this.#rows = new Rows(copy, this.#drawn, this.#nextLoad, entered, (node) => this.#repeats.wasBroughtBack(node));
     this.#carrier.onKept = (parent): void => this.#rows.numberRowsOf(parent);
     this.#apps = new Apps(copy, entered, {
       hasOwnData: (parent) => this.#redrawn.hasOwnData(parent),
@@ -130,7 +131,7 @@ export class Work {
     this.#repeats.spare(records);
     const concerning = records.filter((record) => this.#concernsFile(record));
     this.#noteData(concerning, author);
-    if (author === "rendering") this.#rows.noteDrawn(concerning, this.#causes.actedAt !== undefined);
+    if (author === "rendering") this.#drawn.note(concerning, this.#causes.actedAt !== undefined);
     const work = new Set(this.#withoutShown(this.#workAmong(concerning, author)));
     const rendered = concerning.filter((record) => !work.has(record));
     const changed = this.#repeats.join(rendered, () => this.#rendering.take(rendered));

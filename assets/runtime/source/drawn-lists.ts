@@ -1,0 +1,76 @@
+/** What this load has drawn in each list, and whether it has looked at the file's rows first. */
+
+import { CHILDREN, type Reads } from "../early/reads";
+import { wrap } from "../early/wrap";
+import type { Copy } from "./copy";
+import type { NextLoad } from "./next-load";
+import { childrenOf, closest, own, TAKES_WORK } from "./nodes";
+import { hasMarks, keyOf, rowsOf } from "./row-marks";
+
+export class DrawnLists {
+  /** The rows that the load has drawn, each with its number, and their keys by list. */
+  readonly numbers = new WeakMap<Node, number>();
+  readonly rows = new WeakMap<Node, Map<Node, string>>();
+  /** Elements that the load has emptied, and those whose whole content an action has set. */
+  readonly emptied = new WeakSet<Node>();
+  readonly #set = new WeakSet<Node>();
+  /** Lists whose rows the load has found in the file. */
+  readonly read = new WeakSet<Node>();
+
+  constructor(
+    private readonly copy: Copy,
+    private readonly reads: Reads,
+    private readonly nextLoad: NextLoad,
+  ) {
+    // Emptying an empty element leaves no other trace.
+    const note = (node: unknown): unknown => this.#set.add(node as Node);
+    wrap(Element.prototype, "replaceChildren", (call, values, element) => note(element) && call(values));
+    for (const [owner, name] of [
+      [Element.prototype, "innerHTML"],
+      [Node.prototype, "textContent"],
+    ] as const) {
+      const setter = Object.getOwnPropertyDescriptor(owner, name) as object;
+      wrap(setter, "set", (call, values, node) => note(node) && call(values));
+      Object.defineProperty(owner, name, setter);
+    }
+  }
+
+  /** Takes what rendering has done. Once the person has acted, a list that is drawn again may have their rows. */
+  note(records: MutationRecord[], hasActed: boolean): void {
+    for (const [list, together] of Map.groupBy(records, ({ target }) => target)) {
+      const twin = this.copy.twinOf(list);
+      if (!twin || (hasActed && this.rows.has(list)) || !together.some(({ type }) => type === "childList")) continue;
+      const copies = childrenOf(twin);
+      if (copies.length > 0 && !copies.some((copied) => this.copy.shown(copied))) this.emptied.add(list);
+      const wasFound = (node: Node): boolean => this.reads.of.has(node) || childrenOf(node).some(wasFound);
+      if (!this.rows.has(list) && rowsOf(twin).some((copied) => wasFound(this.copy.twinOf(copied) ?? copied)))
+        this.read.add(list);
+      const rows = rowsOf(list).filter((row) => this.numbers.has(row) || !this.copy.twinOf(row));
+      for (const [i, row] of rows.entries()) this.numbers.set(row, i + 1);
+      const keys = this.rows.get(list);
+      if (rows.length > 0) this.rows.set(list, new Map(rows.map((row) => [row, keys?.get(row) || keyOf(row)])));
+    }
+  }
+
+  /** An element that is empty in the file counts as emptied once an action sets its content. */
+  noteEmptied(list: Element): boolean {
+    // `while (list.firstChild)` finds nothing to remove.
+    const hasCleared = this.reads.of.get(list)?.has(CHILDREN) && !this.rows.has(list);
+    const isEmpty = !own(this.copy.twinOf(list) as Element).hasChildNodes();
+    if (isEmpty && (this.#set.has(list) || hasCleared)) this.emptied.add(list);
+    return this.emptied.has(list);
+  }
+
+  /** Whether each load sets the element's whole content, without looking at what the file has there. */
+  isOverwritten(list: Element, row?: Element): boolean {
+    const twin = this.copy.twinOf(list) as Element;
+    const reads = this.reads.of.get(list);
+    if (closest(list, TAKES_WORK)) return false;
+    if (this.emptied.has(list) && hasMarks(twin)) return true;
+    if (!this.emptied.has(list)) return false;
+    const [first] = this.rows.get(list)?.keys() ?? [];
+    if (first && this.nextLoad.seedsWith(first, list).length > 0) return false;
+    const hadRows = this.read.has(list) || [...(reads?.values() ?? [])].some((found) => found.length > 0);
+    return !hadRows && !(row && !reads?.has(CHILDREN) && this.nextLoad.notices(row));
+  }
+}
