@@ -24,13 +24,18 @@ cross_compile() {
   GOOS=$1 GOARCH=$2 CGO_ENABLED=0 go build -o "$work/$1" ./app/htmlclay && GOOS=$1 GOARCH=$2 CGO_ENABLED=0 go vet ./...
 }
 
+# The linter has run vet. Much of a test's time is waiting, and the race detector would add a second to each exit.
+go_tests() {
+  GORACE=atexit_sleep_ms=0 go test -race -vet=off -p 4 ./...
+}
+
 browser_tests() {
   (cd app/e2e && HTMLCLAY_RACE=1 npx playwright test)
 }
 
 check "Lint" build/lint.sh
 check "The committed bundle" bundle_is_current
-check "Go tests" go test -race ./...
+check "Go tests" go_tests
 check "Windows build" cross_compile windows amd64
 check "macOS build, without cgo" cross_compile darwin arm64
 check "Browser tests" browser_tests
