@@ -1,4 +1,5 @@
 // The files that a page loads.
+import { existsSync, statSync } from "node:fs";
 import { caretAfter, expect, html, plain, reloadsOf, test, visit } from "./fixtures.ts";
 
 const picture = (width: number) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="10"/>`;
@@ -70,6 +71,19 @@ test("what a request does to them is versioned, shown and undone with it", async
   await expect(page.locator("p")).toHaveCSS("color", "rgb(255, 0, 0)");
   await app.run("undo", doc.path);
   expect(sheet.read()).toBe("p { color: blue }\nh1 { margin: 1em }\n");
+});
+
+test("a failed program leaves no half or missing file, and its whole edits stay", async ({ app }) => {
+  const [half, whole] = ["style", "more"].map((name) => app.file(`n/${name}.css`, "p { color: navy }\n"));
+  const doc = await app.open("n/a.html", plain("<p>text</p>", link + link.replace("style.css", "more.css")));
+  const [before, { mode }] = [doc.read(), statSync(doc.path)];
+  await app.serve(doc, `cd "$HOME/n"; printf 'a { col' > style.css; sed -i s/navy/red/ more.css; rm a.html; exit 1`);
+  expect(await app.spawn("wire", "ask", doc.path, "go").exited).toBe(1);
+  expect([half.read(), whole.read()]).toEqual(["p { color: navy }\n", "p { color: red }\n"]);
+  await expect.poll(() => existsSync(doc.path) && doc.read()).toBe(before);
+  expect(statSync(doc.path).mode).toBe(mode);
+  await app.run("undo", doc.path);
+  expect([half.read(), whole.read(), doc.read()]).toEqual(["p { color: navy }\n", "p { color: navy }\n", before]);
 });
 
 test("a refused load says why, and its advice works", async ({ app, page }) => {

@@ -96,8 +96,11 @@ func (r *realDisk) Create(raw []byte) error {
 	if err := os.MkdirAll(filepath.Dir(r.path), 0o700); err != nil {
 		return err
 	}
-	// Its earlier mode isn't known, so the private one is the safe one.
-	return atomicfile.Write(r.path, raw, 0o600)
+	mode := fs.FileMode(0o600) // the safe one, unless its earlier mode is known
+	if r.info != nil {
+		mode = r.info.Mode().Perm()
+	}
+	return atomicfile.Write(r.path, raw, mode)
 }
 
 func (r *realDisk) stat() {

@@ -3,6 +3,7 @@ package document
 import (
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"htmlclay/server/history"
@@ -14,6 +15,8 @@ type Loaded interface {
 	Mark(page []byte) map[string]string
 	// Since versions those that differ from a mark.
 	Since(mark map[string]string, by history.Version) []history.FileChange
+	// IsCutOff reports whether a change has left half a file, or none.
+	IsCutOff(change history.FileChange) bool
 	// TakeBack undoes changes. It returns those that this makes, and why it had to leave any.
 	TakeBack(changes []history.FileChange, by history.Version, preview bool) (made []history.FileChange, left []error)
 }
@@ -24,13 +27,17 @@ func (nothingLoaded) Mark([]byte) map[string]string { return nil }
 
 func (nothingLoaded) Since(map[string]string, history.Version) []history.FileChange { return nil }
 
+func (nothingLoaded) IsCutOff(history.FileChange) bool { return false }
+
 func (nothingLoaded) TakeBack([]history.FileChange, history.Version, bool) ([]history.FileChange, []error) {
 	return nil, nil
 }
 
 // claimFiles gives a request that has ended the changes of the page's files since it began.
-func (d *Document) claimFiles(ended *request) {
-	changes := d.loaded.Since(ended.Files, ended.label(history.Version{}))
+func (d *Document) claimFiles(ended *request, ok bool) {
+	changes := slices.DeleteFunc(d.loaded.Since(ended.Files, ended.label(history.Version{})), func(change history.FileChange) bool {
+		return (!ok || slices.Contains(ended.suspects, change.Path)) && d.putBackIfCutOff(change)
+	})
 	if len(changes) == 0 {
 		return
 	}
@@ -57,6 +64,25 @@ func (d *Document) claimFiles(ended *request) {
 	d.record(d.file, version)
 	d.noteAction(version)
 	d.stored.stale = true
+}
+
+// putBackIfCutOff mends what a failed program has left, and reports whether the change is of that kind.
+func (d *Document) putBackIfCutOff(change history.FileChange) bool {
+	if !d.loaded.IsCutOff(change) {
+		return false
+	}
+	// Another request's program may be the one that is writing, so the last to end decides.
+	for _, other := range d.requests {
+		other.suspects = append(other.suspects, change.Path)
+	}
+	if len(d.requests) > 0 {
+		return true
+	}
+	_, left := d.loaded.TakeBack([]history.FileChange{change}, lastWhole, false)
+	if len(left) > 0 {
+		slog.Warn("putting back a file that a failed program cut off", "error", left[0])
+	}
+	return len(left) == 0
 }
 
 func filesOf(versions []history.Version) (changes []history.FileChange) {

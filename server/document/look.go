@@ -47,6 +47,10 @@ type diskState struct {
 	writer   outcome
 }
 
+func (s diskState) isMissing() bool {
+	return s.condition == gone || s.condition == beingWritten && s.part.Etag == ""
+}
+
 // Notice has the document look at its file soon. It never blocks.
 func (d *Document) Notice() {
 	if d.lookIsDue.Swap(true) {

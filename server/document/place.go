@@ -51,6 +51,20 @@ func (p placedDisk) wrote(raw []byte, err error) error {
 // Recreate writes a file that is gone as its tabs show it.
 func (d *Document) Recreate() error { return d.do(d.recreate) }
 
+// PutBack writes a file that is gone as it was last saved.
+func (d *Document) PutBack() error {
+	return d.do(func() error {
+		if d.look(); !d.onDisk.isMissing() {
+			return nil
+		}
+		if err := d.disk.Create(d.file.Raw); err != nil {
+			return err
+		}
+		d.wrote(d.file, lastWhole, false) // saves that wait follow as usual
+		return nil
+	})
+}
+
 // Latest asks Revive for the last whole text, with any saves that were waiting.
 const Latest = -1
 

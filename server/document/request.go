@@ -26,8 +26,10 @@ type request struct {
 	Files map[string]string `json:"files,omitempty"`
 	// Unclaimed are the etags of the raw writes made while other requests were open too.
 	Unclaimed []string `json:"unclaimed,omitempty"`
-	// foundCutOff is set if the file was cut off before it began.
-	foundCutOff bool
+	// foundCutOff and foundMissing are set if the file was so before it began.
+	foundCutOff, foundMissing bool
+	// suspects are the paths of loaded files that were cut off when another request failed.
+	suspects []string
 }
 
 // outcome is how a request has ended.
@@ -45,20 +47,24 @@ func (d *Document) Begin(r Request) {
 		d.look()
 		d.saveAutosaved(duringRequest)
 		d.settle()
-		d.requests = append(d.requests, &request{Request: r, Since: d.tick(), Files: d.loaded.Mark(d.file.Text), foundCutOff: d.onDisk.condition == cutOff})
+		d.requests = append(d.requests, &request{Request: r, Since: d.tick(), Files: d.loaded.Mark(d.file.Text), foundCutOff: d.onDisk.condition == cutOff, foundMissing: d.onDisk.isMissing()})
 		d.stored.noteIsStale = true
 		d.forgetAction(r.ID) // an id may be used again
 	})
 }
 
 // End closes a request. By its return the program's last write is taken in, half a file that it
-// left by failing is replaced, and what was held back for it is saved.
-func (d *Document) End(id string, ok bool) {
+// left by failing is replaced, and what was held back for it is saved. It reports whether the
+// request has failed and left no file: unless that has only moved, PutBack mends it.
+func (d *Document) End(id string, ok bool) (leftNoFile bool) {
 	d.background(func() {
 		if i := slices.IndexFunc(d.requests, func(r *request) bool { return r.ID == id }); i >= 0 {
-			d.end(d.requests[i], ok)
+			ended := d.requests[i]
+			d.end(ended, ok)
+			leftNoFile = !ok && !ended.foundMissing && d.onDisk.isMissing()
 		}
 	})
+	return leftNoFile
 }
 
 func (d *Document) end(ended *request, ok bool) {
@@ -80,7 +86,7 @@ func (d *Document) end(ended *request, ok bool) {
 	d.requests = slices.DeleteFunc(d.requests, func(r *request) bool { return r == ended })
 	d.stored.noteIsStale = true
 	d.claimWrites(ended)
-	d.claimFiles(ended)
+	d.claimFiles(ended, ok)
 	d.saveAutosaved(duringRequest)
 }
 

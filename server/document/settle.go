@@ -20,6 +20,9 @@ const (
 	retryAfter       = 2 * time.Second
 )
 
+// lastWhole labels the write that replaces half a file, or a missing one.
+var lastWhole = history.Version{Who: whoRestore, Text: "the last whole version"}
+
 // urgency says what a write does not wait for.
 type urgency int
 
@@ -99,7 +102,7 @@ func (d *Document) writeSaved() {
 	if d.write.mergesBack {
 		version.Who = whoMerge
 	} else if d.onDisk.condition == cutOff {
-		version = history.Version{Who: whoRestore, Text: "the last whole version"}
+		version = lastWhole
 	}
 	d.wrote(next, version, false)
 	// The file's encoding may have spelled some characters another way.
@@ -159,7 +162,7 @@ func (d *Document) replace(next State) error {
 // recreate writes the draft to a file that is gone.
 func (d *Document) recreate() error {
 	d.look()
-	if d.onDisk.condition != gone && (d.onDisk.condition != beingWritten || d.onDisk.part.Etag != "") {
+	if !d.onDisk.isMissing() {
 		return nil
 	}
 	next := d.file.withText(d.draft.text)

@@ -75,3 +75,49 @@ func read(path string) string {
 	}
 	return string(content)
 }
+
+func TestIsCutOff(t *testing.T) {
+	const rule = "p { color: navy }\n"
+	for _, c := range []struct {
+		name, before, after string
+		want                bool
+	}{
+		{"a.css", rule, "p { color: red }", false},
+		{"a.css", rule, "@import 'b.css'; a::after { content: '{' } /* { */", false},
+		{"a.css", missing, rule, false},
+		{"a.css", rule, "a { col", true},
+		{"a.CSS", rule, "@media print { a { color: red }\n", true},
+		{"a.css", rule, rule + "h1, h", true},
+		{"a.css", rule, rule + "/* the", true},
+		{"a.css", rule + rule, rule, true},
+		{"a.css", rule, "", true},
+		{"a.css", rule, missing, true},
+		{"a.css", missing, "a {", true},
+		{"a.css", "a { color: red\n", "a { color: blue\n", false},
+		{"a.js", "one()\n", "import a from './a.js'; await two(a?.b)", false},
+		{"a.js", "one()\n", "function two() {\n", true},
+		{"a.json", "[1]", "[2, 3]", false},
+		{"a.json", "[1]", "[2,", true},
+		{"a.svg", "<svg/>", "<svg><g/></svg>", false},
+		{"a.svg", "<svg/>", "<svg><g/>", true},
+		{"a.html", "<body>a</body>", "<body>b", true},
+		{"a.jpg", "\xff\xd8a\xff\xd9", "\xff\xd8b\xff\xd9", false},
+		{"a.jpg", "\xff\xd8a\xff\xd9", "\xff\xd8b", true},
+		{"a.csv", "a,1\n", "b,2\n", false},
+		{"a.csv", "a,1\n", "b,2\nc,", true},
+	} {
+		store, err := history.Open(t.TempDir())
+		if err != nil {
+			t.Fatal(err)
+		}
+		path := filepath.Join(t.TempDir(), c.name)
+		files := loaded.New(store, func([]byte) []string { return []string{path} }, func(string) bool { return true })
+		write(t, path, c.before)
+		mark := files.Mark(nil)
+		write(t, path, c.after)
+		if got := files.IsCutOff(files.Since(mark, history.Version{})[0]); got != c.want {
+			t.Errorf("%s from %q to %q: got %v", c.name, c.before, c.after, got)
+		}
+		store.Close()
+	}
+}

@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -65,6 +66,26 @@ func (w *Workspace) seek(path string) (string, error) {
 	}
 	err := w.changeFiles(func() error { return w.survey(known.Clue{Seek: path}) })
 	return w.MovedTo(path), err
+}
+
+// putBack writes a file again that a failed program has deleted. One that has moved is followed, and one
+// that went with its folder stays missing. Following waits for the request to end, so this waits only briefly.
+func (w *Workspace) putBack(f *File) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		path, err := w.seek(f.Path)
+		if err == nil && path == f.Path && exists(filepath.Dir(path)) {
+			err = f.Document.PutBack()
+		}
+		if err != nil {
+			slog.Warn("putting back a file that a failed program deleted", "file", f.Path, "error", err)
+		}
+	}()
+	select {
+	case <-done:
+	case <-time.After(time.Second):
+	}
 }
 
 // bringBack writes a missing file again as it last was, and opens it.

@@ -26,7 +26,9 @@ func (w *Workspace) hooks() hub.Hooks {
 			if f == nil {
 				return
 			}
-			f.Document.End(r.ID, last.Type == wire.TypeDone)
+			if f.Document.End(r.ID, last.Type == wire.TypeDone) {
+				w.putBack(f)
+			}
 			if r.Edits && last.Type == wire.TypeDone {
 				f.Clients.RequestDone()
 			}
