@@ -159,6 +159,28 @@ test("two tabs type in one paragraph and converge", async ({ app, context }) => 
   await expect.poll(() => doc.read()).toBe(html(paragraphs(expected)));
 });
 
+test("two tabs that type at one place keep their words apart", async ({ app, context }) => {
+  const doc = await app.open("n/a.htmlclay", html(paragraphs("start")));
+  const tabs = [await context.newPage(), await context.newPage()];
+  for (const tab of tabs) {
+    await visit(tab, doc);
+    await caretAfter(tab, "p");
+  }
+  const typeIn = async (tab, words, expected) => {
+    await tabs[tab].keyboard.type(words);
+    for (const each of tabs) await expect.poll(() => text(each, "p")).toBe(expected);
+  };
+  await typeIn(0, " ", "start ");
+  await typeIn(1, " one two", "start one two ");
+  await typeIn(0, "alpha ", "start one two alpha ");
+  // Another writer goes on from that space.
+  await expect.poll(() => doc.read()).toBe(html(paragraphs("start one two alpha ")));
+  doc.replace("alpha ", "alpha three");
+  await expect.poll(() => text(tabs[0], "p")).toBe("start one two alpha three");
+  await typeIn(0, "bravo", "start one two alpha bravo three");
+  await expect.poll(() => doc.read()).toBe(html(paragraphs("start one two alpha bravo three")));
+});
+
 test("a page without sync saves after an outside edit, and gets it", async ({ app, page }) => {
   const doc = await app.open("n/a.htmlclay", html(paragraphs("mine", "theirs"), { plugins: "" }));
   await visit(page, doc);

@@ -5,7 +5,12 @@ import { followScripts } from "./early/follow";
 import { startEditing } from "./editing";
 import type { Session } from "./session";
 import { Keeper } from "./source/keeper";
+import { keepSpacesPlain } from "./source/propped";
 import { Work } from "./source/work";
+
+// For the editor, which would otherwise get a state of its own.
+export { lostLineAtCaret } from "./source/lost-line";
+export { listProppedSpaces } from "./source/propped";
 
 export function startSaving(session: Session): void {
   // In a frame, or standing in for ClayJS, the page has had no script of ours at its top.
@@ -23,7 +28,10 @@ export function extend(changes: Changes, following: PageKind): PageKind {
   const work = new Work(changes);
   pageWork = work;
   return {
-    take: (records, author) => work.take(records, author),
+    take: (records, author) => {
+      work.take(records, author);
+      keepSpacesPlain(changes.copy);
+    },
     beforeSave: () => work.controls.keep(),
     needsReload: (showing) => following.needsReload(showing),
   };
@@ -33,4 +41,5 @@ export function extend(changes: Changes, following: PageKind): PageKind {
 export function copyAll(changes: Changes): void {
   changes.recording.flush();
   new Keeper(changes.copy).all();
+  keepSpacesPlain(changes.copy);
 }

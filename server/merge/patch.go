@@ -198,12 +198,22 @@ func (p *patcher) patchText(before, after *tree.Node, trailing int) {
 	}
 	var edits []TextEdit
 	for _, c := range align.Words(align.Text{Bytes: old}, align.Text{Bytes: text}) {
+		for c.Old.From > offset && followsTypedSpace(old, text, c) {
+			c = align.Change{Old: c.Old.Shifted(-1), New: c.New.Shifted(-1)}
+		}
 		edits = append(edits, TextEdit{advance(c.Old.From), advance(c.Old.To), string(text[c.New.From:c.New.To])})
 	}
 	if trailing > 0 {
 		edits = append(edits, TextEdit{From: advance(len(old)), To: units + trailing})
 	}
 	p.add(Op{Op: "text", At: pathOf(before), Edits: edits})
+}
+
+// followsTypedSpace reports whether an insertion lies after a space that no word follows, and could as well
+// lie before it. Whoever typed that space has the caret after it, and must not end up among the new words.
+func followsTypedSpace(old, text []byte, c align.Change) bool {
+	at := c.Old.From
+	return c.Old.Len() == 0 && old[at-1] == ' ' && text[c.New.To-1] == ' ' && (at == len(old) || old[at] <= ' ')
 }
 
 func (p *patcher) patchAttributes(before, after *tree.Node) {

@@ -126,6 +126,7 @@ func TestPatchesAreSmall(t *testing.T) {
 		{"equal", handWritten, handWritten, `null`},
 		{"the end of the body", "<p>a</p>\n\n", "<p>a</p>", `null`},
 		{"words", "<p>😀 a b c</p>", "<p>😀 x b</p>", `[{"op":"text","at":[1,0,0],"edits":[{"from":3,"to":4,"text":"x"},{"from":6,"to":8,"text":""}]}]`},
+		{"words before a typed space", "<p>a. </p>", "<p>a. b </p>", `[{"op":"text","at":[1,0,0],"edits":[{"from":2,"to":2,"text":" b"}]}]`},
 		{"the root's attributes", "<html a=1>", "<html b>", `[{"op":"attr","at":[],"name":"a"},{"op":"attr","at":[],"name":"b","value":""}]`},
 		{"SVG names", "<svg></svg>", "<svg viewbox=0></svg>", `[{"op":"attr","at":[1,0],"name":"viewBox","value":"0"}]`},
 		{"an insertion", "<ul><li>a</ul>", "<ul><li>n<li>a</ul>", `[{"op":"insert","parent":[1,0],"before":0,"html":"<li>n</li>"}]`},

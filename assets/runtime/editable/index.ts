@@ -1,12 +1,16 @@
 /** The `editable` attribute: rich text in any element that has it. */
 import type { Host } from "../host";
+import { listProppedSpaces } from "../saving";
 import aids from "./aids.css";
 import { handleTicks } from "./checklists";
+import { watchCrowding } from "./crowding";
 import { hasCommandKey } from "./key-names";
 import { handleKeys } from "./keys";
 import { isSafeAddress } from "./links";
 import { handlePaste } from "./paste";
 import { closestWithin, regionOf } from "./region";
+import { handleLostLines } from "./reopening";
+import { proppedSpaces } from "./spacing";
 import { Toolbar } from "./toolbar";
 import { handleTyping } from "./typing";
 
@@ -14,6 +18,9 @@ export function startEditable(host: Host): void {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(aids);
   document.adoptedStyleSheets.push(sheet);
+  listProppedSpaces(proppedSpaces);
+  handleLostLines(host);
+  watchCrowding(host);
   handleTyping();
   handleTicks();
   handlePaste(host);

@@ -1,4 +1,5 @@
 /** The keys that the browser doesn't turn into an edit by itself. */
+import { lostLineAtCaret } from "../saving";
 import { boxOf, contentStart, intoContent, isAtEdge, lineAt } from "./blocks";
 import { rangeBetween, select, selectionIn, startOf } from "./caret";
 import { shiftCode } from "./code";
@@ -29,7 +30,8 @@ export function handleKeys(commands: Command[]): void {
     const answer = region && (commandKey(event, region, commands) ?? movingKey(event, region));
     if (!answer) return;
     event.preventDefault();
-    answer();
+    // With its line gone, the caret has nothing for a command to act on.
+    if (!lostLineAtCaret() || event.key.startsWith("Arrow")) answer();
   });
   document.addEventListener("selectionchange", keepCaretAfterBox);
 }

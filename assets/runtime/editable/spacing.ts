@@ -3,6 +3,7 @@
  * source's lines when the caret touches a line break, and turns the indentation into visible `&nbsp;`.
  */
 import { keepsSpaces } from "../source/nodes";
+import type { Character } from "../source/propped";
 import { isAtEdge, lineAt, partOf } from "./blocks";
 import { select, selectionIn, startOf } from "./caret";
 
@@ -39,6 +40,8 @@ class Place {
 let surroundings: Surroundings | undefined;
 /** Spaces by the caret that would collapse. Each is a no-break space until the next edit. */
 let propped: Place[] = [];
+
+export const proppedSpaces = (): Character[] => propped.filter(isPropped);
 
 /** Call before the browser replaces `range` with typed text, or deletes it. */
 export function noteSpacing(range: AbstractRange | undefined, deleting: boolean): void {

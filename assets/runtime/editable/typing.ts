@@ -8,6 +8,7 @@ import { keepsSpaces } from "../source/nodes";
 import { element } from "../ui/dom";
 import { BLOCK, intoContent, isAtEdge, isBlank, lineAt, paragraphAt, partOf, VISIBLE_WITHOUT_TEXT } from "./blocks";
 import { endOf, keepingSelection, type Point, pointAfter, rangeBetween, select, selectionIn, startOf } from "./caret";
+import { isCrowded } from "./crowding";
 import { clearSelection, deleteAtEdge, deleteRange, mendLine } from "./deleting";
 import { arrange, edit, finishBrowsers, touchUp } from "./edit";
 import { blockAtCaret, linesOf, startLineBeside, toggleQuote } from "./formats";
@@ -94,6 +95,8 @@ function isMidText(
   { startContainer: node, endContainer, startOffset, endOffset }: AbstractRange,
 ): boolean {
   if (!(node instanceof Text) || node !== endContainer || !/\S/.test(node.data.charAt(startOffset - 1))) return false;
+  // The browser would drop a space that doesn't show, and another tab's caret may stand after it.
+  if (/^ (\s|$)/.test(node.data.slice(endOffset, endOffset + 2))) return false;
   return endOffset < node.length || !closestWithin(region, node, "a");
 }
 
@@ -103,7 +106,7 @@ function ourEdit(region: HTMLElement, event: InputEvent): (() => void) | undefin
   const selection = selectionIn(region);
   if (!selection) return undefined;
   if (inputType === "insertText" && data) {
-    const isPlain = /^\S+$/.test(data) && isMidText(region, selection) && !pendingMarks(region);
+    const isPlain = /^\S+$/.test(data) && isMidText(region, selection) && !pendingMarks(region) && !isCrowded();
     return isPlain ? undefined : () => type(region, data);
   }
   if (inputType === "insertParagraph" || inputType === "insertLineBreak") {
@@ -140,7 +143,13 @@ export function edgeDeletion(region: HTMLElement, selection: Range, forward: boo
 /** Types as the keyboard does. */
 export function type(region: HTMLElement, text: string): void {
   const marks = pendingMarks(region);
-  edit(region, "insertText", () => insertText(region, text, marks), text);
+  const needsSpace = isCrowded();
+  const insert = (): void => {
+    insertText(region, text, marks);
+    const caret = needsSpace ? selectionIn(region) : undefined;
+    if (caret?.startContainer instanceof Text) caret.startContainer.insertData(caret.startOffset, " ");
+  };
+  edit(region, "insertText", insert, text);
   afterTyping(region, text);
 }
 

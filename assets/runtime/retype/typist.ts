@@ -2,6 +2,7 @@
 
 import { Intent } from "../intent";
 import type { Session } from "../session";
+import { lostLineAtCaret } from "../source/lost-line";
 import { type Piece, twinnedAround, withPlainSpaces } from "../source/marked-up";
 import { keepsSpaces } from "../source/nodes";
 import { editorAround } from "./editors";
@@ -11,6 +12,7 @@ const BY_SCRIPT = "A script made this text, so it is not in the file to be retyp
 const BEHIND = "The file has changed, and the page has to reload before this text can be retyped.";
 const ONLY_WORDS = "Edit text changes only words, not paragraphs or formatting.";
 const CHANGED_SINCE = "That text has been changed since, so your typing there can't be undone.";
+const REMOVED = "The text that you were typing in has been removed from the file. Click where you want to go on.";
 const HOLDS_NO_TEXT = "html, table, thead, tbody, tfoot, tr, colgroup, ul, ol, dl, form, canvas";
 /** Typing is undone in steps that end at a pause of this length. */
 const PAUSE_MS = 1000;
@@ -29,7 +31,7 @@ export class Typist {
   readonly #propped = new Set<Text>();
   /** Elements whose text has been found in the file. */
   readonly #found = new WeakSet<Node>();
-  #composing: { node: Text; data: string; offset: number } | undefined;
+  #composing: { node: Text; data: string; offset: number; isLost: boolean } | undefined;
   #isComposing = false;
   /** Scripts have read a text that has been retyped since. */
   #isStale = false;
@@ -78,8 +80,9 @@ export class Typist {
   startComposing(): void {
     const range = selected();
     if (range && !range.collapsed) this.#replace(range, "");
+    const isLost = lostLineAtCaret() !== undefined;
     const [piece] = this.#piecesFor(selected());
-    this.#composing = piece && { node: piece.node, data: piece.node.data, offset: piece.from };
+    this.#composing = piece && { node: piece.node, data: piece.node.data, offset: piece.from, isLost };
     this.#isComposing = true;
   }
 
@@ -87,13 +90,14 @@ export class Typist {
     const composing = this.#composing;
     this.#isComposing = false;
     if (!composing) return;
-    const { node, data, offset } = composing;
+    const { node, data, offset, isLost } = composing;
     const landed = getSelection()?.focusNode;
     this.session.changes?.unobserved(() => {
       if (landed instanceof Text && landed !== node && landed.data === text) landed.remove();
       node.data = data;
     });
-    this.#write([{ node, from: offset, to: offset }], text);
+    if (isLost) this.refuse(REMOVED);
+    else this.#write([{ node, from: offset, to: offset }], text);
   }
 
   /** Makes the page's spaces those of the file again, and has its scripts take in what was typed. */
@@ -128,9 +132,10 @@ export class Typist {
   }
 
   #replace(range: Range, text: string): void {
-    const pieces = this.#piecesFor(range);
+    const isLost = lostLineAtCaret();
+    const pieces = isLost ? [] : this.#piecesFor(range);
     if (pieces.length > 0) this.#write(pieces, text);
-    else this.refuse(ONLY_WORDS);
+    else this.refuse(isLost ? REMOVED : ONLY_WORDS);
   }
 
   #stretchFor(pieces: Piece[]): Stretch | undefined {

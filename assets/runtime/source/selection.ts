@@ -11,12 +11,14 @@ import {
   select,
   selectionEnds,
 } from "../caret";
-import { own } from "./nodes";
+import { type LostLine, noteLostLine, rangeAt } from "./lost-line";
+import { own, textOf } from "./nodes";
 import type { TextEdit } from "./text";
 import { holdView } from "./view";
 
 interface End extends Point {
   isLost: boolean;
+  home: LostLine;
   find: (changed: Element[]) => Point | undefined;
 }
 
@@ -45,18 +47,21 @@ export class HeldSelection {
     this.#restoreView?.();
     if (!this.#ends.some(({ isLost }) => isLost)) return;
     const now = selectionEnds();
-    const [anchor, focus] = this.#ends.map(({ isLost, find }, i) => (isLost && find(changed)) || now?.[i]);
+    const found = this.#ends.map(({ isLost, find }) => isLost && find(changed));
+    const [anchor, focus] = found.map((point, i) => point || now?.[i]);
     if (!anchor || !focus) return;
     if (!this.#focused?.isConnected) {
       lineOf(anchor.node).closest<HTMLElement>("[contenteditable], [editable]")?.focus({ preventScroll: true });
     }
     select(anchor, focus);
+    if (this.#ends.every(({ home }, i) => !found[i] && !home.line.isConnected)) noteLostLine(this.#ends[1].home);
   }
 }
 
 function held(point: Point): End {
   const line = lineOf(point.node);
-  if (isEmptyLine(line)) return { ...point, isLost: true, find: holdEmptyLine(line) };
   const bearing = bearingOf(point, line);
-  return { ...point, isLost: false, find: (changed) => followWords(bearing, line, changed) };
+  const home = { line, text: textOf(line), offset: bearing.offset, place: rangeAt(point) };
+  if (isEmptyLine(line)) return { ...point, home, isLost: true, find: holdEmptyLine(line) };
+  return { ...point, home, isLost: false, find: (changed) => followWords(bearing, line, changed) };
 }
