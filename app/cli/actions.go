@@ -60,12 +60,16 @@ func undoCommand() *cobra.Command {
 
 func chooseCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:               "choose FILE ID current|other|both",
-		Short:             "Decide between two versions of a passage; status lists the open choices",
-		Args:              operands(3, 3),
+		Use:               "choose FILE ID [current|other|both]",
+		Short:             "Decide between two versions of a passage, or list its places; status lists the open choices",
+		Args:              operands(2, 3),
 		ValidArgsFunction: completeDocuments,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return starting.ask(cmd, control.Action{Verb: control.Choose, Path: args[0], Choice: args[1], Answer: document.Answer(args[2])})
+			action := control.Action{Verb: control.Choose, Path: args[0], Choice: args[1]}
+			if len(args) > 2 {
+				action.Answer = document.Answer(args[2])
+			}
+			return starting.ask(cmd, action)
 		},
 	}
 }

@@ -38,6 +38,7 @@ func (connect connector) ask(cmd *cobra.Command, action control.Action) (err err
 		return err
 	}
 	say(cmd.OutOrStdout(), "%s", result.Message)
+	sayPlaces(cmd.OutOrStdout(), "  ", result.Places)
 	for _, line := range changedLines(result.Diff) {
 		say(cmd.OutOrStdout(), "%s", line)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"htmlclay/server/control"
 	"htmlclay/server/document"
+	"htmlclay/server/document/passage"
 )
 
 func statusCommand() *cobra.Command {
@@ -66,7 +67,7 @@ func printStatus(out io.Writer, status control.Status) {
 var choiceReasons = map[document.Kind]string{
 	document.Conflict: "two writers changed the same words",
 	document.Kept:     "changes that a write lacked were merged back",
-	document.Dropped:  "a write lacked recent changes",
+	document.Dropped:  "a later change replaced or removed recent edits",
 	document.Unmerged: "a tab's text could not be merged",
 }
 
@@ -105,11 +106,18 @@ func printFile(out io.Writer, file control.File) {
 			answers = "current, other or both"
 		}
 		say(out, "  choice   %s  %s; `htmlclay choose` %s", choice.ID, choiceReasons[choice.Kind], answers)
-		for _, place := range choice.Places {
-			say(out, "           current “%s”, other “%s”", place.Current, place.Other)
+		sayPlaces(out, "           ", choice.Places)
+		if choice.Count > len(choice.Places) {
+			say(out, "           `htmlclay choose FILE %s` lists all its places", choice.ID)
 		}
 	}
 	if file.Problem != "" {
 		say(out, "  problem  %s", file.Problem)
+	}
+}
+
+func sayPlaces(out io.Writer, indent string, places []passage.Quote) {
+	for _, place := range places {
+		say(out, "%scurrent “%s”, other “%s”", indent, place.Current, place.Other)
 	}
 }

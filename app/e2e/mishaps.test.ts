@@ -88,12 +88,14 @@ test("a deleted file is recreated only on request", async ({ app, page }) => {
   const doc = await typing(app, page, "");
   rmSync(doc.path);
   await expect(page.getByText("was deleted or moved away")).toBeVisible();
+  await expect(page.locator("html")).toHaveAttribute("savestatus", "error");
   await page.keyboard.type(" kept");
   expect(await page.evaluate("clay.save()")).toMatchObject({ ok: false, code: "not-found" });
   expect(existsSync(doc.path)).toBe(false);
   await page.getByRole("button", { name: "Save it here again" }).click();
   await expect(page.getByText("was deleted or moved away")).toHaveCount(0);
   expect(doc.read()).toContain("text kept");
+  await expect(page.locator("html")).toHaveAttribute("savestatus", "saved");
 });
 
 test("a renamed file takes its tab and its typing along", async ({ app, page }) => {

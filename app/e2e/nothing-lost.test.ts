@@ -100,6 +100,63 @@ test("git's checkout stands, and my sentence is offered back", async ({ app, pag
   await expect.poll(() => doc.read()).toBe(onBranch.replace("noon.", "noon. Be early."));
 });
 
+test("keys stay out of other paragraphs when mine is removed, and my sentence comes back whole", async ({
+  app,
+  page,
+}) => {
+  const doc = await opened(app, page);
+  const first = doc.read();
+  const withMine = (words) => first.replace("<p>No dogs", `<p>${words}</p>\n$&`);
+  await typeAtEnd(page, 1, "\nWe walk ");
+  await expect.poll(() => doc.read()).toBe(withMine("We walk "));
+  doc.write(first);
+  await expect(page.getByText("A later change to the file replaced or removed recent edits.")).toBeVisible();
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("down to th");
+  await expect.poll(() => doc.read()).toBe(withMine("down to th"));
+  await button(page, "Bring them back").click();
+  await expect.poll(() => doc.read()).toBe(withMine("We walk down to th"));
+
+  await typeAtEnd(page, 2, "e ri");
+  await expect.poll(() => doc.read()).toBe(withMine("We walk down to the ri"));
+  await app.run("restore", doc.path, "1");
+  await expect(page.locator("main p")).toHaveCount(3);
+  await page.keyboard.type("ver");
+  await expect.poll(() => doc.read()).toBe(withMine("ver"));
+  await app.run("undo", doc.path);
+  await expect(page.locator("main p").nth(2)).toHaveText("We walk down to the river");
+  await page.keyboard.type(".");
+  await expect.poll(() => doc.read()).toBe(withMine("We walk down to the river."));
+});
+
+test("a choice says that it replaces, lists all its places, and its labels hide no words", async ({ app, page }) => {
+  const lines = (word) => source(...Array.from({ length: 7 }, (_, i) => `Row ${i} has ${word}${i} in it.`));
+  const doc = await app.open("n/a.htmlclay", lines("old"));
+  await visit(page, doc);
+  for (let i = 0; i < 7; i++) await typeOver(page, i, `old${i}`, `new${i}`);
+  await expect.poll(() => doc.read()).toBe(lines("new"));
+  doc.write(lines("old"));
+  const take = button(page, "Use the earlier version instead");
+  await expect(take).toBeInViewport();
+  const label = await page.getByText("Earlier: new1").boundingBox();
+  const words = await page.locator("main p").evaluateAll((all) =>
+    all.map((line) => {
+      const range = new Range();
+      range.selectNodeContents(line);
+      return range.getBoundingClientRect().toJSON();
+    }),
+  );
+  const isCovered = ({ right, top, bottom }) =>
+    label.x < right && label.y < bottom - 2 && top + 2 < label.y + label.height;
+  expect(words.filter(isCovered)).toEqual([]);
+  await button(page, "List all places").click();
+  await expect(page.getByRole("listitem")).toContainText("new6");
+  const [{ id }] = (await app.status()).files[0].choices;
+  expect(await app.run("choose", doc.path, id)).toContain("current “old6”, other “new6”");
+  await take.click();
+  await expect.poll(() => doc.read()).toBe(lines("new"));
+});
+
 test("each conflict shows in its place and in every view, and a choice takes the whole passage", async ({
   app,
   page,
@@ -123,6 +180,7 @@ test("each conflict shows in its place and in every view, and a choice takes the
   const label = await page.getByText("Other version: yellow").boundingBox();
   const line = await page.locator("main p >> nth=1").boundingBox();
   expect(Math.abs(label.y - line.y)).toBeLessThan(3 * label.height);
+  await expect(button(page, "Use the other version").last()).toBeInViewport({ ratio: 1 });
   await expectAccessible(page);
   expect(await app.run("status")).toContain("current “blue”, other “yellow”");
 
@@ -152,9 +210,13 @@ test("the panel, the home page and the command agree on what is undone", async (
   await button(home, "Redo").click();
   await expect(page.getByText("Done", { exact: true })).toBeVisible();
 
+  await button(page, "Preview undo").click();
+  await button(home, "Preview").click();
+  for (const view of [page, home]) await expect(view.getByText("It would remove “yellow”, “cats”.")).toBeVisible();
   await typeOver(page, 2, "cats", "birds");
+  for (const view of [page, home]) await expect(view.getByText("since. It would remove “yellow”.")).toBeVisible();
   await button(page, "Undo").dblclick();
-  await expect(page.getByText("only in part: “birds” has been edited since")).toBeVisible();
+  await expect(page.getByText("Took back “Change it” only in part: “birds” has been edited since")).toBeVisible();
   await expect(home.getByText("Partly undone: “Change it”")).toBeVisible();
   expect(doc.read()).toBe(source("We meet on Monday at noon.", "Bring a red cake.", "No birds."));
 });

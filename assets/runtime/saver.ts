@@ -22,6 +22,8 @@ export class Saver {
   #edits = 0;
   #saved = 0;
   #failure: "error" | "offline" | undefined;
+  /** The file is gone, cut off or unreadable, so it lacks even what was saved. */
+  #hasProblem: boolean;
   #attempts = 0;
   /** The last save is in history, and waits for the file. */
   #waits = false;
@@ -36,6 +38,7 @@ export class Saver {
     /** Whether the root's `savestatus` is kept up to date. */
     private readonly marksRoot: boolean,
   ) {
+    this.#hasProblem = !!connection.problem;
     sync.edited.on((edit) => {
       if (edit.intent >= Intent.unsaved) this.#edits++;
       this.hasUnwatchedInput ||= edit.intent === Intent.unwatched;
@@ -48,7 +51,12 @@ export class Saver {
     });
     sync.answered.on(() => this.#showStatus());
     connection.lost.on(() => this.#showStatus());
-    connection.messages.on((message) => message.type === "welcome" && this.#failure && this.#schedule(0));
+    connection.messages.on((message) => {
+      if (message.type === "welcome" && this.#failure) this.#schedule(0);
+      if (message.type !== "update") return;
+      this.#hasProblem = !!message.problem;
+      this.#showStatus();
+    });
     this.#showStatus();
   }
 
@@ -98,6 +106,7 @@ export class Saver {
     const unwritten = Math.max(this.sync.unwritten, this.sync.changes.intent);
     if (this.#attempts > 0) return "saving";
     if (this.#failure) return this.#failure;
+    if (this.#hasProblem) return "error";
     if (unwritten < Intent.unsaved) return "saved";
     if (!this.connection.isOpen && this.#waits) return "offline";
     return unwritten === Intent.autosave ? "saving" : "unsaved";

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"htmlclay/server/document"
+	"htmlclay/server/document/passage"
 	"htmlclay/server/export"
 	"htmlclay/server/inbox"
 	"htmlclay/server/merge"
@@ -20,7 +21,7 @@ const (
 	Cancel  Verb = "cancel"  // cancels Request, or all of the file's requests; with no Path, in any file
 	Detach  Verb = "detach"  // cancels the handler's requests and sends it away
 	Undo    Verb = "undo"    // takes back Request, or else the last request, restore or undo
-	Choose  Verb = "choose"  // ends Choice with Answer
+	Choose  Verb = "choose"  // ends Choice with Answer, or without one lists its places
 	Restore Verb = "restore" // makes Version the file's content
 	Export  Verb = "export"  // writes its export beside it, under a name that is free; the Result has Written and LeftOut
 	Trust   Verb = "trust"
@@ -92,6 +93,8 @@ type Result struct {
 	Missing []Missing `json:"missing,omitempty"`
 	// Diff is what a previewed Undo would change.
 	Diff []merge.Span `json:"diff,omitempty"`
+	// Places are all those of a choice.
+	Places []passage.Quote `json:"places,omitempty"`
 	// Written is the path that a Rename or an Export has made, and LeftOut what an export lacks.
 	Written string            `json:"written,omitempty"`
 	LeftOut []export.Omission `json:"leftOut,omitempty"`

@@ -99,6 +99,9 @@ func (k *socket) call(message tabMessage) any {
 		return outcome
 	case "choose":
 		return outcomeOf("", owner.Choose(message.Choice, message.Answer))
+	case "places":
+		places, _ := owner.Places(message.Choice) // a choice that has been made has none
+		return object{"places": places}
 	case "warm":
 		k.file.ExpectTargets()
 		return k.workspace.Warm(k.file, message.Fresh)

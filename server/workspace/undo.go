@@ -65,6 +65,14 @@ func (w *Workspace) restore(path string, number int) (control.Result, error) {
 }
 
 func (w *Workspace) choose(path string, action control.Action) (control.Result, error) {
+	if action.Answer == "" {
+		result := said("The choice is still open. It is about:")
+		err := w.withDocument(path, func(d *document.Document) (err error) {
+			result.Places, err = d.Places(action.Choice)
+			return err
+		})
+		return result, err
+	}
 	err := w.withDocument(path, func(d *document.Document) error { return d.Choose(action.Choice, action.Answer) })
 	switch action.Answer {
 	case document.Both:

@@ -1,7 +1,7 @@
 /** The home origin's API. The types mirror package control. */
 import type { Action as Undoable } from "../../runtime/host";
 import { confirmApp, dial } from "../../runtime/proof";
-import type { Choice, Answer as ChoiceAnswer } from "../../runtime/ui/choice";
+import type { Choice, Answer as ChoiceAnswer, Quote } from "../../runtime/ui/choice";
 import { showNotice } from "../../runtime/ui/notice";
 import { sentence } from "./format";
 
@@ -135,6 +135,7 @@ export interface Result {
   message: string;
   url?: string;
   diff?: Span[];
+  places?: Quote[];
   written?: string;
   /** What an export lacks. */
   leftOut?: unknown[];

@@ -2,8 +2,9 @@
 import type { Action as Undoable } from "../../runtime/host";
 import { type Choice, choiceView } from "../../runtime/ui/choice";
 import { element } from "../../runtime/ui/dom";
+import { keepFresh } from "../../runtime/ui/fresh";
 import { shellWord } from "../../runtime/ui/shell";
-import { type Action, act, type Handler, type OpenFile, type OpenRequest } from "./api";
+import { type Action, act, type Handler, type OpenFile, type OpenRequest, type Result } from "./api";
 import { diffView } from "./diff";
 import { elapsedSince, moment } from "./format";
 import { questionList } from "./questions";
@@ -45,7 +46,11 @@ export function fileActivity({ path, agentUrl }: OpenFile): Required<View<OpenFi
   const showChoices = keyedList<Choice>(
     choices,
     ({ id }) => id,
-    (choice) => choiceView(choice, (answer) => void act({ verb: "choose", path, choice: choice.id, answer })),
+    (choice) =>
+      choiceView(choice, {
+        choose: (answer) => void act({ verb: "choose", path, choice: choice.id, answer }),
+        allPlaces: async () => (await act({ verb: "choose", path, choice: choice.id, preview: true }))?.places,
+      }),
   );
 
   const root = element(
@@ -95,8 +100,17 @@ function undoRow(path: string): Required<View<Undoable | undefined>> {
   const toggle = element("button", { onclick: togglePreview, ariaExpanded: "false" }, "Preview");
 
   async function togglePreview(): Promise<void> {
-    const result = preview.hasChildNodes() ? undefined : await act({ ...action, preview: true });
-    showPreview(...(result ? [element("p", {}, result.message), diffView(result.diff ?? [])] : []));
+    if (preview.hasChildNodes()) return showPreview();
+    await keepFresh(await askForPreview(), askForPreview, ({ message, diff }) => {
+      const words = element("p", {}, message);
+      showPreview(words, ...(diff ? [diffView(diff)] : []));
+      return words;
+    });
+  }
+
+  async function askForPreview(): Promise<Result> {
+    const refusal = { message: "" };
+    return (await act({ ...action, preview: true }, (message) => void Object.assign(refusal, { message }))) ?? refusal;
   }
 
   function showPreview(...content: HTMLElement[]): void {

@@ -1,8 +1,9 @@
 import { Answer } from "../answer";
 import { copyWith } from "../answer/controls";
-import type { Action, Frame, Host } from "../host";
+import type { Action, Frame, Host, UndoResult } from "../host";
 import { quoted } from "../ui/choice";
 import { element } from "../ui/dom";
+import { keepFresh } from "../ui/fresh";
 import { parseReply } from "../wire/reply";
 import type { Handle, Snapshot, WatchOptions } from "../wire/types";
 import { keepInPage } from "./keep";
@@ -265,20 +266,28 @@ export class Exchange {
   /** What a request did is what its undo would take back. */
   async #toggle(opener: HTMLElement): Promise<void> {
     if (opener.ariaExpanded === "true") return this.showDetail();
-    const result = await this.#owner.host.undo(this.id, { only: this.#direction, preview: true });
-    const { ok, msg, changes = [], edited = [] } = result;
+    const ask = (): Promise<UndoResult> => this.#owner.host.undo(this.id, { only: this.#direction, preview: true });
+    const result = await ask();
     this.showDetail();
     if (opener === this.#preview) {
-      const rows = changes.map(({ current, other, isSource }) =>
-        element("li", {}, element("del", {}, quoted(current, isSource)), " → ", quoted(other, isSource)),
-      );
-      this.showDetail(msg, ...(ok && rows.length > 1 ? [element("ul", {}, ...rows)] : []));
+      void keepFresh(result, ask, (result) => this.#showPreview(result));
     } else {
+      const { ok, msg, changes = [], edited = [] } = result;
       const elsewhere = ok ? `The page's own file is as it was. ${msg}` : msg;
       this.showDetail(changes.length + edited.length > 0 ? tourOf(result, this.#owner.marks) : elsewhere);
     }
     opener.ariaExpanded = "true";
     this.#detail.scrollIntoView({ block: "nearest" });
+  }
+
+  #showPreview({ ok, msg, changes = [] }: UndoResult): Element {
+    const rows = changes.map(({ current, other, isSource }) =>
+      element("li", {}, element("del", {}, quoted(current, isSource)), " → ", quoted(other, isSource)),
+    );
+    const content = element("div", {}, msg, ok && rows.length > 1 && element("ul", {}, ...rows));
+    this.showDetail(content);
+    this.#preview.ariaExpanded = "true";
+    return content;
   }
 
   async #keepAnswer(): Promise<void> {

@@ -3,7 +3,7 @@ import { keyedList } from "../../pages/scripts/view";
 import type { Connection } from "../connection";
 import type { SaveResult } from "../host";
 import type { Sync } from "../sync";
-import { type Answer, type Choice, choiceView } from "../ui/choice";
+import { type Answer, type Choice, choiceView, type Quote } from "../ui/choice";
 import { element } from "../ui/dom";
 import { hideNotice, showNotice } from "../ui/notice";
 import { Marks } from "./marks";
@@ -27,7 +27,12 @@ export function startConflicts(connection: Connection, sync: Sync): void {
     ({ id }) => id,
     (choice) => {
       const reveal = element("button", { onclick: () => marks?.reveal(choice.id) }, "Show");
-      return choiceView(choice, (answer) => void choose(choice.id, answer), reveal);
+      const allPlaces = (): Promise<Quote[] | undefined> =>
+        connection.call<{ places?: Quote[] }>({ type: "places", choice: choice.id }).then(
+          ({ result }) => result.places,
+          () => undefined,
+        );
+      return choiceView(choice, { choose: (answer) => void choose(choice.id, answer), allPlaces }, reveal);
     },
   );
 

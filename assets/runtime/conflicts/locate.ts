@@ -3,6 +3,7 @@ import { isUnsaved } from "../regions";
 import type { Quote } from "../ui/choice";
 
 const CONTEXT_LENGTHS = [48, 16, 6, 0];
+const NEIGHBOURS = 40;
 const UNSEEN = /^(script|style|template|noscript)$/;
 
 const squeezed = (text: string): string => text.replace(/\s+/g, "");
@@ -39,6 +40,12 @@ export class PageText {
       }
     }
     return undefined;
+  }
+
+  /** The texts before and after one of the page's. */
+  around(node: Node): Text[] {
+    const at = this.nodes.findIndex((each) => each.node === node);
+    return this.nodes.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS).map((each) => each.node);
   }
 
   private nearest(wanted: string, position: number): number | undefined {

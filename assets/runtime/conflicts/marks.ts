@@ -1,20 +1,20 @@
-/** Shows each choice in its place: the passage is tinted, and a label above it has the other version. */
+/** Shows each choice in its place: the passage is tinted, and a label near it has the other version. */
 import { type Choice, quoted, WORDING } from "../ui/choice";
 import { element } from "../ui/dom";
 import { createLayer } from "../ui/layer";
+import { boxesOf, freePlace, placeOver } from "./labels";
 import { PageText } from "./locate";
 import css from "./marks.css";
 import { keepOff, overlap } from "./room";
 
 const MOST_MARKS = 200;
 const MOST_LINES = 40;
-const LABEL_HEIGHT = 22;
-const EDGE = 8;
 
 interface Mark {
   id: string;
   range: Range;
   label: HTMLElement;
+  neighbours: Text[];
 }
 
 /** The marks are drawn over the page, so nothing of them can reach the file. */
@@ -23,11 +23,19 @@ export class Marks {
   private choices: Choice[] = [];
   private marks: Mark[] | undefined;
   private frame = 0;
+  /** Where each choice was last tinted. */
+  private tints: { id: string; line: DOMRect }[] = [];
+  /** The choice that the person points at, or has asked to see. Its labels show even without room. */
+  private pointed: string | undefined;
+  private revealed: string | undefined;
 
   /** `stack` holds the notices, which are kept off the marks. */
   constructor(private readonly stack: HTMLElement) {
     addEventListener("scroll", () => this.drawSoon(), { capture: true, passive: true });
     addEventListener("resize", () => this.drawSoon());
+    addEventListener("focusin", () => this.drawSoon());
+    addEventListener("pointermove", ({ x, y }) => this.pointAt(new DOMRect(x, y, 1, 1)));
+    addEventListener("keydown", () => this.reveal(undefined));
     new ResizeObserver(() => this.drawSoon()).observe(document.body);
     // The ask panel tells of a change in its size, since that moves the notices.
     stack.getRootNode().addEventListener("crowded", () => this.drawSoon());
@@ -42,7 +50,16 @@ export class Marks {
     this.drawSoon();
   }
 
-  reveal(id: string): void {
+  private pointAt(pointer: DOMRect): void {
+    const id = this.tints.find(({ line }) => overlap(line, pointer))?.id;
+    if (id !== this.pointed) this.drawSoon();
+    this.pointed = id;
+  }
+
+  reveal(id: string | undefined): void {
+    if (id !== this.revealed) this.drawSoon();
+    this.revealed = id;
+    if (!id) return;
     const mark = this.located().find((mark) => mark.id === id);
     mark?.range.startContainer.parentElement?.scrollIntoView({ block: "center" });
     mark?.label.animate({ scale: [1, 1.15, 1] }, 500);
@@ -56,7 +73,7 @@ export class Marks {
       const range = page.find(quote);
       const other = quoted(quote.other, quote.isSource);
       const label = element("div", { className: "label", ariaHidden: "true" }, `${WORDING[kind].other}: `, other);
-      return range ? [{ id, range, label }] : [];
+      return range ? [{ id, range, label, neighbours: page.around(range.startContainer) }] : [];
     });
     return this.marks;
   }
@@ -71,30 +88,25 @@ export class Marks {
   private draw(): void {
     this.root.replaceChildren();
     const inSight = this.located()
-      .map(({ range, label }) => ({ label, lines: [...range.getClientRects()].slice(0, MOST_LINES) }))
+      .map((mark) => ({ ...mark, lines: [...mark.range.getClientRects()].slice(0, MOST_LINES) }))
       .filter(({ lines }) => lines.some(({ top, bottom }) => bottom > 0 && top < innerHeight));
-    const taken = inSight.flatMap(({ lines }) => lines);
+    this.tints = inSight.flatMap(({ id, lines }) => lines.map((line) => ({ id, line })));
+    const taken = this.tints.map(({ line }) => line);
+    const words = boxesOf(new Set(inSight.flatMap(({ neighbours }) => neighbours)));
     for (const { left, top, width, height } of taken) {
       const tint = this.root.appendChild(element("div", { className: "tint" }));
       tint.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
     }
-    for (const { label, lines } of inSight) {
-      const place = freePlace(lines[0] as DOMRect, this.root.appendChild(label).offsetWidth, taken);
+    for (const { id, label, lines } of inSight) {
+      label.style.cssText = "";
+      const [line, width] = [lines[0] as DOMRect, this.root.appendChild(label).offsetWidth + 1];
+      const isAsked = id === this.pointed || id === this.revealed;
+      const place = freePlace(line, width, [...taken, ...words]) ?? (isAsked && placeOver(line, width));
       // The list has every version, so a label with no room can go.
       if (!place) label.remove();
-      else label.style.cssText = `left:${place.x}px;top:${place.y}px`;
+      else label.style.cssText = `left:${place.x}px;top:${place.y}px;width:${place.width}px`;
       if (place) taken.push(place);
     }
     keepOff(this.stack, taken);
   }
-}
-
-/** Finds room beside a line that hides no other mark: above it if possible, where it is out of the way of typing. */
-function freePlace(line: DOMRect, width: number, taken: DOMRect[]): DOMRect | undefined {
-  const places = [line.left, line.right + EDGE, line.left - width - EDGE].flatMap((x) =>
-    [line.top - LABEL_HEIGHT, line.bottom].map(
-      (y) => new DOMRect(Math.max(0, Math.min(x, innerWidth - width - EDGE)), y, width, LABEL_HEIGHT),
-    ),
-  );
-  return places.find((place) => place.top >= 0 && !taken.some((other) => overlap(place, other)));
 }

@@ -33,6 +33,7 @@ export function keepOff(stack: HTMLElement, marks: DOMRect[]): void {
   if (!room) return;
   style.inset = `auto auto ${innerHeight - room.bottom}px ${room.left}px`;
   style.maxHeight = `${room.height}px`;
+  style.setProperty("--notices-room", `${room.height}px`);
   style.setProperty("--notices-gap", `${innerWidth - room.width - 2 * MARGIN}px`);
   if (stack.scrollHeight > stack.clientHeight) style.overflowY = "auto";
   stack.scrollTop = scrollTop;

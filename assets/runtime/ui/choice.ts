@@ -36,10 +36,10 @@ export const WORDING = {
     take: "Use the file as it was written",
   },
   dropped: {
-    why: "The file was written without recent changes, and was left that way.",
-    other: "Before",
-    keep: "Leave it",
-    take: "Bring them back",
+    why: "A later change to the file replaced or removed recent edits.",
+    other: "Earlier",
+    keep: "Keep this",
+    take: "Use the earlier version instead",
   },
   unmerged: {
     why: "A tab's text could not be merged, because history lacks the version that it started from.",
@@ -53,29 +53,39 @@ export function quoted(text: string, isSource?: boolean): HTMLElement {
   return text ? element(isSource ? "code" : "q", {}, text) : element("i", {}, "nothing");
 }
 
+export interface ChoiceActions {
+  choose: (answer: Answer) => void;
+  /** A choice itself quotes only the first few. */
+  allPlaces: () => Promise<Quote[] | null | undefined>;
+}
+
 /** Returns the choice's element, and a function that shows its passages as they now are. */
 export function choiceView(
-  { kind, hasBoth }: Choice,
-  choose: (answer: Answer) => void,
+  first: Choice,
+  { choose, allPlaces }: ChoiceActions,
   ...more: HTMLElement[]
 ): { root: HTMLElement; update: (choice: Choice) => void } {
-  const wording = WORDING[kind];
+  const wording = WORDING[first.kind];
+  let shown = first;
+  let showsAll = false;
   const versions = element("div", { className: "versions" });
   // The second click of a double click would land on the next choice.
   const button = (label: string, answer: Answer): HTMLElement =>
     element("button", { onclick: (event) => event.detail < 2 && choose(answer) }, label);
+  const take = button(wording.take, "other");
+  const showAll = element("button", { onclick: () => update(shown, true) }, "List all places");
   const buttons = element(
     "div",
     { className: "buttons" },
     button(wording.keep, "current"),
-    button(wording.take, "other"),
-    hasBoth && button("Keep both", "both"),
+    take,
+    first.hasBoth && button("Keep both", "both"),
     ...more,
   );
   const root = element("li", { className: "choice" }, element("p", {}, wording.why), versions, buttons);
 
-  function update({ places, count }: Choice): void {
-    const rows = (places ?? []).map(({ current, other, isSource }) =>
+  function draw(places: Quote[], isAll: boolean): void {
+    const rows = places.map(({ current, other, isSource }) =>
       element(
         "dl",
         {},
@@ -85,8 +95,17 @@ export function choiceView(
         element("dd", { className: "other" }, quoted(other, isSource)),
       ),
     );
-    const rest = count - rows.length;
-    versions.replaceChildren(...rows, rest > 0 ? `And ${rest} more ${rest > 1 ? "places" : "place"}.` : "");
+    versions.replaceChildren(...rows, isAll ? "" : showAll);
+    const onlyAdds = first.kind === "dropped" && isAll && places.every(({ current }) => !current);
+    const label = onlyAdds ? "Bring them back" : wording.take;
+    if (take.textContent !== label) take.textContent = label;
+  }
+
+  async function update(choice: Choice, wantsAll = showsAll): Promise<void> {
+    [shown, showsAll] = [choice, wantsAll];
+    const places = choice.places ?? [];
+    const all = choice.count <= places.length ? places : wantsAll && (await allPlaces());
+    if (shown === choice) draw(all || places, !!all);
   }
   return { root, update };
 }
