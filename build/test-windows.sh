@@ -49,6 +49,6 @@ beyond_wine=(
   TestWaysToChangeAFile/ancestor_recreated_at_once # it can't delete a folder that is watched
 )
 # These two talk to servers of their own, which fail the owner check for the first reason above.
-(($#)) || mapfile -t packages < <(GOOS=windows go list ./... | grep -vx 'htmlclay/wire/client\|htmlclay/wire/handler')
+[[ ${1-} == ./* ]] || mapfile -t packages < <(GOOS=windows go list ./... | grep -vx 'htmlclay/wire/client\|htmlclay/wire/handler')
 GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go test -overlay "$work/overlay.json" -exec "env HOME=$work wine" \
   -timeout 30m -skip "$(IFS=\|; echo "${beyond_wine[*]}")" ${packages[@]+"${packages[@]}"} "$@"
