@@ -46,6 +46,7 @@ beyond_wine=(
   TestHistoryBelongsToTheFile                      # it gives the time of the last change as the time of birth
   TestAProgramIsAskedToEnd                         # it delivers no Ctrl+Break
   TestAPageReadsOnlyItsFolder                      # it makes no symbolic links, and reports success
+  TestAFolderThatLeavesALinkBehindIsFollowed       # likewise
   TestWaysToChangeAFile/ancestor_recreated_at_once # it can't delete a folder that is watched
 )
 # These two talk to servers of their own, which fail the owner check for the first reason above.

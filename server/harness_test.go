@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rogpeppe/go-internal/robustio"
 	"go.uber.org/goleak"
 
 	"htmlclay/server"
@@ -92,7 +93,8 @@ func (a *app) write(name, content string) {
 	if err := os.WriteFile(temporary, []byte(content), 0o644); err != nil {
 		a.t.Fatal(err)
 	}
-	if err := os.Rename(temporary, a.path(name)); err != nil {
+	// On Windows this fails while anybody reads the file, so editors try again.
+	if err := robustio.Rename(temporary, a.path(name)); err != nil {
 		a.t.Fatal(err)
 	}
 }

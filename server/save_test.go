@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -103,7 +104,10 @@ func TestAStaleTabErasesNothing(t *testing.T) {
 
 func TestOddNames(t *testing.T) {
 	a := start(t)
-	names := []string{"n/a b.html", "n/a%20b.html", "n/100%.html", "n/#1.html", "n/why?.html", "n/[x] (1).html", "n/café.html", "n/東京.htmlclay", "n/LOUD.HTML", "n/site.html/in.html", "_/a.html", "n/a+b;c.html"}
+	names := []string{"n/a b.html", "n/a%20b.html", "n/100%.html", "n/#1.html", "n/[x] (1).html", "n/café.html", "n/東京.htmlclay", "n/LOUD.HTML", "n/site.html/in.html", "_/a.html", "n/a+b;c.html"}
+	if runtime.GOOS != "windows" {
+		names = append(names, "n/why?.html")
+	}
 	for _, name := range names {
 		p := a.open(name, page("before"))
 		equal(t, p.save(page(name)).StatusCode, 200)
