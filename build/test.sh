@@ -24,10 +24,13 @@ cross_compile() {
   GOOS=$1 GOARCH=$2 CGO_ENABLED=0 go build -o "$work/$1" ./app/htmlclay && GOOS=$1 GOARCH=$2 CGO_ENABLED=0 go vet ./...
 }
 
-# The linter has run vet. Much of a test's time is waiting, and the race detector would add a second to each exit.
-go_tests() {
-  GORACE=atexit_sleep_ms=0 go test -race -vet=off -p 4 ./...
-}
+# These start no goroutine, and their long tests would take many times as long under the race detector.
+sequential='^htmlclay/server/(merge|scan|markup|document/(guess|passage))(/|$)'
+
+# The linter has run vet. Much of a test's time is waiting, so more run at once than there are cores.
+go_test() { GORACE=atexit_sleep_ms=0 xargs go test -vet=off -p 4 "$@"; }
+sequential_tests() { go list ./... | grep -E "$sequential" | go_test; }
+concurrent_tests() { go list ./... | grep -Ev "$sequential" | go_test -race; }
 
 browser_tests() {
   (cd app/e2e && HTMLCLAY_RACE=1 npx playwright test)
@@ -35,7 +38,8 @@ browser_tests() {
 
 check "Lint" build/lint.sh
 check "The committed bundle" bundle_is_current
-check "Go tests" go_tests
+check "Go tests of the merge and its parsers" sequential_tests
+check "The other Go tests, with the race detector" concurrent_tests
 check "Windows build" cross_compile windows amd64
 check "macOS build, without cgo" cross_compile darwin arm64
 check "Browser tests" browser_tests
