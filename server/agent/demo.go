@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -39,7 +40,11 @@ func (d demo) prompt(string) error {
 		if at < 0 {
 			at = len(text)
 		}
-		return slices.Concat(text[:at], fmt.Appendf(nil, "<%s>You asked: %s</%[1]s>\n", tag, words), text[at:]), nil
+		line := fmt.Appendf(nil, "<%s>You asked: %s</%[1]s>\n", tag, words)
+		if before := bytes.TrimRight(text[:at], " \t"); bytes.HasSuffix(before, []byte("\n")) {
+			line = slices.Concat([]byte("  "), line, text[len(before):at]) // the end tag keeps its indentation
+		}
+		return slices.Concat(text[:at], line, text[at:]), nil
 	})
 	if err == nil {
 		t.say(demoAnswer)
