@@ -16,8 +16,8 @@ func (m *marks) advance(etag, held string) {
 	if etag == m.current {
 		return
 	}
-	recent := m.earlier[max(0, len(m.earlier)-mostLaterStates):]
-	m.current, m.earlier = etag, append(recent, mark{m.current, held})
+	m.earlier = append(m.earlier, mark{m.current, held})
+	m.current, m.earlier = etag, m.earlier[max(0, len(m.earlier)-mostLaterStates):]
 }
 
 // saved notes a save by the page's own code. Whatever it sends next descends from that.
