@@ -167,7 +167,7 @@ func (d *Document) resume(last lastRun, note note) {
 		d.write.hurry(duringRequest)
 		d.recallChoices(note, true)
 	}
-	d.requests = note.Requests
+	d.requests, d.audience.lapsed = note.Requests, note.TabsLapsed
 	if !note.TabsSince.IsZero() {
 		d.audience.since = note.TabsSince
 		d.audience.stay(tabStays)

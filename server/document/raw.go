@@ -78,7 +78,7 @@ func (d *Document) takeIn(next State) {
 // describe gathers what is known around a raw write.
 func (d *Document) describe(next State) guess.Write {
 	write := guess.Write{
-		Text: next.Text, Etag: next.Etag, Previous: d.file.Text, TabsSince: d.audience.since,
+		Text: next.Text, Etag: next.Etag, Previous: d.file.Text, Page: d.draft.text, TabsSince: d.audience.since,
 		Racing: time.Since(d.write.lastRaw) < racingWithin, FromGit: sync.OnceValue(d.disk.FromGit),
 	}
 	if d.draft.intent == Autosave {

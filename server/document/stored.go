@@ -42,7 +42,9 @@ type stored struct {
 type note struct {
 	Requests  []*request `json:"requests,omitempty"`
 	TabsSince time.Time  `json:"tabsSince,omitzero"`
-	Comments  []Comment  `json:"comments,omitempty"`
+	// TabsLapsed is set if an earlier tab has been given up on, and may yet come back.
+	TabsLapsed bool      `json:"tabsLapsed,omitempty"`
+	Comments   []Comment `json:"comments,omitempty"`
 	// Choices lie in the text whose etag is Draft.
 	Choices []choice `json:"choices,omitempty"`
 	Draft   string   `json:"draft,omitempty"`
@@ -119,7 +121,7 @@ func (d *Document) handOver() {
 	s := &d.stored
 	var encoded *[]byte
 	if s.noteIsStale || !s.tabsSince.Equal(d.audience.since) {
-		n := note{Requests: d.requests, TabsSince: d.audience.since, Writing: s.writing, Comments: d.comments}
+		n := note{Requests: d.requests, TabsSince: d.audience.since, TabsLapsed: d.audience.lapsed, Writing: s.writing, Comments: d.comments}
 		if d.onDisk.writer == failed || d.write.urgency == overAPart {
 			n.Abandoned = d.onDisk.part.Etag
 		}

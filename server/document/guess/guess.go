@@ -56,6 +56,8 @@ type Write struct {
 	// Read returns the text with that etag, or nil if it is lost.
 	Read func(etag string) []byte
 
+	// Page is what tabs show.
+	Page []byte
 	// Draft is Previous with the typing that was about to be written, or nil without any.
 	Draft []byte
 	// TabsSince is when the person opened the file in a tab. It is zero if none is open.
@@ -109,14 +111,10 @@ func (w Write) judge() Verdict {
 
 // sharesOldWords reports whether the write and the page have both added to base a word that the file had before.
 func (w Write) sharesOldWords(base []byte) bool {
-	page := w.Draft
-	if page == nil {
-		page = w.Previous
-	}
-	if bytes.Equal(base, page) {
+	if bytes.Equal(base, w.Page) {
 		return false
 	}
-	mine, theirs := Compare(base, page, w.Steps), Compare(base, w.Text, w.Steps)
+	mine, theirs := Compare(base, w.Page, w.Steps), Compare(base, w.Text, w.Steps)
 	return slices.ContainsFunc(w.Steps, func(s Step) bool {
 		for f, count := range s.Difference {
 			if count < 0 && !f.isLink() && mine[f] > 0 && theirs[f] > 0 {

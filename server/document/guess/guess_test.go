@@ -45,7 +45,7 @@ func write(text string, states ...string) guess.Write {
 			w.Requests[i].Steps++
 		}
 	}
-	w.Difference = guess.Compare(w.Previous, w.Text, nil)
+	w.Page, w.Difference = w.Previous, guess.Compare(w.Previous, w.Text, nil)
 	return w
 }
 
@@ -88,7 +88,7 @@ func TestJudge(t *testing.T) {
 		{"a stale editor", write("the red door|a GREY gate|one blue wall", "tab: "+typed), "merges from " + first + ", and says so"},
 		{
 			"a stale editor at the same place", write("the red door, painted yesterday|a green gate|one blue wall", "tab: "+typed),
-			"stands, offers " + typed + ", or the red door. Knock twice, painted yesterday|a green gate|one blue wall",
+			"stands, offers " + typed + ", or the red door, painted yesterday. Knock twice|a green gate|one blue wall",
 		},
 		{"a stale editor over a move", write("the red door|a GREY gate|one blue wall", "tab: one blue wall|the red door|a green gate"), "merges from " + first + ", and says so"},
 		{"a stale editor over a deletion", write("the red door|a GREY gate|one blue wall", "tab: the red door|a green gate"), "merges from " + first + ", and says so"},
@@ -147,7 +147,7 @@ func TestJudge(t *testing.T) {
 		{"a program rewords what it was asked about", write("the red door. Please knock twice|a green gate|one blue wall", "tab: "+typed, "request"), "stands"},
 		{
 			"a program leaves no trace of it", write("the red door, so ring instead|a green gate|one blue wall", "tab: "+typed, "request"),
-			"stands, offers " + typed + ", or the red door. Knock twice, so ring instead|a green gate|one blue wall",
+			"stands, offers " + typed + ", or the red door, so ring instead. Knock twice|a green gate|one blue wall",
 		},
 		{"a stale editor during a request", write("the red door|a GREY gate|one blue wall", "tab: "+typed, "request"), "stands, offers the red door. Knock twice|a GREY gate|one blue wall"},
 		{"a program drops one earlier write", write("the red door|a GREY gate|one blue wall", "request", "program: "+typed), "stands, offers the red door. Knock twice|a GREY gate|one blue wall"},
