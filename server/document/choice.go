@@ -68,7 +68,7 @@ func (d *Document) describeChoices() (described []Choice) {
 		if c.quotes == nil {
 			c.quotes = passage.Quotes(d.draft.text, c.Passages, mostQuotes)
 		}
-		described = append(described, Choice{ID: c.ID, Kind: c.Kind, Count: len(c.Passages), Places: c.quotes, HasBoth: len(c.Both) > 0})
+		described = append(described, Choice{ID: c.ID, Kind: c.Kind, Count: passage.Count(d.draft.text, c.Passages), Places: c.quotes, HasBoth: len(c.Both) > 0})
 	}
 	return described
 }

@@ -227,3 +227,45 @@ func TestUndoSaysThatItSavesUnsavedTyping(t *testing.T) {
 		r.fileIs("the red door", "a green gate", "one blue wall typed")
 	})
 }
+
+func TestANewLineTakesNoLetterIntoAnOffer(t *testing.T) {
+	test(t, []string{"At noon.", "Lunch is late."}, func(r *rig) {
+		first := r.read()
+		r.typeAndSave("noon.</p>", "noon.</p>\n<p>We walk down t</p>")
+		r.rawWrite(first)
+		r.retype("noon.</p>", "noon.</p>\n<p><br></p>")
+		r.retype("<br>", "o")
+		for _, key := range " the river" {
+			r.retype("</p>\n<p>Lunch", string(key)+"</p>\n<p>Lunch")
+		}
+		r.answer(document.Other)
+		r.says(r.read(), "<p>We walk down t</p>")
+		r.says(r.read(), "<p>o the river</p>")
+	})
+}
+
+func TestUndoOfASentenceBesideTypingKeepsTheTyping(t *testing.T) {
+	const sentence = " I walked to the river, and the birds wrote nothing."
+	for typed := range len(sentence) {
+		test(t, []string{"At noon.", "Lunch is late."}, func(r *rig) {
+			r.begin("go")
+			for i, key := range sentence {
+				if i == typed {
+					r.rawWrite(replaced(r.read(), "noon.", "noon. The agent wrote this."))
+					r.owner.End("go", true)
+					r.must(r.page.catchUp())
+				}
+				if before := "noon." + sentence[:i]; strings.Contains(r.page.dom, before) {
+					r.retype(before, before+string(key))
+				} else {
+					r.retype("</p>\n<p>Lunch", string(key)+"</p>\n<p>Lunch")
+				}
+			}
+			r.save(document.SaveAuto)
+			was := short(r.read())
+			if _, err := r.owner.Undo(document.Undoing{}); err != nil || strings.Join(strings.Fields(short(r.read())), " ") != "[At noon."+sentence+"][Lunch is late.]" {
+				t.Errorf("after %d keys, %s became %s: %v", typed, was, short(r.read()), err)
+			}
+		})
+	}
+}

@@ -216,6 +216,11 @@ func (d *Document) planUndo(u *Undone, versions []history.Version) error {
 		if err != nil {
 			return err
 		}
+		if len(conflicts) > 0 {
+			if without, ok := passage.WithoutAdded(before.Text, after.Text, u.After); ok {
+				text, conflicts = without, nil
+			}
+		}
 		for _, c := range conflicts {
 			if !slices.ContainsFunc(offered, func(p merge.Passage) bool { return passage.Resembles(u.Before[p.From:p.To], c.Mine) }) {
 				u.Left = append(u.Left, c.Mine)

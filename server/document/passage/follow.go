@@ -71,7 +71,11 @@ func (e Edit) Follow(passages []merge.Passage, typing Typing) []merge.Passage {
 	for i, p := range passages {
 		var ok bool
 		if followed[i], ok = e.shift(p, typing); !ok || e.moves && e.changesLineOf(p) || i > 0 && e.joins(passages[i-1], p) {
-			return Clone(Rebase(e.before, merge.Replace(e.before, passages), e.after))
+			how := merge.Again
+			if e.Fresh {
+				how = merge.Fresh
+			}
+			return Clone(rebase(how, e.before, merge.Replace(e.before, passages), e.after))
 		}
 	}
 	return followed

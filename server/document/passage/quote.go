@@ -44,6 +44,16 @@ func Quotes(text []byte, passages []merge.Passage, most int) (quotes []Quote) {
 	return quotes
 }
 
+// Count counts the passages that Quotes would quote.
+func Count(text []byte, passages []merge.Passage) (count int) {
+	for i := range passages {
+		if !Moot(text, passages[i:i+1]) {
+			count++
+		}
+	}
+	return count
+}
+
 func quote(text []byte, p merge.Passage) Quote {
 	before, current, after := text[max(0, p.From-reach):p.From], text[p.From:p.To], text[p.To:min(len(text), p.To+reach)]
 	q := Quote{Current: plain(current), Other: plain(p.Other), Position: 100 * p.From / max(len(text), 1)}
