@@ -6,7 +6,7 @@ import { testInEachEngine } from "./engines.ts";
 import { awaitFile, expect, html, plain, test } from "./fixtures.ts";
 import { lastRequest, RECORD } from "./panel.ts";
 import { edit } from "./requests.ts";
-import { paragraphs, staleWriter } from "./story.ts";
+import { paragraphs, rows, staleWriter } from "./story.ts";
 
 const STATUS = "article:last-child [role=status]";
 
@@ -78,15 +78,7 @@ const SHOPPING = `<h1>Shopping</h1>
 <P class=lead>Fish &amp; chips,
     <a href='gone.html'>twice</a> a week</P>
 <label>Note <input></label>
-<ul id="list"></ul>
-<script type="application/json" id="data">["milk","eggs"]</script>
-<script>
-  for (const name of JSON.parse(data.textContent)) {
-    const row = list.appendChild(document.createElement("li"));
-    row.textContent = name;
-    row.onclick = () => row.classList.toggle("done");
-  }
-</script>`;
+${rows}`;
 
 async function followAndRetypeAPlainPage(app: App, tab: Tab) {
   const style = app.file("b/style.css", "h1 { color: red }");

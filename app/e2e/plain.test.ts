@@ -2,16 +2,7 @@
 import type { Page } from "@playwright/test";
 import { asPage } from "./app.ts";
 import { caretAfter, expect, plain, reloadsOf, test, visit } from "./fixtures.ts";
-
-const rows = `<ul id="list"></ul>
-<script type="application/json" id="data">["milk","eggs"]</script>
-<script>
-  for (const name of JSON.parse(data.textContent)) {
-    const row = list.appendChild(document.createElement("li"));
-    row.textContent = name;
-    row.onclick = () => row.classList.toggle("done");
-  }
-</script>`;
+import { rows } from "./story.ts";
 
 async function editText(page: Page) {
   await page.mouse.move(300, 300);

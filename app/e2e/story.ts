@@ -16,3 +16,14 @@ export const working = (page, words = "ask") =>
 /** Reads the file, waits for a file named after the request, and writes back its own copy with one replacement. */
 export const staleWriter = (edit) =>
   `copy=$(cat "$HTMLCLAY_WIRE_FILE"); echo has read; ${awaitFile("$HTMLCLAY_WIRE_ID")}; sed "${edit}" <<<"$copy" > "$HTMLCLAY_WIRE_FILE"`;
+
+/** A list that a script makes from a block of data. A click marks a row as done. */
+export const rows = `<ul id="list"></ul>
+<script type="application/json" id="data">["milk","eggs"]</script>
+<script>
+  for (const name of JSON.parse(data.textContent)) {
+    const row = list.appendChild(document.createElement("li"));
+    row.textContent = name;
+    row.onclick = () => row.classList.toggle("done");
+  }
+</script>`;

@@ -69,7 +69,7 @@ export class Reads {
     if (this.isCounted()) this.note(node, CHILDREN, ownChildren(node));
   }
 
-  /** The runtime's own reads don't count, and nor do those from a console. */
+  /** The runtime's own reads don't count, and nor do those from a console, except in WebKit. */
   isCounted(): boolean {
     if (this.isPage === undefined) {
       const stack = `${new Error().stack}`;
