@@ -26,6 +26,7 @@ func (m *merger) checkedResult() result {
 		m.settleClashes()
 		p := m.newPlan()
 		p.sortSplices()
+		p.keepWordsApart()
 		a := p.newAssembler(false)
 		a.apply(spanOf(m.theirs.root), 0)
 		p.checkUses(a.fromMine)

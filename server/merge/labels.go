@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"slices"
+
 	"htmlclay/server/merge/match"
 	"htmlclay/server/merge/tree"
 )
@@ -38,12 +40,15 @@ func (m *merger) clashOfLabel(e *edit, holder *content) (c clash, found bool) {
 // stretchWithWrongLabel returns the stretch of the base that is in doubt if an element lost its label.
 func (m *merger) stretchWithWrongLabel(n *tree.Node, holder *content) span {
 	var theirs *tree.Node
-	if c, found := m.theirs.counterpartOf(spanOf(n)); found {
+	c, found := m.theirs.counterpartOf(spanOf(n))
+	if found {
 		theirs = m.theirs.root.At(c.New.From)
 	} else if n.Inline() {
 		theirs = m.theirs.tagAt(startTag(n))
 	}
 	switch {
+	case n.Parent != nil && m.changedLabelsLast(n.Parent):
+		return innerOf(n.Parent)
 	case theirs == nil || n.Parent == nil || theirs.Parent == nil:
 	case n.Cell():
 		if theirs.Cell() && m.changedColumn(n, theirs) {
@@ -52,10 +57,24 @@ func (m *merger) stretchWithWrongLabel(n *tree.Node, holder *content) span {
 	case headingOf(n) != nil && m.lostItsHeading(n, theirs):
 		return spanOf(n)
 	case holder.sparesAround(spanOf(n)):
-	case hasTwin(n) || isControl(n):
-		return lineupAround(n).relabelled(lineupAround(theirs))
+	case isControl(n) || hasCopy(n) || hasTwin(n):
+		return lineupAround(n).relabelled(lineupAround(theirs), c.moved)
 	}
 	return span{}
+}
+
+// changedLabelsLast reports whether they changed the labels in a list whose items end with those.
+// Twins are matched with the label before them, so no match in such a list can be trusted.
+func (m *merger) changedLabelsLast(list *tree.Node) bool {
+	changed, known := m.relabelled[list]
+	if !known {
+		if labels := labelsLast(list); labels != nil {
+			theirs, found := m.theirs.counterpartOf(spanOf(list))
+			changed = !found || !slices.EqualFunc(labels, labelsLast(m.theirs.root.At(theirs.New.From)), func(a, b bag) bool { return b.covers(a) })
+		}
+		m.relabelled[list] = changed
+	}
+	return changed
 }
 
 func (m *merger) lostItsHeading(n, theirs *tree.Node) bool {

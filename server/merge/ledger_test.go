@@ -17,6 +17,9 @@ type entry struct{ name, state, note string }
 // layout has N, S and T in its unit for an entry's name, state and note.
 type layout struct{ opening, unit, between, closing string }
 
+// No trial changes to this layout: see the limits in docs/merge.md.
+const namesLast = "grid, last"
+
 var layouts = map[string]layout{
 	"table":      {"<table><tbody>\n", "<tr><td>N</td><td>S</td><td>T</td></tr>", "\n", "\n</tbody></table>"},
 	"name last":  {"<table><tbody>", "<tr><td>S</td><td>T</td><td>N</td></tr>", "", "</tbody></table>"},
@@ -25,6 +28,7 @@ var layouts = map[string]layout{
 	"headings":   {"", "<h2>N</h2>\n<p>S</p>\n<p>T</p>", "\n", ""},
 	"terms":      {"<dl>", "<dt>N</dt><dd>S</dd><dd>T</dd>", "\n", "</dl>"},
 	"grid":       {"<div class=grid>", "<div>N</div><div>S</div><div>T</div>", "\n", "</div>"},
+	namesLast:    {"<div class=grid>", "<div>S</div><div>T</div><div>N</div>", "\n", "</div>"},
 	"paragraphs": {"", "<p><strong>N</strong></p><p>S, T</p>", "\n", ""},
 	"breaks":     {"<p>", "S: N, T", "<br>", "</p>"},
 	"lines":      {"<pre>", "S N T", "\n", "</pre>"},
@@ -55,6 +59,8 @@ type ledgerTrial struct {
 	about                    []string
 	// atOdds is set if one side deleted an entry that the other edited.
 	atOdds bool
+	// upheaval is 1 if the entries were sorted, and 2 if they got another layout.
+	upheaval int
 }
 
 func newLedgerTrial(name string, seed uint64) (t ledgerTrial) {
@@ -101,10 +107,11 @@ func newLedgerTrial(name string, seed uint64) (t ledgerTrial) {
 		byName := func(a, b entry) int { return strings.Compare(a.name, b.name) }
 		slices.SortFunc(theirs, byName)
 		slices.SortFunc(want, byName)
+		t.upheaval = 1
 	}
 	before, after := layouts[name], layouts[name]
-	if other := slices.Sorted(maps.Keys(layouts))[random.IntN(len(layouts))]; does(4, "to "+other) {
-		after = layouts[other]
+	if other := slices.Sorted(maps.Keys(layouts))[random.IntN(len(layouts))]; other != namesLast && does(4, "to "+other) {
+		after, t.upheaval = layouts[other], 2
 	}
 	t.base, t.theirs = before.write(base), after.write(theirs)
 	t.mine = before.write(slices.DeleteFunc(mine, func(e entry) bool { return e.name == "" }))
@@ -114,18 +121,21 @@ func newLedgerTrial(name string, seed uint64) (t ledgerTrial) {
 
 func TestSeveralEditsOfALedgerStayWithTheirEntries(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(layouts)) {
-		right, conflicted := 0, 0
+		// Of the trials in which the sides are not at odds: those in order, sorted, and in another layout.
+		var right, all [3]int
 		for seed := *firstSeed; seed < *firstSeed+uint64(*trials); seed++ {
 			each := newLedgerTrial(name, seed)
 			for _, sides := range [...][2]string{{each.mine, each.theirs}, {each.theirs, each.mine}} {
 				got, conflicts := mustMerge(t, each.base, sides[0], sides[1])
+				if !each.atOdds {
+					all[each.upheaval]++
+				}
 				switch {
 				case len(conflicts) > 0:
-					conflicted++
-					all := plainWords(got + " " + replaced(t, got, allPassages(conflicts)))
+					offered := plainWords(got + " " + replaced(t, got, allPassages(conflicts)))
 					for _, word := range plainWords(each.want) {
 						// A side may have deleted the last entry with a state, and the other's new one may be taken for that.
-						if !slices.Contains(all, word) && word != "open" {
+						if !slices.Contains(offered, word) && word != "open" {
 							t.Errorf("%s, seed %d, %q: lost %q in %q", name, seed, each.about, word, marked(t, got, allPassages(conflicts)))
 						}
 					}
@@ -133,10 +143,10 @@ func TestSeveralEditsOfALedgerStayWithTheirEntries(t *testing.T) {
 					t.Errorf("%s, seed %d, %q: wrong\n[base|mine] %q\ntheirs      %q\n[got|want]  %q", name, seed, each.about,
 						differences(t, each.base, each.mine), each.theirs, differences(t, got, each.want))
 				default:
-					right++
+					right[each.upheaval]++
 				}
 			}
 		}
-		t.Logf("%-12s right %d, conflict %d", name, right, conflicted)
+		t.Logf("%-12s right %v of %v", name, right, all)
 	}
 }

@@ -10,11 +10,11 @@ import (
 // file checks that no part of their version stays when I delete such an item.
 
 // restOfItem returns their new elements after one that I deleted, if those have words that
-// it lost, or may be the next one, which neither side has.
+// it lost, or may be some or all of the next one, which I deleted too.
 func (p *plan) restOfItem(n *tree.Node, theirs span) span {
 	rest := span{From: theirs.To, To: p.theirs.withNewFollowers(theirs).To}
-	if next := nextElement(n); next != nil && !p.mine.keeps(next) && !p.theirs.keeps(next) {
-		if after := nextElement(p.theirs.root.At(theirs.From)); rest.Len() == 0 && after != nil && after.Hash == next.Hash {
+	if next := firstOf(siblings(n, true)); next != nil && !p.mine.keeps(next) && !p.theirs.keeps(next) {
+		if after := firstOf(siblings(p.theirs.root.At(theirs.From), true)); rest.Len() == 0 && after != nil && after.Hash == next.Hash {
 			p.fault(union(spanOf(n), spanOf(next))) // it was taken for its twin
 		}
 		return rest
@@ -22,18 +22,17 @@ func (p *plan) restOfItem(n *tree.Node, theirs span) span {
 	if rest.Len() == 0 || n.Large() {
 		return span{}
 	}
+	if next := firstOf(siblings(n, true)); next != nil && !next.Large() && !p.mine.keeps(next) {
+		if after, _ := p.theirs.counterpartOf(spanOf(next)); after.New.From >= rest.To && isBlank(p.theirs.root, span{From: rest.To, To: after.New.From}) &&
+			!wordsIn(p.theirs.root, after.New).covers(wordsIn(next, spanOf(next))) {
+			return rest
+		}
+	}
 	had, has := wordsIn(n, spanOf(n)), wordsIn(p.theirs.root, theirs)
 	if regained := had.shares(wordsIn(p.theirs.root, theirs, rest)) - had.shares(has); 2*regained < had.size() {
 		return span{}
 	}
 	return rest
-}
-
-func nextElement(n *tree.Node) *tree.Node {
-	for next := range siblings(n, true) {
-		return next
-	}
-	return nil
 }
 
 // checkLeftovers looks at the elements that they put around such an item.
@@ -50,7 +49,7 @@ func (p *plan) checkLeftovers() {
 			continue
 		}
 		first := p.base.At(e.Old.From)
-		next := nextElement(first)
+		next := firstOf(siblings(first, true))
 		theirs, found := p.theirs.counterpartOf(e.Old)
 		if !found || next == nil || next.Large() || first.Large() || p.mine.keeps(next) || likeness(wordsIn(first, e.Old), wordsIn(next, spanOf(next))) >= 0.5 {
 			continue

@@ -80,7 +80,7 @@ func (l lineup) find(words bag) int {
 
 // relabelled returns the stretch of all the twins and their labels, if the element's label has another twin
 // in their lineup, or is gone and left it to another. Otherwise it returns an empty span.
-func (l lineup) relabelled(theirs lineup) span {
+func (l lineup) relabelled(theirs lineup, moved bool) span {
 	first, last := l.next(0, 1, l.isTwin), l.next(len(l.nodes)-1, -1, l.isTwin)
 	before, after := l.next(first, -1, l.isLabel), l.next(last, 1, l.isLabel)
 	toLabel := -1
@@ -98,7 +98,7 @@ func (l lineup) relabelled(theirs lineup) span {
 	isTwinOrOld := func(i int) bool { return theirs.isTwin(i) || isOld(i) }
 	if theirLabel < 0 {
 		nearest := theirs.next(theirs.own+toLabel, toLabel, func(i int) bool { return theirs.isTwin(i) || theirs.isLabel(i) })
-		if nearest >= 0 && isOld(nearest) {
+		if moved || nearest >= 0 && isOld(nearest) {
 			return inDoubt
 		}
 		return span{}
@@ -120,4 +120,50 @@ func (l lineup) isOldLabel(old lineup) func(int) bool {
 		was := old.find(l.words[i])
 		return was >= 0 && old.isLabel(was)
 	}
+}
+
+// hasCopy reports whether a sibling equals an element.
+func hasCopy(n *tree.Node) bool {
+	for _, forward := range [...]bool{false, true} {
+		left := farthestTwin
+		for sibling := range siblings(n, forward) {
+			if left--; left < 0 {
+				break
+			}
+			if sibling.Hash == n.Hash {
+				return len(wordsIn(n, spanOf(n))) > 0
+			}
+		}
+	}
+	return false
+}
+
+// labelsLast returns the labels of an element's children, if those are groups of one size that each end with theirs.
+func labelsLast(parent *tree.Node) (labels []bag) {
+	const largestGroup = 6
+	if parent.Large() || parent.Size() < largestGroup {
+		return nil
+	}
+	last := parent.Child(parent.End() - 2)
+	if last.Kind != tree.Element {
+		last = firstOf(siblings(last, false))
+	}
+	if last == nil || last.Cell() || last.Inline() || !slices.ContainsFunc(slices.Collect(siblings(last, false)), hasCopy) {
+		return nil
+	}
+	l := lineupAround(last)
+	if slices.ContainsFunc(l.nodes, func(n *tree.Node) bool { return n.Heading() || n.Name() == "dt" }) {
+		return nil
+	}
+	for size := 2; size <= largestGroup && 2*size <= len(l.nodes); size++ {
+		labels = nil
+		startsWithLabels := true
+		for i := len(l.nodes) - size; i >= 0 && l.isLabel(i+size-1) && len(l.words[i]) > 0; i -= size {
+			labels, startsWithLabels = append(labels, l.words[i+size-1]), startsWithLabels && l.isLabel(i)
+		}
+		if len(labels)*size == len(l.nodes) && !startsWithLabels && (!l.isLabel(0) || len(labels) > 2) {
+			return labels
+		}
+	}
+	return nil
 }

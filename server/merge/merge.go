@@ -173,6 +173,7 @@ type merger struct {
 // answers are those that many edits ask for.
 type answers struct {
 	mislabelled map[*tree.Node]span
+	relabelled  map[*tree.Node]bool
 	addedTo     map[*content]bool
 	landmarks   map[*edit][]landmark
 	theirWords  map[span][]placedWord
@@ -180,7 +181,10 @@ type answers struct {
 }
 
 func newAnswers() answers {
-	return answers{map[*tree.Node]span{}, map[*content]bool{}, map[*edit][]landmark{}, map[span][]placedWord{}, map[*content][2]bag{}}
+	return answers{
+		mislabelled: map[*tree.Node]span{}, relabelled: map[*tree.Node]bool{}, addedTo: map[*content]bool{},
+		landmarks: map[*edit][]landmark{}, theirWords: map[span][]placedWord{}, listWords: map[*content][2]bag{},
+	}
 }
 
 func (m *merger) listEdits() {

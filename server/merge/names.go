@@ -27,6 +27,9 @@ func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
 	if e.kind != reworded || e.spacing || m.namesChecked > mostChecked || holder.sparesAround(e.Old) {
 		return c, false
 	}
+	if e.deletes() && len(m.imageOf(e.Old).spans) == 0 {
+		return c, false // they deleted it too
+	}
 	line := lineAround(m.base, e.Old)
 	if m.reversed && !line.Large() && hasLookAlike(line) && !line.Cell() && !m.mine.sparesASibling(line) {
 		return c, false // what is done to each item suits any
@@ -39,6 +42,9 @@ func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
 	}
 	if !base.isIn(item, base) {
 		return c, false
+	}
+	if other, found := streamAround(m.mine.root, e.New.From).otherName(item, base); found && !item.isFlat && !e.deletes() {
+		return m.wordClash(union(union(item.where, other), e.words.Old)), true
 	}
 	point := m.theirs.pointAt(e.Old.From)
 	if !follows {
@@ -70,7 +76,7 @@ func (s stream) namedAt(e *edit) (item named, follows, found bool) {
 			return item, false, false
 		}
 		wider := s.unit(anchor, min(tie, ownTie))
-		if s.wordsOf(wider)[item.anchor] > 1 {
+		if s.wordsOf(wider)[item.anchor] > s.wordsOf(own)[item.anchor] && tie%tiesPerDepth != betweenWords {
 			return s.labelled(item, own, wider, tie+1), follows, s.hasLookAlike(item.anchor, own, tie+1, 1)
 		}
 		own, ownTie, item.names = wider, min(tie, ownTie), s.namesIn(wider)
@@ -82,7 +88,10 @@ func (s stream) namedAt(e *edit) (item named, follows, found bool) {
 // labelled names a unit that has no name by the units before it in a list, back to one that has the anchor too.
 // The first item of the list is no longer than the second.
 func (s stream) labelled(item named, own, list span, tie int) named {
-	item.isFlat = true
+	if item.isFlat = true; s.endsWithName(list, tie, s) {
+		flip := func(u span) span { return span{From: len(s.terms) - u.To, To: len(s.terms) - u.From} }
+		s, own, list = s.backwards(), flip(own), flip(list)
+	}
 	for next := own; own.From > list.From; {
 		if next.To < list.To {
 			if next = s.unit(next.To, tie); s.wordsOf(next)[item.anchor] > 0 && len(item.names) > 0 {
@@ -125,10 +134,37 @@ func (s stream) hasLookAlike(anchor string, own span, tie int, least float64) bo
 	return false
 }
 
+// otherName returns where the base has the name that the point is with, if that is not the item's. A diff
+// may take an edit of the item after a deleted one for an edit of the deleted one.
+func (s stream) otherName(item named, base stream) (where span, found bool) {
+	isOwn := func(name string) bool { return s.counts[name] > 0 }
+	if slices.ContainsFunc(item.names, isOwn) {
+		return where, false
+	}
+	for unit := s.unit(s.point, max(s.tieAt(s.point), s.tieAt(s.point+1), 0)); s.spanOf(unit).Len() <= 2*item.where.Len(); {
+		for _, t := range s.terms[unit.From:unit.To] {
+			if base.counts[t.word] == 1 && hasLetter(t.word) {
+				return base.terms[base.places(t.word)[0]].span, true
+			}
+		}
+		tie := max(s.tieAt(unit.From), s.tieAt(unit.To))
+		if tie < 0 {
+			break
+		}
+		unit = s.unit(s.point, tie)
+	}
+	return where, false
+}
+
 // isIn reports whether the point may be in an item of the base.
 func (s stream) isIn(item named, base stream) bool {
 	with, against := 0, 0
+	isSingle := func(name string) bool { return s.counts[name] == 1 }
+	hasSingle := slices.ContainsFunc(item.names, isSingle)
 	for _, name := range item.names {
+		if hasSingle && !isSingle(name) {
+			continue
+		}
 		if slices.ContainsFunc(s.places(name), func(i int) bool { return s.goesWith(i, item, base) }) {
 			with++
 		} else if s.counts[name] > 0 {
@@ -144,16 +180,19 @@ func (s stream) isIn(item named, base stream) bool {
 
 // goesWith reports whether no other anchor has a better claim to the name at an index than the point has.
 func (s stream) goesWith(name int, item named, base stream) bool {
+	tie := s.tieBetween(name, s.point)
+	if tie%tiesPerDepth <= betweenBlocks && s.endsWithName(s.unit(name, tie), tie+1, base) {
+		s, name = s.backwards(), len(s.terms)-1-name
+	}
 	anchors := s.places(item.anchor)
 	others := slices.DeleteFunc(slices.Clone(anchors), func(i int) bool {
 		return (i == s.point-1 || i == s.point+1) && s.tieBetween(i, s.point)%tiesPerDepth >= item.gap
 	})
-	tie := s.tieBetween(name, s.point)
 	return !slices.ContainsFunc(others, func(other int) bool {
 		if len(others) == len(anchors) && name < other && s.isSoonAfter(name, other, item, base) {
 			return true // the anchor is still with the name, and the point is not with the anchor
 		}
-		// In a list that nothing divides into items, a name comes first.
+		// In a list that nothing divides into items, a name comes first, unless the list ends with one.
 		isNext := name < other && (other < s.point || s.point < name)
 		claim := s.tieBetween(name, other)
 		return claim > tie || claim == tie && tie%tiesPerDepth != betweenWords && isNext

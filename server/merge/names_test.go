@@ -56,11 +56,6 @@ func TestAnEditThatMayLandOnAnotherItemIsAConflict(t *testing.T) {
 			`<div><input type="checkbox"> Bread<br><input type="checkbox"> Eggs<br><input type="checkbox"> Milk<br></div>`,
 		},
 		{
-			"a grid with no rows", "Dune</div><div>open", "Dune</div><div>paid",
-			"<div class=grid><div>Dune</div><div>open</div><div>Cyan</div><div>open</div><div>Acme</div><div>open</div></div>",
-			"<div class=grid><div>Acme</div><div>open</div><div>Cyan</div><div>open</div><div>Dune</div><div>open</div></div>",
-		},
-		{
 			"a field after its label", "Mon</label><textarea>", "Mon</label><textarea>Dentist",
 			"<label>Mon</label><textarea></textarea><label>Tue</label><textarea></textarea>",
 			"<label>Tue</label><textarea></textarea><label>Mon</label><textarea></textarea>",
@@ -146,6 +141,11 @@ func TestANewLookAlikeDoesNotTakeTheEdit(t *testing.T) {
 			"a section after my new paragraph", "Tue</h2><p>Gym</p>", "Tue</h2><p>Gym</p><p>Dentist</p>",
 			"<h2>Mon</h2><p>Gym</p><h2>Tue</h2><p>Gym</p>",
 			"<h2>Mon</h2><p>Gym</p><h2>Tue</h2><p>Gym</p><h2>Wed</h2><p>Gym</p>",
+		},
+		{
+			"a sorted grid with no rows", "Dune</div><div>open", "Dune</div><div>paid",
+			"<div class=grid><div>Dune</div><div>open</div><div>Cyan</div><div>open</div><div>Acme</div><div>open</div></div>",
+			"<div class=grid><div>Acme</div><div>open</div><div>Cyan</div><div>open</div><div>Dune</div><div>open</div></div>",
 		},
 	} {
 		c.bothWays(t, func(got string, conflicts int) bool {

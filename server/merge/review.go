@@ -93,11 +93,11 @@ func (m *merger) clashOfReplaced(e *edit, holder *content) (c clash, found bool)
 		return c, false
 	}
 	before, theirs := m.base.At(e.Old.From), m.theirs.tagAt(e.Old)
-	if theirs == nil || !before.Inline() && !before.Cell() || m.reversed && !m.mine.sparesASibling(before) {
+	if theirs == nil || holder.link.Old == spanOf(before) && !before.Inline() && !before.Cell() || m.reversed && !m.mine.sparesASibling(before) {
 		return c, false
 	}
 	link := match.Link{Change: align.Change{Old: spanOf(before), New: spanOf(theirs)}, Kind: match.Edited}
-	return clash{Change: changeOf(link.Old)}, before.Hash != theirs.Hash && m.theirs.becameAnother(link)
+	return clash{Change: changeOf(link.Old)}, before.Hash != theirs.Hash && holder.link.Kind != match.Group && m.theirs.becameAnother(link)
 }
 
 // reviewTheirs notes a clash for each edit of theirs in an item that I gave another label or name.
@@ -180,7 +180,10 @@ func (m *merger) theyAddTo(mine *content) bool {
 			marks := theirs.Kind == match.Edited && singlesOut(before, m.theirs.root.At(theirs.New.From))
 			isAnother := mine.link.Doubtful || len(my) > 0 && likeness(had, my) == 0
 			edits := marks || m.theyEditIn(before, func(e *edit) bool { return !e.spacing })
-			adds = m.rearranges || isAnother && (marks || !had.covers(their)) || !m.fresh && edits && m.theirs.sparesASibling(before)
+			isRemark := func(e *edit) bool {
+				return e.kind == reworded && !e.tags && (e.inserts() || len(had) < fewWords) && their.shares(wordsIn(m.theirs.root, e.New)) > 0
+			}
+			adds = m.rearranges || isAnother && (marks || !had.covers(their)) || !m.fresh && (edits && m.theirs.sparesASibling(before) || m.theyEditIn(before, isRemark))
 		}
 		m.addedTo[mine] = adds
 	}

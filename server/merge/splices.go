@@ -97,7 +97,6 @@ func (m *merger) newPlan() *plan {
 		edits = edits[count:]
 	}
 	p.checkLeftovers()
-	p.keepWordsApart()
 	p.joinLooseMoves()
 	p.checkKeptWords()
 	if !m.fresh {
@@ -107,29 +106,6 @@ func (m *merger) newPlan() *plan {
 		decideTogether(keys)
 	}
 	return p
-}
-
-// keepWordsApart gives my side of a conflict the white space around it, where it would run into a word of theirs.
-func (p *plan) keepWordsApart() {
-	letterAt := func(root *tree.Node, pos int) spelling {
-		return spelling{text: textOf(root, span{From: pos, To: pos + 1})}
-	}
-	isMyText := func(each part) bool {
-		return each.Part == tree.Characters && each.Node != nil && each.Node.SameDocument(p.mine.root)
-	}
-	for _, s := range p.splices {
-		if s.dispute == nil || len(s.parts) == 0 {
-			continue
-		}
-		if first := s.parts[0]; isMyText(first) && first.From > 0 && isSpacing(first.Node.Text()[first.From-1:first.From]) &&
-			runTogether(letterAt(p.theirs.root, s.at.From-1), spelling{text: first.Text()}) {
-			s.parts[0].From--
-		}
-		if last := &s.parts[len(s.parts)-1]; isMyText(*last) && last.To < last.Node.Size() && isSpacing(last.Node.Text()[last.To:last.To+1]) &&
-			runTogether(spelling{text: last.Text()}, letterAt(p.theirs.root, s.at.To)) {
-			last.To++
-		}
-	}
 }
 
 // decideTogether puts all of some splices in the conflict of any, so that no decision leaves half a word.
@@ -229,6 +205,7 @@ func (p *plan) addDeletion(e *edit) {
 	if len(spans) == 0 && p.theyKeptAllTwins(p.base.At(e.Old.From)) {
 		p.fault(e.Old)
 	}
+	spans = slices.DeleteFunc(spans, func(s span) bool { return isBlank(p.theirs.root, s) && partsWords(p.theirs.root, s) })
 	had := func() bag {
 		return contentIn(p.base, without([]span{e.Old}, holesIn(p.baseHoles, []span{e.Old}))...)
 	}

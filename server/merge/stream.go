@@ -2,6 +2,7 @@ package merge
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"htmlclay/server/merge/align"
@@ -15,6 +16,8 @@ type stream struct {
 	// point is the index of the empty term that stands for the point.
 	point  int
 	counts bag
+	// hasStart and hasEnd are set if it reaches that end of the document.
+	hasStart, hasEnd bool
 }
 
 type term struct {
@@ -42,7 +45,7 @@ type streamer struct {
 
 func streamAround(root *tree.Node, pos int) stream {
 	const reach = 2 << 10
-	s := streamer{stream: stream{point: -1, counts: bag{}}, pos: pos, depth: reach}
+	s := streamer{stream: stream{point: -1, counts: bag{}, hasStart: pos <= reach, hasEnd: pos+reach >= root.End()}, pos: pos, depth: reach}
 	for leaf := range root.Leaves(pos-reach, pos+reach) {
 		s.reach(leaf.Pos() + 1)
 		switch n := leaf.Node; {
@@ -158,4 +161,25 @@ func (s stream) places(word string) (indexes []int) {
 		}
 	}
 	return indexes
+}
+
+// endsWithName reports whether the last unit of a whole list has a word of its own and the first has no name.
+// Then names come last in it.
+func (s stream) endsWithName(list span, tie int, base stream) bool {
+	has := func(u span, counts bag) bool {
+		return slices.ContainsFunc(s.terms[u.From:u.To], func(t term) bool { return t.word != "" && counts[t.word] == 1 })
+	}
+	isWhole := (list.From > 0 || s.hasStart) && (list.To < len(s.terms) || s.hasEnd)
+	return isWhole && !has(s.unit(list.From, tie), base.counts) && has(s.unit(list.To-1, tie), s.counts)
+}
+
+// backwards returns the stream from its end to its start.
+func (s stream) backwards() stream {
+	terms := slices.Clone(s.terms)
+	for i := range terms {
+		terms[i].tie = s.tieAt(i + 1)
+	}
+	slices.Reverse(terms)
+	s.terms, s.point = terms, len(terms)-1-s.point
+	return s
 }

@@ -140,6 +140,7 @@ func TestRewritesThatAreHardToFollow(t *testing.T) {
 		{"paragraphs", 9000301},
 		{"headings", 9000197},
 		{"twins", 10000414},
+		{"twins", 12000293},
 	} {
 		for _, swapped := range [...]bool{false, true} {
 			if verdict, got := judgeMerge(t, trial.New(c.shape, shapes[c.shape], c.seed), swapped); verdict >= trial.Wrong {

@@ -155,3 +155,10 @@ func neighbours(n *tree.Node, forward bool) iter.Seq[*tree.Node] {
 		}
 	}
 }
+
+func firstOf(nodes iter.Seq[*tree.Node]) *tree.Node {
+	for n := range nodes {
+		return n
+	}
+	return nil
+}

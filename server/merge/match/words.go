@@ -17,7 +17,7 @@ func (m *Matching) linkByWords(scopeOld, scopeNew int32) {
 			if n := m.partnerByWords(o, scope); n != none {
 				m.link(o, n)
 				descends = it.sum != m.new.items[n].sum
-				if next := m.old.next(o); next != none && m.old.items[next].name != it.name && !it.is(inline) {
+				if next := m.old.next(o); next != none && !it.is(inline) && m.mayFollow(o, next) {
 					leaders = append(leaders, o)
 				}
 			} else if m.search.twins {
@@ -46,8 +46,8 @@ func (m *Matching) linkByWords(scopeOld, scopeNew int32) {
 // linkFollowers links the items that only the one before them tells apart, like
 // the paragraphs under a heading, or the definition after a term.
 func (m *Matching) linkFollowers(leader, scopeNew int32) {
-	name := m.old.items[leader].name
-	for o := m.old.next(leader); o != none && m.old.items[o].free() && m.old.items[o].name != name; o = m.old.next(o) {
+	first := leader
+	for o := m.old.next(leader); o != none && m.old.items[o].free() && m.mayFollow(first, o); o = m.old.next(o) {
 		n := m.followerOf(m.old.items[leader].partner, o, scopeNew)
 		if n == none {
 			return
@@ -55,6 +55,26 @@ func (m *Matching) linkFollowers(leader, scopeNew int32) {
 		m.link(o, n)
 		leader = o
 	}
+}
+
+// mayFollow reports whether an old item may belong to an earlier sibling: it is of another
+// kind or, as in a grid, has no words of its own and none of the other's.
+func (m *Matching) mayFollow(leader, o int32) bool {
+	first, it := &m.old.items[leader], &m.old.items[o]
+	if first.name != it.name {
+		return true
+	}
+	if it.is(row|cell|stretch|holdsBlocks) || it.weight > first.weight/2 || it.last-it.first > fewWords {
+		return false
+	}
+	isNamed := func(i int32) bool {
+		lost, kept := m.ownWords(i)
+		return lost+kept > 0 || m.old.items[i].is(stretch)
+	}
+	if start := it.parent + 1; m.old.items[start].last-m.old.items[start].first <= fewWords && !isNamed(start) {
+		return false // the names come last
+	}
+	return !isNamed(o) && m.likenessOf(m.old.wordsOf(leader), m.old.wordsOf(o)) == 0
 }
 
 // followerOf returns the one most like o of the few free items after a new one.
