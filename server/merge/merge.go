@@ -8,8 +8,8 @@
 //  2. edits.go lists my edits as ranges of positions in the base. Theirs are
 //     worked out only where I made some (side.go).
 //  3. review.go holds each of mine against theirs. One that collides, or rests
-//     on a doubtful match, becomes a clash, which clashes.go widens to a phrase
-//     or an element.
+//     on a doubtful match (doubt.go, labels.go, names.go), becomes a clash,
+//     which clashes.go widens to a phrase or an element.
 //  4. splices.go turns edits and clashes into splices of their version.
 //  5. assemble.go applies those, and check.go sends what went wrong back to 3.
 //  6. render.go writes the tree out, and checks that it parses back.

@@ -189,7 +189,7 @@ func (s stream) goesWith(name int, item named, base stream) bool {
 		return (i == s.point-1 || i == s.point+1) && s.tieBetween(i, s.point)%tiesPerDepth >= item.gap
 	})
 	return !slices.ContainsFunc(others, func(other int) bool {
-		if len(others) == len(anchors) && name < other && s.isSoonAfter(name, other, item, base) {
+		if len(others) == len(anchors) && name < other && s.isSoonAfter(name, other, base) {
 			return true // the anchor is still with the name, and the point is not with the anchor
 		}
 		// In a list that nothing divides into items, a name comes first, unless the list ends with one.
@@ -200,7 +200,7 @@ func (s stream) goesWith(name int, item named, base stream) bool {
 }
 
 // isSoonAfter reports whether a term follows a name before any other does, and about as soon as the item ended.
-func (s stream) isSoonAfter(name, other int, item named, base stream) bool {
+func (s stream) isSoonAfter(name, other int, base stream) bool {
 	const spare = 2
 	isName := func(t term) bool { return t.word != "" && base.counts[t.word] == 1 }
 	was := base.places(s.terms[name].word)[0]

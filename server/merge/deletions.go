@@ -3,11 +3,51 @@ package merge
 import (
 	"slices"
 
+	"htmlclay/server/merge/match"
 	"htmlclay/server/merge/tree"
 )
 
-// An item may be several siblings, as a heading and its paragraphs are. This
-// file checks that no part of their version stays when I delete such an item.
+// This file deletes elements. An item may be several siblings, as a heading and its
+// paragraphs are, and no part of their version of it may stay unnoticed.
+
+// addDeletion deletes an element, which is a conflict if they gave it more content or another home.
+func (p *plan) addDeletion(e *edit) {
+	img := p.imageOf(e.Old)
+	if theirs, found := p.theirs.counterpartOf(e.Old); found {
+		outer := theirs.withWrappers()
+		img.spans = united(append(img.spans, span{From: outer.From, To: theirs.New.From}, span{From: theirs.New.To, To: outer.To}))
+		img.changed = img.changed || outer != theirs.New
+		if rest := p.restOfItem(p.base.At(e.Old.From), outer); rest.Len() > 0 {
+			img.spans, img.scattered = united(append(img.spans, rest)), true
+		}
+		img.scattered = img.scattered || theirs.Doubtful || theirs.Kind != match.Equal && theirs.Old == e.Old && p.theyMark(p.base.At(e.Old.From), p.theirs.root.At(theirs.New.From))
+	}
+	strays := p.straysOf(e.Old, img.spans)
+	spans := withoutLoneTags(p.theirs.root, united(append(img.spans, strays...)))
+	if len(spans) == 0 && p.theyKeptAllTwins(p.base.At(e.Old.From)) {
+		p.fault(e.Old)
+	}
+	spans = slices.DeleteFunc(spans, func(s span) bool { return isBlank(p.theirs.root, s) && partsWords(p.theirs.root, s) })
+	had := func() bag {
+		return contentIn(p.base, without([]span{e.Old}, holesIn(p.baseHoles, []span{e.Old}))...)
+	}
+	// If they made the element part of a text, there is no telling how much of that belongs to it.
+	if _, found := p.theirs.counterpartOf(e.Old); !found && len(spans) > 0 && p.theirs.holder(e.Old).link.Kind != match.Group {
+		isText := func(s span) bool { return p.theirs.root.At(s.From).Kind == tree.Text && !isBlank(p.theirs.root, s) }
+		img.scattered = img.scattered || slices.ContainsFunc(without(spans, holesIn(p.holes, spans)), isText)
+	}
+	var d *dispute
+	if img.scattered || len(strays) > 0 || img.changed && !had().covers(contentIn(p.theirs.root, without(spans, holesIn(p.holes, spans))...)) {
+		d = &dispute{}
+	}
+	p.erase(spans, e.Old, d)
+}
+
+// theyMark reports whether they gave an element, and not all of its kind, an attribute, a format or a split.
+func (m *merger) theyMark(before, after *tree.Node) bool {
+	formats := func(e *edit) bool { return e.kind == reworded && e.tags && e.inserts() }
+	return singlesOut(before, after) || m.theyEditIn(before, formats) && m.theirs.sparesASibling(before)
+}
 
 // restOfItem returns their new elements after one that I deleted, if those have words that
 // it lost, or may be some or all of the next one, which I deleted too.
