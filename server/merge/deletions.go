@@ -27,6 +27,10 @@ func (p *plan) addDeletion(e *edit) {
 	if len(spans) == 0 && p.theyKeptAllTwins(p.base.At(e.Old.From)) {
 		p.fault(e.Old)
 	}
+	reachesIn := func(theirs *edit) bool {
+		return theirs.kind == reworded && overlap(theirs.Old, e.Old) && !contains(e.Old, theirs.Old) && len(wordsIn(p.theirs.root, theirs.New)) > 0
+	}
+	img.scattered = img.scattered || len(spans) > 0 && slices.ContainsFunc(p.theirs.near(e.Old), reachesIn)
 	spans = slices.DeleteFunc(spans, func(s span) bool { return isBlank(p.theirs.root, s) && partsWords(p.theirs.root, s) })
 	had := func() bag {
 		return contentIn(p.base, without([]span{e.Old}, holesIn(p.baseHoles, []span{e.Old}))...)
@@ -63,6 +67,9 @@ func (p *plan) restOfItem(n *tree.Node, theirs span) span {
 		return span{}
 	}
 	if next := firstOf(siblings(n, true)); next != nil && !next.Large() && !p.mine.keeps(next) {
+		if hasCopy(next) && !hasCopy(n) {
+			return rest // n is its label
+		}
 		if after, _ := p.theirs.counterpartOf(spanOf(next)); after.New.From >= rest.To && isBlank(p.theirs.root, span{From: rest.To, To: after.New.From}) &&
 			!wordsIn(p.theirs.root, after.New).covers(wordsIn(next, spanOf(next))) {
 			return rest

@@ -29,6 +29,7 @@ func FuzzMerge(f *testing.F) {
 	f.Add("<script>[1]</script><!--a-->", "<script>[1,2]</script><!--b-->", "<script>[0,1]</script></body>x", uint8(9), uint8(30))
 	f.Add("<h2>a</h2><p>x y<h2>b</h2><p>x y", "<h2>b</h2><p>x y<h2>a</h2><p>x<p>y", "<div><h3>b</h3><p>x y</div><div><h3>a</h3>x y</div>", uint8(14), uint8(19))
 	f.Add("<div><h2>a <b>b <p>c</p></b></h2></div>", "<span><b>b <h2>a <p>c</p></h2></b></span>", "<h2>a</h2>d <h2>a <b>b</b></h2>", uint8(22), uint8(11))
+	f.Add("1<p>2 B,00 B <C>X Y", "00000,000 x 0", "0", uint8(107), uint8(19))
 	f.Fuzz(func(t *testing.T, base, mine, theirs string, myPlace, theirPlace uint8) {
 		if strings.ContainsAny(base+mine+theirs, myLetter+theirLetter) || !utf8.ValidString(base) {
 			t.Skip("not a page that the app would merge")

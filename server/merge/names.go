@@ -3,6 +3,7 @@ package merge
 import (
 	"maps"
 	"slices"
+	"sync"
 )
 
 // This file checks that an edit among words which many items have stays with the name of its item:
@@ -24,7 +25,7 @@ type named struct {
 // clashOfName finds an edit that would land in an item of another name.
 func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
 	const mostChecked = 4 << 10
-	if e.kind != reworded || e.spacing || m.namesChecked > mostChecked || holder.sparesAround(e.Old) {
+	if e.kind != reworded || e.spacing || m.namesChecked > mostChecked || m.base.Hash == m.theirs.root.Hash || holder.sparesAround(e.Old) {
 		return c, false
 	}
 	if e.deletes() && len(m.imageOf(e.Old).spans) == 0 {
@@ -37,6 +38,14 @@ func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
 	m.namesChecked++
 	base := streamAround(m.base, e.Old.From)
 	item, follows, found := base.namedAt(e)
+	theirs := m.theirStreamAt(e, follows)
+	// A word that they have twice is no name. A label before it may be.
+	isShared := func(word string) bool { return theirs().counts[word] > 1 }
+	if label, has := base.labelBefore(); has && item.anchor != "" && !slices.ContainsFunc(item.names, func(name string) bool { return !isShared(name) }) &&
+		isShared(item.anchor) && theirs().counts[label.word] == 1 && !theirs().goesWith(theirs().places(label.word)[0], item, base) &&
+		base.goesWith(base.places(label.word)[0], item, base) {
+		return m.wordClash(union(label.span, e.words.Old)), true
+	}
 	if !found || item.isFlat && line.Cell() && contains(spanOf(line.Parent), item.where) {
 		return c, false // the cells of a row are told apart by their columns
 	}
@@ -44,16 +53,39 @@ func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
 		return c, false
 	}
 	if other, found := streamAround(m.mine.root, e.New.From).otherName(item, base); found && !item.isFlat && !e.deletes() {
-		return m.wordClash(union(union(item.where, other), e.words.Old)), true
+		both := union(union(item.where, other), e.words.Old)
+		if slices.ContainsFunc(m.theirs.near(both), func(e *edit) bool { return e.kind != unchanged && !e.spacing }) {
+			return m.wordClash(both), true
+		}
 	}
-	point := m.theirs.pointAt(e.Old.From)
-	if !follows {
-		point.pos = point.end()
-	}
-	if streamAround(m.theirs.root, point.pos).isIn(item, base) {
+	if theirs().isIn(item, base) {
 		return c, false
 	}
 	return m.wordClash(union(item.where, e.words.Old)), true
+}
+
+// theirStreamAt returns a way to get their words around an edit, which may follow what they inserted there.
+func (m *merger) theirStreamAt(e *edit, follows bool) func() stream {
+	return sync.OnceValue(func() stream {
+		point := m.theirs.pointAt(e.Old.From)
+		if !follows {
+			point.pos = point.end()
+		}
+		return streamAround(m.theirs.root, point.pos)
+	})
+}
+
+// labelBefore returns the word of the block before the point's, if that is all it has and no other has it.
+func (s stream) labelBefore() (label term, found bool) {
+	first := s.point
+	for first > 0 && s.tieAt(first)%tiesPerDepth > betweenBlocks {
+		first--
+	}
+	if first == 0 {
+		return label, false
+	}
+	label = s.terms[first-1]
+	return label, s.counts[label.word] == 1 && hasLetter(label.word) && s.tieAt(first-1)%tiesPerDepth <= betweenBlocks && s.tieAt(first-1) <= s.tieAt(first)
 }
 
 // namedAt returns the item around the point, if it has look-alikes, and whether the point follows its anchor.
@@ -65,12 +97,15 @@ func (s stream) namedAt(e *edit) (item named, follows, found bool) {
 	if follows = e.inserts() && s.tieAt(s.point) == s.tieAt(anchor) || goesOn && s.tieAt(s.point) > s.tieAt(anchor); follows {
 		anchor = s.point - 1
 	}
-	if anchor < 0 || anchor == len(s.terms) || s.tieBetween(anchor, s.point)%tiesPerDepth <= betweenBlocks || s.counts[s.terms[anchor].word] == 1 {
+	if anchor < 0 || anchor == len(s.terms) || s.tieBetween(anchor, s.point)%tiesPerDepth <= betweenBlocks {
 		return item, false, false
 	}
-	item.anchor = s.terms[anchor].word
 	own, ownTie := span{From: min(anchor, s.point), To: max(anchor, s.point) + 1}, s.tieBetween(anchor, s.point)
-	for item.gap = ownTie % tiesPerDepth; len(item.names) == 0; {
+	item.anchor, item.gap = s.terms[anchor].word, ownTie%tiesPerDepth
+	if s.counts[item.anchor] == 1 {
+		return item, follows, false
+	}
+	for len(item.names) == 0 {
 		tie := max(s.tieAt(own.From), s.tieAt(own.To))
 		if tie < 0 {
 			return item, false, false
