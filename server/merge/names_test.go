@@ -153,3 +153,14 @@ func TestANewLookAlikeDoesNotTakeTheEdit(t *testing.T) {
 		})
 	}
 }
+
+func TestAnItemThatWasReplacedIsOneConflictEvenIfBothChangedOneWord(t *testing.T) {
+	list := func(first string) string {
+		return "<ul><li>" + first + "</li><li>Carmen owes us 70 for the stationery</li><li>Dmitri owes us 15 for the postage</li></ul>"
+	}
+	mine := list("Annika owes us 55 for the groceries")
+	got, conflicts := mustMerge(t, list("Annika owes us 50 for the groceries"), mine, list("Bastian owes us 20 for the electricity"))
+	if got != mine || len(conflicts) != 1 {
+		t.Errorf("got %q", marked(t, got, allPassages(conflicts)))
+	}
+}

@@ -51,7 +51,7 @@ func (m *merger) clashOf(e *edit) (c clash, found bool) {
 			return c, true
 		}
 	}
-	if doubted := holder.outermostDoubted(); doubted != nil && !m.leaves(e, doubted.link.Old) && (!inWords || doubted.link.Doubtful) {
+	if doubted := holder.outermostDoubted(); doubted != nil && !m.leaves(e, doubted.link.Old) && (!inWords || m.isReplacedBeyond(doubted, c)) {
 		return m.clashAround(e, doubted.link.Old), true
 	}
 	if inWords {
@@ -67,6 +67,13 @@ func (m *merger) clashOf(e *edit) (c clash, found bool) {
 		return c, true
 	}
 	return firstClash(e, holder, m.clashOfReplaced, m.clashOfSection, m.clashOfColumns, m.clashOfName)
+}
+
+// isReplacedBeyond reports whether a clash of words leaves out part of what made an item into another.
+func (m *merger) isReplacedBeyond(item *content, c clash) bool {
+	return item.link.Doubtful || m.theyEditIn(m.base.At(item.link.Old.From), func(e *edit) bool {
+		return e.kind == reworded && !e.spacing && !e.inserts() && (e.Old.To < c.Old.From || c.Old.To < e.Old.From)
+	})
 }
 
 func firstClash(e *edit, holder *content, checks ...func(*edit, *content) (clash, bool)) (c clash, found bool) {
