@@ -141,8 +141,12 @@ func (t *Tab) replay(base State, intent Intent) error {
 	d := t.d
 	before := d.draft.text
 	movedOn := !bytes.Equal(base.Text, before) || d.cameBackTo(base)
+	offered := bytes.Join(d.otherVersions(), []byte("\n"))
 	if err := t.share(change{base: base.Text, intent: intent, how: merge.Again, replayed: true}); err != nil {
 		return err
+	}
+	if guess.Compare(offered, bytes.Join(d.otherVersions(), []byte("\n")), nil).RemovesWords() {
+		d.saveDraft(whenIdle) // it has taken words that were on offer, which saves as a choice does
 	}
 	if movedOn && guess.Compare(before, d.draft.text, nil).RemovesWords() {
 		d.offer(Conflict, passage.Between(d.draft.text, before), "")

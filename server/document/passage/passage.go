@@ -22,7 +22,9 @@ func Between(text, other []byte) []merge.Passage {
 
 // Rebase returns the passages of later that make it what other is to text. A nil later means text
 // itself, and then differences that a browser would not see are left out.
-func Rebase(text, other, later []byte) []merge.Passage { return rebase(merge.Again, text, other, later) }
+func Rebase(text, other, later []byte) []merge.Passage {
+	return rebase(merge.Again, text, other, later)
+}
 
 func rebase(how func(base, mine, theirs []byte) ([]byte, []merge.Conflict, error), text, other, later []byte) []merge.Passage {
 	if later == nil || !bytes.Equal(text, later) {
