@@ -30,7 +30,7 @@ func (t *turn) readFile(path string, first, count int) (string, error) {
 	if !t.permit(need{access: read, paths: []string{path}}) {
 		return "", errRefused
 	}
-	file, err := load(path)
+	file, err := document.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
@@ -61,7 +61,7 @@ func (t *turn) change(path string, rewrite func(text []byte) ([]byte, error)) er
 		return errRefused
 	}
 	for {
-		file, err := load(path)
+		file, err := document.ReadFile(path)
 		isNew := errors.Is(err, fs.ErrNotExist)
 		if err != nil && !isNew {
 			return err
@@ -78,18 +78,6 @@ func (t *turn) change(path string, rewrite func(text []byte) ([]byte, error)) er
 			return err
 		}
 	}
-}
-
-func load(path string) (document.State, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return document.State{}, errors.New("it is not a plain file")
-	}
-	opened, err := os.Open(path)
-	if err != nil {
-		return document.State{}, err
-	}
-	defer opened.Close()
-	return document.Read(opened)
 }
 
 // runCommand runs a line of shell in the page's folder, and ends it with the request.

@@ -69,6 +69,19 @@ func Read(opened *os.File) (State, error) {
 	return stateOf(raw), err
 }
 
+// ReadFile is Read for a path.
+func ReadFile(path string) (State, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return State{}, errors.New("it is not a plain file") // opening a pipe would wait
+	}
+	opened, err := os.Open(path)
+	if err != nil {
+		return State{}, err
+	}
+	defer opened.Close()
+	return Read(opened)
+}
+
 func readAll(opened *os.File) ([]byte, error) {
 	info, err := opened.Stat()
 	if err != nil {

@@ -48,7 +48,7 @@ func (f *follower) look() {
 	defer f.mu.Unlock()
 	now := stat(f.path)
 	switch {
-	case isSame(f.seen, now) && !f.missed:
+	case watch.SameState(f.seen, now) && !f.missed:
 		f.waited = false
 	case (now == nil || now.Size() == 0) && !f.waited:
 		f.waited = true
@@ -65,11 +65,4 @@ func stat(path string) fs.FileInfo {
 		return nil
 	}
 	return info
-}
-
-func isSame(a, b fs.FileInfo) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"htmlclay/server/history"
+	"htmlclay/server/watch"
 )
 
 const (
@@ -80,7 +81,7 @@ func (f *Files) Mark(page []byte) map[string]string {
 	}
 	room := int64(mostAtOnce)
 	for _, path := range slices.SortedFunc(maps.Keys(infos), func(a, b string) int { return cmp.Compare(sizeOf(infos[a]), sizeOf(infos[b])) }) {
-		if !isSame(f.known[path].info, infos[path]) {
+		if !watch.SameState(f.known[path].info, infos[path]) {
 			room -= sizeOf(infos[path])
 		}
 		if room < 0 {
@@ -114,7 +115,7 @@ func (f *Files) keep(path string, by history.Version) string {
 	if info == nil {
 		return ""
 	}
-	if last := f.known[path]; isSame(last.info, info) {
+	if last := f.known[path]; watch.SameState(last.info, info) {
 		return last.etag
 	}
 	etag := unkeptEtag(info)

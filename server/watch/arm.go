@@ -196,7 +196,8 @@ func stat(path string) fs.FileInfo {
 	return info
 }
 
-func sameState(a, b fs.FileInfo) bool {
+// SameState reports whether two looks at a path, each nil if it was missing, show no change.
+func SameState(a, b fs.FileInfo) bool {
 	if a == nil || b == nil {
 		return a == b
 	}

@@ -165,7 +165,7 @@ func (w *Watcher) audit() targets {
 	defer w.mu.Unlock()
 	missed, stale := targets{}, targets{}
 	for t := range w.audited {
-		if now := stat(t.path); !w.polled[t] && !sameState(t.seen, now) {
+		if now := stat(t.path); !w.polled[t] && !SameState(t.seen, now) {
 			t.seen, missed[t] = now, true
 			for name := range t.names {
 				if _, isWatched := w.watched[name]; isWatched {
@@ -183,7 +183,7 @@ func (w *Watcher) pollOnce() targets {
 	defer w.mu.Unlock()
 	changed := targets{}
 	for t := range w.polled {
-		if now := stat(t.path); !sameState(t.seen, now) {
+		if now := stat(t.path); !SameState(t.seen, now) {
 			t.seen, changed[t] = now, true
 		}
 	}

@@ -51,7 +51,7 @@ func (w *Workspace) StateOf(path string) (document.State, error) {
 	if _, err := w.Sites.Document(path); err != nil {
 		return document.State{}, err
 	}
-	return readPage(path)
+	return document.ReadFile(path)
 }
 
 // readFor returns what a page of the anchor gets for the decoded path of an address.

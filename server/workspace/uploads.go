@@ -77,7 +77,7 @@ func PlainName(name string) (stem, extension string) {
 func (w *Workspace) bringUploads(moves site.Moves) {
 	for from, move := range moves {
 		left := moves.Of(filepath.Dir(from))
-		state, err := readPage(move.To)
+		state, err := document.ReadFile(move.To)
 		if err != nil || left == filepath.Dir(move.To) {
 			continue
 		}
@@ -93,15 +93,6 @@ func (w *Workspace) bringUploads(moves site.Moves) {
 			}
 		}
 	}
-}
-
-func readPage(path string) (document.State, error) {
-	opened, err := os.Open(path)
-	if err != nil {
-		return document.State{}, err
-	}
-	defer opened.Close()
-	return document.Read(opened)
 }
 
 // readUpload follows no link, since the page names the file.

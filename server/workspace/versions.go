@@ -91,14 +91,10 @@ func (w *Workspace) Content(path string, number int) ([]byte, error) {
 		}
 		return raw, err
 	}
-	opened, err := os.Open(path)
+	state, err := document.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
-	defer opened.Close()
-	state, err := document.Read(opened)
 	return state.Raw, err
 }
 
