@@ -41,7 +41,10 @@ func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
 	theirs := m.theirStreamAt(e, follows)
 	// A word that they have twice is no name. A label before it may be.
 	isShared := func(word string) bool { return theirs().counts[word] > 1 }
-	if label, has := base.labelBefore(); has && item.anchor != "" && !slices.ContainsFunc(item.names, func(name string) bool { return !isShared(name) }) &&
+	hasOwnName := func() bool {
+		return slices.ContainsFunc(slices.Concat(item.names, base.namesIn(base.block())), func(name string) bool { return !isShared(name) })
+	}
+	if label, has := base.labelBefore(); has && item.anchor != "" && !hasOwnName() &&
 		isShared(item.anchor) && theirs().counts[label.word] == 1 && !theirs().goesWith(theirs().places(label.word)[0], item, base) &&
 		base.goesWith(base.places(label.word)[0], item, base) {
 		return m.wordClash(union(label.span, e.words.Old)), true
@@ -75,12 +78,21 @@ func (m *merger) theirStreamAt(e *edit, follows bool) func() stream {
 	})
 }
 
+// block returns the terms that no edge of a block parts from the point.
+func (s stream) block() span {
+	u := span{From: s.point, To: s.point + 1}
+	for s.tieAt(u.From)%tiesPerDepth > betweenBlocks {
+		u.From--
+	}
+	for s.tieAt(u.To)%tiesPerDepth > betweenBlocks {
+		u.To++
+	}
+	return u
+}
+
 // labelBefore returns the word of the block before the point's, if that is all it has and no other has it.
 func (s stream) labelBefore() (label term, found bool) {
-	first := s.point
-	for first > 0 && s.tieAt(first)%tiesPerDepth > betweenBlocks {
-		first--
-	}
+	first := s.block().From
 	if first == 0 {
 		return label, false
 	}

@@ -164,3 +164,8 @@ func TestAnItemThatWasReplacedIsOneConflictEvenIfBothChangedOneWord(t *testing.T
 		t.Errorf("got %q", marked(t, got, allPassages(conflicts)))
 	}
 }
+
+func TestALineWithANameOfItsOwnNeedsNoLabel(t *testing.T) {
+	c := nearlyAlike{"one is ticked, and one unticked", "Eggs bought", "Eggs", "<p>Milk</p><p>Eggs bought</p>", "<p>Milk bought</p><p>Eggs bought</p>"}
+	c.bothWays(t, func(got string, conflicts int) bool { return got == "<p>Milk bought</p><p>Eggs</p>" && conflicts == 0 })
+}
