@@ -20,7 +20,7 @@ done
 
 status=0
 if ((${#packages[@]})); then
-  golangci_lint=$(go_tool github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
+  golangci_lint=$(go_linter)
   "$golangci_lint" run ${go_flags[@]+"${go_flags[@]}"} "${packages[@]}" || status=1
 fi
 

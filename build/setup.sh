@@ -60,12 +60,17 @@ may_install() {
     [[ $answer == [yY]* ]]
 }
 
+give_up() { die "install these packages, then run this again: ${missing[*]}"; }
+
+((${#missing[@]} == 0)) || may_install || give_up
+go_linter >/dev/null & # it builds while the packages download
+linter=$!
 if ((${#missing[@]})); then
-  { may_install && step "Installing ${missing[*]}" && install_missing; } ||
-    die "install these packages, then run this again: ${missing[*]}"
+  { step "Installing ${missing[*]}" && install_missing; } || give_up
 fi
 
 node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' ||
   die "Node.js $(node --version) is too old: install 20 or later from https://nodejs.org"
 npm_ready assets
 npm_ready app/e2e
+wait $linter

@@ -20,9 +20,12 @@ bundle_is_current() {
   diff -rq "$work/dist" assets/dist || ! echo "assets/dist is stale: run 'npm run build' in assets and commit the result" >&2
 }
 
-cross_compile() {
-  GOOS=$1 GOARCH=$2 CGO_ENABLED=0 go build -o "$work/$1" ./app/htmlclay && GOOS=$1 GOARCH=$2 CGO_ENABLED=0 go vet ./...
-}
+# Nothing runs these builds, so they are not optimised.
+cross_compile() (
+  export GOOS=$1 GOARCH=$2 CGO_ENABLED=0
+  quickly='-gcflags=all=-dwarf=false -N -l'
+  go build "$quickly" -o "$work/$1" ./app/htmlclay && go vet "$quickly" ./...
+)
 
 # These start no goroutine, and their long tests would take many times as long under the race detector.
 sequential='^htmlclay/server/(merge|scan|markup|document/(guess|passage))(/|$)'

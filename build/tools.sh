@@ -30,6 +30,8 @@ go_tool() {
   echo "$program"
 }
 
+go_linter() { go_tool github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0; }
+
 # npm_ready FOLDER installs that folder's packages, unless they are there in the pinned versions.
 npm_ready() {
   have npm || die "npm is missing: install Node.js 20 or later from https://nodejs.org"
