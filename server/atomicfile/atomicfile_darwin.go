@@ -1,8 +1,16 @@
 package atomicfile
 
-import "golang.org/x/sys/unix"
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
 
 func renameExchange(a, b string) error { return unix.RenamexNp(a, b, unix.RENAME_SWAP) }
 
 // hasWriter can't be known cheaply on macOS.
 func hasWriter(string) bool { return false }
+
+// macOS can't make other programs wait.
+func keepOthersWaiting(*os.File) {}
+func letOthersIn(*os.File)       {}

@@ -2,6 +2,8 @@ package atomicfile
 
 import (
 	"errors"
+	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -31,3 +33,17 @@ func hasWriter(path string) bool {
 	_, _ = unix.FcntlInt(uintptr(fd), unix.F_SETLEASE, unix.F_UNLCK)
 	return errors.Is(err, unix.EAGAIN)
 }
+
+// keepOthersWaiting takes a write lease, which holds up whoever opens the file. The kernel grants none
+// while another program has it open, so a passing one gets a moment to leave.
+func keepOthersWaiting(f *os.File) {
+	const attempts = 10
+	for range attempts {
+		if _, err := unix.FcntlInt(f.Fd(), unix.F_SETLEASE, unix.F_WRLCK); !errors.Is(err, unix.EAGAIN) {
+			return
+		}
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func letOthersIn(f *os.File) { _, _ = unix.FcntlInt(f.Fd(), unix.F_SETLEASE, unix.F_UNLCK) }

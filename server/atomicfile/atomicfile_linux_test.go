@@ -60,6 +60,24 @@ func TestAWriterThatHasTheFileOpenLosesNothing(t *testing.T) {
 	wantContent(t, path, "new and theirs")
 }
 
+func TestOthersWaitForAWriteInPlace(t *testing.T) {
+	path := newFile(t, "old")
+	openAtOnce := func() error {
+		fd, err := unix.Open(path, unix.O_WRONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+		if err != nil {
+			return err
+		}
+		return unix.Close(fd)
+	}
+	ours, err := openToOverwrite(path)
+	must(t, err)
+	if err := openAtOnce(); !errors.Is(err, unix.EWOULDBLOCK) {
+		t.Errorf("another program's open got %v", err)
+	}
+	must(t, finishOverwrite(ours))
+	must(t, openAtOnce())
+}
+
 func TestAWriteAfterTheLastLookIsPutBack(t *testing.T) {
 	path := newFile(t, "theirs")
 	temp := filepath.Join(filepath.Dir(path), "temp")

@@ -25,9 +25,18 @@ func isOurs(info fs.FileInfo) bool {
 // Open opens a file for reading.
 func Open(path string) (*os.File, error) { return os.Open(path) }
 
-func openToOverwrite(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDWR, 0) }
+func openToOverwrite(path string) (*os.File, error) {
+	f, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err == nil {
+		keepOthersWaiting(f)
+	}
+	return f, err
+}
 
-func finishOverwrite(f *os.File) error { return errors.Join(f.Sync(), f.Close()) }
+func finishOverwrite(f *os.File) error {
+	letOthersIn(f)
+	return errors.Join(f.Sync(), f.Close())
+}
 
 // hasLinks reports whether the file has another name.
 func hasLinks(path string) bool {
