@@ -149,6 +149,7 @@ export const test = base.extend<{ agent: RealAgent; model: Model; isSignedIn: bo
     }
     const app = new App({
       PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+      HTMLCLAY_BIN: process.env.HTMLCLAY_BIN,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       OPENCODE_DISABLE_MODELS_FETCH: "1",
       ...(isSignedIn ? agent.env(model.url) : {}),
