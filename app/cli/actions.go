@@ -30,15 +30,15 @@ func pathCommand(verb control.Verb, operand, short string, connect connector) *c
 }
 
 func closeCommand() *cobra.Command {
-	return pathCommand(control.Close, "FILE", "Let a file's tabs save, then stop serving it", ifRunning)
+	return pathCommand(control.Close, "FILE|FOLDER", "Let the tabs of a file or an opened folder save, then stop serving it", ifRunning)
 }
 
 func detachCommand() *cobra.Command {
-	return pathCommand(control.Detach, "FILE", "Cancel the requests of a file's or folder's handler and send it away", ifRunning)
+	return pathCommand(control.Detach, "FILE|FOLDER", "Cancel the requests of a file's or folder's handler and send it away", ifRunning)
 }
 
 func trustCommand() *cobra.Command {
-	return pathCommand(control.Trust, "FOLDER", "Let links and bookmarks open a folder's .htmlclay files for editing", starting)
+	return pathCommand(control.Trust, "FOLDER", "Let a folder's pages read all of it, and links open its .htmlclay files for editing", starting)
 }
 
 func untrustCommand() *cobra.Command {

@@ -30,7 +30,7 @@ For a command, the network or any other file it needs your yes.`,
   htmlclay agent use ~/pages claude
   htmlclay agent use ~/pages -- goose acp
   htmlclay agent off ~/pages`,
-		Args: cobra.NoArgs,
+		Args: noSuchCommand,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	off := pathCommand(control.StopAgent, "FOLDER", "Stop a folder's agent, and take back your consent", starting)
@@ -98,7 +98,7 @@ func agentUseCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "use FOLDER NAME | use FOLDER -- COMMAND [ARG...]",
 		Short: "Let the pages in and below a folder start an agent",
-		Long: `Let the pages in and below a folder start an agent, under your account with it.
+		Long: `Let the pages in and below a folder start an agent, which uses your own account.
 NAME is one from "agent list". COMMAND starts any agent that speaks the Agent Client Protocol.`,
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -54,10 +55,7 @@ func becomeOrHandOver(cmd *cobra.Command, files []string, options appOptions) er
 	}
 	paths, err := documents(dirs, files)
 	if err != nil {
-		if similar := cmd.SuggestionsFor(files[0]); len(similar) > 0 && filepath.Ext(files[0]) == "" {
-			return fmt.Errorf("%w. Did you mean `htmlclay %s`?", err, similar[0])
-		}
-		return err
+		return orUnknownCommand(cmd, files[0], err)
 	}
 	for deadline := time.Now().Add(handoverPatience); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
 		listener, release, err := instance.Claim(dirs)
@@ -76,6 +74,17 @@ func becomeOrHandOver(cmd *cobra.Command, files []string, options appOptions) er
 		}
 	}
 	return errors.New("another htmlclay is running but doesn't answer; end that process and try again")
+}
+
+// orUnknownCommand adds to the failure to open a word that is no file, and was perhaps meant as a command.
+func orUnknownCommand(root *cobra.Command, word string, err error) error {
+	if _, missing := os.Lstat(word); missing == nil || strings.ContainsAny(word, `./\`) {
+		return err
+	}
+	if similar := root.SuggestionsFor(word); len(similar) > 0 {
+		return fmt.Errorf("%w. Did you mean `htmlclay %s`?", err, similar[0])
+	}
+	return fmt.Errorf("%w. Nor is it a command; `htmlclay --help` lists those", err)
 }
 
 func handOver(ctx context.Context, out io.Writer, dirs site.Dirs, paths []string, options appOptions) error {

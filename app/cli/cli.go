@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -26,34 +27,45 @@ import (
 var version string
 
 const examples = `  htmlclay                                 start the app
-  htmlclay notes.htmlclay                  open a page in the browser
+  htmlclay open report.html                open a page in the browser
   htmlclay new board --template kanban     write a starter page
   htmlclay agent use ~/pages claude        let that folder's pages ask Claude Code for edits
-  htmlclay undo notes.htmlclay             take back the agent's last edit`
+  htmlclay undo report.html                take back the agent's last edit`
 
 // Main runs the command line and returns the exit code.
 func Main() int {
 	cobra.MousetrapHelpText = "" // a double click is a normal way to start
-	err := rootCommand().Execute()
+	cmd, err := rootCommand().ExecuteC()
 	if err == nil {
 		return 0
 	}
-	if code, isPrinted := errors.AsType[wirecli.ExitError](err); isPrinted {
-		return int(code)
+	code, isPrinted := errors.AsType[wirecli.ExitError](err)
+	if !isPrinted {
+		code = 1
+		fmt.Fprintln(os.Stderr, "htmlclay:", plain.Text(err.Error()))
 	}
-	fmt.Fprintln(os.Stderr, "htmlclay:", plain.Text(err.Error()))
-	return 1
+	if name := cmd.Flags().Arg(0); lacksExtension(name) {
+		say(os.Stderr, "Did you mean %s.htmlclay?", name)
+	}
+	return int(code)
+}
+
+// lacksExtension notices a page named as for `htmlclay new`, which people then try with other commands.
+func lacksExtension(name string) bool {
+	_, bare := os.Lstat(name)
+	_, whole := os.Lstat(name + ".htmlclay")
+	return name != "" && bare != nil && whole == nil
 }
 
 func rootCommand() *cobra.Command {
 	var options appOptions
 	root := &cobra.Command{
 		Use:   "htmlclay [FILE...]",
-		Short: "HTML files that save themselves, and that a local program can edit while you type",
-		Long: `htmlclay serves .htmlclay and .html files as pages that save themselves.
+		Short: "Work on any HTML page together with your own AI agent",
+		Long: `htmlclay opens any HTML page for you and your AI agent to edit at the same time.
 
-It starts the app and opens each FILE in the browser. If the app is already
-running, it hands the files over and exits.`,
+With no command, it starts the app and opens each FILE in the browser. If the
+app is already running, it hands the files over and exits.`,
 		Example:           examples,
 		Version:           currentVersion(),
 		Args:              operands(0, math.MaxInt),
@@ -76,9 +88,9 @@ running, it hands the files over and exits.`,
 		}
 	}
 	cobra.EnableCommandSorting = false
-	openQuietly := func(ctx context.Context, file string) error { return openFiles(ctx, io.Discard, []string{file}, false) }
+	openInBrowser := func(ctx context.Context, file string) error { return openFiles(ctx, os.Stderr, []string{file}, true) }
 	group("Pages:", openCommand(), newCommand(), exportCommand(), dataCommand(), closeCommand(), trustCommand(), untrustCommand())
-	group("Agents and programs:", agentCommand(), mcpCommand(), wirecli.Command(openQuietly), cancelCommand(), detachCommand(), htmdcli.Command())
+	group("Agents and programs:", agentCommand(), mcpCommand(), wirecli.Command(openInBrowser), cancelCommand(), detachCommand(), htmdcli.Command())
 	group("History:", undoCommand(), historyCommand(), diffCommand(), missingCommand(), restoreCommand(), chooseCommand())
 	group("The app:", statusCommand(), quitCommand(), doctorCommand(), installCommand(), uninstallCommand())
 	return root
@@ -111,6 +123,18 @@ func operands(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// noSuchCommand refuses any argument of a command that only groups others.
+func noSuchCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var names []string
+	for _, below := range cmd.Commands() {
+		names = append(names, below.Name())
+	}
+	return fmt.Errorf("`%s` has no command %q; choose one of %s", cmd.CommandPath(), args[0], strings.Join(names, ", "))
 }
 
 func completeDocuments(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

@@ -24,7 +24,7 @@ func dataCommand() *cobra.Command {
 page's <script data-rules-name="api" data-rules-version="1"> count.`,
 		Example: `  htmlclay data get notes.html '{title:"h1", items:"li[]", links:["a",{text:".", to:"@href"}]}'
   echo '{"title":"Monday"}' | htmlclay data set notes.html '{title:"h1"}'`,
-		Args: operands(0, 0),
+		Args: noSuchCommand,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(dataGetCommand(), dataSetCommand())

@@ -68,9 +68,10 @@ func writeExport(page string, exported control.Exported, out string, force bool)
 	if out == "" || err == nil && existing.IsDir() {
 		return export.WriteIn(cmp.Or(out, filepath.Dir(page)), page, exported.HTML)
 	}
-	if err := export.WriteNew(out, exported.HTML); errors.Is(err, fs.ErrNotExist) {
+	if folder, err := os.Stat(filepath.Dir(out)); errors.Is(err, fs.ErrNotExist) || err == nil && !folder.IsDir() {
 		return "", fmt.Errorf("there is no folder %s; make it, or give -o another name", filepath.Dir(out))
-	} else if !errors.Is(err, fs.ErrExist) {
+	}
+	if err := export.WriteNew(out, exported.HTML); !errors.Is(err, fs.ErrExist) {
 		return out, err
 	}
 	isSource := slices.ContainsFunc(append([]string{filepath.Base(page)}, exported.Included...), func(name string) bool {

@@ -67,15 +67,13 @@ func documents(dirs site.Dirs, files []string) (paths []string, err error) {
 		if err == nil {
 			err = openable(dirs, path)
 		}
-		if err == nil {
-			paths = append(paths, path)
-			continue
+		if typedpath.IsWebAddress(file) {
+			err = typedpath.ErrWebAddress
 		}
-		// `htmlclay new` takes a name without its extension, so people try that here too.
-		if _, missing := dirs.Document(path + ".htmlclay"); missing == nil {
-			err = fmt.Errorf("%w; did you mean %s.htmlclay?", err, file)
+		if err != nil {
+			return nil, fmt.Errorf("can't open %s: %w", file, err)
 		}
-		return nil, fmt.Errorf("can't open %s: %w", file, err)
+		paths = append(paths, path)
 	}
 	return paths, nil
 }

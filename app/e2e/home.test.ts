@@ -41,6 +41,24 @@ test("a file is opened by its path in any spelling, closed, and opened again", a
   await expect(button(page, "Close")).toBeVisible();
 });
 
+test("a folder that is opened comes into view, and a search finds its pages", async ({ app, page }) => {
+  const docs = Array.from({ length: 20 }, (_, i) => app.file(`work/page ${i}.html`, html(`${i}`)));
+  for (const name of ["site/archive/old.html", "site/index.html", "other/map.html"]) app.file(name, html(name));
+  await app.run("open", "--no-browser", ...docs.map(({ path }) => path));
+  await page.goto((await app.run("open", "--no-browser", "site")).trim());
+  const pages = page.getByRole("list", { name: "Pages in site" }).getByRole("link");
+  await expect(pages).toHaveText(["index.html", "archive/old.html"]);
+  await expect(pages.first()).toBeInViewport();
+
+  await search(page).fill("old.html");
+  await expect(pages).toHaveText(["archive/old.html"]);
+  await expect(page.getByText("No file matches")).toBeHidden();
+
+  await search(page).fill("~/other");
+  await search(page).press("Enter");
+  await expect(page.getByRole("link", { name: "map.html" })).toBeFocused();
+});
+
 test("200 files are searched, sorted and walked by keys, and a double click acts once", async ({ app, page }) => {
   const docs = Array.from({ length: 200 }, (_, i) =>
     app.file(`${i % 2 ? "café" : "work"}/page ${i}.html`, html(`${i}`)),

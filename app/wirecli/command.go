@@ -21,7 +21,7 @@ import (
 	"htmlclay/wire/plain"
 )
 
-// Command is `wire` with its subcommands. The function opens a file in the app, for `serve --open`.
+// Command is `wire` with its subcommands. The function opens a file in the browser, for `serve --open`.
 func Command(open func(ctx context.Context, file string) error) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "wire",
@@ -32,7 +32,7 @@ edits the file, and the page shows the change. Frames go to stdout, and all else
 Exit codes:
   0  success, or stopped by Ctrl+C   5  another handler is attached
   1  bad usage, or a failed ask      6  refused for another reason
-  2  HTML Clay is not running        7  no handler is attached
+  2  the app is not running          7  no handler is attached
   3  nothing is open at the address  8  Hyperclay Local serves the file too
   4  the file is not open          124  next: no request came in time
                                    130  an ask was cancelled`,

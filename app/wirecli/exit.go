@@ -73,6 +73,7 @@ func (in invocation) exit(name string, err error) error {
 	case errors.Is(err, client.ErrRecoveryPage):
 		return aboutFile(exitRecoveryPage)
 	case errors.Is(err, client.ErrNotOpen):
+		defer in.logf("Open the file with `htmlclay open`.")
 		return aboutFile(exitNotOpen)
 	case errors.Is(err, errTimeout):
 		return aboutFile(exitRefused)

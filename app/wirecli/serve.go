@@ -34,7 +34,7 @@ HTMLCLAY_WIRE_FILE. It edits the file and exits 0. What it prints depends on --p
 		Annotations: map[string]string{takesFolder: "yes"},
 	}
 	protocol := cmd.Flags().String("protocol", string(handler.Raw), "what the command prints: raw, text, htmd or jsonl")
-	opens := cmd.Flags().Bool("open", false, "open the file first if it isn't open")
+	opens := cmd.Flags().Bool("open", false, "open the file in the browser first if it isn't open")
 	return fileCommand(cmd, fileThenCommand, func(in invocation) error {
 		command, err := handler.NewCommand(in.args, handler.Protocol(*protocol))
 		if err != nil {

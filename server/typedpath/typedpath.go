@@ -2,6 +2,7 @@
 package typedpath
 
 import (
+	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -13,7 +14,14 @@ var (
 	quotes    = [][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}, {"<", ">"}, {"`", "`"}}
 	homeStart = regexp.MustCompile(`^(~|\$HOME|\$\{HOME\}|(?i:%USERPROFILE%))([/\\]|$)`)
 	escaped   = regexp.MustCompile(`\\(.)`)
+	webStart  = regexp.MustCompile(`^\s*(?i:https?)://`)
 )
+
+// ErrWebAddress is the refusal of a text for which IsWebAddress holds.
+var ErrWebAddress = errors.New("that is a web address; name a file or a folder on this computer")
+
+// IsWebAddress reports whether the text is an http or https address, and so no path.
+func IsWebAddress(text string) bool { return webStart.MatchString(text) }
 
 // Read understands quotes, ~ and $HOME, file:// addresses and a terminal's backslashes.
 // The name of a file that exists is always taken as it is. The result may be relative.

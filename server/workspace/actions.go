@@ -20,6 +20,9 @@ func (w *Workspace) Do(_ context.Context, action control.Action) (control.Result
 	if action.Path == "" && action.Verb.NeedsPath() {
 		return control.Result{}, errors.New("the path is empty; name a file or a folder")
 	}
+	if typedpath.IsWebAddress(action.Path) {
+		return control.Result{}, fmt.Errorf("can't %s %s: %w", inWords(action.Verb), action.Path, typedpath.ErrWebAddress)
+	}
 	if action.Path != "" && !filepath.IsAbs(action.Path) {
 		return control.Result{}, fmt.Errorf("can't %s %s: give its whole path, like %s", inWords(action.Verb), action.Path, filepath.Join(w.Sites.Home, action.Path))
 	}
@@ -82,7 +85,7 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 	case control.Restore:
 		return w.restore(path, action.Version)
 	case control.Trust:
-		return said("Links now open the .htmlclay files in %s for editing.", path), w.trust(path)
+		return said("The pages in %s can now read all of it, and links open its .htmlclay files for editing.", path), w.trust(path)
 	case control.Untrust:
 		return said("%s is no longer trusted.", path), w.untrust(path)
 	case control.Quit:
@@ -94,7 +97,10 @@ func (w *Workspace) do(action control.Action, path string) (control.Result, erro
 
 // inWords gives what comes between "can't" and the path.
 func inWords(verb control.Verb) string {
-	phrases := map[control.Verb]string{control.UseAgent: "set the agent of", control.StopAgent: "turn off the agent of", control.BringBack: "bring back", control.New: "make a page in"}
+	phrases := map[control.Verb]string{
+		control.UseAgent: "set the agent of", control.StopAgent: "turn off the agent of", control.BringBack: "bring back",
+		control.New: "make a page in", control.Choose: "choose in", control.Cancel: "cancel in",
+	}
 	return cmp.Or(phrases[verb], string(verb))
 }
 
@@ -131,10 +137,12 @@ func (w *Workspace) cancel(path, id string) (control.Result, error) {
 			}
 		}
 	}
-	switch cancelled {
-	case 0:
+	switch {
+	case cancelled == 0 && id == "":
+		return control.Result{}, errors.New("no request is running")
+	case cancelled == 0:
 		return control.Result{}, errors.New("no such request is running; `htmlclay status` lists those that are")
-	case 1:
+	case cancelled == 1:
 		return said("Cancelled 1 request."), nil
 	}
 	return said("Cancelled %d requests.", cancelled), nil

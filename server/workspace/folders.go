@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"sync"
 	"time"
@@ -57,7 +58,8 @@ func (w *Workspace) openFolder(path string) (control.Result, error) {
 	defer w.listings.forget()
 	w.keepTrackOf(folder)
 	message := fmt.Sprintf("Opened %s. The home page lists its pages.", filepath.Base(folder))
-	return control.Result{Message: message, URL: w.HomeURL()}, w.Sites.OpenFolder(folder)
+	address := w.HomeURL() + "?" + url.Values{"folder": {folder}}.Encode()
+	return control.Result{Message: message, URL: address}, w.Sites.OpenFolder(folder)
 }
 
 // closePath closes an opened folder with the pages that depend on it, or else a file.

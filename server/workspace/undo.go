@@ -2,10 +2,12 @@ package workspace
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"htmlclay/server/control"
 	"htmlclay/server/document"
+	"htmlclay/server/history"
 	"htmlclay/server/merge"
 )
 
@@ -58,6 +60,9 @@ func (w *Workspace) restore(path string, number int) (control.Result, error) {
 			return err
 		})
 	}
+	if errors.Is(err, history.ErrNoVersion) {
+		err = missing(fmt.Sprintf("it has no version %d; `htmlclay history` lists them", number))
+	}
 	if !changed {
 		return said("%s is the same as version %d already, so nothing changed.", filepath.Base(path), number), err
 	}
@@ -71,9 +76,9 @@ func (w *Workspace) choose(path string, action control.Action) (control.Result, 
 			result.Places, err = d.Places(action.Choice)
 			return err
 		})
-		return result, err
+		return result, orNeverOpen(err)
 	}
-	err := w.withDocument(path, func(d *document.Document) error { return d.Choose(action.Choice, action.Answer) })
+	err := orNeverOpen(w.withDocument(path, func(d *document.Document) error { return d.Choose(action.Choice, action.Answer) }))
 	switch action.Answer {
 	case document.Both:
 		return said("Both versions are in %s now.", filepath.Base(path)), err
@@ -81,4 +86,12 @@ func (w *Workspace) choose(path string, action control.Action) (control.Result, 
 		return said("The other version is in %s now.", filepath.Base(path)), err
 	}
 	return said("%s stays as it is.", filepath.Base(path)), err
+}
+
+// orNeverOpen rewords the owner's refusal of a choice, since an id that was typed may be a wrong one.
+func orNeverOpen(err error) error {
+	if errors.Is(err, document.ErrDecided) {
+		return errors.New("no such choice is open; if it has been made, both versions are in the history")
+	}
+	return err
 }

@@ -5,6 +5,7 @@ import { count } from "./format";
 
 /** How many characters stay in sight at each end of a fold. */
 const KEPT = { same: 200, added: 5000, removed: 5000, file: 5000 };
+const CONTEXT_LINES = 3;
 const UNFOLDED_AT_ONCE = 100_000;
 const SPANS_AT_ONCE = 1500;
 const TAGS = { same: "span", added: "ins", removed: "del", file: "h3" } as const;
@@ -19,13 +20,16 @@ function spansFrom(spans: Span[], first: number): Node[] {
   const end = first + SPANS_AT_ONCE;
   const nodes = spans.slice(first, end).flatMap((span, offset) => {
     const index = first + offset;
-    const [head, tail] = [index > 0, index < spans.length - 1].map((touchesChange) =>
-      touchesChange || span.kind !== "same" ? KEPT[span.kind] : 0,
-    );
+    if (span.kind !== "same") return folded(span, KEPT[span.kind], KEPT[span.kind]);
+    const head = index > 0 ? contextLength(span.text.slice(0, KEPT.same).split("\n")) : 0;
+    const tail = index < spans.length - 1 ? contextLength(span.text.slice(-KEPT.same).split("\n").reverse()) : 0;
     return folded(span, head, tail);
   });
   return end < spans.length ? [...nodes, unfoldButton("Show more changes", () => spansFrom(spans, end))] : nodes;
 }
+
+/** The length of the first lines: the rest of the changed one, and a few whole ones. */
+const contextLength = (lines: string[]): number => lines.slice(0, CONTEXT_LINES + 1).join("\n").length + 1;
 
 /** Shows about `head` characters from the start and `tail` from the end, cut between lines where it can. */
 function folded({ kind, text }: Span, head: number, tail: number): Node[] {

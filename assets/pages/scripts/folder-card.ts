@@ -2,11 +2,13 @@
 import { element } from "../../runtime/ui/dom";
 import type { Folder } from "./api";
 import { actionButton } from "./file-activity";
-import { fileName, naturally } from "./format";
+import { fileName, fromHome, naturally } from "./format";
 import { useArrowKeys } from "./row-keys";
-import { keyedList } from "./view";
+import { keyedList, type View } from "./view";
 
-export function folderCard({ path }: Folder): { root: HTMLElement; update: (folder: Folder) => void } {
+const depthOf = (name: string): number => name.split(/[/\\]/).length;
+
+export function folderCard({ path }: Folder, home: string): View<Folder> {
   const list = element("ul", { className: "pages", ariaLabel: `Pages in ${fileName(path)}` });
   const arrange = useArrowKeys(list);
   const note = element("p", { className: "muted" });
@@ -19,13 +21,13 @@ export function folderCard({ path }: Folder): { root: HTMLElement; update: (fold
     "div",
     { className: "grow" },
     element("h3", {}, fileName(path)),
-    element("p", { className: "muted" }, path),
+    element("p", { className: "muted" }, fromHome(path, home)),
   );
   const bar = element("div", { className: "bar" }, title, actionButton("Close folder", { verb: "close", path }));
   return {
     root: element("li", { className: "card" }, bar, list, note),
     update({ pages, hasMore }: Folder): void {
-      showPages(pages.toSorted((a, b) => naturally(a.name, b.name)));
+      showPages(pages.toSorted((a, b) => depthOf(a.name) - depthOf(b.name) || naturally(a.name, b.name)));
       arrange();
       note.hidden = pages.length > 0 && !hasMore;
       note.textContent = hasMore

@@ -1,6 +1,6 @@
 /** The home page: a live view of the status, with its actions. */
 import { element } from "../../runtime/ui/dom";
-import { act, actAndVisit, type Folder, followStatus, type Status } from "./api";
+import { act, actAndVisit, type Folder, followStatus, type Result, type Status } from "./api";
 import { browse, looksLikePath } from "./browser";
 import { type Entry, entriesOf, isActive, KINDS, ORDERS } from "./entries";
 import { fileRow, unfolded } from "./file-row";
@@ -26,12 +26,15 @@ const showActive = keyedList<Entry>(byId("active"), pathOf, (entry) => {
 });
 const showFiles = keyedList<Entry>(byId("files"), pathOf, fileRow);
 const arrangeFiles = useArrowKeys(byId("files"));
-const showFolders = keyedList<Folder>(byId("folders"), pathOf, folderCard);
+const showFolders = keyedList<Folder>(byId("folders"), pathOf, (folder) => folderCard(folder, status?.home ?? ""));
 const showProblems = keyedList<string>(byId("problems"), String, (problem) => ({
   root: element("li", { className: "problem" }, problem),
 }));
 
+const folderIn = (url: string): string | null => new URL(url).searchParams.get("folder");
+
 let status: Status | undefined;
+let wantedFolder = folderIn(location.href);
 let rows = FIRST_ROWS;
 let nextTick = 0;
 
@@ -56,13 +59,33 @@ function draw(): void {
   showProblems(status.problems);
   showActive(active);
   setShown(byId("happening"), active.length > 0);
-  drawFiles(found, entries.length === 0, isPath);
+  drawFiles(found, entries.length === 0 && folders.length === 0, isPath);
   showFolders(folders);
   setShown(byId("opened-folders"), folders.length > 0);
+  setShown(byId("all-files"), found.length > 0 || folders.length === 0);
   showSettings(status);
+  goToWantedFolder(folders);
   setText(byId("about"), `Version ${status.version} · process ${status.pid}`);
   // Times move on without news from the app.
   nextTick = setTimeout(draw, active.some(isRunning) ? 1000 : 30_000);
+}
+
+/** A folder that has just been opened may be listed far down, below the files. */
+function goToWantedFolder(listed: Folder[]): void {
+  const card = byId("folders").children[listed.findIndex(({ path }) => path === wantedFolder)];
+  if (!card) return;
+  wantedFolder = null;
+  history.replaceState(null, "", "/");
+  card.scrollIntoView({ block: "center" });
+  card.querySelector("a")?.focus({ preventScroll: true });
+}
+
+async function openPath(path: string, complain?: (message: string) => void): Promise<Result | undefined> {
+  const result = await actAndVisit({ verb: "open", path }, complain);
+  if (result?.url) wantedFolder = folderIn(result.url);
+  // After the dialog has closed, which would take the focus back.
+  setTimeout(draw);
+  return result;
 }
 
 const isRunning = ({ open }: Entry): boolean => !!open?.requests?.length;
@@ -101,8 +124,7 @@ const firstLink = (): HTMLElement | null => document.querySelector(".file h3 a, 
 byId("find").onsubmit = async (event) => {
   event.preventDefault();
   if (!looksLikePath(search.value)) return search.value.trim() && firstLink()?.click();
-  if (await actAndVisit({ verb: "open", path: search.value })) search.value = "";
-  draw();
+  if (await openPath(search.value)) search.value = "";
 };
 search.oninput = drawFromTop;
 search.onkeydown = (event) => {
@@ -133,7 +155,7 @@ byId("open").onclick = () =>
     title: "Open a page or a folder",
     takeFolder: "Open this folder",
     showsPages: true,
-    take: (path, complain) => actAndVisit({ verb: "open", path }, complain),
+    take: openPath,
   });
 byId("quit").onclick = () => act({ verb: "quit" });
 
