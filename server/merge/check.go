@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -161,7 +162,7 @@ func (p *plan) checkScripts() {
 		}
 		fits := func(text []byte) bool { return tree.FitsIn(text, base.Name()) }
 		for _, theirWay := range [...]bool{false, true} {
-			if text := p.mergedText(theirs.New, theirWay); breaks(text, fits) || breaks(text, json.Valid) {
+			if text := p.mergedText(theirs.New, theirWay); breaks(text, fits) || breaks(text, json.Valid) || breaks(text, pairsBrackets) {
 				p.fault(innerOf(base))
 			}
 			if len(p.clashes) == 0 {
@@ -169,6 +170,16 @@ func (p *plan) checkScripts() {
 			}
 		}
 	}
+}
+
+// pairsBrackets reports whether some code closes as many brackets of each kind as it opens.
+func pairsBrackets(code []byte) bool {
+	for i := range len(openers) {
+		if bytes.Count(code, []byte{openers[i]}) != bytes.Count(code, []byte{closers[i]}) {
+			return false
+		}
+	}
+	return true
 }
 
 // mergedText returns the text of an element of theirs with the splices applied.

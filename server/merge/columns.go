@@ -3,7 +3,9 @@ package merge
 import (
 	"bytes"
 	"html"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"htmlclay/server/scan"
@@ -173,10 +175,17 @@ func (g *grid) take(others *[]*grid) *grid {
 // columnsFor returns, for each wanted header, the column that has it, or -1 for a new one.
 // It also returns the columns that are no longer wanted.
 func (g *grid) columnsFor(wanted []string) (order, dropped []int) {
-	added := 0
 	for _, header := range wanted {
 		order = append(order, slices.Index(g.headers, header))
-		if order[len(order)-1] < 0 {
+	}
+	added := 0
+	for i, header := range wanted {
+		if order[i] >= 0 {
+			continue
+		}
+		if old := soleVariant(header, g.headers); old >= 0 && !slices.Contains(order, old) && soleVariant(g.headers[old], wanted) == i {
+			order[i] = old
+		} else {
 			added++
 		}
 	}
@@ -194,8 +203,21 @@ func (g *grid) columnsFor(wanted []string) (order, dropped []int) {
 	return order, slices.DeleteFunc(dropped, func(i int) bool { return slices.Contains(order, i) })
 }
 
+// soleVariant returns the index of the only header that starts with another or is its start, as "Mon" and "Monday", or -1.
+func soleVariant(header string, headers []string) int {
+	isVariant := func(other string) bool {
+		shorter := min(len(header), len(other))
+		return shorter > 2 && header[:shorter] == other[:shorter] && hasLetter(header[shorter-1:shorter])
+	}
+	i := slices.IndexFunc(headers, isVariant)
+	if i >= 0 && slices.ContainsFunc(headers[i+1:], isVariant) {
+		return -1
+	}
+	return i
+}
+
 // rearrange adds the passages that give each whole row the wanted columns. A dropped column goes
-// last and gets its header as an id, so that an edit in it is a conflict, and lands in no other.
+// last and gets an id, so that an edit in it is a conflict, and lands in no other.
 func (g *grid) rearrange(passages []Passage, source []byte, wanted []string) []Passage {
 	order, dropped := g.columnsFor(wanted)
 	if len(dropped) == 0 && len(order) == len(g.headers) && slices.IsSorted(order) {
@@ -214,10 +236,27 @@ func (g *grid) rearrange(passages []Passage, source []byte, wanted []string) []P
 			}
 		}
 		for _, column := range dropped {
-			cell, id := source[row[column].From:row[column].To], ` data-id="`+html.EscapeString(g.headers[column])+`"`
+			cell, id := source[row[column].From:row[column].To], ` data-id="htmlclay-column-`+strconv.Itoa(column)+`"`
 			cells = append(cells, slices.Concat(cell[:len("<td")], []byte(id), cell[len("<td"):]))
 		}
 		passages = append(passages, Passage{row[0].From, row[len(row)-1].To, bytes.Join(cells, source[row[0].To:row[1].From])})
 	}
 	return passages
+}
+
+var columnID = regexp.MustCompile(` data-id="htmlclay-column-\d+"`)
+
+// withoutColumnIDs takes the ids that rearrange gave out of a result and its conflicts.
+func withoutColumnIDs(merged []byte, conflicts []Conflict) []byte {
+	ids, removed := columnID.FindAllIndex(merged, -1), 0
+	shifted := func(offset int) int {
+		for ; len(ids) > 0 && ids[0][1] <= offset; ids = ids[1:] {
+			removed += ids[0][1] - ids[0][0]
+		}
+		return offset - removed
+	}
+	for _, p := range passagesOf(conflicts) {
+		*p = Passage{shifted(p.From), shifted(p.To), columnID.ReplaceAll(p.Other, nil)}
+	}
+	return columnID.ReplaceAll(merged, nil)
 }

@@ -74,6 +74,9 @@ func TestAnEditStaysUnderItsHeader(t *testing.T) {
 
 		for _, sides := range [][2]sheet{{edited, rearranged}, {rearranged, edited}} {
 			got, conflicts, err := merge.Merge(base.source(), sides[0].source(), sides[1].source())
+			if shown := marked(t, string(got), allPassages(conflicts)); strings.Contains(shown, "data-id") {
+				t.Fatalf("seed %d: nobody wrote the id in %s", seed, shown)
+			}
 			if isGone && len(conflicts) == 1 && strings.Contains(string(got), "yes") {
 				got = merge.Replace(got, conflicts[0].Passages)
 			}

@@ -20,7 +20,7 @@ func (p *plan) addDeletion(e *edit) {
 		if rest := p.restOfItem(p.base.At(e.Old.From), outer); rest.Len() > 0 {
 			img.spans, img.scattered = united(append(img.spans, rest)), true
 		}
-		img.scattered = img.scattered || theirs.Doubtful || theirs.Kind != match.Equal && theirs.Old == e.Old && p.theyMark(p.base.At(e.Old.From), p.theirs.root.At(theirs.New.From))
+		img.scattered = img.scattered || theirs.Doubtful || theirs.Kind != match.Equal && theirs.Old == e.Old && p.setApart(theirs.Link)
 	}
 	strays := p.straysOf(e.Old, img.spans)
 	spans := withoutLoneTags(p.theirs.root, united(append(img.spans, strays...)))
@@ -47,10 +47,13 @@ func (p *plan) addDeletion(e *edit) {
 	p.erase(spans, e.Old, d)
 }
 
-// theyMark reports whether they gave an element, and not all of its kind, an attribute, a format or a split.
-func (m *merger) theyMark(before, after *tree.Node) bool {
+// setApart reports whether they gave an element, and not all of its kind, an attribute, a format or a split.
+// One with another tag that also lost its name may be no version of it at all.
+func (m *merger) setApart(l match.Link) bool {
+	before, after := m.base.At(l.Old.From), m.theirs.root.At(l.New.From)
 	formats := func(e *edit) bool { return e.kind == reworded && e.tags && e.inserts() }
-	return singlesOut(before, after) || m.theyEditIn(before, formats) && m.theirs.sparesASibling(before)
+	return singlesOut(before, after) || m.theyEditIn(before, formats) && m.theirs.sparesASibling(before) ||
+		before.TagHash != after.TagHash && m.theirs.becameAnother(l)
 }
 
 // restOfItem returns their new elements after one that I deleted, if those have words that
@@ -67,7 +70,7 @@ func (p *plan) restOfItem(n *tree.Node, theirs span) span {
 		return span{}
 	}
 	if next := firstOf(siblings(n, true)); next != nil && !next.Large() && !p.mine.keeps(next) {
-		if hasCopy(next) && !hasCopy(n) {
+		if !hasCopy(n) && (hasCopy(next) || hasLookAlike(next) && !hasLookAlike(n)) {
 			return rest // n is its label
 		}
 		if after, _ := p.theirs.counterpartOf(spanOf(next)); after.New.From >= rest.To && isBlank(p.theirs.root, span{From: rest.To, To: after.New.From}) &&

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sort"
 
 	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/match"
@@ -39,11 +40,27 @@ func (c *content) isDoubted() bool {
 	if c.doubt == unchecked {
 		c.doubt = trusted
 		l := c.link
-		if l.Doubtful || l.Kind != match.Equal && c.side.becameAnother(l) {
+		if l.Doubtful || l.Kind != match.Equal && c.side.becameAnother(l) && !slices.ContainsFunc(c.Kept, c.side.keptItsName) {
 			c.doubt = doubted
 		}
 	}
 	return c.doubt == doubted
+}
+
+// keptItsName reports whether a block still has two words that no other has. That vouches for its parent.
+func (s *side) keptItsName(l match.Link) bool {
+	before, names := s.base.At(l.Old.From), 0
+	if spanOf(before) != l.Old || before.Large() || before.Inline() || before.Cell() {
+		return false
+	}
+	for _, word := range eachWord(before, l.Old) {
+		if where, found := s.matching.Find(word); found && contains(l.New, where) && hasLetter(string(word)) {
+			if names++; names == 2 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // becameAnother reports whether an element lost the words that told it from its siblings.
@@ -106,6 +123,39 @@ func (m *merger) linedUpWithAnother(e *edit, holder *content) *tree.Node {
 		return nil
 	}
 	return line
+}
+
+// clashOfChance finds an edit at a place that lines up only by chance: a space between two words
+// that they replaced, or a few common words between two stretches of other words and tags.
+func (m *merger) clashOfChance(e *edit, holder *content) (c clash, found bool) {
+	if m.fresh || e.kind != reworded || e.spacing || e.code || holder.link.Kind == match.Equal {
+		return c, false
+	}
+	edits := holder.gap(holder.gapAt(e.Old.From))
+	i := sort.Search(len(edits), func(i int) bool { return edits[i].Old.To > e.Old.From })
+	if 0 < i && (i == len(edits) || edits[i].kind != unchanged) {
+		i--
+	}
+	if i == 0 || i+1 >= len(edits) || edits[i].kind != unchanged || !contains(edits[i].Old, e.Old) || edits[i].Old.Len() > 2*longestBridge {
+		return c, false
+	}
+	before, kept, after := edits[i-1], placedWords(m.base, edits[i].Old), edits[i+1]
+	replaces := func(theirs *edit) bool {
+		return theirs.kind == reworded && !theirs.typing && !theirs.deletes() && !wordsIn(m.theirs.root, theirs.New).covers(wordsIn(m.base, theirs.Old))
+	}
+	isRare := func(w placedWord) bool {
+		_, found := m.theirs.matching.Find(w.text)
+		return found
+	}
+	if len(kept) == 0 {
+		found = replaces(before) && replaces(after)
+	} else if len(kept) < shortestPhrase && before.unpaired && after.unpaired {
+		found = (replaces(before) || replaces(after)) && !slices.ContainsFunc(kept, isRare)
+	}
+	if !found {
+		return c, false
+	}
+	return m.wordClash(union(before.Old, after.Old)), true
 }
 
 // hasLookAlike reports whether a sibling near an element has most of its words.

@@ -58,6 +58,9 @@ func (m *merger) stretchWithWrongLabel(n *tree.Node, holder *content) span {
 		return spanOf(n)
 	case holder.sparesAround(spanOf(n)):
 	case isControl(n) || hasCopy(n) || hasTwin(n):
+		if found && !hasCopy(theirs) {
+			theirs = m.theirs.root.At(c.withWrappers().From)
+		}
 		return lineupAround(n).relabelled(lineupAround(theirs), c.moved)
 	}
 	return span{}
@@ -104,10 +107,16 @@ func headingOf(n *tree.Node) *tree.Node {
 	return nil
 }
 
-// clashOfSection finds a new block under a heading that they took away or replaced, with all up to the block.
+// clashOfSection finds a new block under a heading that they took away or replaced, with all up to the block,
+// or between a label and its field that they deleted.
 func (m *merger) clashOfSection(e *edit, holder *content) (c clash, found bool) {
 	if e.kind != restructured || !e.inserts() || e.unpaired || !e.tags || holder.link.Kind == match.Equal {
 		return c, false
+	}
+	label, field := m.base.At(e.Old.From-1), m.base.At(e.Old.From)
+	if label.Kind == tree.Element && label.End() == e.Old.From && field.Kind == tree.Element && field.Pos() == e.Old.From &&
+		!m.theirs.keeps(label) && !m.theirs.keeps(field) && hasCopy(field) && !hasCopy(label) {
+		return clash{Change: changeOf(union(spanOf(label), spanOf(field))), edges: allEdges}, true
 	}
 	added := m.mine.root.At(e.New.From)
 	myHeading := headingOf(added)

@@ -99,6 +99,20 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 	return without(united(strays), image)
 }
 
+// losesItsWords reports whether I added to a phrase, at its very start or end, that an edit of theirs took elsewhere.
+func (m *merger) losesItsWords(mine, theirs *edit) bool {
+	if m.fresh || mine.kind != reworded || !mine.inserts() || mine.tags || mine.spacing || theirs.kind != reworded || theirs.inserts() || theirs.spacing {
+		return false
+	}
+	added, taken := textOf(m.mine.root, mine.New), textOf(m.base, theirs.Old)
+	if len(taken) == 0 || bytes.ContainsAny(added, ".!?\n") {
+		return false
+	}
+	leads := mine.Old.From == theirs.Old.From && added[len(added)-1] == ' ' && isWord(taken)
+	follows := mine.Old.From == theirs.Old.To && added[0] == ' ' && !bytes.ContainsAny(taken[len(taken)-1:], " .!?\n")
+	return (leads || follows) && len(m.straysOf(theirs.Old, []span{theirs.New})) > 0
+}
+
 // retold returns the item of theirs around a rare word, if it has most of some few words, in any order.
 func (m *merger) retold(gone []placedWord, name placedWord) (item span, found bool) {
 	const mostWords, fewestLetters = 64, 3

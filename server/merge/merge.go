@@ -102,7 +102,8 @@ func (s settings) merge(base, mine, theirs []byte) (merged []byte, conflicts []C
 	s.prepared = true
 	if aligns {
 		if base, mine, theirs, changed := alignColumns(base, mine, theirs); changed {
-			return s.merge(base, mine, theirs)
+			merged, conflicts, err = s.merge(base, mine, theirs)
+			return withoutColumnIDs(merged, conflicts), conflicts, err
 		}
 	}
 	m := s.newMerger(compare(roots[0], roots[1]), compare(roots[0], roots[2]))

@@ -159,6 +159,13 @@ func TestNewElementsStayWithTheirNeighbours(t *testing.T) {
 		{"I sort", sections, sorted, added, both},
 		{"I sort what they leave alone", "<main>" + sections + "</main>", "<main>" + sorted + "</main>", "<hr><main>" + sections + "</main>", "<hr><main>" + sorted + "</main>"},
 		{
+			"they give each column a header, and take a card out of mine",
+			"<div class=col><h2>Doing</h2><p>Fix logout bug</p></div><div class=col><h2>Done</h2></div>",
+			"<div class=col><h2>Doing</h2><p>Fix logout bug</p><p>Buy cake</p></div><div class=col><h2>Done</h2></div>",
+			"<section class=col><header><h2>Doing</h2></header></section><section class=col><header><h2>Done</h2></header><div><p>Fix logout bug</p></div></section>",
+			"<section class=col><header><h2>Doing</h2></header><p>Buy cake</p></section><section class=col><header><h2>Done</h2></header><div><p>Fix logout bug</p></div></section>",
+		},
+		{
 			"they make a table of the list", "<ul><li>Ann</li><li>Bob</li></ul>", "<ul><li>Ann</li><li>Eve</li><li>Bob</li></ul>",
 			"<table><tbody><tr><td>Bob</td></tr><tr><td>Ann</td></tr></tbody></table>",
 			"<table><tbody><tr><td>Bob</td></tr><tr><td>Ann</td></tr><tr><td>Eve</td></tr></tbody></table>",

@@ -146,7 +146,7 @@ func (s stream) labelled(item named, own, list span, tie int) named {
 			}
 		}
 		previous := s.unit(own.From-1, tie)
-		if s.wordsOf(previous)[item.anchor] > 0 {
+		if s.wordsOf(previous)[item.anchor] > 0 || len(item.names) > 0 && len(s.namesIn(previous)) == 0 {
 			break
 		}
 		if own.From = previous.From; len(s.namesIn(previous)) > 0 {

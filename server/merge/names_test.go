@@ -96,6 +96,16 @@ func TestAnEditThatMayLandOnAnotherItemIsAConflict(t *testing.T) {
 			`<script type="application/json">[{"name":"Zinc","paid":false},{"name":"Cyan","paid":false}]</script>`,
 		},
 		{
+			"rows of common words that became lists", "Ann</td><td>late", "Ann</td><td>off",
+			"<table><tr><th>Day</th><th>Who</th><th>Shift</th></tr><tr><td>Mon</td><td>Ann</td><td>early</td></tr><tr><td>Mon</td><td>Bob</td><td>late</td></tr>" +
+				"<tr><td>Tue</td><td>Ann</td><td>late</td></tr><tr><td>Tue</td><td>Bob</td><td>early</td></tr></table>",
+			"<h3>Ann</h3><ul><li>Mon: early</li><li>Tue: late</li></ul><h3>Bob</h3><ul><li>Mon: late</li><li>Tue: early</li></ul>",
+		},
+		{
+			"a word amid a replaced phrase", "Ann Lee", "Ann Marie Lee",
+			"<p>The talk is given by Ann Lee on Friday</p>", "<p>The talk is given by Bob Ray on Friday</p>",
+		},
+		{
 			"a deleted phrase", "1 kg apples", "2 kg apples",
 			"<p>Buy 1 kg apples, 1 kg pears, 1 kg plums</p>",
 			"<p>Buy 1 kg pears, 1 kg plums</p>",
@@ -146,6 +156,23 @@ func TestANewLookAlikeDoesNotTakeTheEdit(t *testing.T) {
 			"a sorted grid with no rows", "Dune</div><div>open", "Dune</div><div>paid",
 			"<div class=grid><div>Dune</div><div>open</div><div>Cyan</div><div>open</div><div>Acme</div><div>open</div></div>",
 			"<div class=grid><div>Acme</div><div>open</div><div>Cyan</div><div>open</div><div>Dune</div><div>open</div></div>",
+		},
+		{
+			"answers that read alike, each in a new wrapper", "time.</p><!--1-->", "time, by mail.</p><!--1-->",
+			"<h3>Can I cancel?</h3><p>Yes, at any time.</p><!--1--><h3>Can I pause?</h3><p>Yes, at any time.</p><h3>A trial?</h3><p>Two weeks.</p>",
+			"<details><summary>A trial?</summary><div><p>Two weeks.</p></div></details><details><summary>Can I pause?</summary><div><p>Yes, at any time.</p></div></details>" +
+				"<details><summary>Can I cancel?</summary><div><p>Yes, at any time.</p><!--1--></div></details>",
+		},
+		{
+			"columns that were added and spelled out", "<td></td></tr><tr><td>Run", "<td>x</td></tr><tr><td>Run",
+			"<table><tbody><tr><th>Habit</th><th>Mon</th><th>Tue</th></tr><tr><td>Read</td><td></td><td></td></tr><tr><td>Run</td><td></td><td></td></tr></tbody></table>",
+			"<table><tbody><tr><th>Habit</th><th>Sunday</th><th>Monday</th><th>Tuesday</th></tr>" +
+				"<tr><td>Read</td><td></td><td></td><td></td></tr><tr><td>Run</td><td></td><td></td><td></td></tr></tbody></table>",
+		},
+		{
+			"a list that lost most of its words", "red kites", "two red kites",
+			"<div><p>Saw red kites</p><p>Walked along the estuary towards Whitstable harbour</p><p>Collected seventeen different pebbles yesterday</p></div><div><p>Later</p></div>",
+			"<div><p>Saw red kites</p></div><div><p>Later</p></div>",
 		},
 	} {
 		c.bothWays(t, func(got string, conflicts int) bool {

@@ -136,6 +136,31 @@ func TestDoubtIsAConflictOfOnePassage(t *testing.T) {
 			"<pre>[card to Eve, soon\ncard to Bob, soon\ncard to Ann, soon PAID|card to Ann, soon\ncard to Bob, soon\ncard to Eve, soon]</pre>",
 		},
 		{
+			"a word before some that became a list", "<p>We bought apples, bread and some cheese for the party.</p>",
+			"<p>We bought apples, rye bread and some cheese for the party.</p>",
+			"<p>We bought the following for the party.</p><ul><li>Apples</li><li>Bread</li><li>Cheese</li></ul>",
+			"<p>We bought [apples, rye bread and some cheese|the following] for the party.</p><ul><li>[|Apples]</li><li>[|Bread]</li><li>[|Cheese]</li></ul>",
+		},
+		{
+			"sorted rules stay whole", "<style>\n.a { color: red; top: 0; }\n.b { color: red; top: 0; }\n.c { color: blue; top: 0; }\n</style>",
+			"<style>\n.a { color: green; top: 0; }\n.b { color: red; top: 0; }\n.c { color: blue; top: 0; }\n</style>",
+			"<style>\n.c {\n color: blue;\n top: 0;\n}\n.b {\n color: red;\n top: 0;\n}\n.a {\n color: red;\n top: 0;\n}\n</style>",
+			"<style>\n[.a { color: green; top: 0; }\n.b { color: red; top: 0; }\n.c { color: blue; top: 0; }\n|" +
+				".c {\n color: blue;\n top: 0;\n}\n.b {\n color: red;\n top: 0;\n}\n.a {\n color: red;\n top: 0;\n}\n]</style>",
+		},
+		{
+			"brackets stay in pairs", "<script>\nfunction add(a, b) { return a + b; }\nfunction sub(a, b) { return a - b; }\nconst size = 10;\n</script>",
+			"<script>\nfunction add(a, b) { return a + b + 1; }\nfunction sub(a, b) { return a - b; }\nconst size = 10;\n</script>",
+			"<script>\nconst SIZE = 10;\nconst sub = (a, b) => a - b;\nconst add = (a, b) => a + b;\n</script>",
+			"<script>[\nfunction add(a, b) { return a + b + 1; }\nfunction sub(a, b) { return a - b; }\nconst size = 10;\n|" +
+				"\nconst SIZE = 10;\nconst sub = (a, b) => a - b;\nconst add = (a, b) => a + b;\n]</script>",
+		},
+		{
+			"an item that became data", "<ul><li>Emma by Austen</li><li>Ulysses by Joyce</li></ul>", "<ul><li>Emma by Austen</li><li>Ulysses by James Joyce</li></ul>",
+			`<ul></ul><script>show([{title:"Emma",by:"Austen"},{title:"Ulysses",by:"Joyce"}])</script>`,
+			`<ul>[<li>Ulysses by James Joyce</li>|]</ul><script>show([{title:"Emma",by:"Austen"},{title:"Ulysses",by:"Joyce"}])</script>`,
+		},
+		{
 			"a sentence that they moved and I deleted", "<p>Keep all of this here. Pack warm socks</p><p>Second one stays as well.</p>",
 			"<p>Keep all of this here.</p><p>Second one stays as well.</p>", "<p>Keep all of this here.</p><p>Second one stays as well. Pack warm socks</p>",
 			"<p>Keep all of this here.</p><p>Second one stays as well. [|Pack warm socks]</p>",

@@ -66,7 +66,7 @@ func (m *merger) clashOf(e *edit) (c clash, found bool) {
 	if found {
 		return c, true
 	}
-	return firstClash(e, holder, m.clashOfReplaced, m.clashOfSection, m.clashOfColumns, m.clashOfName)
+	return firstClash(e, holder, m.clashOfReplaced, m.clashOfSection, m.clashOfColumns, m.clashOfName, m.clashOfChance)
 }
 
 // isReplacedBeyond reports whether a clash of words leaves out part of what made an item into another.
@@ -122,7 +122,7 @@ func (m *merger) reviewTheirs() {
 		if e.spacing || e.kind == arrival || e.unpaired {
 			continue
 		}
-		if c, found := firstClash(e, m.mine.holder(e.Old), r.clashOfReordering, r.clashOfLabel, r.clashOfReplaced, r.clashOfSection, r.clashOfColumns, r.clashOfName); found {
+		if c, found := firstClash(e, m.mine.holder(e.Old), r.clashOfReordering, r.clashOfLabel, r.clashOfReplaced, r.clashOfSection, r.clashOfColumns, r.clashOfName, r.clashOfChance); found {
 			m.clashes = append(m.clashes, c)
 		}
 	}
@@ -142,15 +142,17 @@ func (m *merger) collisionOf(e *edit, holder *content) (c clash, found bool) {
 	case e.kind == restructured && e.deletes() && e.tags && !e.unpaired:
 		return clash{}, false // see addDeletion
 	}
+	c, found = m.clashOfReordering(e, holder)
 	for _, theirs := range near {
-		if m.collide(e, theirs) {
+		// Code that was reordered is one conflict, since its words make no sense alone.
+		if (!found || !e.code) && m.collide(e, theirs) || !found && m.losesItsWords(e, theirs) {
 			return m.wordClash(union(e.words.Old, theirs.words.Old)), true
 		}
 	}
 	if !e.inserts() && len(near) > 0 && len(m.straysOf(e.Old, m.imageOf(e.Old).spans)) > 0 {
 		return m.wordClash(e.words.Old), true
 	}
-	return m.clashOfReordering(e, holder)
+	return c, found
 }
 
 // leaves reports whether an edit is in an element that I moved out of a span of the base.

@@ -218,7 +218,15 @@ func (p *plan) addClash(c clash) {
 			}
 		}
 	}
-	spans = united(append(spans, p.straysOf(c.Old, united(slices.Clone(spans)))...))
+	for _, stray := range p.straysOf(c.Old, united(slices.Clone(spans))) {
+		// To take some words out of a script would break it.
+		if !isInCode(p.theirs.root, stray) {
+			spans = append(spans, stray)
+		} else if isInCode(p.base, c.Old) {
+			p.fault(c.Old)
+		}
+	}
+	spans = united(spans)
 	erased := p.erase(withoutLoneTags(p.theirs.root, spans), c.Old, d)
 	s := &splice{at: at(home.From), parts: p.myVersion(c, d), origin: c.Old, order: c.New.From, dispute: d}
 	if move := p.moves[c.Old]; move != nil && !move.dropped && c.edges == noEdges {

@@ -141,6 +141,9 @@ func TestRewritesThatAreHardToFollow(t *testing.T) {
 		{"headings", 9000197},
 		{"twins", 10000414},
 		{"twins", 12000293},
+		{"greek", 17000374},
+		{"cards", 21000297},
+		{"rota", 22000120},
 	} {
 		for _, swapped := range [...]bool{false, true} {
 			if verdict, got := judgeMerge(t, trial.New(c.shape, shapes[c.shape], c.seed), swapped); verdict >= trial.Wrong {

@@ -120,6 +120,8 @@ func partsWords(root *tree.Node, where span) bool {
 	return n.Kind == tree.Text && !n.Blank() && n.Pos() < where.From && where.To < n.End()
 }
 
+func isInCode(root *tree.Node, where span) bool { return root.Around(where.From, where.To).HoldsCode() }
+
 // isBalanced reports whether a span has both tags of each element, or neither.
 func isBalanced(root *tree.Node, where span) bool {
 	for piece := range root.Pieces(where.From, where.To) {

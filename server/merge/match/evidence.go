@@ -71,7 +71,10 @@ func (m *Matching) leftBehind(o int32) bool {
 			break
 		}
 		if lost, kept := m.ownWords(above); lost > 0 || kept > 0 {
-			return lost > 3*kept && !slices.ContainsFunc(m.old.wordsOf(o), func(id wordID) bool { return m.isOnlyIn(o, id) })
+			isOwn := func(id wordID) bool {
+				return m.isOnlyIn(o, id) || m.vocabulary.entries[id].shared() && m.isOnlyIn(above, id)
+			}
+			return lost > 3*kept && !slices.ContainsFunc(m.old.wordsOf(o), isOwn)
 		}
 	}
 	return false
@@ -81,4 +84,19 @@ func (m *Matching) leftBehind(o int32) bool {
 func (m *Matching) isOnlyIn(o int32, id wordID) bool {
 	e := &m.vocabulary.entries[id]
 	return !e.kind.isSmallNumber() && len(m.vocabulary.placesIn(id, oldSide, &m.old.items[o])) == int(e.count[oldSide])
+}
+
+// isListOf reports whether a new item holds another and more like it, and so is no mere wrapper.
+func (m *Matching) isListOf(holder, n int32) bool {
+	const mostGrowth = 1.5
+	outer, it := &m.new.items[holder], &m.new.items[n]
+	if outer.weight > mostGrowth*it.weight {
+		return true
+	}
+	words := m.new.wordsOf(n)
+	m.hold(words)
+	defer m.release(words)
+	_, before := m.overlap(m.new.words[outer.first:it.first])
+	_, after := m.overlap(m.new.words[it.last:outer.last])
+	return len(words) > 2 && 2*max(before, after) > len(words)
 }

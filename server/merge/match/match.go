@@ -158,8 +158,8 @@ func (m *Matching) linkOf(o int32) Link {
 	l.Renamed = m.isRenamed(o)
 	if o > 0 {
 		l.Doubtful = l.Doubtful || m.acrossTags && !before.is(stretch) && m.leftBehind(o)
-		left, joined := m.old.items[before.parent].partner, &m.new.items[after.parent]
-		l.Rehomed = left != none && left != after.parent && joined.partner != none && !m.old.whole(joined.partner).holds(o)
+		left, joined := m.old.items[before.parent].partner, m.new.items[m.new.owner(before.partner)].partner
+		l.Rehomed = left != none && left != after.parent && joined != none && !m.old.whole(joined).holds(o)
 	}
 	switch {
 	case before.is(grouped):

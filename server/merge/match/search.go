@@ -22,6 +22,8 @@ type search struct {
 	// seen has, for each item, the last round in which it was a candidate.
 	seen  []int32
 	round int32
+	// nearest has, for each side, the item whose words were nearest in the last search there.
+	nearest [2]int32
 	// unique is set if the item has a word that each tree has once.
 	unique bool
 	// twins is set if several candidates have just the words of the item.
@@ -122,6 +124,7 @@ func (m *Matching) mostAlike(side int, i, scope int32) (best candidate, sure boo
 		}
 	}
 	nearest := best
+	m.search.nearest[1-side] = nearest.index
 	for _, c := range candidates {
 		if other.nested(c.index, nearest.index) {
 			continue

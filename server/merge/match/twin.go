@@ -62,6 +62,7 @@ func (m *Matching) twinByWords(o int32) int32 {
 	for _, c := range slices.Clone(m.candidatesFor(oldSide, o, 0)) {
 		after := &m.new.items[c.index]
 		isAlike := c.shared >= nearlyAll*whole && after.last-after.first <= 2*(before.last-before.first)+4 || m.recalls(c.index, o) || m.resembles(c.index, o)
+		isAlike = isAlike && after.is(holdsText) == before.is(holdsText)
 		if cost := c.distance + tagCost(before, after); isAlike && (twin == none || cost < least) && !after.is(isTwin) && m.isSpare(c.index) {
 			twin, least = c.index, cost
 		}

@@ -120,10 +120,14 @@ func (m *Matching) partnerByWords(o int32, scope [2]int32) int32 {
 	if n == none {
 		n = m.mutualBest(o, scope)
 	}
+	if n != none && m.new.items[n].is(holdsBlocks) && !m.old.items[o].is(holdsBlocks) {
+		if inner := m.search.nearest[newSide]; m.new.within(n).holds(inner) && m.new.items[inner].free() && m.isListOf(n, inner) {
+			n = inner
+		}
+	}
 	// An element whose words all went into a new child has not become that child, nor the other way round.
 	if n != none && m.new.items[n].tag != m.old.items[o].tag {
-		const mostGrowth = 1.5 // a holder with more known words than that is a list of such items
-		if holder := m.new.holderLike(n, m.old.items[o].tag); holder != none && m.new.items[holder].weight <= mostGrowth*m.new.items[n].weight {
+		if holder := m.new.holderLike(n, m.old.items[o].tag); holder != none && !m.isListOf(holder, n) {
 			n = holder
 		} else if m.old.holderLike(o, m.new.items[n].tag) != none {
 			return none
@@ -184,16 +188,18 @@ func (m *Matching) mutualBest(o int32, scope [2]int32) int32 {
 func (m *Matching) partnerByHeading(o int32, scope [2]int32) int32 {
 	const telling = 0.2
 	before := &m.old.items[o]
-	if o+1 == before.after || !m.old.items[o+1].is(heading) || m.old.items[o+1].weight < telling || m.old.next(o+1) == none {
+	if o+1 == before.after || !m.old.items[o+1].is(heading) || m.old.items[o+1].weight < telling || m.old.next(o+1) == none && before.class == 0 {
 		return none
 	}
 	title := m.mutualBest(o+1, scope)
 	if title == none {
 		return none
 	}
-	n := title - 1
-	if after := &m.new.items[n]; m.new.items[title].parent != n || !after.free() || after.tag != before.tag {
-		return none
+	// The heading comes first in it, maybe inside a new header.
+	for n := title - 1; n >= title-2 && m.new.items[n+1].parent == n && m.new.items[n].free(); n-- {
+		if after := &m.new.items[n]; after.tag == before.tag && n == title-1 || after.class != 0 && after.class == before.class {
+			return n
+		}
 	}
-	return n
+	return none
 }
