@@ -3,6 +3,7 @@ package server_test
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -11,6 +12,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
 
 	"htmlclay/server/control"
 	"htmlclay/server/history"
@@ -77,6 +81,31 @@ func (a *app) missing() (names []string) {
 		names = append(names, filepath.ToSlash(must(filepath.Rel(a.dirs.Home, file.Path))))
 	}
 	return names
+}
+
+func TestATabThatConnectsDuringAMoveIsNotToldThatItsFileIsClosed(t *testing.T) {
+	a := start(t)
+	p := a.open("wiki/a.html", page("one"))
+	options := &websocket.DialOptions{HTTPClient: a.client, HTTPHeader: http.Header{"Origin": {p.origin}}}
+	conn, _, err := websocket.Dial(t.Context(), p.origin+"/_/socket", options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = conn.CloseNow() }()
+	a.move("wiki", "handbook")
+	p.follow("handbook/a.html")
+
+	_, _, noProof := conn.Read(t.Context())
+	var first map[string]any
+	err = errors.Join(
+		noProof,
+		wsjson.Write(t.Context(), conn, map[string]any{"token": p.token, "size": len(page("one"))}),
+		conn.Write(t.Context(), websocket.MessageBinary, []byte(page("one"))),
+		wsjson.Read(t.Context(), conn, &first),
+	)
+	if err != nil || first["type"] != "welcome" {
+		t.Fatalf("the app answered %v, %v", first, err)
+	}
 }
 
 func TestAMovedFolderKeepsItsHostnameTrustAgentAndTabs(t *testing.T) {

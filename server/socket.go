@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"strings"
 
 	"htmlclay/server/site"
 	"htmlclay/server/tabs"
@@ -14,6 +15,10 @@ import (
 func (s *Server) serveSocket(c echo.Context) error {
 	r := c.Request()
 	find := func(token, address string) (*workspace.File, site.Ticket) {
+		// What the hostname serves may have moved since the socket was opened.
+		name, _ := s.hostname(r.Host)
+		anchor, _ := s.Sites.Anchor(strings.TrimSuffix(name, ".localhost"))
+		r := withAnchor(r, anchor)
 		if token == "" {
 			return s.fileHere(r, s.pathAt(r, address)), site.Ticket{}
 		}

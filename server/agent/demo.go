@@ -13,8 +13,8 @@ import (
 )
 
 const demoAnswer = "I added your words to the page. That is all that this demonstration does: it is no AI, " +
-	"and nothing leaves your computer.\n\nTry **Show changes** and **Undo**. For real work, install Claude Code, Codex, " +
-	"Gemini CLI or OpenCode, and choose it under the name at the top of this panel."
+	"and nothing leaves your computer.\n\nTry **Undo**. For real work, choose Claude Code, Codex, Gemini CLI or OpenCode " +
+	"under the name at the top of the ask panel, or with `htmlclay agent use`."
 
 // demo shows the loop to a person who has no agent.
 type demo struct{ *launch }

@@ -82,6 +82,7 @@ func (f *Files) Survey(clue Clue) (*Survey, error) {
 	s.believeTwins()
 	s.decide(paths)
 	s.findSuccessors(paths)
+	s.findLoaded(paths)
 	return s, nil
 }
 
@@ -114,7 +115,7 @@ func (s *Survey) at(path string) sighting {
 	return seen
 }
 
-// isTracked is false of a file that a page loads, which moves only with its folder.
+// isTracked is false of a file that a page loads, which moves only with its folder or its page.
 func isTracked(path string, s stamp) bool { return s.IsFolder || site.IsDocument(path) }
 
 // check looks whether a known file is at its path.

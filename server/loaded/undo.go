@@ -34,6 +34,9 @@ func (f *Files) TakeBack(changes []history.FileChange, by history.Version, previ
 
 func (f *Files) takeBack(change history.FileChange, by history.Version, preview bool) (undo history.FileChange, err error) {
 	path := change.Path
+	if change.After != "" && change.Before != "" && stat(path) == nil {
+		return undo, errors.New("it has been moved or deleted since")
+	}
 	if !f.mayKeep(path) {
 		return undo, errors.New("the page no longer reaches it")
 	}
