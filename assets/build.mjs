@@ -12,7 +12,7 @@ const parts = {
   conflicts: "conflicts/index",
   editor: "editable/index",
   export: "export",
-  markdown: "answer/lex",
+  markdown: "markdown",
   measures: "plain/measures",
   place: "place-store",
   retype: "retype/index",

@@ -91,7 +91,7 @@ test("Markdown has tables, code, lists and late link definitions", async ({ app,
   );
   expect(await texts(page, "td :is(code, del)")).toEqual(["<i>", "2"]);
   expect(await texts(page, "pre > code.language-js")).toEqual(["x < 1 && y"]);
-  expect(await texts(page, 'ol[start="3"] li:has(:checked)')).toEqual(["© &nope;"]);
+  expect(await texts(page, 'ol[start="3"] li:has(:checked)')).toEqual([" © &nope;"]);
   expect(await texts(page, 'a[href="https://maps.example/?a=1&b=2"]')).toEqual(["the map"]);
   expect(await texts(page, "p")).toHaveLength(6001);
 });

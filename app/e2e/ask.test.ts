@@ -418,6 +418,24 @@ test("Show changes steps through them, and an answer can be copied and kept", as
   );
 });
 
+test("a kept checklist has its lines in the source and can be ticked, and Ctrl+J works in any alphabet", async ({
+  app,
+  page,
+}) => {
+  const file = (kept: string) => html(`  <div editable>\n    <p>Shop</p>${kept}\n  </div>`, { plugins: "sync,ask" });
+  const doc = await app.open("a.htmlclay", file(""));
+  await app.serve(doc, "printf -- '- [ ] Rye\\n\\n~~~\\na\\n<b>\\n~~~'", "--protocol=text");
+  await visit(page, doc);
+  await page.evaluate("clay.ready.then(() => {})");
+  await page.getByText("Shop").click();
+  await page.locator("body").dispatchEvent("keydown", { key: "о", code: "KeyJ", ctrlKey: true });
+  await ask(page, "What?");
+  await button(page, "Keep in page").click();
+  await page.locator("[editable] input").click();
+  const list = '<ul>\n      <li><input type="checkbox" aria-label="Done" checked=""> Rye</li>\n    </ul>';
+  await expect.poll(() => doc.read()).toBe(file(`\n    ${list}\n    <pre><code>a\n&lt;b&gt;</code></pre>`));
+});
+
 test("a choice and a refinement go back as the next request", async ({ app, page }) => {
   app.file(
     "answer.md",

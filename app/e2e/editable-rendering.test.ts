@@ -99,3 +99,14 @@ test("a card that comes back has what was done to it meanwhile, and nothing that
   await page.click("#back");
   expect(await saved(page, doc)).toBe(html(body.replace('"1"', '"2"')));
 });
+
+test("typing leaves alone what the page's observer draws meanwhile", async ({ app, page }) => {
+  const script = `new MutationObserver(() => { bar.style.width = text.textContent.length + "px" })
+    .observe(text, { subtree: true, characterData: true })`;
+  const doc = await app.open("n/a.html", html(`<p id="text" editable>ab</p><hr id="bar"><script>${script}</script>`));
+  await visit(page, doc);
+  await page.evaluate("clay.ready.then(() => {})");
+  await caretAfter(page, "#text");
+  await perform(page, "c");
+  await expect(page.locator("#bar")).toHaveAttribute("style", "width: 3px;");
+});

@@ -97,6 +97,18 @@ const blocks: Record<string, Case> = {
     [ENTER, ENTER, "b"],
     "<blockquote><p>a</p></blockquote><p>b</p>",
   ],
+  "Up and Down pass a rule": [
+    "<p>a</p><hr><p>|b</p>",
+    ["{ArrowUp}", "x", "{ArrowDown}", "y"],
+    "<p>ax</p><hr><p>yb</p>",
+  ],
+  "Up from a table": [list("ul", "a", "b") + table("c|"), ["{ArrowUp}", "x"], list("ul", "a", "bx") + table("c")],
+  "a line of code comes and goes": ["<pre><code>a|</code></pre>", [ENTER, BACKSPACE], "<pre><code>a</code></pre>"],
+  "a list that is the region has one empty item": [
+    "<ul editable><li>a|</li></ul>",
+    [ENTER, ENTER, "b"],
+    "<ul editable><li>a</li><li>b</li></ul>",
+  ],
   "deleting a rule": ["\n<p>a</p>\n<hr>\n<p>|b</p>\n", [BACKSPACE], "\n<p>a</p>\n<p>b</p>\n"],
   "Backspace after a table": [`${table("a")}<p>|b</p>`, [BACKSPACE, "x"], `${table("a")}<p>xb</p>`],
   "Backspace makes a heading and a quotation text": [
@@ -203,6 +215,12 @@ const markdown: Record<string, Case> = {
     ["/quote", ENTER, "/todo", ENTER, "a"],
     `<blockquote>${list("ul", `${BOX} a`)}</blockquote>`,
   ],
+  "an address has no emphasis": [
+    EMPTY,
+    ["www.a.org?_b_ _c_"],
+    '<p><a href="https://www.a.org?_b_">www.a.org?_b_</a> <i>c</i></p>',
+  ],
+  "an item's own number": [EMPTY, ["1. a", ENTER, "2. b", ENTER, "9. c"], list("ol", "a", "b", "9. c")],
   "an address": [EMPTY, ["www.a.org, b"], '<p><a href="https://www.a.org">www.a.org</a>, b</p>'],
   "Undo gives the characters back": [EMPTY, ["## ", UNDO, "**a**", UNDO, "."], "<p>## **a**.</p>"],
   "a checklist": [
@@ -282,6 +300,33 @@ const pasting: Record<string, Case> = {
     ],
     "<p><s>a</s> <del>b</del> m<sup>2</sup></p>",
   ],
+  "emphasis in a page's styles, and an icon": [
+    EMPTY,
+    [
+      {
+        html: '<b style="font-weight:var(--x)"><span style="font-weight:inherit">a</span></b><i style="font-style:inherit">b</i><img src=c.png width=20>',
+      },
+    ],
+    '<p><b>a</b><i>b</i><img src="c.png" alt="" width="20"></p>',
+  ],
+  "numbers and ticks in a cell": [table("|a"), [{ text: "4. x\n5. y\n\n- [x] z" }], table("4. x<br>5. y<br>☑ za")],
+  "a ticked item after words": [list("ul", "a|"), [{ text: "- [x] b" }], list("ul", "a", `${TICKED} b`)],
+  "a heading and numbers among bullets": [
+    list("ul", "a|", "b"),
+    [{ html: "<h2>x</h2><ol><li>y</ol>" }, "z"],
+    `${list("ul", "a")}<h2>x</h2>${list("ol", "yz")}${list("ul", "b")}`,
+  ],
+  "front matter and Windows paths": [
+    EMPTY,
+    [{ text: "---\na: b\n---\n\n## C:\\x\\_y \\\\s\\z \\*" }],
+    '<pre><code class="language-yaml">a: b</code></pre><h2>C:\\x\\_y \\\\s\\z *</h2>',
+  ],
+  "a table with short rules": [
+    EMPTY,
+    [{ text: "|a|b|\n|:-|-:|\n|c|d|" }],
+    `<table><thead>${rows("th", "a,b")}</thead><tbody>${rows("td", "c,d")}</tbody></table><p><br></p>`,
+  ],
+  "a program is no Markdown": [EMPTY, [{ text: "f(`a`);" }], "<p>f(`a`);</p>"],
   "lists that count on, and ticks": [
     EMPTY,
     [

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { expectAccessible } from "./accessibility.ts";
 import type { App } from "./app.ts";
+import { perform } from "./editing.ts";
 import { caretAfter, expect, repository, test, visit } from "./fixtures.ts";
 
 async function openTemplate(app: App, page: Page, template: string) {
@@ -138,4 +139,22 @@ test("the report keeps its contents and totals right, whoever edits it", async (
   await expect.poll(() => doc.read()).toContain("<td>?</td>");
   expect(doc.read().match(/<li><a href/g)).toHaveLength(9);
   await expect(page.locator(".notice")).toHaveCount(0);
+});
+
+test("the report's totals mix no units, pass merged cells, and follow Undo", async ({ app, page }) => {
+  const doc = await openTemplate(app, page, "report");
+  const [source, totals] = [doc.read(), page.locator("tfoot td")];
+  await caretAfter(page, "#budget", "Reserve");
+  await perform(page, "{Tab}", "12k");
+  await expect(totals).toHaveText(["Total", "?", "42,500"]);
+  await perform(page, "{Tab}", "45", "{Ctrl+z}", "{Ctrl+z}");
+  await expect(totals).toHaveText(["Total", "71,500", "42,500"]);
+  await expect(page.locator(".notice")).toHaveCount(0);
+  await page.evaluate("clay.save()");
+  expect(doc.read()).toBe(source);
+
+  doc.write(source.replace("<td>Training", '<td rowspan="2">Training').replace("<td>Reserve</td><td>5", "<td>CHF 6"));
+  await expect.poll(() => doc.read()).toContain("<td>CHF 72,500</td><td>42,500</td>");
+  doc.replace("CHF 6", "CHF 7");
+  await expect(totals).toHaveText(["Total", "CHF 73,500", "42,500"]);
 });

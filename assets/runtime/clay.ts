@@ -4,6 +4,7 @@ import type { Changes, PageKind } from "./changes";
 import { startRecording } from "./early/recording";
 import { dispatch } from "./emitter";
 import type { SaveResult } from "./host";
+import { isCommand } from "./key-names";
 import { loadedPart, loadPart } from "./parts";
 import { Session } from "./session";
 
@@ -35,7 +36,7 @@ function toggleEditMode(isEditMode: boolean): void {
 
 function saveOnRequest(save: () => Promise<SaveResult>): void {
   document.addEventListener("keydown", (event) => {
-    if ((event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key?.toLowerCase() === "s") {
+    if (isCommand("s", event)) {
       event.preventDefault();
       void save();
     }

@@ -12,7 +12,7 @@ interface Parts {
   conflicts: typeof import("./conflicts");
   editor: typeof import("./editable");
   export: typeof import("./export");
-  markdown: typeof import("./answer/lex");
+  markdown: typeof import("./markdown");
   measures: typeof import("./plain/measures");
   place: typeof import("./place-store");
   retype: typeof import("./retype");

@@ -36,7 +36,10 @@ function buildToken(token: KnownToken, depth: number): Node | Node[] | string {
     case "list_item":
       return element("li", {}, ...inner);
     case "checkbox":
-      return element("input", { type: "checkbox", disabled: true, defaultChecked: token.checked, ariaLabel: "Done" });
+      return [
+        element("input", { type: "checkbox", disabled: true, defaultChecked: token.checked, ariaLabel: "Done" }),
+        new Text(" "),
+      ];
     case "table":
       return table(token, depth);
     case "code":
@@ -63,7 +66,9 @@ function buildToken(token: KnownToken, depth: number): Node | Node[] | string {
 }
 
 function list({ ordered, start }: Tokens.List, items: Node[]): Node {
-  return ordered ? element("ol", { start: Number(start) }, ...items) : element("ul", {}, ...items);
+  return ordered
+    ? element("ol", { start: start === 1 ? undefined : Number(start) }, ...items)
+    : element("ul", {}, ...items);
 }
 
 function table({ header, rows }: Tokens.Table, depth: number): Node {

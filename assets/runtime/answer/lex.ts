@@ -1,5 +1,4 @@
-import { getDefaults, Lexer, type Links, type MarkedToken, Parser, type Token, Tokenizer, type Tokens } from "marked";
-import { optionsForPaste } from "../editable/paste/markdown";
+import { getDefaults, Lexer, type Links, type MarkedToken, type Token, Tokenizer, type Tokens } from "marked";
 import type { KnownToken } from "./build";
 import { blockElement, elementStart, inlineElement } from "./elements";
 
@@ -14,7 +13,7 @@ const CLOSERS = /(?<=[^\s*_~])[*_~]+(?![\w*~])/g;
 const MAX_UNCLOSED = 100;
 
 /** marked searches the rest of a paragraph for each emphasis that never closes, so one full of them stays text. */
-class GuardedLexer extends Lexer {
+export class GuardedLexer extends Lexer {
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {
     const count = (marks: RegExp): number => source.match(marks)?.length ?? 0;
     if (source.length < MAX_UNCLOSED || count(OPENERS) - count(CLOSERS) <= MAX_UNCLOSED) {
@@ -71,10 +70,4 @@ function footnote(source: string): Token | undefined {
 
 function plainText(text: string): MarkedToken {
   return { type: "html", raw: text, text, block: true, pre: false };
-}
-
-/** Pasted Markdown as HTML, for the editor to clean. */
-export function toHtml(source: string): string {
-  const options = optionsForPaste(source);
-  return Parser.parse(new GuardedLexer(options).lex(source), options);
 }

@@ -1,7 +1,8 @@
 import type { Links } from "marked";
+import { lex } from "../markdown";
 import { element } from "../ui/dom";
 import { build } from "./build";
-import { type Block, lex } from "./lex";
+import type { Block } from "./lex";
 import { patchChildren } from "./patch";
 import { provisional } from "./provisional";
 import { MAX_BLOCK, splitBlock } from "./split";

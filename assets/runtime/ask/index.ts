@@ -1,5 +1,6 @@
 /** The `ask` plugin: a panel for telling the attached program what to do with the page. */
 import type { Host } from "../host";
+import { isCommand } from "../key-names";
 import { loadPart } from "../parts";
 import { showNotice } from "../ui/notice";
 import type { Wire } from "../wire";
@@ -101,7 +102,7 @@ class Ask {
   }
 
   #onKey(event: KeyboardEvent): void {
-    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey || event.key?.toLowerCase() !== "j") return;
+    if (!isCommand("j", event)) return;
     event.preventDefault();
     if (this.#panel.hasFocus) this.#close();
     else this.#open();

@@ -7,6 +7,7 @@ import { pathTo } from "./target";
 /** What can hold paragraphs, lists and tables. */
 const CONTAINERS = "body, main, article, section, aside, div, blockquote";
 const CONTROLS = '[data-htmd-note], [data-htmd="refine-prompt"], [data-htmd="choice-group"], button';
+const OWN_LINE = "p, ul, ol, li, blockquote, pre, table, thead, tbody, tr";
 const WRAPPERS = "htmlclay-answer, [data-htmd-content], div[data-htmd-region], div[data-htmd]";
 
 /** Puts the answer after the block that was pointed at, or else at the page's end. */
@@ -45,7 +46,19 @@ function markupOf(answer: Element): string {
       if (name === "href" || name === "src") part.setAttribute(name, relative(withoutAnswerMark(value)));
     }
   }
+  for (const box of copy.querySelectorAll("[type=checkbox]")) box.removeAttribute("disabled");
+  for (const block of copy.children) giveLines(block, "\n");
   return Array.from(copy.childNodes, (node) => (node instanceof Element ? node.outerHTML : escaped(node))).join("\n");
+}
+
+/** Gives items, rows and quoted blocks a line each. The app adds the file's indentation. */
+function giveLines(block: Element, newLine: string): void {
+  const inner = [...block.children].filter((child) => child.matches(OWN_LINE));
+  for (const child of inner) {
+    child.before(`${newLine}  `);
+    giveLines(child, `${newLine}  `);
+  }
+  if (inner.length > 0) block.append(newLine);
 }
 
 function escaped(text: Node): string {

@@ -102,6 +102,12 @@ export function isAtEdge(line: Line, point: Point, side: "before" | "after"): bo
   return isEmpty && breaks <= (side === "after" ? 1 : 0);
 }
 
+export function lastBreakIn(nodes: Node[]): Element | undefined {
+  return nodes
+    .flatMap((node) => (node instanceof Element ? [node, ...node.querySelectorAll("br")] : []))
+    .findLast((each) => each.matches("br"));
+}
+
 /** The paragraph, heading or list item at `point`. Bare text there is first put in a new paragraph. */
 export function paragraphAt(region: HTMLElement, point: Point): HTMLElement {
   const { container, nodes } = lineAt(region, point);

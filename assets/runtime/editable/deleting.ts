@@ -16,6 +16,7 @@ import {
   isLayout,
   isSpace,
   type Line,
+  lastBreakIn,
   lineAt,
   partOf,
   removeBlock,
@@ -151,6 +152,9 @@ export function mendLine(region: HTMLElement): void {
   const startsRow = isCode ? /(^|\n)$/.test(before.textContent) : before.lastChild?.nodeName === "BR";
   if (startsRow && !after.querySelector("*:not(code)") && (isCode ? !after.textContent : isBlank(after))) {
     rangeBetween(at).insertNode(element("br"));
+  } else if (isCode && !startsRow && isAtEdge(rest, at, "after") && after.querySelector("br")) {
+    // It held open the empty line that has just gone.
+    lastBreakIn(rest.nodes)?.remove();
   }
   select(at);
 }

@@ -1,10 +1,10 @@
 /** The `editable` attribute: rich text in any element that has it. */
 import type { Host } from "../host";
+import { hasCommandKey } from "../key-names";
 import { listProppedSpaces } from "../saving";
 import aids from "./aids.css";
 import { handleTicks } from "./checklists";
 import { watchCrowding } from "./crowding";
-import { hasCommandKey } from "./key-names";
 import { handleKeys } from "./keys";
 import { isSafeAddress } from "./links";
 import { handlePaste } from "./paste";

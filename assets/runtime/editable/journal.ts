@@ -34,7 +34,7 @@ const DELETIONS_IN_STEP = 24;
 
 const done: Step[] = [];
 const undone: Step[] = [];
-let open: { records: MutationRecord[]; before?: Selected } | undefined;
+let open: { records: MutationRecord[]; before?: Selected; line?: Element } | undefined;
 /** The step of the IME composition that is under way. */
 let composition: Step | undefined;
 /** Hears of the changes that are not the editor's, and that the editor has just acted. */
@@ -55,11 +55,14 @@ export function startJournal(listener: typeof bystander): void {
   });
 }
 
-/** Call just before the person's edit. Whatever changed until now was someone else's doing. */
-export function begin(region?: HTMLElement): void {
+/**
+ * Call just before the person's edit. Whatever changed until now was someone else's doing.
+ * `line` is the block that the edit stays in, if that is known.
+ */
+export function begin(region?: HTMLElement, line?: Element): void {
   observer.takeRecords();
   bystander.edited();
-  const edit = { records: [], before: region && selected(region) };
+  const edit = { records: [], before: region && selected(region), line };
   open = edit;
   // The browser announces some edits that it then doesn't make.
   setTimeout(() => {
@@ -74,11 +77,18 @@ export function collect(): MutationRecord[] {
   return records;
 }
 
-/** All that the edit has changed so far, also if the browser didn't announce it. */
+/**
+ * All that the edit has changed so far, also if the browser didn't announce it. The page's observers run before
+ * the browser's edit ends, and what they do elsewhere, such as to a total, is no part of it.
+ */
 export function recordsOfEdit(): MutationRecord[] {
   open ??= { records: [] };
   collect();
-  return open.records;
+  const { line } = open;
+  const isInReach = (target: Node): boolean => !line?.isConnected || line.contains(target) || target.contains(line);
+  return open.records.filter(
+    ({ target }) => !target.isConnected || (elementAt(target)?.closest(REGION) && isInReach(target)),
+  );
 }
 
 /** Call just after the person's edit, to make it undoable. */
@@ -162,11 +172,11 @@ function shifted({ node, offset }: Point, shifts: Map<Node, number>): Point {
   return { node, offset: offset + (shifts.get(node) ?? 0) };
 }
 
-/** Ends the open edit. What the page's scripts did elsewhere meanwhile is no part of it. */
+/** Ends the open edit. */
 function takeRecords(): MutationRecord[] {
-  const records = [...(open?.records ?? []), ...observer.takeRecords()];
+  const records = recordsOfEdit();
   open = undefined;
-  return records.filter(({ target }) => !target.isConnected || elementAt(target)?.closest(REGION));
+  return records;
 }
 
 export function announce(place: Node, inputType: string, data?: string): void {

@@ -1,12 +1,13 @@
 /** The keys that the browser doesn't turn into an edit by itself. */
+
+import { matchesKey } from "../key-names";
 import { lostLineAtCaret } from "../saving";
-import { boxOf, contentStart, intoContent, isAtEdge, lineAt } from "./blocks";
+import { boxOf, contentEnd, contentStart, intoContent, isAtEdge, lineAt } from "./blocks";
 import { rangeBetween, select, selectionIn, startOf } from "./caret";
 import { shiftCode } from "./code";
 import type { Command } from "./commands";
 import { edit } from "./edit";
 import { blockAtCaret, changeLines, startLineBeside } from "./formats";
-import { matchesKey } from "./key-names";
 import { canShift, itemAt, shift } from "./lists";
 import { hasMark, markNextLetters, pendingMarks } from "./marks";
 import { holdsParagraphs, regionOf } from "./region";
@@ -104,7 +105,7 @@ function tabKey(region: HTMLElement, range: Range, back: boolean): Answer {
   return undefined;
 }
 
-/** Up and Down keep to a table's column. Past a table, code or a rule at the region's edge, they make a line to type in. */
+/** Up and Down keep to a table's column, and pass a rule. Past a table, code or a rule at the region's edge, they make a line to type in. */
 function verticalKey(region: HTMLElement, range: Range, down: boolean): Answer {
   const [cell, block] = [cellAtCaret(region), blockAtCaret(region)];
   const holder = cell ?? block;
@@ -115,7 +116,10 @@ function verticalKey(region: HTMLElement, range: Range, down: boolean): Answer {
   const closed = holder[side]?.matches("hr") ? holder[side] : (cell?.closest("table") ?? holder.closest("pre"));
   if (!closed || closed === region || !holdsParagraphs(region)) return undefined;
   const beyond = closed[side];
-  if (beyond && !beyond.matches("table,pre,hr")) return cell && (() => select(intoContent(contentStart(beyond))));
+  if (beyond && !beyond.matches("table,pre,hr")) {
+    const place = intoContent(down ? contentStart(beyond) : contentEnd(beyond));
+    return closed.matches("pre") ? undefined : () => select(place);
+  }
   return () => edit(region, "insertParagraph", () => startLineBeside(closed, down ? "after" : "before"));
 }
 

@@ -18,6 +18,19 @@ export function kindOf(item: Element | null | undefined): ListKind | undefined {
   return boxOf(item) ? "checklist" : (item.parentElement?.localName as ListKind);
 }
 
+/** The number that an item shows, if its list has numbers. */
+export function numberOf(item: Element): number | undefined {
+  const list = item.parentElement;
+  if (!(list instanceof HTMLOListElement)) return undefined;
+  const step = list.reversed ? -1 : 1;
+  let number = (list.reversed && !list.hasAttribute("start") ? list.children.length : list.start) - step;
+  for (const each of list.children) {
+    number = Number(each.getAttribute("value") ?? number + step);
+    if (each === item) break;
+  }
+  return number;
+}
+
 /** Makes paragraphs or items into items of that kind. Gives the first. */
 export function makeItems(region: HTMLElement, blocks: HTMLElement[], kind: ListKind): HTMLElement {
   const tag = kind === "ol" ? "ol" : "ul";
@@ -81,7 +94,7 @@ export function splitAfter(child: Element): HTMLElement | undefined {
   return copy;
 }
 
-const isNested = (region: HTMLElement, item: Element): boolean =>
+export const isNested = (region: HTMLElement, item: Element): boolean =>
   item.parentElement?.parentElement !== region && !!item.parentElement?.parentElement?.matches("li");
 
 /** Moves an item one level out: to the enclosing list, or out of the list as a paragraph. Gives what it is then. */

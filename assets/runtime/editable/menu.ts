@@ -1,7 +1,8 @@
 /** A list of commands that narrows as the person types. */
+
+import { keyName } from "../key-names";
 import { element } from "../ui/dom";
 import type { Command } from "./commands";
-import { keyName } from "./key-names";
 
 /** Gets the chosen command, or else what was typed. */
 export type Choose = (command: Command | undefined, typed: string) => void;

@@ -7,7 +7,7 @@ import { deleteRange } from "./deleting";
 import { edit } from "./edit";
 import { blockAtCaret, changeLines, insertBlock, setTag, toggleCode, toggleQuote } from "./formats";
 import { addressesIn, completeAddress, isSafeAddress } from "./links";
-import { type ListKind, makeItems } from "./lists";
+import { type ListKind, makeItems, numberOf } from "./lists";
 import { addMark, MARKS, type Mark, markNextLetters } from "./marks";
 import { splitsAt } from "./paragraphs";
 import { closestWithin, holdsParagraphs } from "./region";
@@ -123,9 +123,11 @@ function prefix(region: HTMLElement, marker: string, block: HTMLElement): (() =>
   const isAmongItems = block.matches("li:not(:only-child)");
   if (/^[-*+]$/.test(marker))
     return isAmongItems && !boxOf(block) && !block.matches("ul > li") ? undefined : list("ul");
-  if (!/^\d{1,3}[.)]$/.test(marker) || isAmongItems) return undefined;
+  if (!/^\d{1,3}[.)]$/.test(marker)) return undefined;
+  const number = Number.parseInt(marker, 10);
+  // An item's own number is typed by habit, and would show twice.
+  if (isAmongItems && number !== numberOf(block)) return undefined;
   return list("ol", (item) => {
-    const number = Number.parseInt(marker, 10);
     if (number !== 1 && !item.previousElementSibling) item.parentElement?.setAttribute("start", String(number));
   });
 }
@@ -139,9 +141,11 @@ function markWords(region: HTMLElement, typed: Typed): void {
   }
   // Inside code that is still open, stars are only stars.
   const isInCode = /(?<!`)`[^`\s][^`]*$/.test(typed.text);
+  const address = addressesIn(typed.text).at(-1);
   for (const [marks, pattern] of isInCode ? [] : INLINE) {
     const found = pattern.exec(typed.text);
-    if (!found) continue;
+    // So they are in a web address.
+    if (!found || (address && /^\S+$/.test(typed.text.slice(address.index, found.index)))) continue;
     dress(
       region,
       typed,

@@ -1,4 +1,6 @@
 /** The toolbar over the region that has the focus, its menu, and its field for a link's address. */
+
+import { keyName, matchesKey } from "../key-names";
 import { element } from "../ui/dom";
 import { createLayer } from "../ui/layer";
 import { lineAt } from "./blocks";
@@ -6,7 +8,6 @@ import { endOf, rangeBetween, select, selectionIn, startOf } from "./caret";
 import { type Command, createCommands } from "./commands";
 import { deleteRange } from "./deleting";
 import { edit } from "./edit";
-import { keyName, matchesKey } from "./key-names";
 import { completeAddress, isSafeAddress, selectedLink, setLink } from "./links";
 import { Menu } from "./menu";
 import { asWritten } from "./paste/addresses";

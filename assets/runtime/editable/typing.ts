@@ -6,7 +6,17 @@
 import { piecesIn } from "../retype/stretch";
 import { keepsSpaces } from "../source/nodes";
 import { element } from "../ui/dom";
-import { BLOCK, intoContent, isAtEdge, isBlank, lineAt, paragraphAt, partOf, VISIBLE_WITHOUT_TEXT } from "./blocks";
+import {
+  BLOCK,
+  intoContent,
+  isAtEdge,
+  isBlank,
+  lastBreakIn,
+  lineAt,
+  paragraphAt,
+  partOf,
+  VISIBLE_WITHOUT_TEXT,
+} from "./blocks";
 import { endOf, keepingSelection, type Point, pointAfter, rangeBetween, select, selectionIn, startOf } from "./caret";
 import { isCrowded } from "./crowding";
 import { clearSelection, deleteAtEdge, deleteRange, mendLine } from "./deleting";
@@ -68,7 +78,10 @@ function beforeInput(region: HTMLElement, event: InputEvent): void {
     ours();
     return;
   }
-  begin(region);
+  const range = event.getTargetRanges()[0] ?? selectionIn(region);
+  const isInOneText = range?.startContainer instanceof Text && range.startContainer === range.endContainer;
+  const staysInLine = isInOneText && /Text$|^delete/.test(inputType) && !(range.collapsed && /^delete/.test(inputType));
+  begin(region, staysInLine ? closestWithin(region, range.startContainer, BLOCK) : undefined);
   if (inputType === "insertText") noteSpacing(selectionIn(region), false);
   else if (inputType.startsWith("delete") && !event.isComposing) noteSpacing(event.getTargetRanges()[0], true);
 }
@@ -176,12 +189,6 @@ function insertText(region: HTMLElement, text: string, marks?: Map<Mark, boolean
   select({ node, offset: offset + typed.length });
 }
 
-function lastBreakIn(nodes: Node[]): Element | undefined {
-  return nodes
-    .flatMap((node) => (node instanceof Element ? [node, ...node.querySelectorAll("br")] : []))
-    .findLast((each) => each.matches("br"));
-}
-
 /** The same place in a text node, which is made if there is none. */
 function textAt({ node, offset }: Point): { node: Text; offset: number } {
   if (node instanceof Text) return { node, offset };
@@ -205,7 +212,8 @@ function newLine(region: HTMLElement, asParagraph: boolean): void {
   else if (item && isEmpty && (item === container || isBlank(item)))
     keepingSelection(rangeBetween(caret), () => lift(region, item));
   else if (isEmpty && container.parentElement !== region && container.matches("blockquote > p")) toggleQuote(region);
-  else splitParagraph(region, caret);
+  // A list that is the region can't be left, and one empty item is enough.
+  else if (!(isEmpty && container.matches("[editable] > li"))) splitParagraph(region, caret);
 }
 
 function breakLine(region: HTMLElement, caret: Point): void {

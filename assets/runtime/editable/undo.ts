@@ -1,8 +1,8 @@
 /** Undo and Redo. Every page in edit mode loads this part, and the editor adds its steps here. */
 import type { Host } from "../host";
+import { matchesKey } from "../key-names";
 import { followActions, isOursToUndo } from "./actions";
 import { begin, canTravel, travel } from "./journal";
-import { matchesKey } from "./key-names";
 import { regionOf } from "./region";
 
 export { enableRegions } from "./enable";

@@ -35,9 +35,9 @@ function updateContents() {
 // Figures are read and written as the page's language has them.
 const language = document.documentElement.lang || "en";
 const decimalMark = (1.5).toLocaleString(language)[1];
-const FIGURE = /^([-−(]?)(\p{Sc}? ?)([-−]?)(\d[\d.,' ]*?|[.,]\d+)( ?[\p{Sc}%\p{L}]*)\)?$/u;
+const FIGURE = /^([-−(]?)([A-Z]{0,2}\p{Sc} ?|[A-Z]{3} |)([-−]?)(\d[\d.,' ]*?|[.,]\d+)( ?[\p{Sc}%\p{L}]*)\)?$/u;
 
-/** Reads `1,200.50`, `$30`, `(45)` or `3 h`. @param {string} text */
+/** Reads `1,200.50`, `$30`, `CHF 30`, `(45)` or `3 h`. @param {string} text */
 function figureIn(text) {
   const [, sign, before, innerSign, digits, after] = FIGURE.exec(text) ?? [];
   if (!digits) return undefined;
@@ -49,6 +49,9 @@ function figureIn(text) {
   return { value: sign || innerSign ? -size : size, decimals: Math.min(fraction.length, 10), before, after };
 }
 
+/** @param {{after: string}} figure */
+const hasMeasure = ({ after }) => /[%\p{L}]/u.test(after);
+
 /** The sum, or `?` if a cell has a number that can't be added to the others. @param {string[]} texts */
 function totalOf(texts) {
   const numbers = texts.filter((text) => /\d/.test(text));
@@ -56,24 +59,37 @@ function totalOf(texts) {
   const withUnit = figures.filter(({ before, after }) => before || after);
   const units = new Set(withUnit.map(({ before, after }) => (before + after).trim()));
   if (!figures.length) return "";
-  if (figures.length < numbers.length || units.size > 1) return "?";
+  // Beside $30, a bare 5 is money. Beside 12k or 3 h, it could be anything.
+  const isUnclear = figures.some(({ value, before, after }) => value && !before && !after) && withUnit.some(hasMeasure);
+  if (figures.length < numbers.length || units.size > 1 || isUnclear) return "?";
   const decimals = Math.max(...figures.map((figure) => figure.decimals));
   const sum = Number(figures.reduce((total, { value }) => total + value, 0).toFixed(decimals));
   const digits = Math.abs(sum).toLocaleString(language, { minimumFractionDigits: decimals });
   return `${sum < 0 ? "-" : ""}${withUnit[0]?.before ?? ""}${digits}${withUnit[0]?.after ?? ""}`;
 }
 
-/** A row's cells, one for each column. @param {HTMLTableRowElement} row */
-const columnsOf = (row) => [...row.cells].flatMap((cell) => [cell, ...Array(cell.colSpan - 1)]);
+/** The cells by row and column. A merged cell is in its first place only. @param {HTMLTableSectionElement} section */
+function gridOf({ rows }) {
+  const grid = [...rows].map(() => /** @type {(HTMLTableCellElement | null)[]} */ ([]));
+  for (const [y, row] of [...rows].entries()) {
+    let x = 0;
+    for (const cell of row.cells) {
+      while (x in grid[y]) x++;
+      for (const line of grid.slice(y, y + cell.rowSpan)) for (let i = 0; i < cell.colSpan; i++) line[x + i] = null;
+      grid[y][x] = cell;
+    }
+  }
+  return grid;
+}
 
 /** The last row of a table's foot has the totals. A cell with words in it is left alone. */
 function updateTotals() {
   for (const table of report.querySelectorAll("table")) {
-    const foot = [...(table.tFoot?.rows ?? [])].at(-1);
-    const rows = [...table.tBodies].flatMap((body) => [...body.rows].map(columnsOf));
-    for (const [column, cell] of foot ? columnsOf(foot).entries() : []) {
-      if (!cell || /^\p{L}/u.test(wordsOf(cell))) continue;
-      const total = totalOf(rows.map((row) => (row[column] ? wordsOf(row[column]) : "")));
+    const foot = table.tFoot ? gridOf(table.tFoot).at(-1) : undefined;
+    const rows = [...table.tBodies].flatMap(gridOf);
+    for (const [column, cell] of foot?.entries() ?? []) {
+      if (!cell || (/^\p{L}/u.test(wordsOf(cell)) && !figureIn(wordsOf(cell)))) continue;
+      const total = totalOf(rows.map((row) => wordsOf(row[column])));
       if (wordsOf(cell) !== total.replace(/\s/g, " ")) cell.textContent = total;
     }
   }

@@ -21,6 +21,8 @@ export interface Cleaned {
   missing: string[];
 }
 
+export const MISSING_PICTURE = "a picture that the clipboard doesn't hold (copy it by itself)";
+
 const UNSEEN = "script,style,template,noscript,rp,title,meta,link,input[type=hidden],br.Apple-interchange-newline";
 const LEFT_OUT: Record<string, string> = {
   iframe: "an embedded page",
@@ -139,9 +141,11 @@ class Cleaner {
     const written = source.getAttribute("src") ?? "";
     const isUsable = /^(data:image\/|blob:)/.test(written) || (written && isSafeAddress(written));
     const src = (isUsable && asWritten(written)) || source.getAttribute(PICTURE_CONTENT)?.match(/^data:image\/.*/)?.[0];
-    if (src)
-      flow.inline(element("img", { src, alt: source.getAttribute("alt") ?? "" }), { ...context, marks: new Map() });
-    else this.missing.add("a picture that the clipboard doesn't hold (copy it by itself)");
+    // Without it, an icon or an emoji would fill the page.
+    const width = Number(/^\d{1,4}$/.exec(source.getAttribute("width") ?? "")) || undefined;
+    const alt = source.getAttribute("alt") ?? "";
+    if (src) flow.inline(element("img", { src, alt, width }), { ...context, marks: new Map() });
+    else this.missing.add(MISSING_PICTURE);
   }
 
   private table(source: HTMLTableElement, context: Context): HTMLElement {

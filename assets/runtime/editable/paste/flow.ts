@@ -1,7 +1,8 @@
 /** Builds paragraphs from pieces of text and their marks, and takes blocks apart again where only a line fits. */
 import { element } from "../../ui/dom";
-import { BLOCK, isBlank, isBlock } from "../blocks";
+import { BLOCK, boxOf, isBlank, isBlock } from "../blocks";
 import { codeBlock } from "../formats";
+import { numberOf } from "../lists";
 import type { Marks } from "./looks";
 
 /** What a node takes over from the elements around it. */
@@ -74,6 +75,13 @@ function trim(parent: Element, side: "firstChild" | "lastChild"): void {
   }
 }
 
+/** Where an item can't stay one, its number and its tick become text. */
+function spellOut(item: Element): void {
+  const [number, box] = [numberOf(item), boxOf(item)];
+  box?.replaceWith(box.defaultChecked ? "☑" : "☐");
+  if (number !== undefined) item.prepend(`${number}. `);
+}
+
 /** The inline content of `blocks`, with a separator where one ended and the next began. */
 export function flatten(blocks: Element[], separator: () => Node | string): DocumentFragment {
   const flat = new DocumentFragment();
@@ -97,6 +105,7 @@ export function flatten(blocks: Element[], separator: () => Node | string): Docu
         flat.append(...(i ? [separator()] : []), line);
     }
   };
+  for (const block of blocks) block.querySelectorAll("li").forEach(spellOut);
   blocks.forEach(visit);
   return flat;
 }

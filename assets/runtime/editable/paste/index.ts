@@ -1,5 +1,6 @@
 /** The clipboard, and dragging and dropping. */
 import type { Host } from "../../host";
+import { matchesKey } from "../../key-names";
 import { element } from "../../ui/dom";
 import { type Point, pointBefore, rangeBetween, select, selectionIn } from "../caret";
 import { edit } from "../edit";
@@ -16,8 +17,9 @@ let dragged: { region: HTMLElement; range: Range } | undefined;
 export function handlePaste(host: Host): void {
   addEventListener(
     "keydown",
-    ({ shiftKey, code }) => {
-      wantsPlain = shiftKey && code === "KeyV";
+    (event) => {
+      // Safari's has Option too.
+      wantsPlain = matchesKey("Shift+V", event) || matchesKey("Alt+Shift+V", event);
     },
     true,
   );

@@ -4,6 +4,7 @@ import {
   boxOf,
   CELL,
   contentEnd,
+  contentStart,
   HEADING,
   holdOpen,
   isAtEdge,
@@ -16,7 +17,7 @@ import {
 import { type Point, pointAfter, rangeBetween, select } from "../caret";
 import { addBox, removeBox, setTick } from "../checklists";
 import { clearSelection } from "../deleting";
-import { joinLists } from "../lists";
+import { isNested, itemAt, joinLists, lift } from "../lists";
 import { contentBefore, paragraphAtCaret, splitOff, splitsAt } from "../paragraphs";
 import { elementAt, hasToken } from "../region";
 import { cellAtCaret, fillCells } from "../tables";
@@ -81,6 +82,9 @@ export function insertInline(region: HTMLElement, caret: Point, content: Node): 
 
 function insertBlocks(region: HTMLElement, at: Point, pasted: HTMLElement[], isWhole: boolean): Point {
   const [line, caret] = paragraphAtCaret(region, at);
+  const isOuterItem = itemAt(region, caret) === line && !isNested(region, line);
+  if (isOuterItem && !pasted.every((block) => fitsInList(block, line, isWhole)))
+    return insertBlocks(region, contentStart(interruptList(region, line, caret)), pasted, isWhole);
   const blocks = line.matches("li") ? pasted.flatMap((block) => asItems(block, line)) : [...pasted];
   const runsIn = (block?: HTMLElement): block is HTMLElement => !isWhole && !!block?.matches("p,li");
   const isEmpty = isBlank(line);
@@ -90,7 +94,8 @@ function insertBlocks(region: HTMLElement, at: Point, pasted: HTMLElement[], isW
   const head = startsLine ? undefined : line;
 
   let end: Point | undefined;
-  if (head && runsIn(blocks[0]) && !(isEmpty && head.matches("p,li") && !head.id)) {
+  const wouldLoseBox = !isEmpty && !!boxOf(blocks[0]);
+  if (head && runsIn(blocks[0]) && !wouldLoseBox && !(isEmpty && head.matches("p,li") && !head.id)) {
     const first = blocks.shift() as HTMLElement;
     if (isEmpty && boxOf(first) && boxOf(head)) setTick(boxOf(head) as HTMLInputElement, !!boxOf(first)?.checked);
     removeBox(first);
@@ -126,6 +131,21 @@ function insertBlocks(region: HTMLElement, at: Point, pasted: HTMLElement[], isW
   if (isBlank(tail)) removeBlock(region, tail);
   if (isWhole) joinLists(last ?? null, last?.nextElementSibling ?? null);
   return end ?? caret;
+}
+
+/** Numbers from elsewhere are part of what is said. Items that are moved within the page take their new list's kind. */
+function fitsInList(block: HTMLElement, item: HTMLElement, isMoved: boolean): boolean {
+  return block.matches("p,ul") || (block.matches("ol") && (isMoved || item.matches("ol > li")));
+}
+
+/** Cuts the list in two at the caret, and gives the empty paragraph between the halves. */
+function interruptList(region: HTMLElement, item: HTMLElement, caret: Point): HTMLElement {
+  if (isBlank(item)) return lift(region, item);
+  const gap = element("li");
+  if (isBlank(contentBefore(item, caret))) item.before(gap);
+  else if (isAtEdge(lineAt(region, caret), caret, "after")) item.after(gap);
+  else splitOff(item, caret).before(gap);
+  return lift(region, gap);
 }
 
 /** In a list, each pasted paragraph is an item, with a box if its neighbours have one. */

@@ -67,8 +67,12 @@ export function marksIn(source: Element, around: Marks): Marks {
   const [weight, slant, height] = ["font-weight", "font-style", "vertical-align"].map((name) => styleOf(source, name));
   const lines = styleOf(source, "text-decoration") + styleOf(source, "text-decoration-line");
   // A heading's weight is its look, and so is a link's underline and the line through a ticked item.
-  if (weight && !source.closest("h1,h2,h3,h4,h5,h6,th,[role=heading]")) set("b", /^(bold|[6-9]00)/.test(weight));
-  if (slant) set("i", /italic|oblique/.test(slant));
+  if (!source.closest("h1,h2,h3,h4,h5,h6,th,[role=heading]")) {
+    // Other values, such as `inherit`, 500 or a variable, leave it to the tags.
+    if (/^(bold|[6-9]\d\d)/.test(weight)) set("b", true);
+    if (/^(normal|lighter|[1-4]\d\d)/.test(weight)) set("b", false);
+  }
+  if (/^(italic|oblique|normal)/.test(slant)) set("i", slant !== "normal");
   if (lines.includes("line-through") && !source.closest("[aria-checked=true]")) set("s", true);
   if (lines.includes("underline")) set("u", true);
   if (source.closest("a[href]")) set("u", false);

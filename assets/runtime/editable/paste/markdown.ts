@@ -1,11 +1,15 @@
 /** Pasted text may only look like Markdown in places. Where Markdown would drop or change what it says, it stays as written. */
-import { getDefaults, type MarkedOptions, Renderer, Tokenizer, type Tokens } from "marked";
+import { getDefaults, type MarkedOptions, Parser, Renderer, Tokenizer, type Tokens } from "marked";
+import { GuardedLexer } from "../../answer/lex";
 
 const KNOWN_TAG =
   /^\s*<\/?(a|b|i|u|s|p|em|strong|del|ins|br|hr|img|sub|sup|kbd|code|mark|div|table|details|summary)(\s+open|\s+[\w-]+=[^>]*)?\s*\/?>/;
 const EMPTY_TAG = /^(br|hr|img)$/;
 /** A product such as 2*3*4, or a name such as __init__.py. */
 const NO_EMPHASIS = /^[\d)]\*+[\d(]|^.?_\w+__[.(][\w)]/;
+/** Such as C:\notes\_old or \\server\share. */
+const WINDOWS_PATH = /(?<!\S)([a-z]:|\\)\\[^\s\\]\S*/g;
+const FRONT_MATTER = /^---\n([\w-]+:.*?)\n---(?=\n|$)/s;
 
 const cellsIn = (line: string): number =>
   line
@@ -14,8 +18,16 @@ const cellsIn = (line: string): number =>
     .split(/(?<!\\)\|/).length;
 
 class KeepingTokenizer extends Tokenizer {
+  private readonly paths: string[];
+
   constructor(private readonly whole: string) {
     super();
+    this.paths = whole.match(WINDOWS_PATH) ?? [];
+  }
+
+  override escape(source: string): Tokens.Escape | undefined {
+    const rest = /^\\\S{1,300}/.exec(source)?.[0].toLowerCase();
+    return rest && this.paths.some((path) => path.endsWith(rest)) ? undefined : super.escape(source);
   }
 
   override emStrong(source: string, masked: string, before = ""): Tokens.Em | Tokens.Strong | undefined {
@@ -42,8 +54,15 @@ class KeepingTokenizer extends Tokenizer {
   }
 }
 
+/** Pasted Markdown as HTML, for the editor to clean. */
+export function toHtml(pasted: string): string {
+  const source = pasted.replace(FRONT_MATTER, "```yaml\n$1\n```");
+  const options = optionsForPaste(source);
+  return Parser.parse(new GuardedLexer(options).lex(source), options);
+}
+
 /** The options for marked. Lines stay lines. */
-export function optionsForPaste(source: string): MarkedOptions {
+function optionsForPaste(source: string): MarkedOptions {
   const renderer = new Renderer();
   // What only looks like a tag, as in `List<String>` or a `<div>` that is never closed, stays text.
   renderer.html = ({ text }): string => {

@@ -10,7 +10,7 @@ import { setLink } from "../links";
 import { elementAt } from "../region";
 import { cellAtCaret } from "../tables";
 import { asWritten } from "./addresses";
-import { type Cleaned, cleanHtml } from "./clean";
+import { type Cleaned, cleanHtml, MISSING_PICTURE } from "./clean";
 import { insertClip, insertInline } from "./insert";
 import { type Clip, keptClip, sharedClip } from "./own";
 import { isGrid, isMarkdown, textBlocks, textTable } from "./text";
@@ -83,6 +83,8 @@ function insertMarkdown(host: Host, region: HTMLElement, text: string): void {
   });
 }
 
+const hasContent = (block: Element): boolean => block.hasChildNodes() || block.matches("hr");
+
 const INLINE_PICTURE = 'img:is([src^="data:"], [src^="blob:"])';
 
 function insertCleaned(host: Host, region: HTMLElement, cleaned: Cleaned): void {
@@ -91,8 +93,7 @@ function insertCleaned(host: Host, region: HTMLElement, cleaned: Cleaned): void 
     return;
   }
   tellMissing(cleaned.missing);
-  if (cleaned.blocks.some((block) => block.hasChildNodes() || block.matches("hr")))
-    edit(region, "insertFromPaste", () => insertClip(region, cleaned));
+  if (cleaned.blocks.some(hasContent)) edit(region, "insertFromPaste", () => insertClip(region, cleaned));
 }
 
 function tellMissing(missing: string[]): void {
@@ -111,12 +112,18 @@ async function withStoredPictures(host: Host, { blocks, missing }: Cleaned): Pro
     } catch {
       // A data address works without a file. The other kind ends with the page that made it.
       if (picture.src.startsWith("data:")) continue;
-      picture.remove();
-      missing.push("a picture that the clipboard doesn't hold (copy it by itself)");
+      removeWithWrappers(picture);
+      missing.push(MISSING_PICTURE);
     }
   }
   tellMissing(missing);
-  return { blocks };
+  return { blocks: blocks.filter(hasContent) };
+}
+
+function removeWithWrappers(inline: Element): void {
+  const parent = inline.parentElement;
+  inline.remove();
+  if (parent?.matches("a,p") && !parent.hasChildNodes()) removeWithWrappers(parent);
 }
 
 async function storeFiles(host: Host, files: File[]): Promise<Clip> {

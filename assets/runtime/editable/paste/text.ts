@@ -3,19 +3,27 @@ import { element } from "../../ui/dom";
 import { addressesIn, completeAddress } from "../links";
 import { asWritten } from "./addresses";
 
-const MARKDOWN = [
+const BLOCK_SIGNS = [
   /^ {0,3}(```|~~~)/m,
   /^#{2,6} \S|^# \S.*\n\n/m,
   /^ {0,3}([-*+]|\d{1,9}[.)]) +\S.*\n\s*([-*+]|\d{1,9}[.)]) +\S/m,
   /^ {0,3}[-*+] \[[ xX]\] /m,
   /^> \S/m,
-  /^\|? ?:?-{3,}:? ?\|/m,
+  /^\|? ?:?-{3,}:? ?\||^\|( ?:?-+:? ?\|)+ *$/m,
+];
+const INLINE_SIGNS = [
   /(?<![\w*])\*\*[^\s*][^*\n]{0,500}\*\*(?![\w*])|~~[^\s~][^~\n]{0,500}~~|(?<![\w`])`[^`\n]{1,500}`/,
   /(?<![\w\]])\[[^[\]\n]{0,500}\]\([^\s()]{1,2000}\)/,
 ];
 
+/** Lines that are indented or end as a program's do. Its backticks and stars are its own. */
+const PROGRAM = /^(\t| {2}) *\S|[{}]$|\);$/m;
+
 /** A lone star or `#` is too common in other text to tell. */
-export const isMarkdown = (text: string): boolean => MARKDOWN.some((sign) => sign.test(text));
+export function isMarkdown(text: string): boolean {
+  const has = (sign: RegExp): boolean => sign.test(text);
+  return BLOCK_SIGNS.some(has) || (INLINE_SIGNS.some(has) && !has(PROGRAM));
+}
 
 /** A paragraph for each line. */
 export function textBlocks(text: string, makesLinks: boolean): HTMLElement[] {

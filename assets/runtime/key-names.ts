@@ -1,13 +1,19 @@
 /** Keys that are pressed with Ctrl or Cmd, by names such as `B` or `Shift+8`. */
 
 /** Ctrl+B and Ctrl+K move the caret and cut text on a Mac, so only Cmd counts there. */
-const isMac = navigator.platform.startsWith("Mac");
+export const isMac = navigator.platform.startsWith("Mac");
 
 export const hasCommandKey = (event: KeyboardEvent | MouseEvent): boolean => (isMac ? event.metaKey : event.ctrlKey);
 
 export function keyName(key: string): string {
   const name = key.replace("ArrowUp", "↑").replace("ArrowDown", "↓");
   return isMac ? `Cmd+${name.replace("Alt", "Option")}` : `Ctrl+${name}`;
+}
+
+/** Ctrl or Cmd with a small letter, on any system. With another alphabet, the key's place counts. */
+export function isCommand(letter: string, { ctrlKey, metaKey, shiftKey, altKey, key, code }: KeyboardEvent): boolean {
+  const isLetter = /^[^ -~]$/.test(key) ? code === `Key${letter.toUpperCase()}` : key?.toLowerCase() === letter;
+  return isLetter && (ctrlKey || metaKey) && !shiftKey && !altKey;
 }
 
 export function matchesKey(key: string | undefined, event: KeyboardEvent): boolean {
