@@ -207,5 +207,5 @@ func mayHoldSettings(top, folder string) bool {
 
 func looksLikeSettings(entry os.DirEntry) bool {
 	name := entry.Name()
-	return name[0] == '.' && name != ".DS_Store" || toolSettings.MatchString(name)
+	return name[0] == '.' && name != ".DS_Store" || toolSettings().MatchString(name)
 }

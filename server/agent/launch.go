@@ -9,13 +9,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"htmlclay/server/atomicfile"
+	"htmlclay/server/lazy"
 	"htmlclay/wire"
 	"htmlclay/wire/handler/process"
 	"htmlclay/wire/plain"
@@ -31,7 +31,7 @@ const (
 var (
 	errNotSignedIn = errors.New("not signed in")
 	errGone        = errors.New("it stopped unexpectedly")
-	signInTrouble  = regexp.MustCompile(`(?i)not (logged|signed) in|/login|authenticat|unauthori[sz]ed|api[ _-]?key|\b401\b`)
+	signInTrouble  = lazy.Regexp(`(?i)not (logged|signed) in|/login|authenticat|unauthori[sz]ed|api[ _-]?key|\b401\b`)
 )
 
 // launch is one start of an agent's program.
@@ -135,7 +135,7 @@ func (l *launch) explain(err error) error {
 	switch {
 	case errors.Is(err, errNotSignedIn):
 		return fmt.Errorf("%s is not signed in. %s, then try again", l.kind.title, l.kind.signIn)
-	case l.kind.signIn != "" && signInTrouble.MatchString(err.Error()):
+	case l.kind.signIn != "" && signInTrouble().MatchString(err.Error()):
 		return fmt.Errorf("%s may not be signed in. %s, then try again. It said: %w", l.kind.title, l.kind.signIn, err)
 	}
 	return fmt.Errorf("%s: %w", l.kind.title, err)

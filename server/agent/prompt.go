@@ -3,15 +3,15 @@ package agent
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"htmlclay/assets"
+	"htmlclay/server/lazy"
 	"htmlclay/wire"
 )
 
 // mention is an @ that is no part of an address. Claude Code would put the file that it names into the prompt, unasked.
-var mention = regexp.MustCompile(`(^|[^A-Za-z0-9])@`)
+var mention = lazy.Regexp(`(^|[^A-Za-z0-9])@`)
 
 // promptFor words a request. The first of a conversation brings the rules, and the talk that the agent has missed.
 func promptFor(request wire.Frame, rights *rights, first bool) string {
@@ -32,8 +32,8 @@ func promptFor(request wire.Frame, rights *rights, first bool) string {
 		delete(fields, "loads")
 	}
 	encoded := string(wire.JSON(fields))
-	for mention.MatchString(encoded) {
-		encoded = mention.ReplaceAllString(encoded, `${1}\u0040`)
+	for mention().MatchString(encoded) {
+		encoded = mention().ReplaceAllString(encoded, `${1}\u0040`)
 	}
 	fmt.Fprintf(&prompt, "A request from the page, as JSON:\n\n%s", encoded)
 	return prompt.String()

@@ -5,18 +5,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/site"
 )
 
 var (
-	webFile = regexp.MustCompile(`(?i)\.(html|htmlclay|css|js|mjs|json|svg|csv)$`)
+	webFile = lazy.Regexp(`(?i)\.(html|htmlclay|css|js|mjs|json|svg|csv)$`)
 	// toolSettings have the endings of web files, but other programs run what they say.
-	toolSettings = regexp.MustCompile(`(?i)config|\.conf\.|^(package(-lock)?|opencode|deno|composer|gulpfile|gruntfile)\.`)
+	toolSettings = lazy.Regexp(`(?i)config|\.conf\.|^(package(-lock)?|opencode|deno|composer|gulpfile|gruntfile)\.`)
 )
 
 // rights says what an agent may do for a page without asking.
@@ -51,7 +51,7 @@ func (r *rights) mayWrite(path string) bool {
 		return false
 	case resolved == r.page.Path:
 		return true
-	case !webFile.MatchString(resolved) || toolSettings.MatchString(filepath.Base(resolved)):
+	case !webFile().MatchString(resolved) || toolSettings().MatchString(filepath.Base(resolved)):
 		return false
 	case !exists:
 		return r.isBeside(resolved)

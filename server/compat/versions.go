@@ -3,13 +3,13 @@ package compat
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"htmlclay/server/control"
+	"htmlclay/server/lazy"
 )
 
-var versionNames = regexp.MustCompile(`^\d{4}(-\d\d){5}-\d{3}[-+]\d{4}(-\d+)?\.html$`)
+var versionNames = lazy.Regexp(`^\d{4}(-\d\d){5}-\d{3}[-+]\d{4}(-\d+)?\.html$`)
 
 // The reasons for not finding a version.
 var (
@@ -40,7 +40,7 @@ func Named(versions []control.Version) []Version {
 
 // NumberOf returns the number of the version with that name.
 func NumberOf(versions []control.Version, name string) (int, error) {
-	if !versionNames.MatchString(name) {
+	if !versionNames().MatchString(name) {
 		return 0, ErrBadVersionName
 	}
 	for _, version := range Named(versions) {

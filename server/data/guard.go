@@ -1,12 +1,12 @@
 package data
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
+
+	"htmlclay/server/lazy"
 )
 
 // A write changes content only. It never adds code, and never changes how the page loads or saves.
@@ -20,16 +20,12 @@ var (
 		cms-template data-rules-name data-rules-version`)
 	addressAttributes = strings.Fields("href xlink:href src srcset action formaction poster data cite background ping manifest longdesc")
 
-	computed = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(tagName|node(Name|Type|Value)|localName|classList|dataset|child(ElementCount|Nodes)|(base|document)URI|contentType|characterSet|currentSrc|(offset|client|scroll)(Width|Height|Top|Left))$`)
-	})
-	codeAddress = regexp.MustCompile(`(?i)^(javascript|vbscript|data):`)
+	computed    = lazy.Regexp(`^(tagName|node(Name|Type|Value)|localName|classList|dataset|child(ElementCount|Nodes)|(base|document)URI|contentType|characterSet|currentSrc|(offset|client|scroll)(Width|Height|Top|Left))$`)
+	codeAddress = lazy.Regexp(`(?i)^(javascript|vbscript|data):`)
 	// plainValue is a CSS value that ends where it seems to, and loadingValue one that names a file.
-	plainValue   = regexp.MustCompile(`^([^;{}()\[\]"'\\!]|[()]|"[^"\\\n]*"|'[^'\\\n]*')*$`)
-	loadingValue = regexp.MustCompile(`(?i)(url|src|image|image-set|expression)\s*\(|/\*`)
-	propertyName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^--[\pL\pN_-]+$`)
-	})
+	plainValue   = lazy.Regexp(`^([^;{}()\[\]"'\\!]|[()]|"[^"\\\n]*"|'[^'\\\n]*')*$`)
+	loadingValue = lazy.Regexp(`(?i)(url|src|image|image-set|expression)\s*\(|/\*`)
+	propertyName = lazy.Regexp(`^--[\pL\pN_-]+$`)
 )
 
 // refusal says why a property may not be given a value, or is empty.
@@ -61,14 +57,14 @@ func namesCode(attribute, value string) bool {
 	}
 	return slices.ContainsFunc(addresses, func(address string) bool {
 		// A browser skips these.
-		return codeAddress.MatchString(strings.Join(strings.FieldsFunc(address, func(r rune) bool { return r <= ' ' }), ""))
+		return codeAddress().MatchString(strings.Join(strings.FieldsFunc(address, func(r rune) bool { return r <= ' ' }), ""))
 	})
 }
 
 func isPlainStyleValue(value string) bool {
 	tokens := tokensOf(value + ";")
 	isClosed := tokens[len(tokens)-1].depth == 0 && !slices.ContainsFunc(tokens, func(t token) bool { return t.depth < 0 })
-	return isClosed && plainValue.MatchString(value) && !loadingValue.MatchString(value)
+	return isClosed && plainValue().MatchString(value) && !loadingValue().MatchString(value)
 }
 
 // refusedPlace says why nothing may be written in an element. Of the head, only the text of the title may.

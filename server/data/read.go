@@ -1,7 +1,6 @@
 package data
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/tdewolff/parse/v2/css"
 	"golang.org/x/net/html"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/merge/tree"
 	"htmlclay/server/scan"
 )
@@ -114,7 +114,7 @@ func (p *page) property(n *html.Node, name string) (value string, exists bool) {
 	return attribute(n, attributeOf(name))
 }
 
-var toggle = regexp.MustCompile(`(?i)^(checkbox|radio)$`)
+var toggle = lazy.Regexp(`(?i)^(checkbox|radio)$`)
 
 func valueOf(n *html.Node) (string, bool) {
 	value, exists := attribute(n, "value")
@@ -125,7 +125,7 @@ func valueOf(n *html.Node) (string, bool) {
 		return selectedValue(n), true
 	case n.Data == "option" && !exists:
 		return strings.Join(strings.Fields(textOf(n)), " "), true
-	case n.Data == "input" && !exists && toggle.MatchString(kind):
+	case n.Data == "input" && !exists && toggle().MatchString(kind):
 		return "on", true
 	}
 	return value, exists

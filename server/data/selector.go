@@ -13,6 +13,8 @@ import (
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/css"
 	"golang.org/x/net/html"
+
+	"htmlclay/server/lazy"
 )
 
 // selector is one of cascadia's. That library knows no :scope, :is() or relative selector, so those are
@@ -37,11 +39,11 @@ const (
 	longestSelector = 2000
 )
 
-var positional = regexp.MustCompile(`:(first|last|eq\((-?\d{1,9})\))$`)
+var positional = lazy.Regexp(`:(first|last|eq\((-?\d{1,9})\))$`)
 
 func (p *page) compileSelector(source string) (*selector, error) {
 	s, rest := &selector{source: source}, strings.TrimSpace(source)
-	if match := positional.FindStringSubmatch(rest); match != nil {
+	if match := positional().FindStringSubmatch(rest); match != nil {
 		position, _ := strconv.Atoi(match[2]) // 0 for :first
 		if match[1] == "last" {
 			position = -1
@@ -239,7 +241,7 @@ func (p *page) markChildren(parent *html.Node, inner *selector, anyLater bool, m
 }
 
 var (
-	series     = regexp.MustCompile(`^([+-]?)(\d{0,9})n([+-]\d{1,9})?$`)
+	series     = lazy.Regexp(`^([+-]?)(\d{0,9})n([+-]\d{1,9})?$`)
 	seriesName = strings.NewReplacer("odd", "2n+1", "even", "2n", " ", "")
 )
 
@@ -249,7 +251,7 @@ func (p *page) spellNth(name, argument string) string {
 	if place, err := strconv.Atoi(formula); err == nil {
 		formula = fmt.Sprintf("0n%+d", place)
 	}
-	match := series.FindStringSubmatch(formula)
+	match := series().FindStringSubmatch(formula)
 	if match == nil {
 		return ":" + name + argument + ")"
 	}

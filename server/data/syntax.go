@@ -2,9 +2,10 @@ package data
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
+
+	"htmlclay/server/lazy"
 )
 
 // object keeps its keys in the order in which they were written.
@@ -58,7 +59,7 @@ func (s *syntax) peek() byte {
 }
 
 // attributeSelector tells [href] from the start of a list. A list that starts with a tag's name needs quotes or a space.
-var attributeSelector = regexp.MustCompile(`^\[([A-Za-z_]|\s+[A-Za-z_][^,\]]*\])`)
+var attributeSelector = lazy.Regexp(`^\[([A-Za-z_]|\s+[A-Za-z_][^,\]]*\])`)
 
 func (s *syntax) value(depth int) any {
 	switch next := s.peek(); {
@@ -75,7 +76,7 @@ func (s *syntax) value(depth int) any {
 			read.values[key] = s.value(depth + 1)
 		})
 		return read
-	case next == '[' && !attributeSelector.MatchString(s.text[s.at:]):
+	case next == '[' && !attributeSelector().MatchString(s.text[s.at:]):
 		read := []any{}
 		s.members(']', func() { read = append(read, s.value(depth+1)) })
 		return read

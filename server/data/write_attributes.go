@@ -1,13 +1,12 @@
 package data
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/merge/tree"
 	"htmlclay/server/scan"
 )
@@ -21,9 +20,7 @@ type tagChange struct {
 
 const impliedTag = "the file has no <%s> tag there; the browser implies it"
 
-var attributeName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\pL_:][\pL\pN_:.-]*$`)
-})
+var attributeName = lazy.Regexp(`^[\pL_:][\pL\pN_:.-]*$`)
 
 func (w *writer) setAttribute(n *html.Node, property string, value *string, path string) {
 	if !attributeName().MatchString(property) {

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/markup"
 	"htmlclay/server/site"
 )
@@ -84,11 +84,11 @@ func (p *page) replaceContent(el *element, content []byte) {
 }
 
 // sourceCandidate is one entry of a srcset: its address, which may hold commas but not end in one, and its descriptor.
-var sourceCandidate = regexp.MustCompile(`([^\s,]\S*[^\s,]|[^\s,])(?:,+|[^,]*)`)
+var sourceCandidate = lazy.Regexp(`([^\s,]\S*[^\s,]|[^\s,])(?:,+|[^,]*)`)
 
 func replaceInSourceSet(set string, replace func(string) string) string {
 	var edits markup.Edits
-	for _, at := range sourceCandidate.FindAllStringSubmatchIndex(set, -1) {
+	for _, at := range sourceCandidate().FindAllStringSubmatchIndex(set, -1) {
 		// "data:," would lose its comma here.
 		address := replace(set[at[2]:at[3]])
 		if address == "data:," {
@@ -126,7 +126,7 @@ func typeOfScript(values map[string]string) string {
 	return strings.ToLower(strings.TrimSpace(values["type"]))
 }
 
-var codeType = regexp.MustCompile(`^(|module|(text|application)/(x-)?(java|ecma)script)$`)
+var codeType = lazy.Regexp(`^(|module|(text|application)/(x-)?(java|ecma)script)$`)
 
 func (p *page) scriptElement(el *element) {
 	name := "src"
@@ -144,13 +144,13 @@ func (p *page) scriptElement(el *element) {
 		el.drop("integrity")
 	case el.has(name):
 		inline := p.file
-		if codeType.MatchString(kind) {
+		if codeType().MatchString(kind) {
 			inline = p.scriptFile
 		}
 		if el.change(name, p.embedding(inline)); p.isLocal(target) {
 			el.drop("integrity")
 		}
-	case codeType.MatchString(kind):
+	case codeType().MatchString(kind):
 		p.replaceContent(el, p.script(el.content(), p.base, "a script in "+p.nameOf(p.address)))
 	case strings.Contains(kind, "json"):
 		p.guessInJSON(el.content())

@@ -9,11 +9,12 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
+
+	"htmlclay/server/lazy"
 )
 
 const (
@@ -151,7 +152,7 @@ func (e *exporter) rewritten(target *url.URL, mediaType string, rewrite func([]b
 	return e.dataAddress(mediaType, bytes)
 }
 
-var declaredCharset = regexp.MustCompile(`^@charset "([\w-]+)";`)
+var declaredCharset = lazy.Regexp(`^@charset "([\w-]+)";`)
 
 // asUTF8 reads a style sheet or a script as a browser does when it is served.
 func (e *exporter) asUTF8(raw []byte) []byte {
@@ -159,7 +160,7 @@ func (e *exporter) asUTF8(raw []byte) []byte {
 		return raw
 	}
 	name := cmp.Or(e.Charset, "utf-8")
-	if declared := declaredCharset.FindSubmatch(raw); declared != nil {
+	if declared := declaredCharset().FindSubmatch(raw); declared != nil {
 		name = string(declared[1])
 	}
 	codec, _, _ := charset.DetermineEncoding(raw, "text/plain;charset="+name)

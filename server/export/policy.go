@@ -6,9 +6,9 @@ import (
 	"crypto/sha512"
 	"encoding/base64"
 	"hash"
-	"regexp"
 	"strings"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/markup"
 	"htmlclay/server/scan"
 )
@@ -25,7 +25,7 @@ func (p *page) rehash(before, after []byte) {
 }
 
 // ownFiles matches the sources of a policy that let a page load its own files.
-var ownFiles = regexp.MustCompile(`(?i)'self'|\s\*(\s|$)`)
+var ownFiles = lazy.Regexp(`(?i)'self'|\s\*(\s|$)`)
 
 // withPolicy has a page's Content-Security-Policy allow what it allowed before, in its new form.
 func (p *page) withPolicy(text []byte) []byte {
@@ -44,7 +44,7 @@ func (p *page) withPolicy(text []byte) []byte {
 		el.change("content", func(policy string) string {
 			directives := strings.Split(strings.NewReplacer(p.rehashed...).Replace(policy), ";")
 			for i, directive := range directives {
-				if strings.Contains(directive, "-src") && ownFiles.MatchString(directive) {
+				if strings.Contains(directive, "-src") && ownFiles().MatchString(directive) {
 					directives[i] += " data:"
 				}
 			}

@@ -3,13 +3,13 @@ package export
 import (
 	"bytes"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/css"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/markup"
 )
 
@@ -62,7 +62,7 @@ func replaceInStyle(source []byte, replace func(address string, isImport bool) s
 
 var (
 	styleQuoter = strings.NewReplacer(`"`, "%22", `\`, "%5C", "<", "%3C")
-	styleEscape = regexp.MustCompile(`(?s)\\(?:[[:xdigit:]]{1,6}\s?|.)`)
+	styleEscape = lazy.Regexp(`(?s)\\(?:[[:xdigit:]]{1,6}\s?|.)`)
 )
 
 func addressIn(kind css.TokenType, token string) string {
@@ -73,7 +73,7 @@ func addressIn(kind css.TokenType, token string) string {
 	if token != "" && (token[0] == '"' || token[0] == '\'') {
 		token = strings.TrimSuffix(token[1:], token[:1])
 	}
-	return styleEscape.ReplaceAllStringFunc(token, func(escape string) string {
+	return styleEscape().ReplaceAllStringFunc(token, func(escape string) string {
 		if code, err := strconv.ParseInt(strings.TrimSpace(escape[1:]), 16, 32); err == nil {
 			return string(rune(code))
 		}

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/markup"
 	"htmlclay/server/scan"
 )
@@ -60,8 +60,8 @@ func (t *table) add(file wanted) {
 }
 
 var (
-	fileName  = regexp.MustCompile(`^[^<>{}|*"\x00-\x1f]*[^/.\s\x00-\x1f]\.[A-Za-z]\w{0,7}([?#]\S*)?$`)
-	assetName = regexp.MustCompile(`(?i)\.(css|m?js|wasm|a?png|jpe?g|gif|webp|avif|svg|ico|bmp|woff2?|[ot]tf|mp[34]|m4a|og[gav]|wav|flac|webm|vtt)([?#]\S*)?$`)
+	fileName  = lazy.Regexp(`^[^<>{}|*"\x00-\x1f]*[^/.\s\x00-\x1f]\.[A-Za-z]\w{0,7}([?#]\S*)?$`)
+	assetName = lazy.Regexp(`(?i)\.(css|m?js|wasm|a?png|jpe?g|gif|webp|avif|svg|ico|bmp|woff2?|[ot]tf|mp[34]|m4a|og[gav]|wav|flac|webm|vtt)([?#]\S*)?$`)
 )
 
 const (
@@ -71,14 +71,14 @@ const (
 )
 
 func isAsset(address string) bool {
-	return len(address) <= longestAddress && assetName.MatchString(address)
+	return len(address) <= longestAddress && assetName().MatchString(address)
 }
 
 func isScript(name string) bool { return extensionOf(name) == ".js" || extensionOf(name) == ".mjs" }
 
 // named returns the local file that a string names, if the page can read it.
 func (p *page) named(base *url.URL, text string) (file wanted, found bool) {
-	if len(text) > longestAddress || !strings.Contains(text, ".") || !fileName.MatchString(text) {
+	if len(text) > longestAddress || !strings.Contains(text, ".") || !fileName().MatchString(text) {
 		return file, false
 	}
 	if file.target = resolve(base, text); !p.isLocal(file.target) || file.target.Path == p.address.Path {
@@ -202,7 +202,7 @@ func (s *script) noteLoad(expression js.IExpr, bases ...*url.URL) {
 		expression = made.Args.List[0].Value // new URL(…), new Request(…)
 	}
 	parts := partsOf(expression)
-	if len(parts) == 1 || notLocal.MatchString(parts[0]) {
+	if len(parts) == 1 || notLocal().MatchString(parts[0]) {
 		return
 	}
 	if !s.addPattern(&pattern{before: parts[0], after: strings.Join(parts[1:], hole), bases: bases, loads: true}) {
@@ -210,19 +210,19 @@ func (s *script) noteLoad(expression js.IExpr, bases ...*url.URL) {
 	}
 }
 
-var notLocal = regexp.MustCompile(`^(//|[a-zA-Z]+:)`)
+var notLocal = lazy.Regexp(`^(//|[a-zA-Z]+:)`)
 
-var patternShape = regexp.MustCompile(`^[\w./@~-]*…[\w./@~…-]*$`)
+var patternShape = lazy.Regexp(`^[\w./@~-]*…[\w./@~…-]*$`)
 
 // addPattern reports whether it has the shape of an address.
 func (p *page) addPattern(added *pattern) bool {
 	whole := added.before + hole + added.after
 	hasFolder := strings.Contains(strings.TrimLeft(added.before, "./"), "/") && !strings.HasPrefix(whole, "//")
-	isAddress := hasFolder || added.loads && fileName.MatchString(whole) || isAsset(whole) && !strings.Contains(added.after, hole)
+	isAddress := hasFolder || added.loads && fileName().MatchString(whole) || isAsset(whole) && !strings.Contains(added.after, hole)
 	isKnown := slices.ContainsFunc(p.table.patterns, func(known *pattern) bool {
 		return known.before == added.before && known.after == added.after && (known.loads || !added.loads)
 	})
-	if !isAddress || !patternShape.MatchString(whole) {
+	if !isAddress || !patternShape().MatchString(whole) {
 		return false
 	}
 	if !isKnown {
@@ -235,7 +235,7 @@ func (p *page) addPattern(added *pattern) bool {
 func (p *page) try(pattern *pattern) {
 	for ; pattern.tried < len(p.table.words) && p.table.tries < mostTries; pattern.tried++ {
 		address := pattern.before + p.table.words[pattern.tried] + pattern.after
-		if strings.Contains(pattern.after, hole) || !isAsset(address) && (!pattern.loads || !fileName.MatchString(address)) {
+		if strings.Contains(pattern.after, hole) || !isAsset(address) && (!pattern.loads || !fileName().MatchString(address)) {
 			continue
 		}
 		for _, base := range pattern.bases {
@@ -275,13 +275,13 @@ func (p *page) fillTable(loaded []string) {
 		}
 	}
 	for _, worker := range t.workers {
-		if code, _ := p.read(worker); loadsInWorker.Match(code) {
+		if code, _ := p.read(worker); loadsInWorker().Match(code) {
 			p.leaveOut("whatever "+p.nameOf(worker)+" loads", "a worker gets only the files that importScripts names")
 		}
 	}
 }
 
-var loadsInWorker = regexp.MustCompile(`\bimport\b|\bfetch\(|XMLHttpRequest|importScripts\(\s*\w`)
+var loadsInWorker = lazy.Regexp(`\bimport\b|\bfetch\(|XMLHttpRequest|importScripts\(\s*\w`)
 
 func (p *page) drain() {
 	for t := &p.table; len(t.waiting) > 0; {

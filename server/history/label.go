@@ -2,10 +2,10 @@ package history
 
 import (
 	"bytes"
+	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
-	"fmt"
 	"hash/crc32"
-	"slices"
 	"strconv"
 	"time"
 
@@ -26,7 +26,10 @@ const (
 )
 
 func withSum(start []byte) []byte {
-	return fmt.Appendf(slices.Clip(start), `%08x"}`, crc32.ChecksumIEEE(start))
+	var sum [4]byte
+	binary.BigEndian.PutUint32(sum[:], crc32.ChecksumIEEE(start))
+	sealed := append(make([]byte, 0, len(start)+sumLength), start...)
+	return append(hex.AppendEncode(sealed, sum[:]), `"}`...)
 }
 
 func (f *file) putLabel(l label) error {

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
+	"htmlclay/server/lazy"
 	"htmlclay/wire"
 	"htmlclay/wire/handler"
 	"htmlclay/wire/hub"
@@ -19,7 +19,7 @@ import (
 const unreadStatus = "Waiting for the agent to pick this up"
 
 // plainID is safe as a word of a shell command, where an agent will put it.
-var plainID = regexp.MustCompile(`^\w[\w.:-]*$`)
+var plainID = lazy.Regexp(`^\w[\w.:-]*$`)
 
 // letter is an open request.
 type letter struct {
@@ -83,7 +83,7 @@ func (in *Inbox) add(frame wire.Frame) *letter {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	inUse := slices.ContainsFunc(in.letters, func(l *letter) bool { return l.frame.ID == frame.ID })
-	if inUse || !plainID.MatchString(frame.ID) {
+	if inUse || !plainID().MatchString(frame.ID) {
 		frame.ID = uuid.NewString()
 	}
 	l := &letter{frame: frame, replies: make(chan delivery), ended: make(chan struct{})}

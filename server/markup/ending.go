@@ -2,12 +2,12 @@ package markup
 
 import (
 	"bytes"
-	"regexp"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/scan"
 )
 
-var closingTags = regexp.MustCompile(`(?i)(\s|</body>|</html>)*$`)
+var closingTags = lazy.Regexp(`(?i)(\s|</body>|</html>)*$`)
 
 // CutOff reports whether next looks like an unfinished write over previous: it
 // is blank, or lacks the </html> or </body> that previous had. When previous had
@@ -42,7 +42,7 @@ func CutOff(previous, next []byte) bool {
 // lastWords returns the end of a page without its closing tags, and whether it has any.
 func lastWords(page []byte) (tail []byte, closed bool) {
 	tail = page[max(0, len(page)-256):]
-	ending := closingTags.Find(tail)
+	ending := closingTags().Find(tail)
 	return tail[:len(tail)-len(ending)], len(bytes.TrimSpace(ending)) > 0
 }
 

@@ -3,15 +3,14 @@ package markup
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/scan"
 )
 
@@ -40,9 +39,7 @@ func backslashAfter(before []byte) string {
 }
 
 // codeTypes matches the types of script that hold JavaScript or JSON. The rest are mostly HTML templates.
-var codeTypes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\s*$|module|importmap|speculationrules|json|script|babel|jsx`)
-})
+var codeTypes = lazy.Regexp(`(?i)^\s*$|module|importmap|speculationrules|json|script|babel|jsx`)
 
 // escapeWithin returns the escape for an element in which character references don't work.
 func escapeWithin(text []byte, t token) (escape, bool) {

@@ -1,12 +1,11 @@
 package markup
 
 import (
-	"regexp"
-
+	"htmlclay/server/lazy"
 	"htmlclay/server/scan"
 )
 
-var addressAttribute = regexp.MustCompile(`(?i)(href|src|srcset|^poster|^data|^background|^style)$`)
+var addressAttribute = lazy.Regexp(`(?i)(href|src|srcset|^poster|^data|^background|^style)$`)
 
 // Readdress returns the page with what change makes of each attribute value that can hold addresses, as it is written.
 func Readdress(page []byte, change func(value []byte) []byte) []byte {
@@ -17,7 +16,7 @@ func Readdress(page []byte, change func(value []byte) []byte) []byte {
 			continue
 		}
 		for a := range attributes(page, t) {
-			if a.ValueTo > a.ValueFrom && addressAttribute.Match(page[a.From:a.NameEnd]) {
+			if a.ValueTo > a.ValueFrom && addressAttribute().Match(page[a.From:a.NameEnd]) {
 				changed = append(append(changed, page[at:a.ValueFrom]...), change(page[a.ValueFrom:a.ValueTo])...)
 				at = a.ValueTo
 			}

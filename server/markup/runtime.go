@@ -2,9 +2,9 @@ package markup
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/scan"
 )
 
@@ -23,9 +23,9 @@ const (
 
 var (
 	// otherAddress matches where those libraries are, on their own sites, on a CDN or in a copy beside the page.
-	otherAddress = regexp.MustCompile(`(?i)clayjs\.com/|hyperclayjs|(^|/)(hyper)?clay(\.min)?\.js($|[?#])`)
+	otherAddress = lazy.Regexp(`(?i)clayjs\.com/|hyperclayjs|(^|/)(hyper)?clay(\.min)?\.js($|[?#])`)
 	// imported matches the addresses that a script's text imports, or that an import map names.
-	imported = regexp.MustCompile("(?:import|from|\"\\s*:)\\s*\\(?\\s*[\"'`]([^\"'`\\s]+\\.m?js[^\"'`\\s]*|[^\"'`\\s]*hyperclayjs[^\"'`\\s]*)")
+	imported = lazy.Regexp("(?:import|from|\"\\s*:)\\s*\\(?\\s*[\"'`]([^\"'`\\s]+\\.m?js[^\"'`\\s]*|[^\"'`\\s]*hyperclayjs[^\"'`\\s]*)")
 )
 
 // RuntimeOf looks at a page's scripts.
@@ -41,14 +41,14 @@ func RuntimeOf(text []byte) Runtime {
 		values := attributeValues(text, t)
 		addresses := []string{strings.TrimSpace(values["src"])}
 		if !strings.Contains(values["type"], "json") {
-			for _, match := range imported.FindAllSubmatch(text[t.To:t.contentEnd], -1) {
+			for _, match := range imported().FindAllSubmatch(text[t.To:t.contentEnd], -1) {
 				addresses = append(addresses, string(match[1]))
 			}
 		}
 		for _, address := range addresses {
 			if strings.Contains(address, "/_/clay.js") {
 				runtime = OurRuntime
-			} else if otherAddress.MatchString(address) {
+			} else if otherAddress().MatchString(address) {
 				return OtherRuntime
 			}
 		}

@@ -2,10 +2,10 @@ package markup
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/scan"
 )
 
@@ -63,7 +63,7 @@ const (
 	swapName    = "htmlclay-swap="
 )
 
-var swapMark = regexp.MustCompile(`(\?|&amp;|&)` + swapName + `\d+`)
+var swapMark = lazy.Regexp(`(\?|&amp;|&)` + swapName + `\d+`)
 
 // removeRuntimeMarks takes out what the runtime leaves in the DOM of a page that saves it with code
 // of its own: the empty hosts of its panels, and its marks on the addresses of swapped files.
@@ -81,7 +81,7 @@ func removeRuntimeMarks(text []byte) (edits []edit) {
 		if _, isStandIn := attributeValues(text, t)[standInMarker]; isStandIn {
 			edits = append(edits, edit{start: t.From, end: t.To})
 		}
-		for _, mark := range swapMark.FindAllIndex(text[t.From:t.To], -1) {
+		for _, mark := range swapMark().FindAllIndex(text[t.From:t.To], -1) {
 			edits = append(edits, edit{start: t.From + mark[0], end: t.From + mark[1]})
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"htmlclay/server/lazy"
 )
 
 // ErrOutOfReach means that a path is not in the folder that the page may read.
@@ -19,9 +19,7 @@ var ErrOutOfReach = errors.New("not among the files that this page may load")
 var pageAssets = strings.Fields(`.css .js .mjs .wasm .png .jpg .jpeg .gif .webp .avif .svg .ico
 	.woff .woff2 .ttf .otf .mp3 .ogg .wav .mp4 .webm`)
 
-var uploadName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|/)(assets-[\pL\pN\pM_-]+/[\pL\pN\pM_-]+-[0-9a-f]{32}(?:\.[\pL\pN_-]+)?)$`)
-})
+var uploadName = lazy.Regexp(`(?:^|/)(assets-[\pL\pN\pM_-]+/[\pL\pN\pM_-]+-[0-9a-f]{32}(?:\.[\pL\pN_-]+)?)$`)
 
 // UploadIn returns the end of a path that names an upload, as in assets-notes/photo-HASH.png, or "".
 func UploadIn(path string) string {

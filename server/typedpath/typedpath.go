@@ -6,22 +6,23 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"htmlclay/server/lazy"
 )
 
 var (
 	quotes    = [][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}, {"<", ">"}, {"`", "`"}}
-	homeStart = regexp.MustCompile(`^(~|\$HOME|\$\{HOME\}|(?i:%USERPROFILE%))([/\\]|$)`)
-	escaped   = regexp.MustCompile(`\\(.)`)
-	webStart  = regexp.MustCompile(`^\s*(?i:https?)://`)
+	homeStart = lazy.Regexp(`^(~|\$HOME|\$\{HOME\}|(?i:%USERPROFILE%))([/\\]|$)`)
+	escaped   = lazy.Regexp(`\\(.)`)
+	webStart  = lazy.Regexp(`^\s*(?i:https?)://`)
 )
 
 // ErrWebAddress is the refusal of a text for which IsWebAddress holds.
 var ErrWebAddress = errors.New("that is a web address; name a file or a folder on this computer")
 
 // IsWebAddress reports whether the text is an http or https address, and so no path.
-func IsWebAddress(text string) bool { return webStart.MatchString(text) }
+func IsWebAddress(text string) bool { return webStart().MatchString(text) }
 
 // Read understands quotes, ~ and $HOME, file:// addresses and a terminal's backslashes.
 // The name of a file that exists is always taken as it is. The result may be relative.
@@ -30,12 +31,12 @@ func Read(text, home string) string {
 		return text
 	}
 	path := unquoted(strings.TrimSpace(text))
-	if start := homeStart.FindString(path); start != "" {
+	if start := homeStart().FindString(path); start != "" {
 		path = filepath.Join(home, unquoted(path[len(start):]))
 	} else if local, isAddress := fromAddress(path); isAddress {
 		return local
 	}
-	if plain := escaped.ReplaceAllString(path, "$1"); filepath.Separator == '/' && !exists(path) && exists(plain) {
+	if plain := escaped().ReplaceAllString(path, "$1"); filepath.Separator == '/' && !exists(path) && exists(plain) {
 		return plain
 	}
 	return path

@@ -11,22 +11,19 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"htmlclay/server/atomicfile"
 	"htmlclay/server/document"
+	"htmlclay/server/lazy"
 	"htmlclay/server/markup"
 	"htmlclay/server/site"
 )
 
 const maxUploadName = 40
 
-var oddInName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[^\pL\pN_-]+`)
-})
+var oddInName = lazy.Regexp(`[^\pL\pN_-]+`)
 
 // Upload stores a file beside the page, and returns its address from there. Its name holds a hash of its content.
 func (f *File) Upload(given string, content []byte) (address *url.URL, err error) {
@@ -104,7 +101,7 @@ func readUpload(folder, name string) ([]byte, error) {
 	return os.ReadFile(file)
 }
 
-var ourAddress = regexp.MustCompile(`(?i)(^|[\s,("']|&quot;)http://[\w-]+\.localhost:(\d+)(/[^\s"?#]*)(#?)`)
+var ourAddress = lazy.Regexp(`(?i)(^|[\s,("']|&quot;)http://[\w-]+\.localhost:(\d+)(/[^\s"?#]*)(#?)`)
 
 // WithoutOurHost makes the addresses on our hostnames relative in a page that another client saves whole, as
 // our runtime does in what it writes. Those that the file has already are its author's, and stay.
@@ -124,8 +121,8 @@ func (f *File) WithoutOurHost(page []byte) []byte {
 		if authored[string(value)] {
 			return value
 		}
-		return ourAddress.ReplaceAllFunc(value, func(address []byte) []byte {
-			parts := ourAddress.FindStringSubmatch(string(address))
+		return ourAddress().ReplaceAllFunc(value, func(address []byte) []byte {
+			parts := ourAddress().FindStringSubmatch(string(address))
 			if parts[2] != port {
 				return address
 			}

@@ -3,9 +3,9 @@ package passage
 import (
 	"bytes"
 	"html"
-	"regexp"
 	"strings"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/merge"
 )
 
@@ -30,8 +30,8 @@ type Quote struct {
 }
 
 var (
-	blockTags = regexp.MustCompile(`(?i)</?(p|div|li|[ou]l|t[dhr]|h[1-6]|br|section|blockquote|pre|d[dt])\b[^>]*>`)
-	markup    = regexp.MustCompile(`(?is)<(script|style)\b.*?(</(script|style)>|$)|<!--.*?(-->|$)|<[a-z/!][^>]*(>|$)`)
+	blockTags = lazy.Regexp(`(?i)</?(p|div|li|[ou]l|t[dhr]|h[1-6]|br|section|blockquote|pre|d[dt])\b[^>]*>`)
+	markup    = lazy.Regexp(`(?is)<(script|style)\b.*?(</(script|style)>|$)|<!--.*?(-->|$)|<[a-z/!][^>]*(>|$)`)
 )
 
 // Quotes quotes the first passages that differ in more than white space.
@@ -73,8 +73,8 @@ func quote(text []byte, p merge.Passage) Quote {
 
 // plain returns the words at the start of a source.
 func plain(source []byte) string {
-	source = blockTags.ReplaceAll(source[:min(len(source), reach)], []byte(" "))
-	return oneLine([]byte(html.UnescapeString(string(markup.ReplaceAll(source, nil)))))
+	source = blockTags().ReplaceAll(source[:min(len(source), reach)], []byte(" "))
+	return oneLine([]byte(html.UnescapeString(string(markup().ReplaceAll(source, nil)))))
 }
 
 func oneLine(text []byte) string {
