@@ -370,7 +370,7 @@ test("an answer's pictures start from the file's folder, and a missing one is no
   await page.getByText("own.png was not loaded").waitFor();
   expect(refusals).toEqual([expect.stringContaining("own.png")]);
   await button(page, "Keep in page").click();
-  await expect.poll(() => doc.read()).toMatch(/src="\.\/jar\.svg">.*href="#shelf"/);
+  await expect.poll(() => doc.read()).toMatch(/src="jar\.svg">.*href="#shelf"/);
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     button(page, "Export the page as one file").click(),
@@ -414,7 +414,7 @@ test("Show changes steps through them, and an answer can be copied and kept", as
   await button(page, "Keep in page").dblclick();
   await expect(page.locator("main > h1 + p")).toHaveText("See this list.");
   expect(doc.read()).toContain(
-    '</h1>\n<p>See <strong>this</strong> <a href="./list.html" target="_blank" rel="noreferrer">list</a>.</p>\n<div',
+    '</h1>\n<p>See <strong>this</strong> <a href="list.html" target="_blank" rel="noreferrer">list</a>.</p>\n<div',
   );
 });
 

@@ -1,6 +1,9 @@
 const navigation = (): PerformanceNavigationTiming | undefined =>
   performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming;
 
+/** In an address, it says that the runtime loads the file, for an answer or a copy, and the page doesn't. */
+export const NOT_THE_PAGES = "htmlclay-answer";
+
 /** The address that the page was loaded from. Its scripts may have put another in the address bar since. */
 export const loadedFrom = (): URL => new URL(navigation()?.name ?? location.href);
 

@@ -4,17 +4,13 @@ import type { Connection, Update } from "./connection";
 import { loadPart } from "./parts";
 import type { Session } from "./session";
 import type { Sync } from "./sync";
+import { downloadPage } from "./ui/download";
 import { hideNotice, type NoticeAction, showNotice } from "./ui/notice";
 
 /** An action for a notice that says that the file may not get the page. */
 export const downloadOf = (session: Session): NoticeAction => ({
   label: "Download a copy",
-  run: (): void => {
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob(["\ufeff", session.snapshot()], { type: "text/html" }));
-    link.download = decodeURIComponent(session.address.replace(/.*\//, ""));
-    link.click();
-  },
+  run: () => downloadPage(decodeURIComponent(session.address.replace(/.*\//, "")), "\ufeff", session.snapshot()),
 });
 
 export function startAlerts(connection: Connection, session: Session, sync: Sync): void {

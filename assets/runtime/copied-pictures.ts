@@ -3,6 +3,7 @@
  * in an attribute of the clipboard's HTML.
  */
 
+import { NOT_THE_PAGES } from "./address";
 import type { Session } from "./session";
 
 export const PICTURE_CONTENT = "data-htmlclay-picture";
@@ -55,7 +56,7 @@ function fill(pictures: HTMLImageElement[]): boolean {
 function read(url: URL): { type: string; bytes: string } | undefined {
   try {
     const request = new XMLHttpRequest();
-    url.hash = "htmlclay-answer"; // loads.ts takes this for none of the page's own loads
+    url.hash = NOT_THE_PAGES;
     request.open("GET", url, false);
     request.overrideMimeType("text/plain; charset=x-user-defined");
     request.send();

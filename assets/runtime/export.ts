@@ -2,6 +2,7 @@
 
 import type { Host } from "./host";
 import { confirmApp } from "./proof";
+import { downloadPage } from "./ui/download";
 import { showNotice } from "./ui/notice";
 
 export interface ExportResult {
@@ -9,8 +10,6 @@ export interface ExportResult {
   msg: string;
   leftOut: { address: string; reason: string }[];
 }
-
-const DOWNLOAD_PATIENCE_MS = 60_000;
 
 /** Saves first, so that the export has what the person sees. Never rejects. */
 export async function exportPage(host: Host): Promise<ExportResult> {
@@ -35,10 +34,6 @@ async function download(host: Host): Promise<ExportResult> {
   const bytes = atob(answer.html);
   const html = new Uint8Array(bytes.length);
   for (let i = 0; i < bytes.length; i++) html[i] = bytes.charCodeAt(i);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
-  link.download = answer.name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_PATIENCE_MS);
+  downloadPage(answer.name, html);
   return { ok: true, msg: `Exported ${answer.name} as a download. ${answer.summary}`, leftOut: answer.leftOut };
 }

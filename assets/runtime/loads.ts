@@ -1,5 +1,6 @@
 /** The files that the page has loaded. A changed stylesheet or image is swapped in place, and anything else reloads the page. */
 
+import { NOT_THE_PAGES } from "./address";
 import type { Connection } from "./connection";
 import { loadPart } from "./parts";
 import { showNotice } from "./ui/notice";
@@ -35,7 +36,7 @@ export function followLoads(connection: Connection, { reload, render }: Follower
     const fresh: string[] = [];
     for (const { name, initiatorType, startTime } of list.getEntries() as PerformanceResourceTiming[]) {
       const { origin, pathname } = URL.parse(name) ?? {};
-      if (name.includes("htmlclay-answer")) continue;
+      if (name.includes(NOT_THE_PAGES)) continue;
       if (origin !== location.origin || !pathname || /^\/(_\/|favicon\.ico$)/.test(pathname)) continue;
       if (!loads.has(pathname)) fresh.push(pathname);
       const at = Math.round(Date.now() - performance.now() + startTime);

@@ -1,7 +1,7 @@
+import { NOT_THE_PAGES } from "../address";
 import type { Host } from "../host";
 
 const MAX_LENGTH = 2048;
-const ANSWER_MARK = "htmlclay-answer";
 
 let page: Pick<Host, "address"> = { address: location.pathname };
 
@@ -19,12 +19,12 @@ export function pageBase(): URL {
 /** Marks what an answer loads, which loads.ts then doesn't take for a file of the page. */
 export function forAnswer(address: string): string {
   const url = new URL(address);
-  url.search += (url.search && "&") + ANSWER_MARK;
+  url.search += (url.search && "&") + NOT_THE_PAGES;
   return url.href;
 }
 
 export function withoutAnswerMark(address: string): string {
-  return address.replace(new RegExp(`[?&]${ANSWER_MARK}(?=#|$)`), "");
+  return address.replace(new RegExp(`[?&]${NOT_THE_PAGES}(?=#|$)`), "");
 }
 
 /** The address of a component's image, download or data, if it may be used. That takes the page's own origin. */

@@ -1,5 +1,5 @@
 import type { Host } from "../host";
-import { element } from "../ui/dom";
+import { element, singleClick } from "../ui/dom";
 import { Anchor } from "./anchor";
 import { CommentStore, type SavedComment } from "./comment-store";
 import type { Marks } from "./marks";
@@ -111,9 +111,7 @@ export class Comments {
   }
 
   #row(comment: Remark, number: number): HTMLElement {
-    const remove = (event: MouseEvent): void => {
-      if (event.detail < 2) this.remove([comment]);
-    };
+    const remove = singleClick(() => this.remove([comment]));
     return element(
       "li",
       {},

@@ -2,7 +2,7 @@ import { Answer } from "../answer";
 import { copyWith } from "../answer/controls";
 import type { Action, Frame, Host, UndoResult } from "../host";
 import { quoted } from "../ui/choice";
-import { element } from "../ui/dom";
+import { element, singleClick } from "../ui/dom";
 import { keepFresh } from "../ui/fresh";
 import { parseReply } from "../wire/reply";
 import type { Handle, Snapshot, WatchOptions } from "../wire/types";
@@ -29,9 +29,8 @@ interface Question {
   url: string;
 }
 
-/** The second click of a double click would redo an undo, undo what was cancelled, or send twice. */
 function button(label: string, className: string, act: () => void): HTMLButtonElement {
-  return element("button", { type: "button", className, onclick: (event) => event.detail < 2 && act() }, label);
+  return element("button", { type: "button", className, onclick: singleClick(act) }, label);
 }
 
 /** Shows one request in the panel: what was said, the progress, the answer, and what can be done about it. */

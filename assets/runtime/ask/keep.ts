@@ -1,5 +1,6 @@
 /** Keep in page: an answer becomes part of the file. */
-import { pageBase, withoutAnswerMark } from "../answer/urls";
+import { withoutOurHost } from "../address";
+import { withoutAnswerMark } from "../answer/urls";
 import type { Host } from "../host";
 import { element } from "../ui/dom";
 import { pathTo } from "./target";
@@ -43,7 +44,7 @@ function markupOf(answer: Element): string {
   for (const part of copy.querySelectorAll("*")) {
     for (const { name, value } of Array.from(part.attributes)) {
       if (name.startsWith("data-")) part.removeAttribute(name);
-      if (name === "href" || name === "src") part.setAttribute(name, relative(withoutAnswerMark(value)));
+      if (name === "href" || name === "src") part.setAttribute(name, withoutOurHost(withoutAnswerMark(value)));
     }
   }
   for (const box of copy.querySelectorAll("[type=checkbox]")) box.removeAttribute("disabled");
@@ -63,11 +64,4 @@ function giveLines(block: Element, newLine: string): void {
 
 function escaped(text: Node): string {
   return element("p", {}, text.textContent ?? "").outerHTML;
-}
-
-/** The file must not name the app's host and port. */
-function relative(address: string): string {
-  const folder = new URL(".", pageBase()).href;
-  if (!address.startsWith(`${location.origin}/`)) return address;
-  return address.startsWith(folder) ? `./${address.slice(folder.length)}` : address.slice(location.origin.length);
 }

@@ -1,4 +1,5 @@
-import { element } from "../ui/dom";
+import { isMac } from "../key-names";
+import { element, singleClick } from "../ui/dom";
 import { createLayer } from "../ui/layer";
 import { briefCommand } from "../ui/shell";
 import css from "./ask.css";
@@ -16,7 +17,7 @@ export interface PanelActions {
   export(): void;
 }
 
-const MODIFIER = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl+";
+const MODIFIER = isMac ? "⌘" : "Ctrl+";
 const LAUNCHER_NEWS = {
   waiting: "Waiting",
   open: "Working",
@@ -55,13 +56,7 @@ export class Panel {
     const quiet = (ariaLabel: string, text: string, onclick: () => void): HTMLElement =>
       element(
         "button",
-        {
-          type: "button",
-          className: "quiet",
-          ariaLabel,
-          title: ariaLabel,
-          onclick: (event) => event.detail < 2 && onclick(),
-        },
+        { type: "button", className: "quiet", ariaLabel, title: ariaLabel, onclick: singleClick(onclick) },
         text,
       );
     this.clearTarget = quiet("Ask about the whole page", "✕", actions.clearTarget);

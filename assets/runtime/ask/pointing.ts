@@ -1,3 +1,4 @@
+import { elementAt } from "../source/nodes";
 import { Anchor } from "./anchor";
 
 /** The runtime's own interface, which is never a target. */
@@ -32,7 +33,7 @@ export class Pointing {
     const focused = document.activeElement;
     const caret = getSelection()?.anchorNode ?? null;
     const isTyping = focused instanceof HTMLElement && focused.isContentEditable;
-    this.#point(isTyping ? elementAt(caret) : (this.anchor?.lastElement ?? focused));
+    this.#point(isTyping ? caret && elementAt(caret) : (this.anchor?.lastElement ?? focused));
   }
 
   /** Goes on to what the place has become. */
@@ -68,10 +69,6 @@ export class Pointing {
 
 function isInPage(target: EventTarget | null): target is Element {
   return target instanceof Element && !OURS.test(target.localName) && !target.closest("htmlclay-answer");
-}
-
-function elementAt(node: Node | null): Element | null {
-  return node instanceof Element ? node : (node?.parentElement ?? null);
 }
 
 /** A triple click selects up to the start of the next block, which is not meant. */

@@ -1,5 +1,6 @@
 import { PageText } from "../conflicts/locate";
 import type { UndoResult } from "../host";
+import { elementAt } from "../source/nodes";
 import { type Quote, quoted } from "../ui/choice";
 import { element } from "../ui/dom";
 import type { Marks } from "./marks";
@@ -21,7 +22,7 @@ export function tourOf({ changes: intact = [], edited = [], files = [] }: UndoRe
     const place = placeOf(change);
     counter.textContent = `Change ${current + 1} of ${changes.length}`;
     words.replaceChildren(...wording(change), place || change.isEdited ? "" : " (not visible in the page)");
-    (place instanceof Range ? elementOf(place) : place)?.scrollIntoView({ block: "center" });
+    (place instanceof Range ? elementAt(place.startContainer) : place)?.scrollIntoView({ block: "center" });
     marks.light(place && (() => place));
   };
   const arrow = (ariaLabel: string, text: string, step: number): HTMLElement | false =>
@@ -49,9 +50,5 @@ function placeOf(change: Step): Range | Element | undefined {
   }
   if (!change.isSource) return page.find(change);
   const following = page.find({ ...change, isSource: false, current: change.after, after: "" });
-  return (following && elementOf(following)) ?? undefined;
-}
-
-function elementOf({ startContainer }: Range): Element | null {
-  return startContainer instanceof Element ? startContainer : startContainer.parentElement;
+  return (following && elementAt(following.startContainer)) ?? undefined;
 }

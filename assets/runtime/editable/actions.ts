@@ -2,8 +2,9 @@
 import { theRecording } from "../early/the-recording";
 import type { Host } from "../host";
 import { theWork } from "../saving";
+import { elementAt } from "../source/nodes";
 import { noteAction, startJournal } from "./journal";
-import { elementAt, regionOf } from "./region";
+import { regionOf } from "./region";
 
 /** The action that is being answered, unless it is typing: what follows from that follows from its undo too. */
 let current: { event: Event; focused: Element | null } | undefined;

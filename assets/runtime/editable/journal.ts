@@ -4,10 +4,12 @@
  * The browser's own record holds bare offsets. Once a program has changed a paragraph, replaying
  * them deletes the wrong letters, and they know nothing of the tidying that follows an edit.
  */
+
+import { elementAt } from "../source/nodes";
 import { showNotice } from "../ui/notice";
 import { endOf, type Point, revealCaret, select, selectionIn, startOf } from "./caret";
 import { type Change, changesOf, revert } from "./changes";
-import { elementAt, REGION } from "./region";
+import { REGION } from "./region";
 
 type Selected = [start: Point, end: Point];
 

@@ -1,14 +1,11 @@
 /** What an `editable` element is and what it may hold. */
+import { elementAt } from "../source/nodes";
 
 export const REGION = "[editable]";
 
 const HOLDS_PARAGRAPHS =
   "div,section,article,main,aside,header,footer,nav,body,blockquote,figure,figcaption,details,li,dd,td,th";
 const HOLDS_ONLY_PHRASES = "p,h1,h2,h3,h4,h5,h6,pre,dt,button,summary";
-
-export function elementAt(node: Node): Element | null {
-  return node instanceof Element ? node : node.parentElement;
-}
 
 /** The region in which typing at `target` lands. A form control inside a region is not part of it. */
 export function regionOf(target: EventTarget | null): HTMLElement | undefined {

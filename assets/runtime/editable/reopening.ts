@@ -6,12 +6,13 @@ import type { Host } from "../host";
 import { lostLineAtCaret } from "../saving";
 import type { LostLine } from "../source/lost-line";
 import { piecesAt, withPlainSpaces } from "../source/marked-up";
+import { elementAt } from "../source/nodes";
 import { element } from "../ui/dom";
 import { contentStart, emptyParagraph, holdOpen, isBlank, lineAt, removeBlock } from "./blocks";
 import { keepingSelection, type Point, rangeBetween, select, selectionIn } from "./caret";
 import { edit } from "./edit";
 import { blockLike } from "./paragraphs";
-import { closestWithin, elementAt, regionOf } from "./region";
+import { closestWithin, regionOf } from "./region";
 import { type } from "./typing";
 
 /** `others` are the lines that read like the lost one by chance. */

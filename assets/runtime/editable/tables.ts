@@ -15,7 +15,7 @@ export const tableOf = (cell: Cell): HTMLTableElement => cell.closest("table") a
 const rowOf = (cell: Cell): HTMLTableRowElement => cell.parentElement as HTMLTableRowElement;
 
 /** The cell at each row and column. A merged cell is in several places. */
-export function gridOf(table: HTMLTableElement): Cell[][] {
+function gridOf(table: HTMLTableElement): Cell[][] {
   const rows = [...table.rows];
   const grid = rows.map((): Cell[] => []);
   for (const [y, row] of rows.entries()) {

@@ -1,6 +1,7 @@
 /** The toolbar over the region that has the focus, its menu, and its field for a link's address. */
 
 import { keyName, matchesKey } from "../key-names";
+import { elementAt } from "../source/nodes";
 import { element } from "../ui/dom";
 import { createLayer } from "../ui/layer";
 import { lineAt } from "./blocks";
@@ -11,12 +12,12 @@ import { edit } from "./edit";
 import { completeAddress, isSafeAddress, selectedLink, setLink } from "./links";
 import { Menu } from "./menu";
 import { asWritten } from "./paste/addresses";
-import { elementAt, hasToken, regionOf } from "./region";
+import { placeBar, placeMenu, rectOf } from "./placing";
+import { hasToken, regionOf } from "./region";
 import { cellAtCaret } from "./tables";
 import css from "./toolbar.css";
 import { type } from "./typing";
 
-const GAP = 10;
 const HELD = "htmlclay-held";
 const MENU_KEY = "/";
 
@@ -223,9 +224,9 @@ export class Toolbar {
     if (!this.panel.isConnected) createLayer("toolbar", css).append(this.panel);
     for (const view of [this.bar, this.form, this.menu.root]) view.hidden = view !== (held?.view ?? this.bar);
     if (!held) this.drawButtons(region, !!table);
-    if (held?.view === this.menu.root) this.placeMenu(held.anchor ?? rectOf(range));
-    else if (held || (onSelect && !range.collapsed)) this.place(rectOf(range), true);
-    else this.place((onSelect && table ? table : region).getBoundingClientRect(), false);
+    if (held?.view === this.menu.root) placeMenu(this.panel, held.anchor ?? rectOf(range));
+    else if (held || (onSelect && !range.collapsed)) placeBar(this.panel, rectOf(range), true);
+    else placeBar(this.panel, (onSelect && table ? table : region).getBoundingClientRect(), false);
   }
 
   private drawButtons(region: HTMLElement, isInTable: boolean): void {
@@ -237,28 +238,4 @@ export class Toolbar {
     this.moreButton.hidden = !this.commands.some((command) => command.group !== "text" && command.appliesTo(region));
     this.divider.hidden = this.moreButton.hidden || this.buttonsOf("text").every((button) => button.hidden);
   }
-
-  /** Below the caret or the button, or above it where there is no room. */
-  private placeMenu(caret: DOMRect): void {
-    const { offsetWidth: width, offsetHeight: height, style } = this.panel;
-    const top = caret.bottom + height + GAP < innerHeight ? caret.bottom + GAP / 2 : caret.top - height - GAP / 2;
-    style.left = `${Math.max(GAP, Math.min(caret.left, document.documentElement.clientWidth - width - GAP))}px`;
-    style.top = `${Math.max(GAP, Math.min(top, innerHeight - height - GAP))}px`;
-  }
-
-  /** Above a selection, or at the top right of a region, where it stays while the region scrolls by. */
-  private place(box: DOMRect, isSelection: boolean): void {
-    const { offsetWidth: width, offsetHeight: height, style } = this.panel;
-    const left = isSelection ? box.left + (box.width - width) / 2 : box.right - width;
-    const above = box.top - height - GAP;
-    const fitsBelow = box.top >= 0 && box.height < 3 * height;
-    const top = above >= 0 ? above : fitsBelow ? box.bottom + GAP : Math.min(GAP, box.bottom - height);
-    style.left = `${Math.max(GAP, Math.min(left, document.documentElement.clientWidth - width - GAP))}px`;
-    style.top = `${top}px`;
-  }
-}
-
-/** A caret in an empty line has no box of its own. */
-function rectOf(range: Range): DOMRect {
-  return range.getClientRects()[0] ?? (elementAt(range.startContainer) as Element).getBoundingClientRect();
 }

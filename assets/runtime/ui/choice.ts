@@ -1,5 +1,5 @@
 /** A choice between two versions, as the page and the home page show it. */
-import { element } from "./dom";
+import { element, singleClick } from "./dom";
 
 /** A passage as plain text. The types mirror packages passage and document. */
 export interface Quote {
@@ -71,7 +71,7 @@ export function choiceView(
   const versions = element("div", { className: "versions" });
   // The second click of a double click would land on the next choice.
   const button = (label: string, answer: Answer): HTMLElement =>
-    element("button", { onclick: (event) => event.detail < 2 && choose(answer) }, label);
+    element("button", { onclick: singleClick(() => choose(answer)) }, label);
   const take = button(wording.take, "other");
   const showAll = element("button", { onclick: () => update(shown, true) }, "List all places");
   const buttons = element(

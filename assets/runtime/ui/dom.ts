@@ -21,3 +21,10 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   built.append(...children.filter((child) => child !== false && child !== undefined));
   return built;
 }
+
+/** A listener that ignores the second click of a double click, which would redo an undo, or send twice. */
+export const singleClick =
+  (act: () => void) =>
+  ({ detail }: MouseEvent): void => {
+    if (detail < 2) act();
+  };

@@ -13,8 +13,6 @@ import {
   type Wire,
 } from "./types";
 
-export type { Handle, Snapshot, Wire } from "./types";
-
 const MAX_FINISHED = 100;
 /** A change to a script reloads the page this soon after its request, and shouldn't take the answer with it. */
 const RECENT_MS = 30_000;

@@ -1,5 +1,6 @@
 /** What a copy, a cut or a drag takes from the page. */
 import { theWork } from "../../saving";
+import { elementAt } from "../../source/nodes";
 import { element } from "../../ui/dom";
 import {
   BLOCK,
@@ -21,7 +22,7 @@ import {
 import { endOf, rangeBetween, select, startOf } from "../caret";
 import { covers, deleteRange } from "../deleting";
 import { joinLists } from "../lists";
-import { elementAt, holdsParagraphs } from "../region";
+import { holdsParagraphs } from "../region";
 import { keepClip } from "./own";
 
 /** Puts the range on the clipboard, or in a drag. */

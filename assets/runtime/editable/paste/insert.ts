@@ -1,4 +1,6 @@
 /** Puts pasted blocks at the caret, with as much of their structure as the place can hold. */
+
+import { elementAt } from "../../source/nodes";
 import { element } from "../../ui/dom";
 import {
   boxOf,
@@ -19,7 +21,7 @@ import { addBox, removeBox, setTick } from "../checklists";
 import { clearSelection } from "../deleting";
 import { isNested, itemAt, joinLists, lift } from "../lists";
 import { contentBefore, paragraphAtCaret, splitOff, splitsAt } from "../paragraphs";
-import { elementAt, hasToken } from "../region";
+import { hasToken } from "../region";
 import { cellAtCaret, fillCells } from "../tables";
 import { flatten } from "./flow";
 import type { Clip } from "./own";

@@ -1,13 +1,13 @@
 /** Picks, among what a paste or a drop offers, the form that says most. */
 import type { Host } from "../../host";
 import { loadedPart, loadPart } from "../../parts";
+import { elementAt } from "../../source/nodes";
 import { element } from "../../ui/dom";
 import { hideNotice, showNotice } from "../../ui/notice";
 import { endOf, select, selectionIn, startOf } from "../caret";
 import { clearSelection } from "../deleting";
 import { edit } from "../edit";
 import { setLink } from "../links";
-import { elementAt } from "../region";
 import { cellAtCaret } from "../tables";
 import { asWritten } from "./addresses";
 import { type Cleaned, cleanHtml, MISSING_PICTURE } from "./clean";
