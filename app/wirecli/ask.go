@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -42,7 +43,13 @@ func ask(in invocation) error {
 	// The stream outlives Ctrl+C, to bring the end of the cancelled request.
 	ctx, giveUp := context.WithCancelCause(context.WithoutCancel(in.ctx))
 	defer giveUp(nil)
-	stream, err := in.client.Subscribe(ctx, client.Role{}, func(string, ...any) {})
+	// The first attachment is no news, but a break is.
+	var wasAttached atomic.Bool
+	stream, err := in.client.Subscribe(ctx, client.Role{}, func(format string, args ...any) {
+		if wasAttached.Swap(true) {
+			in.logf("[wire] "+format, args...)
+		}
+	})
 	if err != nil {
 		return err
 	}
@@ -71,7 +78,7 @@ func ask(in invocation) error {
 	})()
 
 	patience := wire.SilenceLimit
-	silence := time.AfterFunc(patience+outcomeSlack, func() { giveUp(errors.New("the handler stopped responding")) })
+	silence := time.AfterFunc(patience+outcomeSlack, func() { giveUp(errors.New("the app stopped responding, so the request's outcome is unknown")) })
 	defer silence.Stop()
 	out := &printer{invocation: in, transcript: answer.NewTranscript(), toTerminal: terminal.Is(in.stdout)}
 	for {

@@ -42,7 +42,7 @@ export const ORDERS: Record<string, (a: Entry, b: Entry) => number> = {
 
 export const KINDS: Record<string, (entry: Entry) => boolean> = {
   all: () => true,
-  open: ({ open }) => !!open,
+  open: ({ open, isMissing }) => !!open && !isMissing,
   closed: ({ open, isMissing }) => !open && !isMissing,
   missing: ({ isMissing }) => !!isMissing,
 };
