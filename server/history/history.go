@@ -1,6 +1,6 @@
 // Package history keeps the versions of files in one bbolt database. A version
 // is stored as its difference from the one before, so it costs about as much
-// as the change. docs/storage.md describes the format.
+// as the change. docs/history-store.md describes the format.
 package history
 
 import (

@@ -8,7 +8,7 @@ import (
 	"htmlclay/server/history/safebolt"
 )
 
-// docs/storage.md describes the formats. A store stays in the first, which
+// docs/history-store.md describes the formats. A store stays in the first, which
 // older releases read too, until it holds something that only the second has.
 const (
 	firstFormat  = "1"
