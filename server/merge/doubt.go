@@ -80,6 +80,9 @@ func (s *side) becameAnother(l match.Link) bool {
 	if before.ID() != 0 && before.ID() == after.ID() {
 		return false
 	}
+	if number := firstWordOf(after); !hasLetter(number) && hasLetter(firstWordOf(before)) && has[number] > 0 {
+		has[number]-- // it counts the items, and is not the number that this one had
+	}
 	if has.covers(had) {
 		return l.Kind == match.Edited && isMoreLikeATwin(before, after, had)
 	}

@@ -276,6 +276,16 @@ func TestMyEditFollowsItsItemThroughARewrite(t *testing.T) {
 	})
 }
 
+func TestAWrapperThatGotAnIDIsNotTakenForItsGroup(t *testing.T) {
+	const (
+		base    = "<div><div><p>Kept by the whole team</p></div><div><p>Release from last spring</p></div><div><div class=note>Mail us any time</div></div></div>"
+		grouped = "<div><div id=a><p>Kept by the whole team</p></div><div id=b><p>Release from last spring</p></div></div>" +
+			"<div><div id=c><p>Something else</p></div><div id=d><div class=note>Mail us any time</div></div></div>"
+	)
+	hide := strings.NewReplacer("><div class=note>", " hidden><div class=note>").Replace
+	check(t, false, []scenario{{"I hide it", base, hide(base), grouped, hide(grouped)}})
+}
+
 func TestIdenticalRows(t *testing.T) {
 	rows := func(changed map[int]string) string {
 		var out strings.Builder

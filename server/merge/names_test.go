@@ -102,6 +102,11 @@ func TestAnEditThatMayLandOnAnotherItemIsAConflict(t *testing.T) {
 			"<h3>Ann</h3><ul><li>Mon: early</li><li>Tue: late</li></ul><h3>Bob</h3><ul><li>Mon: late</li><li>Tue: early</li></ul>",
 		},
 		{
+			"its number only counts the items now", "2</h2><p>Empty", "2</h2><p>Empty now",
+			"<ul><li><h2>Room 1</h2><p>Empty</p></li><li><h2>Room 2</h2><p>Empty</p></li><li><h2>Room 3</h2><p>Empty</p></li></ul>",
+			"<ul><li><h2>1. Room 1</h2><p>Empty</p></li><li><h2>2. Room Aspen</h2><p>Empty</p></li><li><h2>3. Room 3</h2><p>Empty</p></li></ul>",
+		},
+		{
 			"a word amid a replaced phrase", "Ann Lee", "Ann Marie Lee",
 			"<p>The talk is given by Ann Lee on Friday</p>", "<p>The talk is given by Bob Ray on Friday</p>",
 		},
@@ -168,6 +173,11 @@ func TestANewLookAlikeDoesNotTakeTheEdit(t *testing.T) {
 			"<table><tbody><tr><th>Habit</th><th>Mon</th><th>Tue</th></tr><tr><td>Read</td><td></td><td></td></tr><tr><td>Run</td><td></td><td></td></tr></tbody></table>",
 			"<table><tbody><tr><th>Habit</th><th>Sunday</th><th>Monday</th><th>Tuesday</th></tr>" +
 				"<tr><td>Read</td><td></td><td></td><td></td></tr><tr><td>Run</td><td></td><td></td><td></td></tr></tbody></table>",
+		},
+		{
+			"a word beside an empty element, in a new wrapper", "</div>Swapping</div>", "</div></div>",
+			"<div><div><div class=dot></div>Swapping</div></div><div><div><div class=dot></div>Swapping</div><div><div class=dot></div>Sorted</div></div>",
+			"<div><div><div class=body><div class=dot></div>Swapping</div></div></div><div><div><div class=dot></div>Swapping</div><div><div class=dot></div>Sorted</div></div>",
 		},
 		{
 			"a list that lost most of its words", "red kites", "two red kites",

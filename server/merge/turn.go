@@ -92,7 +92,7 @@ func decideAll(text []byte, conflicts []Conflict) []byte {
 	for _, p := range passages {
 		from := p.From + shift
 		shift += len(p.Other) - (p.To - p.From)
-		*p = Passage{from, from + len(p.Other), text[p.From:p.To]}
+		*p = Passage{from, from + len(p.Other), slices.Clone(text[p.From:p.To])}
 	}
 	return decided
 }

@@ -29,6 +29,13 @@ func eachWord(root *tree.Node, where span) iter.Seq2[int, []byte] {
 	}
 }
 
+func firstWordOf(n *tree.Node) string {
+	for _, word := range eachWord(n, spanOf(n)) {
+		return string(word)
+	}
+	return ""
+}
+
 func isWord(word []byte) bool {
 	r, _ := utf8.DecodeRune(word)
 	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.So, r)

@@ -193,19 +193,25 @@ func (m *Matching) frontier(t *outline, owner int32) []int32 {
 	return items
 }
 
-// unwrap replaces each free item by its children, if the other side has no
-// free item of its name, but has one with the name of a descendant.
+// unwrap replaces each free item by its children, if the other side has no free item of its name,
+// but has one with the name of a descendant; or none with its tag, but a wordless one that equals its first child.
 func (p *placing) unwrap(side int) {
 	own, other := p.outline(side), p.outline(1-side)
-	names := map[uint16]bool{}
+	names, tags, wordless := map[uint16]bool{}, map[uint16]bool{}, map[uint64]bool{}
 	for _, i := range p.lists[1-side] {
 		if it := &other.items[i]; it.free() && !it.is(inline) {
-			names[it.name] = true
+			names[it.name], tags[it.tag] = true, true
+			if it.sum == 0 {
+				wordless[it.hash] = true
+			}
 		}
 	}
 	unwrapped := map[uint32]bool{} // what repeats the words of one of these is a quotation
 	isWrapper := func(i int32) bool {
 		it := &own.items[i]
+		if it.free() && !tags[it.tag] && it.after > i+1 && wordless[own.items[i+1].hash] {
+			return true
+		}
 		return it.free() && !names[it.name] && slices.ContainsFunc(own.items[i+1:it.after], func(inner item) bool { return names[inner.name] && !unwrapped[inner.sum] })
 	}
 	if len(names) == 0 || !slices.ContainsFunc(p.lists[side], isWrapper) {

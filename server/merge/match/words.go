@@ -127,9 +127,9 @@ func (m *Matching) partnerByWords(o int32, scope [2]int32) int32 {
 	}
 	// An element whose words all went into a new child has not become that child, nor the other way round.
 	if n != none && m.new.items[n].tag != m.old.items[o].tag {
-		if holder := m.new.holderLike(n, m.old.items[o].tag); holder != none && !m.isListOf(holder, n) {
+		if holder := m.new.holderLike(n, &m.old.items[o]); holder != none && !m.isListOf(holder, n) {
 			n = holder
-		} else if m.old.holderLike(o, m.new.items[n].tag) != none {
+		} else if m.old.holderLike(o, &m.new.items[n]) != none {
 			return none
 		}
 	}
@@ -139,11 +139,18 @@ func (m *Matching) partnerByWords(o int32, scope [2]int32) int32 {
 	return n
 }
 
-// holderLike returns the free item around one that has a tag, or none.
-func (o *outline) holderLike(i int32, tag uint16) int32 {
-	for at := o.items[i].parent; o.items[at].free(); at = o.items[at].parent {
-		if o.items[at].tag == tag {
+// holderLike returns the free item around one that has the tag of another, or none.
+// One further in comes first if it may only have got an id.
+func (o *outline) holderLike(i int32, other *item) int32 {
+	named := int32(none)
+	for at := i; at == i || o.items[at].free(); at = o.items[at].parent {
+		switch it := &o.items[at]; {
+		case it.tag == other.tag && named != none:
+			return named
+		case it.tag == other.tag:
 			return at
+		case it.name == other.name && it.class == other.class && it.is(hasID) && !other.is(hasID):
+			named = at
 		}
 	}
 	return none
