@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,7 @@ import (
 	"htmlclay/app/instance"
 	"htmlclay/server/control"
 	"htmlclay/server/site"
+	"htmlclay/server/typedpath"
 )
 
 // connector is instance.Connect, or instance.ConnectOrStart for a command that makes sense with no app running.
@@ -25,7 +27,7 @@ func (connect connector) client(ctx context.Context) (instance.Client, error) {
 // ask has the app perform an action, whose Path may be relative, and prints its answer.
 func (connect connector) ask(cmd *cobra.Command, action control.Action) (err error) {
 	if action.Path != "" {
-		if action.Path, err = filepath.Abs(action.Path); err != nil {
+		if action.Path, err = absolute(action.Path); err != nil {
 			return err
 		}
 	}
@@ -52,10 +54,19 @@ var (
 
 // clientFor returns a file's absolute path, and the app to ask about it.
 func clientFor(cmd *cobra.Command, file string) (instance.Client, string, error) {
-	path, err := filepath.Abs(file)
+	path, err := absolute(file)
 	if err != nil {
 		return instance.Client{}, "", err
 	}
 	client, err := starting.client(cmd.Context())
 	return client, path, err
+}
+
+// absolute also reads ~ and the other spellings that people paste, since a model calls its tools with no shell.
+func absolute(name string) (string, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(typedpath.Read(name, home))
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -18,7 +16,6 @@ import (
 	"htmlclay/assets"
 	"htmlclay/server/control"
 	"htmlclay/server/inbox"
-	"htmlclay/server/typedpath"
 	"htmlclay/wire"
 )
 
@@ -66,15 +63,6 @@ func pathOf(name string) (string, error) {
 		return "", nil
 	}
 	return absolute(name)
-}
-
-// absolute also reads ~ as the home folder, since no shell stands between a model and its tools.
-func absolute(name string) (string, error) {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", err
-	}
-	return filepath.Abs(typedpath.Read(name, home))
 }
 
 type nextInput struct {

@@ -57,6 +57,12 @@ test("a folder that is opened comes into view, and a search finds its pages", as
   await search(page).fill("~/other");
   await search(page).press("Enter");
   await expect(page.getByRole("link", { name: "map.html" })).toBeFocused();
+
+  await button(page, "Open…").click();
+  await page.getByRole("dialog").getByRole("button", { name: "work", exact: true }).click();
+  await expect(page.getByRole("dialog")).toContainText("page 19.html");
+  await button(page, "Open this folder").click();
+  await expect(page.getByRole("list", { name: "Pages in work" }).getByRole("link").first()).toBeFocused();
 });
 
 test("200 files are searched, sorted and walked by keys, and a double click acts once", async ({ app, page }) => {

@@ -1,4 +1,4 @@
-// Command htmlclay makes HTML files save themselves, and lets a page ask a local program to edit its file.
+// Command htmlclay opens any HTML page for a person and their agent to edit at the same time.
 package main
 
 import (
