@@ -51,7 +51,7 @@ func swapIn(path string, info fs.FileInfo, data, expected []byte, ready func() e
 func exchangeChecked(temp, path string, data, expected []byte) error {
 	err := exchange(temp, path)
 	if errors.Is(err, errors.ErrUnsupported) {
-		return Rename(temp, path)
+		return errKeepInode // a plain rename can't tell what it has replaced
 	}
 	if err != nil {
 		return err
@@ -61,7 +61,9 @@ func exchangeChecked(temp, path string, data, expected []byte) error {
 		err = syncFolder(filepath.Dir(path))
 		// A writer that was inside open(2) during the swap has had time to show itself.
 		if refusal = replaceable(temp, expected); refusal == nil {
-			return err
+			if refusal = removeUnlessOpen(temp); refusal == nil {
+				return err
+			}
 		}
 	}
 	err = exchange(temp, path)
