@@ -30,7 +30,7 @@ export function setupHelp({ link, handler, path }: Host, offer: Offer | undefine
       ? real.map(({ name, title }) => appLink(`${offer.url}&use=${name}`, "button", title))
       : [appLink(`${offer.url}&use=${DEMO}`, "button", "Try the demonstration")];
   return [
-    line(real.length > 0 ? "Choose an agent for this page's folder:" : "No AI agent was found on this computer."),
+    line(real.length > 0 ? "Choose an agent:" : "No AI agent was found on this computer."),
     element("div", { className: "agents" }, ...links),
     element(
       "p",
