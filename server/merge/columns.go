@@ -203,12 +203,13 @@ func (g *grid) columnsFor(wanted []string) (order, dropped []int) {
 	return order, slices.DeleteFunc(dropped, func(i int) bool { return slices.Contains(order, i) })
 }
 
-// soleVariant returns the index of the only header that starts with another or is its start, as "Mon" and "Monday", or -1.
+// soleVariant returns the index of the only header that is a shorter or longer form of one, or -1.
+// "Mon" is short for "Monday", and "Price" for "Unit price".
 func soleVariant(header string, headers []string) int {
-	isVariant := func(other string) bool {
-		shorter := min(len(header), len(other))
-		return shorter > 2 && header[:shorter] == other[:shorter] && hasLetter(header[shorter-1:shorter])
+	shortens := func(short, long string) bool {
+		return len(short) > 2 && hasLetter(short[len(short)-1:]) && strings.Contains(" "+long, " "+short)
 	}
+	isVariant := func(other string) bool { return shortens(header, other) || shortens(other, header) }
 	i := slices.IndexFunc(headers, isVariant)
 	if i >= 0 && slices.ContainsFunc(headers[i+1:], isVariant) {
 		return -1

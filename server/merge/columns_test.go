@@ -87,6 +87,15 @@ func TestAnEditStaysUnderItsHeader(t *testing.T) {
 	}
 }
 
+func TestAColumnIsKnownByAShorterOrLongerHeader(t *testing.T) {
+	base := sheet{names: []string{"Pen"}, headers: []string{"Qty", "Price"}}
+	renamed := sheet{names: base.names, headers: []string{"Unit price", "Quantity"}}
+	check(t, false, []scenario{{
+		"they change places", string(base.source()), string(base.with("Pen", "Price", "9").source()),
+		string(renamed.source()), string(renamed.with("Pen", "Unit price", "9").source()),
+	}})
+}
+
 func TestTwoValuesAreNeverGluedIntoOne(t *testing.T) {
 	for _, c := range [][3]string{{"", "12", "30"}, {"100", "1000", "2100"}, {"colr", "color", "colour"}, {"a 5 b", "a 51 b", "a 57 b"}} {
 		cell := func(value string) []byte { return []byte("<table><tr><td>Sum</td><td>" + value + "</td></tr></table>") }

@@ -257,7 +257,8 @@ func (p *page) number() bool {
 		switch texts := it.texts(); {
 		case is(it.nodes[0], "tr"):
 			it.nodes[0].InsertBefore(element("td", text(fmt.Sprint(i+1))), it.nodes[0].FirstChild)
-		case len(texts) > 0:
+		// Nothing would show which of two equal numbers is the new one.
+		case len(texts) > 0 && !strings.HasPrefix(strings.TrimSpace(marks.Replace(texts[0].Data)), fmt.Sprint(i+1, ".")):
 			texts[0].Data = fmt.Sprint(i+1, ". ", texts[0].Data)
 		}
 	}
