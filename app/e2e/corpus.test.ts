@@ -97,7 +97,10 @@ const proseIn = (page: Page, source: string) =>
     const isOnScreen = (node: Node) => {
       const range = new Range();
       range.selectNode(node);
-      return node.parentElement?.checkVisibility() && range.getBoundingClientRect().width > 0;
+      return (
+        node.parentElement?.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
+        range.getBoundingClientRect().width > 0
+      );
     };
     let best = "";
     for (let node = walker.nextNode(), looked = 0; node && looked < 400; node = walker.nextNode(), looked++) {

@@ -53,7 +53,8 @@ test("a list from a script file keeps what I add and remove, also past a filter"
   await expectRows(page, "Figs Rye tea jam oil");
 });
 
-for (const clear of ['list.innerHTML = ""', "while (list.firstChild) list.firstChild.remove()"]) {
+const searches = 'list.innerHTML = ""; list.querySelectorAll("button")';
+for (const clear of ['list.innerHTML = ""', searches, "while (list.firstChild) list.firstChild.remove()"]) {
   test(`a list that starts empty keeps my rows: ${clear}`, async ({ app: htmlclay, page }) => {
     const doc = await htmlclay.open(
       "n/a.html",

@@ -91,7 +91,7 @@ export function restorePlace(place: Place): void {
     entries = entries.filter(({ value }) => value !== undefined);
   };
   for (const type of ["keydown", "pointerdown", "wheel"])
-    addEventListener(type, takeOver, { capture: true, once: true, passive: true });
+    addEventListener(type, takeOver, { capture: true, once: true });
   const attempt = (): void => {
     entries = entries.filter((entry) => !put(place, entry));
     if (entries.length === 0) return;

@@ -25,10 +25,7 @@ export class Place {
 
   constructor(isPlain: boolean) {
     const on = (type: string, note: (target: EventTarget | undefined) => void): void =>
-      addEventListener(type, (event) => event.isTrusted && note(event.composedPath()[0]), {
-        capture: true,
-        passive: true,
-      });
+      addEventListener(type, (event) => event.isTrusted && note(event.composedPath()[0]), true);
     on("input", (target) => {
       if (isField(target) && !isOurs(target)) this.filled.add(target);
       if (isPlain && target instanceof HTMLElement && target.hasAttribute("contenteditable")) this.unsaved.add(target);

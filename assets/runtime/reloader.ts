@@ -28,9 +28,8 @@ export class Reloader {
     const noteInput = (): void => {
       this.#busyUntil = performance.now() + IDLE_MS;
     };
-    for (const type of ["keydown", "pointerdown", "input", "wheel"]) {
-      addEventListener(type, noteInput, { capture: true, passive: true });
-    }
+    // Not passive: Angular's zone.js would make all later listeners of the event so.
+    for (const type of ["keydown", "pointerdown", "input", "wheel"]) addEventListener(type, noteInput, true);
   }
 
   /** A reload gets the file, so it only helps once the change is there. */

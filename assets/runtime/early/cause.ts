@@ -19,6 +19,8 @@ const LOOP_MS = 5000;
 const DOUBT_MS = 3000;
 /** A cause lasts for this many steps of the promises that its callback resolves. */
 const PROMISE_STEPS = 24;
+/** Angular's zone.js puts one in its place that waits on a promise, which would bring us here again without end. */
+const microtask = queueMicrotask;
 
 export class Causes {
   /** When the person last did something, or a script last answered that. */
@@ -97,7 +99,7 @@ export class Causes {
     const step = (left: number): void => {
       if (left === 0 && cause === "rendering") this.onRendered?.(since);
       if (entry !== this.#entries) return;
-      if (left > 0) queueMicrotask(() => step(left - 1));
+      if (left > 0) microtask(() => step(left - 1));
       else this.#entered = undefined;
     };
     step(PROMISE_STEPS);

@@ -6,6 +6,7 @@
 import { hideNotice, showNotice } from "../ui/notice";
 import type { Copy } from "./copy";
 import type { Entered } from "./entered";
+import { changesTick } from "./list-change";
 import { childrenOf, closest, holds, isBlank, own, parentOf, TAKES_WORK } from "./nodes";
 import { kindOf, topOfRendering } from "./rendering";
 
@@ -64,7 +65,9 @@ export class Apps {
       byTarget.delete(target);
       // The label of a button is not something that anyone expects to be saved.
       const isLabel = closest(target, "button, summary, a") && together.some(({ type }) => type !== "attributes");
-      if (!isLabel) this.tellUnlessKept(parentOf(widget) as Node);
+      // A count of the ticks, which the file may get, doesn't bring them back.
+      const isTick = isPressed(target) && together.some(changesTick) && !records.some(changesData);
+      if (!isLabel) this.tellUnlessKept(parentOf(widget) as Node, isTick);
     }
     const others = new Set([...byTarget.values()].flat());
     if (others.size > 0) this.#keptAt = performance.now();
@@ -110,9 +113,23 @@ export class Apps {
     return this.copy.twinOf(node) !== undefined || childrenOf(node).some((child) => this.#hasSource(child));
   }
 
-  tellUnlessKept(parent: Node): void {
+  tellUnlessKept(parent: Node, needsStoring = false): void {
     const since = performance.now() - STORING_MS;
-    setTimeout(() => Math.max(this.#keptAt, this.judge.storedAt()) < since && this.#tell(parent), STORING_MS);
+    const isKept = (): boolean => this.judge.storedAt() >= since || (!needsStoring && this.#keptAt >= since);
+    setTimeout(() => isKept() || this.#tell(parent), STORING_MS);
+  }
+
+  /** For a change that no markup can bring back, since the script keeps its data in memory. */
+  tellUnlessStored(): void {
+    const since = performance.now() - STORING_MS;
+    const text =
+      "This change will be gone after a reload, since the page's script keeps its data in memory. Ask for the data to be kept in the file.";
+    const tell = (): void => {
+      if (this.#hasTold || this.judge.storedAt() >= since) return;
+      this.#hasTold = true;
+      showNotice("app", { text, tone: "warning", sticky: true });
+    };
+    setTimeout(tell, STORING_MS);
   }
 
   /** Whether a change belongs to an interface, which has fields and buttons of its own. */
@@ -135,7 +152,7 @@ export class Apps {
   /** An entry or a card is made to hold work, has a key, or is one of many. */
   #couldBePart(node: Node, parent: Node): boolean {
     if (!(node instanceof Element) || this.#answers.has(node) || holds(node, TAKES_WORK)) return false;
-    const isKeyed = [...own(node).attributes].some(({ name, value }) => name.startsWith("data-") && value !== "");
+    const isKeyed = [...own(node).attributes].some(({ name, value }) => /^data-(?!test)/.test(name) && value !== "");
     return !isKeyed && !childrenOf(parent).some((sibling) => sibling !== node && kindOf(sibling) === kindOf(node));
   }
 
@@ -167,6 +184,8 @@ export class Apps {
   }
 }
 
+const isPressed = (node: Node): boolean => window.event?.composedPath().includes(node) === true;
+const changesData = ({ attributeName }: MutationRecord): boolean => attributeName?.startsWith("data-") === true;
 const addsRows = (records: MutationRecord[]): boolean =>
   records.reduce((more, { addedNodes, removedNodes }) => more + elementsIn(addedNodes) - elementsIn(removedNodes), 0) >
   0;

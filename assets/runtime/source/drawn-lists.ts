@@ -3,14 +3,16 @@
 import { CHILDREN, type Reads } from "../early/reads";
 import { wrap } from "../early/wrap";
 import type { Copy } from "./copy";
-import type { NextLoad } from "./next-load";
-import { childrenOf, closest, own, TAKES_WORK } from "./nodes";
-import { hasMarks, keyOf, rowsOf } from "./row-marks";
+import { hasFoundSource, type NextLoad } from "./next-load";
+import { childrenOf, closest, holds, own, TAKES_WORK } from "./nodes";
+import { hasMarks, isItem, keyOf, rowsOf } from "./row-marks";
 
 export class DrawnLists {
   /** The rows that the load has drawn, each with its number, and their keys by list. */
   readonly numbers = new WeakMap<Node, number>();
   readonly rows = new WeakMap<Node, Map<Node, string>>();
+  /** Whether the load first drew the row of each key with a tick, by list. */
+  readonly #ticks = new WeakMap<Node, Map<string, boolean>>();
   /** Elements that the load has emptied, and those whose whole content an action has set. */
   readonly emptied = new WeakSet<Node>();
   readonly #set = new WeakSet<Node>();
@@ -43,13 +45,24 @@ export class DrawnLists {
       const copies = childrenOf(twin);
       if (copies.length > 0 && !copies.some((copied) => this.copy.shown(copied))) this.emptied.add(list);
       const wasFound = (node: Node): boolean => this.reads.of.has(node) || childrenOf(node).some(wasFound);
-      if (!this.rows.has(list) && rowsOf(twin).some((copied) => wasFound(this.copy.twinOf(copied) ?? copied)))
-        this.read.add(list);
+      const isRead = (): boolean =>
+        hasFoundSource(this.copy, this.reads, list) ||
+        rowsOf(twin).some((copied) => wasFound(this.copy.twinOf(copied) ?? copied));
+      if (!this.rows.has(list) && isRead()) this.read.add(list);
       const rows = rowsOf(list).filter((row) => this.numbers.has(row) || !this.copy.twinOf(row));
       for (const [i, row] of rows.entries()) this.numbers.set(row, i + 1);
       const keys = this.rows.get(list);
-      if (rows.length > 0) this.rows.set(list, new Map(rows.map((row) => [row, keys?.get(row) || keyOf(row)])));
+      if (rows.length === 0) continue;
+      const named = new Map(rows.map((row) => [row, keys?.get(row) || keyOf(row)]));
+      this.rows.set(list, named);
+      const ticks = this.#ticks.get(list) ?? new Map<string, boolean>();
+      for (const [row, key] of named) if (!ticks.has(key)) ticks.set(key, holds(row, "input:checked"));
+      this.#ticks.set(list, ticks);
     }
+  }
+
+  drawsTicked(list: Node, row: Node): boolean {
+    return this.#ticks.get(list)?.get(keyOf(row)) === true;
   }
 
   /** An element that is empty in the file counts as emptied once an action sets its content. */
@@ -62,15 +75,12 @@ export class DrawnLists {
   }
 
   /** Whether each load sets the element's whole content, without looking at what the file has there. */
-  isOverwritten(list: Element, row?: Element): boolean {
-    const twin = this.copy.twinOf(list) as Element;
-    const reads = this.reads.of.get(list);
-    if (closest(list, TAKES_WORK)) return false;
-    if (this.emptied.has(list) && hasMarks(twin)) return true;
-    if (!this.emptied.has(list)) return false;
-    const [first] = this.rows.get(list)?.keys() ?? [];
-    if (first && this.nextLoad.seedsWith(first, list).length > 0) return false;
-    const hadRows = this.read.has(list) || [...(reads?.values() ?? [])].some((found) => found.length > 0);
-    return !hadRows && !(row && !reads?.has(CHILDREN) && this.nextLoad.notices(row));
+  isOverwritten(list: Element): boolean {
+    if (closest(list, TAKES_WORK) || !this.emptied.has(list)) return false;
+    if (hasMarks(this.copy.twinOf(list) as Element)) return true;
+    const [first, second] = this.rows.get(list)?.keys() ?? [];
+    // A line such as "Nothing yet" is not a first row.
+    const mayBeSeed = first && (second || isItem(first) || !rowsOf(list).some(isItem));
+    return !this.read.has(list) && !(mayBeSeed && this.nextLoad.seedsWith(first, list).length > 0);
   }
 }

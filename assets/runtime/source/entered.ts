@@ -21,10 +21,13 @@ export class Entered {
       const [field] = event.composedPath();
       if (!isField(field) || /^(checkbox|radio|range|password|select-.*)$/.test(field.type)) return;
       this.#hasFile ||= field.type === "file";
-      // A script has emptied the field since.
-      if (field.value.length <= 1) keep(this.#values.get(field));
       this.#values.set(field, field.value);
     };
+    const beforeInput = (event: Event): void => {
+      const [field] = event.composedPath();
+      if (isField(field) && !this.isStillIn(field)) keep(this.#values.get(field));
+    };
+    addEventListener("beforeinput", beforeInput, true);
     const onTransfer = (event: Event): void => {
       const data = (event as ClipboardEvent).clipboardData ?? (event as DragEvent).dataTransfer;
       this.#hasFile ||= Boolean(data?.files.length);
@@ -39,11 +42,20 @@ export class Entered {
     });
   }
 
+  /** Whether a field holds what the person last put there, so that no script has emptied it. */
+  isStillIn(field: Field): boolean {
+    return field.value === this.#values.get(field);
+  }
+
+  has(word: string): boolean {
+    return this.#words.has(word) || [...this.#values.values()].some((value) => wordsIn(value).includes(word));
+  }
+
   /** A node that repeats what a field still holds only shows that, unless it has gained a row. */
   isIn(node: Node, hasGrown: boolean): boolean {
     if (this.#hasFile) return true;
     const values = [...this.#values]
-      .filter(([field, value]) => hasGrown || !field.isConnected || field.value !== value)
+      .filter(([field]) => hasGrown || !field.isConnected || !this.isStillIn(field))
       .map(([, value]) => value.trim())
       .filter(Boolean);
     const words = new Set([...this.#words, ...values.flatMap(wordsIn)]);

@@ -7,7 +7,7 @@ import { Absent } from "./absent";
 import { changedValue, setAttribute, stylesIn } from "./attributes";
 import { type Control, isPersisted, writeState } from "./controls";
 import { type Copy, SERVED_ATTRIBUTES } from "./copy";
-import { childrenOf, contentOf, markupOf, own, parentOf, setChildren } from "./nodes";
+import { childrenOf, closest, contentOf, markupOf, own, parentOf, setChildren, TAKES_WORK } from "./nodes";
 import { isOutsidersAttribute, isOutsidersElement, withoutOutsidersStyles } from "./outsiders";
 
 const TAB_ATTRIBUTES = [...SERVED_ATTRIBUTES, "savestatus", "editmode", "pageowner"];
@@ -92,9 +92,10 @@ export class Keeper {
     };
     for (const child of childrenOf(parent)) {
       if (!children.delete(child) || this.isKeptOut(child)) continue;
-      // A library that adds its style or script on first use does so again after each load.
-      const isAgain = parent === document.head && child instanceof Element && !this.copy.twinOf(child);
-      if (isAgain && childrenOf(content).some((other) => other.isEqualNode(child))) continue;
+      // Code that adds a script or a style on first use does so again after each load, and a saved script would run too early.
+      const isNew = child instanceof Element && !this.copy.twinOf(child);
+      if (isNew && own(child).matches("script[src]") && !closest(parent, TAKES_WORK)) continue;
+      if (isNew && parent === document.head && childrenOf(content).some((other) => other.isEqualNode(child))) continue;
       const wrapped = moved.has(child) ? this.sourceIn(child) : [];
       const twins = (wrapped.length > 0 ? wrapped : [child]).map((node) => this.#twinFor(node, false));
       const previous = twinBeside(child, "previousSibling");

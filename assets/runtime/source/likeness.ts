@@ -5,7 +5,7 @@ import { kindOf } from "./rendering";
 import { hasLetters } from "./words";
 
 /** Attributes that work changes. */
-const STATE = /^(class|style|contenteditable|checked|selected|open|aria-.*)$/;
+const STATE = /^(class|style|contenteditable|checked|selected|open|aria-.*|clay-drawn)$/;
 
 /** A drawn node is compared with this many of its name, so that a long list takes linear time. */
 const CANDIDATES = 20;

@@ -3,7 +3,7 @@
 import type { Copy } from "./copy";
 import { isAttached, own, parentOf } from "./nodes";
 import { topOfRendering } from "./rendering";
-import { beyond, keyOf, rowsOf, saysItDeletes } from "./row-marks";
+import { beyond, keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
 
 export interface ListChange {
   list: Element;
@@ -16,6 +16,10 @@ export interface ListChange {
   isRedraw: boolean;
 }
 
+/** The nearest element of the file around a change. */
+export const listOf = (copy: Copy, { target }: MutationRecord): Node | null =>
+  copy.twinOf(target) ? target : parentOf(topOfRendering(copy, target) ?? document);
+
 /** The changes of the lists that pass the test. `path` is what the action was aimed at. */
 export function listChanges(
   copy: Copy,
@@ -23,9 +27,7 @@ export function listChanges(
   path: EventTarget[],
   test: (list: Element) => boolean,
 ): ListChange[] {
-  const listOf = ({ target }: MutationRecord): Node | null =>
-    copy.twinOf(target) ? target : parentOf(topOfRendering(copy, target) ?? document);
-  return [...Map.groupBy(records, listOf)].flatMap(([list, together]) => {
+  return [...Map.groupBy(records, (record) => listOf(copy, record))].flatMap(([list, together]) => {
     if (!(list instanceof Element) || !test(list)) return [];
     const wasThere = new Map<Node, boolean>();
     for (const { addedNodes, removedNodes } of together.filter(({ target }) => target === list)) {
@@ -56,6 +58,12 @@ export function deletedBy({ lost, isRedraw }: ListChange, path: EventTarget[], i
   if (!isRedraw || saysItDeletes(path)) return lost;
   return lost.length === 1 && path.includes(lost[0]) && !(isTick(path) && isFiltered) ? lost : [];
 }
+
+const TICKED = /\b(done|checked|ticked|completed?)\b/;
+
+/** Whether a class has ticked something off, or no longer does. */
+export const changesTick = ({ target, attributeName, oldValue }: MutationRecord): boolean =>
+  attributeName === "class" && TICKED.test(oldValue ?? "") !== TICKED.test(markOf(target, "class") ?? "");
 
 export const isTick = ([target]: EventTarget[]): boolean =>
   target instanceof Element &&

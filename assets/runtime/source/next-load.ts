@@ -8,6 +8,9 @@ import type { Copy } from "./copy";
 import { childrenOf, own, parentOf } from "./nodes";
 import { topOfRendering } from "./rendering";
 
+/** jQuery goes through all that is in an element before it empties it. That is no look at its rows. */
+const EVERYTHING = `${ALL}*`;
+
 interface Search {
   root: ParentNode;
   selector: string;
@@ -60,7 +63,7 @@ export class NextLoad {
     const searches: Search[] = [];
     for (let root = place; root; root = parentOf(root)) {
       for (const [what, had] of this.reads.of.get(root) ?? []) {
-        if (what[0] === ALL || what[0] === FIRST)
+        if ((what[0] === ALL && what !== EVERYTHING) || what[0] === FIRST)
           searches.push({ root: root as ParentNode, selector: what.slice(1), had });
         if (what === MARKUP && root === place && !mayAppendMarkup())
           searches.push({ root: root as ParentNode, selector: CHILDREN.slice(1), had });
@@ -73,6 +76,12 @@ export class NextLoad {
 /** `innerHTML +=` reads an element too, but not to learn whether it is empty. A script in another file may do that. */
 const mayAppendMarkup = (): boolean =>
   [...document.scripts].some(({ src, text }) => (src ? !src.includes("/_/") : /innerHTML\s*\+=/.test(text)));
+
+/** Whether scripts have found nodes of the file in an element. They may also search what they have drawn there, as for its buttons. */
+export function hasFoundSource(copy: Copy, reads: Reads, element: Node): boolean {
+  const searches = [...(reads.of.get(element) ?? [])];
+  return searches.some(([what, found]) => what !== EVERYTHING && found.some((node) => copy.twinOf(node)));
+}
 
 const resultsOf = ({ root, selector }: Search): Element[] => [...own(root).querySelectorAll(selector)];
 const isSameTag = (a: Node, b: Node): boolean => own(a).nodeName === own(b).nodeName;

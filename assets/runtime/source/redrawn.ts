@@ -3,6 +3,7 @@
 import type { Copy } from "./copy";
 import { childrenOf, closest, isBlank, own, textOf } from "./nodes";
 import type { Rendering } from "./rendering";
+import { isTemplate } from "./templates";
 import { isMost, shownWords } from "./words";
 
 export class Redrawn {
@@ -60,6 +61,7 @@ export class Redrawn {
 /** Scripts keep a pattern for new rows hidden, or find it by its id. */
 function isPattern(copied: Node): boolean {
   if (!(copied instanceof Element)) return false;
+  if (isTemplate(copied)) return true;
   const id = own(copied).getAttribute("id");
   return own(copied).matches("[hidden], template, script, style") || (id !== null && !document.getElementById(id));
 }

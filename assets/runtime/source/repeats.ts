@@ -4,7 +4,7 @@ import { MARKUP, type Reads } from "../early/reads";
 import type { Recording } from "../early/recording";
 import { isCode } from "../regions";
 import { setAttribute } from "./attributes";
-import { type Control, isPersisted, readState } from "./controls";
+import type { Control } from "./controls";
 import type { Copy } from "./copy";
 import {
   filledChildrenOf,
@@ -17,9 +17,11 @@ import {
   pairChildren,
   pairInOrder,
 } from "./likeness";
+import { listOf } from "./list-change";
 import { MarkedLists } from "./marked-lists";
+import { hasFoundSource } from "./next-load";
 import { childrenOf, holds, isBlank, markupOf, own, parentOf, remove, setChildren, TAKES_WORK, textOf } from "./nodes";
-import { topOfRendering } from "./rendering";
+import { keptStateOf, RestoredControls } from "./restored-controls";
 import { AFTER, hasMarks, keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
 import { hasLetters, newWords, wordsIn } from "./words";
 
@@ -30,6 +32,7 @@ export class Repeats {
   /** Nodes of the file in a part that was drawn without them. */
   readonly #broughtBack = new WeakSet<Node>();
   readonly #lists: MarkedLists;
+  readonly #restored: RestoredControls;
   /** What the person has typed in a field since a list was last drawn. */
   #entered = "";
 
@@ -38,6 +41,7 @@ export class Repeats {
     private readonly recording: Recording,
   ) {
     this.#reads = recording.reads;
+    this.#restored = new RestoredControls(copy, recording);
     this.#lists = new MarkedLists(copy, (drawn, saved) => this.#merge(drawn, saved), this.#broughtBack);
     const enter = ({ target }: Event): void => {
       if (target instanceof HTMLInputElement) this.#entered = target.value.trim();
@@ -54,16 +58,14 @@ export class Repeats {
     if (!this.#reads || this.recording.causes?.actedAt !== undefined) return take();
     const isDrawing = ({ addedNodes, removedNodes }: MutationRecord): boolean =>
       addedNodes.length > 0 || [...removedNodes].some((node) => markOf(node, AFTER));
-    const targets = new Set(records.filter(isDrawing).map(({ target }) => target));
-    const places = [...targets].map((target) =>
-      this.copy.twinOf(target) ? target : parentOf(topOfRendering(this.copy, target) ?? document),
-    );
+    const places = records.filter(isDrawing).map((record) => listOf(this.copy, record));
     const parents = [...new Set(places)].filter(
       (parent): parent is Element => parent instanceof Element && own(parent).isConnected,
     );
     for (const parent of parents) if (!this.#lists.join(parent)) this.#joinEmptied(parent);
     const result = take();
     for (const parent of parents) this.#joinBeside(parent);
+    this.#restored.announce();
     return result;
   }
 
@@ -76,6 +78,8 @@ export class Repeats {
       const hasActed = this.recording.causes?.actedAt !== undefined;
       if (!hasActed && hasMarks(this.copy.twinOf(parent) ?? parent)) continue;
       const isAnew = hasActed && removed.length > 0 && rowsOf(parent).every((row) => added.has(row));
+      // Joining takes children out of the removed rows.
+      const texts = new Map(isAnew ? removed.map((node) => [node, textOf(node)]) : []);
       if (isAnew && this.#lists.joinAgain(parent, removed, path)) this.recording.skip();
       const isRedraw = isAnew || (removed.length > 1 && added.size > 0);
       const isInRow = path.some((target) => removed.includes(target as Node));
@@ -87,13 +91,14 @@ export class Repeats {
       const fresh = hasEntered && rows.findLast((row) => keyOf(row) === this.#entered);
       if (fresh) this.#entered = "";
       const shown = new Map(rows.filter((row) => row !== fresh && !isBlank(row)).map((row) => [textOf(row), row]));
-      const placeOf = (node: Node): Node | undefined => (parentOf(node) === parent ? node : shown.get(textOf(node)));
+      const placeOf = (node: Node): Node | undefined =>
+        parentOf(node) === parent ? node : shown.get(texts.get(node) ?? textOf(node));
       const isButton = path.some((target) => target instanceof HTMLButtonElement);
       const deleted = removed.find((node) => isButton && path.includes(node) && this.#broughtBack.has(node));
       for (const [i, node] of removed.entries()) {
         // Such a row's button may have the number of another row, which the script has then dropped.
         const isSpared = deleted ? node !== deleted && this.copy.twinOf(node) : this.#broughtBack.has(node);
-        if (!isSpared || parentOf(node) || isBlank(node) || shown.has(textOf(node))) continue;
+        if (!isSpared || parentOf(node) || isBlank(node) || placeOf(node)) continue;
         this.#broughtBack.add(node);
         const previous = removed.slice(0, i).findLast((other) => !isBlank(other) && placeOf(other));
         const next = previous
@@ -131,12 +136,14 @@ export class Repeats {
   #joinEmptied(parent: Element): void {
     const copies = childrenOf(this.copy.twinOf(parent) ?? new Text());
     const saved = copies.flatMap((copied) => this.copy.twinOf(copied) ?? []);
-    if (saved.length === 0 || saved.some((node) => parentOf(node)) || this.#reads?.of.get(parent)?.size) return;
+    if (saved.length === 0 || saved.some((node) => parentOf(node))) return;
+    if (this.#reads && hasFoundSource(this.copy, this.#reads, parent)) return;
     if (saved.some((node) => this.#wasFound(node) || holds(node, "script, template"))) return;
     const drawn = filledChildrenOf(parent);
     const hasOtherData = this.#hasOtherData();
+    const isUnread = !this.#reads?.of.get(parent)?.size;
     const inOrder = pairInOrder(drawn, saved);
-    if (!hasOtherData && inOrder.size === drawn.length && drawn.some(nameOf) && hasOwnWords(saved, drawn)) {
+    if (isUnread && !hasOtherData && inOrder.size === drawn.length && drawn.some(nameOf) && hasOwnWords(saved, drawn)) {
       this.#mergeChildren(parent, saved, inOrder);
       return;
     }
@@ -150,6 +157,7 @@ export class Repeats {
     const isGiven = (one: Node): boolean => this.#reads?.of.has(one) === true;
     const kept = isGiven(old) && (holds(old, ":scope[id]") || !isGiven(node)) ? old : node;
     const twin = this.copy.twinOf(old);
+    const drawnState = keptStateOf(node);
     if (twin && kept === node) this.copy.link(node, twin);
     if (node instanceof CharacterData && node.data !== old.nodeValue) node.data = old.nodeValue as string;
     if (!(node instanceof Element && old instanceof Element)) return kept;
@@ -162,7 +170,7 @@ export class Repeats {
     // The person has removed a row or a line that the file lacks. Anything else is new in the script.
     const added = drawn.filter((child) => !paired.has(child) && child instanceof Element && !own(child).matches(LINE));
     this.#mergeChildren(kept, [...saved, ...added], pairs);
-    if (twin && isPersisted(kept)) readState(kept, twin as Control);
+    if (twin && drawnState !== undefined) this.#restored.restore(kept as Control, twin as Control, drawnState);
     if (kept instanceof HTMLOptionElement && kept.defaultSelected) kept.selected = true;
     return kept;
   }

@@ -1,7 +1,28 @@
 /** A script knows nothing of a row that we have brought back, so the row's own button and box would do nothing. */
 
+import { storageKey } from "../address";
+import { showNotice } from "../ui/notice";
 import { holds, remove } from "./nodes";
-import { keyOf, saysItDeletes } from "./row-marks";
+import { AFTER, keyOf, saysItDeletes } from "./row-marks";
+
+/** A script gets this long to draw the rows after all. */
+const DRAWING_MS = 1000;
+
+/** Says once in a tab why a total may be wrong. */
+export function explainReturnedRows(isReturned: (node: Node) => boolean): void {
+  setTimeout(() => {
+    if (![...document.querySelectorAll(`[${AFTER}]`)].some(isReturned)) return;
+    try {
+      if (sessionStorage[storageKey("returned")]) return;
+      sessionStorage[storageKey("returned")] = true;
+    } catch {
+      // Storage is forbidden, so each load says it.
+    }
+    const text =
+      "The rows that you added are back, but the page's script keeps its list in memory, so its totals and filters leave them out. Ask for the data to be kept in the file.";
+    showNotice("returned", { text, tone: "info" });
+  }, DRAWING_MS);
+}
 
 /** Has the button that deletes such a row delete it, and a tick in it saved. */
 export function serveReturnedRows(isReturned: (node: Node) => boolean): void {

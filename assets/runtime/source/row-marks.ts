@@ -4,7 +4,7 @@
  */
 
 import { nameOf } from "./likeness";
-import { childrenOf, own, textOf } from "./nodes";
+import { childrenOf, holds, own, TAKES_WORK, textOf } from "./nodes";
 
 /** On a row that the person has added: how many of the script's rows come before it. */
 export const AFTER = "clay-after";
@@ -45,3 +45,8 @@ export function saysItDeletes(path: EventTarget[]): boolean {
   const control = controlIn(path);
   return DELETES.test(control) && !/filter|search/i.test(control);
 }
+
+/** Whether a row is made to be filled in or deleted. */
+export const isItem = (row: Node): boolean =>
+  row instanceof Element &&
+  (holds(row, TAKES_WORK) || [...own(row).querySelectorAll("button")].some((button) => saysItDeletes([button])));

@@ -5,15 +5,18 @@ import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
 import type { Entered } from "./entered";
 import { Filters } from "./filters";
-import { filledChildrenOf, nameOf } from "./likeness";
+import { filledChildrenOf, isEarlierForm, nameOf, pairByName } from "./likeness";
 import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
 import type { NextLoad } from "./next-load";
 import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
+import { Results } from "./results";
 import {
   AFTER,
   beyond,
   controlIn,
   DRAWN,
+  hasMarks,
+  isItem,
   isMarked,
   keyOf,
   markOf,
@@ -23,16 +26,20 @@ import {
   saysItDeletes,
 } from "./row-marks";
 import { wordsInData } from "./stored";
-import { hasLetters, isMost, shownWords, wordsIn } from "./words";
+import type { ViewFields } from "./view-fields";
+import { hasLetters, isMost, newWords, shownWords, wordsIn } from "./words";
 
 const PHRASE = "b, i, em, strong, small, span";
 
 export class Rows {
+  /** Hears of a change in one of the script's rows that the next load will draw over. */
+  onLost?: () => void;
   /** What the latest action was aimed at, and the control that last showed more of each list. */
   #path: EventTarget[] = [];
   #isTyping = false;
   #isUndo = false;
   readonly #filters: Filters;
+  readonly #results: Results;
   readonly #showsMore = new WeakMap<Node, string>();
 
   constructor(
@@ -40,9 +47,11 @@ export class Rows {
     private readonly drawn: DrawnLists,
     private readonly nextLoad: NextLoad,
     private readonly entered: Entered,
+    private readonly fields: ViewFields,
     private readonly wasBroughtBack: (node: Node | undefined) => boolean,
   ) {
     this.#filters = new Filters(copy);
+    this.#results = new Results(entered);
     const aim = (event: Event): void => {
       this.#isTyping = event.type === "beforeinput" && !/Line|Para/.test((event as InputEvent).inputType);
       if (event.type === "beforeinput") return;
@@ -67,6 +76,13 @@ export class Rows {
     if (!isList || closest(list, TAKES_WORK)) return false;
     this.#filters.note(change, lost);
     return true;
+  }
+
+  /** Whether the list only shows a result, which the next load works out again. */
+  isResult(change: ListChange, records: MutationRecord[]): boolean {
+    const { list } = change;
+    if (!this.drawn.isOverwritten(list) || hasMarks(this.copy.twinOf(list) as Node)) return false;
+    return this.#results.has(change, records);
   }
 
   /** Whether a click has only shown more of what the script has, as "Show more" does, and will after the next load. */
@@ -96,16 +112,25 @@ export class Rows {
   mark(changes: ListChange[], hasStored: boolean): void {
     const moved = changes.flatMap((change) => this.#deleted(change).map(keyOf));
     for (const change of changes) {
-      const { list, saved, gained, lost } = change;
-      const isOverwritten = this.drawn.isOverwritten(list, gained[0]);
+      const { list, saved, lost } = change;
+      const isOverwritten = this.drawn.isOverwritten(list);
       const leftOut = beyond(lost, this.#deleted(change).map(keyOf));
-      const theirs = new Set(saved.filter((row) => markOf(row, AFTER)).map(keyOf));
+      const theirs = new Set(saved.filter(isMarked).map(keyOf));
       if (isOverwritten && !hasStored) this.#markInRedrawn(change, moved);
       else if (!this.drawn.emptied.has(list)) this.#markBeside(change);
       const kept = leftOut.filter((row) => isOverwritten && theirs.has(keyOf(row)));
       if (kept.length > 0 || this.#filters.isOn(list)) this.#filters.note(change, kept);
       if (isOverwritten || this.drawn.emptied.has(list) || this.#filters.isOn(list)) this.#filters.restore(change);
       this.numberRowsOf(list);
+    }
+  }
+
+  /** For a list that the person has asked to save as it is. */
+  numberAll(list: Node): void {
+    if ((this.drawn.rows.get(list)?.size ?? 0) < 2) return;
+    for (const row of rowsOf(list)) {
+      const [twin, number] = [this.copy.twinOf(row), this.drawn.numbers.get(row)];
+      if (twin && number && !isMarked(twin)) setAttribute(twin, DRAWN, `${number}`);
     }
   }
 
@@ -148,15 +173,20 @@ export class Rows {
     const restored = this.#isUndo ? gained.map(keyOf).filter((key) => scripts.has(key)) : [];
     const isRenamed = gained.length === 1 && deleted.some((row) => theirsByKey.has(keyOf(row)));
     const added = beyond(gained, restored).filter(
-      (row) => isRenamed || moved.includes(keyOf(row)) || this.#isAdded(row, change, isPlaceholder),
+      (row) =>
+        isRenamed || this.#isEdited(change) || moved.includes(keyOf(row)) || this.#isAdded(row, change, isPlaceholder),
     );
     // A row that has only changed its label is still the script's.
     const gone = gained.length > added.length ? [] : isPlaceholder && added.length > 0 ? lost : deleted;
     // A second row shows that the first was one too.
     const earlier =
       added.length > 0 && lost.length === 0 ? beyond(before, [...drawn.values(), ...theirs.map(keyOf)]) : [];
-    const kept = [...beyond(theirs, gone.map(keyOf)), ...earlier.filter((row) => this.entered.isIn(row, true))];
-    const removed = beyond(gone, theirs.map(keyOf)).map(keyOf);
+    const goneTwins = gone.map((row) => this.copy.twinOf(row));
+    const kept = [
+      ...theirs.filter((row) => !goneTwins.includes(row)),
+      ...earlier.filter((row) => this.entered.isIn(row, true) || (drawn.size === 0 && own(row).matches("li, tr"))),
+    ];
+    const removed = gone.filter((_, i) => !theirs.includes(goneTwins[i] as Element)).map(keyOf);
     const names = [
       ...beyond(removedFrom(twin), restored, (key) => key),
       ...removed.filter((key) => key && scripts.has(key)),
@@ -167,21 +197,55 @@ export class Rows {
     const rows = rowsOf(list);
     const others = new Set(beyond(rows.toReversed(), [...kept, ...added].map(keyOf)));
     const hasWork = isTick(this.#path) || kept.length + added.length + names.length > 0 || saved.some(isMarked);
+    if (this.#changesRowOfScript(change, [...others])) this.onLost?.();
     let count = 0;
     for (const row of rows) {
       const copied = this.copy.twinOf(row);
       if (others.has(row)) count++;
       if (!copied) continue;
-      const isScripts = others.has(row) && scripts.has(keyOf(row));
+      // A line such as "No results" is the script's too.
+      const isMessage = (): boolean => !isItem(row) && (this.fields.isAdjusting || !this.entered.isIn(row, true));
+      const isScripts = others.has(row) && (scripts.has(keyOf(row)) || isMessage());
       const old = theirsByKey.get(keyOf(row));
       const after = this.#filters.isOn(list) ? (markOf(old, AFTER) ?? drawn.size) : count;
       setAttribute(copied, AFTER, others.has(row) ? null : `${after}`);
-      if (isScripts && hasWork) setAttribute(copied, DRAWN, `${count}`);
+      setAttribute(copied, DRAWN, isScripts && hasWork ? `${count}` : null);
     }
   }
 
+  /** Whether the person has changed more in one of these rows than a tick, which is all that a load can put back. */
+  #changesRowOfScript({ list, before }: ListChange, rows: Element[]): boolean {
+    if (this.#isTyping || this.fields.isAdjusting || this.drawn.read.has(list)) return false;
+    const pairs = [...pairByName(rows.toReversed(), before, keyOf, () => true)];
+    return pairs.some(([old, row]) => {
+      if (old === row || holds(row, TAKES_WORK)) return false;
+      const isPressed = this.#path.includes(old);
+      if (isPressed && isTick(this.#path)) {
+        const isTicked = holds(row, "input:checked");
+        return this.drawn.drawsTicked(list, row) ? !isTicked : isTicked && !isEarlierForm(old, row);
+      }
+      const words = newWords([row], [old]);
+      // Words that only come or go may be those of a part that unfolds.
+      const isChange = words.length > 0 || saysItDeletes(this.#path) || window.event?.type === "drop";
+      if (isPressed && isChange && newWords([old], [row]).length > 0) return true;
+      return words.some((word) => hasLetters(word) && this.entered.has(word));
+    });
+  }
+
+  /** Whether a row has given way to a new form of itself: with words of the person's in its place, or theirs with other figures. */
+  #isEdited({ list, before, gained, lost, isRedraw }: ListChange): boolean {
+    if (!isRedraw || gained.length !== 1 || lost.length !== 1) return false;
+    if (this.#isTyping || this.fields.isAdjusting) return false;
+    const isRecounted = ![...newWords(gained, lost), ...newWords(lost, gained)].some(hasLetters);
+    if (isRecounted) return markOf(this.copy.twinOf(lost[0]), AFTER) !== null;
+    const known = before.filter((row) => !this.wasBroughtBack(row));
+    const rows = rowsOf(list).filter((row) => !this.wasBroughtBack(row));
+    const isEntered = newWords(gained, lost).some((word) => hasLetters(word) && this.entered.has(word));
+    return isEntered && before.length > 1 && known.indexOf(lost[0]) === rows.indexOf(gained[0]);
+  }
+
   /** Whether a new row is one that the person has added, and no result that the next action replaces. */
-  #isAdded(row: Element, { before, gained, lost }: ListChange, isPlaceholder: boolean): boolean {
+  #isAdded(row: Element, { list, before, gained, lost }: ListChange, isPlaceholder: boolean): boolean {
     if (this.#isTyping) return false;
     const isMessage = own(row).matches(isPlaceholder ? `p, ${PHRASE}` : PHRASE);
     if (this.#isUndo || (!isMessage && this.entered.isIn(row, false))) return true;
@@ -190,9 +254,11 @@ export class Rows {
     if (lost.length > 0 && !isPlaceholder) return isEntered && this.#path.includes(lost[0]);
     const isLike = (other: Element): boolean =>
       own(other).nodeName === own(row).nodeName && !this.wasBroughtBack(other);
-    const canBeDeleted = [...own(row).querySelectorAll("button")].some((button) => saysItDeletes([button]));
-    const isItem = canBeDeleted || holds(row, TAKES_WORK) || (isEntered && own(row).matches("li, tr"));
-    return isItem || (lost.length === 0 && before.some(isLike));
+    if (isItem(row) || (isEntered && own(row).matches("li, tr"))) return true;
+    // One more of the script's own, as when a chart gets a longer period.
+    const hasNewName = shownWords(row).some((word) => hasLetters(word) && !textOf(before[0] ?? row).includes(word));
+    if (hasNewName && (this.drawn.rows.get(list)?.size ?? 0) > 1 && this.areKnown([row])) return false;
+    return lost.length === 0 && before.some(isLike);
   }
 
   #deleted(change: ListChange): Element[] {
@@ -200,7 +266,7 @@ export class Rows {
     const isAlone = before.filter((row) => !this.wasBroughtBack(row)).length === 1 && !this.#filters.isOn(list);
     const isReplaced =
       isAlone && gained.length === 1 && !this.drawn.rows.has(list) && this.entered.isIn(gained[0], false);
-    if (this.#isUndo || isReplaced) return lost;
+    if (this.#isUndo || isReplaced || this.#isEdited(change)) return lost;
     return deletedBy(change, this.#path, this.#filters.isOn(change.list));
   }
 }

@@ -12,7 +12,9 @@ import { DrawnLists } from "./drawn-lists";
 import { followElements } from "./elements";
 import { Entered } from "./entered";
 import { Keeper } from "./keeper";
+import { changesTick, listOf } from "./list-change";
 import { followModules } from "./modules";
+import { MovingClasses } from "./moving-classes";
 import { NextLoad } from "./next-load";
 import {
   childrenOf,
@@ -32,10 +34,12 @@ import { Persisted } from "./persisted";
 import { Redrawn } from "./redrawn";
 import { kindOf, type Rendering, topOfRendering } from "./rendering";
 import { Repeats } from "./repeats";
-import { serveReturnedRows } from "./returned";
-import { hasMarks } from "./row-marks";
+import { explainReturnedRows, serveReturnedRows } from "./returned";
+import { hasMarks, saysItDeletes } from "./row-marks";
 import { Rows } from "./rows";
 import { gains, Stored } from "./stored";
+import { Templates } from "./templates";
+import { ViewFields } from "./view-fields";
 import { hasLetters, isMost, newWords } from "./words";
 
 const STATE_ATTRIBUTE = /^(data-|value$|checked$|selected$)/;
@@ -61,6 +65,10 @@ export class Work {
   readonly #apps: Apps;
   readonly #drawn: DrawnLists;
   readonly #rows: Rows;
+  readonly #fields: ViewFields;
+  readonly #templates: Templates;
+  readonly #entered = new Entered();
+  readonly #classes: MovingClasses;
   /** The running action types text. What it redraws is drawn from that, so the next load does it too. */
   #isTyping = false;
   readonly #verdicts = new WeakMap<MutationRecord[], boolean>();
@@ -76,9 +84,15 @@ export class Work {
     this.#stored = new Stored(this.#causes, (node) => this.#carrier.takeBack(node));
     this.#repeats = new Repeats(copy, recording);
     this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
-    const entered = new Entered();
+    const entered = this.#entered;
+    this.#templates = new Templates(copy, rendering);
     this.#drawn = new DrawnLists(copy, recording.reads as Reads, this.#nextLoad);
-    this.#rows = new Rows(copy, this.#drawn, this.#nextLoad, entered, (node) => this.#repeats.wasBroughtBack(node));
+    this.#fields = new ViewFields(copy);
+    this.#classes = new MovingClasses(copy, recording.reads as Reads);
+    this.#rows = new Rows(copy, this.#drawn, this.#nextLoad, entered, this.#fields, (node) =>
+      this.#repeats.wasBroughtBack(node),
+    );
+    this.#rows.onLost = (): void => this.#apps.tellUnlessStored();
     this.#carrier.onKept = (parent): void => this.#rows.numberRowsOf(parent);
     this.#apps = new Apps(copy, entered, {
       hasOwnData: (parent) => this.#redrawn.hasOwnData(parent),
@@ -88,12 +102,14 @@ export class Work {
       storedAt: () => this.#stored.at,
       keep: (parent) => {
         this.#carrier.keep(childrenOf(parent).filter((child) => !copy.twinOf(child)));
+        this.#rows.numberAll(parent);
         this.#carrier.raise(parent);
       },
     });
     this.controls = new Persisted(copy, this.#causes, this.#keeper, this.#carrier, (node) => this.#seedsWith(node));
     this.#keeper.onRenderedCopy = (element): void => this.#redrawn.noteCopy(element);
     serveReturnedRows((node) => this.#repeats.wasBroughtBack(node) && hasMarks(copy.twinOf(parentOf(node)) ?? node));
+    explainReturnedRows((node) => this.#repeats.wasBroughtBack(node));
     followModules(this.#causes);
     followElements(changes, this.#keeper, this.#redrawn);
     const begin = ({ type, target, isTrusted }: Event): void => {
@@ -132,12 +148,15 @@ export class Work {
     const concerning = records.filter((record) => this.#concernsFile(record));
     this.#noteData(concerning, author);
     if (author === "rendering") this.#drawn.note(concerning, this.#causes.actedAt !== undefined);
-    const work = new Set(this.#withoutShown(this.#workAmong(concerning, author)));
+    if (this.#causes.actedAt === undefined) this.#classes.note(concerning);
+    const answers = this.#classes.without(this.#fields.withoutFiltering(this.#workAmong(concerning, author)));
+    const work = new Set(this.#withoutShown(this.#withoutTemplates(answers)));
     const rendered = concerning.filter((record) => !work.has(record));
     const changed = this.#repeats.join(rendered, () => this.#rendering.take(rendered));
     for (const target of changed) {
       this.#redrawn.note(target);
       if (author === "rendering") this.#noteDecorations(target);
+      if (author === "rendering") this.#templates.note(target);
       const parent = target instanceof Text && this.#copy.twinOf(target) && parentOf(target);
       if (parent && changed.has(parent) && this.#copy.twinOf(parent)) this.#redrawn.split.add(parent);
     }
@@ -150,17 +169,26 @@ export class Work {
     this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
   }
 
+  /** Only typing is kept there. The person is told if that loses work of theirs. */
+  #withoutTemplates(records: MutationRecord[]): MutationRecord[] {
+    const made = this.#templates.among(records.filter(({ target }) => !isTyped(target)));
+    const deletes = made.size > 0 && saysItDeletes(window.event?.composedPath() ?? []);
+    const isWork = (record: MutationRecord): boolean =>
+      deletes || changesTick(record) || [...record.addedNodes].some((node) => this.#entered.isIn(node, false));
+    if (!this.#fields.isAdjusting && [...made].some(isWork)) this.#apps.tellUnlessStored();
+    return records.filter((record) => !made.has(record));
+  }
+
   /** Leaves out what only brings other rows into view. */
   #withoutShown(records: MutationRecord[]): MutationRecord[] {
     const shown = this.#rows.changesIn(records).filter((change) => {
-      if (this.#rows.filters(change)) return true;
+      if (this.#rows.isResult(change, records) || this.#rows.filters(change)) return true;
       const isMore = this.#rows.showsMore(change);
       if (isMore && !this.#rows.areKnown(change.gained)) this.#apps.tellUnlessKept(change.list);
       return isMore;
     });
-    const parts = new Set<Node | undefined>(shown.flatMap(({ list, gained }) => [list, ...gained]));
-    if (parts.size === 0) return records;
-    return records.filter(({ target }) => !parts.has(target) && !parts.has(topOfRendering(this.#copy, target)));
+    const lists = new Set<Node | null>(shown.map(({ list }) => list));
+    return lists.size === 0 ? records : records.filter((record) => !lists.has(listOf(this.#copy, record)));
   }
 
   /** The first rows that a script has put in an empty list. Once the file has a row, or lacks one, it needs all the others. */
@@ -228,13 +256,15 @@ export class Work {
     });
   }
 
-  #isWorkInRendering({ target, attributeName }: MutationRecord): boolean {
+  #isWorkInRendering(record: MutationRecord): boolean {
+    const { target, attributeName } = record;
     const top = topOfRendering(this.#copy, target);
     if (!top || this.#isTyping) return false;
     const isItsOwnData = this.#holdsData(parentOf(top) as Node, top);
-    if (this.#stored.written.length > 0 && !isItsOwnData && !holds(top, TAKES_WORK)) return false;
-    if (!attributeName || STATE_ATTRIBUTE.test(attributeName)) return true;
-    // A class or a style on a rendered widget is only its look, as of a tab that was picked.
+    const isElsewhere = this.#stored.written.length > 0 || this.#fields.isAdjusting;
+    if (isElsewhere && !isItsOwnData && !holds(top, TAKES_WORK)) return false;
+    if (!attributeName || STATE_ATTRIBUTE.test(attributeName) || changesTick(record)) return true;
+    // Any other class or a style on a rendered widget is only its look, as of a tab that was picked.
     return holds(top, TAKES_WORK) || isItsOwnData;
   }
 
@@ -258,15 +288,18 @@ export class Work {
     const isRedraw =
       !this.#copy.twinOf(parent) ||
       removed.some((node) => isNew(node) && !isBlank(node) && !(came.has(node) && !isAttached(node)));
+    const takesSource = removed.some((node) => this.#copy.twinOf(node));
+    if (this.#fields.isAdjusting && this.#isOverwritten(parent)) return takesSource;
     if (!isRedraw) return true;
-    if (this.#isTyping) return removed.some((node) => this.#copy.twinOf(node));
+    if (this.#isTyping) return takesSource;
     const top = this.#copy.twinOf(parent) ? undefined : topOfRendering(this.#copy, parent);
     const isItsOwnData = this.#holdsData(
       (top && parentOf(top)) ?? parent,
       top ?? removed.find((node) => node instanceof Element),
     );
-    const onlyShowsData = written.length > 0 && !words.some(hasLetters) && !(top && holds(top, TAKES_WORK));
-    if (onlyShowsData && !isItsOwnData) return false;
+    const showsData = written.length > 0 && !words.some(hasLetters);
+    const isView = showsData || (this.#fields.isAdjusting && !takesSource);
+    if (isView && !isItsOwnData && !(top && holds(top, TAKES_WORK))) return false;
     const isUnchanged =
       added.length === removed.length &&
       added.every((node, i) => node !== removed[i] && own(node).isEqualNode(removed[i] as Node));
@@ -274,6 +307,11 @@ export class Work {
       added.every((node) => gone.has(node) && this.#keeper.sourceIn(node).length === 0) &&
       removed.every((node) => came.has(node));
     return !isUnchanged && (!isReordered || isItsOwnData);
+  }
+
+  #isOverwritten(list: Node): boolean {
+    if (!(list instanceof Element) || !this.#copy.twinOf(list)) return false;
+    return this.#drawn.noteEmptied(list) && this.#drawn.isOverwritten(list);
   }
 
   /** A rendered block that is deleted from an editor is still rendering when Undo puts it back. */

@@ -1,0 +1,142 @@
+// Looking at a page in another way is no work, and what a script works out is not the person's.
+import type { Page } from "@playwright/test";
+import type { App } from "./app.ts";
+import { expect, html, test, visit } from "./fixtures.ts";
+
+const GONE = "will be gone after a reload";
+
+/** `reload` saves first, and gives the file's text. */
+async function start(app: App, page: Page, body: string, code: string) {
+  const source = html(`${body}<script>${code}</script>`);
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  const reload = async () => {
+    expect(await page.evaluate("clay.save()")).toMatchObject({ ok: true });
+    await visit(page, doc);
+    return doc.read();
+  };
+  return { source, reload };
+}
+
+async function retype(page: Page, selector: string, text: string) {
+  await page.locator(selector).selectText();
+  await page.keyboard.type(text);
+}
+
+test("a search, a period and the current slide stay out of the file", async ({ app, page }) => {
+  const body = `<input id="sought"><ul id="list"><li>Pear</li><li>Fig</li></ul><p id="count"></p>
+<select id="period"><option>1</option><option>3</option></select><div id="chart"></div>
+<main><section class="on">One</section><section>Two</section></main><button id="next">Next</button>`;
+  const code = `sought.oninput = () => {
+      for (const row of list.children) row.hidden = !row.textContent.includes(sought.value);
+      count.textContent = list.querySelectorAll(":not([hidden])").length + " shown";
+    };
+    (period.onchange = () => (chart.innerHTML = ["Jan", "Feb", "Mar"].slice(0, period.value).map((m) => "<p>" + m + "</p>").join("")))();
+    const slides = document.querySelectorAll("section"); let at = 0;
+    const go = (to) => { slides[at].classList.remove("on"); slides[(at = to)].classList.add("on") };
+    go(0); next.onclick = () => go(at + 1)`;
+  const { source, reload } = await start(app, page, body, code);
+  await retype(page, "#sought", "Fig");
+  await page.locator("#period").press("ArrowDown");
+  await page.click("#next");
+  await expect(page.locator("#count, #chart, .on")).toHaveText(["1 shown", "JanFebMar", "Two"]);
+  expect(await reload()).toBe(source);
+});
+
+test("the rows of a chart or a calculation don't come back as mine", async ({ app, page }) => {
+  const row = "<li><b contenteditable>Rent</b><button>×</button></li>";
+  const body = `<ul id="list">${row}</ul><button id="add">Add</button><div id="chart"></div>
+<input id="years" type="number" value="1" persist><button id="go">Go</button><table id="plan"></table>
+<button id="longer">Longer</button><div id="months"></div>`;
+  const code = `const draw = () => (chart.innerHTML = [...list.querySelectorAll("b")].map((b) => "<p>" + b.textContent + " 5%</p>").join(""));
+    draw(); list.oninput = draw; add.onclick = () => { list.insertAdjacentHTML("beforeend", '${row.replace("Rent", "New")}'); draw() };
+    (go.onclick = () => { plan.innerHTML = ""; for (let i = 1; i <= years.value; i++) plan.appendChild(document.createElement("tr")).innerHTML = "<td>Year " + i })();
+    let n = 1; (longer.onclick = () => (months.innerHTML = ["Jan", "Feb", "Mar"].slice(0, ++n).map((m) => "<p>" + m + "</p>").join("")))()`;
+  const { reload } = await start(app, page, body, code);
+  await page.click("#add");
+  await retype(page, "li:last-child b", "Gym");
+  for (const years of ["2", "1"]) {
+    await retype(page, "#years", years);
+    await page.click("#go");
+  }
+  await page.click("#longer");
+  await reload();
+  await expect(page.locator("#chart, #plan, #months")).toHaveText(["Rent 5%Gym 5%", "Year 1", "JanFeb"]);
+});
+
+test("a script's count takes in the ticks that come back", async ({ app, page }) => {
+  const code = `list.innerHTML = ["Socks", "Coat"].map((name) => "<label><input type=checkbox persist>" + name + "</label>").join("");
+    const tally = () => (count.textContent = list.querySelectorAll(":checked").length); tally();
+    list.onchange = ({ target }) => { target.parentNode.classList.toggle("packed"); tally() }`;
+  const { reload } = await start(app, page, '<div id="list"></div><p id="count"></p>', code);
+  await page.getByLabel("Coat").check();
+  await reload();
+  await expect(page.locator(".packed, #count")).toHaveText(["Coat", "1"]);
+});
+
+test("a list in a script's memory keeps my rows as I left them, and says that it does not know them", async ({
+  app,
+  page,
+}) => {
+  const body = '<input id="field"><button id="rename">Rename</button><ul id="list"></ul>';
+  const code = `const items = [["Lunch", 12], ["Taxi", 30]];
+    const draw = () => { list.getElementsByTagName("*"); list.innerHTML = items.map(([name, cost], i) => \`<li><b>\${name}</b> <i>\${cost}</i><button value=\${i}>×</button></li>\`).join("") };
+    draw();
+    field.onkeydown = ({ key }) => { if (key === "Enter") { items.push(field.value.split(" ")); field.value = ""; draw() } };
+    list.onclick = ({ target }) => { items.splice(target.value, 1); draw() };
+    rename.onclick = () => { items[1][0] = field.value; draw() }`;
+  const { reload } = await start(app, page, body, code);
+  await retype(page, "#field", "Lunch 9\n");
+  await retype(page, "#field", "Train");
+  await page.click("#rename");
+  await reload();
+  await expect(page.getByText("its totals and filters leave them out")).toBeVisible();
+  await page.locator("li button").first().click();
+  await reload();
+  await expect(page.locator("#list li")).toHaveText(["Train 30×", "Lunch 9×"]);
+});
+
+test("a card that a script keeps only in memory is said to be unsaved", async ({ app, page }) => {
+  const code = `const columns = { Todo: ["Paint"], Done: [] };
+    const draw = () => (board.innerHTML = Object.entries(columns).map(([name, cards]) => "<div><h2>" + name + "</h2><p>" + cards.join("<p>") + "</div>").join(""));
+    draw(); field.onchange = () => { columns.Todo.push(field.value); field.value = ""; draw() }`;
+  await start(app, page, '<input id="field"><main id="board"></main>', code);
+  await retype(page, "#field", "Nails\n");
+  await expect(page.getByText(GONE)).toBeVisible();
+});
+
+test("a tick in a grid that each load draws can be saved anyway", async ({ app, page }) => {
+  const code = `grid.innerHTML = "<p>Read <b>Mon</b></p><p>Run <b>Tue</b></p>";
+    grid.onclick = ({ target }) => { target.classList.toggle("done"); score.textContent = "1" }`;
+  const { reload } = await start(app, page, '<div id="grid"></div><p id="score">0</p>', code);
+  await page.getByText("Tue").click();
+  await page.getByRole("button", { name: "Save it anyway" }).click();
+  await reload();
+  await expect(page.locator("#grid p, .done")).toHaveText(["Read Mon", "Run Tue", "Tue"]);
+});
+
+test("a library's template outlives the use of what it draws", async ({ app, page }) => {
+  const body = `<input id="field"><main id="box"><h1>Shopping</h1><ul><li v-for="item in items">{{ item }}</li></ul></main>
+<ol><template x-for="item in items"></template></ol>`;
+  const code = `window.Alpine = {};
+    box.innerHTML = "<h1>Shopping</h1><ul><li>Milk</li></ul>";
+    field.onchange = () => {
+      box.append(document.createElement("hr"));
+      for (const list of document.querySelectorAll("ul, ol")) list.insertAdjacentHTML("beforeend", "<li>" + field.value);
+      field.value = "";
+    }`;
+  const { source, reload } = await start(app, page, body, code);
+  await retype(page, "#field", "Tea\n");
+  await expect(page.getByText(GONE)).toBeVisible();
+  expect(await reload()).toBe(source);
+});
+
+test("a library that is loaded on first use is not saved, and may replace queueMicrotask", async ({ app, page }) => {
+  app.file("n/library.js", "window.isLoaded = true");
+  const code = `window.queueMicrotask = (run) => Promise.resolve().then(run); Promise.resolve().then(() => {});
+    go.onclick = () => document.body.append(Object.assign(document.createElement("script"), { src: "library.js" }))`;
+  const { source, reload } = await start(app, page, '<button id="go">Go</button>', code);
+  await page.click("#go");
+  await page.waitForFunction("window.isLoaded");
+  expect(await reload()).toBe(source);
+});

@@ -1,0 +1,54 @@
+/** A script has counted the controls that it drew before they got their saved state. So it hears of that as of a change. */
+
+import type { Recording } from "../early/recording";
+import { setAttribute } from "./attributes";
+import { type Control, isPersisted, readState, stateOf } from "./controls";
+import type { Copy } from "./copy";
+import { own } from "./nodes";
+
+/** The state of a control that the file keeps: with `persist`, or as the tick of a row. */
+export const keptStateOf = (node: Node): string | boolean | undefined =>
+  isPersisted(node) || (node instanceof HTMLInputElement && node.type === "checkbox") ? stateOf(node) : undefined;
+
+export class RestoredControls {
+  /** Twins, since a script may answer by drawing its controls anew. */
+  readonly #due: Element[] = [];
+  readonly #announced = new WeakSet<Node>();
+
+  constructor(
+    private readonly copy: Copy,
+    private readonly recording: Recording,
+  ) {}
+
+  /** `drawn` is the state that the script gave the control. */
+  restore(control: Control, twin: Control, drawn: string | boolean): void {
+    if (isPersisted(control)) readState(control, twin);
+    const state = stateOf(control);
+    const isOneOfMany = control.matches("option, [type=radio]");
+    if (state === drawn || (isOneOfMany && !state) || this.#announced.has(twin)) return;
+    this.#announced.add(twin);
+    this.#due.push(twin);
+  }
+
+  /** Call once a load's changes have been put together with the file's nodes. */
+  announce(): void {
+    for (const twin of this.#due.splice(0)) setTimeout(() => this.#tell(twin));
+  }
+
+  #tell(twin: Element): void {
+    const control = this.copy.shown(twin);
+    const field = control?.closest("select") ?? control;
+    if (!field) return;
+    this.recording.causes?.enter("rendering");
+    const observer = new MutationObserver(() => {});
+    observer.observe(document.documentElement, { subtree: true, attributeFilter: ["class"], attributeOldValue: true });
+    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+    // A handler may toggle a class that the file has already.
+    for (const { target, oldValue } of observer.takeRecords()) {
+      const copied = this.copy.twinOf(target as Element);
+      if (copied && own(target).contains(field) && own(copied).getAttribute("class") === oldValue)
+        setAttribute(target as Element, "class", oldValue);
+    }
+    observer.disconnect();
+  }
+}
