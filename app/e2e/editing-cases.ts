@@ -58,6 +58,17 @@ const typing: Record<string, Case> = {
   "in an empty region": ["<div editable></div>", ["a ", ENTER, "b"], "<div editable>\n  <p>a</p>\n  <p>b</p>\n</div>"],
   "over two paragraphs": ["<p>abc|def</p><p>123|456789</p>", ["X"], "<p>abcX456789</p>"],
   "over everything": [`<p>a|</p><h2>b</h2>${list("ul", "c")}${table("d,e")}`, ["{Ctrl+a}", "xy"], "<p>xy</p>"],
+  "over an item's own list": [
+    `<ul><li>a|\n<ul><li>b</li></ul>\n</li></ul>${table("c|d")}`,
+    ["xy"],
+    list("ul", "axy") + table("d"),
+  ],
+  "from one item into another's list": [list("ul", "a|b", `c${list("ul", "d|e", "f")}`), ["x"], list("ul", "axe", "f")],
+  "before a list that was just nested": [
+    "\n<ul>\n  <li>a</li>\n  <li>b|</li>\n</ul>\n",
+    [TAB, "{ArrowUp}", "{End}", "x"],
+    "\n<ul>\n  <li>ax\n    <ul>\n      <li>b</li>\n    </ul>\n  </li>\n</ul>\n",
+  ],
   "over cells": [table("a|b,c", "d,e|f"), ["x"], table("ax,", ",f")],
   "a line break": ["<p>a|</p>", ["{Shift+Enter}", "b"], "<p>a<br>b</p>"],
   "is undone a few words at a time": [EMPTY, ["Hi. To be", UNDO, "Go"], "<p>Hi. Go</p>"],
@@ -108,6 +119,11 @@ const blocks: Record<string, Case> = {
     "<ul editable><li>a|</li></ul>",
     [ENTER, ENTER, "b"],
     "<ul editable><li>a</li><li>b</li></ul>",
+  ],
+  "the caret stays as two lists become one": [
+    `${list("ul", "a")}<h3>|b</h3>${list("ul", "c|d")}<p><br></p>${list("ul", "e")}<p>f</p>`,
+    ["x", "{ArrowDown}", DELETE, "y"],
+    `${list("ul", "a", "xd", "ye")}<p>f</p>`,
   ],
   "deleting a rule": ["\n<p>a</p>\n<hr>\n<p>|b</p>\n", [BACKSPACE], "\n<p>a</p>\n<p>b</p>\n"],
   "Backspace after a table": [`${table("a")}<p>|b</p>`, [BACKSPACE, "x"], `${table("a")}<p>xb</p>`],
@@ -393,6 +409,21 @@ const pasting: Record<string, Case> = {
   ],
   "items that were cut, in their list": [list("ol", "|a", "b|", "c"), [CUT, "{End}", PASTE], list("ol", "c", "a", "b")],
   "everything, back in place": [OTHER_SECTION, ["{Ctrl+a}", CUT, PASTE], unmarked(OTHER_SECTION)],
+  ...Object.fromEntries(
+    Object.entries({
+      "a heading and a paragraph": "<h2>a|b</h2><p>c|d</p>",
+      "a paragraph and a list": `<p>a|b</p>${list("ul", "c|d", "e")}`,
+      "a checklist": list("ul", `${BOX} a|b`, `${TICKED} c|d`),
+      "bold words": "<p><b>a|b</b> c|d</p>",
+      "two cells": table("a|b,c|d"),
+      "a row, from the end of a cell": table("a|,b,c|"),
+      "two rows": table("a,|b", "c,d|"),
+    }).map(([what, marked]): [string, Case] => [
+      `part of ${what}, back in place`,
+      [marked, [CUT, PASTE], unmarked(marked)],
+    ]),
+  ),
+  "lines into a checklist": [list("ul", `${BOX} a|`), [{ text: "b\nc" }], list("ul", `${BOX} ab`, `${BOX} c`)],
   "words that were copied": [
     '<p><a id="w" href="w.md">a|b|</a> c</p>',
     ["{Ctrl+c}", "{End}", PASTE],

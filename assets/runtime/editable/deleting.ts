@@ -47,6 +47,7 @@ export function deleteRange(region: HTMLElement, range: Range): void {
   const [startCell, endCell] = [from, to].map(({ node }) => closestWithin(region, node, `${CELL},caption`));
   const [start, end] = [rangeBetween(from), rangeBetween(to)];
   const tables = wholeTables(region, range);
+  const beheaded = itemsEntered(region, from, to);
   removeContent(rangeBetween(from, to));
   for (const table of tables) {
     const line = emptyParagraph();
@@ -66,15 +67,23 @@ export function deleteRange(region: HTMLElement, range: Range): void {
     if (lastBlank) holdOpen(last.container);
     select(startOf(start));
   } else if (firstBlank && !lastBlank && !stopsShort) {
-    dropLine(region, first);
-    select(startOf(end));
+    keepingSelection(end, () => dropLine(region, first));
   } else if (lastBlank || stopsShort) {
     if (lastBlank) dropLine(region, last);
     select(startOf(start));
   } else {
     joinLines(region, first, last);
   }
+  for (const item of beheaded.filter((each) => each.isConnected))
+    keepingSelection(selectionIn(region) ?? start, () => dropLine(region, { container: item, nodes: [] }));
   mendLine(region);
+}
+
+/** The items, innermost first, whose own line is in a range that ends in their list. */
+function itemsEntered(region: HTMLElement, from: Point, to: Point): HTMLElement[] {
+  const item = closestWithin(region, to.node, "li > :is(ul,ol)")?.parentElement;
+  if (!item || item.contains(from.node)) return [];
+  return [item, ...itemsEntered(region, from, { node: item, offset: 0 })];
 }
 
 /** The tables that a range covers from before their first word to after their last, and leaves at one end. */
@@ -238,8 +247,13 @@ export function deleteAtEdge(region: HTMLElement, caret: Point, forward: boolean
         ? lineEnd(end)
         : contentEnd(other.container);
     const place = rangeBetween(at ?? intoContent(edge));
-    dropLine(region, line);
-    select(startOf(place));
+    if (forward) {
+      // What follows may move, if two lists become one.
+      keepingSelection(place, () => dropLine(region, line));
+    } else {
+      dropLine(region, line);
+      select(startOf(place));
+    }
   } else if (!isApart && other.nodes.every(isBlank)) {
     keepingSelection(rangeBetween(caret), () => dropLine(region, other));
   } else if (!isApart) {

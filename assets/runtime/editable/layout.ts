@@ -33,7 +33,8 @@ function closeGaps(parent: Element): void {
     // An empty line between two blocks stays.
     if (isSpace(node) && isSpace(next) && next.nextSibling && /\n\s*\n/.test(node.data)) next.data = node.data;
     if (!node.data.trim()) node.remove();
-    else node.data = node.data.replace(/\s*\n[ \t]*$/, "");
+    // Setting the whole text would move a caret in it to its start.
+    else node.deleteData(node.data.search(/\s*\n[ \t]*$/), node.length);
   }
 }
 

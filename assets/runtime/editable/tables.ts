@@ -3,6 +3,7 @@ import { element } from "../ui/dom";
 import { CELL, cloneOf, contentEnd, contentStart, emptyCopy, holdOpen, intoContent, isBlank } from "./blocks";
 import { select } from "./caret";
 import { blockAtCaret, startLineBeside } from "./formats";
+import type { Clip } from "./paste/own";
 
 export type Cell = HTMLTableCellElement;
 
@@ -33,6 +34,8 @@ function placeOf(cell: Cell): { grid: Cell[][]; x: number; y: number } {
   const [grid, y] = [gridOf(tableOf(cell)), rowOf(cell).rowIndex];
   return { grid, x: grid[y].indexOf(cell), y };
 }
+
+export const columnOf = (cell: Cell): number => placeOf(cell).x;
 
 function emptyCell(like: Cell | undefined, tag = like?.localName): Cell {
   const cell = (like && like.localName === tag ? emptyCopy(like) : document.createElement(tag ?? "td")) as Cell;
@@ -218,11 +221,18 @@ export function goDown(cell: Cell): void {
   startLineBeside(table, "after");
 }
 
-/** Writes the cells of `source` over those from `first` on, and adds the rows and columns that this takes. */
-export function fillCells(first: Cell, source: HTMLTableElement): void {
+/**
+ * Writes the cells of `source` over those from `first` on, and adds the rows and columns that this takes.
+ * A part of a cell overwrites nothing.
+ */
+export function fillCells(
+  first: Cell,
+  source: HTMLTableElement,
+  { skipped = 0, startsInside, endsInside }: Clip,
+): void {
   const table = tableOf(first);
   const values = gridOf(source);
-  const { x, y } = placeOf(first);
+  const [x, y] = [Math.max(0, columnOf(first) - skipped), rowOf(first).rowIndex];
   const width = values.reduce((most, line) => Math.max(most, line.length), 0);
   for (let line = gridOf(table)[y]; line.length < x + width; line = gridOf(table)[y])
     addColumn(line[line.length - 1], true);
@@ -236,11 +246,14 @@ export function fillCells(first: Cell, source: HTMLTableElement): void {
   let last = first;
   for (const [down, line] of values.entries()) {
     for (const [across, value] of line.entries()) {
+      if (down === 0 && across < skipped) continue;
       // Where a merged cell or a short row has no place of its own for a value, it joins the one before.
       last = grid[y + down][x + across] ?? last;
       const content = [...(value?.childNodes ?? [])];
-      if (!filled.has(last)) last.replaceChildren(...content);
-      else if (content.length) last.append(" ", ...content);
+      if (filled.has(last)) last.append(...(content.length ? [" ", ...content] : []));
+      else if (startsInside && !filled.size && !isBlank(last)) last.append(...(isBlank(value) ? [] : content));
+      else if (endsInside && value === values.at(-1)?.at(-1) && !isBlank(last)) last.prepend(...content);
+      else last.replaceChildren(...content);
       filled.add(last);
     }
   }

@@ -11,6 +11,7 @@ import {
   intoContent,
   isAtEdge,
   isBlank,
+  isSpace,
   lastBreakIn,
   lineAt,
   paragraphAt,
@@ -110,7 +111,8 @@ function isMidText(
   if (!(node instanceof Text) || node !== endContainer || !/\S/.test(node.data.charAt(startOffset - 1))) return false;
   // The browser would drop a space that doesn't show, and another tab's caret may stand after it.
   if (/^ (\s|$)/.test(node.data.slice(endOffset, endOffset + 2))) return false;
-  return endOffset < node.length || !closestWithin(region, node, "a");
+  // It would also drop a line break of the source that is a text of its own.
+  return endOffset < node.length || !(closestWithin(region, node, "a") || isSpace(node.nextSibling));
 }
 
 /** What to do in place of the browser's edit, if anything. */

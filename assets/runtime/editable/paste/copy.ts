@@ -19,19 +19,21 @@ import {
   lineAt,
   removeBlock,
 } from "../blocks";
-import { endOf, rangeBetween, select, startOf } from "../caret";
+import { endOf, type Point, rangeBetween, select, startOf } from "../caret";
 import { covers, deleteRange } from "../deleting";
 import { joinLists } from "../lists";
-import { holdsParagraphs } from "../region";
-import { keepClip } from "./own";
+import { closestWithin, holdsParagraphs } from "../region";
+import { type Cell, columnOf } from "../tables";
+import { type Clip, keepClip } from "./own";
 
 /** Puts the range on the clipboard, or in a drag. */
 export function copyRange(region: HTMLElement, range: Range, data: DataTransfer): void {
   const whole = wholeBlocks(region, range);
   const blocks = whole ? inLists(region, whole) : partsOf(region, range);
+  const shape = whole ? { isWhole: true } : endsOf(region, range, blocks[0]);
   const shown = document.implementation.createHTMLDocument().body;
   for (const block of blocks) shown.append(shown.ownerDocument.importNode(block, true));
-  shown.firstElementChild?.setAttribute("data-copy", keepClip({ blocks, isWhole: !!whole }));
+  shown.firstElementChild?.setAttribute("data-copy", keepClip({ blocks, ...shape }));
   // Another page of this folder can then work out its own way to the same file.
   for (const linked of shown.querySelectorAll("[href], [src]")) {
     const name = linked.hasAttribute("href") ? "href" : "src";
@@ -39,6 +41,22 @@ export function copyRange(region: HTMLElement, range: Range, data: DataTransfer)
   }
   data.setData("text/html", shown.innerHTML);
   data.setData("text/plain", getSelection()?.toString().replaceAll("\u00a0", " ") ?? "");
+}
+
+/** How a part of some blocks is cut off at its ends. A table's first row gets back the columns that it lacks. */
+function endsOf(region: HTMLElement, range: Range, first: HTMLElement | undefined): Omit<Clip, "blocks"> {
+  const [start, end] = [intoContent(startOf(range)), intoContent(endOf(range))];
+  const cell = first instanceof HTMLTableElement && closestWithin(region, start.node, CELL);
+  const skipped = cell && first.rows.length > 1 ? columnOf(cell as Cell) : 0;
+  for (let i = 0; i < skipped; i++) first?.querySelector("tr")?.prepend(element("td", {}, element("br")));
+  const isInside = (point: Point): boolean =>
+    (["before", "after"] as const).every((side) => !isAtEdge(lineAt(region, point), point, side));
+  const leavesWords = (point: Point): boolean => {
+    const holder = closestWithin(region, point.node, CELL);
+    return !!holder && !covers(range, holder);
+  };
+  const isCut = first instanceof HTMLTableElement ? leavesWords : isInside;
+  return { startsInside: isCut(start), endsInside: isCut(end) || isInside(end), skipped };
 }
 
 /** Takes the range out. Whole blocks leave no empty line behind. */
@@ -159,7 +177,10 @@ function copyOf(node: Node, range?: Range): Node {
     if (theWork()?.isKeptOut(child)) continue;
     const part = copyOf(child, range);
     const onlyTouched = (child.hasChildNodes() && !part.hasChildNodes()) || (part instanceof Text && !part.length);
-    if (!onlyTouched) copy.appendChild(part);
+    // The cell in which the range starts marks where the others belong.
+    const isFirstCell = child instanceof HTMLTableCellElement && child.contains(range.startContainer);
+    if (isFirstCell && onlyTouched) part.appendChild(element("br"));
+    if (isFirstCell || !onlyTouched) copy.appendChild(part);
   }
   if (theWork()?.isHighlighted(node) && !copy.querySelector("br")) copy.replaceChildren(copy.textContent);
   return copy;

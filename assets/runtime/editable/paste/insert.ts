@@ -3,6 +3,7 @@
 import { elementAt } from "../../source/nodes";
 import { element } from "../../ui/dom";
 import {
+  BLOCK,
   boxOf,
   CELL,
   contentEnd,
@@ -11,6 +12,7 @@ import {
   holdOpen,
   isAtEdge,
   isBlank,
+  isBlock,
   lineAt,
   PARAGRAPH,
   removeBlock,
@@ -20,13 +22,15 @@ import { type Point, pointAfter, rangeBetween, select } from "../caret";
 import { addBox, removeBox, setTick } from "../checklists";
 import { clearSelection } from "../deleting";
 import { isNested, itemAt, joinLists, lift } from "../lists";
+import { joinAtSeam, MARKS, splitInline } from "../marks";
 import { contentBefore, paragraphAtCaret, splitOff, splitsAt } from "../paragraphs";
 import { hasToken } from "../region";
 import { cellAtCaret, fillCells } from "../tables";
 import { flatten } from "./flow";
 import type { Clip } from "./own";
 
-export function insertClip(region: HTMLElement, { blocks, isWhole }: Clip): void {
+export function insertClip(region: HTMLElement, clip: Clip): void {
+  const { blocks, isWhole } = clip;
   const caret = clearSelection(region);
   if (!caret || !blocks.length) return;
   select(caret);
@@ -37,7 +41,7 @@ export function insertClip(region: HTMLElement, { blocks, isWhole }: Clip): void
   const table = blocks.length === 1 && first instanceof HTMLTableElement ? first : undefined;
   const isOneCell = !isWhole && table?.querySelectorAll(CELL).length === 1;
   if (cell && table && !isOneCell) {
-    fillCells(cell, table);
+    fillCells(cell, table, clip);
     return;
   }
 
@@ -49,7 +53,7 @@ export function insertClip(region: HTMLElement, { blocks, isWhole }: Clip): void
   const isWords = first.matches("p") || (!isEmptyLine && (isOneCell || first.matches(HEADING)));
   const isPhrase = blocks.length === 1 && !isWhole && isWords && !(container === region && isEmptyLine);
   if (splitsAt(region, caret) && !isPhrase) {
-    select(insertBlocks(region, caret, blocks, !!isWhole));
+    select(insertBlocks(region, caret, clip));
     return;
   }
   const isSingleLine = hasToken(region, "single-line");
@@ -58,7 +62,23 @@ export function insertClip(region: HTMLElement, { blocks, isWhole }: Clip): void
       ? new DocumentFragment()
       : flatten(blocks, () => (isSingleLine ? " " : element("br")));
   if (!content.hasChildNodes() && isPhrase) content.append(...first.childNodes);
-  select(insertInline(region, caret, content));
+  select(insertPhrase(region, caret, content));
+}
+
+/** Words that bring their own bold go beside the bold at the caret, and not into it. */
+function insertPhrase(region: HTMLElement, caret: Point, content: DocumentFragment): Point {
+  const { container } = lineAt(region, caret);
+  let outer: Element | undefined;
+  for (let at = elementAt(caret.node); at && at !== container; at = at.parentElement)
+    if (at.matches(Object.values(MARKS).join()) && content.querySelector(at.localName)) outer = at;
+  if (!outer) return insertInline(region, caret, content);
+  const [first, last] = [content.firstChild as Node, content.lastChild as Node];
+  let leaf = last;
+  while (leaf.lastChild) leaf = leaf.lastChild;
+  insertInline(region, splitInline(outer.parentElement as Element, caret), content);
+  joinAtSeam(last, last.nextSibling);
+  joinAtSeam(first.previousSibling, first);
+  return pointAfter(leaf);
 }
 
 /** A copy gives up an id that its original still has. */
@@ -82,22 +102,25 @@ export function insertInline(region: HTMLElement, caret: Point, content: Node): 
   return pointAfter(last);
 }
 
-function insertBlocks(region: HTMLElement, at: Point, pasted: HTMLElement[], isWhole: boolean): Point {
+function insertBlocks(region: HTMLElement, at: Point, clip: Clip): Point {
+  const { isWhole = false, startsInside, endsInside } = clip;
   const [line, caret] = paragraphAtCaret(region, at);
+  const followsWords = !isBlank(contentBefore(line, caret));
+  const pasted = startsInside && followsWords ? withFirstLineBare(clip.blocks) : clip.blocks;
   const isOuterItem = itemAt(region, caret) === line && !isNested(region, line);
   if (isOuterItem && !pasted.every((block) => fitsInList(block, line, isWhole)))
-    return insertBlocks(region, contentStart(interruptList(region, line, caret)), pasted, isWhole);
+    return insertBlocks(region, contentStart(interruptList(region, line, caret)), { ...clip, blocks: pasted });
+  const bringsBox = pasted[0].matches("ul,ol") && !!boxOf(pasted[0].firstElementChild);
   const blocks = line.matches("li") ? pasted.flatMap((block) => asItems(block, line)) : [...pasted];
   const runsIn = (block?: HTMLElement): block is HTMLElement => !isWhole && !!block?.matches("p,li");
   const isEmpty = isBlank(line);
   // At the start of a line, that line keeps its element and stays what it is.
-  const startsLine = !isEmpty && isBlank(contentBefore(line, caret));
+  const startsLine = !isEmpty && !followsWords;
   const tail = startsLine ? line : splitOff(line, caret);
   const head = startsLine ? undefined : line;
 
   let end: Point | undefined;
-  const wouldLoseBox = !isEmpty && !!boxOf(blocks[0]);
-  if (head && runsIn(blocks[0]) && !wouldLoseBox && !(isEmpty && head.matches("p,li") && !head.id)) {
+  if (head && runsIn(blocks[0]) && (isEmpty || !bringsBox) && !(isEmpty && head.matches("p,li") && !head.id)) {
     const first = blocks.shift() as HTMLElement;
     if (isEmpty && boxOf(first) && boxOf(head)) setTick(boxOf(head) as HTMLInputElement, !!boxOf(first)?.checked);
     removeBox(first);
@@ -106,7 +129,12 @@ function insertBlocks(region: HTMLElement, at: Point, pasted: HTMLElement[], isW
     end = contentEnd(head);
   }
   const last = blocks.at(-1);
-  if (
+  const openLine = endsInside && head && !isBlank(tail) && !tail.querySelector(BLOCK) && edgeLine(last, -1);
+  if (openLine) {
+    end = contentEnd(openLine);
+    removeBox(tail);
+    openLine.append(...tail.childNodes);
+  } else if (
     runsIn(last) &&
     !isBlank(tail) &&
     tail.matches("p,li") &&
@@ -131,8 +159,28 @@ function insertBlocks(region: HTMLElement, at: Point, pasted: HTMLElement[], isW
     return { node: tail, offset: 0 };
   }
   if (isBlank(tail)) removeBlock(region, tail);
-  if (isWhole) joinLists(last ?? null, last?.nextElementSibling ?? null);
+  if (isWhole || openLine) joinLists(last ?? null, last?.nextElementSibling ?? null);
   return end ?? caret;
+}
+
+/** A block's first or last line, if that is a paragraph, a heading or an item. */
+function edgeLine(block: HTMLElement | undefined, index: 0 | -1): HTMLElement | undefined {
+  if (!block || block.matches("table,pre")) return undefined;
+  const edge = [...block.childNodes].filter((node) => !isBlank(node)).at(index) ?? null;
+  if (isBlock(edge)) return edgeLine(edge as HTMLElement, index);
+  return block.matches(PARAGRAPH) ? block : undefined;
+}
+
+/** Takes the words of the first line out of their heading, item or quotation. */
+function withFirstLineBare([first, ...rest]: HTMLElement[]): HTMLElement[] {
+  const line = edgeLine(first, 0);
+  if (!line) return [first, ...rest];
+  removeBox(line);
+  const words = element("p", {}, ...lineAt(line, contentStart(line)).nodes);
+  // What is left of an item is its blocks, or the items of its own list.
+  if (line !== first && !line.querySelector(":scope > :not(ul,ol)"))
+    line.replaceWith(...line.querySelectorAll(":scope > * > li"));
+  return [words, ...(isBlank(first) ? [] : [first]), ...rest];
 }
 
 /** Numbers from elsewhere are part of what is said. Items that are moved within the page take their new list's kind. */

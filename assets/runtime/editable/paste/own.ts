@@ -11,6 +11,11 @@ export interface Clip {
   blocks: HTMLElement[];
   /** They were whole blocks, so they don't run into the line that they are pasted in. */
   isWhole?: boolean;
+  /** The selection began or ended in the middle of a line. That end joins the words that it is pasted beside. */
+  startsInside?: boolean;
+  endsInside?: boolean;
+  /** It began after this many columns of a table, for which its first row has empty cells. */
+  skipped?: number;
 }
 
 const EXACT = "application/x-htmlclay";
@@ -32,10 +37,10 @@ export function keptClip(html: string): Clip | undefined {
 /** Lets the page's other tabs and later loads paste what has just been kept. */
 export function shareClip(data: DataTransfer): void {
   if (!kept) return;
-  const { key, blocks, isWhole } = kept;
+  const { key, blocks, ...shape } = kept;
   const exact = JSON.stringify({
     markup: blocks.map((block) => (theWork()?.savedForm(block) ?? block).outerHTML).join(""),
-    isWhole,
+    ...shape,
   });
   data.setData(EXACT, exact);
   digestOf(exact)
@@ -50,10 +55,10 @@ export function sharedClip(data: DataTransfer): Promise<Clip | undefined> | unde
   if (stored?.page !== location.pathname || !data.getData("text/html").includes(stored.key)) return undefined;
   return digestOf(exact).then((digest) => {
     if (digest !== stored.digest) return undefined;
-    const { markup, isWhole } = JSON.parse(exact);
+    const { markup, ...shape } = JSON.parse(exact);
     const holder = document.createElement("template");
     holder.innerHTML = markup;
-    return { blocks: [...holder.content.children] as HTMLElement[], isWhole };
+    return { ...shape, blocks: [...holder.content.children] as HTMLElement[] };
   });
 }
 
