@@ -64,6 +64,21 @@ test("the rows of a chart or a calculation don't come back as mine", async ({ ap
   await expect(page.locator("#chart, #plan, #months")).toHaveText(["Rent 5%Gym 5%", "Year 1", "JanFeb"]);
 });
 
+test("figures that I log and choices that I add are mine", async ({ app, page }) => {
+  const body = `<input id="weight" type="number" value="70"><button id="log">Log</button><ul id="added"></ul><ul id="drawn"></ul>
+<select id="pick"><option>Tea</option><option>Jam</option></select><ul id="picked"></ul>`;
+  const code = `const weights = [69], row = (text) => "<li>" + text + "</li>", draw = () => (drawn.innerHTML = weights.map((kg) => row(kg + " kg")).join(""));
+    draw(); added.children.length + picked.children.length;
+    log.onclick = () => { added.insertAdjacentHTML("beforeend", row(weight.value)); weights.push(weight.value); draw() };
+    pick.onchange = () => (picked.innerHTML += row(pick.value))`;
+  const { reload } = await start(app, page, body, code);
+  await retype(page, "#weight", "71");
+  await page.click("#log");
+  await page.locator("#pick").press("ArrowDown");
+  await reload();
+  await expect(page.locator("#added li, #drawn li, #picked li")).toHaveText(["71", "69 kg", "71 kg", "Jam"]);
+});
+
 test("a script's count takes in the ticks that come back", async ({ app, page }) => {
   const code = `list.innerHTML = ["Socks", "Coat"].map((name) => "<label><input type=checkbox persist>" + name + "</label>").join("");
     const tally = () => (count.textContent = list.querySelectorAll(":checked").length); tally();

@@ -1,7 +1,7 @@
 /** What this load has drawn in each list, and whether it has looked at the file's rows first. */
 
 import { CHILDREN, type Reads } from "../early/reads";
-import { wrap } from "../early/wrap";
+import { watch, wrap } from "../early/wrap";
 import type { Copy } from "./copy";
 import { hasFoundSource, type NextLoad } from "./next-load";
 import { childrenOf, closest, holds, own, TAKES_WORK } from "./nodes";
@@ -25,7 +25,16 @@ export class DrawnLists {
     private readonly nextLoad: NextLoad,
   ) {
     // Emptying an empty element leaves no other trace.
-    const note = (node: unknown): unknown => this.#set.add(node as Node);
+    let justRead: unknown;
+    const note = (node: unknown): boolean => {
+      // `innerHTML +=` only adds.
+      if (node !== justRead) this.#set.add(node as Node);
+      justRead = undefined;
+      return true;
+    };
+    watch([Element], "innerHTML", (element) => {
+      justRead = element;
+    });
     wrap(Element.prototype, "replaceChildren", (call, values, element) => note(element) && call(values));
     for (const [owner, name] of [
       [Element.prototype, "innerHTML"],
@@ -72,6 +81,12 @@ export class DrawnLists {
     const isEmpty = !own(this.copy.twinOf(list) as Element).hasChildNodes();
     if (isEmpty && (this.#set.has(list) || hasCleared)) this.emptied.add(list);
     return this.emptied.has(list);
+  }
+
+  /** Whether an action has set the element's whole content, which each load does too. */
+  isSetAnew(list: Node): boolean {
+    if (!(list instanceof Element) || !this.#set.has(list) || !this.copy.twinOf(list)) return false;
+    return this.noteEmptied(list) && this.isOverwritten(list);
   }
 
   /** Whether each load sets the element's whole content, without looking at what the file has there. */

@@ -81,7 +81,7 @@ export class Rows {
   /** Whether the list only shows a result, which the next load works out again. */
   isResult(change: ListChange, records: MutationRecord[]): boolean {
     const { list } = change;
-    if (!this.drawn.isOverwritten(list) || hasMarks(this.copy.twinOf(list) as Node)) return false;
+    if (!this.drawn.isSetAnew(list) || hasMarks(this.copy.twinOf(list) as Node)) return false;
     return this.#results.has(change, records);
   }
 

@@ -289,7 +289,7 @@ export class Work {
       !this.#copy.twinOf(parent) ||
       removed.some((node) => isNew(node) && !isBlank(node) && !(came.has(node) && !isAttached(node)));
     const takesSource = removed.some((node) => this.#copy.twinOf(node));
-    if (this.#fields.isAdjusting && this.#isOverwritten(parent)) return takesSource;
+    if (this.#fields.isAdjusting && this.#drawn.isSetAnew(parent)) return takesSource;
     if (!isRedraw) return true;
     if (this.#isTyping) return takesSource;
     const top = this.#copy.twinOf(parent) ? undefined : topOfRendering(this.#copy, parent);
@@ -307,11 +307,6 @@ export class Work {
       added.every((node) => gone.has(node) && this.#keeper.sourceIn(node).length === 0) &&
       removed.every((node) => came.has(node));
     return !isUnchanged && (!isReordered || isItsOwnData);
-  }
-
-  #isOverwritten(list: Node): boolean {
-    if (!(list instanceof Element) || !this.#copy.twinOf(list)) return false;
-    return this.#drawn.noteEmptied(list) && this.#drawn.isOverwritten(list);
   }
 
   /** A rendered block that is deleted from an editor is still rendering when Undo puts it back. */
