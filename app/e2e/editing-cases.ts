@@ -125,6 +125,11 @@ const blocks: Record<string, Case> = {
     ["x", "{ArrowDown}", DELETE, "y"],
     `${list("ul", "a", "xd", "ye")}<p>f</p>`,
   ],
+  "Delete takes the first item of an item's list": [
+    "<ul editable>\n  <li>a|\n    <ul><li>b</li><li>c</li></ul>\n  </li>\n</ul>",
+    [DELETE, "x"],
+    "<ul editable>\n  <li>axb\n    <ul><li>c</li></ul>\n  </li>\n</ul>",
+  ],
   "deleting a rule": ["\n<p>a</p>\n<hr>\n<p>|b</p>\n", [BACKSPACE], "\n<p>a</p>\n<p>b</p>\n"],
   "Backspace after a table": [`${table("a")}<p>|b</p>`, [BACKSPACE, "x"], `${table("a")}<p>xb</p>`],
   "Backspace makes a heading and a quotation text": [

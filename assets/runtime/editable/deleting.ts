@@ -172,9 +172,10 @@ function joinLines(region: HTMLElement, first: Line, last: Line): void {
   const [seam, moved] = [first.nodes[first.nodes.length - 1], last.nodes[0]];
   removeBox(last.container);
   // Source formatting at the seam wasn't visible, and would now show as a space.
+  const beforeBlock = seam instanceof Text && isBlock(seam.nextSibling) ? (/\n[ \t]*$/.exec(seam.data) ?? []) : [];
   if (seam instanceof Text) seam.data = seam.data.replace(/[ \t]*\n[ \t\n]*$/, "");
   if (moved instanceof Text) moved.data = moved.data.replace(/^[ \t]*\n[ \t\n]*/, "");
-  seam.after(...last.nodes);
+  seam.after(...last.nodes, ...beforeBlock);
   if (seam.nodeName === "BR") seam.remove();
   dropLine(region, { container: last.container, nodes: [] });
   let start: Node = moved;
