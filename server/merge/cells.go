@@ -60,6 +60,20 @@ func (m *merger) changedColumn(cell, theirs *tree.Node) bool {
 	return !isShared && !isHeader(theirHeaders[columnOf(theirs)]) && slices.ContainsFunc(theirHeaders, isHeader)
 }
 
+// becameAColumn reports whether a word of a row's first cell, which no other has, is in the row above all others now.
+func (m *merger) becameAColumn(row, theirs *tree.Node) bool {
+	cells, top := cellsOf(row), firstRowOf(theirs)
+	if len(cells) == 0 || top == nil || top == theirs {
+		return false
+	}
+	for word := range cells[0] {
+		if where, found := m.theirs.matching.Find([]byte(word)); found && hasLetter(word) && contains(spanOf(top), where) {
+			return true
+		}
+	}
+	return false
+}
+
 // firstRowOf returns the first row of a cell's table, if it has one and that is small.
 func firstRowOf(cell *tree.Node) *tree.Node {
 	table := cell

@@ -29,6 +29,7 @@ func alignColumns(base, mine, theirs []byte) (_, _, _ []byte, changed bool) {
 	if was == "" || was == headerCells(mine) && was == headerCells(theirs) {
 		return base, mine, theirs, false
 	}
+	base, mine, theirs, changed = transposeTables(base, mine, theirs)
 	myGrids, theirGrids := gridsOf(mine), gridsOf(theirs)
 	var inBase, inMine, inTheirs []Passage
 	for _, g := range gridsOf(base) {
@@ -42,7 +43,7 @@ func alignColumns(base, mine, theirs []byte) (_, _, _ []byte, changed bool) {
 		}
 	}
 	if len(inBase) == 0 {
-		return base, mine, theirs, false
+		return base, mine, theirs, changed
 	}
 	return replaceOutermost(base, inBase), replaceOutermost(mine, inMine), replaceOutermost(theirs, inTheirs), true
 }
@@ -149,11 +150,13 @@ func (g *grid) finish(source []byte) bool {
 	return len(g.headers) > 1 && len(slices.Compact(slices.Sorted(slices.Values(g.headers)))) == len(g.headers)
 }
 
+// tablesAhead is how many tables a side may have added before one.
+const tablesAhead = 16
+
 // take removes from others the first of those that share the most headers with g, and returns it.
 func (g *grid) take(others *[]*grid) *grid {
-	const lookahead = 16
 	best, most := -1, 0
-	for i, other := range (*others)[:min(len(*others), lookahead)] {
+	for i, other := range (*others)[:min(len(*others), tablesAhead)] {
 		shared := 0
 		for _, header := range other.headers {
 			if slices.Contains(g.headers, header) {

@@ -54,6 +54,8 @@ func (m *merger) stretchWithWrongLabel(n *tree.Node, holder *content) span {
 		if theirs.Cell() && m.changedColumn(n, theirs) {
 			return spanOf(n)
 		}
+	case n.Name() == "tr" && theirs.Name() == "tr" && m.becameAColumn(n, theirs):
+		return spanOf(n)
 	case headingOf(n) != nil && m.lostItsHeading(n, theirs):
 		return spanOf(n)
 	case holder.sparesAround(spanOf(n)):

@@ -66,6 +66,7 @@ func (m *merger) straysOf(where span, image []span) (strays []span) {
 				strays = append(strays, twin)
 				continue
 			}
+			strays = append(strays, m.fieldsFor(element, e)...)
 		}
 		if (e.kind == reworded || e.kind == restructured) && !e.spacing && !e.inserts() && e.words.Old == e.Old {
 			from := max(e.Old.From, where.From)

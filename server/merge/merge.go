@@ -179,12 +179,14 @@ type answers struct {
 	landmarks   map[*edit][]landmark
 	theirWords  map[span][]placedWord
 	listWords   map[*content][2]bag
+	fields      map[span]map[string]span
 }
 
 func newAnswers() answers {
 	return answers{
 		mislabelled: map[*tree.Node]span{}, relabelled: map[*tree.Node]bool{}, addedTo: map[*content]bool{},
 		landmarks: map[*edit][]landmark{}, theirWords: map[span][]placedWord{}, listWords: map[*content][2]bag{},
+		fields: map[span]map[string]span{},
 	}
 }
 

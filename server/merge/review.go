@@ -66,7 +66,7 @@ func (m *merger) clashOf(e *edit) (c clash, found bool) {
 	if found {
 		return c, true
 	}
-	return firstClash(e, holder, m.clashOfReplaced, m.clashOfSection, m.clashOfColumns, m.clashOfName, m.clashOfChance)
+	return firstClash(e, holder, m.clashOfReplaced, m.clashOfSection, m.clashOfColumns, m.clashOfDissolved, m.clashOfName, m.clashOfChance)
 }
 
 // isReplacedBeyond reports whether a clash of words leaves out part of what made an item into another.
@@ -122,7 +122,7 @@ func (m *merger) reviewTheirs() {
 		if e.spacing || e.kind == arrival || e.unpaired {
 			continue
 		}
-		if c, found := firstClash(e, m.mine.holder(e.Old), r.clashOfReordering, r.clashOfLabel, r.clashOfReplaced, r.clashOfSection, r.clashOfColumns, r.clashOfName, r.clashOfChance); found {
+		if c, found := firstClash(e, m.mine.holder(e.Old), r.clashOfReordering, r.clashOfLabel, r.clashOfReplaced, r.clashOfSection, r.clashOfColumns, r.clashOfDissolved, r.clashOfName, r.clashOfChance); found {
 			m.clashes = append(m.clashes, c)
 		}
 	}
