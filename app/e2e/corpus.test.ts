@@ -83,6 +83,7 @@ async function fromPlainServer(page: Page, errors: Set<string>, name: string, ro
   await once(server, "listening");
   errors.clear();
   await page.goto(`http://localhost:${(server.address() as AddressInfo).port}/${name}`);
+  await page.waitForLoadState("networkidle", { timeout: 5000 }).catch(() => {}); // for modules that load one another
   const elements = await settled(page);
   for (let more = 1; more < rounds; more++) await settled(page);
   server.close().closeAllConnections();
@@ -164,7 +165,7 @@ for (const name of names) {
 
     await test.step("with the runtime's tag and autosave", async () => {
       const tagged = withNote(original, '<script src="/_/clay.js?plugins=sync"></script>');
-      let source = /<html/i.test(tagged)
+      let source = /<html/i.test(tagged.split(/<script/i)[0])
         ? tagged.replace(/<html/i, "<html autosave")
         : tagged.replace(/(<!doctype.*?>|^)/i, "$1<html autosave>");
       await page.goto(new URL("/_/meta", doc.url).href);

@@ -146,6 +146,18 @@ test("a library's template outlives the use of what it draws", async ({ app, pag
   expect(await reload()).toBe(source);
 });
 
+test("a preview by a blob: address leaves the file's own address", async ({ app, page }) => {
+  const code = `go.onclick = () => {
+    const address = URL.createObjectURL(new Blob(["draft"]));
+    [link.href, link.title, tile.style.backgroundImage] = [address, "Seen", \`url(\${address})\`];
+  }`;
+  const body = '<button id="go">Go</button><a id="link" href="a.txt">File</a><div id="tile">Tile</div>';
+  const { source, reload } = await start(app, page, body, code);
+  await page.click("#go");
+  await expect(page.locator("#link")).toHaveAttribute("href", /^blob:/);
+  expect(await reload()).toBe(source.replace('href="a.txt"', 'href="a.txt" title="Seen"'));
+});
+
 test("a library that is loaded on first use is not saved, and may replace queueMicrotask", async ({ app, page }) => {
   app.file("n/library.js", "window.isLoaded = true");
   const code = `window.queueMicrotask = (run) => Promise.resolve().then(run); Promise.resolve().then(() => {});

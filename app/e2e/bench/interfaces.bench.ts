@@ -72,7 +72,8 @@ for (const [bytes, versions] of [
     for (const name of Object.keys(steps[0]).filter((name) => name.includes(process.env.STEP ?? ""))) {
       const results = await sample(Number(process.env.ROUNDS ?? 20), async (round) => {
         const turns = [];
-        for (const [i, each] of apps.entries()) turns.push(await measure(each, steps[i][name], round));
+        const order = round % 2 ? [...apps.keys()].reverse() : apps.keys();
+        for (const i of order) turns[i] = await measure(apps[i], steps[i][name], round);
         return turns;
       });
       const column = (side, i) => results.map((turns) => turns[side][i]);

@@ -51,6 +51,13 @@ const isTyped = (node: Node): boolean => {
   return element instanceof HTMLElement && own(element).isContentEditable;
 };
 
+/** A blob: address dies with its tab. In the file it would only take the place of one that works. */
+const setsBlobAddress = ({ target, attributeName }: MutationRecord): boolean =>
+  attributeName !== null &&
+  own(target as Element)
+    .getAttribute(attributeName)
+    ?.includes(`blob:${location.origin}/`) === true;
+
 export class Work {
   readonly controls: Persisted;
   readonly #copy: Copy;
@@ -249,6 +256,7 @@ export class Work {
       const together = byTarget.get(target) as MutationRecord[];
       if (this.#dataBlock(record) || (author === "person" && record.type !== "attributes" && isTyped(target)))
         return true;
+      if (setsBlobAddress(record)) return false;
       if (isTranslation(record) || (translated && author === "doubt" && !window.event)) return false;
       if (author === "doubt" && (this.#rendering.changes.get(target) ?? 0) >= OFTEN) return false;
       if (record.type === "childList") return this.#isWorkOnChildren(target, together);
