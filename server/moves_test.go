@@ -365,19 +365,29 @@ func TestManyOpenFilesOutliveACrash(t *testing.T) {
 
 // BenchmarkOpeningManyFiles compares the last 500 of 2,000 files with the first 500. A ratio near 1 is linear.
 func BenchmarkOpeningManyFiles(b *testing.B) {
-	for kind, name := range map[string]string{"in one folder": "notes/%d.html", "each in its own": "%d/a.html"} {
-		b.Run(kind, func(b *testing.B) {
+	for _, kind := range []struct {
+		title, name string
+		batch       int
+	}{
+		{"in one folder", "notes/%d.html", 2000},
+		{"each in its own", "%d/a.html", 2000},
+		{"each just written", "notes/%d.html", 1},
+	} {
+		b.Run(kind.title, func(b *testing.B) {
 			var took [4]time.Duration
 			for b.Loop() {
-				a := start(b)
+				a, written := start(b), 0
 				for i := range 2000 {
-					a.write(fmt.Sprintf(name, i), page("one"))
+					for ; i%kind.batch == 0 && written < i+kind.batch; written++ {
+						a.write(fmt.Sprintf(kind.name, written), page("one"))
+					}
 					began := time.Now()
-					a.do(control.Open, fmt.Sprintf(name, i))
+					a.do(control.Open, fmt.Sprintf(kind.name, i))
 					took[i/500] += time.Since(began)
 				}
 			}
 			b.ReportMetric(float64(took[3])/float64(took[0]), "last/first")
+			b.ReportMetric(took[3].Seconds()*1000/500/float64(b.N), "ms/late-open")
 		})
 	}
 }

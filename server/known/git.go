@@ -12,14 +12,11 @@ const longestCheckout = 5 * time.Second
 // couldBeCheckedOut reports whether git may have renamed a file that has gone to one that is there. A checkout, merge
 // or stash does that by deleting one and writing the other, so the new one is in the same repository and is no older
 // than the last change to the old one's folder. A copy that was made earlier is older.
-func couldBeCheckedOut(old string, last stamp, path string, now sighting) bool {
-	if now.IsFolder || last.IsFolder || now.Size != last.Size || sight(old).ID == last.ID {
+func couldBeCheckedOut(old string, last stamp, repository string, now sighting) bool {
+	if repository == "" || now.IsFolder || last.IsFolder || now.Size != last.Size {
 		return false
 	}
-	if repository := repositoryOf(path); repository == "" || repository != repositoryOf(old) {
-		return false
-	}
-	return cameAsItLeft(old, now)
+	return sight(old).ID != last.ID && repository == repositoryOf(old) && cameAsItLeft(old, now)
 }
 
 // cameAsItLeft reports whether a file is about as new as the last change to the folder of one that has gone.

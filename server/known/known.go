@@ -186,14 +186,25 @@ func (f *Files) cameFromElsewhere(path string, now sighting) bool {
 	return isKnown && other != path && sight(other).ID != now.ID
 }
 
+// couldHaveTwin reports whether an unknown file could be a known one that has gone. A file that came since the last
+// look has every page looked at, and that spares the others that came with it.
 func (f *Files) couldHaveTwin(path string, now sighting) bool {
 	if now.IsFolder {
 		return false
 	}
+	began, repository := time.Now(), repositoryOf(path)
+	allSeen := now.cameSince(f.looked)
 	for old, last := range f.last {
-		if couldBeIt := now.couldBeTwin(last) || couldBeCheckedOut(old, last, path, now) || couldSucceed(old, last, now, f.looked); couldBeIt && !isAt(old, last) {
-			return true
+		couldBeIt := now.couldBeTwin(last) || couldBeCheckedOut(old, last, repository, now) || couldSucceed(old, last, now, f.looked)
+		if (couldBeIt || allSeen && !last.Sought && !last.IsFolder) && !isAt(old, last) {
+			if couldBeIt {
+				return true
+			}
+			allSeen = false
 		}
+	}
+	if allSeen {
+		f.looked = began
 	}
 	return false
 }

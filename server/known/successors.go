@@ -23,6 +23,8 @@ const (
 	mostSuccessorBytes = 2 * markup.MaxSize
 )
 
+func (s sighting) cameSince(look time.Time) bool { return !s.arrived.Before(look.Add(-clockTick)) }
+
 // couldSucceed goes by times and sizes. looked is when every page that isn't Sought was last seen in its place.
 func couldSucceed(old string, last stamp, now sighting, looked time.Time) bool {
 	const mostGrowth, smallPage = 4, 16 << 10
@@ -34,7 +36,7 @@ func couldSucceed(old string, last stamp, now sighting, looked time.Time) bool {
 			return false
 		}
 	}
-	if now.arrived.Before(looked.Add(-clockTick)) || now.arrived.Before(time.Unix(0, last.Modified)) {
+	if !now.cameSince(looked) || now.arrived.Before(time.Unix(0, last.Modified)) {
 		return false
 	}
 	// A backup keeps an older time. A file that was changed in place may be a copy, from before the original left.

@@ -183,7 +183,7 @@ func (s *Survey) considerTwin(path string, now sighting) {
 			continue
 		}
 		_, isKnown := s.last[path]
-		if !now.couldBeTwin(s.last[old]) && (isKnown || !couldBeCheckedOut(old, s.last[old], path, now)) {
+		if !now.couldBeTwin(s.last[old]) && (isKnown || !couldBeCheckedOut(old, s.last[old], repositoryOf(path), now)) {
 			continue
 		}
 		// Without a stamp, a file at a known path is likelier to be the one that was there.
