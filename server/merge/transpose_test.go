@@ -60,9 +60,10 @@ func TestAnEditFollowsItsCellInATransposedTable(t *testing.T) {
 // cellTexts returns the text of each cell of each row.
 func cellTexts(t *testing.T, source string) (rows [][]string) {
 	for n := range parse(t, source).Descendants() {
-		if n.Data == "tr" {
+		switch n.Data {
+		case "tr":
 			rows = append(rows, nil)
-		} else if n.Data == "td" || n.Data == "th" {
+		case "td", "th":
 			text := ""
 			for inner := range n.Descendants() {
 				text += inner.Data
