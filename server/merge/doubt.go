@@ -40,7 +40,8 @@ func (c *content) isDoubted() bool {
 	if c.doubt == unchecked {
 		c.doubt = trusted
 		l := c.link
-		if l.Doubtful || l.Kind != match.Equal && c.side.becameAnother(l) && !slices.ContainsFunc(c.Kept, c.side.keptItsName) {
+		looksOther := l.Doubtful || l.Kind != match.Equal && c.side.becameAnother(l) && !slices.ContainsFunc(c.Kept, c.side.keptItsName)
+		if looksOther && c.side.typed() == nil {
 			c.doubt = doubted
 		}
 	}

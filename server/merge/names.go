@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"sync"
@@ -61,10 +62,17 @@ func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
 			return m.wordClash(both), true
 		}
 	}
-	if theirs().isIn(item, base) {
+	if theirs().isIn(item, base) || m.theirs.typedNoOther(item) {
 		return c, false
 	}
 	return m.wordClash(union(item.where, e.words.Old)), true
+}
+
+// typedNoOther reports whether the side only put in text, and none that could be another item like this one.
+func (s *side) typedNoOther(item named) bool {
+	return s.typed() != nil && !slices.ContainsFunc(s.typed(), func(e *edit) bool {
+		return bytes.Contains(bytes.ToLower(textOf(s.root, e.words.New)), []byte(item.anchor))
+	})
 }
 
 // theirStreamAt returns a way to get their words around an edit, which may follow what they inserted there.
