@@ -40,8 +40,7 @@ func (c *content) isDoubted() bool {
 	if c.doubt == unchecked {
 		c.doubt = trusted
 		l := c.link
-		looksOther := l.Doubtful || l.Kind != match.Equal && c.side.becameAnother(l) && !slices.ContainsFunc(c.Kept, c.side.keptItsName)
-		if looksOther && c.side.typed() == nil {
+		if l.Doubtful || l.Kind != match.Equal && c.side.becameAnother(l) && !slices.ContainsFunc(c.Kept, c.side.keptItsName) {
 			c.doubt = doubted
 		}
 	}
@@ -67,7 +66,7 @@ func (s *side) keptItsName(l match.Link) bool {
 // becameAnother reports whether an element lost the words that told it from its siblings.
 func (s *side) becameAnother(l match.Link) bool {
 	before, after := s.base.At(l.Old.From), s.root.At(l.New.From)
-	if before.Large() {
+	if before.Large() || s.matching.Typed {
 		return false
 	}
 	had, has := wordsIn(before, spanOf(before)), wordsIn(s.root, l.New)

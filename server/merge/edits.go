@@ -62,18 +62,6 @@ func (e *edit) reorders() bool {
 // allEdits lists all of a side's edits, in the order of the base.
 func (s *side) allEdits() []*edit { return s.top.appendEdits(nil, math.MaxInt) }
 
-// onlyTyping returns the edits of a side that has put in text at a few places, and done nothing else. All that the
-// base had is then still in its place, whichever words have come or gone by that.
-func (s *side) onlyTyping() []*edit {
-	const few = 16
-	edits := s.top.appendEdits(nil, few)
-	isOther := func(e *edit) bool { return e.kind != reworded || e.tags || !e.inserts() && !e.spacing }
-	if len(edits) >= few || slices.ContainsFunc(edits, isOther) {
-		return nil
-	}
-	return edits
-}
-
 // appendEdits stops soon after it has enough.
 func (c *content) appendEdits(edits []*edit, enough int) []*edit {
 	if c.link.Kind == match.Equal {

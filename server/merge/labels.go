@@ -12,6 +12,9 @@ import (
 
 // clashOfLabel finds an element around an edit that they have under another label.
 func (m *merger) clashOfLabel(e *edit, holder *content) (c clash, found bool) {
+	if m.theirs.matching.Typed {
+		return c, false
+	}
 	n := m.base.Around(e.Old.From, e.Old.To)
 	if own := m.base.At(e.Old.From); e.kind == retagged || own.Kind == tree.Element && spanOf(own) == e.Old {
 		n = own

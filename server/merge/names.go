@@ -1,7 +1,6 @@
 package merge
 
 import (
-	"bytes"
 	"maps"
 	"slices"
 	"sync"
@@ -56,7 +55,7 @@ func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
 	if !base.isIn(item, base) {
 		return c, false
 	}
-	if other, found := streamAround(m.mine.root, e.New.From).otherName(item, base); found && !item.isFlat && !e.deletes() {
+	if other, found := streamAround(m.mine.root, e.New.From).otherName(item, base); found && !item.isFlat && !e.deletes() && !m.mine.matching.Typed {
 		both := union(union(item.where, other), e.words.Old)
 		if slices.ContainsFunc(m.theirs.near(both), func(e *edit) bool { return e.kind != unchanged && !e.spacing }) {
 			return m.wordClash(both), true
@@ -70,8 +69,8 @@ func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
 
 // typedNoOther reports whether the side only put in text, and none that could be another item like this one.
 func (s *side) typedNoOther(item named) bool {
-	return s.typed() != nil && !slices.ContainsFunc(s.typed(), func(e *edit) bool {
-		return bytes.Contains(bytes.ToLower(textOf(s.root, e.words.New)), []byte(item.anchor))
+	return s.matching.Typed && !slices.ContainsFunc(s.allEdits(), func(e *edit) bool {
+		return wordsIn(s.root, e.words.New)[item.anchor] > 0
 	})
 }
 

@@ -3,7 +3,6 @@ package merge
 import (
 	"slices"
 	"sort"
-	"sync"
 
 	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/match"
@@ -35,8 +34,6 @@ type side struct {
 	top        *content
 	// wholeDeletions makes one edit of a deleted element, even if parts of it moved out.
 	wholeDeletions bool
-	// typed gives the side's edits if they only put in text, and otherwise nil.
-	typed func() []*edit
 }
 
 func compare(base, root *tree.Node) *side { return newSide(base, root, match.Words(base, root)) }
@@ -44,7 +41,6 @@ func compare(base, root *tree.Node) *side { return newSide(base, root, match.Wor
 func newSide(base, root *tree.Node, matching *match.Matching) *side {
 	s := &side{base: base, root: root, matching: matching}
 	s.top = s.newContent(s.matching.Root(), nil, false)
-	s.typed = sync.OnceValue(s.onlyTyping)
 	return s
 }
 

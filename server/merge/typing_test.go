@@ -10,6 +10,8 @@ import (
 	"htmlclay/server/merge"
 )
 
+const likeLines = 4
+
 // A keystroke is a key typed at the end of the newest word of a spot.
 type keystroke struct {
 	spot int
@@ -17,9 +19,9 @@ type keystroke struct {
 }
 
 // numberedWords returns the keys of a writer who puts numbered words, one after another, into spots that are their own.
-func numberedWords(random *rand.Rand, name string, spots []int) (keys []keystroke) {
-	for i := range 14 {
-		spot, word := spots[random.IntN(len(spots))], fmt.Sprintf(" %s%dx", name, i)
+func numberedWords(random *rand.Rand, name string, count int, spots ...int) (keys []keystroke) {
+	for i := range count {
+		spot, word := likeLines*spots[random.IntN(len(spots))]+random.IntN(likeLines), fmt.Sprintf(" %s%dx", name, i)
 		if name == "p" {
 			keys = append(keys, keystroke{spot, word})
 			continue
@@ -31,20 +33,20 @@ func numberedWords(random *rand.Rand, name string, spots []int) (keys []keystrok
 	return keys
 }
 
-// afterKeys returns two like paragraphs, with new words right after the landmarks.
+// afterKeys returns like paragraphs, with new words right after the landmarks.
 func afterKeys(landmarks []string, writers ...[]keystroke) string {
-	words := make([][]string, 2*len(landmarks))
+	words := make([][]string, likeLines*len(landmarks))
 	for _, k := range slices.Concat(writers...) {
 		if k.key[0] == ' ' {
 			words[k.spot] = slices.Insert(words[k.spot], 0, "")
 		}
 		words[k.spot][0] += k.key
 	}
-	var lines [2]string
+	var lines [likeLines]string
 	for spot := range words {
-		lines[spot/len(landmarks)] += landmarks[spot%len(landmarks)] + strings.Join(words[spot], "")
+		lines[spot%likeLines] += landmarks[spot/likeLines] + strings.Join(words[spot], "")
 	}
-	return "<main>\n<p>" + lines[0] + "</p>\n<p>" + lines[1] + "</p>\n</main>"
+	return "<main>\n<p>" + strings.Join(lines[:], "</p>\n<p>") + "</p>\n</main>"
 }
 
 func TestHalfTypedWordsBesideOthersWords(t *testing.T) {
@@ -52,16 +54,17 @@ func TestHalfTypedWordsBesideOthersWords(t *testing.T) {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
 		mark := []string{" |", " —", ",", " and"}[seed%4]
 		landmarks := []string{"left", mark, " near", mark, " far", mark, " right"}
+		count := []int{1, 2, 4, 8, 16}[seed%5]
 		writers := [][]keystroke{
-			numberedWords(random, "a", []int{0, 4, 7, 11}),
-			numberedWords(random, "b", []int{2, 6, 9, 13}),
-			numberedWords(random, "p", []int{1, 3, 5, 8, 10, 12}),
+			numberedWords(random, "a", count, 0, 4),
+			numberedWords(random, "b", count, 2, 6),
+			numberedWords(random, "p", count, 1, 3, 5),
 		}
 		var base, mine, theirs, want [][]keystroke
 		me := random.IntN(3)
 		for i, keys := range writers {
 			from := random.IntN(len(keys))
-			before, after := keys[:from], keys[:min(len(keys), from+random.IntN(1+len(keys)/8))]
+			before, after := keys[:from], keys[:min(len(keys), from+random.IntN(1+len(keys)/count*2))]
 			base, want = append(base, before), append(want, after)
 			if i == me {
 				before, after = after, before

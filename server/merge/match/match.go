@@ -2,11 +2,11 @@
 // another. It goes by the words that set an element apart, and last by place.
 //
 // equal.go sets aside what did not change, and outline.go lists the rest with
-// its words. words.go links the elements that their words identify, wherever
-// they went, by the rules in evidence.go, moves.go and numbering.go.
-// place.go links what is left inside each linked pair, and groups.go
-// follows paragraphs that were split or joined. All but the first two work on
-// demand, so a caller pays for the parts that it looks into.
+// its words. If that was only typed in, typed.go links it all in place. Otherwise
+// words.go links the elements that their words identify, wherever they went, by
+// the rules in evidence.go, moves.go and numbering.go. place.go links what is left
+// inside each linked pair, and groups.go follows paragraphs that were split or
+// joined. Those work on demand, so a caller pays for the parts that it looks into.
 package match
 
 import (
@@ -68,6 +68,9 @@ type Content struct {
 
 // Matching is the correspondence of two trees.
 type Matching struct {
+	// Typed is set if text was put in at a few places, and nothing else changed. Every element is then where it was.
+	Typed bool
+
 	old, new   *outline
 	vocabulary vocabulary
 	names      map[uint64]uint16
@@ -99,7 +102,11 @@ func newMatching(before, after *tree.Node, acrossTags bool) *Matching {
 	}
 	m.forgetReplacedIDs()
 	m.vocabulary.index(m.old, m.new)
-	m.linkByWords(0, 0)
+	if m.Typed = m.isOnlyTypedIn(before, after); m.Typed {
+		m.linkInPlace()
+	} else {
+		m.linkByWords(0, 0)
+	}
 	return m
 }
 
@@ -157,7 +164,7 @@ func (m *Matching) linkOf(o int32) Link {
 	l := Link{Change: align.Change{Old: before.span(), New: after.span()}, Kind: Edited, Doubtful: before.is(doubtful), item: o}
 	l.Renamed = m.isRenamed(o)
 	if o > 0 {
-		l.Doubtful = l.Doubtful || m.acrossTags && !before.is(stretch) && m.leftBehind(o)
+		l.Doubtful = l.Doubtful || m.acrossTags && !m.Typed && !before.is(stretch) && m.leftBehind(o)
 		left, joined := m.old.items[before.parent].partner, m.new.items[m.new.owner(before.partner)].partner
 		l.Rehomed = left != none && left != after.parent && joined != none && !m.old.whole(joined).holds(o)
 	}
