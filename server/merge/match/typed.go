@@ -2,6 +2,7 @@ package match
 
 import (
 	"bytes"
+	"slices"
 
 	"htmlclay/server/merge/align"
 	"htmlclay/server/merge/tree"
@@ -75,7 +76,7 @@ func textIn(root *tree.Node, where align.Span) (text []byte) {
 			part = leaf.Text()
 		}
 		if text == nil {
-			text = part[:len(part):len(part)]
+			text = slices.Clip(part)
 		} else {
 			text = append(text, part...)
 		}
