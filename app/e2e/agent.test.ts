@@ -177,6 +177,7 @@ test("its troubles are named, and it doesn't outlive the app", async ({ app }) =
 
   const asking = app.spawn("wire", "ask", doc.path, "say Stuck\nawait never");
   await asking.printed(/Stuck/);
+  await app.run("history", doc.path); // returns once the open request is stored
   await app.kill();
   await expect.poll(() => heard(app, "initialize").filter(({ pid }) => isAlive(pid))).toEqual([]);
   await app.start();
