@@ -177,8 +177,7 @@ test("its troubles are named, and it doesn't outlive the app", async ({ app }) =
 
   const asking = app.spawn("wire", "ask", doc.path, "say Stuck\nawait never");
   await asking.printed(/Stuck/);
-  await app.run("history", doc.path); // returns once the open request is stored
-  await app.kill();
+  await app.killOnceStored(doc);
   await expect.poll(() => heard(app, "initialize").filter(({ pid }) => isAlive(pid))).toEqual([]);
   await app.start();
   await expect.poll(async () => (await app.status()).files[0].failure?.error).toContain("which ended this request");

@@ -157,6 +157,12 @@ export class App {
     await this.process.stop("SIGKILL");
   }
 
+  /** Kills the app once a file's history, which is written in the background, is on disk. */
+  async killOnceStored(doc: { path: string }) {
+    await this.run("history", doc.path);
+    await this.kill();
+  }
+
   spawn(...args: string[]) {
     return this.adopt(
       spawn(this.env.HTMLCLAY_BIN as string, args, {

@@ -23,7 +23,7 @@ test("a comment that waits in the browser follows its file to another folder, an
   const doc = await openPantry(app, page);
   const other = await app.open("pages/other.htmlclay", html("<p>Other</p>", { plugins: "ask" }));
   await page.keyboard.press("Control+j");
-  await app.kill();
+  await app.killOnceStored(doc);
   await page.getByText("Oats").click();
   await panel(page).getByRole("textbox").fill("Rolled?");
   await page.keyboard.press("Control+Enter");

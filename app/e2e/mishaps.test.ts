@@ -34,7 +34,7 @@ test("a failed save is shown, and retried until it works", async ({ app, page })
 
 test("typing while the app is dead is saved when it is back, with what happened meanwhile", async ({ app, page }) => {
   const doc = await typing(app, page, " before");
-  await app.kill();
+  await app.killOnceStored(doc);
   await page.keyboard.type(" during");
   await expect(page.locator("html")).toHaveAttribute("savestatus", "offline");
   doc.replace("rest", "outside");

@@ -226,7 +226,7 @@ for (const upset of ["a reload", "a kill", "a reload and a kill"]) {
       await page.reload();
       await expect.poll(() => text(page)).toContain("mine typed");
     }
-    if (upset.includes("kill")) await app.kill();
+    if (upset.includes("kill")) await app.killOnceStored(doc);
     app.file("ask", "");
     if (upset.includes("kill")) {
       await expect.poll(() => doc.read()).toContain("edited");
