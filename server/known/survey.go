@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"htmlclay/server/history"
@@ -177,13 +178,13 @@ func (s *Survey) considerInside(old, folder string) {
 }
 
 func (s *Survey) considerTwin(path string, now sighting) {
-	etag := ""
+	etag, repository := "", sync.OnceValue(func() string { return repositoryOf(path) })
 	for _, old := range s.gone[now.Size] {
 		if old == path || s.found[old] != "" || now.Size > markup.MaxSize {
 			continue
 		}
 		_, isKnown := s.last[path]
-		if !now.couldBeTwin(s.last[old]) && (isKnown || !couldBeCheckedOut(old, s.last[old], repositoryOf(path), now)) {
+		if !now.couldBeTwin(s.last[old]) && (isKnown || !couldBeCheckedOut(old, s.last[old], repository(), now)) {
 			continue
 		}
 		// Without a stamp, a file at a known path is likelier to be the one that was there.

@@ -55,9 +55,10 @@ func (m *merger) clashOfName(e *edit, holder *content) (c clash, found bool) {
 	if !base.isIn(item, base) {
 		return c, false
 	}
-	if other, found := streamAround(m.mine.root, e.New.From).otherName(item, base); found && !item.isFlat && !e.deletes() && !m.mine.matching.Typed {
+	if !item.isFlat && !e.deletes() && !m.mine.matching.Typed {
+		other, found := streamAround(m.mine.root, e.New.From).otherName(item, base)
 		both := union(union(item.where, other), e.words.Old)
-		if slices.ContainsFunc(m.theirs.near(both), func(e *edit) bool { return e.kind != unchanged && !e.spacing }) {
+		if found && slices.ContainsFunc(m.theirs.near(both), func(e *edit) bool { return e.kind != unchanged && !e.spacing }) {
 			return m.wordClash(both), true
 		}
 	}
