@@ -219,9 +219,13 @@ test("Undo takes back what a page's button did, unless the page keeps data of it
 
   // The editor comes with the first `editable`.
   expect(loaded.join()).not.toContain("editor.js");
+  let sendEditor = () => {};
+  const caretIsSet = new Promise<void>((resolve) => (sendEditor = resolve));
+  await page.route(/editor\.js/, (route) => caretIsSet.then(() => route.continue()));
   doc.replace("<ul>", "<div editable><p>c</p></div><ul>");
   await page.locator("[contenteditable] p").click();
   await perform(page, "{Home}");
+  sendEditor();
   await expect(toolbar(page)).toBeVisible();
   await perform(page, "## ");
   await expect.poll(() => doc.read()).toContain("<h2>c</h2>");

@@ -119,6 +119,7 @@ export class Toolbar {
       // The form stays while the person fetches an address from another window.
       if (document.hasFocus() && !this.panel.contains(relatedTarget as Node | null)) this.held = undefined;
     });
+    this.drawSoon(); // The caret may be in a region before the editor has loaded.
   }
 
   private buttonsOf(group: Command["group"]): HTMLElement[] {
