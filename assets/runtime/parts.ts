@@ -30,6 +30,8 @@ type Factory = (module: { exports: object }, require: (name: string) => object) 
 const nonce = (document.currentScript as HTMLScriptElement | null)?.nonce;
 const started = new Set<Name>();
 const loading = new Map<Name, Promise<unknown>>();
+/** WebKit's garbage collector drops the listeners of a script that is out of the page, unless something holds it. */
+const scripts = new Map<string, HTMLScriptElement>();
 const modules: Record<string, object> = {
   parts: { loadPart, loadedPart },
   proof: { confirmApp },
@@ -71,6 +73,7 @@ export async function loadPart<N extends Name>(name: N): Promise<Parts[N]> {
 function runScript(path: string): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const script = document.createElement("script");
+    scripts.set(path, script);
     script.setAttribute("clay", "no-save");
     script.nonce = nonce ?? "";
     script.src = location.origin + path;
