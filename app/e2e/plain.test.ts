@@ -56,6 +56,19 @@ test("changed data reloads it, with scroll, focus and fields as they were", asyn
   await expect(page.locator("#q")).toHaveValue("drafXt");
 });
 
+test("a field outlasts a second reload that comes before the first has ended", async ({ app, page }) => {
+  const doc = await app.open("n/a.html", plain(`<input>${rows}`));
+  await visit(page, doc);
+  await page.locator("input").pressSequentially("draft");
+  await page.route("**/slow.png", () => {});
+  doc.write(plain(`<input><img src="slow.png">${rows.replace('"eggs"', '"rice"')}`));
+  await expect(page.locator("li")).toHaveText(["milk", "rice"]);
+  doc.write(plain(`<input>${rows.replace('"eggs"', '"tea"')}`));
+  await expect(page.locator("li")).toHaveText(["milk", "tea"]);
+  await expect(page.locator("input")).toHaveValue("draft");
+  await expect(page.locator("input")).toBeFocused();
+});
+
 test("a reload that would lose a password waits for the person", async ({ app, page }) => {
   const doc = await app.open("n/a.html", plain(`<input type="password">${rows}`));
   await visit(page, doc);

@@ -37,6 +37,9 @@ interface TextPlace extends Bearing {
   startsNode: boolean;
 }
 
+/** What the last reload has stored, and is not back yet. */
+let waiting: Entry[] | undefined;
+
 /** Reports whether that covers all that the person has entered. Passwords and chosen files are never stored. */
 export function storePlace(place: Place): boolean {
   const isSecret = (field: Field): boolean => /^(password|file)$/.test(field.type);
@@ -58,6 +61,8 @@ export function storePlace(place: Place): boolean {
   for (const element of [document.scrollingElement ?? document.documentElement, ...place.scrolled]) {
     add(element, { scroll: [element.scrollLeft, element.scrollTop] });
   }
+  waiting ??= takeStored(place.key);
+  entries.push(...waiting);
   const isWhole =
     !fields.some((field) => isSecret(field) && field.value) && ![...place.unsaved].some((text) => text.isConnected);
   try {
@@ -85,18 +90,18 @@ export function offerReload(place: Place, isSaved: boolean): void {
 
 /** Call once the page has loaded. It ends when all is back, or when the person takes over. */
 export function restorePlace(place: Place): void {
-  let entries = takeStored(place.key);
+  waiting ??= takeStored(place.key);
   const deadline = performance.now() + PATIENCE_MS;
   const takeOver = (): void => {
-    entries = entries.filter(({ value }) => value !== undefined);
+    waiting = waiting?.filter(({ value }) => value !== undefined);
   };
   for (const type of ["keydown", "pointerdown", "wheel"])
     addEventListener(type, takeOver, { capture: true, once: true });
   const attempt = (): void => {
-    entries = entries.filter((entry) => !put(place, entry));
-    if (entries.length === 0) return;
+    waiting = waiting?.filter((entry) => !put(place, entry));
+    if (!waiting?.length) return;
     if (performance.now() < deadline) setTimeout(attempt, RETRY_MS);
-    else showLeftOver(entries);
+    else showLeftOver(waiting.splice(0));
   };
   attempt();
 }
