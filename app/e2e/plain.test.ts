@@ -60,11 +60,11 @@ test("a field outlasts a second reload that comes before the first has ended", a
   const doc = await app.open("n/a.html", plain(`<input>${rows}`));
   await visit(page, doc);
   await page.locator("input").pressSequentially("draft");
-  await page.route("**/slow.png", () => {});
+  await page.route("**/slow.png", () => {}, { times: 1 });
   doc.write(plain(`<input><img src="slow.png">${rows.replace('"eggs"', '"rice"')}`));
-  await expect(page.locator("li")).toHaveText(["milk", "rice"]);
-  doc.write(plain(`<input>${rows.replace('"eggs"', '"tea"')}`));
-  await expect(page.locator("li")).toHaveText(["milk", "tea"]);
+  await expect(page.locator("body li")).toHaveText(["milk", "rice"]);
+  doc.replace('"rice"', '"rice", "tea"');
+  await expect(page.locator("body li")).toHaveText(["milk", "rice", "tea"]);
   await expect(page.locator("input")).toHaveValue("draft");
   await expect(page.locator("input")).toBeFocused();
 });
