@@ -60,7 +60,7 @@ test("a field outlasts a second reload that comes before the first has ended", a
   const doc = await app.open("n/a.html", plain(`<input>${rows}`));
   await visit(page, doc);
   await page.locator("input").pressSequentially("draft");
-  await page.route("**/slow.png", () => {}, { times: 1 });
+  await page.route("**/slow.png", (route) => doc.read().includes("tea") && route.abort());
   doc.write(plain(`<input><img src="slow.png">${rows.replace('"eggs"', '"rice"')}`));
   await expect(page.locator("body li")).toHaveText(["milk", "rice"]);
   doc.replace('"rice"', '"rice", "tea"');
