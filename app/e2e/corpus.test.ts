@@ -18,6 +18,7 @@ const TYPES = {
   ".css": "text/css",
   ".svg": "image/svg+xml",
 };
+const TEMPLATE_SYNTAX = /\{\{.*?\}\}|<%.*?%>|\b(ng|v|x|rv)-[a-z]+|data-bind/g;
 const NOTE = '<p id="corpus-note" editable style="position:fixed;top:0;left:0;z-index:99999">Note</p>';
 
 /** One app and one window serve all pages, which is several times as fast. */
@@ -191,16 +192,17 @@ for (const name of names) {
       if (await field.count()) await field.pressSequentially("zebra\n", briefly).catch(() => {});
       const button = page.locator("body button").filter({ visible: true }).first();
       if (await button.count()) await button.click(briefly).catch(() => {});
-      await settled(page).catch(() => {});
+      const zebras = async () => (await page.locator("body").innerText()).split("zebra").length - 1;
+      const [used, shown] = [await settled(page).catch(() => 0), await zebras()];
       await page.evaluate("clay.save()").catch(() => {}); // the click may have led away
       await page.goto("about:blank");
       errors.clear();
       await visit(page, doc);
-      const more = (await settled(page)) - expected.elements;
-      const copies = (await page.locator("body").innerText()).split("zebra").length - 1;
-      console.log(
-        `${name}: used, ${doc.read().length - before.length} more bytes, ${more} more elements, ${copies} zebras`,
-      );
+      await expect
+        .poll(() => settled(page), "no more elements than before, or after the use")
+        .toBeLessThanOrEqual(Math.ceil(Math.max(used, expected.elements) * 1.01));
+      expect(await zebras(), "what was entered is not doubled").toBeLessThanOrEqual(Math.max(shown, 1));
+      expect(doc.read().match(TEMPLATE_SYNTAX), "templates are as they were").toEqual(before.match(TEMPLATE_SYNTAX));
       seen.push(...errors);
     });
     await page.evaluate("localStorage.clear(), sessionStorage.clear()");

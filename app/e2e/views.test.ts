@@ -130,22 +130,6 @@ test("a tick in a grid that each load draws can be saved anyway", async ({ app, 
   await expect(page.locator("#grid p, .done")).toHaveText(["Read Mon", "Run Tue", "Tue"]);
 });
 
-test("a library's template outlives the use of what it draws", async ({ app, page }) => {
-  const body = `<input id="field"><main id="box"><h1>Shopping</h1><ul><li v-for="item in items">{{ item }}</li></ul></main>
-<ol><template x-for="item in items"></template></ol>`;
-  const code = `window.Alpine = {};
-    box.innerHTML = "<h1>Shopping</h1><ul><li>Milk</li></ul>";
-    field.onchange = () => {
-      box.append(document.createElement("hr"));
-      for (const list of document.querySelectorAll("ul, ol")) list.insertAdjacentHTML("beforeend", "<li>" + field.value);
-      field.value = "";
-    }`;
-  const { source, reload } = await start(app, page, body, code);
-  await retype(page, "#field", "Tea\n");
-  await expect(page.getByText(GONE)).toBeVisible();
-  expect(await reload()).toBe(source);
-});
-
 test("a preview by a blob: address leaves the file's own address", async ({ app, page }) => {
   const code = `go.onclick = () => {
     const address = URL.createObjectURL(new Blob(["draft"]));

@@ -6,6 +6,8 @@ import { startEditing } from "./editing";
 import type { Session } from "./session";
 import { Keeper } from "./source/keeper";
 import { keepSpacesPlain } from "./source/propped";
+import { changesTemplates } from "./source/template-patches";
+import { Templates } from "./source/templates";
 import { Work } from "./source/work";
 
 // For the editor, which would otherwise get a state of its own.
@@ -33,13 +35,15 @@ export function extend(changes: Changes, following: PageKind): PageKind {
       keepSpacesPlain(changes.copy);
     },
     beforeSave: () => work.controls.keep(),
-    needsReload: (showing) => following.needsReload(showing),
+    needsReload: (showing) =>
+      changesTemplates(changes.copy, changes.recording.reads, showing) || following.needsReload(showing),
   };
 }
 
 /** Makes the copy the page as it is, rendering and all. */
-export function copyAll(changes: Changes): void {
+export function copyAll(changes: Changes, sparesTemplates = false): void {
   changes.recording.flush();
-  new Keeper(changes.copy).all();
+  const { copy, recording } = changes;
+  new Keeper(copy, sparesTemplates ? new Templates(copy, recording.reads) : undefined).all();
   keepSpacesPlain(changes.copy);
 }

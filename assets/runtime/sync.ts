@@ -90,7 +90,7 @@ export class Sync {
   async keepAll(): Promise<void> {
     // A correction of the copy that is still to come would take the rendering out again.
     if (!this.#isCorrected && (await this.#connection.whenOpen(CORRECTION_PATIENCE_MS))) await this.reach(0);
-    loadedPart("saving")?.copyAll(this.changes);
+    loadedPart("saving")?.copyAll(this.changes, true);
     this.changes.edited(Intent.unsaved);
   }
 

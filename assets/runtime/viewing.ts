@@ -5,6 +5,7 @@ import type { Batch, Recording } from "./early/recording";
 import { Copy } from "./source/copy";
 import { Rendering } from "./source/rendering";
 import { Repeats } from "./source/repeats";
+import { changesTemplates } from "./source/template-patches";
 
 /** Adds that to a page that follows its file. */
 export function extend({ copy, recording }: Changes, following: PageKind): PageKind {
@@ -12,6 +13,7 @@ export function extend({ copy, recording }: Changes, following: PageKind): PageK
   return {
     ...following,
     take: (records, author) => repeats.join(records, () => following.take(records, author)),
+    needsReload: (showing) => changesTemplates(copy, recording.reads, showing) || following.needsReload(showing),
   };
 }
 

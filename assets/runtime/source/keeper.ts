@@ -9,6 +9,8 @@ import { type Control, isPersisted, writeState } from "./controls";
 import { type Copy, SERVED_ATTRIBUTES } from "./copy";
 import { childrenOf, closest, contentOf, markupOf, own, parentOf, setChildren, TAKES_WORK } from "./nodes";
 import { isOutsidersAttribute, isOutsidersElement, withoutOutsidersStyles } from "./outsiders";
+import { isBound, isDirective, isFilledIn, withoutStateClasses } from "./template-syntax";
+import type { Templates } from "./templates";
 
 const TAB_ATTRIBUTES = [...SERVED_ATTRIBUTES, "savestatus", "editmode", "pageowner"];
 
@@ -31,7 +33,11 @@ export class Keeper {
   onRenderedCopy?: (element: Element) => void;
   readonly absent: Absent;
 
-  constructor(private readonly copy: Copy) {
+  /** With `templates`, `all` leaves those as the file has them. */
+  constructor(
+    private readonly copy: Copy,
+    private readonly templates?: Templates,
+  ) {
     this.absent = new Absent(copy, (node) => this.isKeptOut(node));
   }
 
@@ -95,7 +101,7 @@ export class Keeper {
       // Code that adds a script or a style on first use does so again after each load, and a saved script would run too early.
       const isNew = child instanceof Element && !this.copy.twinOf(child);
       if (isNew && own(child).matches("script[src]") && !closest(parent, TAKES_WORK)) continue;
-      if (isNew && parent === document.head && childrenOf(content).some((other) => other.isEqualNode(child))) continue;
+      if (this.#repeatsHead(child)) continue;
       const wrapped = moved.has(child) ? this.sourceIn(child) : [];
       const twins = (wrapped.length > 0 ? wrapped : [child]).map((node) => this.#twinFor(node, false));
       const previous = twinBeside(child, "previousSibling");
@@ -129,7 +135,9 @@ export class Keeper {
     // One that has been out of the page may have changed unseen.
     if (known && own(known).isConnected && (!afresh || this.isKeptOut(node))) return known;
     const twin = known ?? this.copy.link(node, this.copy.root.ownerDocument.importNode(node));
-    if (twin instanceof CharacterData && twin.data !== node.nodeValue) twin.data = node.nodeValue as string;
+    const isTemplate = this.templates && isFilledIn(twin.nodeValue, node.nodeValue);
+    if (twin instanceof CharacterData && twin.data !== node.nodeValue && !isTemplate)
+      twin.data = node.nodeValue as string;
     if (!(node instanceof Element && twin instanceof Element)) return twin;
     const note = known && !afresh ? this.absent.noteOf(node) : undefined;
     if (note) this.#attributesSince(node, note.attributes);
@@ -137,10 +145,17 @@ export class Keeper {
     const holdsState = node instanceof HTMLTextAreaElement && isPersisted(node);
     const isFixed = known ? isFrozen(node) && !note?.original : this.fillsTwin?.(node, twin);
     if (note && this.absent.isAsRendered(node)) this.#keepChildren(node, twin, note.original);
+    else if (known && this.templates?.drawsIn(node)) this.#refreshChildren(node);
     else if (!holdsState && !isFixed) this.#children(node, twin, afresh);
     if (own(node).isConnected) this.absent.forget(node);
     if (isPersisted(node)) writeState(node, twin as Control);
     return twin;
+  }
+
+  /** Whether a script has added to the head what the file has there already. */
+  #repeatsHead(node: Node): boolean {
+    if (!(node instanceof Element) || parentOf(node) !== document.head || this.copy.twinOf(node)) return false;
+    return childrenOf(this.copy.twinOf(document.head) as Node).some((other) => other.isEqualNode(node));
   }
 
   #attributesSince(element: Element, before: Map<string, string>): void {
@@ -157,8 +172,17 @@ export class Keeper {
     if (original && own(element).isConnected) this.onRenderedCopy?.(element);
   }
 
+  #refreshChildren(element: Element): void {
+    for (const child of childrenOf(element)) if (this.copy.twinOf(child)) this.#twinFor(child, true);
+  }
+
   #attributes(element: Element, twin: Element, isNew: boolean): void {
+    const isTemplate = (name: string): boolean =>
+      isDirective(name) ||
+      isBound(twin, name) ||
+      isFilledIn(own(twin).getAttribute(name), own(element).getAttribute(name));
     for (const name of new Set([...own(twin).getAttributeNames(), ...own(element).getAttributeNames()])) {
+      if (this.templates && !isNew && isTemplate(name)) continue;
       if (this.isSavedAttribute(element, name)) {
         const value = own(element).getAttribute(name);
         // What the file has already is its author's.
@@ -172,13 +196,15 @@ export class Keeper {
   #children(element: Element, twin: Element, afresh: boolean): void {
     const content = contentOf(twin);
     const saved = childrenOf(element).filter(
-      (child) => !this.isKeptOut(child) || parentOf(this.copy.twinOf(child) ?? child) === content,
+      (child) =>
+        !(this.isKeptOut(child) || this.#repeatsHead(child)) || parentOf(this.copy.twinOf(child) ?? child) === content,
     );
     setChildren(twin, new Set(saved.map((child) => this.#twinFor(child, afresh))));
   }
 }
 
 function cleaned(name: string, value: string | null): string | null {
+  if (name === "class") return withoutStateClasses(value);
   const kept = name === "style" ? withoutOutsidersStyles(value) : value && withoutSwapMark(value);
   return kept && HOLDS_ADDRESSES.test(name) ? withoutOurHost(kept) : kept;
 }

@@ -6,16 +6,20 @@ import { CONTROLS, type Control, isPersisted, stateOf, writeState } from "./cont
 import type { Copy } from "./copy";
 import type { Keeper } from "./keeper";
 import { own } from "./nodes";
+import type { Templates } from "./templates";
 
 export class Persisted {
   /** The state that controls had until the person first acted, which is rendering. */
   #resting = new WeakMap<Node, string | boolean>();
+  /** Hears that the person has used a control of which the file has only a template. */
+  onLost?: () => void;
 
   constructor(
     private readonly copy: Copy,
     private readonly causes: Causes,
     private readonly keeper: Keeper,
     private readonly carrier: Carrier,
+    private readonly templates: Templates,
     private readonly seedsWith: (node: Node) => Node[],
   ) {
     const rest = (): void => {
@@ -37,6 +41,7 @@ export class Persisted {
       if (!(target instanceof Element) || (type !== "reset" && !own(target).hasAttribute("persist"))) return;
       if (this.causes.actedAt === undefined) return;
       hasBegun = true;
+      if (partsOf(target).some((part) => !copy.twinOf(part) && templates.maker()(part))) this.onLost?.();
       const keep = (): void => {
         const group =
           target instanceof HTMLInputElement
@@ -56,13 +61,14 @@ export class Persisted {
   /** Scripts set the value of a control without any event, so a save looks at them all. */
   keep(controls: Element[] = this.#controls()): void {
     if (this.causes.actedAt === undefined) return;
+    const hasMade = this.templates.maker();
     for (const control of controls) {
       if (!isPersisted(control) || this.#resting.get(control) === stateOf(control) || !this.keeper.isSaved(control))
         continue;
       this.#resting.delete(control);
       const before = this.copy.twinOf(control)?.outerHTML;
-      const parts = [control, ...(control instanceof HTMLSelectElement ? control.selectedOptions : [])];
-      const rendered = parts.filter((part) => !this.copy.twinOf(part));
+      const rendered = partsOf(control).filter((part) => !this.copy.twinOf(part));
+      if (rendered.some((part) => hasMade(part))) continue;
       this.carrier.keep(rendered.flatMap((part) => [part, ...this.seedsWith(part)]));
       const twin = this.copy.twinOf(control) as Control;
       writeState(control, twin);
@@ -74,3 +80,8 @@ export class Persisted {
     return [...document.querySelectorAll<Control>(CONTROLS)];
   }
 }
+
+const partsOf = (control: Element): Element[] => [
+  control,
+  ...(control instanceof HTMLSelectElement ? control.selectedOptions : []),
+];

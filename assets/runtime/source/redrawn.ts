@@ -3,7 +3,7 @@
 import type { Copy } from "./copy";
 import { childrenOf, closest, isBlank, own, textOf } from "./nodes";
 import type { Rendering } from "./rendering";
-import { isTemplate } from "./templates";
+import { isDrawnFrom } from "./template-syntax";
 import { isMost, shownWords } from "./words";
 
 export class Redrawn {
@@ -33,6 +33,7 @@ export class Redrawn {
     const shown = text + sourcesIn(parent).join();
     for (const copied of this.rendering.missingIn(parent)) {
       if (!this.rendering.replaced.has(copied) || this.#redrawn.has(copied) || isPattern(copied)) continue;
+      if (copied instanceof Element && isDrawnFrom([copied], () => childrenOf(parent))) continue;
       const words = copied instanceof Element ? [...shownWords(copied), ...sourcesIn(copied)] : [];
       if (copied instanceof Text ? !isBlank(copied) : words.length > 0 && isMost(words, (word) => shown.includes(word)))
         this.#redrawn.add(copied);
@@ -61,7 +62,6 @@ export class Redrawn {
 /** Scripts keep a pattern for new rows hidden, or find it by its id. */
 function isPattern(copied: Node): boolean {
   if (!(copied instanceof Element)) return false;
-  if (isTemplate(copied)) return true;
   const id = own(copied).getAttribute("id");
   return own(copied).matches("[hidden], template, script, style") || (id !== null && !document.getElementById(id));
 }

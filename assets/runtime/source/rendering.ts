@@ -10,6 +10,8 @@ export class Rendering {
   readonly replaced = new WeakSet<Node>();
   /** Elements of the page that lack some of their twin's children. */
   readonly gapped = new WeakSet<Node>();
+  /** The children of an element of the copy that no one node of the page stands for. */
+  repeatedIn?: (copied: Node) => Node[];
   readonly #copy: Copy;
 
   constructor(copy: Copy) {
@@ -53,7 +55,11 @@ export class Rendering {
     if (missing.length === childrenOf(this.#copy.twinOf(parent) as Node).length) {
       for (const copied of missing) this.replaced.add(copied);
     }
-    const left = this.#copy.linkEqual(parent, missing);
+    const repeated = new Set(this.repeatedIn?.(this.#copy.twinOf(parent) as Node));
+    const left = this.#copy.linkEqual(
+      parent,
+      missing.filter((copied) => !repeated.has(copied)),
+    );
     const rendered = childrenOf(parent).filter((child) => !this.#copy.twinOf(child));
     const [copies, nodes] = [Map.groupBy(left, kindOf), Map.groupBy(rendered, kindOf)];
     for (const [kind, [copied, another]] of copies) {
@@ -65,7 +71,7 @@ export class Rendering {
       this.changes.set(node, 1);
       this.#relink(node);
     }
-    if (left.length === 0) this.gapped.delete(parent);
+    if (left.length === 0 && repeated.size === 0) this.gapped.delete(parent);
   }
 }
 

@@ -12,7 +12,7 @@ import { DrawnLists } from "./drawn-lists";
 import { followElements } from "./elements";
 import { Entered } from "./entered";
 import { Keeper } from "./keeper";
-import { changesTick, listOf } from "./list-change";
+import { changesFigure, changesTick, isRow, listOf } from "./list-change";
 import { followModules } from "./modules";
 import { MovingClasses } from "./moving-classes";
 import { NextLoad } from "./next-load";
@@ -38,6 +38,7 @@ import { explainReturnedRows, serveReturnedRows } from "./returned";
 import { hasMarks, saysItDeletes } from "./row-marks";
 import { Rows } from "./rows";
 import { gains, Stored } from "./stored";
+import { TemplateWork } from "./template-work";
 import { Templates } from "./templates";
 import { ViewFields } from "./view-fields";
 import { hasLetters, isMost, newWords } from "./words";
@@ -74,6 +75,7 @@ export class Work {
   readonly #rows: Rows;
   readonly #fields: ViewFields;
   readonly #templates: Templates;
+  readonly #inTemplates: TemplateWork;
   readonly #entered = new Entered();
   readonly #classes: MovingClasses;
   /** The running action types text. What it redraws is drawn from that, so the next load does it too. */
@@ -92,7 +94,8 @@ export class Work {
     this.#repeats = new Repeats(copy, recording);
     this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
     const entered = this.#entered;
-    this.#templates = new Templates(copy, rendering);
+    this.#templates = new Templates(copy, recording.reads);
+    this.#inTemplates = new TemplateWork(changes, this.#templates);
     this.#drawn = new DrawnLists(copy, recording.reads as Reads, this.#nextLoad);
     this.#fields = new ViewFields(copy);
     this.#classes = new MovingClasses(copy, recording.reads as Reads);
@@ -113,7 +116,10 @@ export class Work {
         this.#carrier.raise(parent);
       },
     });
-    this.controls = new Persisted(copy, this.#causes, this.#keeper, this.#carrier, (node) => this.#seedsWith(node));
+    this.controls = new Persisted(copy, this.#causes, this.#keeper, this.#carrier, this.#templates, (node) =>
+      this.#seedsWith(node),
+    );
+    this.controls.onLost = (): void => this.#apps.tellUnlessStored();
     this.#keeper.onRenderedCopy = (element): void => this.#redrawn.noteCopy(element);
     serveReturnedRows((node) => this.#repeats.wasBroughtBack(node) && hasMarks(copy.twinOf(parentOf(node)) ?? node));
     explainReturnedRows((node) => this.#repeats.wasBroughtBack(node));
@@ -156,19 +162,20 @@ export class Work {
     this.#noteData(concerning, author);
     if (author === "rendering") this.#drawn.note(concerning, this.#causes.actedAt !== undefined);
     if (this.#causes.actedAt === undefined) this.#classes.note(concerning);
-    const answers = this.#classes.without(this.#fields.withoutFiltering(this.#workAmong(concerning, author)));
-    const work = new Set(this.#withoutShown(this.#withoutTemplates(answers)));
+    const others = author === "rendering" ? concerning : this.#withoutTemplates(concerning);
+    const answers = this.#classes.without(this.#fields.withoutFiltering(this.#workAmong(others, author)));
+    const work = new Set(this.#withoutShown(answers));
     const rendered = concerning.filter((record) => !work.has(record));
     const changed = this.#repeats.join(rendered, () => this.#rendering.take(rendered));
     for (const target of changed) {
       this.#redrawn.note(target);
       if (author === "rendering") this.#noteDecorations(target);
-      if (author === "rendering") this.#templates.note(target);
       const parent = target instanceof Text && this.#copy.twinOf(target) && parentOf(target);
       if (parent && changed.has(parent) && this.#copy.twinOf(parent)) this.#redrawn.split.add(parent);
     }
+    this.#inTemplates.link(rendered);
     for (const record of work) this.#noteDeleted(record);
-    const kept = this.#apps.without([...work]);
+    const kept = this.#apps.without(this.#inTemplates.carryTyping([...work]));
     if (kept.length === 0) return;
     const lists = this.#rows.changesIn(kept);
     const fresh = this.#carrier.carry(kept, this.#seedsFor(kept));
@@ -176,13 +183,19 @@ export class Work {
     this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
   }
 
-  /** Only typing is kept there. The person is told if that loses work of theirs. */
+  /** The person is told if that loses work of theirs. */
   #withoutTemplates(records: MutationRecord[]): MutationRecord[] {
-    const made = this.#templates.among(records.filter(({ target }) => !isTyped(target)));
-    const deletes = made.size > 0 && saysItDeletes(window.event?.composedPath() ?? []);
+    const made = this.#templates.among(records);
+    if (made.size === 0) return records;
+    const deletes = saysItDeletes(window.event?.composedPath() ?? []);
     const isWork = (record: MutationRecord): boolean =>
-      deletes || changesTick(record) || [...record.addedNodes].some((node) => this.#entered.isIn(node, false));
-    if (!this.#fields.isAdjusting && [...made].some(isWork)) this.#apps.tellUnlessStored();
+      deletes ||
+      changesTick(record) ||
+      changesFigure(record) ||
+      (this.#isTyping && isTyped(record.target)) ||
+      [...record.addedNodes].some((node) => this.#entered.isIn(node, false) || isRow(node));
+    const isAsked = this.#causes.author === "person" && !this.#fields.isAdjusting;
+    if (isAsked && [...made].some(isWork)) this.#apps.tellUnlessStored();
     return records.filter((record) => !made.has(record));
   }
 

@@ -1,0 +1,122 @@
+/** How libraries such as Vue, Alpine, AngularJS, Knockout and Mustache write a template in a page's markup. */
+
+import { childrenOf, isBlank, own, textOf } from "./nodes";
+
+const PLACEHOLDER = /\{\{[^{}]+\}\}|<%.+?%>|\[\[ *[a-z_$][\w.$]* *\]\]|\{ *[a-z_$][\w.$]*( *\|[^{}]+)? *\}/gis;
+/** As in `v-if`, `data-ng-if` and `:if`. What htmx does with its `hx-` is the person's work. */
+const PREFIX = /^((?!hx-)[a-z]{1,2}-|data-(ng|rv|v|x)-|:|@)/;
+/** As in `data-bind="text: name, visible: isShown"`. */
+const KEY = /\w+(?=['"]?\s*:)/g;
+
+export const placeholdersIn = (text: string | null): string[] => text?.match(PLACEHOLDER) ?? [];
+
+/** Whether the file's text has a placeholder that the page's has lost. */
+export const isFilledIn = (source: string | null, shown: string | null): boolean =>
+  placeholdersIn(source).some((placeholder) => !shown?.includes(placeholder));
+
+/** The text before, between and after the placeholders, each with its offset. */
+export function literalsIn(text: string): { text: string; at: number }[] {
+  const edges = [0, ...[...text.matchAll(PLACEHOLDER)].flatMap(({ index, 0: { length } }) => [index, index + length])];
+  return edges.flatMap((at, i) => (i % 2 ? [] : { text: text.slice(at, edges[i + 1]), at }));
+}
+
+export const isDirective = (name: string): boolean => PREFIX.test(name) || name === "data-bind";
+
+const namesOf = (node: Node): string[] => (node instanceof Element ? own(node).getAttributeNames() : []);
+const directivesOf = (node: Node): string[] =>
+  namesOf(node).flatMap((name) => (PREFIX.test(name) && !/^(@|:for$)/.test(name) ? name.replace(PREFIX, "") : []));
+const bindingsOf = (node: Node): string[] =>
+  (node instanceof Element && own(node).getAttribute("data-bind")?.match(KEY)) || [];
+const some = (words: string[], verbs: RegExp): boolean => words.some((word) => verbs.test(word));
+
+/** The library makes one of these for each item. */
+const repeats = (node: Node): boolean => some(directivesOf(node), /^(for|each|repeat)\b/);
+
+/** The library decides how many of these the page shows. */
+export const isPlaced = (node: Node): boolean =>
+  repeats(node) || some(directivesOf(node), /^(if|else|switch-(when|default))\b/);
+
+/** The children of an element of the file that the library makes once for each item. */
+export function repeatedIn(parent: Node): Node[] {
+  if (some(bindingsOf(parent), /^foreach$/)) return childrenOf(parent);
+  const sections: string[] = [];
+  return childrenOf(parent).filter((child) => {
+    if (child instanceof Element) return repeats(child) || sections.some((section) => isLoop(section, child));
+    const edges: string[] = child instanceof Text ? (child.data.match(/(?<=\{\{)[#^/]\w*/g) ?? []) : [];
+    if (nestingOf(child)) edges.push(textOf(child).trim());
+    for (const edge of edges) edge.startsWith("/") ? sections.pop() : sections.push(edge);
+    return false;
+  });
+}
+
+/** Mustache writes a loop and a condition alike. */
+function isLoop(section: string, element: Element): boolean {
+  if (!/^#(?!(each|if|unless|with)$)/.test(section)) return /^(#each|ko\s+foreach)\b/.test(section);
+  return own(element).matches("li, tr, option") || placeholdersIn(textOf(element)).length > 0;
+}
+
+/** The library decides what the element has in it. A text that the file has there may be where a script reads its data. */
+export function isFilled(node: Node): boolean {
+  const [directives, bindings] = [directivesOf(node), bindingsOf(node)];
+  if (some(directives, /^(options|include|view)$/)) return true;
+  if (some(bindings, /^(foreach|if|ifnot|with|using|template|component|options)$/)) return true;
+  const writes =
+    some([...directives, ...bindings], /^(text|html|bind(-html|-template)?|pluralize)$/) ||
+    /^ng-/i.test(own(node).nodeName);
+  return writes && childrenOf(node).every(isBlank);
+}
+
+const ALSO_SET_BY: Record<string, RegExp> = {
+  class: /^(css|transition)\b/,
+  style: /^(show|hide|visible|hidden|transition|collapse)\b/,
+  hidden: /^(show|collapse)\b/,
+  disabled: /^(enabled?|disable)$/,
+};
+
+/** The library sets this attribute. A `data-` one that the file has may be where a script reads its data. */
+export function isBound(element: Element, name: string): boolean {
+  if (name.startsWith("data-") && own(element).hasAttribute(name)) return false;
+  return [...directivesOf(element), ...bindingsOf(element)].some((word) => {
+    const bound = word.replace(/^(bind:|attr-)|\..*/g, "");
+    return bound === name || bound.startsWith(`${name}-`) || ALSO_SET_BY[name]?.test(bound);
+  });
+}
+
+/** Knockout also binds what stands between `<!-- ko … -->` and `<!-- /ko -->`. Gives 1, -1 or 0. */
+export function nestingOf(node: Node): number {
+  const [, end] = (node instanceof Comment && node.data.match(/^\s*(\/?)ko\b/)) || [];
+  return end === undefined ? 0 : end ? -1 : 1;
+}
+
+/** AngularJS notes an element's state in classes of its own. */
+export function withoutStateClasses(value: string | null): string | null {
+  const names = value?.match(/\S+/g) ?? [];
+  const others = names.filter((name) => !name.startsWith("ng-"));
+  return others.length < names.length ? others.join(" ") || null : value;
+}
+
+/** The placeholders, directives and components in some markup. */
+export function syntaxIn(nodes: Node[]): Set<string> {
+  const found: string[] = [];
+  let text = "";
+  const visit = (node: Node): void => {
+    if (node instanceof Text) text += node.data;
+    if (!(node instanceof Element)) return;
+    const { localName, attributes } = own(node);
+    if (own(node).matches("script[type*=template i]")) found.push(localName);
+    if (/^(script|style|textarea)$/.test(localName)) return;
+    if (localName.includes("-") && node instanceof HTMLElement && !customElements.get(localName)) found.push(localName);
+    for (const { name, value } of attributes) found.push(...(isDirective(name) ? [name] : placeholdersIn(value)));
+    childrenOf(node).forEach(visit);
+  };
+  nodes.forEach(visit);
+  return new Set([...found, ...placeholdersIn(text)]);
+}
+
+/** Whether nodes of the file have such syntax, and the nodes that the page shows for them have lost some of it. */
+export function isDrawnFrom(source: Node[], shown: () => Node[]): boolean {
+  const syntax = syntaxIn(source);
+  if (syntax.size === 0) return false;
+  const left = syntaxIn(shown());
+  return [...syntax].some((part) => !left.has(part));
+}
