@@ -35,7 +35,7 @@ async function look(browser: Browser, address: string) {
     "request",
     (asked) => asked.url().startsWith("file:") && asked.url() !== address && fromDisk.push(asked.url()),
   );
-  await page.goto(address);
+  await page.goto(address, { waitUntil: "networkidle" }); // A loader asks for its modules after the load event.
   let picture = await shoot(page);
   for (let tries = 0, last = ""; picture !== last && tries < 4; tries++) [last, picture] = [picture, await shoot(page)];
   return { page, errors, fromDisk, picture };

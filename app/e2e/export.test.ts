@@ -77,7 +77,7 @@ test("an export does from disk what the page does when it is served", async ({ a
   const doc = await app.open("site/page.html", PAGE);
   const out = join(app.home, "sent.html");
   expect(await app.run("export", doc.path, "-o", out)).toMatch(
-    /Left out:\n {2}other.html: the page only links to it\n$/,
+    /Left out:\n {2}files whose addresses a script in page.html computes: .*\n {2}other.html: the page only links to it\n$/,
   );
   expect(readFileSync(out, "utf8")).not.toContain(btoa(FILES["config.json"]));
   const observe = async () => {
@@ -98,6 +98,75 @@ test("an export does from disk what the page does when it is served", async ({ a
     "worker",
     1,
   ]);
+});
+
+/** A small AMD loader. It finds its first module and its folder in its own tag. */
+const LOADER = `{
+  const main = document.currentScript.dataset.main, root = main.replace(/[^/]*$/, ""), modules = {};
+  const load = (name) => (modules[name] ??= new Promise((done) => {
+    const script = Object.assign(document.createElement("script"), { done });
+    script.src = [root, name, ".js"].join("");
+    document.head.append(script);
+  }));
+  self.require = (names, then) => Promise.all(names.map(load)).then((all) => then(...all));
+  self.define = (names, make) => document.currentScript.done(require(names, make));
+  load(main.slice(root.length));
+}`;
+
+test("the modules that a loader asks for by name are inside, and no others", async ({ app, page }) => {
+  const files = {
+    "loader.js": LOADER,
+    "js/main.js": 'require(["views/title"], (title) => (document.title = title)); console.debug("private")',
+    "js/views/title.js": 'define(["words"], (words) => words.join(" "))',
+    "js/words.js": 'define([], () => ["All", "here"])',
+    "js/private.js": "SECRET",
+  };
+  for (const [name, content] of Object.entries(files)) app.file(`site/${name}`, content);
+  const doc = await app.open("site/page.html", plain('<script data-main="js/main" src="loader.js"></script>'));
+  const out = join(app.home, "sent.html");
+  const report = await app.run("export", doc.path, "-o", out);
+  expect(report).toContain("Left out:\n  files whose addresses loader.js computes");
+  expect(report).not.toContain("private");
+  const problems = await fromDisk(page, out);
+  await expect(page).toHaveTitle("All here");
+  expect(problems).toEqual([]);
+});
+
+test("a script whose address nothing names is reported, and is inside once a tab has loaded it", async ({
+  app,
+  page,
+}) => {
+  app.file(
+    "site/lib/boot.js",
+    `const folder = document.currentScript.getAttribute("src").replace(/[^/]*$/, "");
+document.write('<script src="' + folder + "part" + 6 * 7 + '.js"></scr' + 'ipt>')`,
+  );
+  app.file("site/lib/part42.js", 'document.title = "Booted"');
+  const doc = await app.open("site/page.html", plain('<script src="lib/boot.js"></script>'));
+  const out = join(app.home, "sent.html");
+  const exported = () => app.run("export", doc.path, "-o", out, "--force");
+  const report = await exported();
+  expect(report).toContain("Left out:\n  files whose addresses lib/boot.js computes");
+  expect(report).not.toContain("part42");
+
+  await page.goto(doc.url);
+  await expect.poll(exported).toContain("lib/part42.js");
+  await page.goto("about:blank");
+  const problems = await fromDisk(page, out);
+  await expect(page).toHaveTitle("Booted");
+  expect(problems).toEqual([]);
+});
+
+test("a script can request the source of another by its address", async ({ app, page }) => {
+  app.file("site/title.txt", "From a template");
+  const body = `<script type="text/plain" src="title.txt"></script><script>
+fetch(document.querySelector("[type='text/plain']").getAttribute("src")).then(async (got) => (document.title = await got.text()))</script>`;
+  const doc = await app.open("site/page.html", plain(body));
+  const out = join(app.home, "sent.html");
+  await app.run("export", doc.path, "-o", out);
+  const problems = await fromDisk(page, out);
+  await expect(page).toHaveTitle("From a template");
+  expect(problems).toEqual([]);
 });
 
 test("a page exports itself with its latest typing, and is read-only from disk", async ({ app, page }) => {

@@ -69,8 +69,15 @@ func (p *page) element(el *element) {
 		if el.has("charset") || strings.EqualFold(el.values["http-equiv"], "content-type") {
 			el.remove()
 		}
+		if found := refreshAddress().FindStringSubmatch(el.values["content"]); found != nil && strings.EqualFold(el.values["http-equiv"], "refresh") {
+			if target := resolve(p.base, found[1]); p.isLocal(target) {
+				p.leaveOut(p.nameOf(target), "the page redirects to it; export that one instead")
+			}
+		}
 	}
 }
+
+var refreshAddress = lazy.Regexp(`(?i)^[\s\d.]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)`)
 
 func (p *page) embedding(inline func(*url.URL) string) func(string) string {
 	return func(address string) string { return p.embed(p.base, address, inline) }
@@ -143,12 +150,14 @@ func (p *page) scriptElement(el *element) {
 		el.change(name, func(string) string { return "data:text/javascript,htmlclayExport.standInForClay()" })
 		el.drop("integrity")
 	case el.has(name):
-		inline := p.file
+		inline := p.otherScriptFile
 		if codeType().MatchString(kind) {
 			inline = p.scriptFile
 		}
 		if el.change(name, p.embedding(inline)); p.isLocal(target) {
 			el.drop("integrity")
+		} else if target != nil {
+			p.table.modules.hasWebScript = true
 		}
 	case codeType().MatchString(kind):
 		p.replaceContent(el, p.script(el.content(), p.base, "a script in "+p.nameOf(p.address)))
@@ -156,6 +165,7 @@ func (p *page) scriptElement(el *element) {
 		p.guessInJSON(el.content())
 	default: // a template
 		p.guessInText(p.base, string(el.content()))
+		p.noteTemplate(string(el.content()))
 	}
 }
 

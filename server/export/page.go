@@ -46,7 +46,10 @@ func (p *page) survey(text []byte) {
 		}
 		values := t.Values(text)
 		p.sprites.noteID(values["id"])
+		p.table.tags[values["id"]] = t.Name
+		p.noteModulesInTag(t.Name, values)
 		for name, value := range values {
+			p.noteBinding(t.Name, name)
 			if strings.HasPrefix(name, "data-") || name == "value" || name == "href" || name == "id" {
 				p.table.noteWord(value)
 			}

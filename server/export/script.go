@@ -21,6 +21,11 @@ func (p *page) scriptFile(target *url.URL) string {
 	return p.rewritten(target, mediaType, func(code []byte) []byte { return p.script(p.asUTF8(code), target, p.nameOf(target)) })
 }
 
+// otherScriptFile inlines a script that the browser doesn't run, and that another script may look for by its address.
+func (p *page) otherScriptFile(target *url.URL) string {
+	return strings.Replace(p.file(target), ";base64,", ";name="+url.QueryEscape(p.keyOf(target))+";base64,", 1)
+}
+
 // script is one piece of JavaScript that is being rewritten.
 type script struct {
 	*page
@@ -35,6 +40,21 @@ type script struct {
 	// bases are what the script's strings may count from.
 	bases []*url.URL
 
+	loads []load
+	// roots are the base folders that it sets for modules, and isLoader says that it loads those.
+	roots     []string
+	isLoader  bool
+	variables map[*js.Var]*variable
+	globals   []*js.Var
+	// inSum has the strings and sums that were read as part of a larger one.
+	inSum map[js.IExpr]bool
+	// makes has the tags that it passes to createElement.
+	makes map[string]bool
+	// isModule is set if a loader asks for it by name, and readsFiles if it has a FileReader make addresses.
+	isModule, readsFiles bool
+	// sendsRequests is set if it mentions XMLHttpRequest.
+	sendsRequests bool
+
 	regexps        []int
 	dynamicImports int
 	usesMeta       bool
@@ -43,7 +63,12 @@ type script struct {
 // script has code import from the table, and puts there the files that its strings name.
 func (p *page) script(code []byte, address *url.URL, name string) []byte {
 	code = bytes.TrimPrefix(code, []byte("\ufeff"))
-	s := &script{page: p, code: append(make([]byte, 0, len(code)+1), code...), address: address, name: name, done: map[int]bool{}, bases: []*url.URL{p.base}}
+	s := &script{
+		page: p, code: append(make([]byte, 0, len(code)+1), code...), address: address, name: name, bases: []*url.URL{p.base},
+		done: map[int]bool{}, variables: map[*js.Var]*variable{}, inSum: map[js.IExpr]bool{}, makes: map[string]bool{},
+		isModule: p.table.modules.ids[address.Path] != "", readsFiles: bytes.Contains(code, []byte("readAsDataURL")),
+		sendsRequests: bytes.Contains(code, []byte("XMLHttpRequest")),
+	}
 	if bytes.Contains(code, []byte("import.meta")) || bytes.Contains(code, []byte("currentScript")) {
 		s.bases = append(s.bases, address)
 	}
@@ -57,6 +82,11 @@ func (p *page) script(code []byte, address *url.URL, name string) []byte {
 		return code
 	}
 	js.Walk(s, program)
+	s.globals = program.Declared
+	for _, load := range s.loads {
+		s.judge(load)
+	}
+	s.addRoots()
 	own := quoted(p.keyOf(address))
 	if s.dynamicImports > 0 {
 		p.table.needed = true
@@ -86,25 +116,6 @@ func (s *script) replace(token []byte, text string) {
 	}
 }
 
-var unescaper = strings.NewReplacer(`\\`, `\`, `\/`, "/", `\"`, `"`, `\'`, "'", `\n`, "\n", `\t`, "\t")
-
-func unquoted(token []byte) string { return unescaper.Replace(string(token[1 : len(token)-1])) }
-
-// stringIn returns the token of an expression that is one plain string, or nil.
-func stringIn(expression js.INode) []byte {
-	switch n := expression.(type) {
-	case *js.LiteralExpr:
-		if n.TokenType == js.StringToken {
-			return n.Data
-		}
-	case *js.TemplateExpr:
-		if n.Tag == nil && len(n.List) == 0 {
-			return n.Tail
-		}
-	}
-	return nil
-}
-
 // Exit implements js.IVisitor.
 func (*script) Exit(js.INode) {}
 
@@ -122,6 +133,16 @@ func (s *script) Enter(node js.INode) js.IVisitor {
 		s.usesMeta = true
 	case *js.CallExpr:
 		s.call(nameOfCallee(n.X), n.Args.List)
+		s.noteArguments(n.X, n.Args.List)
+		s.noteLibraryCall(n.X, n.Args.List)
+	case *js.VarDecl:
+		s.noteDeclaration(n)
+	case *js.ForInStmt:
+		s.assign(n.Init, nil)
+	case *js.ForOfStmt:
+		s.assign(n.Init, nil)
+	case *js.ObjectExpr:
+		s.noteModuleSettings(n)
 	case *js.NewExpr:
 		if n.Args != nil {
 			s.call(nameOfCallee(n.X), n.Args.List)
@@ -131,8 +152,13 @@ func (s *script) Enter(node js.INode) js.IVisitor {
 		if n.Op == js.EqToken && nameOfCallee(n.X) == "download" && stringIn(n.Y) != nil {
 			s.done[s.offsetOf(stringIn(n.Y))] = true // the name of a file to be, not of one that is
 		}
+		s.noteAssignment(n)
 		s.notePattern(n)
+		if n.Op == js.AddToken {
+			s.noteText(n)
+		}
 	case *js.TemplateExpr:
+		s.noteText(n)
 		s.notePattern(n)
 		s.noteString(strings.Join(partsOf(n), hole))
 	case *js.LiteralExpr:
@@ -140,6 +166,7 @@ func (s *script) Enter(node js.INode) js.IVisitor {
 		case js.RegExpToken:
 			s.regexps = append(s.regexps, s.offsetOf(n.Data))
 		case js.StringToken:
+			s.noteText(n)
 			s.noteString(unquoted(n.Data))
 		}
 	}
@@ -158,25 +185,17 @@ func (s *script) noteString(text string) {
 	}
 }
 
-func nameOfCallee(callee js.IExpr) string {
-	switch n := callee.(type) {
-	case *js.Var:
-		return string(n.Name())
-	case *js.DotExpr:
-		return n.Y.String()
-	case *js.LiteralExpr:
-		return string(n.Data)
-	}
-	return ""
-}
-
 // call looks at the calls whose first argument is surely an address.
 func (s *script) call(name string, arguments []js.Arg) {
 	if len(arguments) == 0 {
 		return
 	}
-	if method := stringIn(arguments[0].Value); name == "open" && len(arguments) > 1 && method != nil && strings.EqualFold(unquoted(method), "GET") {
-		name, arguments = "fetch", arguments[1:] // an XMLHttpRequest
+	if name == "open" && len(arguments) > 1 && s.mayBeGet(arguments[0].Value) {
+		if stringIn(arguments[0].Value) == nil { // It may be window.open(address, "_blank").
+			s.noteCall("fetch", arguments[1].Value, s.bases...)
+			return
+		}
+		name, arguments = "fetch", arguments[1:]
 	}
 	first := arguments[0].Value
 	token := stringIn(first)
@@ -187,7 +206,7 @@ func (s *script) call(name string, arguments []js.Arg) {
 			s.done[s.offsetOf(token)] = true
 			s.importOf(token)
 		}
-		s.noteLoad(first, s.address)
+		s.noteCall("import", first, s.address)
 	case "importScripts": // A worker has no table.
 		for _, argument := range arguments {
 			if token := stringIn(argument.Value); token != nil {
@@ -201,10 +220,16 @@ func (s *script) call(name string, arguments []js.Arg) {
 			s.done[s.offsetOf(token)] = true
 			s.embed(s.base, unquoted(token), s.want)
 		}
-		s.noteLoad(first, s.bases...)
+		s.noteCall("fetch", first, s.bases...)
 		if strings.HasSuffix(name, "Worker") {
 			s.noteWorker(first)
 		}
+	case "Audio", "addModule":
+		s.guess(s.base, textIn(first))
+		s.noteCall("fetch", first, s.bases...)
+	case "define", "require", "requirejs":
+		s.noteModuleCall(name, arguments)
+		s.guess(s.base, textIn(first))
 	case "register":
 		if target := s.scriptNamedBy(token); target != nil {
 			s.done[s.offsetOf(token)], s.table.needed = true, true
@@ -215,6 +240,14 @@ func (s *script) call(name string, arguments []js.Arg) {
 			s.guess(s.base, unquoted(token))
 		}
 	}
+}
+
+// mayBeGet tells the method of an XMLHttpRequest from the first argument of any other open.
+func (s *script) mayBeGet(method js.IExpr) bool {
+	if token := stringIn(method); token != nil {
+		return strings.EqualFold(unquoted(token), "GET")
+	}
+	return s.sendsRequests
 }
 
 func (s *script) scriptNamedBy(token []byte) *url.URL {

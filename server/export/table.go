@@ -30,6 +30,16 @@ type table struct {
 	words    []string
 	isWord   map[string]bool
 	tries    int
+
+	modules modules
+	// jQuery is the name of that library's file, if the page has it.
+	jQuery       string
+	mayAskJQuery bool
+	// tags has the name of each element of the page by its id.
+	tags map[string]string
+	// reliedOn are the globals that addresses were read from. That holds unless their names are in setFromOutside.
+	reliedOn       []global
+	setFromOutside map[string]bool
 }
 
 type wanted struct {
@@ -37,7 +47,12 @@ type wanted struct {
 	target *url.URL
 }
 
-func newTable() table { return table{files: map[string]string{}, isWord: map[string]bool{}} }
+func newTable() table {
+	return table{
+		files: map[string]string{}, isWord: map[string]bool{}, modules: newModules(),
+		tags: map[string]string{}, setFromOutside: map[string]bool{},
+	}
+}
 
 func (p *page) keyOf(target *url.URL) string {
 	if strings.HasPrefix(target.Path, "/_/") {
@@ -124,6 +139,7 @@ func (p *page) guessInText(base *url.URL, text string) {
 	for t := range markup.Tags(source) {
 		if t.Kind == scan.StartTag && t.Name != "a" {
 			values := t.Values(source)
+			p.noteModulesInTag(t.Name, values)
 			for _, name := range []string{"src", "href", "poster"} {
 				note(values[name])
 			}
@@ -192,33 +208,23 @@ func isBinary(expression js.IExpr) bool {
 
 func (s *script) notePattern(expression js.IExpr) {
 	if parts := partsOf(expression); len(parts) > 1 {
+		if s.isModule && parts[0] == "" && isScript(parts[len(parts)-1]) {
+			return // A loader's plugin adds .js to the names of modules, and not to any word.
+		}
 		s.addPattern(&pattern{before: parts[0], after: strings.Join(parts[1:], hole), bases: s.bases})
 	}
 }
 
-// noteLoad is notePattern for an address that is surely loaded. If it has no shape to try words in, the report says so.
-func (s *script) noteLoad(expression js.IExpr, bases ...*url.URL) {
-	if made, isWrapped := expression.(*js.NewExpr); isWrapped && made.Args != nil && len(made.Args.List) > 0 {
-		expression = made.Args.List[0].Value // new URL(…), new Request(…)
-	}
-	parts := partsOf(expression)
-	if len(parts) == 1 || notLocal().MatchString(parts[0]) {
-		return
-	}
-	if !s.addPattern(&pattern{before: parts[0], after: strings.Join(parts[1:], hole), bases: bases, loads: true}) {
-		s.leaveOut("files whose addresses "+s.name+" computes", computed)
-	}
+func hasFolder(address string) bool {
+	return strings.Contains(strings.TrimLeft(address, "./"), "/") && !strings.HasPrefix(address, "//")
 }
-
-var notLocal = lazy.Regexp(`^(//|[a-zA-Z]+:)`)
 
 var patternShape = lazy.Regexp(`^[\w./@~-]*…[\w./@~…-]*$`)
 
 // addPattern reports whether it has the shape of an address.
 func (p *page) addPattern(added *pattern) bool {
 	whole := added.before + hole + added.after
-	hasFolder := strings.Contains(strings.TrimLeft(added.before, "./"), "/") && !strings.HasPrefix(whole, "//")
-	isAddress := hasFolder || added.loads && fileName().MatchString(whole) || isAsset(whole) && !strings.Contains(added.after, hole)
+	isAddress := hasFolder(added.before) || added.loads && fileName().MatchString(whole) || isAsset(whole) && !strings.Contains(added.after, hole)
 	isKnown := slices.ContainsFunc(p.table.patterns, func(known *pattern) bool {
 		return known.before == added.before && known.after == added.after && (known.loads || !added.loads)
 	})
@@ -259,6 +265,7 @@ func (p *page) fillTable(loaded []string) {
 	}
 	for more := true; more; more = len(t.waiting) > 0 {
 		p.drain()
+		p.findModules()
 		for _, pattern := range t.patterns {
 			p.try(pattern)
 		}
@@ -270,8 +277,16 @@ func (p *page) fillTable(loaded []string) {
 	}
 	for _, pattern := range t.patterns {
 		whole := pattern.before + hole + pattern.after
-		if !pattern.fits && (pattern.loads || pattern.before != "" && isAsset(whole)) {
-			p.leaveOut(whole, "a script computes this address; what an open tab of the page has loaded is included")
+		if pattern.before != "" && isAsset(whole) && !pattern.fits {
+			p.leaveOut(whole, computed)
+		}
+	}
+	if t.jQuery != "" && t.mayAskJQuery {
+		p.tellOfComputed(t.jQuery)
+	}
+	for _, global := range t.reliedOn {
+		if t.setFromOutside[global.name] {
+			p.tellOfComputed(global.script)
 		}
 	}
 	for _, worker := range t.workers {

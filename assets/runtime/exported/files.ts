@@ -10,6 +10,11 @@ export class Files {
     for (const key of Object.keys(byKey)) this.#byPath.set(this.#pathOf(key) ?? "", key);
   }
 
+  add(key: string, inlined: string): void {
+    this.#byKey[key] ??= inlined;
+    this.#byPath.set(this.#pathOf(key) ?? "", key);
+  }
+
   addressOf(key: string): string {
     return new URL(key, this.#base).href;
   }

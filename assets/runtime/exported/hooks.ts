@@ -55,15 +55,26 @@ export function answerRequests(files: Files): void {
   if (workers) Reflect.set(workers, "register", () => new Promise(() => {}));
 
   // A script finds its other files from its own address.
+  const keyIn = (inlined: string | null): string | undefined => {
+    const name = /^data:[^,]*;name=([^;,]*)/.exec(inlined ?? "")?.[1];
+    if (!inlined || !name) return undefined;
+    const key = decodeURIComponent(name);
+    files.add(key, inlined); // It may ask for that address next.
+    return key;
+  };
   const source = Object.getOwnPropertyDescriptor(HTMLScriptElement.prototype, "src");
   Object.defineProperty(HTMLScriptElement.prototype, "src", {
     ...source,
     get(): string {
       const inlined: string = source?.get?.call(this);
-      const key = /^data:[^,]*;name=([^;,]*)/.exec(inlined)?.[1];
-      return key ? files.addressOf(decodeURIComponent(key)) : inlined;
+      const key = keyIn(inlined);
+      return key ? files.addressOf(key) : inlined;
     },
   });
+  HTMLScriptElement.prototype.getAttribute = function (name: string): string | null {
+    const value = Element.prototype.getAttribute.call(this, name);
+    return keyIn(value) ?? value;
+  };
 }
 
 export function answerElements(files: Files): void {

@@ -62,6 +62,6 @@ Reflect.set(self, "htmlclayExport", {
 
 addImportMap();
 answerRequests(files);
-if (Object.keys(settings.files).length > 0) answerElements(files);
+answerElements(files);
 // The page's scripts may count or read the scripts around them.
 own?.remove();
