@@ -19,8 +19,10 @@ import (
 type grid struct {
 	rows    [][]span
 	headers []string
-	// irregular is set if a cell spans others, or the first row is no header.
-	irregular bool
+	// widths has how many cells lie under each header, if some header has several. Those count as one cell.
+	widths []int
+	// spansRows is set if a cell does, and inRow while a row is open.
+	spansRows, inRow bool
 }
 
 // alignColumns returns the three versions with the same columns in each table that one side has rearranged.
@@ -37,9 +39,9 @@ func alignColumns(base, mine, theirs []byte) (_, _, _ []byte, changed bool) {
 		switch {
 		case my == nil || their == nil:
 		case slices.Equal(my.headers, g.headers):
-			inBase, inMine = g.rearrange(inBase, base, their.headers), my.rearrange(inMine, mine, their.headers)
+			inBase, inMine = g.rearrange(inBase, base, their), my.rearrange(inMine, mine, their)
 		case slices.Equal(their.headers, g.headers):
-			inBase, inTheirs = g.rearrange(inBase, base, my.headers), their.rearrange(inTheirs, theirs, my.headers)
+			inBase, inTheirs = g.rearrange(inBase, base, my), their.rearrange(inTheirs, theirs, my)
 		}
 	}
 	if len(inBase) == 0 {
@@ -119,35 +121,62 @@ func (g *grid) read(source []byte, t scan.Token, name string) {
 	if !isCell && !slices.Contains([]string{"tr", "thead", "tbody", "tfoot", "table"}, name) {
 		return
 	}
-	if len(g.rows) == 0 && isCell || name == "tr" && t.Kind == scan.StartTag {
-		defer func() { g.rows = append(g.rows, nil) }()
-	}
-	if len(g.rows) == 0 {
-		return
-	}
-	row := &g.rows[len(g.rows)-1]
-	if last := len(*row) - 1; last >= 0 && (*row)[last].To == 0 {
-		(*row)[last].To = len(bytes.TrimRight(source[:t.From], " \t\r\n"))
-		if isCell && t.Kind == scan.EndTag {
-			(*row)[last].To = t.To
+	if g.inRow {
+		row := g.rows[len(g.rows)-1]
+		if last := len(row) - 1; last >= 0 && row[last].To == 0 {
+			row[last].To = len(bytes.TrimRight(source[:t.From], " \t\r\n"))
+			if isCell && t.Kind == scan.EndTag {
+				row[last].To = t.To
+			}
 		}
 	}
-	if isCell && t.Kind == scan.StartTag {
+	starts := t.Kind == scan.StartTag
+	g.inRow = g.inRow && isCell
+	if starts && !g.inRow && (isCell || name == "tr") {
+		g.rows, g.inRow = append(g.rows, nil), true
+	}
+	if starts && isCell {
+		row := &g.rows[len(g.rows)-1]
 		*row = append(*row, span{From: t.From})
-		spansRows := bytes.Contains(bytes.ToLower(source[t.From:t.To]), []byte("rowspan"))
-		g.irregular = g.irregular || spansRows
+		g.spansRows = g.spansRows || bytes.Contains(bytes.ToLower(source[t.From:t.To]), []byte("rowspan"))
 	}
 }
 
 // finish reads the headers, and reports whether they tell the columns apart.
 func (g *grid) finish(source []byte) bool {
-	if g.irregular || len(g.rows) == 0 {
+	if g.spansRows || len(g.rows) == 0 {
 		return false
 	}
 	for _, cell := range g.rows[0] {
 		g.headers = append(g.headers, wordsOf(source[cell.From:cell.To]))
 	}
+	g.joinUnderWideHeaders(source)
 	return len(g.headers) > 1 && len(slices.Compact(slices.Sorted(slices.Values(g.headers)))) == len(g.headers)
+}
+
+// joinUnderWideHeaders makes one cell of those under a header with a colspan, so that they move with it.
+func (g *grid) joinUnderWideHeaders(source []byte) {
+	const widest = 1000 // as in the HTML standard
+	var widths []int
+	total := 0
+	for _, cell := range g.rows[0] {
+		var t scan.Token
+		t.Read(source, cell.From)
+		a, _ := attribute(source, t, "colspan")
+		width, _ := strconv.Atoi(string(source[a.ValueFrom:a.ValueTo]))
+		width = min(max(width, 1), widest)
+		widths, total = append(widths, width), total+width
+	}
+	for i, row := range g.rows {
+		if len(row) != total || total == len(widths) {
+			continue
+		}
+		var joined []span
+		for _, width := range widths {
+			joined, row = append(joined, union(row[0], row[width-1])), row[width:]
+		}
+		g.rows[i], g.widths = joined, widths
+	}
 }
 
 // tablesAhead is how many tables a side may have added before one.
@@ -222,21 +251,24 @@ func soleVariant(header string, headers []string) int {
 
 // rearrange adds the passages that give each whole row the wanted columns. A dropped column goes
 // last and gets an id, so that an edit in it is a conflict, and lands in no other.
-func (g *grid) rearrange(passages []Passage, source []byte, wanted []string) []Passage {
-	order, dropped := g.columnsFor(wanted)
+func (g *grid) rearrange(passages []Passage, source []byte, wanted *grid) []Passage {
+	order, dropped := g.columnsFor(wanted.headers)
 	if len(dropped) == 0 && len(order) == len(g.headers) && slices.IsSorted(order) {
 		return passages
 	}
-	for _, row := range g.rows {
+	for r, row := range g.rows {
 		if len(row) != len(g.headers) {
 			continue
 		}
 		var cells [][]byte
-		for _, column := range order {
-			if column < 0 {
-				cells = append(cells, []byte("<td></td>"))
-			} else {
+		for i, column := range order {
+			switch {
+			case column >= 0:
 				cells = append(cells, source[row[column].From:row[column].To])
+			case wanted.widths != nil && r > 0:
+				cells = append(cells, bytes.Repeat([]byte("<td></td>"), wanted.widths[i]))
+			default:
+				cells = append(cells, []byte("<td></td>"))
 			}
 		}
 		for _, column := range dropped {

@@ -105,3 +105,57 @@ func TestTwoValuesAreNeverGluedIntoOne(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditStaysUnderAnOddHeader(t *testing.T) {
+	const (
+		name, paid, sent = "<th>Name</th>", "<th>Paid</th>", "<th>Sent</th>"
+		wide, due        = "<th colspan=2>Name</th>", `<th colspan="2">Due</th>`
+	)
+	table := func(header string, rows ...string) string {
+		for _, row := range rows {
+			header += "<tr><td>" + strings.ReplaceAll(row, " ", "</td><td>") + "</td></tr>"
+		}
+		return "<table>" + header + "</table>"
+	}
+	row := func(cells string) string { return "<tr>" + cells + "</tr>" }
+	head := func(cells string) string { return "<thead>" + cells + "</thead>" }
+	for _, c := range []struct{ name, base, mine, theirs, want string }{
+		{
+			"no tr in the thead",
+			table(head(name+paid+sent), "Ann no no", "Bob no no"), table(head(name+paid+sent), "Ann yes no", "Bob no no"),
+			table(head(name+sent+paid), "Ann no no", "Bob no no"), table(head(name+sent+paid), "Ann no yes", "Bob no no"),
+		},
+		{
+			"no tr at all",
+			table(paid+sent+name, "no no Ann", "no no Bob"), table(paid+sent+name, "yes no Ann", "no no Bob"),
+			table(sent+paid+name, "no no Ann", "no no Bob"), table(sent+paid+name, "no yes Ann", "no no Bob"),
+		},
+		{
+			"beside a wide header",
+			table(row(wide+paid+sent), "Ann Lee no no", "Bob Ray no no"), table(row(wide+paid+sent), "Ann Lee yes no", "Bob Ray no no"),
+			table(row(wide+sent+paid), "Ann Lee no no", "Bob Ray no no"), table(row(wide+sent+paid), "Ann Lee no yes", "Bob Ray no no"),
+		},
+		{
+			"under a wide header that moves",
+			table(row(name+due+paid), "Ann no no no", "Bob no no no"), table(row(name+due+paid), "Ann no yes no", "Bob no no no"),
+			table(row(name+paid+due), "Ann no no no", "Bob no no no"), table(row(name+paid+due), "Ann no no yes", "Bob no no no"),
+		},
+		{
+			"after a new wide header",
+			table(row(name+paid+sent), "Ann no no", "Bob no no"), table(row(name+paid+sent), "Ann yes no", "Bob no no"),
+			table(row(name+due+paid+sent), "Ann no no no no", "Bob no no no no"), table(row(name+due+paid+sent), "Ann no no yes no", "Bob no no no no"),
+		},
+		{
+			"after a wide header that goes",
+			table(row(name+due+paid), "Ann no no no", "Bob no no no"), table(row(name+due+paid), "Ann no no yes", "Bob no no no"),
+			table(row(name+paid), "Ann no", "Bob no"), table(row(name+paid), "Ann yes", "Bob no"),
+		},
+	} {
+		for _, sides := range [][2]string{{c.mine, c.theirs}, {c.theirs, c.mine}} {
+			got, conflicts, err := merge.Merge([]byte(c.base), []byte(sides[0]), []byte(sides[1]))
+			if err != nil || len(conflicts) > 0 || string(got) != c.want {
+				t.Errorf("%s: %d conflicts, error %v\n got %s\nwant %s", c.name, len(conflicts), err, got, c.want)
+			}
+		}
+	}
+}

@@ -70,7 +70,7 @@ func (g *grid) labels(source []byte) (labels []string) {
 }
 
 func (g *grid) isRectangle() bool {
-	return len(g.rows) > 1 && !slices.ContainsFunc(g.rows, func(row []span) bool { return len(row) != len(g.headers) })
+	return len(g.rows) > 1 && g.widths == nil && !slices.ContainsFunc(g.rows, func(row []span) bool { return len(row) != len(g.headers) })
 }
 
 var bareRowTags = regexp.MustCompile(`(?i)</?(tr|tbody|thead|tfoot)>|\s+`)
