@@ -74,7 +74,7 @@ func (m *merger) becameAColumn(row, theirs *tree.Node) bool {
 	return false
 }
 
-// firstRowOf returns the first row of a cell's table, if it has one and that is small.
+// firstRowOf returns the first small row of a cell's table, or nil. It is nil too if the cell's parent is large.
 func firstRowOf(cell *tree.Node) *tree.Node {
 	table := cell
 	for table.TablePart() && table.Parent != nil {

@@ -276,11 +276,11 @@ func (m *merger) dropCovered() {
 		i := sort.Search(len(byMine), func(i int) bool { return byMine[i].New.From > e.New.From }) - 1
 		for ; i >= 0 && reach[i] >= e.New.To && !e.dropped; i-- {
 			c := byMine[i]
-			e.dropped = contains(c.Old, e.Old) && contains(c.New, e.New) && (e.kind != arrival || contains(c.Old, e.link.Old)) && !m.leavesAround(e, c)
+			e.dropped = contains(c.Old, e.Old) && contains(c.New, e.New) && (e.kind != arrival || contains(c.Old, e.link.Old)) && !leavesAround(e, c)
 			e.covered = e.dropped
 		}
 	}
 }
 
 // leavesAround reports whether an edit is the arrival of all of a clash.
-func (m *merger) leavesAround(e *edit, c clash) bool { return e.kind == arrival && e.link.Old == c.Old }
+func leavesAround(e *edit, c clash) bool { return e.kind == arrival && e.link.Old == c.Old }

@@ -284,15 +284,13 @@ var columnID = regexp.MustCompile(` data-id="htmlclay-column-\d+"`)
 
 // withoutColumnIDs takes the ids that rearrange gave out of a result and its conflicts.
 func withoutColumnIDs(merged []byte, conflicts []Conflict) []byte {
-	ids, removed := columnID.FindAllIndex(merged, -1), 0
-	shifted := func(offset int) int {
-		for ; len(ids) > 0 && ids[0][1] <= offset; ids = ids[1:] {
-			removed += ids[0][1] - ids[0][0]
-		}
-		return offset - removed
+	var ids []Passage
+	for _, id := range columnID.FindAllIndex(merged, -1) {
+		ids = append(ids, Passage{From: id[0], To: id[1]})
 	}
+	shiftPast(ids, conflicts)
 	for _, p := range passagesOf(conflicts) {
-		*p = Passage{shifted(p.From), shifted(p.To), columnID.ReplaceAll(p.Other, nil)}
+		p.Other = columnID.ReplaceAll(p.Other, nil)
 	}
-	return columnID.ReplaceAll(merged, nil)
+	return Replace(merged, ids)
 }

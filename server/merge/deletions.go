@@ -60,7 +60,8 @@ func (m *merger) setApart(l match.Link) bool {
 // it lost, or may be some or all of the next one, which I deleted too.
 func (p *plan) restOfItem(n *tree.Node, theirs span) span {
 	rest := span{From: theirs.To, To: p.theirs.withNewFollowers(theirs).To}
-	if next := firstOf(siblings(n, true)); next != nil && !p.mine.keeps(next) && !p.theirs.keeps(next) {
+	next := firstOf(siblings(n, true))
+	if next != nil && !p.mine.keeps(next) && !p.theirs.keeps(next) {
 		if after := firstOf(siblings(p.theirs.root.At(theirs.From), true)); rest.Len() == 0 && after != nil && after.Hash == next.Hash {
 			p.fault(union(spanOf(n), spanOf(next))) // it was taken for its twin
 		}
@@ -69,7 +70,7 @@ func (p *plan) restOfItem(n *tree.Node, theirs span) span {
 	if rest.Len() == 0 || n.Large() {
 		return span{}
 	}
-	if next := firstOf(siblings(n, true)); next != nil && !next.Large() && !p.mine.keeps(next) {
+	if next != nil && !next.Large() && !p.mine.keeps(next) {
 		if !hasCopy(n) && (hasCopy(next) || hasLookAlike(next) && !hasLookAlike(n)) {
 			return rest // n is its label
 		}
@@ -85,7 +86,7 @@ func (p *plan) restOfItem(n *tree.Node, theirs span) span {
 	return rest
 }
 
-// checkLeftovers looks at the elements that they put around such an item.
+// checkLeftovers finds a few words that stay in an element which they put around an item that I deleted.
 func (p *plan) checkLeftovers() {
 	var erased []span
 	for _, s := range p.splices {
@@ -112,11 +113,7 @@ func (p *plan) checkLeftovers() {
 		for _, rest := range without([]span{spanOf(item)}, erased) {
 			left = append(left, placedWords(item, rest)...)
 		}
-		isName := func(w placedWord) bool {
-			_, found := p.theirs.matching.Find(w.text)
-			return found
-		}
-		if len(left) > 0 && len(left) <= fewWords && !slices.ContainsFunc(left, isName) {
+		if len(left) > 0 && len(left) <= fewWords && !slices.ContainsFunc(left, p.theirs.isRare) {
 			p.fault(union(e.Old, spanOf(next)))
 		}
 	}

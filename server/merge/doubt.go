@@ -146,14 +146,10 @@ func (m *merger) clashOfChance(e *edit, holder *content) (c clash, found bool) {
 	replaces := func(theirs *edit) bool {
 		return theirs.kind == reworded && !theirs.typing && !theirs.deletes() && !wordsIn(m.theirs.root, theirs.New).covers(wordsIn(m.base, theirs.Old))
 	}
-	isRare := func(w placedWord) bool {
-		_, found := m.theirs.matching.Find(w.text)
-		return found
-	}
 	if len(kept) == 0 {
 		found = replaces(before) && replaces(after)
 	} else if len(kept) < shortestPhrase && before.unpaired && after.unpaired {
-		found = (replaces(before) || replaces(after)) && !slices.ContainsFunc(kept, isRare)
+		found = (replaces(before) || replaces(after)) && !slices.ContainsFunc(kept, m.theirs.isRare)
 	}
 	if !found {
 		return c, false
@@ -161,7 +157,7 @@ func (m *merger) clashOfChance(e *edit, holder *content) (c clash, found bool) {
 	return m.wordClash(union(before.Old, after.Old)), true
 }
 
-// hasLookAlike reports whether a sibling near an element has most of its words.
+// hasLookAlike reports whether a sibling near an element has at least half of its words.
 func hasLookAlike(n *tree.Node) bool {
 	words := wordsIn(n, spanOf(n))
 	for sibling := range likeSiblings(n) {

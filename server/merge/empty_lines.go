@@ -49,11 +49,8 @@ func isEmptyLine(n *tree.Node) bool {
 
 func emptyLineBeside(n *tree.Node, taken map[*tree.Node]bool) *tree.Node {
 	for _, forward := range [...]bool{true, false} {
-		for sibling := range siblings(n, forward) {
-			if isEmptyLine(sibling) && sibling.SameType(n) && !taken[sibling] {
-				return sibling
-			}
-			break
+		if sibling := firstOf(siblings(n, forward)); sibling != nil && isEmptyLine(sibling) && sibling.SameType(n) && !taken[sibling] {
+			return sibling
 		}
 	}
 	return nil

@@ -122,7 +122,7 @@ func (l lineup) isOldLabel(old lineup) func(int) bool {
 	}
 }
 
-// hasCopy reports whether a sibling equals an element.
+// hasCopy reports whether an element has words, and a sibling that equals it.
 func hasCopy(n *tree.Node) bool {
 	for _, forward := range [...]bool{false, true} {
 		left := farthestTwin

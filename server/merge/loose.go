@@ -28,6 +28,12 @@ func placedWords(root *tree.Node, where span) (words []placedWord) {
 	return words
 }
 
+// isRare reports whether the base and the side each have a word once, in what changed.
+func (s *side) isRare(w placedWord) bool {
+	_, found := s.matching.Find(w.text)
+	return found
+}
+
 // wordAmong is some words in a row, and the index of one of them.
 type wordAmong struct {
 	words []placedWord
@@ -125,15 +131,13 @@ func (m *merger) retold(gone []placedWord, name placedWord) (item span, found bo
 		had[string(bytes.ToLower(w.text))] = 1
 	}
 	s := streamAround(m.theirs.root, name.pos)
-	for unit := s.unit(s.point, s.tieAt(s.point+1)); unit.Len() <= 2*len(gone)+2; {
+	for unit := range s.unitsAround(s.tieAt(s.point + 1)) {
+		if unit.Len() > 2*len(gone)+2 {
+			break
+		}
 		if shared := had.shares(s.wordsOf(unit)); shared > shortestPhrase && 2*shared >= min(len(had), unit.Len()) {
 			return s.spanOf(unit), true
 		}
-		tie := max(s.tieAt(unit.From), s.tieAt(unit.To))
-		if tie < 0 {
-			break
-		}
-		unit = s.unit(s.point, tie)
 	}
 	return item, false
 }

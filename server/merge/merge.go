@@ -4,7 +4,8 @@
 // The result is their version with my edits carried over, in these stages:
 //
 //  1. Package tree parses the three versions, and package match links the
-//     elements of each side to those of the base.
+//     elements of each side to those of the base. Before that, columns.go gives
+//     a table the same columns in all three.
 //  2. edits.go lists my edits as ranges of positions in the base. Theirs are
 //     worked out only where I made some (side.go).
 //  3. review.go holds each of mine against theirs. One that collides, or rests
@@ -15,7 +16,7 @@
 //  6. render.go writes the tree out, and checks that it parses back.
 //
 // If mine is the larger change, the two sides change places first (turn.go). A huge
-// change that meets none of theirs needs no stage but the first (transcribe.go).
+// change needs no stage but the first if they changed nothing (transcribe.go).
 //
 // All texts are UTF-8 with no BOM. Inputs are never modified, and results may
 // share memory with them.

@@ -196,17 +196,15 @@ func (s stream) otherName(item named, base stream) (where span, found bool) {
 	if slices.ContainsFunc(item.names, isOwn) {
 		return where, false
 	}
-	for unit := s.unit(s.point, max(s.tieAt(s.point), s.tieAt(s.point+1), 0)); s.spanOf(unit).Len() <= 2*item.where.Len(); {
+	for unit := range s.unitsAround(max(s.tieAt(s.point), s.tieAt(s.point+1), 0)) {
+		if s.spanOf(unit).Len() > 2*item.where.Len() {
+			break
+		}
 		for _, t := range s.terms[unit.From:unit.To] {
 			if base.counts[t.word] == 1 && hasLetter(t.word) {
 				return base.terms[base.places(t.word)[0]].span, true
 			}
 		}
-		tie := max(s.tieAt(unit.From), s.tieAt(unit.To))
-		if tie < 0 {
-			break
-		}
-		unit = s.unit(s.point, tie)
 	}
 	return where, false
 }

@@ -65,7 +65,7 @@ func (o option) unmarked(source []byte) []byte {
 
 func isDisputed(conflicts []Conflict, where span) bool {
 	return slices.ContainsFunc(conflicts, func(c Conflict) bool {
-		return slices.ContainsFunc(c.Passages, func(p Passage) bool { return p.From < where.To && where.From < p.To })
+		return slices.ContainsFunc(c.Passages, func(p Passage) bool { return overlap(span{From: p.From, To: p.To}, where) })
 	})
 }
 

@@ -82,7 +82,7 @@ func (p *plan) beside(pos, lined int, forward bool) (place placement, found bool
 }
 
 // follow goes along with the sibling if the lined-up point is no longer beside it.
-// The element was adjacent to it if only white space, if spaced, lay between them.
+// adjacent is set if no more than white space lay between the two, and spaced if anything did.
 func (place *placement) follow(theirs counterpart, forward, adjacent, spaced bool) {
 	root := place.plan.theirs.root
 	outer := theirs.withWrappers()

@@ -2,6 +2,7 @@ package merge
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 	"strings"
 
@@ -141,6 +142,19 @@ func (s stream) unit(i, tie int) span {
 		u.To++
 	}
 	return u
+}
+
+// unitsAround yields ever wider units around the point, from the one of a tie on.
+func (s stream) unitsAround(tie int) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		for tie := tie; tie >= 0; {
+			u := s.unit(s.point, tie)
+			if !yield(u) {
+				return
+			}
+			tie = max(s.tieAt(u.From), s.tieAt(u.To))
+		}
+	}
 }
 
 func (s stream) wordsOf(u span) bag {

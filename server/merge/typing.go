@@ -32,7 +32,7 @@ func (r *rewording) typing(changes []align.Change) (keys []align.Change, words a
 	// A space typed into a word may have been lined up with the space after the word.
 	next := changes[1]
 	if deletes(words) != deletes(next) && !r.hasElement(next) && isSpacing(r.before.slice(span{From: words.Old.To, To: next.Old.From})) {
-		both := align.Change{Old: span{From: words.Old.From, To: next.Old.To}, New: span{From: words.New.From, To: next.New.To}}
+		both := words.Through(next)
 		if joint := r.keystrokes(both, 0); joint != nil && !slices.ContainsFunc(joint, deletes) {
 			return joint, both, 2
 		}

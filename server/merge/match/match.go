@@ -4,8 +4,8 @@
 // equal.go sets aside what did not change, and outline.go lists the rest with
 // its words. If that was only typed in, typed.go links it all in place. Otherwise
 // words.go links the elements that their words identify, wherever they went, by
-// the rules in evidence.go, moves.go and numbering.go. place.go links what is left
-// inside each linked pair, and groups.go follows paragraphs that were split or
+// the rules in evidence.go, moves.go and numbering.go. place.go and gaps.go link what
+// is left inside each linked pair, and groups.go follows paragraphs that were split or
 // joined. Those work on demand, so a caller pays for the parts that it looks into.
 package match
 

@@ -84,9 +84,8 @@ func (w *Writer) Comment(text string) { w.write(nil, []byte("<!--"+text+"-->")) 
 
 // Start writes an element's start tag. hasContent opens up a self-closed one.
 func (w *Writer) Start(n *Node, spelled, hasContent bool) {
-	written := n.start <= n.tag && n.tag < n.tagEnd && n.tagEnd <= n.inner
 	from, to := n.inner, n.inner // of the tag, among the bytes before the content
-	if written {
+	if _, _, written := n.TagSpan(); written {
 		from, to = n.tag, n.tagEnd
 	}
 	if !spelled || n.Parent == nil {
