@@ -113,8 +113,12 @@ export function selectionEnds(): [Point, Point] | undefined {
   ];
 }
 
-export function select(anchor: Point, focus: Point): void {
-  getSelection()?.setBaseAndExtent(anchor.node, anchor.offset, focus.node, focus.offset);
+export function select(start: Point, end: Point = start): void {
+  getSelection()?.setBaseAndExtent(start.node, fitted(start), end.node, fitted(end));
+}
+
+function fitted({ node, offset }: Point): number {
+  return Math.max(0, Math.min(offset, node instanceof CharacterData ? node.length : node.childNodes.length));
 }
 
 /** Whether the focus is in a field, which keeps a selection of its own. */

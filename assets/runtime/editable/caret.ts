@@ -1,8 +1,8 @@
 /** Reading and placing the selection. */
 
-import type { Point } from "../caret";
+import { type Point, select } from "../caret";
 
-export type { Point };
+export { type Point, select };
 
 export const startOf = (range: AbstractRange): Point => ({ node: range.startContainer, offset: range.startOffset });
 export const endOf = (range: AbstractRange): Point => ({ node: range.endContainer, offset: range.endOffset });
@@ -33,14 +33,6 @@ export function selectionIn(region: Element): Range | undefined {
   if (!selection?.rangeCount) return undefined;
   const range = selection.getRangeAt(0);
   return region.contains(range.commonAncestorContainer) ? range.cloneRange() : undefined;
-}
-
-export function select(start: Point, end: Point = start): void {
-  getSelection()?.setBaseAndExtent(start.node, fitted(start), end.node, fitted(end));
-}
-
-function fitted({ node, offset }: Point): number {
-  return Math.max(0, Math.min(offset, node instanceof CharacterData ? node.length : node.childNodes.length));
 }
 
 /** The deepest node at a point. Unlike an offset in an element, it stays right when nodes move. */

@@ -2,6 +2,7 @@
 
 import { commonEnds } from "../common-ends";
 import { changedValue, setAttribute } from "../source/attributes";
+import { withPlainSpaces } from "../source/marked-up";
 
 type TextChange = { kind: "text"; node: CharacterData; at: number; removed: string; inserted: string } & Context;
 type Context = { lead: string; trail: string };
@@ -17,9 +18,6 @@ export type Change =
 const CONTEXT_LENGTH = 12;
 /** Stands for both ends of a text, so that an end counts as context. */
 const EDGE = "\0";
-
-/** A space by the caret is a no-break space for a while. That is no change of the text. */
-const plain = (text: string): string => text.replaceAll("\u00a0", " ");
 
 export function changesOf(records: MutationRecord[]): Change[] {
   const laterText = new Map<Node, string>();
@@ -50,7 +48,7 @@ export function changesOf(records: MutationRecord[]): Change[] {
 /** The words and pictures in a node. What was moved into it goes back with whatever it has by then, so only its place counts. */
 function ownContent(node: Node, moved: Set<Node>): string {
   if (moved.has(node)) return EDGE;
-  if (node instanceof Text) return plain(node.data);
+  if (node instanceof Text) return withPlainSpaces(node.data);
   const source = node instanceof Element && node.hasAttribute("src") ? "\ufffc" : "";
   return source + [...node.childNodes].map((child) => ownContent(child, moved)).join("");
 }
@@ -116,9 +114,9 @@ function revertOne(change: Change, shifts: Map<Node, number>): boolean {
 
 /** Finds the inserted text by what stood on either side of it, nearest to where it is expected. */
 function locate({ node, inserted, lead, trail }: TextChange, expected: number): number | undefined {
-  const text = plain(EDGE + node.data + EDGE);
+  const text = withPlainSpaces(EDGE + node.data + EDGE);
   const nearest = (before: string, after: string): number | undefined => {
-    const wanted = plain(before + inserted + after);
+    const wanted = withPlainSpaces(before + inserted + after);
     const from = expected + EDGE.length - before.length;
     const found = [text.lastIndexOf(wanted, from), text.indexOf(wanted, from)].filter((index) => index >= 0);
     found.sort((a, b) => Math.abs(a - from) - Math.abs(b - from));

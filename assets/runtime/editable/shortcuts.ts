@@ -1,4 +1,5 @@
 /** Markdown as it is typed. Each shortcut is a step after the typing, so Undo gives the characters back. */
+import { withPlainSpaces } from "../source/marked-up";
 import { element } from "../ui/dom";
 import { boxOf, HEADING, isAtEdge, lineAt } from "./blocks";
 import { type Point, pointAfter, rangeBetween, select, selectionIn, startOf } from "./caret";
@@ -53,7 +54,7 @@ function typedBefore(region: HTMLElement): Typed | undefined {
     const { node, start } = pieces.findLast((piece) => piece.start <= index) ?? pieces[0];
     return { node, offset: index - start };
   };
-  return { text: text.replaceAll("\u00a0", " "), pointAt };
+  return { text: withPlainSpaces(text), pointAt };
 }
 
 /** Call after each typed character. */

@@ -1,6 +1,7 @@
 /** The Edit text switch of a plain page. While it is on, the person can retype any text that stands in the source. */
 
 import { startEditing } from "../editing";
+import { matchesKey } from "../key-names";
 import type { Session } from "../session";
 import { closest } from "../source/nodes";
 import { element } from "../ui/dom";
@@ -73,7 +74,7 @@ export function startRetyping(session: Session): void {
 
   // The page's own use of the key comes first.
   addEventListener("keydown", (event) => {
-    if (!isShortcut(event) || event.defaultPrevented) return;
+    if (!matchesKey("E", event) || event.defaultPrevented) return;
     event.preventDefault();
     toggle();
   });
@@ -90,13 +91,6 @@ function reviveCaret({ target }: FocusEvent): void {
     document.designMode = "on";
     if (anchorNode && focusNode) selection.setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset);
   });
-}
-
-/** On a Mac, Ctrl+E goes to the end of the line. */
-function isShortcut({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): boolean {
-  return (
-    (navigator.platform.startsWith("Mac") ? metaKey : ctrlKey) && !shiftKey && !altKey && key?.toLowerCase() === "e"
-  );
 }
 
 /** Fields, the page's own editors and our panels work as ever. */
@@ -153,7 +147,7 @@ function listen(session: Session, signal: AbortSignal, turnOff: () => void): voi
   addEventListener("click", explainLocked, { capture: true, signal });
   on("dragstart", (event) => event.preventDefault());
   on("keydown", (event: KeyboardEvent) => {
-    if (!isShortcut(event) && (event.key !== "Escape" || event.isComposing)) return typist.key(event);
+    if (!matchesKey("E", event) && (event.key !== "Escape" || event.isComposing)) return typist.key(event);
     event.preventDefault();
     turnOff();
   });

@@ -2,7 +2,9 @@
  * Rebuilds pasted HTML from a few plain elements, nested only in ways that a parser keeps.
  * No node or attribute of the clipboard's reaches the page, except for checked addresses and numbers.
  */
+
 import { PICTURE_CONTENT } from "../../copied-pictures";
+import { withPlainSpaces } from "../../source/marked-up";
 import { element } from "../../ui/dom";
 import { BLOCK, HEADING, holdOpen, isBlank, isBlock } from "../blocks";
 import { addBox, setTick } from "../checklists";
@@ -233,7 +235,7 @@ function isLineOfCode(source: Element): boolean {
 }
 
 function codeIn(source: Node): string {
-  if (source instanceof Text) return source.data.replaceAll("\u00a0", " ");
+  if (source instanceof Text) return withPlainSpaces(source.data);
   if (!(source instanceof Element) || source.matches(`${UNSEEN},button`) || isHidden(source)) return "";
   if (source.matches("br")) return "\n";
   let text = "";

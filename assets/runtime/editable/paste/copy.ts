@@ -1,5 +1,7 @@
 /** What a copy, a cut or a drag takes from the page. */
+
 import { theWork } from "../../saving";
+import { withPlainSpaces } from "../../source/marked-up";
 import { elementAt } from "../../source/nodes";
 import { element } from "../../ui/dom";
 import {
@@ -40,7 +42,7 @@ export function copyRange(region: HTMLElement, range: Range, data: DataTransfer)
     linked.setAttribute(name, URL.parse(linked.getAttribute(name) ?? "", document.baseURI)?.href ?? "");
   }
   data.setData("text/html", shown.innerHTML);
-  data.setData("text/plain", getSelection()?.toString().replaceAll("\u00a0", " ") ?? "");
+  data.setData("text/plain", withPlainSpaces(getSelection()?.toString() ?? ""));
 }
 
 /** How a part of some blocks is cut off at its ends. A table's first row gets back the columns that it lacks. */
