@@ -73,6 +73,15 @@ async function expectSameElements(page: Page, expected: number) {
   await expect.poll(difference, "the number of elements").toBeLessThanOrEqual(Math.ceil(expected / 100));
 }
 
+/** Types in the first field, and presses the first button. */
+async function tryOut(page: Page) {
+  const briefly = { timeout: 700, noWaitAfter: true };
+  const field = page.locator("textarea, input:is([type=text], :not([type]))").filter({ visible: true }).first();
+  if (await field.count()) await field.pressSequentially("zebra\n", briefly).catch(() => {});
+  const button = page.locator("body button").filter({ visible: true }).first();
+  if (await button.count()) await button.click(briefly).catch(() => {});
+}
+
 async function fromPlainServer(page: Page, errors: Set<string>, name: string, rounds = 1) {
   const server = createServer((request, response) => {
     const path = join(corpus, decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname));
@@ -86,7 +95,8 @@ async function fromPlainServer(page: Page, errors: Set<string>, name: string, ro
   await page.goto(`http://localhost:${(server.address() as AddressInfo).port}/${name}`);
   await page.waitForLoadState("networkidle", { timeout: 5000 }).catch(() => {}); // for modules that load one another
   const elements = await settled(page);
-  for (let more = 1; more < rounds; more++) await settled(page);
+  if (rounds > 1) await tryOut(page);
+  for (let more = 1; more < rounds; more++) await settled(page).catch(() => {});
   server.close().closeAllConnections();
   return { errors: [...errors], elements };
 }
@@ -187,11 +197,7 @@ for (const name of names) {
     const seen = [...errors];
     await test.step("used, saved and loaded again", async () => {
       const before = doc.read();
-      const briefly = { timeout: 700, noWaitAfter: true };
-      const field = page.locator("textarea, input:is([type=text], :not([type]))").filter({ visible: true }).first();
-      if (await field.count()) await field.pressSequentially("zebra\n", briefly).catch(() => {});
-      const button = page.locator("body button").filter({ visible: true }).first();
-      if (await button.count()) await button.click(briefly).catch(() => {});
+      await tryOut(page);
       const zebras = async () => (await page.locator("body").innerText()).split("zebra").length - 1;
       const [used, shown] = [await settled(page).catch(() => 0), await zebras()];
       await page.evaluate("clay.save()").catch(() => {}); // the click may have led away
@@ -206,7 +212,7 @@ for (const name of names) {
       seen.push(...errors);
     });
     await page.evaluate("localStorage.clear(), sessionStorage.clear()");
-    // Some errors come late, also from a plain server.
+    // Some errors come late or with use, also from a plain server.
     const isNew = (error: string) => !expected.errors.includes(error);
     if (seen.some(isNew)) expected.errors.push(...(await fromPlainServer(page, errors, name, 20)).errors);
     expect(seen.filter(isNew)).toEqual([]);

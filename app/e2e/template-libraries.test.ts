@@ -128,3 +128,112 @@ test("rows that a script fills in from a pattern with placeholders are saved", a
   await page.click("#add");
   expect(await saved()).toBe(source.replace("</li></ul>", "</li><li>tea</li></ul>"));
 });
+
+const vue = (body: string, data: string) => ({
+  ...libraries.Vue,
+  body: `<main id="app">${body}</main>`,
+  code: `Vue.createApp({ data: () => (${data}) }).mount("#app")`,
+});
+
+test("a placeholder with braces in it stays", async ({ app, page }) => {
+  const body = `<p v-scope="{ n: 1 }" @click="n++">{{ n.toLocaleString("en", { minimumFractionDigits: 2 }) }}</p>`;
+  const { source, saved } = await start(app, page, { ...libraries["petite-vue"], body });
+  await page.getByText("1.00").click();
+  await expect(page.getByText("2.00")).toBeVisible();
+  expect(await saved()).toBe(source);
+});
+
+test("typed words stay beside a placeholder that is filled in anew, and typed braces stay text", async ({
+  app,
+  page,
+}) => {
+  const library = vue(
+    `<button id="count" @click="n++">Count</button><p editable>\n  I have {{n}} cats\n</p>`,
+    "{ n: 0 }",
+  );
+  const { doc, saved } = await start(app, page, library);
+  await typeIn(page, "p", " now");
+  await page.click("#count");
+  await typeIn(page, "p", " {{a.b}}");
+  await expect(page.locator("p")).toHaveText(/^ ?I have 1 cats now \{.\{a.b}} ?$/);
+  expect(await saved()).toContain("I have {{n}} cats now {\u2060{a.b}}");
+  await visit(page, doc);
+  await expect(page.locator("p")).toContainText("I have 0 cats now");
+});
+
+const TABS = `<button id="toggle" @click="open = !open">Toggle</button>`;
+for (const [name, library] of Object.entries({
+  "their headings": vue(
+    `${TABS}<div v-if="!open"><h2>Mon</h2><textarea persist></textarea></div><div v-else><h2>Tue</h2><textarea persist></textarea></div>`,
+    "{ open: false }",
+  ),
+  "their attributes": {
+    ...libraries.Alpine,
+    body: `<main x-data="{ open: false }">${TABS}<template x-if="!open"><textarea persist title="Mon"></textarea></template>
+<template x-if="open"><textarea persist title="Tue"></textarea></template></main>`,
+  },
+})) {
+  test(`the fields of two tabs are told apart by ${name}`, async ({ app, page }) => {
+    const { source, saved } = await start(app, page, library);
+    for (const text of ["one", "two"]) {
+      await typeIn(page, "textarea", text);
+      await page.click("#toggle");
+    }
+    await expect(page.locator("textarea")).toHaveValue("one");
+    expect(await saved()).toBe(
+      source.replace("></textarea", ">one</textarea").replace("></textarea", ">two</textarea"),
+    );
+  });
+}
+
+for (const query of ["", "?editmode=false"]) {
+  test(`a control with a model gets its saved state back ${query}`, async ({ app, page }) => {
+    const library = vue(
+      `<input persist v-model="n"><textarea persist v-model="note"></textarea><b>{{ n * 2 }}</b>`,
+      `{ n: 1, note: "" }`,
+    );
+    const { doc, saved } = await start(app, page, library);
+    await typeIn(page, "input", "5");
+    await typeIn(page, "textarea", "words");
+    await saved();
+    await visit(page, doc, query);
+    await expect(page.locator("b")).toHaveText("30");
+    await expect(page.locator("textarea")).toHaveValue("words");
+  });
+}
+
+test("an editor in an interface that a script draws gets its text back, and what doesn't is named", async ({
+  app,
+  page,
+}) => {
+  const template = `<section><h1 editable>List</h1><input v-model="word" @keyup.enter="items.push(word); word = ''"><p v-for="item in items">{{ item }}</p><b v-if="!items.length">Empty</b></section>`;
+  const code = `Vue.createApp({ data: () => ({ word: "", items: [] }), template: \`${template}\` }).mount("#app")`;
+  const { doc, saved } = await start(app, page, { ...vue("", ""), code });
+  await typeIn(page, "input", "Quinces\n");
+  await typeIn(page, "h1", "s of mine");
+  await saved();
+  await visit(page, doc);
+  await expect(page.locator("h1")).toHaveText("Lists of mine");
+  await expect(page.getByText("doesn't show: Quinces")).toBeVisible();
+});
+
+test("Alpine's page keeps the classes and rows that it reads from its DOM", async ({ app, page }) => {
+  const body = `<p x-data="{ done: $el.classList.contains('done') }" :class="{ done }" @click="done = !done">Milk</p>
+<ul x-data="{ n: $el.querySelectorAll('b').length }" @click="$el.insertAdjacentHTML('beforeend', '<li><b>Tea</b></li>'); n++"><template x-if="!n"><li>Nothing yet</li></template></ul>`;
+  const { doc, saved } = await start(app, page, { ...libraries.Alpine, body });
+  for (const text of ["Milk", "Nothing yet"]) await page.getByText(text).click();
+  await saved();
+  await visit(page, doc);
+  await expect(page.locator("p.done, li")).toHaveText(["Milk", "Tea"]);
+});
+
+test("text that only looks like a template is saved as any other", async ({ app, page }) => {
+  const body = `<div editable><p id="wiki">See [[Home]]</p><p id="braces">Use {{x}}</p></div>`;
+  const code = `wiki.innerHTML = wiki.innerHTML.replace(/\\[\\[(\\w+)]]/, "<i>$1</i>") + " now"`;
+  const { saved } = await start(app, page, { ...libraries.Mustache, body, code });
+  await typeIn(page, "#wiki", " ok");
+  await typeIn(page, "#braces", "");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("} {{y}}");
+  expect(await saved()).toMatch(/now ok<.*Use \{\{x}} \{\{y}}</);
+});

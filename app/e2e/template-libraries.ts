@@ -45,6 +45,7 @@ export const libraries = {
     body: vueLike(""),
     code: `Vue.createApp({ data: () => (${DATA}) }).mount("#app")`,
   },
+  "Vue 2": { file: "vue2/dist/vue.min.js", body: vueLike(""), code: `new Vue({ el: "#app", data: ${DATA} })` },
   "petite-vue": {
     file: "petite-vue/dist/petite-vue.iife.js",
     body: vueLike("v-scope"),

@@ -151,3 +151,11 @@ test("a library that is loaded on first use is not saved, and may replace queueM
   await page.waitForFunction("window.isLoaded");
   expect(await reload()).toBe(source);
 });
+
+test("a picker that opens when its field gets the focus stays out of the file", async ({ app, page }) => {
+  const code = `field.onfocus = () => document.body.insertAdjacentHTML("beforeend", '<div style="position: absolute">Red</div>')`;
+  const { source, reload } = await start(app, page, '<input id="field">', code);
+  await page.click("#field");
+  await expect(page.getByText("Red")).toBeVisible();
+  expect(await reload()).toBe(source);
+});

@@ -84,7 +84,7 @@ func (s *streamer) add(word string, where span) {
 	s.counts[word]++
 }
 
-func (s *streamer) loosen(tie int) { s.tie = min(s.tie, s.depth*tiesPerDepth+tie) }
+func (s *streamer) loosen(tie int) { s.tie = min(s.tie, max(s.depth, 0)*tiesPerDepth+tie) }
 
 func (s *streamer) addText(leaf tree.Piece) {
 	isCode, hasLines := leaf.Node.Parent.HoldsCode(), keepsLines(lineAround(leaf.Node.Parent, at(leaf.Pos())))

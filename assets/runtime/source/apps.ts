@@ -15,6 +15,7 @@ const TEXT_FIELD = "textarea, input:is([type=text], :not([type]))";
 const MANY_CONTROLS = 4;
 /** A page gets this long to store an action by its own means, before the person is told that it is not saved. */
 const STORING_MS = 1000;
+const MOST_WORDS = 20;
 
 interface Judge {
   /** Whether rendering has drawn the element's children from those that the file has. */
@@ -25,6 +26,8 @@ interface Judge {
   isSeed: (node: Node, parent: Node) => boolean;
   /** When the page last stored something by its own means. */
   storedAt: () => number;
+  /** Starts looking for writes to storage that no code hears of. */
+  watchStorage: () => void;
   /** Whether the page has stored the running action by its own means. */
   hasStored: () => boolean;
   /** Saves all that is rendered in an element. */
@@ -33,6 +36,7 @@ interface Judge {
 
 export class Apps {
   #hasTold = false;
+  #lastField: Element | null = null;
   #keptAt = -Infinity;
   /** Nodes that the person's own actions have added, which no load makes again. */
   readonly #answers = new WeakSet<Node>();
@@ -121,11 +125,33 @@ export class Apps {
 
   /** For a change that no markup can bring back, since the script keeps its data in memory. */
   tellUnlessStored(): void {
+    this.#warnUnlessStored(
+      "This change will be gone after a reload, since the page's script keeps its data in memory. Ask for the data to be kept in the file.",
+      () => !this.#hasTold,
+    );
+  }
+
+  /** For typing in a part that a library has drawn from a template. It is said anew for each field. */
+  tellOfTyping(): void {
+    const field = document.activeElement;
+    if (field === this.#lastField) return;
+    this.#lastField = field;
+    this.#warnUnlessStored(
+      "What you enter here will be gone after a reload: the page draws this field from a template, and the file has no place that is this field's alone. Ask for it to be kept in the file.",
+      () => true,
+    );
+  }
+
+  tellOfWords(words: string[]): void {
+    const text = `The file has words that the page's script doesn't show: ${words.slice(0, MOST_WORDS).join(" ")}. Ask for its data to be kept in the file.`;
+    showNotice("app", { text, tone: "warning", sticky: true });
+  }
+
+  #warnUnlessStored(text: string, isDue: () => boolean): void {
     const since = performance.now() - STORING_MS;
-    const text =
-      "This change will be gone after a reload, since the page's script keeps its data in memory. Ask for the data to be kept in the file.";
+    this.judge.watchStorage();
     const tell = (): void => {
-      if (this.#hasTold || this.judge.storedAt() >= since) return;
+      if (!isDue() || this.judge.storedAt() >= since) return;
       this.#hasTold = true;
       showNotice("app", { text, tone: "warning", sticky: true });
     };

@@ -2,7 +2,7 @@
 
 import type { Copy } from "./copy";
 import { isAttached, own, parentOf, textOf } from "./nodes";
-import { topOfRendering } from "./rendering";
+import { kindOf, topOfRendering } from "./rendering";
 import { beyond, keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
 
 export interface ListChange {
@@ -72,7 +72,9 @@ export function changesFigure({ type, target, oldValue, addedNodes, removedNodes
   return addedNodes.length > 0 && removedNodes.length > 0 && digitsIn(addedNodes) !== digitsIn(removedNodes);
 }
 
-export const isRow = (node: Node): boolean => node instanceof HTMLLIElement || node instanceof HTMLTableRowElement;
+export const isRow = (node: Node): boolean =>
+  node instanceof Element &&
+  (own(node).matches("li, tr, dt, dd") || kindOf(node) === kindOf(own(node).previousElementSibling ?? document));
 
 export const isTick = ([target]: EventTarget[]): boolean =>
   target instanceof Element &&

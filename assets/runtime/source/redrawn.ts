@@ -1,7 +1,7 @@
 /** Notes where rendering has drawn the file's own content again in another form, so that the new form holds the data. */
 
 import type { Copy } from "./copy";
-import { childrenOf, closest, isBlank, own, textOf } from "./nodes";
+import { childrenOf, closest, isBlank, own, TAKES_WORK, textOf } from "./nodes";
 import type { Rendering } from "./rendering";
 import { isDrawnFrom } from "./template-syntax";
 import { isMost, shownWords } from "./words";
@@ -33,7 +33,8 @@ export class Redrawn {
     const shown = text + sourcesIn(parent).join();
     for (const copied of this.rendering.missingIn(parent)) {
       if (!this.rendering.replaced.has(copied) || this.#redrawn.has(copied) || isPattern(copied)) continue;
-      if (copied instanceof Element && isDrawnFrom([copied], () => childrenOf(parent))) continue;
+      if (copied instanceof Element && !closest(parent, TAKES_WORK) && isDrawnFrom([copied], () => childrenOf(parent)))
+        continue;
       const words = copied instanceof Element ? [...shownWords(copied), ...sourcesIn(copied)] : [];
       if (copied instanceof Text ? !isBlank(copied) : words.length > 0 && isMost(words, (word) => shown.includes(word)))
         this.#redrawn.add(copied);

@@ -4,7 +4,7 @@ import { MARKUP, type Reads } from "../early/reads";
 import type { Recording } from "../early/recording";
 import { isCode } from "../regions";
 import { setAttribute } from "./attributes";
-import type { Control } from "./controls";
+import { type Control, isPersisted, readState } from "./controls";
 import type { Copy } from "./copy";
 import {
   filledChildrenOf,
@@ -21,6 +21,7 @@ import { listOf } from "./list-change";
 import { MarkedLists } from "./marked-lists";
 import { hasFoundSource } from "./next-load";
 import { childrenOf, holds, isBlank, markupOf, own, parentOf, remove, setChildren, TAKES_WORK, textOf } from "./nodes";
+import { kindOf } from "./rendering";
 import { keptStateOf, RestoredControls } from "./restored-controls";
 import { AFTER, hasMarks, keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
 import { hasLetters, newWords, wordsIn } from "./words";
@@ -28,6 +29,8 @@ import { hasLetters, newWords, wordsIn } from "./words";
 const LINE = "li, tr, :is(p, div, span):not([id], :has(*), :empty)";
 
 export class Repeats {
+  /** Hears of words of the file that a script has taken out of the page. */
+  onNotShown?: (words: string[]) => void;
   readonly #reads: Reads | undefined;
   /** Nodes of the file in a part that was drawn without them. */
   readonly #broughtBack = new WeakSet<Node>();
@@ -149,7 +152,24 @@ export class Repeats {
     }
     const isFilledIn = (node: Node, old: Node): boolean =>
       holds(old, TAKES_WORK) && isEarlierForm(node, old) && (!hasOtherData || onlyFillsIn(node, old));
-    for (const [old, node] of pairByName(drawn, saved, nameOf, isFilledIn)) this.#merge(node, old);
+    const pairs = pairByName(drawn, saved, nameOf, isFilledIn);
+    for (const [old, node] of pairs) this.#merge(node, old);
+    if (pairs.size === 0 && !this.#hasDataOfItsOwn()) this.#fillFields(drawn, saved);
+  }
+
+  /** A framework has drawn its interface anew, in another state than the file's. The fields that both have once get the file's content. */
+  #fillFields(drawn: Node[], saved: Node[]): void {
+    if (drawn.length === 0 || !saved.some((node) => holds(node, TAKES_WORK))) return;
+    const [fields, olds] = [drawn, saved].map((nodes) => Map.groupBy(nodes.flatMap(fieldsIn), fieldKey));
+    const isSameInterface = kindOf(drawn[0]) === kindOf(saved.find((node) => !isBlank(node)) as Node);
+    if (!isSameInterface || ![...fields.keys()].every((key) => olds.has(key)) || fields.size === 0) return;
+    for (const [key, [field, another]] of fields) {
+      const [old, second] = olds.get(key) ?? [];
+      if (!old || another || second) continue;
+      if (isPersisted(field)) readState(field, old as Control);
+      else if (!holds(field, "[persist]")) own(field).replaceChildren(...childrenOf(old.cloneNode(true)));
+    }
+    if (hasOwnWords(saved, drawn)) this.onNotShown?.(newWords(saved, drawn).filter(hasLetters));
   }
 
   /** Makes one node of two, and returns it. That is the new one, unless the script has found the file's in its stead. */
@@ -190,21 +210,26 @@ export class Repeats {
     return this.#reads?.of.has(node) === true || childrenOf(node).some((child) => this.#wasFound(child));
   }
 
-  /** A page with data of its own may have left a row out on purpose. */
+  /** A page with data of its own may have left a row out on purpose. A script in another file may be such data. */
   #hasOtherData(): boolean {
+    const isOthers = (src: string | null): boolean => Boolean(src) && !/\/_\/|htmlclayExport/.test(src as string);
+    return this.#hasDataOfItsOwn() || [...document.scripts].some((script) => isOthers(script.getAttribute("src")));
+  }
+
+  #hasDataOfItsOwn(): boolean {
     const requests = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
     return (
       [...(this.recording.causes?.readOnLoad ?? [])].some((key) => !String(key).startsWith("htmlclay")) ||
-      [...document.scripts].some(
-        (script) =>
-          !isCode(script) || (script.src && !/\/_\/|htmlclayExport/.test(script.getAttribute("src") as string)),
-      ) ||
+      [...document.scripts].some((script) => !isCode(script)) ||
       requests.some(
         ({ initiatorType, name }) => /^(fetch|xmlhttprequest)$/.test(initiatorType) && !name.includes("/_/"),
       )
     );
   }
 }
+
+const fieldsIn = (node: Node): Element[] => (holdsWork(node) ? [node as Element] : childrenOf(node).flatMap(fieldsIn));
+const fieldKey = (field: Element): string => `${kindOf(field)} ${markOf(field, "name")}`;
 
 /** Rows whose words are all in the page's code are the script's, which has left them out, as for a filter. */
 function hasOwnWords(saved: Node[], drawn: Node[]): boolean {

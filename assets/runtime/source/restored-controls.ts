@@ -40,6 +40,8 @@ export class RestoredControls {
     const field = control?.closest("select") ?? control;
     if (!field) return;
     this.recording.causes?.enter("rendering");
+    // In answer to another control, a library may have set this one back.
+    if (control && isPersisted(control)) readState(control, twin as Control);
     const observer = new MutationObserver(() => {});
     observer.observe(document.documentElement, { subtree: true, attributeFilter: ["class"], attributeOldValue: true });
     for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));

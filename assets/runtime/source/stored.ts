@@ -35,6 +35,7 @@ export class Stored {
   #answers: Answer[] = [];
   /** What storage held when it was last compared. */
   #known = localItems();
+  #hasBegun = false;
   #looks = 0;
   readonly #setKeys = new Set<unknown>();
 
@@ -46,7 +47,12 @@ export class Stored {
     const begin = ({ isTrusted }: Event): void => {
       if (isTrusted) this.written = [];
     };
-    for (const type of ["keydown", "pointerdown"]) addEventListener(type, begin, true);
+    // What the page has stored on load is no answer to anyone.
+    const first = (): void => {
+      if (!this.#hasBegun) this.#known = localItems();
+      this.#hasBegun = true;
+    };
+    for (const type of ["keydown", "pointerdown"]) for (const run of [begin, first]) addEventListener(type, run, true);
     wrap(Storage.prototype, "setItem", (call, values, storage) => {
       const [key, value] = values;
       this.#setKeys.add(key);
@@ -92,6 +98,10 @@ export class Stored {
   expect(nodes: Node[]): void {
     if (nodes.length === 0) return;
     if (this.#answers.push({ nodes, missedBy: new Set() }) > WAITING) this.#answers.shift();
+    this.watch();
+  }
+
+  watch(): void {
     if (this.#looks === 0) setTimeout(() => this.#look(), LOOK_MS);
     this.#looks = LOOKS;
   }

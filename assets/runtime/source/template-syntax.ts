@@ -1,10 +1,13 @@
 /** How libraries such as Vue, Alpine, AngularJS, Knockout and Mustache write a template in a page's markup. */
 
+import { withPlainSpaces } from "./marked-up";
 import { childrenOf, isBlank, own, textOf } from "./nodes";
 
-const PLACEHOLDER = /\{\{[^{}]+\}\}|<%.+?%>|\[\[ *[a-z_$][\w.$]* *\]\]|\{ *[a-z_$][\w.$]*( *\|[^{}]+)? *\}/gis;
-/** As in `v-if`, `data-ng-if` and `:if`. What htmx does with its `hx-` is the person's work. */
-const PREFIX = /^((?!hx-)[a-z]{1,2}-|data-(ng|rv|v|x)-|:|@)/;
+/** `[[Home]]` is a wiki's link, and `\frac{a}{b}` a formula. */
+const PLACEHOLDER =
+  /\{\{.{1,1000}?\}\}|<%.{1,1000}?%>|\[\[ [a-z_$][\w.$]* \]\]|(?<![\w}^\\])\{ *[a-z_$][\w.$]*( *\|[^{}]+)? *\}/gis;
+/** As in `v-if`, `data-ng-if` and `:if`. */
+const PREFIX = /^((data-)?(ng|rv|v|x)-|:|@)/;
 /** As in `data-bind="text: name, visible: isShown"`. */
 const KEY = /\w+(?=['"]?\s*:)/g;
 
@@ -18,6 +21,20 @@ export const isFilledIn = (source: string | null, shown: string | null): boolean
 export function literalsIn(text: string): { text: string; at: number }[] {
   const edges = [0, ...[...text.matchAll(PLACEHOLDER)].flatMap(({ index, 0: { length } }) => [index, index + length])];
   return edges.flatMap((at, i) => (i % 2 ? [] : { text: text.slice(at, edges[i + 1]), at }));
+}
+
+/** Where the text around a template's placeholders is in the text that was made from it, if it was. */
+export function literalsShown(template: string, shown: string): { at: number; from: number; to: number }[] | undefined {
+  const [literals, text] = [literalsIn(withPlainSpaces(template)), withPlainSpaces(shown)];
+  const pieces = [];
+  let to = 0;
+  for (const [i, { text: literal, at }] of literals.entries()) {
+    const from = i === literals.length - 1 ? text.length - literal.length : text.indexOf(literal, to);
+    if (from < to || (i === 0 && from > 0) || !text.startsWith(literal, from)) return undefined;
+    to = from + literal.length;
+    pieces.push({ at, from, to });
+  }
+  return pieces;
 }
 
 export const isDirective = (name: string): boolean => PREFIX.test(name) || name === "data-bind";
@@ -55,6 +72,18 @@ function isLoop(section: string, element: Element): boolean {
   return own(element).matches("li, tr, option") || placeholdersIn(textOf(element)).length > 0;
 }
 
+/** Whether an element has a pattern's tag and its classes. */
+export function isInstance(element: Element, pattern: Element): boolean {
+  const { localName, classList } = own(pattern);
+  const isFixed = placeholdersIn(classList.value).length === 0;
+  const hasClasses = !isFixed || [...classList].every((name) => own(element).classList.contains(name));
+  return own(element).localName === localName && hasClasses;
+}
+
+/** The library keeps this control's state in its own data. */
+export const hasModel = (node: Node): boolean =>
+  some([...directivesOf(node), ...bindingsOf(node)], /^(model|(bind:)?(value|checked)|textInput)\b/);
+
 /** The library decides what the element has in it. A text that the file has there may be where a script reads its data. */
 export function isFilled(node: Node): boolean {
   const [directives, bindings] = [directivesOf(node), bindingsOf(node)];
@@ -82,6 +111,15 @@ export function isBound(element: Element, name: string): boolean {
   });
 }
 
+/** Whether an element's bindings can set these classes, and none of its own code reads or sets classes directly. */
+export function bindsClasses(element: Element, names: string[]): boolean {
+  const directives = [...own(element).attributes].filter(({ name }) => isDirective(name));
+  const code = directives.map(({ name, value }) => `${name}=${value}`).join(" ");
+  if (/class(List|Name)/.test(code)) return false;
+  const isListed = ({ name, value }: Attr): boolean => name.endsWith("class") && /^\s*\{[^[]*\}\s*$/.test(value);
+  return !directives.some(isListed) || names.some((name) => code.includes(name));
+}
+
 /** Knockout also binds what stands between `<!-- ko … -->` and `<!-- /ko -->`. Gives 1, -1 or 0. */
 export function nestingOf(node: Node): number {
   const [, end] = (node instanceof Comment && node.data.match(/^\s*(\/?)ko\b/)) || [];
@@ -103,7 +141,7 @@ export function syntaxIn(nodes: Node[]): Set<string> {
     if (node instanceof Text) text += node.data;
     if (!(node instanceof Element)) return;
     const { localName, attributes } = own(node);
-    if (own(node).matches("script[type*=template i]")) found.push(localName);
+    if (own(node).matches("script[type*=template i]")) found.push(`<script>${textOf(node)}`);
     if (/^(script|style|textarea)$/.test(localName)) return;
     if (localName.includes("-") && node instanceof HTMLElement && !customElements.get(localName)) found.push(localName);
     for (const { name, value } of attributes) found.push(...(isDirective(name) ? [name] : placeholdersIn(value)));
@@ -113,10 +151,13 @@ export function syntaxIn(nodes: Node[]): Set<string> {
   return new Set([...found, ...placeholdersIn(text)]);
 }
 
-/** Whether nodes of the file have such syntax, and the nodes that the page shows for them have lost some of it. */
-export function isDrawnFrom(source: Node[], shown: () => Node[]): boolean {
+/** The syntax that nodes of the file have, and that the nodes which the page shows for them have lost. */
+export function syntaxLost(source: Node[], shown: () => Node[]): string[] {
   const syntax = syntaxIn(source);
-  if (syntax.size === 0) return false;
-  const left = syntaxIn(shown());
-  return [...syntax].some((part) => !left.has(part));
+  const left = syntax.size > 0 ? syntaxIn(shown()) : syntax;
+  return [...syntax].filter((part) => !left.has(part));
 }
+
+export const isDrawnFrom = (source: Node[], shown: () => Node[]): boolean => syntaxLost(source, shown).length > 0;
+
+export const isPlaceholder = (part: string): boolean => /^([{[]|<%)/.test(part);

@@ -2,17 +2,20 @@
 
 import { MARKUP, type Reads } from "../early/reads";
 import type { Copy } from "./copy";
-import { childrenOf, closest, isBlank, own, parentOf } from "./nodes";
+import { childrenOf, closest, holds, isBlank, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { topOfRendering } from "./rendering";
 import { rowsOf } from "./row-marks";
 import {
+  bindsClasses,
   isBound,
-  isDrawnFrom,
   isFilled,
   isFilledIn,
+  isInstance,
   isPlaced,
+  isPlaceholder,
   nestingOf,
-  placeholdersIn,
+  syntaxIn,
+  syntaxLost,
   withoutStateClasses,
 } from "./template-syntax";
 
@@ -28,8 +31,11 @@ export class Templates {
   /** The changes that a library makes, and those in what it has made. */
   among(records: MutationRecord[]): Set<MutationRecord> {
     const byTarget = Map.groupBy(records, ({ target }) => target);
-    const removedFrom = (parent: Node): Node[] => byTarget.get(parent)?.flatMap((one) => [...one.removedNodes]) ?? [];
-    const hasMade = this.maker(removedFrom);
+    const removed = new Map(
+      [...byTarget].map(([target, all]) => [target, all.flatMap((one) => [...one.removedNodes])]),
+    );
+    const removedFrom = (parent: Node): Node[] => removed.get(parent) ?? [];
+    const [hasMade, hasAdded] = [this.maker(removedFrom), this.maker(removedFrom, true)];
     const made = [...byTarget].flatMap(([target, together]) => {
       const twin = this.copy.twinOf(target);
       if (closest(target, "script, style")) return [];
@@ -40,20 +46,24 @@ export class Templates {
         const old = firsts.get(name)?.[0]?.oldValue ?? null;
         if (name) return setsAttribute(target as Element, twin as Element, name, old);
         if (type === "characterData") return isFilledIn(twin.nodeValue, old) && !isRetyped(target);
-        return !isBeingEdited(target) && [...addedNodes, ...removedNodes].every((child) => hasMade(child, target));
+        if (isBeingEdited(target)) return false;
+        const isAppended = removedFrom(target).length === 0;
+        return isAppended
+          ? [...addedNodes].every((child) => hasAdded(child, target))
+          : [...addedNodes, ...removedNodes].every((child) => hasMade(child, target));
       });
     });
     return new Set(made);
   }
 
   /** Gives a test of whether a library has made a node. It holds until the page changes. */
-  maker(removedFrom = (_: Node): Node[] => []): (node: Node, parent?: Node) => boolean {
+  maker(removedFrom = (_: Node): Node[] => [], isAppended = false): (node: Node, parent?: Node) => boolean {
     const judges = new Map<Node, Judge | undefined>();
     return (node, parent) => {
       const child = parent ? node : topOfRendering(this.copy, node);
       const place = parent ?? (child && parentOf(child));
       if (!child || !place) return false;
-      if (!judges.has(place)) judges.set(place, this.#judgeOf(place, removedFrom(place)));
+      if (!judges.has(place)) judges.set(place, this.#judgeOf(place, removedFrom(place), isAppended));
       return judges.get(place)?.(child) === true;
     };
   }
@@ -77,31 +87,48 @@ export class Templates {
     return false;
   }
 
-  #judgeOf(parent: Node, removed: Node[]): Judge | undefined {
+  /** `isAppended` asks about a child that has just come, while none has gone. */
+  #judgeOf(parent: Node, removed: Node[], isAppended = false): Judge | undefined {
     const twin = this.copy.twinOf(parent);
     if (!twin) return undefined;
-    if (isFilled(twin) || this.#isRedrawn(parent, twin, removed)) return () => true;
     const children = childrenOf(twin);
-    const patterns = children.filter(isPlaced);
-    if (patterns.length === 0 && !children.some(nestingOf)) return undefined;
-    const kinds = patterns.flatMap((pattern) => (pattern instanceof HTMLTemplateElement ? rowsOf(pattern) : [pattern]));
+    const missing = isBeingEdited(parent) ? [] : children.filter((child) => !this.copy.shown(child));
+    // A row that a script only takes out to copy it is a pattern for the person's rows, which are their work.
+    const read = missing.length > 0 && this.#wasRead(parent) ? missing : missing.filter((one) => one instanceof Text);
+    const lost = syntaxLost(read, () => [...childrenOf(parent), ...removed]);
+    // Placeholders alone can't add a child, short of drawing all anew.
+    if (isFilled(twin) || lost.some((part) => !(isAppended && isPlaceholder(part)))) return () => true;
+
+    const kinds = children.filter(isPlaced).flatMap((one) => (one instanceof HTMLTemplateElement ? rowsOf(one) : one));
+    const roots = missing.filter((one) => one instanceof Element && syntaxIn([one]).size > 0) as Element[];
+    if (kinds.length === 0 && roots.length === 0 && !children.some(nestingOf)) return undefined;
     const [enclosed, wereEnclosed] = [enclosedIn(childrenOf(parent)), enclosedIn(children)];
     return (child) => {
       const copied = this.copy.twinOf(child);
-      if (copied) return isPlaced(copied) || wereEnclosed.has(copied) || isBlank(copied);
+      if (child instanceof Element && !copied && roots.some((root) => replaces(child, root))) return true;
+      if (kinds.length === 0 && wereEnclosed.size === 0) return false;
+      if (copied)
+        return isPlaced(copied) || kinds.includes(copied as Element) || wereEnclosed.has(copied) || isBlank(copied);
       if (enclosed.has(child) || (wereEnclosed.size > 0 && !parentOf(child))) return true;
       if (child instanceof Text) return !isBeingEdited(parent);
-      return !(child instanceof Element) || kinds.some((kind) => isInstance(child, kind as Element));
+      if (!(child instanceof Element)) return true;
+      return kinds.some((kind) => isInstance(child, kind as Element) && !(isAppended && saysOtherwise(child, kind)));
     };
   }
+}
 
-  /** A row that a script only takes out to copy it is a pattern for the person's rows, which are their work. */
-  #isRedrawn(parent: Node, twin: Node, removed: Node[]): boolean {
-    const missing = childrenOf(twin).filter((child) => !this.copy.shown(child));
-    const texts = isBeingEdited(parent) ? [] : missing.filter((child) => child instanceof Text);
-    const source = missing.length > 0 && this.#wasRead(parent) ? missing : texts;
-    return isDrawnFrom(source, () => [...childrenOf(parent), ...removed]);
-  }
+/** Vue 2 and Dojo put what they draw in place of the element that has the template. */
+function replaces(element: Element, root: Element): boolean {
+  const id = own(root).getAttribute("id");
+  if (id ? own(element).getAttribute("id") !== id : !isInstance(element, root)) return false;
+  return syntaxLost([root], () => [element]).some((part) => id || !isPlaceholder(part));
+}
+
+/** A fixed line such as "Nothing yet" is not where a row with other words comes from. */
+function saysOtherwise(element: Element, pattern: Node): boolean {
+  const squeezed = (node: Node): string => textOf(node).replace(/\s/g, "");
+  const isFixed = syntaxIn(childrenOf(pattern)).size === 0 && !isFilled(pattern) && !holds(pattern, TAKES_WORK);
+  return isFixed && !own(pattern).nodeName.includes("-") && squeezed(element) !== squeezed(pattern);
 }
 
 function isBeingEdited(node: Node): boolean {
@@ -116,14 +143,11 @@ const isRetyped = (text: Node): boolean =>
 function setsAttribute(element: Element, twin: Element, name: string, old: string | null): boolean {
   const now = own(element).getAttribute(name);
   if (name === "class" && old !== now && withoutStateClasses(old) === withoutStateClasses(now)) return true;
-  return isFilledIn(own(twin).getAttribute(name), old) || isBound(twin, name);
-}
-
-export function isInstance(element: Element, pattern: Element): boolean {
-  const { localName, classList } = own(pattern);
-  const isFixed = placeholdersIn(classList.value).length === 0;
-  const hasClasses = !isFixed || [...classList].every((name) => own(element).classList.contains(name));
-  return own(element).localName === localName && hasClasses;
+  if (isFilledIn(own(twin).getAttribute(name), old)) return true;
+  if (name !== "class") return isBound(twin, name);
+  const [before, after] = [old, now].map((value): string[] => value?.match(/\S+/g) ?? []);
+  const changed = [...before, ...after].filter((one) => before.includes(one) !== after.includes(one));
+  return isBound(twin, name) && bindsClasses(twin, changed);
 }
 
 /** The siblings that stand between a pair of Knockout's comments, with those. */

@@ -38,7 +38,8 @@ import { explainReturnedRows, serveReturnedRows } from "./returned";
 import { hasMarks, saysItDeletes } from "./row-marks";
 import { Rows } from "./rows";
 import { gains, Stored } from "./stored";
-import { TemplateWork } from "./template-work";
+import { TemplateFields } from "./template-fields";
+import { TemplateTyping } from "./template-typing";
 import { Templates } from "./templates";
 import { ViewFields } from "./view-fields";
 import { hasLetters, isMost, newWords } from "./words";
@@ -59,6 +60,12 @@ const setsBlobAddress = ({ target, attributeName }: MutationRecord): boolean =>
     .getAttribute(attributeName)
     ?.includes(`blob:${location.origin}/`) === true;
 
+/** Such as the calendar or the colours for a field. Saved, it would stand there dead. */
+const opensPicker = ({ target, addedNodes }: MutationRecord): boolean =>
+  target === document.body &&
+  window.event instanceof FocusEvent &&
+  [...addedNodes].some((node) => node instanceof Element && /absolute|fixed/.test(getComputedStyle(node).position));
+
 export class Work {
   readonly controls: Persisted;
   readonly #copy: Copy;
@@ -75,7 +82,8 @@ export class Work {
   readonly #rows: Rows;
   readonly #fields: ViewFields;
   readonly #templates: Templates;
-  readonly #inTemplates: TemplateWork;
+  readonly #templateFields: TemplateFields;
+  readonly #templateTyping: TemplateTyping;
   readonly #entered = new Entered();
   readonly #classes: MovingClasses;
   /** The running action types text. What it redraws is drawn from that, so the next load does it too. */
@@ -92,10 +100,12 @@ export class Work {
     this.#carrier = new Carrier(changes, this.#keeper, this.#redrawn);
     this.#stored = new Stored(this.#causes, (node) => this.#carrier.takeBack(node));
     this.#repeats = new Repeats(copy, recording);
+    this.#repeats.onNotShown = (words): void => this.#apps.tellOfWords(words);
     this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
     const entered = this.#entered;
     this.#templates = new Templates(copy, recording.reads);
-    this.#inTemplates = new TemplateWork(changes, this.#templates);
+    this.#templateFields = new TemplateFields(changes, this.#templates);
+    this.#templateTyping = new TemplateTyping(changes);
     this.#drawn = new DrawnLists(copy, recording.reads as Reads, this.#nextLoad);
     this.#fields = new ViewFields(copy);
     this.#classes = new MovingClasses(copy, recording.reads as Reads);
@@ -110,6 +120,7 @@ export class Work {
       isSeed: (node, parent) => this.#nextLoad.seedsWith(node, parent).length > 0,
       hasStored: () => this.hasStored,
       storedAt: () => this.#stored.at,
+      watchStorage: () => this.#stored.watch(),
       keep: (parent) => {
         this.#carrier.keep(childrenOf(parent).filter((child) => !copy.twinOf(child)));
         this.#rows.numberAll(parent);
@@ -119,7 +130,7 @@ export class Work {
     this.controls = new Persisted(copy, this.#causes, this.#keeper, this.#carrier, this.#templates, (node) =>
       this.#seedsWith(node),
     );
-    this.controls.onLost = (): void => this.#apps.tellUnlessStored();
+    this.controls.onLost = (): void => this.#apps.tellOfTyping();
     this.#keeper.onRenderedCopy = (element): void => this.#redrawn.noteCopy(element);
     serveReturnedRows((node) => this.#repeats.wasBroughtBack(node) && hasMarks(copy.twinOf(parentOf(node)) ?? node));
     explainReturnedRows((node) => this.#repeats.wasBroughtBack(node));
@@ -173,9 +184,10 @@ export class Work {
       const parent = target instanceof Text && this.#copy.twinOf(target) && parentOf(target);
       if (parent && changed.has(parent) && this.#copy.twinOf(parent)) this.#redrawn.split.add(parent);
     }
-    this.#inTemplates.link(rendered);
+    this.#templateFields.link(rendered);
+    this.#templateTyping.refill(rendered);
     for (const record of work) this.#noteDeleted(record);
-    const kept = this.#apps.without(this.#inTemplates.carryTyping([...work]));
+    const kept = this.#apps.without(this.#templateTyping.carry([...work]));
     if (kept.length === 0) return;
     const lists = this.#rows.changesIn(kept);
     const fresh = this.#carrier.carry(kept, this.#seedsFor(kept));
@@ -192,10 +204,14 @@ export class Work {
       deletes ||
       changesTick(record) ||
       changesFigure(record) ||
-      (this.#isTyping && isTyped(record.target)) ||
       [...record.addedNodes].some((node) => this.#entered.isIn(node, false) || isRow(node));
     const isAsked = this.#causes.author === "person" && !this.#fields.isAdjusting;
-    if (isAsked && [...made].some(isWork)) this.#apps.tellUnlessStored();
+    if (
+      this.#isTyping &&
+      [...made].some(({ target }) => isTyped(target) && own(target).contains(getSelection()?.focusNode ?? null))
+    )
+      this.#apps.tellOfTyping();
+    else if (isAsked && [...made].some(isWork)) this.#apps.tellUnlessStored();
     return records.filter((record) => !made.has(record));
   }
 
@@ -269,7 +285,7 @@ export class Work {
       const together = byTarget.get(target) as MutationRecord[];
       if (this.#dataBlock(record) || (author === "person" && record.type !== "attributes" && isTyped(target)))
         return true;
-      if (setsBlobAddress(record)) return false;
+      if (setsBlobAddress(record) || opensPicker(record)) return false;
       if (isTranslation(record) || (translated && author === "doubt" && !window.event)) return false;
       if (author === "doubt" && (this.#rendering.changes.get(target) ?? 0) >= OFTEN) return false;
       if (record.type === "childList") return this.#isWorkOnChildren(target, together);
