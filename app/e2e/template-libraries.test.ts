@@ -85,10 +85,11 @@ for (const [name, library] of Object.entries(libraries)) {
         await expect(page.locator("#sum")).toHaveText("Total: 0 of 1");
         doc.replace(" rows", " lines");
         await expect(page.locator("h2")).toHaveText("1 lines");
-        doc.replace("row</i>", "row</i>!");
-        await expect(page.locator("#app li")).toHaveText(["a row!"]);
         doc.replace("Less", "Fewer");
         await expect(page.locator("#app aside")).toHaveText("Fewer");
+        // Only a reload shows this one, so none is still to come.
+        doc.replace("row</i>", "row</i>!");
+        await expect(page.locator("#app li")).toHaveText(["a row!"]);
         for (const id of ["add", "toggle", "toggle"]) await page.click(`#${id}`);
         await expect(page.locator("#app li, #app aside, #sum")).toHaveText([
           "Total: 0 of 2",
