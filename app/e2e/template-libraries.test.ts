@@ -238,3 +238,39 @@ test("text that only looks like a template is saved as any other", async ({ app,
   await page.keyboard.type("} {{y}}");
   expect(await saved()).toMatch(/now ok<.*Use \{\{x}} \{\{y}}</);
 });
+
+test("a library hears of an outside edit of its control, and doesn't set that back", async ({ app, page }) => {
+  const fields = `<input id="a" persist v-model="a" value="1"><input id="b" persist v-model="b" value="2">`;
+  const { doc, source, saved } = await start(app, page, vue(`${fields}<b>{{ a * b }}</b>`, "{ a: 1, b: 2 }"));
+  doc.replace('value="1"', 'value="40"');
+  await expect(page.locator("b")).toHaveText("80");
+  await typeIn(page, "#b", "0");
+  await expect(page.locator("b")).toHaveText("800");
+  expect(await saved()).toBe(source.replace('"1"', '"40"').replace('"2"', '"20"'));
+});
+
+const radio = (value: string) => `<input type="radio" name="r" value="${value}" persist v-model="on">`;
+for (const [name, library] of Object.entries({
+  "Vue's radio button": vue(`${radio("false")}${radio("true")}<b>{{ on }}</b>`, `{ on: "false" }`),
+  "Knockout's checkbox": {
+    ...libraries.Knockout,
+    body: `<input type="checkbox" persist data-bind="checked: on"><b data-bind="text: on"></b>`,
+    code: "ko.applyBindings({ on: ko.observable(false) })",
+  },
+})) {
+  test(`${name} agrees with the library's data after a reload`, async ({ app, page }) => {
+    const { doc, saved } = await start(app, page, library);
+    await page.locator("input").last().check();
+    await saved();
+    await visit(page, doc);
+    await expect(page.locator("b")).toHaveText("true");
+  });
+}
+
+test("a modal that the library moves to the body stays out of the file", async ({ app, page }) => {
+  const modal = `<teleport to="body"><div v-if="open"><h2>Help</h2><textarea persist></textarea></div></teleport>`;
+  const { source, saved } = await start(app, page, vue(TABS + modal, "{ open: false }"));
+  await page.click("#toggle");
+  await typeIn(page, "textarea", "words");
+  expect(await saved()).toBe(source.replace("></textarea", ">words</textarea"));
+});

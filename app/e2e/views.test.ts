@@ -159,3 +159,11 @@ test("a picker that opens when its field gets the focus stays out of the file", 
   await expect(page.getByText("Red")).toBeVisible();
   expect(await reload()).toBe(source);
 });
+
+test("a button that sets a persist control has it saved", async ({ app, page }) => {
+  const body = `<textarea id="note" persist>words</textarea><button onclick="note.value = ''">Clear</button>`;
+  const doc = await app.open("n/a.html", html(body));
+  await visit(page, doc);
+  await page.getByRole("button", { name: "Clear" }).click();
+  await expect.poll(() => doc.read()).toBe(html(body.replace("words", "")));
+});

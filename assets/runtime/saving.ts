@@ -35,8 +35,10 @@ export function extend(changes: Changes, following: PageKind): PageKind {
       keepSpacesPlain(changes.copy);
     },
     beforeSave: () => work.controls.keep(),
-    needsReload: (showing) =>
-      changesTemplates(changes.copy, changes.recording.reads, showing) || following.needsReload(showing),
+    needsReload: (showing) => {
+      work.templateFields.takePatch(showing);
+      return changesTemplates(changes.copy, changes.recording.reads, showing) || following.needsReload(showing);
+    },
   };
 }
 

@@ -9,32 +9,37 @@ import { TemplateFields } from "./source/template-fields";
 import { changesTemplates } from "./source/template-patches";
 import { Templates } from "./source/templates";
 
-type Page = Pick<Changes, "copy" | "rendering" | "recording">;
+class Viewer {
+  readonly fields: TemplateFields;
+  readonly #repeats: Repeats;
 
-/** Gives the function that takes in the page's changes. */
-function follower(page: Page): (records: MutationRecord[]) => void {
-  const { copy, rendering, recording } = page;
-  const repeats = new Repeats(copy, recording);
-  const fields = new TemplateFields(page, new Templates(copy, recording.reads));
-  return (records) => {
-    repeats.join(records, () => rendering.take(records));
-    fields.link(records);
-  };
+  constructor(private readonly page: Pick<Changes, "copy" | "rendering" | "recording">) {
+    this.#repeats = new Repeats(page.copy, page.recording);
+    this.fields = new TemplateFields(page, new Templates(page.copy, page.recording.reads));
+  }
+
+  take(records: MutationRecord[]): void {
+    this.#repeats.join(records, () => this.page.rendering.take(records));
+    this.fields.link(records);
+  }
 }
 
 /** Adds that to a page that follows its file. */
 export function extend(changes: Changes, following: PageKind): PageKind {
+  const viewer = new Viewer(changes);
   return {
-    take: follower(changes),
-    needsReload: (showing) =>
-      changesTemplates(changes.copy, changes.recording.reads, showing) || following.needsReload(showing),
+    take: (records) => viewer.take(records),
+    needsReload: (showing) => {
+      viewer.fields.takePatch(showing);
+      return changesTemplates(changes.copy, changes.recording.reads, showing) || following.needsReload(showing);
+    },
   };
 }
 
 /** Does it for a page that doesn't. Returns the listener for its later changes. */
 export function alone(recording: Recording): (batch: Batch) => void {
   const copy = new Copy(recording);
-  const take = follower({ copy, rendering: new Rendering(copy), recording });
-  for (const { records } of copy.earlier.splice(0)) take(records);
-  return ({ records }) => take(records);
+  const viewer = new Viewer({ copy, rendering: new Rendering(copy), recording });
+  for (const { records } of copy.earlier.splice(0)) viewer.take(records);
+  return ({ records }) => viewer.take(records);
 }

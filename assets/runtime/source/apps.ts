@@ -136,10 +136,12 @@ export class Apps {
     const field = document.activeElement;
     if (field === this.#lastField) return;
     this.#lastField = field;
-    this.#warnUnlessStored(
-      "What you enter here will be gone after a reload: the page draws this field from a template, and the file has no place that is this field's alone. Ask for it to be kept in the file.",
-      () => true,
-    );
+    const text =
+      "What you enter here will be gone after a reload: the page draws this field from a template, and the file has no place that is this field's alone. Ask for it to be kept in the file.";
+    const warn = (): void => this.#warnUnlessStored(text, () => true);
+    // The page may store the text of an editor of its own once that is left.
+    if (field?.matches("[editable], [persist]")) warn();
+    else field?.addEventListener("blur", warn, { once: true });
   }
 
   tellOfWords(words: string[]): void {

@@ -1,11 +1,13 @@
 /** Carries what the person does to `persist` controls to the copy. No mutation shows that. */
 
 import type { Causes } from "../early/cause";
+import { wrap } from "../early/wrap";
 import type { Carrier } from "./carrier";
 import { CONTROLS, type Control, isPersisted, stateOf, writeState } from "./controls";
 import type { Copy } from "./copy";
 import type { Keeper } from "./keeper";
 import { own } from "./nodes";
+import { hasModel } from "./template-syntax";
 import type { Templates } from "./templates";
 
 export class Persisted {
@@ -13,6 +15,8 @@ export class Persisted {
   #resting = new WeakMap<Node, string | boolean>();
   /** Hears that the person has used a control of which the file has only a template. */
   onLost?: () => void;
+  /** When a control was last saved from which a library gets its data back. */
+  modelKeptAt = -Infinity;
 
   constructor(
     private readonly copy: Copy,
@@ -56,9 +60,41 @@ export class Persisted {
       else keep();
     };
     for (const type of ["input", "change", "reset"]) addEventListener(type, noteControl, true);
+    this.#followSetters();
   }
 
-  /** Scripts set the value of a control without any event, so a save looks at them all. */
+  /** A button such as Clear sets a control with no event. */
+  #followSetters(): void {
+    let isDue = false;
+    const note = (control: Element): void => {
+      if (isDue || this.causes.author !== "person" || !control.closest("[persist]")) return;
+      isDue = true;
+      setTimeout(() => {
+        isDue = false;
+        this.keep();
+      });
+    };
+    for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement, HTMLOptionElement]) {
+      for (const name of ["value", "valueAsNumber", "valueAsDate", "checked", "selected", "selectedIndex"]) {
+        const write = Object.getOwnPropertyDescriptor(prototype, name)?.set;
+        if (!write) continue;
+        Object.defineProperty(prototype, name, {
+          set(this: Element, value: unknown): void {
+            write.call(this, value);
+            note(this);
+          },
+        });
+      }
+    }
+    for (const name of ["stepUp", "stepDown"]) {
+      wrap(HTMLInputElement.prototype, name, (call, values, control) => {
+        note(control as Element);
+        return call(values);
+      });
+    }
+  }
+
+  /** Code of unknown cause may have set a control, so a save looks at them all. */
   keep(controls: Element[] = this.#controls()): void {
     if (this.causes.actedAt === undefined) return;
     const hasMade = this.templates.maker();
@@ -72,7 +108,9 @@ export class Persisted {
       this.carrier.keep(rendered.flatMap((part) => [part, ...this.seedsWith(part)]));
       const twin = this.copy.twinOf(control) as Control;
       writeState(control, twin);
-      if (twin.outerHTML !== before) this.carrier.raise(control);
+      if (twin.outerHTML === before) continue;
+      this.carrier.raise(control);
+      if (hasModel(twin.closest("select") ?? twin)) this.modelKeptAt = performance.now();
     }
   }
 

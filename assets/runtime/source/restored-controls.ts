@@ -30,6 +30,11 @@ export class RestoredControls {
     this.#due.push(twin);
   }
 
+  /** For a control whose library has to hear of the file's state, whatever it shows. */
+  tellSoon(twin: Element): void {
+    queueMicrotask(() => this.#tell(twin));
+  }
+
   /** Call once a load's changes have been put together with the file's nodes. */
   announce(): void {
     for (const twin of this.#due.splice(0)) setTimeout(() => this.#tell(twin));
@@ -44,6 +49,8 @@ export class RestoredControls {
     if (control && isPersisted(control)) readState(control, twin as Control);
     const observer = new MutationObserver(() => {});
     observer.observe(document.documentElement, { subtree: true, attributeFilter: ["class"], attributeOldValue: true });
+    // Knockout hears of a tick by the click. A bare event ticks nothing.
+    if (field.matches("[data-bind]:is([type=checkbox], [type=radio])")) field.dispatchEvent(new Event("click"));
     for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
     // A handler may toggle a class that the file has already.
     for (const { target, oldValue } of observer.takeRecords()) {

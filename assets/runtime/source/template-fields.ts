@@ -7,6 +7,7 @@ import { twinnedAround } from "./marked-up";
 import { childrenOf, isBlank, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { keptStateOf, RestoredControls } from "./restored-controls";
 import { rowsOf } from "./row-marks";
+import type { Showing } from "./showing";
 import {
   hasModel,
   isDirective,
@@ -59,10 +60,21 @@ export class TemplateFields {
     if (this.changes.recording.causes?.actedAt !== undefined) return;
     for (const control of document.querySelectorAll<Control>(CONTROLS)) {
       const twin = this.#copy.twinOf(control);
-      if (twin && hasModel(twin.closest("select") ?? twin) && hasState(twin) && isPersisted(control))
-        this.#restored.restore(control, twin, keptStateOf(control) as string | boolean);
+      if (!twin || !hasModel(twin.closest("select") ?? twin) || !hasState(twin) || !isPersisted(control)) continue;
+      // Vue leaves a radio button as the file has it, and its own data as it was.
+      if (control.matches("[type=radio]")) this.#restored.tellSoon(twin);
+      else this.#restored.restore(control, twin, keptStateOf(control) as string | boolean);
     }
     this.#restored.announce();
+  }
+
+  /** A library that didn't hear of an outside edit of its control would set that back. */
+  takePatch({ changed }: Showing): void {
+    for (const control of changed) {
+      const twin = this.#copy.twinOf(control);
+      if (!twin || !isPersisted(control) || !hasModel(twin.closest("select") ?? twin)) continue;
+      if (!control.matches("option, [type=radio]") || hasState(twin as Control)) this.#restored.tellSoon(twin);
+    }
   }
 
   #linkIn(place: Element): void {

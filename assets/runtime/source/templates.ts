@@ -23,6 +23,9 @@ import {
 type Judge = (child: Node) => boolean;
 
 export class Templates {
+  /** Selectors of the elements to which a library moves parts of a template, such as a modal. */
+  #destinations: string[] | undefined;
+
   constructor(
     private readonly copy: Copy,
     private readonly reads: Reads | undefined,
@@ -87,10 +90,18 @@ export class Templates {
     return false;
   }
 
+  #isDestination(node: Node): boolean {
+    this.#destinations ??= [...this.copy.root.querySelectorAll("teleport[to], template[x-teleport]")]
+      .map((part) => part.getAttribute("to") ?? (part.getAttribute("x-teleport") as string))
+      .filter((selector) => CSS.supports(`selector(${selector})`));
+    return node instanceof Element && this.#destinations.some((selector) => own(node).matches(selector));
+  }
+
   /** `isAppended` asks about a child that has just come, while none has gone. */
   #judgeOf(parent: Node, removed: Node[], isAppended = false): Judge | undefined {
     const twin = this.copy.twinOf(parent);
     if (!twin) return undefined;
+    if (this.#isDestination(parent)) return (child) => !this.copy.twinOf(child) && !isBeingEdited(parent);
     const children = childrenOf(twin);
     const missing = isBeingEdited(parent) ? [] : children.filter((child) => !this.copy.shown(child));
     // A row that a script only takes out to copy it is a pattern for the person's rows, which are their work.

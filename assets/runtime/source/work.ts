@@ -82,7 +82,7 @@ export class Work {
   readonly #rows: Rows;
   readonly #fields: ViewFields;
   readonly #templates: Templates;
-  readonly #templateFields: TemplateFields;
+  readonly templateFields: TemplateFields;
   readonly #templateTyping: TemplateTyping;
   readonly #entered = new Entered();
   readonly #classes: MovingClasses;
@@ -104,7 +104,7 @@ export class Work {
     this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
     const entered = this.#entered;
     this.#templates = new Templates(copy, recording.reads);
-    this.#templateFields = new TemplateFields(changes, this.#templates);
+    this.templateFields = new TemplateFields(changes, this.#templates);
     this.#templateTyping = new TemplateTyping(changes);
     this.#drawn = new DrawnLists(copy, recording.reads as Reads, this.#nextLoad);
     this.#fields = new ViewFields(copy);
@@ -119,7 +119,7 @@ export class Work {
       isNoticed: (node) => this.#nextLoad.notices(node),
       isSeed: (node, parent) => this.#nextLoad.seedsWith(node, parent).length > 0,
       hasStored: () => this.hasStored,
-      storedAt: () => this.#stored.at,
+      storedAt: () => Math.max(this.#stored.at, this.controls.modelKeptAt),
       watchStorage: () => this.#stored.watch(),
       keep: (parent) => {
         this.#carrier.keep(childrenOf(parent).filter((child) => !copy.twinOf(child)));
@@ -184,7 +184,7 @@ export class Work {
       const parent = target instanceof Text && this.#copy.twinOf(target) && parentOf(target);
       if (parent && changed.has(parent) && this.#copy.twinOf(parent)) this.#redrawn.split.add(parent);
     }
-    this.#templateFields.link(rendered);
+    this.templateFields.link(rendered);
     this.#templateTyping.refill(rendered);
     for (const record of work) this.#noteDeleted(record);
     const kept = this.#apps.without(this.#templateTyping.carry([...work]));
