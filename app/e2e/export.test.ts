@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "@playwright/test";
 import { caretAfter, expect, html, plain, test, visit } from "./fixtures.ts";
+import { codeOf } from "./template-libraries.ts";
 
 /** A picture that its width tells apart. */
 const picture = (width: number) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="5"/>`;
@@ -196,3 +197,35 @@ test("a page exports itself with its latest typing, and is read-only from disk",
   await expect(page.locator("input")).not.toBeChecked();
   expect(problems).toEqual([]);
 });
+
+for (const [library, file, body] of [
+  [
+    "Alpine",
+    "alpinejs/dist/cdn.min.js",
+    `<div x-data="{ text: '', name: 'a' }" x-init="text = await (await fetch('part.html')).text()">
+<div x-html="text"></div><img :src="name ? 'logo.svg' : ''"><img :src="'img/' + name + '.svg'"></div>`,
+  ],
+  [
+    "AngularJS",
+    "angular/angular.min.js",
+    `<div ng-app ng-init="name = 'a'">
+<div ng-include="'part.html'"></div><img ng-src="logo.svg"><img ng-src="img/{{name}}.svg"></div>`,
+  ],
+]) {
+  test(`the files that ${library}'s directives name are inside`, async ({ app, page }) => {
+    app.file("site/library.js", codeOf(file));
+    app.file("site/part.html", '<p>Part</p><img src="part.svg">');
+    for (const [i, name] of ["part", "logo", "img/a", "img/private"].entries()) {
+      app.file(`site/${name}.svg`, picture(i + 1));
+    }
+    const doc = await app.open("site/page.html", plain(`${body}<script src="library.js"></script>`));
+    const out = join(app.home, "sent.html");
+    await app.run("export", doc.path, "-o", out);
+    expect(readFileSync(out, "utf8")).not.toContain("private.svg");
+    await fromDisk(page, out);
+    await expect(page.locator("p")).toHaveText("Part");
+    await expect
+      .poll(() => page.evaluate("[...document.images].map((image) => image.naturalWidth)"))
+      .toEqual([1, 2, 3]);
+  });
+}

@@ -23,6 +23,7 @@ var fileAttributes = map[string][]string{
 var styleAttributes = strings.Fields("style fill stroke filter mask clip-path marker-start marker-mid marker-end")
 
 func (p *page) element(el *element) {
+	p.elementDirectives(el)
 	for _, name := range fileAttributes[el.Name] {
 		el.change(name, p.embedding(p.file))
 	}

@@ -163,17 +163,17 @@ func (s *script) noteText(expression js.IExpr) {
 func (p *page) noteTemplate(text string) {
 	for _, found := range addressesIn([]piece{{text: text}}) {
 		if slices.Contains(loadingTags[found.tag], found.attribute) && !notLocal().MatchString(found.address[0].text) {
-			p.tellOfComputed("a template in " + p.nameOf(p.address))
+			p.tellOfComputed(p.templateName())
 		}
 	}
 }
 
-// boundAttribute is one that a framework computes, such as :src or ng-src.
-var boundAttribute = lazy.Regexp(`^(?:[\w-]*:|ng-|\[)(\w+)\]?$`)
+// boundAttribute is one that a framework computes with code that we don't read, such as [src].
+var boundAttribute = lazy.Regexp(`^(?:[\w-]+:|\[)(\w+)\]?$`)
 
 func (p *page) noteBinding(tag, attribute string) {
 	if found := boundAttribute().FindStringSubmatch(attribute); found != nil && attribute != "xlink:href" && slices.Contains(loadingTags[tag], found[1]) {
-		p.tellOfComputed("a template in " + p.nameOf(p.address))
+		p.tellOfComputed(p.templateName())
 	}
 }
 

@@ -49,7 +49,6 @@ func (p *page) survey(text []byte) {
 		p.table.tags[values["id"]] = t.Name
 		p.noteModulesInTag(t.Name, values)
 		for name, value := range values {
-			p.noteBinding(t.Name, name)
 			if strings.HasPrefix(name, "data-") || name == "value" || name == "href" || name == "id" {
 				p.table.noteWord(value)
 			}

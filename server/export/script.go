@@ -60,9 +60,7 @@ type script struct {
 	usesMeta       bool
 }
 
-// script has code import from the table, and puts there the files that its strings name.
-func (p *page) script(code []byte, address *url.URL, name string) []byte {
-	code = bytes.TrimPrefix(code, []byte("\ufeff"))
+func (p *page) newScript(code []byte, address *url.URL, name string) *script {
 	s := &script{
 		page: p, code: append(make([]byte, 0, len(code)+1), code...), address: address, name: name, bases: []*url.URL{p.base},
 		done: map[int]bool{}, variables: map[*js.Var]*variable{}, inSum: map[js.IExpr]bool{}, makes: map[string]bool{},
@@ -72,21 +70,38 @@ func (p *page) script(code []byte, address *url.URL, name string) []byte {
 	if bytes.Contains(code, []byte("import.meta")) || bytes.Contains(code, []byte("currentScript")) {
 		s.bases = append(s.bases, address)
 	}
+	return s
+}
+
+func (s *script) parse() (*js.AST, error) {
 	program, err := js.Parse(parse.NewInputBytes(s.code), js.Options{})
 	if err != nil { // a handler may return
-		program, err = js.Parse(parse.NewInputBytes(s.code), js.Options{Inline: true})
+		return js.Parse(parse.NewInputBytes(s.code), js.Options{Inline: true})
 	}
-	if err != nil {
-		problem, _, _ := strings.Cut(err.Error(), "\n")
-		p.leaveOut("whatever "+name+" loads", "its code can't be read: "+problem)
-		return code
-	}
+	return program, nil
+}
+
+// readProgram puts in the table what the code names, and reports what it computes.
+func (s *script) readProgram(program *js.AST) {
 	js.Walk(s, program)
 	s.globals = program.Declared
 	for _, load := range s.loads {
 		s.judge(load)
 	}
 	s.addRoots()
+}
+
+// script has code import from the table, and puts there the files that its strings name.
+func (p *page) script(code []byte, address *url.URL, name string) []byte {
+	code = bytes.TrimPrefix(code, []byte("\ufeff"))
+	s := p.newScript(code, address, name)
+	program, err := s.parse()
+	if err != nil {
+		problem, _, _ := strings.Cut(err.Error(), "\n")
+		p.leaveOut("whatever "+name+" loads", "its code can't be read: "+problem)
+		return code
+	}
+	s.readProgram(program)
 	own := quoted(p.keyOf(address))
 	if s.dynamicImports > 0 {
 		p.table.needed = true

@@ -137,8 +137,12 @@ func (p *page) guessInText(base *url.URL, text string) {
 	}
 	source := []byte(text)
 	for t := range markup.Tags(source) {
-		if t.Kind == scan.StartTag && t.Name != "a" {
-			values := t.Values(source)
+		if t.Kind != scan.StartTag {
+			continue
+		}
+		values := t.Values(source)
+		p.templateDirectives(t.Name, values)
+		if t.Name != "a" {
 			p.noteModulesInTag(t.Name, values)
 			for _, name := range []string{"src", "href", "poster"} {
 				note(values[name])
@@ -315,6 +319,9 @@ func (p *page) drain() {
 		default:
 			if extension == ".json" {
 				p.guessInJSON(content)
+			} else if isPage(&target) { // a template that a script fetches
+				p.guessInText(p.base, string(content))
+				p.noteTemplate(string(content))
 			}
 			t.files[file.key] = p.file(&target)
 		}
