@@ -274,3 +274,22 @@ test("a modal that the library moves to the body stays out of the file", async (
   await typeIn(page, "textarea", "words");
   expect(await saved()).toBe(source.replace("></textarea", ">words</textarea"));
 });
+
+for (const [name, library] of Object.entries({
+  Vue: vue(
+    `<select persist v-model="on"><option v-for="one in all">{{ one }}</option></select><b>{{ on }}</b>`,
+    `{ on: "tea", all: ["tea", "rice"] }`,
+  ),
+  AngularJS: {
+    ...libraries.AngularJS,
+    body: `<p ng-app ng-init="on = 'tea'"><select persist ng-model="on" ng-options="one for one in ['tea', 'rice']"></select><b>{{on}}</b></p>`,
+  },
+})) {
+  test(`a choice among options that ${name} makes comes back`, async ({ app, page }) => {
+    const { doc, source, saved } = await start(app, page, library);
+    await page.locator("select").press("ArrowDown");
+    expect((await saved()).replace(/ value=".*?rice"/, "")).toBe(source);
+    await visit(page, doc);
+    await expect(page.locator("b")).toHaveText("rice");
+  });
+}

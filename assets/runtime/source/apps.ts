@@ -15,6 +15,7 @@ const TEXT_FIELD = "textarea, input:is([type=text], :not([type]))";
 const MANY_CONTROLS = 4;
 /** A page gets this long to store an action by its own means, before the person is told that it is not saved. */
 const STORING_MS = 1000;
+const SAME_ACTION_MS = 200;
 const MOST_WORDS = 20;
 
 interface Judge {
@@ -26,6 +27,8 @@ interface Judge {
   isSeed: (node: Node, parent: Node) => boolean;
   /** When the page last stored something by its own means. */
   storedAt: () => number;
+  /** When a control was last saved from which a library gets its data back. */
+  modelKeptAt: () => number;
   /** Starts looking for writes to storage that no code hears of. */
   watchStorage: () => void;
   /** Whether the page has stored the running action by its own means. */
@@ -125,9 +128,10 @@ export class Apps {
 
   /** For a change that no markup can bring back, since the script keeps its data in memory. */
   tellUnlessStored(): void {
+    const now = performance.now();
     this.#warnUnlessStored(
       "This change will be gone after a reload, since the page's script keeps its data in memory. Ask for the data to be kept in the file.",
-      () => !this.#hasTold,
+      () => !this.#hasTold && this.judge.modelKeptAt() < now - SAME_ACTION_MS,
     );
   }
 

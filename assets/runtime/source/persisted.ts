@@ -2,6 +2,7 @@
 
 import type { Causes } from "../early/cause";
 import { wrap } from "../early/wrap";
+import { setAttribute } from "./attributes";
 import type { Carrier } from "./carrier";
 import { CONTROLS, type Control, isPersisted, stateOf, writeState } from "./controls";
 import type { Copy } from "./copy";
@@ -45,7 +46,8 @@ export class Persisted {
       if (!(target instanceof Element) || (type !== "reset" && !own(target).hasAttribute("persist"))) return;
       if (this.causes.actedAt === undefined) return;
       hasBegun = true;
-      if (partsOf(target).some((part) => !copy.twinOf(part) && templates.maker()(part))) this.onLost?.();
+      const parts = own(target).matches("select[multiple]") ? partsOf(target) : [target];
+      if (parts.some((part) => !copy.twinOf(part) && templates.maker()(part))) this.onLost?.();
       const keep = (): void => {
         const group =
           target instanceof HTMLInputElement
@@ -104,7 +106,9 @@ export class Persisted {
       this.#resting.delete(control);
       const before = this.copy.twinOf(control)?.outerHTML;
       const rendered = partsOf(control).filter((part) => !this.copy.twinOf(part));
-      if (rendered.some((part) => hasMade(part))) continue;
+      const isMade = rendered.some((part) => hasMade(part));
+      if (control instanceof HTMLOptionElement && control.selected) this.#nameChoice(control, isMade);
+      if (isMade) continue;
       this.carrier.keep(rendered.flatMap((part) => [part, ...this.seedsWith(part)]));
       const twin = this.copy.twinOf(control) as Control;
       writeState(control, twin);
@@ -112,6 +116,16 @@ export class Persisted {
       this.carrier.raise(control);
       if (hasModel(twin.closest("select") ?? twin)) this.modelKeptAt = performance.now();
     }
+  }
+
+  /** The file has no option of its own to mark where a library makes them, so the select names its value. */
+  #nameChoice(option: HTMLOptionElement, isMade: boolean): void {
+    const select = option.closest("select") as HTMLSelectElement;
+    const [twin, value] = [this.copy.twinOf(select), isMade ? option.value : null];
+    if (!twin || select.multiple || twin.getAttribute("value") === value) return;
+    setAttribute(twin, "value", value);
+    this.carrier.raise(select);
+    if (hasModel(twin)) this.modelKeptAt = performance.now();
   }
 
   #controls(): Control[] {

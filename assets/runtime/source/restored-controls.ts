@@ -49,6 +49,7 @@ export class RestoredControls {
     if (control && isPersisted(control)) readState(control, twin as Control);
     const observer = new MutationObserver(() => {});
     observer.observe(document.documentElement, { subtree: true, attributeFilter: ["class"], attributeOldValue: true });
+    if (control instanceof HTMLSelectElement) control.value = twin.getAttribute("value") as string;
     // Knockout hears of a tick by the click. A bare event ticks nothing.
     if (field.matches("[data-bind]:is([type=checkbox], [type=radio])")) field.dispatchEvent(new Event("click"));
     for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));

@@ -58,6 +58,7 @@ export class TemplateFields {
   /** A library sets a control from its own data, whatever the file has. So it hears of the file's state as of a change. */
   #restoreModels(): void {
     if (this.changes.recording.causes?.actedAt !== undefined) return;
+    for (const select of document.querySelectorAll("select[persist]")) this.#restoreChoice(select);
     for (const control of document.querySelectorAll<Control>(CONTROLS)) {
       const twin = this.#copy.twinOf(control);
       if (!twin || !hasModel(twin.closest("select") ?? twin) || !hasState(twin) || !isPersisted(control)) continue;
@@ -68,9 +69,17 @@ export class TemplateFields {
     this.#restored.announce();
   }
 
+  #restoreChoice(select: Element): void {
+    const twin = select instanceof HTMLSelectElement ? this.#copy.twinOf(select) : undefined;
+    const isNamed = ({ value }: HTMLOptionElement): boolean => value === twin?.getAttribute("value");
+    if (twin?.hasAttribute("persist") && [...(select as HTMLSelectElement).options].some(isNamed))
+      this.#restored.tellSoon(twin);
+  }
+
   /** A library that didn't hear of an outside edit of its control would set that back. */
   takePatch({ changed }: Showing): void {
     for (const control of changed) {
+      this.#restoreChoice(control);
       const twin = this.#copy.twinOf(control);
       if (!twin || !isPersisted(control) || !hasModel(twin.closest("select") ?? twin)) continue;
       if (!control.matches("option, [type=radio]") || hasState(twin as Control)) this.#restored.tellSoon(twin);
@@ -122,6 +131,7 @@ export class TemplateFields {
       if (!hasModel(source)) readState(control, twin);
       else if (hasState(twin)) this.#restored.restore(control, twin, keptStateOf(control) as string | boolean);
     }
+    if (recording.causes?.actedAt !== undefined) this.#restoreChoice(part);
     this.#restored.announce();
   }
 

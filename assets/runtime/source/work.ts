@@ -119,7 +119,8 @@ export class Work {
       isNoticed: (node) => this.#nextLoad.notices(node),
       isSeed: (node, parent) => this.#nextLoad.seedsWith(node, parent).length > 0,
       hasStored: () => this.hasStored,
-      storedAt: () => Math.max(this.#stored.at, this.controls.modelKeptAt),
+      storedAt: () => this.#stored.at,
+      modelKeptAt: () => this.controls.modelKeptAt,
       watchStorage: () => this.#stored.watch(),
       keep: (parent) => {
         this.#carrier.keep(childrenOf(parent).filter((child) => !copy.twinOf(child)));
