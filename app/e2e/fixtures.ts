@@ -60,8 +60,10 @@ ${body}
 
 /** Loads a document of our runtime, and waits until its socket is in step. */
 export async function visit(page: Page, doc: Doc, query = "") {
+  // The page that is being left may still open a socket.
   const inStep = page
-    .waitForEvent("websocket", (socket) => socket.url().endsWith("/_/socket"))
+    .waitForEvent("framenavigated", (frame) => frame === page.mainFrame())
+    .then(() => page.waitForEvent("websocket", (socket) => socket.url().endsWith("/_/socket")))
     .then((socket) =>
       socket.waitForEvent("framereceived", ({ payload }) => String(payload).includes('"type":"update"')),
     );
