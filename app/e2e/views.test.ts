@@ -167,3 +167,14 @@ test("a button that sets a persist control has it saved", async ({ app, page }) 
   await page.getByRole("button", { name: "Clear" }).click();
   await expect.poll(() => doc.read()).toBe(html(body.replace("words", "")));
 });
+
+for (const query of ["", "?editmode=false"]) {
+  test(`a total that a load works out follows an outside edit of its field ${query}`, async ({ app, page }) => {
+    const body = `<input id="count" persist value="1"><b id="total"></b>
+<script>(count.oninput = () => (total.textContent = count.value * 2))()</script>`;
+    const doc = await app.open("n/a.html", html(body));
+    await visit(page, doc, query);
+    doc.replace('"1"', '"40"');
+    await expect(page.locator("#total")).toHaveText("80");
+  });
+}

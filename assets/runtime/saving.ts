@@ -6,6 +6,7 @@ import { startEditing } from "./editing";
 import type { Session } from "./session";
 import { Keeper } from "./source/keeper";
 import { keepSpacesPlain } from "./source/propped";
+import { changesReadControl } from "./source/read-controls";
 import { changesTemplates } from "./source/template-patches";
 import { Templates } from "./source/templates";
 import { Work } from "./source/work";
@@ -37,7 +38,9 @@ export function extend(changes: Changes, following: PageKind): PageKind {
     beforeSave: () => work.controls.keep(),
     needsReload: (showing) => {
       work.templateFields.takePatch(showing);
-      return changesTemplates(changes.copy, changes.recording.reads, showing) || following.needsReload(showing);
+      return (
+        changesTemplates(changes, showing) || following.needsReload(showing) || changesReadControl(changes, showing)
+      );
     },
   };
 }

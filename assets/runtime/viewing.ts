@@ -3,6 +3,7 @@
 import type { Changes, PageKind } from "./changes";
 import type { Batch, Recording } from "./early/recording";
 import { Copy } from "./source/copy";
+import { changesReadControl } from "./source/read-controls";
 import { Rendering } from "./source/rendering";
 import { Repeats } from "./source/repeats";
 import { TemplateFields } from "./source/template-fields";
@@ -31,7 +32,9 @@ export function extend(changes: Changes, following: PageKind): PageKind {
     take: (records) => viewer.take(records),
     needsReload: (showing) => {
       viewer.fields.takePatch(showing);
-      return changesTemplates(changes.copy, changes.recording.reads, showing) || following.needsReload(showing);
+      return (
+        changesTemplates(changes, showing) || following.needsReload(showing) || changesReadControl(changes, showing)
+      );
     },
   };
 }

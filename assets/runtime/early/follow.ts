@@ -5,7 +5,7 @@ import { Causes } from "./cause";
 import { collectErrors } from "./errors";
 import { Reads } from "./reads";
 import { startRecording } from "./recording";
-import { wrap } from "./wrap";
+import { watch, wrap } from "./wrap";
 
 export function followScripts(): void {
   const recording = startRecording();
@@ -14,6 +14,14 @@ export function followScripts(): void {
   const causes = new Causes(() => recording.flush());
   recording.causes = causes;
   recording.reads ??= new Reads(() => causes.author === "rendering");
+  const { reads } = recording;
+  const readControls = new WeakSet<Element>();
+  recording.readControls = readControls;
+  watch(
+    [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement] as { prototype: Element }[],
+    "value valueAsNumber checked selectedIndex selectedOptions",
+    (control) => reads.isCounted() && readControls.add(control),
+  );
   followArrivals(causes);
   const noteRead = (key: unknown): unknown => causes.actedAt === undefined && causes.readOnLoad.add(key);
   wrap(Storage.prototype, "getItem", (call, values) => {

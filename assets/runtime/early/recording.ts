@@ -22,6 +22,8 @@ export class Recording {
   /** Only a page that saves itself needs to know who is behind its scripts. */
   causes: Causes | undefined;
   declare reads?: Reads;
+  /** The controls whose state rendering has read. */
+  declare readControls?: WeakSet<Element>;
   declare measures?: Measures;
   declare onMeasure?: () => unknown;
   declare exemptions?: Exemptions;

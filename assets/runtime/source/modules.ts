@@ -27,8 +27,8 @@ export function followModules(causes: Causes): void {
   let unaskedAt = -Infinity;
   let askedAt = -Infinity;
   const take = (entries: PerformanceEntryList): void => {
-    for (const { initiatorType, startTime } of entries as PerformanceResourceTiming[]) {
-      if (initiatorType !== "script") continue;
+    for (const { initiatorType, startTime, name } of entries as PerformanceResourceTiming[]) {
+      if (initiatorType !== "script" || name.startsWith(`${location.origin}/_/`)) continue;
       const isImported = Math.abs(startTime - unaskedAt) < RUN_MS && startTime - commandedAt > ANSWER_MS;
       const isUnasked =
         startTime < firstActedAt || isImported || spans.some(([from, to]) => from <= startTime && startTime <= to);

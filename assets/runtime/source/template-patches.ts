@@ -1,12 +1,13 @@
 /** A library reads its templates once, so only a reload shows an outside edit of one. */
 
-import { MARKUP, type Reads } from "../early/reads";
+import type { Changes } from "../changes";
+import { MARKUP } from "../early/reads";
 import type { Copy } from "./copy";
 import { childrenOf, closest, own, parentOf, TAKES_WORK } from "./nodes";
 import type { Showing } from "./showing";
 import { isDirective, isDrawnFrom, isFilled, isPlaced, placeholdersIn, syntaxIn } from "./template-syntax";
 
-export function changesTemplates(copy: Copy, reads: Reads | undefined, showing: Showing): boolean {
+export function changesTemplates({ copy, recording: { reads } }: Changes, showing: Showing): boolean {
   if ([...showing.missed].some((copied) => isFilled(copied) || syntaxIn([copied]).size > 0)) return true;
   // Alpine takes in what is added to the page, and what attributes become.
   const isWatched = "Alpine" in window;
