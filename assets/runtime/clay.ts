@@ -4,7 +4,6 @@ import type { Changes, PageKind } from "./changes";
 import { startRecording } from "./early/recording";
 import { dispatch } from "./emitter";
 import type { SaveResult } from "./host";
-import { isCommand } from "./key-names";
 import { loadedPart, loadPart } from "./parts";
 import { Session } from "./session";
 
@@ -32,18 +31,6 @@ function toggleEditMode(isEditMode: boolean): void {
   const address = new URL(location.href);
   address.searchParams.set("editmode", String(!isEditMode));
   location.assign(address);
-}
-
-function saveOnRequest(save: () => Promise<SaveResult>): void {
-  document.addEventListener("keydown", (event) => {
-    if (isCommand("s", event)) {
-      event.preventDefault();
-      void save();
-    }
-  });
-  addEventListener("click", (event) => {
-    if (event.target instanceof Element && event.target.closest("[trigger-save]")) void save();
-  });
 }
 
 function whenParsed(run: () => void): void {
@@ -126,7 +113,7 @@ function install(): void {
     if (isEditMode || wire || plugins.includes("sync")) session.start();
     else recording.listener = loadedPart("viewing")?.alone(recording) ?? ((): void => {});
     if (isEditMode) {
-      saveOnRequest(() => session.save());
+      loadedPart("saving")?.saveOnRequest(session);
       if (wire && plugins.includes("ask")) requests?.startAsk(session, wire);
     }
     if (undo) {

@@ -3,6 +3,7 @@
 import type { Changes, PageKind } from "./changes";
 import { followScripts } from "./early/follow";
 import { startEditing } from "./editing";
+import { isCommand } from "./key-names";
 import type { Session } from "./session";
 import { Keeper } from "./source/keeper";
 import { keepSpacesPlain } from "./source/propped";
@@ -19,6 +20,18 @@ export function startSaving(session: Session): void {
   // In a frame, or standing in for ClayJS, the page has had no script of ours at its top.
   followScripts();
   startEditing(session, true);
+}
+
+export function saveOnRequest(session: Session): void {
+  document.addEventListener("keydown", (event) => {
+    if (isCommand("s", event)) {
+      event.preventDefault();
+      void session.save();
+    }
+  });
+  addEventListener("click", (event) => {
+    if (event.target instanceof Element && event.target.closest("[trigger-save]")) void session.save();
+  });
 }
 
 let pageWork: Work | undefined;
