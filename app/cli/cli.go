@@ -44,7 +44,7 @@ func Main() int {
 		code = 1
 		fmt.Fprintln(os.Stderr, "htmlclay:", plain.Text(err.Error()))
 	}
-	if name := cmd.Flags().Arg(0); lacksExtension(name) {
+	if name := cmd.Flags().Arg(0); cmd.Name() != "new" && lacksExtension(name) {
 		say(os.Stderr, "Did you mean %s.htmlclay?", name)
 	}
 	return int(code)

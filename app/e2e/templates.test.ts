@@ -39,7 +39,8 @@ test("the welcome page's steps work as written", async ({ app, page }) => {
   const opened = page.context().waitForEvent("page");
   await page.getByRole("link", { name: "Try the demonstration" }).click();
   await (await opened).getByRole("button", { name: "Use Demonstration" }).click();
-  await page.getByRole("textbox", { name: "What do you want?" }).fill("Some <figs>");
+  await expect(page.getByRole("textbox", { name: "What do you want?" })).toBeFocused();
+  await page.keyboard.type("Some <figs>");
   await page.keyboard.press("Enter");
   await expect(page.locator("#picnic li")).toHaveText(["A blanket", "You asked: Some <figs>"]);
   await page.getByRole("button", { name: "Undo", exact: true }).click();

@@ -178,3 +178,20 @@ for (const query of ["", "?editmode=false"]) {
     await expect(page.locator("#total")).toHaveText("80");
   });
 }
+
+const ROW = `<li class="\${stars.has(name) ? "starred" : ""}">\${name} <button>Up</button><button>Star</button></li>`;
+for (const [how, answer] of Object.entries({
+  "in place": `isUp ? row.previousElementSibling.before(row) : row.classList.toggle("starred")`,
+  "by a redraw": `isUp ? names.reverse() : stars.add("Rye"); draw()`,
+})) {
+  for (const name of ["Up", "Star"]) {
+    test(`${name}, ${how}, in a row that a script keeps in memory is told of`, async ({ app, page }) => {
+      const code = `const names = ["Ham", "Rye"], stars = new Set();
+        const draw = () => (list.innerHTML = names.map((name) => \`${ROW}\`).join("")); draw();
+        list.onclick = ({ target }) => { const row = target.closest("li"), isUp = target.textContent === "Up"; ${answer} }`;
+      await start(app, page, '<ul id="list"></ul>', code);
+      await page.getByRole("button", { name }).last().click();
+      await expect(page.getByText(GONE)).toBeVisible();
+    });
+  }
+}

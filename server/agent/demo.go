@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"htmlclay/server/markup"
+	"htmlclay/server/scan"
 	"htmlclay/wire"
 )
 
@@ -23,7 +24,7 @@ func openDemo(l *launch) (session, error) { return demo{l}, nil }
 
 func (demo) interrupt() {}
 
-// prompt adds what was said to the page's first list, or else to its end.
+// prompt adds what was said to the first list of the page's main part, or else to that part's end.
 func (d demo) prompt(string) error {
 	t := d.turn()
 	if t == nil {
@@ -33,12 +34,10 @@ func (d demo) prompt(string) error {
 	_ = json.Unmarshal(fieldsOf(t.request.Frame)["said"], &said) // the frame's text will do
 	words := html.EscapeString(wire.Cut(cmp.Or(said, t.request.Text), wire.MaxText))
 	err := t.change(d.page().Path, func(text []byte) ([]byte, error) {
-		at, tag := markup.EndTagAt(text, "ul"), "li"
-		if at < 0 {
-			at, tag = markup.EndTagAt(text, "main", "body"), "p"
-		}
-		if at < 0 {
-			at = len(text)
+		from, at := mainPartOf(text)
+		tag := "p"
+		if list := markup.EndTagAt(text[from:at], "ul"); list >= 0 {
+			at, tag = from+list, "li"
 		}
 		line := fmt.Appendf(nil, "<%s>You asked: %s</%[1]s>\n", tag, words)
 		if before := bytes.TrimRight(text[:at], " \t"); bytes.HasSuffix(before, []byte("\n")) {
@@ -50,4 +49,17 @@ func (d demo) prompt(string) error {
 		t.say(demoAnswer)
 	}
 	return err
+}
+
+// mainPartOf leaves out the menus around a page's <main>.
+func mainPartOf(text []byte) (from, to int) {
+	if to = markup.EndTagAt(text, "main", "body"); to < 0 {
+		to = len(text)
+	}
+	for t := range markup.Tags(text[:to]) {
+		if t.Kind == scan.StartTag && t.Name == "main" {
+			return t.From, to
+		}
+	}
+	return 0, to
 }

@@ -60,10 +60,15 @@ func (r Report) Summary() string {
 	}
 	var addresses []string
 	for _, omission := range r.LeftOut {
-		addresses = append(addresses, omission.Address)
+		if omission.Reason != onlyLink {
+			addresses = append(addresses, omission.Address)
+		}
 	}
 	if len(addresses) > 0 {
 		summary += " It leaves out " + firstOf(addresses, named) + "."
+	}
+	if len(addresses) < len(r.LeftOut) {
+		summary += " What the page only links to is not inside."
 	}
 	return summary
 }
@@ -110,6 +115,7 @@ func within(limit int, source Source) (Result, error) {
 	}
 	report := Report{Included: slices.AppendSeq([]string{}, maps.Keys(e.included)), LeftOut: append([]Omission{}, e.leftOut...)}
 	slices.Sort(report.Included)
+	report.LeftOut = slices.DeleteFunc(report.LeftOut, func(o Omission) bool { return o.Reason == onlyLink && e.included[o.Address] })
 	// What the page needs and lacks comes before what it only links to.
 	slices.SortStableFunc(report.LeftOut, func(a, b Omission) int { return rank(a) - rank(b) })
 	return Result{html, report}, nil

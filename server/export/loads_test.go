@@ -118,3 +118,17 @@ func TestWhatScriptsLoadIsInsideOrNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAPageThatIsOnlyMentionedStaysOut(t *testing.T) {
+	pages := map[string]string{"private.html": "<p>Secret", "part.html": "<p>Part", "parts/row.html": "<p>Row"}
+	for code, want := range map[string]string{
+		`const menu = ["private.html"]; script.src = address; fetch(other)`: "",
+		`const name = pick("part"); fetch(name + ".html")`:                  "part.html",
+		`const name = pick("row.html"); fetch("parts/" + name)`:             "parts/row.html",
+	} {
+		inside, left := lists(t, `<a href="part.html"></a><script>`+code+"</script>", pages)
+		if inside != want || inside != "" && strings.Contains(left, inside) {
+			t.Errorf("%s\n has %q inside, and leaves out %q", code, inside, left)
+		}
+	}
+}

@@ -241,6 +241,11 @@ func (p *page) addPattern(added *pattern) bool {
 	return true
 }
 
+// isForPages reports whether the fixed text says where pages are. Without that, any page that a menu names would fit.
+func (p *pattern) isForPages() bool {
+	return hasFolder(p.before) || isPage(&url.URL{Path: hole + p.after})
+}
+
 // try puts the words that are new to a pattern in its hole.
 func (p *page) try(pattern *pattern) {
 	for ; pattern.tried < len(p.table.words) && p.table.tries < mostTries; pattern.tried++ {
@@ -250,7 +255,7 @@ func (p *page) try(pattern *pattern) {
 		}
 		for _, base := range pattern.bases {
 			p.table.tries++
-			if file, found := p.named(base, address); found {
+			if file, found := p.named(base, address); found && (!isPage(file.target) || pattern.isForPages()) {
 				pattern.fits = true
 				p.table.add(file)
 			}

@@ -225,7 +225,7 @@ class Ask {
 
   #drawHandler(): void {
     this.#panel.showHandler(this.#host.handler, this.#offer?.url);
-    this.#panel.setup.replaceChildren(...setupHelp(this.#host, this.#offer));
+    this.#panel.keepingFocus(() => this.#panel.setup.replaceChildren(...setupHelp(this.#host, this.#offer)));
     this.#draw();
   }
 

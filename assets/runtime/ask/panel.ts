@@ -123,11 +123,11 @@ export class Panel {
     return this.#dialog.contains(this.#root.activeElement);
   }
 
-  /** Runs a redraw, and gives the focus to the text box if that hides or disables the button that has it. */
+  /** Runs a redraw, and gives the focus to the text box if that hides, disables or removes the button that has it. */
   keepingFocus(redraw: () => void): void {
     const focused = this.hasFocus ? this.#root.activeElement : null;
     redraw();
-    if (focused?.matches("[hidden], :disabled")) this.input.focus();
+    if (focused && (!focused.isConnected || focused.matches("[hidden], :disabled"))) this.input.focus();
   }
 
   /** The name leads to the page on which an agent is chosen. */

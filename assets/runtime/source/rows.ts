@@ -10,6 +10,7 @@ import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
 import type { NextLoad } from "./next-load";
 import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { Results } from "./results";
+import { changesRowInRedraw, rowsUsed } from "./row-changes";
 import {
   AFTER,
   beyond,
@@ -214,8 +215,10 @@ export class Rows {
   }
 
   /** Whether the person has changed more in one of these rows than a tick, which is all that a load can put back. */
-  #changesRowOfScript({ list, before }: ListChange, rows: Element[]): boolean {
+  #changesRowOfScript(change: ListChange, rows: Element[]): boolean {
+    const { list, before } = change;
     if (this.#isTyping || this.fields.isAdjusting || this.drawn.read.has(list)) return false;
+    if (changesRowInRedraw(change, rowsUsed())) return true;
     const pairs = [...pairByName(rows.toReversed(), before, keyOf, () => true)];
     return pairs.some(([old, row]) => {
       if (old === row || holds(row, TAKES_WORK)) return false;

@@ -35,6 +35,7 @@ import { Redrawn } from "./redrawn";
 import { kindOf, type Rendering, topOfRendering } from "./rendering";
 import { Repeats } from "./repeats";
 import { explainReturnedRows, serveReturnedRows } from "./returned";
+import { changesRowInPlace, rowsUsed } from "./row-changes";
 import { hasMarks, saysItDeletes } from "./row-marks";
 import { Rows } from "./rows";
 import { gains, Stored } from "./stored";
@@ -189,7 +190,11 @@ export class Work {
     this.#templateTyping.refill(rendered);
     for (const record of work) this.#noteDeleted(record);
     const kept = this.#apps.without(this.#templateTyping.carry([...work]));
-    if (kept.length === 0) return;
+    if (kept.length > 0) this.#carry(kept);
+    if (author === "person" && changesRowInPlace(this.#copy, concerning, rowsUsed())) this.#apps.tellUnlessStored();
+  }
+
+  #carry(kept: MutationRecord[]): void {
     const lists = this.#rows.changesIn(kept);
     const fresh = this.#carrier.carry(kept, this.#seedsFor(kept));
     this.#rows.mark(lists, this.hasStored);
