@@ -293,3 +293,40 @@ for (const [name, library] of Object.entries({
     await expect(page.locator("b")).toHaveText("rice");
   });
 }
+
+test("React's controls get their state back, and its interface is in the file once", async ({ app, page }) => {
+  app.file("n/react.js", codeOf("react/umd/react.production.min.js"));
+  const code = `const e = React.createElement;
+    function App() {
+      const [[n, setN], [on, setOn]] = [React.useState("1"), React.useState(false)];
+      return e("div", null, e("input", { id: "n", persist: "", value: n, onChange: ({ target }) => setN(target.value) }),
+        e("input", { id: "on", type: "checkbox", persist: "", checked: on, onChange: ({ target }) => setOn(target.checked) }),
+        e("p", { id: "out" }, n * 2 + (on ? " ticked" : " blank")));
+    }
+    ReactDOM.createRoot(root).render(e(App))`;
+  const body = '<div id="root"></div><script src="react.js"></script>';
+  const { doc, saved } = await start(app, page, { file: "react-dom/umd/react-dom.production.min.js", body, code });
+  for (const [key, result] of [
+    ["5", "30 ticked"],
+    ["0", "300 blank"],
+    ["0", "3000 ticked"],
+  ]) {
+    await typeIn(page, "#n", key);
+    await page.click("#on");
+    expect((await saved()).split('<input id="n"')).toHaveLength(2);
+    await visit(page, doc);
+    await expect(page.locator("#out")).toHaveText(result);
+  }
+});
+
+test("a choice comes back whose options depend on another", async ({ app, page }) => {
+  const selects = `<select id="a" persist v-model="land"><option v-for="(_, one) in towns">{{ one }}</option></select>
+<select id="b" persist v-model="town"><option v-for="one in towns[land]">{{ one }}</option></select><b>{{ land }} {{ town }}</b>`;
+  const data = `{ land: "FR", town: "Lyon", towns: { FR: ["Lyon"], DE: ["Ulm", "Bonn"] } }`;
+  const { doc, saved } = await start(app, page, vue(selects, data));
+  await page.locator("#a").press("End");
+  await page.locator("#b").press("End");
+  await saved();
+  await visit(page, doc);
+  await expect(page.locator("b")).toHaveText("DE Bonn");
+});

@@ -1,7 +1,7 @@
 // Looking at a page in another way is no work, and what a script works out is not the person's.
 import type { Page } from "@playwright/test";
 import type { App } from "./app.ts";
-import { expect, html, test, visit } from "./fixtures.ts";
+import { expect, html, reloadsOf, test, visit } from "./fixtures.ts";
 
 const GONE = "will be gone after a reload";
 
@@ -195,3 +195,15 @@ for (const [how, answer] of Object.entries({
     });
   }
 }
+
+test("in a tab that is in use, that total follows without a reload", async ({ app, page }) => {
+  const body = `<input id="count" persist value="1"><b id="total"></b><h1 editable>Plan</h1>
+<script>(count.oninput = () => (total.textContent = count.value * 2))()</script>`;
+  const doc = await app.open("n/a.html", html(body));
+  await visit(page, doc);
+  const reloads = reloadsOf(page);
+  await page.click("h1");
+  doc.replace('"1"', '"40"');
+  await expect(page.locator("#total")).toHaveText("80");
+  expect(reloads()).toBe(0);
+});

@@ -38,12 +38,11 @@ function whenParsed(run: () => void): void {
   else queueMicrotask(run);
 }
 
-/** Where rendering has replaced a text that the file then changes, the file's text wins. */
+/** For a page whose part could not be loaded. */
 function following(changes: Changes): PageKind {
   return {
     take: (records) => void changes.rendering.take(records),
-    needsReload: (showing) =>
-      [...showing.missed].filter((copied) => !showing.showPlainly(copied)).length > 0 || showing.changesScripts,
+    needsReload: ({ missed, changesScripts }) => missed.size > 0 || changesScripts,
   };
 }
 
@@ -73,8 +72,7 @@ function install(): void {
     isEditMode,
     live: plugins.includes("sync"),
     isPlain: false,
-    kindOf: (changes) =>
-      loadedPart(isEditMode ? "saving" : "viewing")?.extend(changes, following(changes)) ?? following(changes),
+    kindOf: (changes) => loadedPart(isEditMode ? "saving" : "viewing")?.extend(changes) ?? following(changes),
   });
   // The app sends this part along with the core, because `clay.wire` is there right after the tag.
   const requests = plugins.includes("wire") || plugins.includes("ask") ? loadedPart("wire") : undefined;

@@ -3,6 +3,7 @@
 import { reloadAt } from "./address";
 import { captionOf, FIELDS } from "./caption";
 import { type Bearing, bearingOf, type Point, pointAt, select, selectionEnds } from "./caret";
+import { startHolding, takeHeld, typeHeld } from "./held-keys";
 import { type Field, isField, isOurs, type Place } from "./place";
 import { textsIn } from "./source/marked-up";
 import { own } from "./source/nodes";
@@ -31,11 +32,17 @@ interface Entry {
   focus?: { range?: [number, number]; selection?: Bearing[] };
   /** The ends of the selection while Edit text is on. */
   caret?: TextPlace[];
+  /** The focus was in the ask panel, which takes it back by itself. */
+  isAsking?: true;
 }
 
 interface TextPlace extends Bearing {
   startsNode: boolean;
 }
+
+const isInText = ({ focus, caret, isAsking }: Entry): boolean =>
+  Boolean(focus?.range ?? focus?.selection ?? caret ?? isAsking);
+const isInPanel = (): boolean => document.activeElement?.localName === "htmlclay-ask";
 
 /** What the last reload has stored, and is not back yet. */
 let waiting: Entry[] | undefined;
@@ -55,8 +62,9 @@ export function storePlace(place: Place): boolean {
   let focused = document.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   if (focused && focused !== document.body && !isOurs(focused)) add(focused, { focus: caretIn(focused) });
-  const isInText = !focused || !(isField(focused) || isOurs(focused) || own(focused).hasAttribute("contenteditable"));
-  const ends = document.designMode === "on" && isInText ? selectionEnds() : undefined;
+  if (isInPanel() && isField(focused)) add(document.documentElement, { isAsking: true });
+  const isInPage = !focused || !(isField(focused) || isOurs(focused) || own(focused).hasAttribute("contenteditable"));
+  const ends = document.designMode === "on" && isInPage ? selectionEnds() : undefined;
   if (ends?.every(({ node }) => document.body.contains(node))) add(document.body, { caret: ends.map(textPlaceOf) });
   for (const element of [document.scrollingElement ?? document.documentElement, ...place.scrolled]) {
     add(element, { scroll: [element.scrollLeft, element.scrollTop] });
@@ -67,6 +75,7 @@ export function storePlace(place: Place): boolean {
     !fields.some((field) => isSecret(field) && field.value) && ![...place.unsaved].some((text) => text.isConnected);
   try {
     sessionStorage.setItem(place.key, JSON.stringify(entries));
+    if (isWhole && entries.some(isInText)) startHolding();
     return isWhole;
   } catch {
     return isWhole && fields.length === 0;
@@ -94,21 +103,23 @@ export function restorePlace(place: Place): void {
   const deadline = performance.now() + PATIENCE_MS;
   const takeOver = (): void => {
     waiting = waiting?.filter(({ value }) => value !== undefined);
+    showLeftOver([takeHeld()]);
   };
   for (const type of ["keydown", "pointerdown", "wheel"])
     addEventListener(type, takeOver, { capture: true, once: true });
   const attempt = (): void => {
     waiting = waiting?.filter((entry) => !put(place, entry));
+    if (!waiting?.some(isInText)) typeHeld();
     if (!waiting?.length) return;
     if (performance.now() < deadline) setTimeout(attempt, RETRY_MS);
-    else showLeftOver(waiting.splice(0));
+    else showLeftOver([...waiting.splice(0).map(({ value }) => value), takeHeld()]);
   };
   attempt();
 }
 
-function put(place: Place, { at, route, value, open, scroll, focus, caret }: Entry): boolean {
+function put(place: Place, { at, route, value, open, scroll, focus, caret, isAsking }: Entry): boolean {
   const element = find(at);
-  if (!element) return false;
+  if (!element || (isAsking && !isInPanel()) || (caret && document.designMode !== "on")) return false;
   // Only now, since the page's relative addresses count from its own. A router takes it as a step through history.
   if (route && route[0] !== location.href) {
     history.replaceState(route[1], "", route[0]);
@@ -156,8 +167,8 @@ function pointOf(place: TextPlace): Point | undefined {
   return point;
 }
 
-function showLeftOver(entries: Entry[]): void {
-  const texts = entries.flatMap(({ value }) => (typeof value === "string" && value ? [value] : []));
+function showLeftOver(values: Entry["value"][]): void {
+  const texts = values.filter((value) => typeof value === "string" && value);
   const text = `The page no longer has the field in which you typed: ${texts.join(" · ")}`;
   if (texts.length > 0) showNotice("typed", { text, tone: "warning", sticky: true });
 }

@@ -6,9 +6,8 @@ import { startEditing } from "./editing";
 import { isCommand } from "./key-names";
 import type { Session } from "./session";
 import { Keeper } from "./source/keeper";
+import { isOutdated } from "./source/outdated";
 import { keepSpacesPlain } from "./source/propped";
-import { changesReadControl } from "./source/read-controls";
-import { changesTemplates } from "./source/template-patches";
 import { Templates } from "./source/templates";
 import { Work } from "./source/work";
 
@@ -39,8 +38,8 @@ let pageWork: Work | undefined;
 /** For the editor, which is a part of its own. */
 export const theWork = (): Work | undefined => pageWork;
 
-/** Adds the keeping of the person's work to a page that only follows its file. */
-export function extend(changes: Changes, following: PageKind): PageKind {
+/** Has a page keep the person's work, and follow its file. */
+export function extend(changes: Changes): PageKind {
   const work = new Work(changes);
   pageWork = work;
   return {
@@ -49,12 +48,7 @@ export function extend(changes: Changes, following: PageKind): PageKind {
       keepSpacesPlain(changes.copy);
     },
     beforeSave: () => work.controls.keep(),
-    needsReload: (showing) => {
-      work.templateFields.takePatch(showing);
-      return (
-        changesTemplates(changes, showing) || following.needsReload(showing) || changesReadControl(changes, showing)
-      );
-    },
+    needsReload: (showing) => isOutdated(changes, work.templateFields.controls, showing),
   };
 }
 

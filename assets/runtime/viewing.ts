@@ -3,11 +3,10 @@
 import type { Changes, PageKind } from "./changes";
 import type { Batch, Recording } from "./early/recording";
 import { Copy } from "./source/copy";
-import { changesReadControl } from "./source/read-controls";
+import { isOutdated } from "./source/outdated";
 import { Rendering } from "./source/rendering";
 import { Repeats } from "./source/repeats";
 import { TemplateFields } from "./source/template-fields";
-import { changesTemplates } from "./source/template-patches";
 import { Templates } from "./source/templates";
 
 class Viewer {
@@ -25,21 +24,16 @@ class Viewer {
   }
 }
 
-/** Adds that to a page that follows its file. */
-export function extend(changes: Changes, following: PageKind): PageKind {
+/** For a page that follows its file. */
+export function extend(changes: Changes): PageKind {
   const viewer = new Viewer(changes);
   return {
     take: (records) => viewer.take(records),
-    needsReload: (showing) => {
-      viewer.fields.takePatch(showing);
-      return (
-        changesTemplates(changes, showing) || following.needsReload(showing) || changesReadControl(changes, showing)
-      );
-    },
+    needsReload: (showing) => isOutdated(changes, viewer.fields.controls, showing),
   };
 }
 
-/** Does it for a page that doesn't. Returns the listener for its later changes. */
+/** For one that doesn't. Returns the listener for its later changes. */
 export function alone(recording: Recording): (batch: Batch) => void {
   const copy = new Copy(recording);
   const viewer = new Viewer({ copy, rendering: new Rendering(copy), recording });

@@ -67,8 +67,9 @@ export class Recording {
 
   #note(records: MutationRecord[], known?: Batch["author"]): void {
     if (records.length === 0) return;
-    // Firefox has events of its own under way while it parses, so only the person's count.
-    const isAnswer = window.event instanceof UIEvent || /^(submit|change|paste)$/.test(window.event?.type ?? "");
+    // Firefox has events of its own under way while it parses, so only the person's count, and the messages by which React draws.
+    const isAnswer =
+      window.event instanceof UIEvent || /^(submit|change|paste|message)$/.test(window.event?.type ?? "");
     const isParser = this.#parsing && !document.currentScript && !isAnswer && !this.causes?.entered;
     const batch: Batch = { records, author: known ?? (isParser ? "parser" : (this.causes?.author ?? "rendering")) };
     this.#handOver();

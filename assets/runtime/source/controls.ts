@@ -37,15 +37,19 @@ export function writeState(control: Control, twin: Control): void {
 /** Gives a control the state in its twin's markup. Once someone has used it, it no longer follows its own. */
 export function readState(control: Control, twin: Control): void {
   if (control instanceof HTMLOptionElement) control.selected = twin.hasAttribute("selected");
-  else if (typeof stateOf(control) === "boolean") (control as HTMLInputElement).checked = twin.hasAttribute("checked");
+  else if (typeof stateOf(control) === "boolean") set(control, "checked", twin.hasAttribute("checked"));
   else setFieldValue(control, (twin as HTMLInputElement).defaultValue);
 }
+
+/** React watches these on the element itself, and would take the event that follows for no change. */
+const set = (control: Control, name: string, state: unknown): unknown =>
+  Reflect.set(Object.getPrototypeOf(control), name, state, control);
 
 function setFieldValue(field: HTMLInputElement | HTMLTextAreaElement, value: string): void {
   const old = field.value;
   if (old === value) return;
   if (field.selectionStart === null || field !== document.activeElement) {
-    field.value = value;
+    set(field, "value", value);
     return;
   }
   const { head, tail } = commonEnds(old, value);

@@ -88,11 +88,12 @@ export class Persisted {
         });
       }
     }
-    for (const name of ["stepUp", "stepDown"]) {
-      wrap(HTMLInputElement.prototype, name, (call, values, control) => {
-        note(control as Element);
-        return call(values);
-      });
+    for (const name of ["stepUp", "stepDown", "setRangeText"]) {
+      for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement])
+        wrap(prototype, name, (call, values, control) => {
+          note(control as Element);
+          return call(values);
+        });
     }
   }
 

@@ -41,6 +41,11 @@ export class Redrawn {
     }
   }
 
+  /** Takes nodes of the copy that the page is known to show in another form. */
+  add(copies: Node[]): void {
+    for (const copied of copies) this.#redrawn.add(copied);
+  }
+
   /** Takes in a copy of an element that rendering had changed. */
   noteCopy(element: Element): void {
     const isSplit = (child: Node): boolean =>

@@ -4,7 +4,7 @@ import { MARKUP, type Reads } from "../early/reads";
 import type { Recording } from "../early/recording";
 import { isCode } from "../regions";
 import { setAttribute } from "./attributes";
-import { type Control, isPersisted, readState } from "./controls";
+import type { Control } from "./controls";
 import type { Copy } from "./copy";
 import {
   filledChildrenOf,
@@ -27,10 +27,13 @@ import { AFTER, hasMarks, keyOf, markOf, rowsOf, saysItDeletes } from "./row-mar
 import { hasLetters, newWords, wordsIn } from "./words";
 
 const LINE = "li, tr, :is(p, div, span):not([id], :has(*), :empty)";
+const ANSWER_MS = 500;
 
 export class Repeats {
   /** Hears of words of the file that a script has taken out of the page. */
   onNotShown?: (words: string[]) => void;
+  /** Hears of nodes of the copy that the page shows in another state. */
+  onDrawnAnew?: (copies: Node[]) => void;
   readonly #reads: Reads | undefined;
   /** Nodes of the file in a part that was drawn without them. */
   readonly #broughtBack = new WeakSet<Node>();
@@ -154,22 +157,34 @@ export class Repeats {
       holds(old, TAKES_WORK) && isEarlierForm(node, old) && (!hasOtherData || onlyFillsIn(node, old));
     const pairs = pairByName(drawn, saved, nameOf, isFilledIn);
     for (const [old, node] of pairs) this.#merge(node, old);
-    if (pairs.size === 0 && !this.#hasDataOfItsOwn()) this.#fillFields(drawn, saved);
+    if (pairs.size === 0 && !this.#hasDataOfItsOwn()) this.#fillFields(parent, drawn, saved);
   }
 
   /** A framework has drawn its interface anew, in another state than the file's. The fields that both have once get the file's content. */
-  #fillFields(drawn: Node[], saved: Node[]): void {
+  #fillFields(parent: Element, drawn: Node[], saved: Node[]): void {
     if (drawn.length === 0 || !saved.some((node) => holds(node, TAKES_WORK))) return;
     const [fields, olds] = [drawn, saved].map((nodes) => Map.groupBy(nodes.flatMap(fieldsIn), fieldKey));
     const isSameInterface = kindOf(drawn[0]) === kindOf(saved.find((node) => !isBlank(node)) as Node);
     if (!isSameInterface || ![...fields.keys()].every((key) => olds.has(key)) || fields.size === 0) return;
+    const copies = saved.map((node) => this.copy.twinOf(node) as Node);
     for (const [key, [field, another]] of fields) {
       const [old, second] = olds.get(key) ?? [];
       if (!old || another || second) continue;
-      if (isPersisted(field)) readState(field, old as Control);
-      else if (!holds(field, "[persist]")) own(field).replaceChildren(...childrenOf(old.cloneNode(true)));
+      const twin = this.copy.twinOf(old) as Element;
+      const drawnState = keptStateOf(field);
+      if (drawnState !== undefined) {
+        this.#restored.restore(field as Control, this.copy.link(field, twin) as Control, drawnState);
+      } else if (!holds(field, "[persist]")) {
+        own(field).replaceChildren(...childrenOf(twin.cloneNode(true)));
+        this.copy.linkAll(field, twin);
+      }
     }
-    if (hasOwnWords(saved, drawn)) this.onNotShown?.(newWords(saved, drawn).filter(hasLetters));
+    this.onDrawnAnew?.(copies);
+    // The script has yet to hear of its controls.
+    setTimeout(() => {
+      const shown = childrenOf(parent);
+      if (hasOwnWords(saved, shown)) this.onNotShown?.(newWords(saved, shown).filter(hasLetters));
+    }, ANSWER_MS);
   }
 
   /** Makes one node of two, and returns it. That is the new one, unless the script has found the file's in its stead. */

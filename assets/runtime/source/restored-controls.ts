@@ -30,9 +30,17 @@ export class RestoredControls {
     this.#due.push(twin);
   }
 
-  /** For a control whose library has to hear of the file's state, whatever it shows. */
+  /** For a control whose script has to hear of the file's state, whatever it shows. */
   tellSoon(twin: Element): void {
     queueMicrotask(() => this.#tell(twin));
+  }
+
+  /** For one that a script has set. Hearing of another, it may yet set this one as the file has it. */
+  tellIfOther(twin: Element): void {
+    setTimeout(() => {
+      const control = this.copy.shown(twin);
+      if (control && !isAsSaved(control, twin)) this.#tell(twin);
+    });
   }
 
   /** Call once a load's changes have been put together with the file's nodes. */
@@ -49,9 +57,11 @@ export class RestoredControls {
     if (control && isPersisted(control)) readState(control, twin as Control);
     const observer = new MutationObserver(() => {});
     observer.observe(document.documentElement, { subtree: true, attributeFilter: ["class"], attributeOldValue: true });
-    if (control instanceof HTMLSelectElement) control.value = twin.getAttribute("value") as string;
-    // Knockout hears of a tick by the click. A bare event ticks nothing.
-    if (field.matches("[data-bind]:is([type=checkbox], [type=radio])")) field.dispatchEvent(new Event("click"));
+    if (control instanceof HTMLSelectElement) control.value = choiceIn(twin) ?? control.value;
+    // Knockout and React hear of a tick by the click. A bare event ticks nothing.
+    const isReacts = Object.hasOwn(field, "checked");
+    if (field.matches("[type=checkbox], [type=radio]") && (isReacts || field.hasAttribute("data-bind")))
+      field.dispatchEvent(new Event("click", { bubbles: isReacts }));
     for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
     // A handler may toggle a class that the file has already.
     for (const { target, oldValue } of observer.takeRecords()) {
@@ -61,4 +71,21 @@ export class RestoredControls {
     }
     observer.disconnect();
   }
+}
+
+/** The value that the file has for a select with one choice. */
+const choiceIn = (twin: Element): string | undefined =>
+  twin.hasAttribute("multiple")
+    ? undefined
+    : (twin.getAttribute("value") ?? twin.querySelector<HTMLOptionElement>("option[selected]")?.value);
+
+/** A choice that the select doesn't offer can't be put back. */
+function isAsSaved(control: Element, twin: Element): boolean {
+  if (control instanceof HTMLSelectElement) {
+    const choice = choiceIn(twin);
+    return control.value === choice || ![...control.options].some(({ value }) => value === choice);
+  }
+  const state = stateOf(control as Control);
+  if (typeof state === "string") return state === (twin as HTMLInputElement).defaultValue;
+  return state === twin.hasAttribute(control instanceof HTMLOptionElement ? "selected" : "checked");
 }

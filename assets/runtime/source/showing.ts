@@ -45,16 +45,6 @@ export class Showing implements View {
     this.selection?.restore([...this.changed]);
   }
 
-  /** Puts the file's text in place of the rendering, where an element has only text. Reports whether it could. */
-  showPlainly(copied: Element): boolean {
-    const element = this.#copy.shown(copied);
-    const children = childrenOf(copied);
-    if (!element || children.some((child) => child instanceof Element)) return false;
-    own(element).replaceChildren(...children.map((child) => this.#create(child, new Set(), [])));
-    this.changed.add(element);
-    return true;
-  }
-
   attribute(copied: Element, name: string, before: string | null): void {
     const element = this.#copy.shown(copied);
     if (!element) return void this.missed.add(copied);

@@ -1,15 +1,12 @@
 /** Makes twins of the editors and `persist` controls that a library has drawn, and those that its template has once. */
 
 import type { Changes } from "../changes";
-import { CONTROLS, type Control, isPersisted, readState } from "./controls";
 import type { Copy } from "./copy";
 import { twinnedAround } from "./marked-up";
 import { childrenOf, isBlank, own, parentOf, TAKES_WORK, textOf } from "./nodes";
-import { keptStateOf, RestoredControls } from "./restored-controls";
 import { rowsOf } from "./row-marks";
-import type { Showing } from "./showing";
+import { ScriptedControls } from "./scripted-controls";
 import {
-  hasModel,
   isDirective,
   isFilled,
   isInstance,
@@ -26,19 +23,16 @@ export class TemplateFields {
   /** The text that elements of the file had when the library read them. It draws that again, whatever they have now. */
   readonly #firstTexts = new WeakMap<Node, string>();
   readonly #copy: Copy;
-  readonly #restored: RestoredControls;
+  readonly controls: ScriptedControls;
 
   constructor(
     private readonly changes: Pick<Changes, "copy" | "rendering" | "recording">,
     private readonly templates: Templates,
   ) {
     this.#copy = changes.copy;
-    this.#restored = new RestoredControls(changes.copy, changes.recording);
+    this.controls = new ScriptedControls(changes.copy, changes.recording);
     changes.rendering.repeatedIn = repeatedIn;
     for (const source of this.#copy.root.querySelectorAll(TAKES_WORK)) this.#firstTexts.set(source, textOf(source));
-    const restore = (): void => void setTimeout(() => this.#restoreModels());
-    if (document.readyState === "complete") restore();
-    else addEventListener("load", restore);
   }
 
   /** Takes changes that are not the person's work. */
@@ -53,37 +47,6 @@ export class TemplateFields {
       if (twin && this.#isOutdated(part, twin) && this.templates.isAround(part)) this.#adopt(part, twin);
     }
     for (const place of places) this.#linkIn(place);
-  }
-
-  /** A library sets a control from its own data, whatever the file has. So it hears of the file's state as of a change. */
-  #restoreModels(): void {
-    if (this.changes.recording.causes?.actedAt !== undefined) return;
-    for (const select of document.querySelectorAll("select[persist]")) this.#restoreChoice(select);
-    for (const control of document.querySelectorAll<Control>(CONTROLS)) {
-      const twin = this.#copy.twinOf(control);
-      if (!twin || !hasModel(twin.closest("select") ?? twin) || !hasState(twin) || !isPersisted(control)) continue;
-      // Vue leaves a radio button as the file has it, and its own data as it was.
-      if (control.matches("[type=radio]")) this.#restored.tellSoon(twin);
-      else this.#restored.restore(control, twin, keptStateOf(control) as string | boolean);
-    }
-    this.#restored.announce();
-  }
-
-  #restoreChoice(select: Element): void {
-    const twin = select instanceof HTMLSelectElement ? this.#copy.twinOf(select) : undefined;
-    const isNamed = ({ value }: HTMLOptionElement): boolean => value === twin?.getAttribute("value");
-    if (twin?.hasAttribute("persist") && [...(select as HTMLSelectElement).options].some(isNamed))
-      this.#restored.tellSoon(twin);
-  }
-
-  /** A library that didn't hear of an outside edit of its control would set that back. */
-  takePatch({ changed }: Showing): void {
-    for (const control of changed) {
-      this.#restoreChoice(control);
-      const twin = this.#copy.twinOf(control);
-      if (!twin || !isPersisted(control) || !hasModel(twin.closest("select") ?? twin)) continue;
-      if (!control.matches("option, [type=radio]") || hasState(twin as Control)) this.#restored.tellSoon(twin);
-    }
   }
 
   #linkIn(place: Element): void {
@@ -124,15 +87,7 @@ export class TemplateFields {
       recording.skip();
     }
     this.#pair(part, source);
-    const controls = part instanceof HTMLSelectElement ? [...part.options] : [part];
-    for (const control of recording.causes?.actedAt === undefined ? [] : controls) {
-      const twin = this.#copy.twinOf(control) as Control | undefined;
-      if (!twin || !isPersisted(control)) continue;
-      if (!hasModel(source)) readState(control, twin);
-      else if (hasState(twin)) this.#restored.restore(control, twin, keptStateOf(control) as string | boolean);
-    }
-    if (recording.causes?.actedAt !== undefined) this.#restoreChoice(part);
-    this.#restored.announce();
+    if (recording.causes?.actedAt !== undefined) this.controls.restoreIn(part);
   }
 
   /** A library may have dropped comments and white space. */
@@ -153,13 +108,6 @@ const areAlike = (nodes: Node[], copies: Node[]): boolean =>
 
 const collapsed = (text: string): string => text.replace(/\s+/g, " ").trim();
 const plainText = (node: Node): string => collapsed(textOf(node));
-
-/** Whether the file says what a control holds. */
-function hasState(twin: Control): boolean {
-  if (twin instanceof HTMLOptionElement) return twin.hasAttribute("selected");
-  if (twin instanceof HTMLTextAreaElement) return twin.defaultValue !== "";
-  return twin.type === "checkbox" || twin.hasAttribute(twin.type === "radio" ? "checked" : "value");
-}
 
 /** The editors and controls in an element of the file, but for those of which each item gets its own. */
 function drawnOnce(parent: Node): Element[] {

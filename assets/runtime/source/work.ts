@@ -102,6 +102,7 @@ export class Work {
     this.#stored = new Stored(this.#causes, (node) => this.#carrier.takeBack(node));
     this.#repeats = new Repeats(copy, recording);
     this.#repeats.onNotShown = (words): void => this.#apps.tellOfWords(words);
+    this.#repeats.onDrawnAnew = (copies): void => this.#redrawn.add(copies);
     this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
     const entered = this.#entered;
     this.#templates = new Templates(copy, recording.reads);

@@ -1,0 +1,26 @@
+/** Finishes a patch on a page that names the runtime, and says whether only a reload can make it right. */
+
+import type { Changes } from "../changes";
+import type { Copy } from "./copy";
+import { childrenOf, own } from "./nodes";
+import type { ScriptedControls } from "./scripted-controls";
+import type { Showing } from "./showing";
+import { changesTemplates } from "./template-patches";
+
+export function isOutdated(changes: Changes, controls: ScriptedControls, showing: Showing): boolean {
+  const isStale = controls.takePatch(showing);
+  if (changesTemplates(changes, showing)) return true;
+  const unshown = [...showing.missed].filter((copied) => !showPlainly(changes.copy, copied, showing));
+  return unshown.length > 0 || showing.changesScripts || isStale;
+}
+
+/** Where rendering has replaced a text that the file then changes, the file's text wins. Reports whether it could. */
+function showPlainly(copy: Copy, copied: Element, { changed }: Showing): boolean {
+  const element = copy.shown(copied);
+  const children = childrenOf(copied);
+  if (!element || children.some((child) => child instanceof Element)) return false;
+  for (const child of children) copy.link(child.cloneNode(), child);
+  own(element).replaceChildren(...children.map((child) => copy.twinOf(child) as Node));
+  changed.add(element);
+  return true;
+}
