@@ -188,9 +188,8 @@ for (const name of names) {
         await caretAfter(page, "#corpus-note");
         await page.keyboard.type(word);
         await page.keyboard.press("Control+s");
-        await expect.poll(() => doc.read().includes(`${word}</p>`), `${word} is saved`).toBe(true);
         source = source.replace(/(id="corpus-note".*?)<\/p>/, `$1${word}</p>`);
-        expect(doc.read()).toBe(source);
+        await expect.poll(() => doc.read(), `${word} is the whole diff`).toBe(source);
       }
     });
 

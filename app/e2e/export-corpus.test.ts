@@ -35,7 +35,9 @@ async function look(browser: Browser, address: string) {
     "request",
     (asked) => asked.url().startsWith("file:") && asked.url() !== address && fromDisk.push(asked.url()),
   );
-  await page.goto(address, { waitUntil: "networkidle" }); // A loader asks for its modules after the load event.
+  await page.goto(address);
+  // A loader asks for its modules after the load event. A shared worker's request never seems to end.
+  await page.waitForLoadState("networkidle", { timeout: 5000 }).catch(() => {});
   let picture = await shoot(page);
   for (let tries = 0, last = ""; picture !== last && tries < 4; tries++) [last, picture] = [picture, await shoot(page)];
   return { page, errors, fromDisk, picture };

@@ -152,12 +152,22 @@ test("a library that is loaded on first use is not saved, and may replace queueM
   expect(await reload()).toBe(source);
 });
 
-test("a picker that opens when its field gets the focus stays out of the file", async ({ app, page }) => {
-  const code = `field.onfocus = () => document.body.insertAdjacentHTML("beforeend", '<div style="position: absolute">Red</div>')`;
-  const { source, reload } = await start(app, page, '<input id="field">', code);
-  await page.click("#field");
-  await expect(page.getByText("Red")).toBeVisible();
+test("a picker that opens when its field gets the focus stays out of the file, and a new note doesn't", async ({
+  app,
+  page,
+}) => {
+  const note = '<p style="position: absolute" tabindex="0">Note</p>';
+  const code = `field.onfocus = () => document.body.insertAdjacentHTML("beforeend", '<div style="position: absolute">Red</div>');
+    pick.onclick = () => field.focus();
+    add.onclick = () => { document.body.insertAdjacentHTML("beforeend", '${note}'); document.body.lastChild.focus() }`;
+  const body = '<input id="field"><button id="pick">Pick</button><button id="add">Add</button>';
+  const { source, reload } = await start(app, page, body, code);
+  for (const id of ["field", "pick"]) await page.click(`#${id}`);
+  await expect(page.getByText("Red")).toHaveCount(2);
   expect(await reload()).toBe(source);
+  await page.click("#add");
+  await reload();
+  await expect(page.getByText("Note")).toHaveCount(1);
 });
 
 test("a button that sets a persist control has it saved", async ({ app, page }) => {

@@ -1,6 +1,6 @@
 /** The page runtime, served as /_/clay.js: our own implementation of the ClayJS page API. */
 
-import type { Changes, PageKind } from "./changes";
+import type { PageKind } from "./changes";
 import { startRecording } from "./early/recording";
 import { dispatch } from "./emitter";
 import type { SaveResult } from "./host";
@@ -38,13 +38,8 @@ function whenParsed(run: () => void): void {
   else queueMicrotask(run);
 }
 
-/** For a page whose part could not be loaded. */
-function following(changes: Changes): PageKind {
-  return {
-    take: (records) => void changes.rendering.take(records),
-    needsReload: ({ missed, changesScripts }) => missed.size > 0 || changesScripts,
-  };
-}
+/** For a page whose part could not be loaded. Only a reload is sure to show an edit there. */
+const WITHOUT_PART: PageKind = { take: (): void => {}, needsReload: (): boolean => true };
 
 /** Keeps trying while the app is away. */
 async function loadSurely(name: "saving" | "undo" | "editor"): Promise<void> {
@@ -72,7 +67,7 @@ function install(): void {
     isEditMode,
     live: plugins.includes("sync"),
     isPlain: false,
-    kindOf: (changes) => loadedPart(isEditMode ? "saving" : "viewing")?.extend(changes) ?? following(changes),
+    kindOf: (changes) => loadedPart(isEditMode ? "saving" : "viewing")?.extend(changes) ?? WITHOUT_PART,
   });
   // The app sends this part along with the core, because `clay.wire` is there right after the tag.
   const requests = plugins.includes("wire") || plugins.includes("ask") ? loadedPart("wire") : undefined;

@@ -8,6 +8,8 @@ export function holdKeys(): void {
   const hold = (event: KeyboardEvent): void => {
     const key = { Enter: "\n", Backspace: "\b" }[event.key] ?? event.key;
     try {
+      // A click has no key. It picks another place to type in.
+      if (!key) delete sessionStorage[HOLD];
       if (!(sessionStorage[HOLD] > Date.now()) || key[1] || event.ctrlKey || event.metaKey) return;
       sessionStorage[HELD] += key;
       event.preventDefault();
@@ -16,5 +18,5 @@ export function holdKeys(): void {
       // Storage is forbidden.
     }
   };
-  addEventListener("keydown", hold, true);
+  for (const type of ["keydown", "pointerdown"]) addEventListener(type, hold as EventListener, true);
 }

@@ -31,6 +31,7 @@ import {
 } from "./nodes";
 import { isTranslated, isTranslation } from "./outsiders";
 import { Persisted } from "./persisted";
+import { Pickers } from "./pickers";
 import { Redrawn } from "./redrawn";
 import { kindOf, type Rendering, topOfRendering } from "./rendering";
 import { Repeats } from "./repeats";
@@ -61,12 +62,6 @@ const setsBlobAddress = ({ target, attributeName }: MutationRecord): boolean =>
     .getAttribute(attributeName)
     ?.includes(`blob:${location.origin}/`) === true;
 
-/** Such as the calendar or the colours for a field. Saved, it would stand there dead. */
-const opensPicker = ({ target, addedNodes }: MutationRecord): boolean =>
-  target === document.body &&
-  window.event instanceof FocusEvent &&
-  [...addedNodes].some((node) => node instanceof Element && /absolute|fixed/.test(getComputedStyle(node).position));
-
 export class Work {
   readonly controls: Persisted;
   readonly #copy: Copy;
@@ -85,6 +80,7 @@ export class Work {
   readonly #templates: Templates;
   readonly templateFields: TemplateFields;
   readonly #templateTyping: TemplateTyping;
+  readonly #pickers = new Pickers();
   readonly #entered = new Entered();
   readonly #classes: MovingClasses;
   /** The running action types text. What it redraws is drawn from that, so the next load does it too. */
@@ -292,7 +288,7 @@ export class Work {
       const together = byTarget.get(target) as MutationRecord[];
       if (this.#dataBlock(record) || (author === "person" && record.type !== "attributes" && isTyped(target)))
         return true;
-      if (setsBlobAddress(record) || opensPicker(record)) return false;
+      if (setsBlobAddress(record) || this.#pickers.opensOne(record)) return false;
       if (isTranslation(record) || (translated && author === "doubt" && !window.event)) return false;
       if (author === "doubt" && (this.#rendering.changes.get(target) ?? 0) >= OFTEN) return false;
       if (record.type === "childList") return this.#isWorkOnChildren(target, together);
