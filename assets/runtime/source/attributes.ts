@@ -47,6 +47,12 @@ export function changedValue(
   return [...result.values()].join(" ") || null;
 }
 
+/** The classes that only one of two values has. */
+export function classesChanged(before: string | null, after: string | null): string[] {
+  const [old, now] = [classesIn(before), classesIn(after)];
+  return [...old.keys(), ...now.keys()].filter((name) => old.has(name) !== now.has(name));
+}
+
 function classesIn(value: string | null): Map<string, string> {
   return new Map(value?.match(/\S+/g)?.map((name) => [name, name]));
 }

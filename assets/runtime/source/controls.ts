@@ -18,6 +18,9 @@ export function isPersisted(node: Node): node is Control {
   return !everSecret.has(node);
 }
 
+/** The select of an option, or else the control itself. */
+export const fieldOf = (control: Element): Element => control.closest("select") ?? control;
+
 export function stateOf(control: Control): string | boolean {
   if (control instanceof HTMLOptionElement) return control.selected;
   return /^(checkbox|radio)$/.test(control.type) ? (control as HTMLInputElement).checked : control.value;

@@ -1,8 +1,8 @@
 /** What one action has done to the rows of a list. A script that draws them all anew makes new nodes, so rows count by name. */
 
 import type { Copy } from "./copy";
-import { isAttached, own, parentOf, textOf } from "./nodes";
-import { kindOf, topOfRendering } from "./rendering";
+import { isAttached, own, parentOf } from "./nodes";
+import { topOfRendering } from "./rendering";
 import { beyond, keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
 
 export interface ListChange {
@@ -64,17 +64,6 @@ const TICKED = /\b(done|checked|ticked|completed?)\b/;
 /** Whether a class has ticked something off, or no longer does. */
 export const changesTick = ({ target, attributeName, oldValue }: MutationRecord): boolean =>
   attributeName === "class" && TICKED.test(oldValue ?? "") !== TICKED.test(markOf(target, "class") ?? "");
-
-/** Whether a text has got other digits. */
-export function changesFigure({ type, target, oldValue, addedNodes, removedNodes }: MutationRecord): boolean {
-  const digitsIn = (nodes: Iterable<Node>): string => [...nodes].map(textOf).join("").replace(/\D/g, "");
-  if (type === "characterData") return digitsIn([target]) !== oldValue?.replace(/\D/g, "");
-  return addedNodes.length > 0 && removedNodes.length > 0 && digitsIn(addedNodes) !== digitsIn(removedNodes);
-}
-
-export const isRow = (node: Node): boolean =>
-  node instanceof Element &&
-  (own(node).matches("li, tr, dt, dd") || kindOf(node) === kindOf(own(node).previousElementSibling ?? document));
 
 export const isTick = ([target]: EventTarget[]): boolean =>
   target instanceof Element &&

@@ -33,6 +33,12 @@ export function elementAt(node: Node): Element | null {
   return node instanceof Element ? node : node.parentElement;
 }
 
+/** Whether the person can type in the node. */
+export const isTyped = (node: Node): boolean => {
+  const element = elementAt(node);
+  return element instanceof HTMLElement && own(element).isContentEditable;
+};
+
 export function keepsSpaces(node: Node): boolean {
   const element = elementAt(node);
   return element !== null && /^(pre|break-spaces)/.test(getComputedStyle(element).whiteSpace);

@@ -4,7 +4,7 @@ import type { Causes } from "../early/cause";
 import { wrap } from "../early/wrap";
 import { setAttribute } from "./attributes";
 import type { Carrier } from "./carrier";
-import { CONTROLS, type Control, isPersisted, stateOf, writeState } from "./controls";
+import { CONTROLS, type Control, fieldOf, isPersisted, stateOf, writeState } from "./controls";
 import type { Copy } from "./copy";
 import type { Keeper } from "./keeper";
 import { own } from "./nodes";
@@ -46,7 +46,8 @@ export class Persisted {
       if (!(target instanceof Element) || (type !== "reset" && !own(target).hasAttribute("persist"))) return;
       if (this.causes.actedAt === undefined) return;
       hasBegun = true;
-      const parts = own(target).matches("select[multiple]") ? partsOf(target) : [target];
+      const parts =
+        target instanceof HTMLSelectElement && target.multiple ? [target, ...target.selectedOptions] : [target];
       if (parts.some((part) => !copy.twinOf(part) && templates.maker()(part))) this.onLost?.();
       const keep = (): void => {
         const group =
@@ -68,32 +69,23 @@ export class Persisted {
   /** A button such as Clear sets a control with no event. */
   #followSetters(): void {
     let isDue = false;
-    const note = (control: Element): void => {
-      if (isDue || this.causes.author !== "person" || !control.closest("[persist]")) return;
-      isDue = true;
-      setTimeout(() => {
-        isDue = false;
-        this.keep();
-      });
-    };
-    for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement, HTMLOptionElement]) {
-      for (const name of ["value", "valueAsNumber", "valueAsDate", "checked", "selected", "selectedIndex"]) {
-        const write = Object.getOwnPropertyDescriptor(prototype, name)?.set;
-        if (!write) continue;
-        Object.defineProperty(prototype, name, {
-          set(this: Element, value: unknown): void {
-            write.call(this, value);
-            note(this);
-          },
+    const noting: Parameters<typeof wrap>[2] = (call, values, control) => {
+      if (!isDue && this.causes.author === "person" && (control as Element).closest("[persist]")) {
+        isDue = true;
+        setTimeout(() => {
+          isDue = false;
+          this.keep();
         });
       }
-    }
-    for (const name of ["stepUp", "stepDown", "setRangeText"]) {
-      for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement])
-        wrap(prototype, name, (call, values, control) => {
-          note(control as Element);
-          return call(values);
-        });
+      return call(values);
+    };
+    for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement, HTMLOptionElement]) {
+      for (const name of ["stepUp", "stepDown", "setRangeText"]) wrap(prototype, name, noting);
+      for (const name of ["value", "valueAsNumber", "valueAsDate", "checked", "selected", "selectedIndex"]) {
+        const property = Object.getOwnPropertyDescriptor(prototype, name);
+        wrap(property, "set", noting);
+        if (property) Object.defineProperty(prototype, name, property);
+      }
     }
   }
 
@@ -106,16 +98,16 @@ export class Persisted {
         continue;
       this.#resting.delete(control);
       const before = this.copy.twinOf(control)?.outerHTML;
-      const rendered = partsOf(control).filter((part) => !this.copy.twinOf(part));
-      const isMade = rendered.some((part) => hasMade(part));
+      const isRendered = !this.copy.twinOf(control);
+      const isMade = isRendered && hasMade(control);
       if (control instanceof HTMLOptionElement && control.selected) this.#nameChoice(control, isMade);
       if (isMade) continue;
-      this.carrier.keep(rendered.flatMap((part) => [part, ...this.seedsWith(part)]));
+      this.carrier.keep(isRendered ? [control, ...this.seedsWith(control)] : []);
       const twin = this.copy.twinOf(control) as Control;
       writeState(control, twin);
       if (twin.outerHTML === before) continue;
       this.carrier.raise(control);
-      if (hasModel(twin.closest("select") ?? twin)) this.modelKeptAt = performance.now();
+      if (hasModel(fieldOf(twin))) this.modelKeptAt = performance.now();
     }
   }
 
@@ -133,8 +125,3 @@ export class Persisted {
     return [...document.querySelectorAll<Control>(CONTROLS)];
   }
 }
-
-const partsOf = (control: Element): Element[] => [
-  control,
-  ...(control instanceof HTMLSelectElement ? control.selectedOptions : []),
-];

@@ -2,7 +2,7 @@
 
 import type { Recording } from "../early/recording";
 import { setAttribute } from "./attributes";
-import { type Control, isPersisted, readState, stateOf } from "./controls";
+import { type Control, fieldOf, isPersisted, readState, stateOf } from "./controls";
 import type { Copy } from "./copy";
 import { own } from "./nodes";
 
@@ -50,11 +50,11 @@ export class RestoredControls {
 
   #tell(twin: Element): void {
     const control = this.copy.shown(twin);
-    const field = control?.closest("select") ?? control;
-    if (!field) return;
+    if (!control) return;
+    const field = fieldOf(control);
     this.recording.causes?.enter("rendering");
     // In answer to another control, a library may have set this one back.
-    if (control && isPersisted(control)) readState(control, twin as Control);
+    if (isPersisted(control)) readState(control, twin as Control);
     const observer = new MutationObserver(() => {});
     observer.observe(document.documentElement, { subtree: true, attributeFilter: ["class"], attributeOldValue: true });
     if (control instanceof HTMLSelectElement) control.value = choiceIn(twin) ?? control.value;

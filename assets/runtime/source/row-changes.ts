@@ -1,5 +1,6 @@
 /** A move or a mark, such as a star, that a button makes in its own row of a script's list. No load brings those back. */
 
+import { classesChanged } from "./attributes";
 import type { Copy } from "./copy";
 import type { ListChange } from "./list-change";
 import { own, parentOf } from "./nodes";
@@ -38,10 +39,5 @@ export function changesRowInRedraw({ list, before, gained, lost, isRedraw }: Lis
   return isMark(markOf(old, "class"), markOf(rows[before.indexOf(old)], "class"));
 }
 
-function isMark(before: string | null, after: string | null): boolean {
-  const [old, now] = [before, after].map((value): string[] => value?.match(/\S+/g) ?? []);
-  const isTick = (name: string): boolean => /done|checked|ticked|complete/.test(name);
-  return [...old, ...now].some(
-    (name) => old.includes(name) !== now.includes(name) && !LOOK.test(name) && !isTick(name),
-  );
-}
+const isMark = (before: string | null, after: string | null): boolean =>
+  classesChanged(before, after).some((name) => !LOOK.test(name) && !/done|checked|ticked|complete/.test(name));

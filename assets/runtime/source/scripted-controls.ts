@@ -1,7 +1,7 @@
 /** Keeps a page's scripts in step with the `persist` controls that they set or read. They hear of the file's state as of a change. */
 
 import type { Recording } from "../early/recording";
-import { CONTROLS, type Control, isPersisted, readState } from "./controls";
+import { CONTROLS, type Control, fieldOf, isPersisted, readState } from "./controls";
 import type { Copy } from "./copy";
 import { RestoredControls } from "./restored-controls";
 import type { Showing } from "./showing";
@@ -77,8 +77,6 @@ export class ScriptedControls {
     if (twin?.hasAttribute("persist")) this.#restored.tellIfOther(twin);
   }
 }
-
-const fieldOf = (control: Element): Element => control.closest("select") ?? control;
 
 const followsEdits = (): boolean => [...document.scripts].some(({ text }) => text.includes("clay:sync-applied"));
 

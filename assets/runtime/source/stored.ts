@@ -46,13 +46,11 @@ export class Stored {
   ) {
     const begin = ({ isTrusted }: Event): void => {
       if (isTrusted) this.written = [];
-    };
-    // What the page has stored on load is no answer to anyone.
-    const first = (): void => {
+      // What the page has stored on load is no answer to anyone.
       if (!this.#hasBegun) this.#known = localItems();
       this.#hasBegun = true;
     };
-    for (const type of ["keydown", "pointerdown"]) for (const run of [begin, first]) addEventListener(type, run, true);
+    for (const type of ["keydown", "pointerdown"]) addEventListener(type, begin, true);
     wrap(Storage.prototype, "setItem", (call, values, storage) => {
       const [key, value] = values;
       this.#setKeys.add(key);

@@ -7,6 +7,7 @@ import { childrenOf, isBlank, own, parentOf, TAKES_WORK, textOf } from "./nodes"
 import { rowsOf } from "./row-marks";
 import { ScriptedControls } from "./scripted-controls";
 import {
+  hasDirective,
   isDirective,
   isFilled,
   isInstance,
@@ -143,8 +144,7 @@ function fixedTextsIn(parent: Node): string[] {
   return childrenOf(parent).flatMap((child) => {
     if (child instanceof Text) return literalsIn(child.data).flatMap(({ text }) => collapsed(text) || []);
     const isFixed = child instanceof Element && !own(child).matches(`${TAKES_WORK}, template, script, style`);
-    const hasDirective = isFixed && own(child).getAttributeNames().some(isDirective);
-    return isFixed && !hasDirective && !isFilled(child) && !repeated.has(child) ? fixedTextsIn(child) : [];
+    return isFixed && !hasDirective(child) && !isFilled(child) && !repeated.has(child) ? fixedTextsIn(child) : [];
   });
 }
 

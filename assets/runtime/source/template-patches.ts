@@ -5,7 +5,15 @@ import { MARKUP } from "../early/reads";
 import type { Copy } from "./copy";
 import { childrenOf, closest, own, parentOf, TAKES_WORK } from "./nodes";
 import type { Showing } from "./showing";
-import { isDirective, isDrawnFrom, isFilled, isPlaced, placeholdersIn, syntaxIn } from "./template-syntax";
+import {
+  hasDirective,
+  isDirective,
+  isDrawnFrom,
+  isFilled,
+  isPlaced,
+  placeholdersIn,
+  syntaxIn,
+} from "./template-syntax";
 
 export function changesTemplates({ copy, recording: { reads } }: Changes, showing: Showing): boolean {
   if ([...showing.missed].some((copied) => isFilled(copied) || syntaxIn([copied]).size > 0)) return true;
@@ -14,14 +22,14 @@ export function changesTemplates({ copy, recording: { reads } }: Changes, showin
   const written = [...showing.added, ...showing.texts];
   const hasNewSyntax =
     !isWatched &&
-    (written.some((node) => syntaxIn([node]).size > 0 && around(copy, node).some(hasDirective)) ||
+    (written.some((node) => around(copy, node).some(hasDirective) && syntaxIn([node]).size > 0) ||
       showing.attributes.some(([element, name, before]) => {
         const values = `${before} ${own(element).getAttribute(name)}`;
         return isDirective(name) || (placeholdersIn(values).length > 0 && around(copy, element).some(hasDirective));
       }));
   if (hasNewSyntax || showing.removed.some((node) => isPlaced(copy.twinOf(node) ?? node))) return true;
 
-  const places = [...showing.changed, ...showing.children.map(([parent]) => parent)];
+  const places = [...new Set([...showing.changed, ...showing.children.map(([parent]) => parent)])];
   const outer = new Set(places.filter((node) => !closest(node, TAKES_WORK)).flatMap((node) => around(copy, node)));
   return [...outer].some((copied) => {
     const element = copy.twinOf(copied);
@@ -31,9 +39,6 @@ export function changesTemplates({ copy, recording: { reads } }: Changes, showin
     );
   });
 }
-
-const hasDirective = (node: Node): boolean =>
-  node instanceof Element && own(node).getAttributeNames().some(isDirective);
 
 /** The twin of a node of the page, and the file's elements around that. */
 function around(copy: Copy, node: Node): Node[] {

@@ -40,6 +40,7 @@ export function literalsShown(template: string, shown: string): { at: number; fr
 export const isDirective = (name: string): boolean => PREFIX.test(name) || name === "data-bind";
 
 const namesOf = (node: Node): string[] => (node instanceof Element ? own(node).getAttributeNames() : []);
+export const hasDirective = (node: Node): boolean => namesOf(node).some(isDirective);
 const directivesOf = (node: Node): string[] =>
   namesOf(node).flatMap((name) => (PREFIX.test(name) && !/^(@|:for$)/.test(name) ? name.replace(PREFIX, "") : []));
 const bindingsOf = (node: Node): string[] =>

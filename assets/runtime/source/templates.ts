@@ -1,6 +1,7 @@
 /** Tells what a library has drawn from a template in the page's markup. Saved there, it would break the template for good. */
 
 import { MARKUP, type Reads } from "../early/reads";
+import { classesChanged } from "./attributes";
 import type { Copy } from "./copy";
 import { childrenOf, closest, holds, isBlank, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { topOfRendering } from "./rendering";
@@ -156,9 +157,7 @@ function setsAttribute(element: Element, twin: Element, name: string, old: strin
   if (name === "class" && old !== now && withoutStateClasses(old) === withoutStateClasses(now)) return true;
   if (isFilledIn(own(twin).getAttribute(name), old)) return true;
   if (name !== "class") return isBound(twin, name);
-  const [before, after] = [old, now].map((value): string[] => value?.match(/\S+/g) ?? []);
-  const changed = [...before, ...after].filter((one) => before.includes(one) !== after.includes(one));
-  return isBound(twin, name) && bindsClasses(twin, changed);
+  return isBound(twin, name) && bindsClasses(twin, classesChanged(old, now));
 }
 
 /** The siblings that stand between a pair of Knockout's comments, with those. */

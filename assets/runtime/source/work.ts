@@ -12,17 +12,17 @@ import { DrawnLists } from "./drawn-lists";
 import { followElements } from "./elements";
 import { Entered } from "./entered";
 import { Keeper } from "./keeper";
-import { changesFigure, changesTick, isRow, listOf } from "./list-change";
+import { changesTick, listOf } from "./list-change";
 import { followModules } from "./modules";
 import { MovingClasses } from "./moving-classes";
 import { NextLoad } from "./next-load";
 import {
   childrenOf,
   closest,
-  elementAt,
   holds,
   isAttached,
   isBlank,
+  isTyped,
   markupOf,
   own,
   parentOf,
@@ -37,10 +37,11 @@ import { kindOf, type Rendering, topOfRendering } from "./rendering";
 import { Repeats } from "./repeats";
 import { explainReturnedRows, serveReturnedRows } from "./returned";
 import { changesRowInPlace, rowsUsed } from "./row-changes";
-import { hasMarks, saysItDeletes } from "./row-marks";
+import { hasMarks } from "./row-marks";
 import { Rows } from "./rows";
 import { gains, Stored } from "./stored";
 import { TemplateFields } from "./template-fields";
+import { hasTyping, hasWork } from "./template-losses";
 import { TemplateTyping } from "./template-typing";
 import { Templates } from "./templates";
 import { ViewFields } from "./view-fields";
@@ -49,11 +50,6 @@ import { hasLetters, isMost, newWords } from "./words";
 const STATE_ATTRIBUTE = /^(data-|value$|checked$|selected$)/;
 /** A node that rendering has changed this often belongs to it, where the author of a change is in doubt. */
 const OFTEN = 3;
-
-const isTyped = (node: Node): boolean => {
-  const element = elementAt(node);
-  return element instanceof HTMLElement && own(element).isContentEditable;
-};
 
 /** A blob: address dies with its tab. In the file it would only take the place of one that works. */
 const setsBlobAddress = ({ target, attributeName }: MutationRecord): boolean =>
@@ -202,19 +198,9 @@ export class Work {
   #withoutTemplates(records: MutationRecord[]): MutationRecord[] {
     const made = this.#templates.among(records);
     if (made.size === 0) return records;
-    const deletes = saysItDeletes(window.event?.composedPath() ?? []);
-    const isWork = (record: MutationRecord): boolean =>
-      deletes ||
-      changesTick(record) ||
-      changesFigure(record) ||
-      [...record.addedNodes].some((node) => this.#entered.isIn(node, false) || isRow(node));
     const isAsked = this.#causes.author === "person" && !this.#fields.isAdjusting;
-    if (
-      this.#isTyping &&
-      [...made].some(({ target }) => isTyped(target) && own(target).contains(getSelection()?.focusNode ?? null))
-    )
-      this.#apps.tellOfTyping();
-    else if (isAsked && [...made].some(isWork)) this.#apps.tellUnlessStored();
+    if (this.#isTyping && hasTyping([...made])) this.#apps.tellOfTyping();
+    else if (isAsked && hasWork([...made], this.#entered)) this.#apps.tellUnlessStored();
     return records.filter((record) => !made.has(record));
   }
 

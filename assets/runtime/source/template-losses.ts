@@ -1,0 +1,29 @@
+/** Which of the changes that a library has made, and that stay out of the file, the person would miss. */
+
+import type { Entered } from "./entered";
+import { changesTick } from "./list-change";
+import { isTyped, own, textOf } from "./nodes";
+import { kindOf } from "./rendering";
+import { saysItDeletes } from "./row-marks";
+
+export const hasTyping = (made: MutationRecord[]): boolean =>
+  made.some(({ target }) => isTyped(target) && own(target).contains(getSelection()?.focusNode ?? null));
+
+export function hasWork(made: MutationRecord[], entered: Entered): boolean {
+  const isWork = (record: MutationRecord): boolean =>
+    changesTick(record) ||
+    changesFigure(record) ||
+    [...record.addedNodes].some((node) => entered.isIn(node, false) || isRow(node));
+  return saysItDeletes(window.event?.composedPath() ?? []) || made.some(isWork);
+}
+
+/** Whether a text has got other digits. */
+function changesFigure({ type, target, oldValue, addedNodes, removedNodes }: MutationRecord): boolean {
+  const digitsIn = (nodes: Iterable<Node>): string => [...nodes].map(textOf).join("").replace(/\D/g, "");
+  if (type === "characterData") return digitsIn([target]) !== oldValue?.replace(/\D/g, "");
+  return addedNodes.length > 0 && removedNodes.length > 0 && digitsIn(addedNodes) !== digitsIn(removedNodes);
+}
+
+const isRow = (node: Node): boolean =>
+  node instanceof Element &&
+  (own(node).matches("li, tr, dt, dd") || kindOf(node) === kindOf(own(node).previousElementSibling ?? document));
