@@ -217,3 +217,15 @@ test("in a tab that is in use, that total follows without a reload", async ({ ap
   await expect(page.locator("#total")).toHaveText("80");
   expect(reloads()).toBe(0);
 });
+
+test("a script's choice in a select stands, unless it has drawn the options anew", async ({ app, page }) => {
+  const body = `<select id="month" persist><option selected>Jan<option>Mar</select>
+<select id="size" persist value="S"><option>S<option selected>L</select>
+<select id="town" persist><option>Ulm<option selected>Bonn</select>`;
+  const code = `month.value = "Mar";
+    addEventListener("load", () => town.replaceChildren(new Option("Ulm"), new Option("Bonn")));
+    town.onchange = () => (window.isRestored = true)`;
+  await start(app, page, body, code);
+  await page.waitForFunction("window.isRestored");
+  expect(await page.evaluate("[month.value, size.value, town.value]")).toEqual(["Mar", "L", "Bonn"]);
+});

@@ -77,7 +77,7 @@ export class RestoredControls {
 const choiceIn = (twin: Element): string | undefined =>
   twin.hasAttribute("multiple")
     ? undefined
-    : (twin.getAttribute("value") ?? twin.querySelector<HTMLOptionElement>("option[selected]")?.value);
+    : (twin.querySelector<HTMLOptionElement>("option[selected]")?.value ?? twin.getAttribute("value") ?? undefined);
 
 /** A choice that the select doesn't offer can't be put back. */
 function isAsSaved(control: Element, twin: Element): boolean {

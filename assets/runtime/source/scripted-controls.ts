@@ -3,6 +3,7 @@
 import type { Recording } from "../early/recording";
 import { CONTROLS, type Control, fieldOf, isPersisted, readState } from "./controls";
 import type { Copy } from "./copy";
+import type { Rendering } from "./rendering";
 import { RestoredControls } from "./restored-controls";
 import type { Showing } from "./showing";
 import { hasModel } from "./template-syntax";
@@ -15,6 +16,7 @@ export class ScriptedControls {
 
   constructor(
     private readonly copy: Copy,
+    private readonly rendering: Rendering,
     private readonly recording: Recording,
   ) {
     this.#restored = new RestoredControls(copy, recording);
@@ -72,9 +74,11 @@ export class ScriptedControls {
     else this.#restored.tellIfOther(twin);
   }
 
+  /** Only where a script has drawn the options. Among the file's own, its choice stands, as for any control. */
   #restoreChoice(select: Node): void {
     const twin = select instanceof HTMLSelectElement ? this.copy.twinOf(select) : undefined;
-    if (twin?.hasAttribute("persist")) this.#restored.tellIfOther(twin);
+    const isDrawn = this.rendering.changes.has(select) || !twin?.querySelector("option[selected]");
+    if (twin?.hasAttribute("persist") && isDrawn) this.#restored.tellIfOther(twin);
   }
 }
 

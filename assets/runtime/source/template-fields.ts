@@ -31,7 +31,7 @@ export class TemplateFields {
     private readonly templates: Templates,
   ) {
     this.#copy = changes.copy;
-    this.controls = new ScriptedControls(changes.copy, changes.recording);
+    this.controls = new ScriptedControls(changes.copy, changes.rendering, changes.recording);
     changes.rendering.repeatedIn = repeatedIn;
     for (const source of this.#copy.root.querySelectorAll(TAKES_WORK)) this.#firstTexts.set(source, textOf(source));
   }
