@@ -64,3 +64,27 @@ func TestStylesAndScriptsKeepTheirEncoding(t *testing.T) {
 		contains(t, p.fetch("GET", "/_/export/"+p.token, "").body, base64.StdEncoding.EncodeToString([]byte(file.text)))
 	}
 }
+
+func TestExportIsUnsureOnlyWhileThePageMayReadAnotherFile(t *testing.T) {
+	a := start(t)
+	isUnsure := func(name string) bool {
+		return strings.Contains(a.do(control.Export, name).Message, "may load files that it lacks")
+	}
+	body := page(`<script type="text/markdown" id="m">![](/a.png) ![](../other/b.png)</script><script src="https://example.test/l.js"></script>`)
+	for _, name := range []string{"site/a.png", "site/.env", "site/.git/config", "other/b.png"} {
+		a.write(name, "")
+	}
+	a.write("site/a.html", body)
+	contains(t, a.do(control.Export, "site/a.html").Message, "Inside it: ../a.png. It leaves out ../other/b.png")
+	equal(t, isUnsure("site/a.html"), false) // The first export is beside it by now.
+	a.write("site/deep/rows.csv", "")
+	equal(t, isUnsure("site/a.html"), true)
+	equal(t, strings.Contains(fmt.Sprint(a.do(control.Export, "site/a.html")), "rows.csv"), false)
+
+	// A loose page may read no data.
+	a.write("Downloads/a.html", body)
+	a.write("Downloads/rows.csv", "")
+	equal(t, isUnsure("Downloads/a.html"), false)
+	a.write("Downloads/c.png", "")
+	equal(t, isUnsure("Downloads/a.html"), true)
+}

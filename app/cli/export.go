@@ -21,7 +21,7 @@ import (
 
 func exportCommand() *cobra.Command {
 	var out string
-	var force bool
+	var force, all bool
 	cmd := &cobra.Command{
 		Use:   "export FILE [-o OUT]",
 		Short: "Write one .html file with the page's styles, scripts, fonts and images inside",
@@ -39,19 +39,20 @@ in any browser, and is read-only there. Without -o it goes beside the page, unde
 				return err
 			}
 			if out == "-" {
-				printExport(cmd.ErrOrStderr(), "Exported "+filepath.Base(path), exported)
+				printExport(cmd.ErrOrStderr(), "Exported "+filepath.Base(path), exported, all)
 				_, err = cmd.OutOrStdout().Write(exported.HTML)
 				return err
 			}
 			written, err := writeExport(path, exported, out, force)
 			if err == nil {
-				printExport(cmd.OutOrStdout(), "Wrote "+written, exported)
+				printExport(cmd.OutOrStdout(), "Wrote "+written, exported, all)
 			}
 			return err
 		},
 	}
 	cmd.Flags().StringVarP(&out, "output", "o", "", "write to `OUT`: a file, a folder, or - for stdout")
 	cmd.Flags().BoolVarP(&force, "force", "f", false, "replace OUT if it exists")
+	cmd.Flags().BoolVar(&all, "all", false, "list every file, and fold no lines")
 	return cmd
 }
 
@@ -89,18 +90,9 @@ func writeExport(page string, exported control.Exported, out string, force bool)
 	return out, atomicfile.Write(out, exported.HTML, existing.Mode().Perm())
 }
 
-func printExport(out io.Writer, done string, exported control.Exported) {
+func printExport(out io.Writer, done string, exported control.Exported, all bool) {
 	say(out, "%s (%d KB).", done, (len(exported.HTML)+999)/1000)
-	if len(exported.Included) > 0 {
-		say(out, "Inside:")
-	}
-	for _, address := range exported.Included {
-		say(out, "  %s", address)
-	}
-	if len(exported.LeftOut) > 0 {
-		say(out, "Left out:")
-	}
-	for _, omission := range exported.LeftOut {
-		say(out, "  %s", omission)
+	for _, line := range exported.Lines(all) {
+		say(out, "%s", line)
 	}
 }

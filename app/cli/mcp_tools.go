@@ -211,6 +211,6 @@ func (*mcpTools) export(call mcpCall, input aboutPage) (string, error) {
 	}
 	written, err := writeExport(path, exported, "", false)
 	var report strings.Builder
-	printExport(&report, "Wrote "+written, exported)
+	printExport(&report, "Wrote "+written, exported, false)
 	return report.String(), err
 }

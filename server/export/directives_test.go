@@ -10,7 +10,7 @@ func TestWhatDirectivesLoadIsInsideOrNamed(t *testing.T) {
 		"a.svg": "", "b.svg": "", "img/a.svg": "", "img/private.svg": "", "d.json": "[]", "private.json": "", "m.js": "",
 		"part.html": `<img src="a.svg"><img ng-src="b.svg">`,
 	}
-	const template = "files whose addresses a template in page.html computes"
+	const template = "files that a template in page.html may load"
 	for page, want := range map[string][2]string{
 		`<p x-data="{r:[]}" x-init="r=await(await fetch('d.json')).json()">`: {"d.json", ""},
 		`<a @click.prevent="if (on) { fetch('gone.json') }">`:                {"", "gone.json"},
@@ -29,7 +29,7 @@ func TestWhatDirectivesLoadIsInsideOrNamed(t *testing.T) {
 		`<img rv-src="photo | or 'a.svg'">`:                                  {"a.svg", template},
 		`<img [src]="photo">`:                                                {"", template},
 		`<script>app({template: '<img :src="\'a.svg\'">'})</script>`:         {"a.svg", ""},
-		`<p x-init="import(name)">`:                                          {"", "the modules that a template in page.html imports; " + template},
+		`<p x-init="import(name)">`:                                          {"", template + "; modules that a template in page.html may import"},
 		// None of these loads a file.
 		`<p ng-include="'t.html'"><script type="text/ng-template" id="t.html"></script>`:        {"", ""},
 		`<a ng-href="a.svg" :download="'b.svg'" title="{{n}} a.svg" x-text="private.json">`:     {"", ""},

@@ -3,6 +3,7 @@ package export
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,13 +31,14 @@ func (p *page) element(el *element) {
 	for _, name := range styleAttributes {
 		el.change(name, func(value string) string { return string(p.style([]byte(value), p.base)) })
 	}
-	for name, value := range el.values {
+	for _, name := range slices.Sorted(maps.Keys(el.values)) {
 		if strings.HasPrefix(name, "on") {
 			p.inlineHandler(el, name)
-		} else if strings.HasPrefix(name, "data-") && isAsset(value) { // data-src and the like
-			p.guess(p.base, value)
+		} else if strings.HasPrefix(name, "data-") && (strings.HasSuffix(name, "iframe") || el.Name == "iframe" && strings.HasSuffix(name, "src")) {
+			p.lazyFrame(el, name)
 		}
 	}
+	p.data(p.base).readAttributes(el.Name, el.values)
 	if p.selfSaving {
 		el.change("contenteditable", func(string) string { return "false" })
 	}
@@ -62,6 +64,8 @@ func (p *page) element(el *element) {
 		el.change("data", p.embedding(p.nestedDocument))
 	case "a", "area":
 		el.change("href", func(address string) string { return p.hyperlink(el, address) })
+	case "form":
+		p.data(p.base).link(el.values["action"])
 	case "base":
 		if p.isLocal(p.base) { // What it was for is inside now, and it would send links to # elsewhere.
 			el.drop("href")
@@ -124,6 +128,8 @@ func (p *page) link(el *element) {
 	case is("preload", "modulepreload", "prefetch") && (p.isLocal(target) || el.has("imagesrcset")):
 		el.remove()
 		return
+	default:
+		p.data(p.base).link(el.values["href"])
 	}
 	if p.isLocal(target) {
 		el.drop("integrity")
@@ -159,14 +165,22 @@ func (p *page) scriptElement(el *element) {
 			el.drop("integrity")
 		} else if target != nil {
 			p.table.modules.hasWebScript = true
+			p.tellOfWebScript()
+		} else if strings.HasPrefix(el.values[name], "data:") {
+			p.tellOfUnseen("a script at a data: address", "has not been read")
 		}
 	case codeType().MatchString(kind):
 		p.replaceContent(el, p.script(el.content(), p.base, "a script in "+p.nameOf(p.address)))
-	case strings.Contains(kind, "json"):
-		p.guessInJSON(el.content())
-	default: // a template
-		p.guessInText(p.base, string(el.content()))
-		p.noteTemplate(string(el.content()))
+	default:
+		p.data(p.base).readAs(kind, string(el.content()))
+	}
+}
+
+// lazyFrame embeds the page that a script will put in a frame.
+func (p *page) lazyFrame(el *element, name string) {
+	if _, found := p.named(p.base, el.values[name]); found {
+		el.change(name, p.embedding(p.nestedDocument))
+		delete(el.values, name)
 	}
 }
 
@@ -174,6 +188,7 @@ func (p *page) inlineHandler(el *element, name string) {
 	el.change(name, func(code string) string {
 		return string(p.script([]byte(code), p.base, "an "+name+" attribute in "+p.nameOf(p.address)))
 	})
+	delete(el.values, name) // It has been read.
 }
 
 // frame puts a local page in srcdoc, where scripts around it can still reach it.
@@ -232,6 +247,9 @@ func (p *page) hyperlink(el *element, address string) string {
 		if strings.HasPrefix(address, "//") {
 			return "https:" + address
 		}
+		if code, isCode := strings.CutPrefix(strings.TrimSpace(address), "javascript:"); isCode {
+			p.readFixedCode(code, "a link in "+p.nameOf(p.address))
+		}
 		return address
 	case strings.TrimSuffix(target.Path, "index.html") == strings.TrimSuffix(p.address.Path, "index.html"):
 		if target.RawQuery != "" {
@@ -242,6 +260,6 @@ func (p *page) hyperlink(el *element, address string) string {
 		el.change("download", func(name string) string { return cmp.Or(name, target.Path[strings.LastIndex(target.Path, "/")+1:]) })
 		return p.file(target)
 	}
-	p.leaveOut(p.nameOf(target), onlyLink)
+	p.tellOfLink(p.nameOf(target))
 	return address
 }

@@ -6,10 +6,7 @@ package export
 
 import (
 	"fmt"
-	"maps"
 	"net/url"
-	"slices"
-	"strings"
 
 	"htmlclay/server/markup"
 )
@@ -33,51 +30,8 @@ type Source struct {
 	Read func(path string) ([]byte, error)
 	// Loaded are the decoded paths that the page's tabs have asked for.
 	Loaded []string
-}
-
-// Omission is something that the page names and the export lacks.
-type Omission struct {
-	Address string `json:"address"`
-	Reason  string `json:"reason"`
-}
-
-func (o Omission) String() string { return o.Address + ": " + o.Reason }
-
-// Report says what is in an export. Addresses count from the page.
-type Report struct {
-	Included []string   `json:"included"`
-	LeftOut  []Omission `json:"leftOut"`
-}
-
-// Summary names what is inside and what was left out. Data comes first and is named at length, since it may be private.
-func (r Report) Summary() string {
-	const namedData, named = 20, 3
-	data := slices.DeleteFunc(slices.Clone(r.Included), isAsset)
-	inside := slices.Concat(data, slices.DeleteFunc(slices.Clone(r.Included), func(name string) bool { return !isAsset(name) }))
-	summary := "It has no other file inside."
-	if len(inside) > 0 {
-		summary = "Inside it: " + firstOf(inside, min(len(data)+named, namedData)) + "."
-	}
-	var addresses []string
-	for _, omission := range r.LeftOut {
-		if omission.Reason != onlyLink {
-			addresses = append(addresses, omission.Address)
-		}
-	}
-	if len(addresses) > 0 {
-		summary += " It leaves out " + firstOf(addresses, named) + "."
-	}
-	if len(addresses) < len(r.LeftOut) {
-		summary += " What the page only links to is not inside."
-	}
-	return summary
-}
-
-func firstOf(names []string, most int) string {
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	// MayReadOthers reports whether the page may read a file other than itself and those at these decoded paths.
+	MayReadOthers func(paths []string) bool
 }
 
 // Result is an export.
@@ -93,7 +47,12 @@ type exporter struct {
 	contents map[string]content
 	included map[string]bool
 	leftOut  []Omission
-	told     map[string]bool
+	// told has the kind and the address of each omission.
+	told map[[2]string]bool
+	// supplied says how each included file is, by its path.
+	supplied map[string]supply
+	doubts   []doubt
+	doubted  map[doubt]bool
 	// open holds the paths of the style sheets, frames and workers that are being embedded, to end cycles.
 	open map[string]bool
 	// room is what is left of MaxSize.
@@ -106,32 +65,13 @@ func Page(source Source) (Result, error) { return within(MaxSize, source) }
 func within(limit int, source Source) (Result, error) {
 	e := &exporter{
 		Source: source, room: limit - len(source.Text),
-		contents: map[string]content{}, included: map[string]bool{}, told: map[string]bool{},
+		contents: map[string]content{}, included: map[string]bool{}, told: map[[2]string]bool{},
+		supplied: map[string]supply{}, doubted: map[doubt]bool{},
 		open: map[string]bool{source.Address.Path: true},
 	}
 	html := e.document(markup.Strip(source.Text), source.Address, source.Loaded)
 	if e.room < 0 || len(html) > limit {
 		return Result{}, ErrTooLarge
 	}
-	report := Report{Included: slices.AppendSeq([]string{}, maps.Keys(e.included)), LeftOut: append([]Omission{}, e.leftOut...)}
-	slices.Sort(report.Included)
-	report.LeftOut = slices.DeleteFunc(report.LeftOut, func(o Omission) bool { return o.Reason == onlyLink && e.included[o.Address] })
-	// What the page needs and lacks comes before what it only links to.
-	slices.SortStableFunc(report.LeftOut, func(a, b Omission) int { return rank(a) - rank(b) })
-	return Result{html, report}, nil
-}
-
-const (
-	computed = "of these, only what a string names or an open tab has loaded is inside; use the page, and export again"
-	onTheWeb = "it is on the web, and loads from there"
-	onlyLink = "the page only links to it"
-)
-
-func rank(o Omission) int { return slices.Index([]string{computed, onTheWeb, onlyLink}, o.Reason) }
-
-func (e *exporter) leaveOut(address, reason string) {
-	if !e.told[address] {
-		e.told[address] = true
-		e.leftOut = append(e.leftOut, Omission{address, reason})
-	}
+	return Result{html, e.report()}, nil
 }

@@ -14,7 +14,8 @@ import (
 
 func exported(page string, files map[string]string, loaded ...string) (Result, error) {
 	address := &url.URL{Scheme: "http", Host: "site.localhost:1", Path: "/me/site/page.html"}
-	return within(1<<20, Source{Text: []byte(page), Address: address, Loaded: loaded, Read: func(path string) ([]byte, error) {
+	others := func(paths []string) bool { return len(paths) < len(files) }
+	return within(1<<20, Source{Text: []byte(page), Address: address, Loaded: loaded, MayReadOthers: others, Read: func(path string) ([]byte, error) {
 		if content, found := files[strings.TrimPrefix(path, "/me/site/")]; found {
 			return []byte(content), nil
 		}
@@ -65,14 +66,14 @@ func TestReport(t *testing.T) {
 	for _, omission := range result.LeftOut {
 		left = append(left, omission.Address)
 	}
-	const want = "[a.png sub/a.png] [../gone.png whatever a script in page.html loads rows/….json https://example.test/a.png next.html]"
+	const want = "[a.png sub/a.png] [../gone.png rows/….json files that a script in page.html may load https://example.test/a.png next.html]"
 	if got := fmt.Sprint(result.Included, left); got != want {
 		t.Fatalf("got  %s\nwant %s", got, want)
 	}
 }
 
 func TestSummaryNamesDataInsideAndLoadsThatMayBeMissing(t *testing.T) {
-	const unknown = "It has no other file inside. It leaves out files whose addresses a script in page.html computes."
+	const unknown = "It has no other file inside. Its scripts may load files that it lacks, so try it before you send it."
 	for code, want := range map[string]string{
 		`fetch(location.hash.slice(1))`:           unknown,
 		`fetch(new URL(folder + name, location))`: unknown,

@@ -89,6 +89,10 @@ func (e *exporter) take(target *url.URL) ([]byte, bool) {
 		e.leaveOut(e.nameOf(target), err.Error())
 	default:
 		e.included[e.nameOf(target)] = true
+		e.supplied[target.Path] = max(e.supplied[target.Path], inside)
+		if codeOrFont().MatchString(target.Path) { // It has done its work where it stands.
+			e.supplied[target.Path] = inTable
+		}
 	}
 	return bytes, err == nil
 }
@@ -109,7 +113,7 @@ func (e *exporter) embed(base *url.URL, address string, inline func(*url.URL) st
 		target.Scheme = "https"
 		address = target.String()
 	}
-	e.leaveOut(e.nameOf(target), onTheWeb)
+	e.tell(Omission{Address: e.nameOf(target), Reason: "it is on the web, and loads from there", Kind: Web})
 	return address
 }
 

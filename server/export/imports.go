@@ -79,6 +79,9 @@ func (p *page) specifierFor(specifier string, from *url.URL) string {
 		p.leaveOut(specifier, "the page has no import map that says where this module is")
 		return specifier
 	}
+	if !p.isLocal(resolve(from, address)) {
+		p.tellOfWebScript()
+	}
 	return p.embed(from, address, func(target *url.URL) string { return moduleScheme + p.want(target) })
 }
 

@@ -49,7 +49,8 @@ func (s *script) noteAssignment(n *js.BinaryExpr) {
 	switch n.Op {
 	case js.AddEqToken:
 		if name, isName := n.X.(*js.Var); isName {
-			s.variable(name).grows = true
+			v := s.variable(name)
+			v.grows, v.added = true, append(v.added, n.Y)
 			s.noteOutsideWrite(name)
 		}
 	case js.EqToken, js.OrEqToken, js.AndEqToken, js.NullishEqToken:
@@ -177,10 +178,6 @@ func (p *page) noteBinding(tag, attribute string) {
 	}
 }
 
-func (p *page) tellOfComputed(script string) {
-	p.leaveOut("files whose addresses "+script+" computes", computed)
-}
-
 var notLocal = lazy.Regexp(`^(//|#|[a-zA-Z]+:)`)
 
 // judge puts in what a load may ask for, and has the report tell of an address that can't be worked out.
@@ -192,6 +189,9 @@ func (s *script) judge(l load) {
 		if end := strings.IndexAny(address, "?#"); end >= 0 {
 			address = address[:end]
 		}
+		if s.isScriptLoad(l) && notLocal().MatchString(address) && !s.isJQuery() {
+			s.tellOfUnseen(s.name, "runs a script that has not been read")
+		}
 		switch {
 		case address == "" || notLocal().MatchString(address) && strings.Contains(address, hole) || !s.isLoad(l, address):
 		case strings.Contains(address, hole):
@@ -202,6 +202,10 @@ func (s *script) judge(l load) {
 			s.judgeKnown(l, address)
 		}
 	}
+}
+
+func (s *script) isScriptLoad(l load) bool {
+	return l.call == "import" || l.tag == "script" || l.tag == "" && l.attribute == "src" && s.makes["script"]
 }
 
 // isLoad tells a load from a link or a plain property, which may have the same name.
@@ -244,7 +248,7 @@ func (s *script) judgeComputed(l load, address string) {
 		s.table.jQuery = s.name
 		return
 	}
-	if l.tag == "script" || l.tag == "" && l.attribute == "src" && s.makes["script"] {
+	if l.call == "" && s.isScriptLoad(l) {
 		s.isLoader = true
 	}
 	before, after, _ := strings.Cut(address, hole)
@@ -255,12 +259,12 @@ func (s *script) judgeComputed(l load, address string) {
 			spelled = made.Args.List[0].Value // new URL(…), new Request(…)
 		}
 		if parts := partsOf(spelled); len(parts) > 1 && s.addPattern(&pattern{before: parts[0], after: strings.Join(parts[1:], hole), bases: l.bases, loads: true}) {
-			s.leaveOut(strings.Join(parts, hole), computed)
+			s.tellOfPattern(strings.Join(parts, hole), s.name)
 			return
 		}
 	}
 	if hasFolder(before) && s.addPattern(&pattern{before: before, after: after, bases: l.bases}) {
-		s.leaveOut(address, computed)
+		s.tellOfPattern(address, s.name)
 		return
 	}
 	s.tellOfComputed(s.name)

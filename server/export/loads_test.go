@@ -8,7 +8,7 @@ import (
 const (
 	loader    = `function load(name) { var s = document.createElement("script"); s.src = where(name); document.head.append(s) } var settings = {baseUrl: "./"}`
 	jQuery    = `jQuery.ajax = o => new XMLHttpRequest().open(o.type, o.url); document.createElement("script").src = o.url`
-	inThePage = "files whose addresses a script in page.html computes"
+	inThePage = "files that a script in page.html may load"
 )
 
 func lists(t *testing.T, page string, files map[string]string) (inside, leftOut string) {
@@ -75,7 +75,7 @@ func TestWhatIsNoComputedLoadIsNotReported(t *testing.T) {
 		`const address = new URL("https://example.test/"); address.searchParams.set("a", a); image.src = address.href`,
 		`image.src = image.dataset.src`,
 		`link.href = address; location.href = address; node.setAttribute("href", address); chart.data = rows`,
-		"list.innerHTML = `<a href=\"${address}\">${name}</a><img alt=\"${name}\" src=\"a.png\">`",
+		"console.log(`<a href=\"${address}\">${name}</a><img alt=\"${name}\" src=\"a.png\">`)",
 		`node.setAttribute("fill", "url(#" + id + ")"); node.getAttribute("src", 2)`,
 		`window.open(address, target); todos.fetch({reset: true}); names.get(name)`,
 	} {
@@ -95,23 +95,23 @@ func TestWhatScriptsLoadIsInsideOrNamed(t *testing.T) {
 	}
 	const (
 		all      = "js/config.js js/main.js js/row.html js/text.js js/views/list.js js/views/row.js kit/main.js"
-		byLoader = "files whose addresses loader.js computes"
+		byLoader = "files that loader.js may load"
 	)
 	for page, want := range map[string][2]string{
 		`<script data-main="js/main" src="loader.js"></script>`:                                                                                      {all + " loader.js vendor/lib-1.js", byLoader},
-		`<script data-main="js/main" src="https://example.test/l.js"></script>`:                                                                      {all + " vendor/lib-1.js", "files whose addresses a script on the web computes; https://example.test/l.js"},
+		`<script data-main="js/main" src="https://example.test/l.js"></script>`:                                                                      {all + " vendor/lib-1.js", "files that a script on the web may load; https://example.test/l.js"},
 		`<script src="loader.js"></script><script>require = {baseUrl: "js", deps: ["config"]}</script><p data-type="views/row" data-kind="private">`: {"js/config.js js/views/row.js loader.js", byLoader},
 		// With no loader, or with nothing asked of it, a word is no module.
 		`<script>require(["config"])</script>`:                                                        {"", ""},
 		`<script src="loader.js"></script><script>define(["config"], f); require("private")</script>`: {"loader.js", byLoader},
 		`<script src="jquery.min.js"></script><script>$("p").hide()</script>`:                         {"jquery.min.js", ""},
-		`<script src="jquery.min.js"></script><script>$("p").load(address)</script>`:                  {"jquery.min.js", "files whose addresses jquery.min.js computes"},
+		`<script src="jquery.min.js"></script><script>$("p").load(address)</script>`:                  {"jquery.min.js", "files that jquery.min.js may load"},
 		// That one name fits doesn't show that all do.
 		"<script>show('one'); image.src = `img/${name}.png`</script>":      {"img/one.png", "img/….png"},
 		`<script>image.src = "gone.png"; frame.src = "next.html"</script>`: {"", "next.html; gone.png"},
 		`<meta http-equiv=refresh content="0; URL='next.html'">`:           {"", "next.html"},
-		`<img :src="photo">`: {"", "files whose addresses a template in page.html computes"},
-		`<script type="text/template"><img src="{{photo}}"></script>`: {"", "files whose addresses a template in page.html computes"},
+		`<img :src="photo">`: {"", "files that a template in page.html may load"},
+		`<script type="text/template"><img src="{{photo}}"></script>`: {"", "files that a template in page.html may load"},
 	} {
 		if inside, left := lists(t, page, site); [2]string{inside, left} != want {
 			t.Errorf("%s\n gave %q\n want %q", page, [2]string{inside, left}, want)

@@ -32,6 +32,7 @@ type page struct {
 func (e *exporter) document(text []byte, address *url.URL, loaded []string) []byte {
 	p := &page{exporter: e, address: address, base: address, table: newTable(), selfSaving: markup.RuntimeOf(text) != markup.NoRuntime}
 	p.survey(text)
+	p.table.pages = [][]byte{text}
 	text = p.withSprites(p.markup(text))
 	p.fillTable(loaded)
 	return markup.WithFirstScript(p.withPolicy(text), `<meta charset="utf-8">`+p.helper())

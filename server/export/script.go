@@ -3,7 +3,6 @@ package export
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -23,6 +22,9 @@ func (p *page) scriptFile(target *url.URL) string {
 
 // otherScriptFile inlines a script that the browser doesn't run, and that another script may look for by its address.
 func (p *page) otherScriptFile(target *url.URL) string {
+	if content, err := p.read(target); err == nil {
+		p.readFile(target, content)
+	}
 	return strings.Replace(p.file(target), ";base64,", ";name="+url.QueryEscape(p.keyOf(target))+";base64,", 1)
 }
 
@@ -41,6 +43,10 @@ type script struct {
 	bases []*url.URL
 
 	loads []load
+	// writes are its values that a browser reads as more than text, and plainWrites those that it may.
+	writes, plainWrites []write
+	// passedLoaders counts the places that name a function such as fetch and don't call it.
+	passedLoaders int
 	// roots are the base folders that it sets for modules, and isLoader says that it loads those.
 	roots     []string
 	isLoader  bool
@@ -85,6 +91,7 @@ func (s *script) parse() (*js.AST, error) {
 func (s *script) readProgram(program *js.AST) {
 	js.Walk(s, program)
 	s.globals = program.Declared
+	s.judgeWrites()
 	for _, load := range s.loads {
 		s.judge(load)
 	}
@@ -98,7 +105,7 @@ func (p *page) script(code []byte, address *url.URL, name string) []byte {
 	program, err := s.parse()
 	if err != nil {
 		problem, _, _ := strings.Cut(err.Error(), "\n")
-		p.leaveOut("whatever "+name+" loads", "its code can't be read: "+problem)
+		p.doubtScript(name, "its code can't be read: "+problem, beyondTable)
 		return code
 	}
 	s.readProgram(program)
@@ -139,6 +146,7 @@ func (s *script) Enter(node js.INode) js.IVisitor {
 	if token := stringIn(node); token != nil && s.done[s.offsetOf(token)] {
 		return nil
 	}
+	s.noteUnseen(node)
 	switch n := node.(type) {
 	case *js.ImportStmt:
 		s.importOf(n.Module)
@@ -239,7 +247,7 @@ func (s *script) call(name string, arguments []js.Arg) {
 		if strings.HasSuffix(name, "Worker") {
 			s.noteWorker(first)
 		}
-	case "Audio", "addModule":
+	case "Audio", "addModule", "EventSource":
 		s.guess(s.base, textIn(first))
 		s.noteCall("fetch", first, s.bases...)
 	case "define", "require", "requirejs":
@@ -312,7 +320,7 @@ func (s *script) redirectImports(function string) {
 		beforeLast, last, lastAt = last, kind, at
 	}
 	if len(places) != s.dynamicImports { // One is a method of that name. Plain strings still work.
-		s.leaveOut(fmt.Sprintf("the modules whose names %s computes", s.nameOf(s.address)), "it also has a method called import")
+		s.doubt("modules that "+s.name+" may import", s.name, "it also has a method called import", beyondTable)
 		return
 	}
 	for _, at := range places {

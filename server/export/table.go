@@ -1,8 +1,6 @@
 package export
 
 import (
-	"bytes"
-	"encoding/json"
 	"net/url"
 	"slices"
 	"strings"
@@ -10,8 +8,6 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"htmlclay/server/lazy"
-	"htmlclay/server/markup"
-	"htmlclay/server/scan"
 )
 
 // table holds the files that scripts may ask for. Which those are can't be known for sure. It gets what their
@@ -31,10 +27,19 @@ type table struct {
 	isWord   map[string]bool
 	tries    int
 
+	// mayReadData is set once a script does something that the export can't follow. Then the files that attributes
+	// name forLibraries count, and so do the blocks in pages, of which scripts may pick some by selectors.
+	mayReadData  bool
+	forLibraries []wanted
+	pages        [][]byte
+	selectors    map[string]bool
+	// fixedCode says of each text that was read as code whether it parses.
+	fixedCode map[string]bool
+
 	modules modules
 	// jQuery is the name of that library's file, if the page has it.
-	jQuery       string
-	mayAskJQuery bool
+	jQuery                       string
+	mayAskJQuery, writesByJQuery bool
 	// tags has the name of each element of the page by its id.
 	tags map[string]string
 	// reliedOn are the globals that addresses were read from. That holds unless their names are in setFromOutside.
@@ -50,7 +55,7 @@ type wanted struct {
 func newTable() table {
 	return table{
 		files: map[string]string{}, isWord: map[string]bool{}, modules: newModules(),
-		tags: map[string]string{}, setFromOutside: map[string]bool{},
+		tags: map[string]string{}, setFromOutside: map[string]bool{}, selectors: map[string]bool{}, fixedCode: map[string]bool{},
 	}
 }
 
@@ -106,61 +111,28 @@ func (p *page) named(base *url.URL, text string) (file wanted, found bool) {
 	return file, err == nil
 }
 
-// guess takes a string for an address if it names a file other than a page.
-func (p *page) guess(base *url.URL, text string) {
-	if file, found := p.named(base, text); found && !isPage(file.target) {
+// guess takes a string for an address if it names a file other than a page. It reports whether it names any.
+func (p *page) guess(base *url.URL, text string) bool {
+	file, found := p.named(base, text)
+	if found && isPage(file.target) {
+		p.tellOfMention(p.nameOf(file.target))
+	} else if found {
 		p.table.add(file)
 	}
+	return found
 }
 
-// guessInText looks at a string of a script, which may also be markup or CSS.
+// guessInText looks at a string of a script, which may also be Markdown, markup or CSS.
 func (p *page) guessInText(base *url.URL, text string) {
 	p.table.noteWord(text)
 	if isAsset(text) {
 		p.guess(base, text)
-	} else if file, found := p.named(base, text); found && !isPage(file.target) {
-		p.table.data = append(p.table.data, file)
-	}
-	note := func(address string) string {
-		if before, after, isPattern := strings.Cut(address, hole); isPattern {
-			p.addPattern(&pattern{before: before, after: after, bases: []*url.URL{base}})
-		} else {
-			p.guess(base, address)
-		}
-		return address
-	}
-	if strings.Contains(text, "url(") {
-		replaceInStyle([]byte(text), func(address string, _ bool) string { return note(address) })
-	}
-	if !strings.Contains(text, "<") {
-		return
-	}
-	source := []byte(text)
-	for t := range markup.Tags(source) {
-		if t.Kind != scan.StartTag {
-			continue
-		}
-		values := t.Values(source)
-		p.templateDirectives(t.Name, values)
-		if t.Name != "a" {
-			p.noteModulesInTag(t.Name, values)
-			for _, name := range []string{"src", "href", "poster"} {
-				note(values[name])
-			}
-			replaceInSourceSet(values["srcset"], note)
+	} else if file, found := p.named(base, text); found {
+		if p.tellOfMention(p.nameOf(file.target)); !isPage(file.target) {
+			p.table.data = append(p.table.data, file)
 		}
 	}
-}
-
-func (p *page) guessInJSON(source []byte) {
-	decoder := json.NewDecoder(bytes.NewReader(source))
-	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
-		if text, isText := token.(string); isText {
-			if p.table.noteWord(text); isAsset(text) {
-				p.guess(p.base, text)
-			}
-		}
-	}
+	p.data(base).read(text)
 }
 
 // hole stands for what a script computes, in a string.
@@ -268,13 +240,24 @@ func (p *page) fillTable(loaded []string) {
 	t := &p.table
 	p.drain()
 	for _, path := range loaded {
-		if target := p.address.ResolveReference(&url.URL{Path: path}); !p.included[p.nameOf(target)] && !p.told[p.nameOf(target)] {
+		if target := p.address.ResolveReference(&url.URL{Path: path}); !p.included[p.nameOf(target)] && !p.isToldAs(Absent, p.nameOf(target)) && (!isPage(target) || !p.isToldAs(Link, p.nameOf(target))) {
 			p.want(target)
 		}
 	}
 	for more := true; more; more = len(t.waiting) > 0 {
 		p.drain()
 		p.findModules()
+		p.tellOfLateDoubts()
+		if t.mayReadData || t.fetches {
+			for _, file := range t.forLibraries {
+				t.add(file)
+			}
+		}
+		for t.mayReadData && len(t.pages) > 0 && len(t.waiting) == 0 { // What waits may hold selectors.
+			text := t.pages[0]
+			t.pages = t.pages[1:]
+			p.readBlocks(text)
+		}
 		for _, pattern := range t.patterns {
 			p.try(pattern)
 		}
@@ -287,11 +270,18 @@ func (p *page) fillTable(loaded []string) {
 	for _, pattern := range t.patterns {
 		whole := pattern.before + hole + pattern.after
 		if pattern.before != "" && isAsset(whole) && !pattern.fits {
-			p.leaveOut(whole, computed)
+			p.tellOfPattern(whole, "a script")
 		}
 	}
+}
+
+// tellOfLateDoubts tells of those that depend on more than one script.
+func (p *page) tellOfLateDoubts() {
+	t := &p.table
 	if t.jQuery != "" && t.mayAskJQuery {
 		p.tellOfComputed(t.jQuery)
+	} else if t.jQuery != "" && t.writesByJQuery {
+		p.tellOfUnseen(t.jQuery, "may be given computed markup")
 	}
 	for _, global := range t.reliedOn {
 		if t.setFromOutside[global.name] {
@@ -300,7 +290,7 @@ func (p *page) fillTable(loaded []string) {
 	}
 	for _, worker := range t.workers {
 		if code, _ := p.read(worker); loadsInWorker().Match(code) {
-			p.leaveOut("whatever "+p.nameOf(worker)+" loads", "a worker gets only the files that importScripts names")
+			p.doubtScript(p.nameOf(worker), "a worker gets only the files that importScripts names", beyondTable)
 		}
 	}
 }
@@ -314,6 +304,9 @@ func (p *page) drain() {
 		target := *file.target
 		target.Fragment = ""
 		content, found := p.take(&target)
+		if found {
+			p.supplied[target.Path] = inTable
+		}
 		switch extension := extensionOf(target.Path); {
 		case isScript(target.Path):
 			t.files[file.key] = p.scriptFile(&target)
@@ -322,11 +315,8 @@ func (p *page) drain() {
 		case extension == ".css":
 			t.files[file.key] = p.styleSheet(&target)
 		default:
-			if extension == ".json" {
-				p.guessInJSON(content)
-			} else if isPage(&target) { // a template that a script fetches
-				p.guessInText(p.base, string(content))
-				p.noteTemplate(string(content))
+			if p.readFile(&target, content); isPage(&target) {
+				t.pages = append(t.pages, content)
 			}
 			t.files[file.key] = p.file(&target)
 		}

@@ -16,6 +16,8 @@ type variable struct {
 	values []js.IExpr
 	// declared is set by var, let or const, and grows by +=.
 	declared, grows bool
+	// added are the values of its +=.
+	added []js.IExpr
 }
 
 func original(name *js.Var) *js.Var {
@@ -105,17 +107,30 @@ type reading struct {
 	*script
 	// steps bounds the work, and ends a cycle of variables.
 	steps int
+	// whole is set to read markup and the like, which is longer than an address. A number is harmless there.
+	whole bool
+	// isUnsure is set once it has made a hole that could hold anything.
+	isUnsure bool
+}
+
+func (r *reading) unknown() []string {
+	r.isUnsure = true
+	return []string{hole}
 }
 
 const (
-	mostSteps = 200
-	mostTexts = 32
+	mostSteps     = 200
+	mostTexts     = 32
+	longestMarkup = 20_000
 	// inMemory stands for an address that needs no file.
 	inMemory = "data:"
 )
 
 func (r *reading) texts(expression js.IExpr) []string {
 	if r.steps++; r.steps > mostSteps {
+		return r.unknown()
+	}
+	if r.whole && isNumber(expression) {
 		return []string{hole}
 	}
 	switch n := expression.(type) {
@@ -164,7 +179,7 @@ func (r *reading) texts(expression js.IExpr) []string {
 			return r.texts(method.X)
 		}
 	}
-	return []string{hole}
+	return r.unknown()
 }
 
 // isOwnAddress tells the address of the page or the script, such as location.href or import.meta.url.
@@ -180,21 +195,24 @@ func isOwnAddress(expression js.IExpr) bool {
 
 // joined gives each text that the pieces may add up to.
 func (r *reading) joined(pieces []piece) []string {
-	texts := []string{""}
+	texts, longest := []string{""}, longestAddress
+	if r.whole {
+		longest = longestMarkup
+	}
 	for _, piece := range pieces {
 		ends := []string{piece.text}
 		if piece.expression != nil {
 			ends = r.texts(piece.expression)
 		}
 		if len(texts)*len(ends) > mostTexts {
-			ends = []string{hole}
+			ends = r.unknown()
 		}
 		var longer []string
 		for _, start := range texts {
 			for _, end := range ends {
-				text := start + end[:min(len(end), longestAddress+1)]
-				if len(text) > longestAddress {
-					text = text[:longestAddress] + hole
+				text := start + end[:min(len(end), longest+1)]
+				if len(text) > longest {
+					text = text[:longest] + r.unknown()[0]
 				}
 				longer = append(longer, text)
 			}
@@ -207,7 +225,7 @@ func (r *reading) joined(pieces []piece) []string {
 func (r *reading) ofVariable(name *js.Var) (texts []string) {
 	v := r.variable(name)
 	if !v.declared || len(v.values) == 0 {
-		return []string{hole}
+		return r.unknown()
 	}
 	if slices.Contains(r.globals, original(name)) {
 		r.table.reliedOn = append(r.table.reliedOn, global{string(name.Name()), r.name})
@@ -218,6 +236,9 @@ func (r *reading) ofVariable(name *js.Var) (texts []string) {
 	if v.grows {
 		for i := range texts {
 			texts[i] += hole
+		}
+		for _, value := range v.added {
+			r.texts(value) // only to learn whether it is sure
 		}
 	}
 	return texts
@@ -234,7 +255,64 @@ func (r *reading) ofProperty(property *js.DotExpr) []string {
 	case name == "href":
 		return r.texts(property.X) // of a URL
 	}
-	return []string{hole}
+	return r.unknown()
+}
+
+var numberCall = lazy.Regexp(`^(Number|parseInt|parseFloat|toFixed|now|indexOf|findIndex)$`)
+
+// isNumber tells an expression that gives a number or a truth value, whatever its parts are.
+func isNumber(expression js.IExpr) bool {
+	switch n := expression.(type) {
+	case *js.LiteralExpr:
+		return js.IsNumeric(n.TokenType) || n.TokenType == js.TrueToken || n.TokenType == js.FalseToken
+	case *js.UnaryExpr:
+		return n.Op != js.AwaitToken
+	case *js.BinaryExpr:
+		return slices.Contains([]js.TokenType{js.SubToken, js.MulToken, js.DivToken, js.ModToken, js.BitOrToken, js.BitAndToken, js.EqEqEqToken, js.LtToken, js.GtToken}, n.Op)
+	case *js.DotExpr:
+		return nameOfCallee(n) == "length"
+	case *js.CallExpr:
+		method, isMethod := n.X.(*js.DotExpr)
+		return numberCall().MatchString(nameOfCallee(n.X)) || isMethod && nameOfCallee(method.X) == "Math"
+	}
+	return false
+}
+
+// isAlways reports whether an expression passes a test, or is a variable whose values all do.
+func (r *reading) isAlways(expression js.IExpr, passes func(js.IExpr) bool) bool {
+	name, isName := expression.(*js.Var)
+	if r.steps++; !isName || r.steps > mostSteps {
+		return passes(expression)
+	}
+	v := r.variable(name)
+	return v.declared && len(v.values) > 0 &&
+		!slices.ContainsFunc(slices.Concat(v.values, v.added), func(value js.IExpr) bool { return !r.isAlways(value, passes) })
+}
+
+// isNoElement tells a plain object or list.
+func (r *reading) isNoElement(expression js.IExpr) bool {
+	return strings.HasSuffix(nameOfCallee(expression), "Storage") || r.isAlways(expression, func(value js.IExpr) bool {
+		switch n := value.(type) {
+		case *js.ObjectExpr, *js.ArrayExpr:
+			return true
+		case *js.NewExpr:
+			return strings.HasSuffix(nameOfCallee(n.X), "Array")
+		case *js.CallExpr:
+			return slices.Contains([]string{"parse", "json", "map", "filter", "slice", "split", "fill", "from", "fromEntries"}, nameOfCallee(n.X))
+		}
+		return false
+	})
+}
+
+// isNoText tells a value that can't be an address or markup.
+func (r *reading) isNoText(expression js.IExpr) bool {
+	return r.isAlways(expression, func(value js.IExpr) bool {
+		switch value.(type) {
+		case *js.ObjectExpr, *js.FuncDecl, *js.ArrowFunc:
+			return true
+		}
+		return isNumber(value)
+	})
 }
 
 var selector = lazy.Regexp(`^<?([a-z]+)(?:$|[.#\[:/>][^ ]*$)|^#([\w-]+)$`)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"htmlclay/server/lazy"
 	"htmlclay/server/site"
 )
 
@@ -19,6 +20,14 @@ func Name(page string) string {
 	}
 	return stem + ".html"
 }
+
+// IsNameFor reports whether a path is one that WriteIn gives the export of a page in the page's own folder.
+func IsNameFor(page, path string) bool {
+	rest, found := strings.CutPrefix(path, filepath.Join(filepath.Dir(page), strings.TrimSuffix(Name(page), ".html")))
+	return found && numbered().MatchString(rest)
+}
+
+var numbered = lazy.Regexp(`^(-\d+)?\.html$`)
 
 // WriteIn writes the export of a page in a folder, under a name that is still free, and returns its path.
 func WriteIn(folder, page string, html []byte) (string, error) {

@@ -40,7 +40,40 @@ func (w *Workspace) withFilesInside(path string, text []byte, encoding markup.En
 		return export.Result{}, err
 	}
 	source.Read = func(urlPath string) ([]byte, error) { return w.readFor(page.Anchor, urlPath) }
+	source.MayReadOthers = func(urlPaths []string) bool { return w.mayReadOthers(page.Anchor, path, urlPaths) }
 	return export.Page(source)
+}
+
+// mayReadOthers reports whether a page may read a file other than itself, its exports and those at some addresses.
+// It says yes where there is too much to look through.
+func (w *Workspace) mayReadOthers(anchor, page string, urlPaths []string) bool {
+	const mostEntries = 20_000
+	known := map[string]bool{page: true}
+	for _, urlPath := range urlPaths {
+		if path, err := w.ReachFor(anchor, urlPath); err == nil {
+			known[path] = true
+		}
+	}
+	reach := w.Sites.ReachOf(anchor)
+	top := reach
+	if !site.IsFolder(top) {
+		top = filepath.Dir(page)
+	}
+	looked, found := 0, false
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error { // it has no error of its own
+		switch looked++; {
+		case err != nil || path == top:
+		case entry.Name()[0] == '.':
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case looked > mostEntries || entry.Type().IsRegular() && !known[path] && !export.IsNameFor(page, path) && w.Sites.Reaches(reach, path):
+			found = true
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
 }
 
 // StateOf returns what a page's file says, whether or not it is open.
