@@ -78,7 +78,7 @@ test("an export does from disk what the page does when it is served", async ({ a
   const doc = await app.open("site/page.html", PAGE);
   const out = join(app.home, "sent.html");
   expect(await app.run("export", doc.path, "-o", out)).toMatch(
-    /Left out:\n {2}files whose addresses a script in page.html computes: .*\n {2}other.html: the page only links to it\n$/,
+    /Left out:\n {2}other.html: the page links to it\nMay be missing: files loaded by a script in page.html\. .*\n$/,
   );
   expect(readFileSync(out, "utf8")).not.toContain(btoa(FILES["config.json"]));
   const observe = async () => {
@@ -126,7 +126,7 @@ test("the modules that a loader asks for by name are inside, and no others", asy
   const doc = await app.open("site/page.html", plain('<script data-main="js/main" src="loader.js"></script>'));
   const out = join(app.home, "sent.html");
   const report = await app.run("export", doc.path, "-o", out);
-  expect(report).toContain("Left out:\n  files whose addresses loader.js computes");
+  expect(report).toContain("May be missing: files loaded by loader.js.");
   expect(report).not.toContain("private");
   const problems = await fromDisk(page, out);
   await expect(page).toHaveTitle("All here");
@@ -147,7 +147,7 @@ document.write('<script src="' + folder + "part" + 6 * 7 + '.js"></scr' + 'ipt>'
   const out = join(app.home, "sent.html");
   const exported = () => app.run("export", doc.path, "-o", out, "--force");
   const report = await exported();
-  expect(report).toContain("Left out:\n  files whose addresses lib/boot.js computes");
+  expect(report).toContain("May be missing: files loaded by lib/boot.js.");
   expect(report).not.toContain("part42");
 
   await page.goto(doc.url);
@@ -229,3 +229,43 @@ for (const [library, file, body] of [
       .toEqual([1, 2, 3]);
   });
 }
+
+test("the pictures in Markdown show from disk when a library on the web draws it", async ({ app, page }) => {
+  const library = "https://example.test/marked.js";
+  const code = codeOf("../../../assets/node_modules/marked/lib/marked.umd.js");
+  await page.route(library, (route) => route.fulfill({ contentType: "text/javascript", body: code }));
+  for (const width of [1, 2, 3, 4, 5]) app.file(`site/p/${width}.svg`, picture(width));
+  app.file("site/more.md", "![](p/4.svg)");
+  const body = `<script type="text/markdown" id="m">
+![](p/1.svg) ![two][ref] <img src="p/2.svg" hidden> and \`![](private.svg)\`, [notes](private.md)
+
+[ref]: p/3.svg
+</script><textarea id="t" hidden>![](p/5.svg)</textarea><div id="o"></div><script src="${library}"></script>
+<script type="module">
+o.innerHTML = marked.parse([m.textContent, await (await fetch("more.md")).text(), t.value].join("\\n\\n"));
+</script>`;
+  const doc = await app.open("site/page.html", plain(body));
+  const out = join(app.home, "sent.html");
+  const exported = () => app.run("export", doc.path, "-o", out, "--force");
+  expect(await exported()).not.toContain("May be missing");
+
+  for (const name of ["private.svg", "private.md"]) app.file(`site/${name}`, "SECRET!!!");
+  expect(await exported()).toMatch(/private\.md: the page links to it\nMay be missing: .*a script on the web/);
+  expect(readFileSync(out, "utf8")).not.toContain(btoa("SECRET!!!"));
+  const problems = await fromDisk(page, out);
+  await expect
+    .poll(() => page.evaluate("[...document.images].map((image) => image.naturalWidth)"))
+    .toEqual([1, 3, 2, 4, 5]);
+  expect(problems).toEqual([library]);
+});
+
+test("the command folds a run of links, and lists them with --all", async ({ app }) => {
+  const links = Array.from({ length: 40 }, (_, i) => `<a href="part${i}.html">Part</a>`);
+  const doc = await app.open("site/page.html", plain(links.join("")));
+  const lines = async (...flags: string[]) => (await app.run("export", doc.path, ...flags)).trim().split("\n");
+  expect((await lines()).slice(4)).toEqual([
+    "  part2.html: the page links to it",
+    "  and 37 more for that reason (--all lists them)",
+  ]);
+  expect(await lines("--all")).toHaveLength(42);
+});

@@ -25,6 +25,7 @@ func TestWhatDataNamesIsInside(t *testing.T) {
 		`<script type=text/markdown src=docs/talk.md></script>`:                           "a.png docs/d.png docs/talk.md",
 		`<script type=application/json>{"body": "![](a.png)"}</script>`:                   "a.png",
 		`<script>const text = "# Title\n![](a.png)"</script>`:                             "a.png",
+		`<script>o.innerHTML = '\x3cimg src="b\u0020c.png">'</script>`:                    "b c.png",
 		`<script>fetch("posts.json")</script>`:                                            "a.png docs/d.png posts.json",
 		`<script>fetch("note.txt")</script>`:                                              "a.png note.txt",
 		"<textarea>background-image: url(a.png)\n\nIt's\n---\n![](docs/d.png)</textarea>": "a.png docs/d.png",

@@ -44,7 +44,7 @@ func (p *page) tellOfWebScript() {
 }
 
 func (p *page) tellOfComputed(script string) {
-	p.doubtScript(script, "it computes addresses; "+useThePage, inTable)
+	p.doubtScript(script, "it may compute addresses; "+useThePage, inTable)
 }
 
 func (p *page) tellOfPattern(address, script string) {

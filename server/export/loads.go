@@ -58,6 +58,9 @@ func (s *script) noteAssignment(n *js.BinaryExpr) {
 		switch target := n.X.(type) {
 		case *js.DotExpr:
 			s.noteAttribute(target.X, "", nameOfCallee(target), n.Y)
+			if nameOfCallee(target) == "baseVal" && nameOfCallee(target.X) == "href" { // SVG's
+				s.doubtScript(s.name, "it sets an href.baseVal; use setAttribute instead", beyondTable)
+			}
 		case *js.IndexExpr:
 			s.noteAttribute(target.X, "", textIn(target.Y), n.Y)
 		}
@@ -190,7 +193,10 @@ func (s *script) judge(l load) {
 			address = address[:end]
 		}
 		if s.isScriptLoad(l) && notLocal().MatchString(address) && !s.isJQuery() {
-			s.tellOfUnseen(s.name, "runs a script that has not been read")
+			s.tellOfUnseen(s.name, "may run a script that has not been read")
+		}
+		if s.maySetOnLoader(l) && strings.Contains(address, hole) && !notLocal().MatchString(address) {
+			s.table.computesFor[l.attribute] = s.name
 		}
 		switch {
 		case address == "" || notLocal().MatchString(address) && strings.Contains(address, hole) || !s.isLoad(l, address):
@@ -202,6 +208,27 @@ func (s *script) judge(l load) {
 			s.judgeKnown(l, address)
 		}
 	}
+}
+
+// maySetOnLoader tells an href or data that is given to an unknown element, and so passes for a link or a plain property.
+func (s *script) maySetOnLoader(l load) bool {
+	return l.call == "" && l.tag == "" && (l.attribute == "href" || l.attribute == "data") && nameOfCallee(l.element) != "location" && !s.isJQuery()
+}
+
+// mayBePicked reports whether the page has an element that loads a file by the attribute, and that a script can single out.
+func (t *table) mayBePicked(attribute string) bool {
+	for tag, isMarked := range t.marked {
+		if !slices.Contains(loadingTags[tag], attribute) {
+			continue
+		}
+		for selector := range t.selectors {
+			isMarked = isMarked || strings.HasPrefix(selector, tag) || strings.Contains(selector, " "+tag) || strings.Contains(selector, "[rel")
+		}
+		if isMarked {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *script) isScriptLoad(l load) bool {

@@ -166,7 +166,7 @@ func (p *page) findModules() {
 		}
 	}
 	if !m.hasLoader && len(m.ids) > 0 {
-		p.doubtScript("a script on the web", "it may compute addresses; "+useThePage, inTable)
+		p.tellOfComputed("a script on the web")
 	}
 }
 

@@ -48,6 +48,7 @@ func (p *page) survey(text []byte) {
 		values := t.Values(text)
 		p.sprites.noteID(values["id"])
 		p.table.tags[values["id"]] = t.Name
+		p.table.marked[t.Name] = p.table.marked[t.Name] || values["id"]+values["class"]+values["title"] != ""
 		p.noteModulesInTag(t.Name, values)
 		for name, value := range values {
 			if strings.HasPrefix(name, "data-") || name == "value" || name == "href" || name == "id" {

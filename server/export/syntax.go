@@ -2,14 +2,33 @@ package export
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
+
+	"htmlclay/server/lazy"
 )
 
-var unescaper = strings.NewReplacer(`\\`, `\`, `\/`, "/", `\"`, `"`, `\'`, "'", `\n`, "\n", `\t`, "\t")
+var escape = lazy.Regexp(`(?s)\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|u\{[[:xdigit:]]+\}|.)`)
 
-func unquoted(token []byte) string { return unescaper.Replace(string(token[1 : len(token)-1])) }
+var plainEscapes = map[string]string{"n": "\n", "r": "\r", "t": "\t", "\n": ""}
+
+func unquoted(token []byte) string {
+	text := string(token[1 : len(token)-1])
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	return escape().ReplaceAllStringFunc(text, func(escaped string) string {
+		if code, err := strconv.ParseInt(strings.Trim(escaped[2:], "{}"), 16, 32); err == nil {
+			return string(rune(code))
+		}
+		if plain, found := plainEscapes[escaped[1:]]; found {
+			return plain
+		}
+		return escaped[1:]
+	})
+}
 
 // stringIn returns the token of an expression that is one plain string, or nil.
 func stringIn(expression js.INode) []byte {

@@ -42,6 +42,10 @@ type table struct {
 	mayAskJQuery, writesByJQuery bool
 	// tags has the name of each element of the page by its id.
 	tags map[string]string
+	// marked has each tag of the page, and whether some such element has an id, a class or a title.
+	marked map[string]bool
+	// computesFor has a script that computes an href or a data for an unknown element.
+	computesFor map[string]string
 	// reliedOn are the globals that addresses were read from. That holds unless their names are in setFromOutside.
 	reliedOn       []global
 	setFromOutside map[string]bool
@@ -56,6 +60,7 @@ func newTable() table {
 	return table{
 		files: map[string]string{}, isWord: map[string]bool{}, modules: newModules(),
 		tags: map[string]string{}, setFromOutside: map[string]bool{}, selectors: map[string]bool{}, fixedCode: map[string]bool{},
+		marked: map[string]bool{}, computesFor: map[string]string{},
 	}
 }
 
@@ -282,6 +287,11 @@ func (p *page) tellOfLateDoubts() {
 		p.tellOfComputed(t.jQuery)
 	} else if t.jQuery != "" && t.writesByJQuery {
 		p.tellOfUnseen(t.jQuery, "may be given computed markup")
+	}
+	for _, attribute := range []string{"href", "data"} {
+		if script := t.computesFor[attribute]; script != "" && t.mayBePicked(attribute) {
+			p.tellOfComputed(script)
+		}
 	}
 	for _, global := range t.reliedOn {
 		if t.setFromOutside[global.name] {

@@ -110,11 +110,12 @@ func (s *script) noteWriteTo(target, value js.IExpr) {
 	case *js.DotExpr:
 		s.noteWrittenProperty(n.X, nameOfCallee(n), value)
 	case *js.IndexExpr:
-		if stringIn(n.Y) != nil {
+		switch {
+		case stringIn(n.Y) != nil:
 			s.noteWrittenProperty(n.X, textIn(n.Y), value)
-		} else if nameOfCallee(n.X) == "style" {
+		case nameOfCallee(n.X) == "style":
 			s.writes = append(s.writes, write{value: value, as: asStyle})
-		} else {
+		default:
 			s.writes = append(s.writes, write{value: n.Y, as: asAttributeName, element: n.X, content: value})
 		}
 	}
@@ -221,7 +222,7 @@ func (s *script) judgeWrites() {
 	}
 	does := ""
 	if s.passedLoaders > 0 {
-		does = "passes on a function that can load files"
+		does = "may pass on a function that can load files"
 	}
 	for _, w := range s.writes {
 		switch {
@@ -240,7 +241,10 @@ func (s *script) judgeWrites() {
 }
 
 var unseenDoings = map[language]string{
-	asMarkup: "computes markup", asStyle: "computes styles", asCode: "computes code", asAttributeName: "computes the names of properties or attributes",
+	asMarkup:        "may write markup that it computes",
+	asStyle:         "may write styles that it computes",
+	asCode:          "may run code that it computes",
+	asAttributeName: "may set attributes whose names it computes",
 }
 
 // holeAsValue is a gap in CSS where a whole url() could stand.

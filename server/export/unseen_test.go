@@ -87,6 +87,9 @@ func TestDoubtsThatDependOnTheFiles(t *testing.T) {
 		{fromTheWeb, picture, true},
 		{fromTheWeb + `<img src=a.png>`, picture, false},
 		{fromTheWeb + `<a href=a.png></a>`, picture, true},
+		{`<link rel=stylesheet class=theme><script>document.querySelector(".theme").href = address</script>`, picture, true},
+		{`<link rel=stylesheet><script>document.querySelector(".next").href = address</script>`, picture, false},
+		{`<script>drawn.href.baseVal = "a.png"</script>`, picture, true},
 		// The picture is inside, but not where a script would get it.
 		{`<img src=a.png><script>big.src = address</script>`, picture, true},
 		{`<script src=jquery.js></script><script>$("p").html("<b>Done</b>")</script>`, library, false},
