@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -147,6 +148,8 @@ const hole = "…"
 type pattern struct {
 	before, after string
 	bases         []*url.URL
+	// script is the one that has it, unless it stands in markup.
+	script string
 	// loads is set if the address goes straight to fetch or import.
 	loads bool
 	// tried counts the words that it has had, and fits says that one of them named a file.
@@ -192,7 +195,7 @@ func (s *script) notePattern(expression js.IExpr) {
 		if s.isModule && parts[0] == "" && isScript(parts[len(parts)-1]) {
 			return // A loader's plugin adds .js to the names of modules, and not to any word.
 		}
-		s.addPattern(&pattern{before: parts[0], after: strings.Join(parts[1:], hole), bases: s.bases})
+		s.addPattern(&pattern{before: parts[0], after: strings.Join(parts[1:], hole), bases: s.bases, script: s.name})
 	}
 }
 
@@ -275,7 +278,7 @@ func (p *page) fillTable(loaded []string) {
 	for _, pattern := range t.patterns {
 		whole := pattern.before + hole + pattern.after
 		if pattern.before != "" && isAsset(whole) && !pattern.fits {
-			p.tellOfPattern(whole, "a script")
+			p.tellOfPattern(whole, cmp.Or(pattern.script, p.templateName()))
 		}
 	}
 }
