@@ -132,10 +132,14 @@ func (s *Server) serveOpenFile(c echo.Context, f *workspace.File) error {
 	c.Response().Header().Set("Server-Timing", f.Identity) // see storageKey in the runtime
 	c.SetCookie(&http.Cookie{Name: "isAdminOfCurrentResource", Value: "true", Path: "/", SameSite: http.SameSiteLaxMode})
 	var scripts []markup.Script
-	if c.Request().Header.Get("Sec-Fetch-Dest") == "document" {
-		scripts = firstScripts(state.Text, s.proofFor(c.Request()))
+	page, runtime := state.Text, markup.RuntimeOf(state.Text)
+	if runtime == markup.OurRuntime {
+		page = markup.NumberFields(page)
 	}
-	return writePage(c, state.Encoding, markup.Prepare(state.Text, f.Token(state.Etag), state.Etag, scripts...)...)
+	if c.Request().Header.Get("Sec-Fetch-Dest") == "document" {
+		scripts = s.firstScripts(c.Request(), page, runtime)
+	}
+	return writePage(c, state.Encoding, markup.Prepare(page, f.Token(state.Etag), state.Etag, scripts...)...)
 }
 
 // writePage sends UTF-8 parts in the file's own encoding.

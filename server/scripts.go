@@ -36,23 +36,34 @@ func (s *Server) servePlainRuntime(c echo.Context) error {
 	return s.script(append(parts, "plain.js")...)(c)
 }
 
+// holdCookie says that the runtime reloads a page while the caret is in a text. See early/keys.ts.
+const holdCookie = "htmlclay-hold"
+
 // firstScripts returns what a tab gets ahead of the page's own scripts. Each takes itself out of the DOM as it runs.
-func firstScripts(page, proof []byte) []markup.Script {
-	inline := func(name string) []markup.Script {
+func (s *Server) firstScripts(r *http.Request, page []byte, runtime markup.Runtime) (scripts []markup.Script) {
+	names := []string{earlyScript(page, runtime)}
+	if len(r.CookiesNamed(holdCookie)) > 0 {
+		names = []string{"early-reloaded.js", names[0]}
+	}
+	for _, name := range names {
 		b, _ := bundleOf([]string{name}) // the build has made it
-		return []markup.Script{{Code: string(bytes.TrimSpace(b.with(proof)))}}
+		scripts = append(scripts, markup.Script{Code: string(bytes.TrimSpace(b.with(s.proofFor(r))))})
 	}
-	switch runtime := markup.RuntimeOf(page); {
+	return scripts
+}
+
+func earlyScript(page []byte, runtime markup.Runtime) string {
+	switch {
 	case runtime == markup.OtherRuntime && markup.HasPolicy(page):
-		return inline("early-other-guarded.js")
+		return "early-other-guarded.js"
 	case runtime == markup.OtherRuntime:
-		return inline("early-other.js")
+		return "early-other.js"
 	case runtime == markup.OurRuntime:
-		return inline("early-self-saving.js")
+		return "early-self-saving.js"
 	case markup.HasPolicy(page):
-		return inline("early-guarded.js")
+		return "early-guarded.js"
 	}
-	return inline("early-plain.js")
+	return "early-plain.js"
 }
 
 func (s *Server) servePart(c echo.Context) error { return s.script("parts/" + c.Param("name"))(c) }

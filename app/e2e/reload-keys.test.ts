@@ -1,6 +1,7 @@
 // Keys that are typed while the page reloads arrive in their field, in order.
-import type { Route } from "@playwright/test";
-import { caretAfter, expect, html, plain, test, visit } from "./fixtures.ts";
+import type { Page, Route } from "@playwright/test";
+import type { App } from "./app.ts";
+import { caretAfter, expect, html, plain, reloadsOf, test, visit } from "./fixtures.ts";
 
 const places = [
   { name: "a persist field", make: html, body: '<textarea id="text" persist>One</textarea>', isSaved: true },
@@ -37,3 +38,61 @@ for (const { name, make, body, isSaved, key } of places) {
     if (isSaved) await expect.poll(() => doc.read()).toContain(">One two three<");
   });
 }
+
+/** Stops in the midst of a reload, with the caret after "One". Returns what lets it go on. */
+async function reloading(app: App, page: Page) {
+  app.file("n/slow.js", "");
+  const body =
+    '<textarea id="text">One</textarea><p>Text</p><script>window.version = 1</script><script src="slow.js"></script>';
+  const doc = await app.open("n/a.html", plain(body));
+  await visit(page, doc);
+  await page.locator("#text").press("End");
+  const loading = new Promise<Route>((resolve) => page.route("**/slow.js", resolve));
+  doc.replace("version = 1", "version = 2");
+  const route = await loading;
+  await expect.poll(() => page.evaluate("window.version")).toBe(2);
+  return () => route.continue();
+}
+
+test("a key that was pressed between the two pages is known by its release", async ({ app, page }) => {
+  const goOn = await reloading(app, page);
+  await page.keyboard.down("b");
+  await page.keyboard.up("a");
+  await page.keyboard.up("b");
+  await page.keyboard.press("Shift+C");
+  await goOn();
+  await expect(page.locator("#text")).toHaveValue("OneabC");
+  await expect(page.getByRole("alert")).toBeHidden();
+});
+
+test("a reload says that it waits for a pause in the writing", async ({ app, page }) => {
+  const doc = await app.open("n/a.html", plain("<textarea id=text></textarea><script>window.version = 1</script>"));
+  await visit(page, doc);
+  await page.locator("#text").press("a");
+  doc.replace("version = 1", "version = 2");
+  await expect(async () => {
+    await page.keyboard.press("a");
+    expect(await page.getByText("reloads when you pause").isVisible()).toBe(true);
+  }).toPass({ intervals: [50] });
+  await page.waitForFunction("window.version === 2");
+  await expect(page.locator("#text")).toBeFocused();
+});
+
+test("it waits until a text is left in which an input method was used", async ({ app, page }) => {
+  const doc = await app.open(
+    "n/a.html",
+    plain("<textarea id=text></textarea><p>Text</p><script>window.version = 1</script>"),
+  );
+  await visit(page, doc);
+  const reloads = reloadsOf(page);
+  await page.click("#text");
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("Input.imeSetComposition", { text: "ni", selectionStart: 2, selectionEnd: 2 });
+  await browser.send("Input.insertText", { text: "你" });
+  doc.replace("version = 1", "version = 2");
+  await expect(page.getByText("until you leave the text")).toBeVisible();
+  expect(reloads()).toBe(0);
+  await page.getByText("Text", { exact: true }).click();
+  await page.waitForFunction("window.version === 2");
+  await expect(page.locator("#text")).toHaveValue("你");
+});

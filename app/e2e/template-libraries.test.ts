@@ -1,35 +1,12 @@
 // A template in a page's markup outlives the use of what a real library draws from it.
 import type { Page } from "@playwright/test";
-import type { App } from "./app.ts";
-import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
-import { codeOf, libraries } from "./template-libraries.ts";
-
-const GONE = "will be gone after a reload";
-/** Beside the library's part, the page keeps a list in its DOM. */
-const OWN_LIST = `<ol id="own"></ol><button id="append" onclick="own.insertAdjacentHTML('beforeend', '<li>x</li>')">Append</button>`;
-
-async function start(app: App, page: Page, { file, body, code }, query = "") {
-  app.file("n/library.js", codeOf(file));
-  const source = html(`${body}\n${OWN_LIST}\n<script src="library.js"></script><script>${code}</script>`);
-  const doc = await app.open("n/a.html", source);
-  await visit(page, doc, query);
-  const saved = async () => {
-    expect(await page.evaluate("clay.save()")).toMatchObject({ ok: true });
-    return doc.read();
-  };
-  return { doc, source, saved };
-}
+import { caretAfter, expect, test, visit } from "./fixtures.ts";
+import { codeOf, GONE, libraries, start, typeIn, vue } from "./template-libraries.ts";
 
 async function expectFirstState(page: Page) {
   await expect(page.locator("#sum.shut:not(.open)")).toHaveText("Sum: 0 of 1");
   await expect(page.locator("#app li")).toHaveText(["a row"]);
   await expect(page.locator("#shut")).toBeVisible();
-}
-
-async function typeIn(page: Page, selector: string, text: string) {
-  await page.click(selector);
-  await page.keyboard.press("End");
-  await page.keyboard.type(text);
 }
 
 for (const [name, library] of Object.entries(libraries)) {
@@ -71,11 +48,23 @@ for (const [name, library] of Object.entries(libraries)) {
         .replace("persist", 'persist value="kept"');
       expect(tidy(await saved())).toBe(typed);
       await expect(page.getByText(GONE)).toBeHidden();
-      await typeIn(page, "#app li i", "s");
-      await expect(page.getByText(GONE)).toBeVisible();
-      expect(tidy(await saved())).toBe(typed);
       await visit(page, doc);
       await expectFirstState(page);
+    });
+
+    test("typing in a repeated row is saved for that row", async ({ app, page }) => {
+      const { doc, source, saved } = await start(app, page, library);
+      await typeIn(page, "#app li i", "s");
+      await page.click("#add");
+      await typeIn(page, "#app li:last-of-type i", "dy");
+      for (const id of ["pop", "count", "add", "add"]) await page.click(`#${id}`);
+      await expect(page.locator("#app li")).toHaveText(["a rows", "b1 rowdy", "b2 row"]);
+      const pieces = `<template clay-row="a" clay-field="i">rows</template>\n<template clay-row="b1" clay-field="i">rowdy</template>\n`;
+      expect(await saved()).toBe(source.replace("</head>", `${pieces}</head>`));
+      await visit(page, doc, "?editmode=false");
+      await expect(page.locator("#app li")).toHaveText(["a rows"]);
+      await page.click("#add");
+      await expect(page.locator("#app li")).toHaveText(["a rows", "b1 rowdy"]);
     });
 
     for (const query of ["", "?editmode=false"]) {
@@ -125,15 +114,11 @@ test("rows that a script fills in from a pattern with placeholders are saved", a
   const body = `<ul id="list"><li id="pattern">{{text}}</li></ul><button id="add">Add</button>`;
   const code = `const pattern = document.querySelector("#pattern"); pattern.remove();
     add.onclick = () => list.insertAdjacentHTML("beforeend", "<li>" + Mustache.render(pattern.innerHTML, { text: "tea" }))`;
-  const { source, saved } = await start(app, page, { ...libraries.Mustache, body, code });
+  const { doc, source, saved } = await start(app, page, { ...libraries.Mustache, body, code });
   await page.click("#add");
-  expect(await saved()).toBe(source.replace("</li></ul>", "</li><li>tea</li></ul>"));
-});
-
-const vue = (body: string, data: string) => ({
-  ...libraries.Vue,
-  body: `<main id="app">${body}</main>`,
-  code: `Vue.createApp({ data: () => (${data}) }).mount("#app")`,
+  expect(await saved()).toBe(source.replace("</li></ul>", '</li><li clay-after="0">tea</li></ul>'));
+  await visit(page, doc);
+  await expect(page.locator("#list li")).toHaveText(["tea"]);
 });
 
 test("a placeholder with braces in it stays", async ({ app, page }) => {
@@ -163,11 +148,17 @@ test("typed words stay beside a placeholder that is filled in anew, and typed br
 });
 
 const TABS = `<button id="toggle" @click="open = !open">Toggle</button>`;
+const ALIKE = `<textarea v-if="!open" persist></textarea><textarea v-else persist></textarea>`;
 for (const [name, library] of Object.entries({
   "their headings": vue(
     `${TABS}<div v-if="!open"><h2>Mon</h2><textarea persist></textarea></div><div v-else><h2>Tue</h2><textarea persist></textarea></div>`,
     "{ open: false }",
   ),
+  "nothing but Vue's condition": vue(`${TABS}${ALIKE}`, "{ open: false }"),
+  "nothing but Vue 2's, which uses one element for both": {
+    ...libraries["Vue 2"],
+    body: `<main id="app">${TABS}${ALIKE}</main>`,
+  },
   "their attributes": {
     ...libraries.Alpine,
     body: `<main x-data="{ open: false }">${TABS}<template x-if="!open"><textarea persist title="Mon"></textarea></template>
@@ -329,4 +320,15 @@ test("a choice comes back whose options depend on another", async ({ app, page }
   await saved();
   await visit(page, doc);
   await expect(page.locator("b")).toHaveText("DE Bonn");
+});
+
+test("Alpine's page keeps what it reads from an element and an attribute that start empty", async ({ app, page }) => {
+  const body = `<main x-data="{ note: $el.querySelector('p').textContent, n: +($el.dataset.n ?? 0) }" :data-n="n" :data-twice="n * 2">
+<input x-model="note"><p x-text="note"></p><b x-text="n"></b><button id="count" @click="n++">Count</button></main>`;
+  const { doc, source, saved } = await start(app, page, { ...libraries.Alpine, body });
+  await typeIn(page, "input", "Quinces");
+  await page.click("#count");
+  expect(await saved()).toBe(source.replace("></p>", ">Quinces</p>").replace('* 2"', '* 2" data-n="1"'));
+  await visit(page, doc);
+  await expect(page.locator("main p, b")).toHaveText(["Quinces", "1"]);
 });

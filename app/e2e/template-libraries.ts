@@ -1,6 +1,9 @@
 // One small app, written for each library that takes its template from the page's markup.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import type { App } from "./app.ts";
+import { expect, html, visit } from "./fixtures.ts";
 
 const DATA = `{ n: 0, open: false, items: ["a"] }`;
 const ADD = `items.push('b' + items.length)`;
@@ -104,3 +107,31 @@ export const libraries = {
 };
 
 export const codeOf = (file: string) => readFileSync(join(import.meta.dirname, "node_modules", file), "utf8");
+
+export const GONE = "will be gone after a reload";
+/** Beside the library's part, the page keeps a list in its DOM. */
+const OWN_LIST = `<ol id="own"></ol><button id="append" onclick="own.insertAdjacentHTML('beforeend', '<li>x</li>')">Append</button>`;
+
+export async function start(app: App, page: Page, { file, body, code }, query = "") {
+  app.file("n/library.js", codeOf(file));
+  const source = html(`${body}\n${OWN_LIST}\n<script src="library.js"></script><script>${code}</script>`);
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc, query);
+  const saved = async () => {
+    expect(await page.evaluate("clay.save()")).toMatchObject({ ok: true });
+    return doc.read();
+  };
+  return { doc, source, saved };
+}
+
+export async function typeIn(page: Page, selector: string, text: string) {
+  await page.click(selector);
+  await page.keyboard.press("End");
+  await page.keyboard.type(text);
+}
+
+export const vue = (body: string, data: string) => ({
+  ...libraries.Vue,
+  body: `<main id="app">${body}</main>`,
+  code: `Vue.createApp({ data: () => (${data}) }).mount("#app")`,
+});

@@ -229,3 +229,45 @@ test("a script's choice in a select stands, unless it has drawn the options anew
   await page.waitForFunction("window.isRestored");
   expect(await page.evaluate("[month.value, size.value, town.value]")).toEqual(["Mar", "L", "Bonn"]);
 });
+
+test("a form's reset goes back to its author's defaults, also after a load", async ({ app, page }) => {
+  const body = `<form><input id="who" persist><textarea persist>Dear</textarea><input id="tick" type="checkbox" persist>
+<select persist><option>S</option><option>L</option></select><button type="reset">Clear</button></form>`;
+  const { source, reload } = await start(app, page, body, "document.forms[0].onreset = () => window.isSure === true");
+  const state = () => page.evaluate("[...document.forms[0]].slice(0, 4).map((one) => one.checked || one.value).join()");
+  await retype(page, "#who", "Ann");
+  await retype(page, "textarea", "Hello");
+  await page.click("#tick");
+  await page.locator("select").press("End");
+  await reload();
+  await page.getByText("Clear").click();
+  await reload();
+  expect(await state()).toBe("Ann,Hello,true,L");
+  await page.evaluate("window.isSure = true");
+  await page.getByText("Clear").click();
+  expect(await state()).toBe(",Dear,on,S");
+  expect((await reload()).replace(/ (value=""|selected=""|clay-default="false"(?=[^>]*>S))/g, "")).toBe(source);
+});
+
+test("rows come back in a list that the script empties to get its pattern", async ({ app, page }) => {
+  const body = `<input id="field"><ul id="list"><li><span>Pattern</span></li></ul>`;
+  const code = `const pattern = list.querySelector("li").cloneNode(true); list.replaceChildren();
+    field.onchange = () => { list.appendChild(pattern.cloneNode(true)).firstChild.textContent = field.value; field.value = "" }`;
+  const { reload } = await start(app, page, body, code);
+  for (const expected of [["Tea"], ["Tea", "Rice"], ["Tea", "Rice", "Figs"]]) {
+    await retype(page, "#field", `${expected.at(-1)}\n`);
+    await reload();
+    await expect(page.locator("li")).toHaveText(expected);
+  }
+});
+
+test("a template that a script replaces unread stays, with the words that were entered", async ({ app, page }) => {
+  const body = `<input id="field"><main id="box"><h1>Shopping</h1><ul><li v-for="item in items">{{ item }}</li></ul></main>`;
+  const code = `box.innerHTML = "<h1>Shopping</h1><ul><li>Milk</li></ul>";
+    field.onchange = () => { box.querySelector("ul").insertAdjacentHTML("beforeend", "<li>" + field.value); field.value = "" }`;
+  const { reload } = await start(app, page, body, code);
+  await retype(page, "#field", "Tea\n");
+  const file = await reload();
+  expect(file).toContain('<li v-for="item in items">{{ item }}</li>');
+  expect(file.split(">Tea<")).toHaveLength(2);
+});

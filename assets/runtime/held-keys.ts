@@ -1,31 +1,67 @@
 /** Keys that are typed while the page reloads reach neither the old page nor the new. early/keys.ts holds them. */
 
 import { isFieldFocused } from "./caret";
-import { HELD, HOLD } from "./early/keys";
+import { HOLD, holdKeys, storeHold, theHold } from "./early/keys";
+import { theRecording } from "./early/the-recording";
 
 /** After this long the reload has failed or was refused, and keys go to the page again. */
 const HOLD_MS = 5000;
+/** How long a finger stays on a key. */
+const PRESS_MS = 200;
 const EDITS: Record<string, [inputType: string, command: string]> = {
   "\n": ["insertParagraph", "insertLineBreak"],
   "\b": ["deleteContentBackward", "delete"],
 };
 
+let isLeaving = false;
+
 /** Call before a reload, with the caret in a text. */
 export function startHolding(): void {
-  sessionStorage.setItem(HELD, sessionStorage.getItem(HELD) ?? "");
-  sessionStorage.setItem(HOLD, String(Date.now() + HOLD_MS));
-  setTimeout(typeHeld, HOLD_MS);
+  const keys = theHold()?.keys ?? [];
+  storeHold({ until: Date.now() + HOLD_MS, keys, down: [], gap: keys.length });
+  // biome-ignore lint/suspicious/noDocumentCookie: the reload's request must have it, and cookieStore answers later
+  document.cookie = `${HOLD}=1; path=/; max-age=${HOLD_MS / 1000}; samesite=lax`;
+  // A page that has itself been reloaded listens already, and keeps a held key from a second listener.
+  if (!isLeaving) holdKeys(false);
+  isLeaving = true;
+  setTimeout(() => type(takeHeld()), HOLD_MS);
 }
 
-export function takeHeld(): string {
-  const keys = sessionStorage.getItem(HELD) ?? "";
-  for (const name of [HOLD, HELD]) sessionStorage.removeItem(name);
+export const isHolding = (): boolean => (theHold()?.until ?? 0) > Date.now();
+
+/** Call once the field is back. A key that was pressed before the page was painted may still be released. */
+export function release(): void {
+  const hold = theHold();
+  if (!hold || hold.isBack || isLeaving) return;
+  const typeDue = (): void => {
+    const now = theHold();
+    if (!now || isLeaving) return;
+    storeHold({ ...now, keys: [], gap: 0, isBack: true });
+    type(now.keys);
+  };
+  const end = (): void => {
+    removeEventListener("keyup", typeDue, true);
+    if (theHold()?.isBack) takeHeld();
+  };
+  typeDue();
+  addEventListener("keyup", typeDue, true);
+  requestAnimationFrame(() => setTimeout(end, PRESS_MS));
+}
+
+export function takeHeld(): string[] {
+  const keys = theHold()?.keys ?? [];
+  sessionStorage.removeItem(HOLD);
   return keys;
 }
 
 /** Our editors answer `beforeinput`, and the browser edits any other field. */
-export function typeHeld(): void {
-  for (const key of takeHeld()) {
+function type(keys: string[]): void {
+  const { causes } = theRecording();
+  if (causes && keys.length > 0) {
+    causes.actedAt = performance.now();
+    causes.enter(causes.actedAt);
+  }
+  for (const key of keys) {
     const [inputType, command] = EDITS[key] ?? ["insertText", "insertText"];
     const data = key in EDITS ? null : key;
     // Only the browser's own event says what it would delete.

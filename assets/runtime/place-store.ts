@@ -3,7 +3,7 @@
 import { reloadAt } from "./address";
 import { captionOf, FIELDS } from "./caption";
 import { type Bearing, bearingOf, type Point, pointAt, select, selectionEnds } from "./caret";
-import { startHolding, takeHeld, typeHeld } from "./held-keys";
+import { isHolding, release, startHolding, takeHeld } from "./held-keys";
 import { type Field, isField, isOurs, type Place } from "./place";
 import { textsIn } from "./source/marked-up";
 import { own } from "./source/nodes";
@@ -44,6 +44,13 @@ const isInText = ({ focus, caret, isAsking }: Entry): boolean =>
   Boolean(focus?.range ?? focus?.selection ?? caret ?? isAsking);
 const isInPanel = (): boolean => document.activeElement?.localName === "htmlclay-ask";
 
+/** What an input method or a dead key makes of a key can't be held. */
+const isComposer = ({ composedIn }: Place): boolean =>
+  document.hasFocus() &&
+  composedIn !== undefined &&
+  (document.designMode === "on" || composedIn.matches(":focus")) &&
+  (composedIn as Field).value !== "";
+
 /** What the last reload has stored, and is not back yet. */
 let waiting: Entry[] | undefined;
 
@@ -72,7 +79,9 @@ export function storePlace(place: Place): boolean {
   waiting ??= takeStored(place.key);
   entries.push(...waiting);
   const isWhole =
-    !fields.some((field) => isSecret(field) && field.value) && ![...place.unsaved].some((text) => text.isConnected);
+    !fields.some((field) => isSecret(field) && field.value) &&
+    ![...place.unsaved].some((text) => text.isConnected) &&
+    !isComposer(place);
   try {
     sessionStorage.setItem(place.key, JSON.stringify(entries));
     if (isWhole && entries.some(isInText)) startHolding();
@@ -82,9 +91,20 @@ export function storePlace(place: Place): boolean {
   }
 }
 
+let hasAnnounced = false;
+
+/** For a reload that waits for a pause in the person's writing. */
+export function announceReload(): void {
+  const text = "This page has changed, and reloads when you pause.";
+  if (!hasAnnounced) showNotice("reload", { tone: "info", sticky: true, text });
+  hasAnnounced = true;
+}
+
 /** For a reload that can't go ahead by itself. */
 export function offerReload(place: Place, isSaved: boolean): void {
-  const why = isSaved ? "That would lose something that you have entered." : "It reloads once it is saved.";
+  hasAnnounced = true;
+  let why = isSaved ? "That would lose something that you have entered." : "It reloads once it is saved.";
+  if (isSaved && isComposer(place)) why = "It waits until you leave the text that you are writing.";
   const reload = (): void => {
     storePlace(place);
     reloadAt(place.path);
@@ -101,20 +121,33 @@ export function offerReload(place: Place, isSaved: boolean): void {
 export function restorePlace(place: Place): void {
   waiting ??= takeStored(place.key);
   const deadline = performance.now() + PATIENCE_MS;
-  const takeOver = (): void => {
-    waiting = waiting?.filter(({ value }) => value !== undefined);
-    showLeftOver([takeHeld()]);
+  const takeOver = ({ type }: Event): void => {
+    const isAway = waiting?.some(isInText);
+    if (type === "keydown" && isAway && isHolding()) return;
+    waiting = waiting?.filter((entry) => entry.value !== undefined || (type === "wheel" && isInText(entry)));
+    if (type === "wheel") return;
+    if (isAway) showHeld();
+    listening.abort();
   };
+  const listening = new AbortController();
   for (const type of ["keydown", "pointerdown", "wheel"])
-    addEventListener(type, takeOver, { capture: true, once: true });
+    addEventListener(type, takeOver, { capture: true, signal: listening.signal });
   const attempt = (): void => {
     waiting = waiting?.filter((entry) => !put(place, entry));
-    if (!waiting?.some(isInText)) typeHeld();
+    if (!waiting?.some(isInText)) release();
     if (!waiting?.length) return;
-    if (performance.now() < deadline) setTimeout(attempt, RETRY_MS);
-    else showLeftOver([...waiting.splice(0).map(({ value }) => value), takeHeld()]);
+    if (performance.now() < deadline) return void setTimeout(attempt, RETRY_MS);
+    if (waiting.some(isInText)) showHeld();
+    showLeftOver(waiting.splice(0).map(({ value }) => value));
   };
   attempt();
+}
+
+function showHeld(): void {
+  const keys: string[] = [];
+  for (const key of takeHeld()) key === "\b" ? keys.pop() : keys.push(key);
+  const text = `You typed this during the reload, and its field was not back: ${keys.join("")}`;
+  if (keys.join("").trim()) showNotice("held", { text, tone: "warning", sticky: true });
 }
 
 function put(place: Place, { at, route, value, open, scroll, focus, caret, isAsking }: Entry): boolean {

@@ -22,6 +22,8 @@ export class Place {
   readonly toggled = new Set<Element>();
   /** A plain page's own editors that the person has typed in since the page last saved itself. */
   readonly unsaved = new Set<Element>();
+  /** The text in which the person has used an input method or a dead key since their last click. */
+  composedIn: Element | undefined;
 
   constructor(isPlain: boolean) {
     const on = (type: string, note: (target: EventTarget | undefined) => void): void =>
@@ -29,6 +31,12 @@ export class Place {
     on("input", (target) => {
       if (isField(target) && !isOurs(target)) this.filled.add(target);
       if (isPlain && target instanceof HTMLElement && target.hasAttribute("contenteditable")) this.unsaved.add(target);
+    });
+    on("compositionstart", (target) => {
+      if (target instanceof Element) this.composedIn = target;
+    });
+    on("pointerdown", () => {
+      this.composedIn = undefined;
     });
     on("scroll", (target) => target instanceof Element && this.scrolled.add(target));
     on("toggle", (target) => target instanceof HTMLDetailsElement && this.toggled.add(target));

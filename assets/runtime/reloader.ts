@@ -5,8 +5,9 @@ import type { Unsubscribe } from "./host";
 import { loadedPart, loadPart } from "./parts";
 import type { Place } from "./place";
 
-/** A reload waits for the person to pause this long, and a moment for more changes. */
+/** A reload waits for the person to pause this long, longer in the midst of writing, and a moment for more changes. */
 const IDLE_MS = 700;
+const WRITING_MS = 2500;
 const GATHER_MS = 20;
 const RETRY_MS = 100;
 const PATIENCE_MS = 3000;
@@ -25,11 +26,12 @@ export class Reloader {
     private readonly place: Place,
     private readonly isSaved: () => boolean,
   ) {
-    const noteInput = (): void => {
-      this.#busyUntil = performance.now() + IDLE_MS;
+    const noteInput = (event: Event): void => {
+      this.#busyUntil = performance.now() + ((event as InputEvent).data ? WRITING_MS : IDLE_MS);
     };
     // Not passive: Angular's zone.js would make all later listeners of the event so.
-    for (const type of ["keydown", "pointerdown", "input", "wheel"]) addEventListener(type, noteInput, true);
+    for (const type of ["keydown", "pointerdown", "beforeinput", "input", "wheel"])
+      addEventListener(type, noteInput, true);
   }
 
   /** A reload gets the file, so it only helps once the change is there. */
@@ -55,6 +57,8 @@ export class Reloader {
       const isFree = store && this.#holds === 0 && performance.now() >= this.#busyUntil;
       if (isFree && this.isSaved() && store(this.place)) return reloadAt(this.place.path);
       if (isFree) this.#explain();
+      else if (this.#holds === 0 && this.#busyUntil > performance.now() + IDLE_MS)
+        loadedPart("place")?.announceReload();
       this.reloadSoon(RETRY_MS);
     }, delayMs);
   }

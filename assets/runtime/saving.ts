@@ -47,8 +47,8 @@ export function extend(changes: Changes): PageKind {
       work.take(records, author);
       keepSpacesPlain(changes.copy);
     },
-    beforeSave: () => work.controls.keep(),
-    needsReload: (showing) => isOutdated(changes, work.templateFields.controls, showing),
+    beforeSave: () => work.finish(),
+    needsReload: (showing) => isOutdated(changes, work.templateFields, showing),
   };
 }
 

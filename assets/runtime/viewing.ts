@@ -19,6 +19,7 @@ class Viewer {
   }
 
   take(records: MutationRecord[]): void {
+    this.fields.release(records);
     this.#repeats.join(records, () => this.page.rendering.take(records));
     this.fields.link(records);
   }
@@ -29,7 +30,7 @@ export function extend(changes: Changes): PageKind {
   const viewer = new Viewer(changes);
   return {
     take: (records) => viewer.take(records),
-    needsReload: (showing) => isOutdated(changes, viewer.fields.controls, showing),
+    needsReload: (showing) => isOutdated(changes, viewer.fields, showing),
   };
 }
 

@@ -9,13 +9,13 @@ import (
 	"htmlclay/server/scan"
 )
 
-// Strip removes what Prepare, WithBanner and the runtime added, also after a browser has
+// Strip removes what Prepare, NumberFields, WithBanner and the runtime added, also after a browser has
 // serialised it. Only a root tag that Prepare had to add stays, as a bare <html>.
 // With nothing to remove, it returns text itself.
 func Strip(text []byte) []byte {
 	edits := removeRootAttributes(text)
 	if bytes.Contains(text, []byte(layerPrefix)) { // as all our other marks do
-		edits = slices.Concat(edits, removeStandIns(text), removeBanners(text), removeRuntimeMarks(text))
+		edits = slices.Concat(edits, removeStandIns(text), removeBanners(text), removeRuntimeMarks(text), removeFieldNumbers(text))
 	}
 	if len(edits) == 0 {
 		return text
@@ -23,13 +23,17 @@ func Strip(text []byte) []byte {
 	return bytes.Join(apply(text, edits), nil)
 }
 
-func removeRootAttributes(text []byte) (edits []edit) {
+func removeRootAttributes(text []byte) []edit {
 	root, found := findTag(text, scan.StartTag, "html")
 	if !found {
 		return nil
 	}
-	for a := range attributes(text, root) {
-		if !slices.ContainsFunc(rootAttributes, func(name string) bool { return scan.EqualFold(text[a.From:a.NameEnd], name) }) {
+	return removeAttributes(text, root, rootAttributes...)
+}
+
+func removeAttributes(text []byte, tag token, names ...string) (edits []edit) {
+	for a := range attributes(text, tag) {
+		if !slices.ContainsFunc(names, func(name string) bool { return scan.EqualFold(text[a.From:a.NameEnd], name) }) {
 			continue
 		}
 		// The space before it goes too, unless the next attribute needs it.

@@ -6,6 +6,7 @@ import type { Sync } from "../sync";
 import { type Answer, type Choice, choiceView, type Quote } from "../ui/choice";
 import { element } from "../ui/dom";
 import { hideNotice, showNotice } from "../ui/notice";
+import css from "./choices.css";
 import { Marks } from "./marks";
 
 export function startConflicts(connection: Connection, sync: Sync): void {
@@ -41,6 +42,7 @@ export function startConflicts(connection: Connection, sync: Sync): void {
     showList(choices);
     if (choices.length > 0) {
       showNotice("choices", { body, tone: "warning", sticky: true });
+      if (!marks) addStyle(body.getRootNode() as ShadowRoot);
       marks ??= new Marks(body.closest("section") as HTMLElement);
     } else {
       hideNotice("choices");
@@ -53,4 +55,10 @@ export function startConflicts(connection: Connection, sync: Sync): void {
   });
   sync.patched.on(() => marks?.show());
   sync.edited.on(() => marks?.show());
+}
+
+function addStyle(layer: ShadowRoot): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  layer.adoptedStyleSheets = [...layer.adoptedStyleSheets, sheet];
 }

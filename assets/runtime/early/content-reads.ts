@@ -1,9 +1,8 @@
 /** A plain page also needs to know which texts and attributes its scripts have read. */
 
-import { ALL, MARKUP, type Reads } from "./reads";
+import { ALL, MARKUP, type Reads, TEXT } from "./reads";
 import { watch } from "./wrap";
 
-export const TEXT = "text";
 /** The first or the last child. */
 export const END = "end";
 /** An attribute is noted as its name, after this. Alone it stands for them all. */

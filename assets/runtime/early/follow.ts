@@ -3,7 +3,6 @@
 import { followArrivals } from "./arrivals";
 import { Causes } from "./cause";
 import { collectErrors } from "./errors";
-import { holdKeys } from "./keys";
 import { Reads } from "./reads";
 import { startRecording } from "./recording";
 import { watch, wrap } from "./wrap";
@@ -11,7 +10,6 @@ import { watch, wrap } from "./wrap";
 export function followScripts(): void {
   const recording = startRecording();
   if (recording.causes) return;
-  holdKeys();
   collectErrors(recording);
   const causes = new Causes(() => recording.flush());
   recording.causes = causes;

@@ -1,22 +1,55 @@
-/** Holds the keys that are typed during a reload of ours, until their field is back. See place-store.ts. */
+/** Holds the keys that are typed during a reload of ours, until their field is back. See held-keys.ts. */
 
-/** In the tab's storage: until when keys are held, and those so far. */
-export const HOLD = "htmlclay:hold";
-export const HELD = "htmlclay:held";
+/** The name of what is held in the tab's storage, and of the cookie that has the app put this in the next page. */
+export const HOLD = "htmlclay-hold";
 
-export function holdKeys(): void {
-  const hold = (event: KeyboardEvent): void => {
-    const key = { Enter: "\n", Backspace: "\b" }[event.key] ?? event.key;
-    try {
-      // A click has no key. It picks another place to type in.
-      if (!key) delete sessionStorage[HOLD];
-      if (!(sessionStorage[HOLD] > Date.now()) || key[1] || event.ctrlKey || event.metaKey) return;
-      sessionStorage[HELD] += key;
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    } catch {
-      // Storage is forbidden.
+export interface Hold {
+  until: number;
+  keys: string[];
+  /** The codes of the keys that are down. */
+  down: string[];
+  /** Where in `keys` the old page ended. */
+  gap: number;
+  /** The field is back, and gets new keys itself. */
+  isBack?: true;
+}
+
+export function theHold(): Hold | undefined {
+  const stored = sessionStorage.getItem(HOLD);
+  return stored ? JSON.parse(stored) : undefined;
+}
+
+export const storeHold = (hold: Hold): void => sessionStorage.setItem(HOLD, JSON.stringify(hold));
+
+function textOf({ key, ctrlKey, metaKey }: KeyboardEvent): string | undefined {
+  const text = { Enter: "\n", Backspace: "\b" }[key] ?? key;
+  return [...text].length === 1 && !ctrlKey && !metaKey ? text : undefined;
+}
+
+export function holdKeys(isNewPage: boolean): void {
+  const onKey = (event: KeyboardEvent): void => {
+    const [hold, text] = [theHold(), textOf(event)];
+    if (!hold || hold.until < Date.now() || !event.isTrusted) return;
+    if (event.type === "keydown") {
+      hold.down.push(event.code);
+      if (text && !hold.isBack) hold.keys.push(text);
+      if (!isNewPage) hold.gap = hold.keys.length;
+    } else {
+      // Until a new page has been painted, the browser gives keys to nobody. Their release comes later.
+      if (text && isNewPage && !hold.down.includes(event.code)) hold.keys.splice(hold.gap++, 0, text);
+      hold.down = hold.down.filter((code) => code !== event.code);
     }
+    storeHold(hold);
+    if (!text || hold.isBack) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
   };
-  for (const type of ["keydown", "pointerdown"]) addEventListener(type, hold as EventListener, true);
+  // A click picks another place to type in.
+  const onClick = (): void => {
+    const hold = theHold();
+    if (hold) storeHold({ ...hold, until: 0 });
+  };
+  addEventListener("keydown", onKey, true);
+  addEventListener("keyup", onKey, true);
+  addEventListener("pointerdown", onClick, true);
 }

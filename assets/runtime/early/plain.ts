@@ -2,7 +2,6 @@
 
 import { followContentReads } from "./content-reads";
 import { collectErrors } from "./errors";
-import { holdKeys } from "./keys";
 import { followMeasures } from "./measures";
 import { escapePolicy } from "./policy";
 import { Reads } from "./reads";
@@ -19,7 +18,6 @@ const address = `${location.origin}/_/plain.js${HAS_POLICY ? "?guarded" : ""}`;
 // Firefox reads ahead, and demands trusted types before it has come to the policy.
 runtime.src = exemptions?.parser?.createScriptURL(address) ?? address;
 document.documentElement.appendChild(runtime).remove();
-holdKeys();
 const recording = startRecording();
 collectErrors(recording);
 recording.exemptions = exemptions;

@@ -8,6 +8,8 @@ export const FIRST = "1";
 export const CHILDREN = `${ALL}:scope>*`;
 /** All that is in a node. */
 export const MARKUP = "markup";
+/** Its text. A page that saves itself notes only an empty one. */
+export const TEXT = "text";
 
 /** Past this many different reads of one node, all of it counts as read. */
 const MOST = 1000;
@@ -46,7 +48,11 @@ export class Reads {
     watch([Node, Element], "firstChild lastChild firstElementChild lastElementChild", (node, child: Node | null) =>
       child ? this.give(child) : this.children(node),
     );
-    watch([Node], "textContent", (node, text: string | null) => text?.trim() || this.children(node));
+    watch([Node, HTMLElement], "textContent innerText", (node, text: string | null) => {
+      if (text?.trim()) return;
+      this.children(node);
+      this.note(node, TEXT);
+    });
     watch([Node, Element], "innerHTML outerHTML cloneNode", (node) => this.note(node, MARKUP, ownChildren(node)));
   }
 

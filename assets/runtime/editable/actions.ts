@@ -2,7 +2,8 @@
 import { theRecording } from "../early/the-recording";
 import type { Host } from "../host";
 import { theWork } from "../saving";
-import { elementAt } from "../source/nodes";
+import { isAside } from "../source/aside";
+import { elementAt, isBlank } from "../source/nodes";
 import { noteAction, startJournal } from "./journal";
 import { regionOf } from "./region";
 
@@ -48,6 +49,11 @@ function isSaved(host: Host, { target, type, attributeName, addedNodes, removedN
     host.isRendered(target) ||
     target === document.documentElement ||
     /^(open|contenteditable)$/.test(attributeName ?? "")
+  )
+    return false;
+  if (
+    [target, ...addedNodes, ...removedNodes].some(isAside) ||
+    (target === document.head && [...addedNodes, ...removedNodes].every(isBlank))
   )
     return false;
   if (elementAt(target)?.closest('[no-save], [clay~="no-save"]')) return false;

@@ -1,8 +1,8 @@
 /** A plain page's scripts ran on the source as it was. This judges whether a patch has changed something that they read. */
 
 import type { Changes, PageKind } from "../changes";
-import { ATTRIBUTE, DATASET, END, TEXT } from "../early/content-reads";
-import { ALL, CHILDREN, FIRST, MARKUP, type Reads } from "../early/reads";
+import { ATTRIBUTE, DATASET, END } from "../early/content-reads";
+import { ALL, CHILDREN, FIRST, MARKUP, type Reads, TEXT } from "../early/reads";
 import { loadedPart } from "../parts";
 import { childrenOf, holds, isBlank, own, parentOf, textOf } from "../source/nodes";
 import type { Showing } from "../source/showing";

@@ -15,7 +15,6 @@ const TEXT_FIELD = "textarea, input:is([type=text], :not([type]))";
 const MANY_CONTROLS = 4;
 /** A page gets this long to store an action by its own means, before the person is told that it is not saved. */
 const STORING_MS = 1000;
-const SAME_ACTION_MS = 200;
 const MOST_WORDS = 20;
 
 interface Judge {
@@ -27,8 +26,6 @@ interface Judge {
   isSeed: (node: Node, parent: Node) => boolean;
   /** When the page last stored something by its own means. */
   storedAt: () => number;
-  /** When a control was last saved from which a library gets its data back. */
-  modelKeptAt: () => number;
   /** Starts looking for writes to storage that no code hears of. */
   watchStorage: () => void;
   /** Whether the page has stored the running action by its own means. */
@@ -39,7 +36,10 @@ interface Judge {
 
 export class Apps {
   #hasTold = false;
-  #lastField: Element | null = null;
+  #hasToldOfUnkept = false;
+  /** Counts the person's actions, and has those that changed a saved control from which a library gets its data back. */
+  #action = 0;
+  readonly #restorable = new Set<number>();
   #keptAt = -Infinity;
   /** Nodes that the person's own actions have added, which no load makes again. */
   readonly #answers = new WeakSet<Node>();
@@ -48,7 +48,15 @@ export class Apps {
     private readonly copy: Copy,
     private readonly entered: Entered,
     private readonly judge: Judge,
-  ) {}
+  ) {
+    for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => this.#action++, true);
+  }
+
+  noteModelKept(): void {
+    const action = this.#action;
+    this.#restorable.add(action);
+    setTimeout(() => this.#restorable.delete(action), 2 * STORING_MS);
+  }
 
   /** Takes the changes that answer the person, and returns those that belong to no such part. */
   without(records: MutationRecord[]): MutationRecord[] {
@@ -128,24 +136,23 @@ export class Apps {
 
   /** For a change that no markup can bring back, since the script keeps its data in memory. */
   tellUnlessStored(): void {
-    const now = performance.now();
-    this.#warnUnlessStored(
-      "This change will be gone after a reload, since the page's script keeps its data in memory. Ask for the data to be kept in the file.",
-      () => !this.#hasTold && this.judge.modelKeptAt() < now - SAME_ACTION_MS,
+    const [action, since] = [this.#action, performance.now() - STORING_MS];
+    this.judge.watchStorage();
+    setTimeout(
+      () => this.#restorable.has(action) || this.judge.storedAt() >= since || this.#hasTold || this.#tellOfLoss(""),
+      STORING_MS,
     );
   }
 
-  /** For typing in a part that a library has drawn from a template. It is said anew for each field. */
-  tellOfTyping(): void {
-    const field = document.activeElement;
-    if (field === this.#lastField) return;
-    this.#lastField = field;
-    const text =
-      "What you enter here will be gone after a reload: the page draws this field from a template, and the file has no place that is this field's alone. Ask for it to be kept in the file.";
-    const warn = (): void => this.#warnUnlessStored(text, () => true);
-    // The page may store the text of an editor of its own once that is left.
-    if (field?.matches("[editable], [persist]")) warn();
-    else field?.addEventListener("blur", warn, { once: true });
+  /** For words of the person's that have been set aside. The page may yet store them. */
+  tellOfUnkept(isStillAside: () => boolean): void {
+    this.judge.watchStorage();
+    const tell = (): void => {
+      if (this.#hasToldOfUnkept || !isStillAside()) return;
+      this.#hasToldOfUnkept = true;
+      this.#tellOfLoss("The file keeps the words that you entered. ");
+    };
+    setTimeout(tell, STORING_MS);
   }
 
   tellOfWords(words: string[]): void {
@@ -153,15 +160,10 @@ export class Apps {
     showNotice("app", { text, tone: "warning", sticky: true });
   }
 
-  #warnUnlessStored(text: string, isDue: () => boolean): void {
-    const since = performance.now() - STORING_MS;
-    this.judge.watchStorage();
-    const tell = (): void => {
-      if (!isDue() || this.judge.storedAt() >= since) return;
-      this.#hasTold = true;
-      showNotice("app", { text, tone: "warning", sticky: true });
-    };
-    setTimeout(tell, STORING_MS);
+  #tellOfLoss(more: string): void {
+    this.#hasTold = true;
+    const text = `This change will be gone after a reload, since the page's script keeps its data in memory. ${more}Ask for the data to be kept in the file.`;
+    showNotice("app", { text, tone: "warning", sticky: true });
   }
 
   /** Whether a change belongs to an interface, which has fields and buttons of its own. */

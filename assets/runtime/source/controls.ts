@@ -27,10 +27,11 @@ export function stateOf(control: Control): string | boolean {
 }
 
 /** Puts a control's state in its twin's markup. */
-export function writeState(control: Control, twin: Control): void {
-  const state = stateOf(control);
+export const writeState = (control: Control, twin: Control): void => writeMarkup(twin, stateOf(control));
+
+export function writeMarkup(twin: Control, state: string | boolean): void {
   if (typeof state === "boolean") {
-    const name = control instanceof HTMLOptionElement ? "selected" : "checked";
+    const name = twin instanceof HTMLOptionElement ? "selected" : "checked";
     if (state !== twin.hasAttribute(name)) setAttribute(twin, name, state ? "" : null);
   } else if (!(twin instanceof HTMLOptionElement) && twin.defaultValue !== state) {
     twin.defaultValue = state;
@@ -39,9 +40,19 @@ export function writeState(control: Control, twin: Control): void {
 
 /** Gives a control the state in its twin's markup. Once someone has used it, it no longer follows its own. */
 export function readState(control: Control, twin: Control): void {
-  if (control instanceof HTMLOptionElement) control.selected = twin.hasAttribute("selected");
-  else if (typeof stateOf(control) === "boolean") set(control, "checked", twin.hasAttribute("checked"));
-  else setFieldValue(control, (twin as HTMLInputElement).defaultValue);
+  setState(control, writtenState(twin));
+}
+
+export function setState(control: Control, state: string | boolean): void {
+  if (control instanceof HTMLOptionElement) control.selected = state === true;
+  else if (typeof state === "boolean") set(control, "checked", state);
+  else setFieldValue(control, state);
+}
+
+/** What a control's markup says. */
+export function writtenState(twin: Control): string | boolean {
+  if (twin instanceof HTMLOptionElement) return twin.hasAttribute("selected");
+  return typeof stateOf(twin) === "boolean" ? twin.hasAttribute("checked") : twin.defaultValue;
 }
 
 /** React watches these on the element itself, and would take the event that follows for no change. */

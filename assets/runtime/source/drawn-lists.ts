@@ -1,6 +1,6 @@
 /** What this load has drawn in each list, and whether it has looked at the file's rows first. */
 
-import { CHILDREN, type Reads } from "../early/reads";
+import { CHILDREN, type Reads, TEXT } from "../early/reads";
 import { watch, wrap } from "../early/wrap";
 import type { Copy } from "./copy";
 import { hasFoundSource, type NextLoad } from "./next-load";
@@ -83,6 +83,11 @@ export class DrawnLists {
     return this.emptied.has(list);
   }
 
+  /** Whether the load has taken the file's rows out of a list, and drawn none. */
+  isLeftEmpty(list: Element): boolean {
+    return !this.rows.has(list) && rowsOf(this.copy.twinOf(list) as Node).some((copied) => !this.copy.shown(copied));
+  }
+
   /** Whether an action has set the element's whole content, which each load does too. */
   isSetAnew(list: Node): boolean {
     if (!(list instanceof Element) || !this.#set.has(list) || !this.copy.twinOf(list)) return false;
@@ -93,6 +98,7 @@ export class DrawnLists {
   isOverwritten(list: Element): boolean {
     if (closest(list, TAKES_WORK) || !this.emptied.has(list)) return false;
     if (hasMarks(this.copy.twinOf(list) as Element)) return true;
+    if (this.reads.of.get(list)?.has(TEXT) && !this.rows.has(list)) return false;
     const [first, second] = this.rows.get(list)?.keys() ?? [];
     // A line such as "Nothing yet" is not a first row.
     const mayBeSeed = first && (second || isItem(first) || !rowsOf(list).some(isItem));

@@ -3,11 +3,12 @@
 import type { Changes } from "../changes";
 import type { Copy } from "./copy";
 import { childrenOf, own } from "./nodes";
-import type { ScriptedControls } from "./scripted-controls";
 import type { Showing } from "./showing";
+import type { TemplateFields } from "./template-fields";
 import { changesTemplates } from "./template-patches";
 
-export function isOutdated(changes: Changes, controls: ScriptedControls, showing: Showing): boolean {
+export function isOutdated(changes: Changes, { controls, rows }: TemplateFields, showing: Showing): boolean {
+  rows.takePatch();
   const isStale = controls.takePatch(showing);
   if (changesTemplates(changes, showing)) return true;
   const unshown = [...showing.missed].filter((copied) => !showPlainly(changes.copy, copied, showing));

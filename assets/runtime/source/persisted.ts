@@ -1,6 +1,7 @@
 /** Carries what the person does to `persist` controls to the copy. No mutation shows that. */
 
 import type { Causes } from "../early/cause";
+import type { Recording } from "../early/recording";
 import { wrap } from "../early/wrap";
 import { setAttribute } from "./attributes";
 import type { Carrier } from "./carrier";
@@ -8,35 +9,38 @@ import { CONTROLS, type Control, fieldOf, isPersisted, stateOf, writeState } fro
 import type { Copy } from "./copy";
 import type { Keeper } from "./keeper";
 import { own } from "./nodes";
+import { keepDefault, restoreDefaults } from "./resets";
 import { hasModel } from "./template-syntax";
 import type { Templates } from "./templates";
 
 export class Persisted {
   /** The state that controls had until the person first acted, which is rendering. */
   #resting = new WeakMap<Node, string | boolean>();
-  /** Hears that the person has used a control of which the file has only a template. */
-  onLost?: () => void;
-  /** When a control was last saved from which a library gets its data back. */
-  modelKeptAt = -Infinity;
+  readonly #causes: Causes;
+  /** Hears of a control that the person has changed. Without one, a script has changed some for them. */
+  onUsed?: (control?: Element) => void;
+  /** Hears that a control is saved from which a library gets its data back. */
+  onModelKept?: () => void;
 
   constructor(
     private readonly copy: Copy,
-    private readonly causes: Causes,
+    recording: Recording,
     private readonly keeper: Keeper,
     private readonly carrier: Carrier,
     private readonly templates: Templates,
     private readonly seedsWith: (node: Node) => Node[],
   ) {
+    this.#causes = recording.causes as Causes;
     const rest = (): void => {
       this.#resting = new WeakMap(this.#controls().map((control) => [control, stateOf(control)]));
     };
-    let hasBegun = this.causes.actedAt !== undefined;
+    let hasBegun = this.#causes.actedAt !== undefined;
     // On a slow page, the person may have filled in a control already.
     if (hasBegun) queueMicrotask(() => this.keep());
     else rest();
     addEventListener("pageshow", () => hasBegun || rest());
     const begin = ({ type, isTrusted }: Event): void => {
-      if (!isTrusted || this.causes.actedAt === undefined) return;
+      if (!isTrusted || this.#causes.actedAt === undefined) return;
       if (!hasBegun && type !== "change") rest();
       hasBegun = true;
     };
@@ -44,11 +48,15 @@ export class Persisted {
       addEventListener(type, begin, true);
     const noteControl = ({ type, target }: Event): void => {
       if (!(target instanceof Element) || (type !== "reset" && !own(target).hasAttribute("persist"))) return;
-      if (this.causes.actedAt === undefined) return;
+      if (this.#causes.actedAt === undefined) return;
+      if (type === "reset")
+        restoreDefaults(
+          this.#controls().filter(({ form }) => form === target),
+          copy,
+          recording,
+        );
       hasBegun = true;
-      const parts =
-        target instanceof HTMLSelectElement && target.multiple ? [target, ...target.selectedOptions] : [target];
-      if (parts.some((part) => !copy.twinOf(part) && templates.maker()(part))) this.onLost?.();
+      const isPersons = this.#causes.author !== "rendering" && this.keeper.isSaved(target);
       const keep = (): void => {
         const group =
           target instanceof HTMLInputElement
@@ -57,6 +65,7 @@ export class Persisted {
         for (const control of [target, ...group]) this.#resting.delete(control);
         // Choosing one radio button or option changes the others, with no event for them.
         this.keep(own(target).matches("textarea, input:not([type=radio])") ? [target] : undefined);
+        if (isPersons) this.onUsed?.(type === "reset" ? undefined : target);
       };
       // A form resets after its event.
       if (type === "reset") setTimeout(keep);
@@ -70,11 +79,12 @@ export class Persisted {
   #followSetters(): void {
     let isDue = false;
     const noting: Parameters<typeof wrap>[2] = (call, values, control) => {
-      if (!isDue && this.causes.author === "person" && (control as Element).closest("[persist]")) {
+      if (!isDue && this.#causes.author === "person" && (control as Element).closest("[persist]")) {
         isDue = true;
         setTimeout(() => {
           isDue = false;
           this.keep();
+          this.onUsed?.();
         });
       }
       return call(values);
@@ -91,7 +101,7 @@ export class Persisted {
 
   /** Code of unknown cause may have set a control, so a save looks at them all. */
   keep(controls: Element[] = this.#controls()): void {
-    if (this.causes.actedAt === undefined) return;
+    if (this.#causes.actedAt === undefined) return;
     const hasMade = this.templates.maker();
     for (const control of controls) {
       if (!isPersisted(control) || this.#resting.get(control) === stateOf(control) || !this.keeper.isSaved(control))
@@ -104,10 +114,11 @@ export class Persisted {
       if (isMade) continue;
       this.carrier.keep(isRendered ? [control, ...this.seedsWith(control)] : []);
       const twin = this.copy.twinOf(control) as Control;
+      keepDefault(control, twin);
       writeState(control, twin);
       if (twin.outerHTML === before) continue;
       this.carrier.raise(control);
-      if (hasModel(fieldOf(twin))) this.modelKeptAt = performance.now();
+      if (hasModel(fieldOf(twin))) this.onModelKept?.();
     }
   }
 
@@ -118,7 +129,7 @@ export class Persisted {
     if (!twin || select.multiple || twin.getAttribute("value") === value) return;
     setAttribute(twin, "value", value);
     this.carrier.raise(select);
-    if (hasModel(twin)) this.modelKeptAt = performance.now();
+    if (hasModel(twin)) this.onModelKept?.();
   }
 
   #controls(): Control[] {

@@ -2,7 +2,7 @@
 
 import type { Recording } from "../early/recording";
 import { setAttribute } from "./attributes";
-import { type Control, fieldOf, isPersisted, readState, stateOf } from "./controls";
+import { type Control, fieldOf, isPersisted, readState, stateOf, writtenState } from "./controls";
 import type { Copy } from "./copy";
 import { own } from "./nodes";
 
@@ -58,11 +58,7 @@ export class RestoredControls {
     const observer = new MutationObserver(() => {});
     observer.observe(document.documentElement, { subtree: true, attributeFilter: ["class"], attributeOldValue: true });
     if (control instanceof HTMLSelectElement) control.value = choiceIn(twin) ?? control.value;
-    // Knockout and React hear of a tick by the click. A bare event ticks nothing.
-    const isReacts = Object.hasOwn(field, "checked");
-    if (field.matches("[type=checkbox], [type=radio]") && (isReacts || field.hasAttribute("data-bind")))
-      field.dispatchEvent(new Event("click", { bubbles: isReacts }));
-    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+    sendChange(field);
     // A handler may toggle a class that the file has already.
     for (const { target, oldValue } of observer.takeRecords()) {
       const copied = this.copy.twinOf(target as Element);
@@ -71,6 +67,15 @@ export class RestoredControls {
     }
     observer.disconnect();
   }
+}
+
+/** Tells a page's scripts that a control has another state. */
+export function sendChange(field: Element): void {
+  // Knockout and React hear of a tick by the click. A bare event ticks nothing.
+  const isReacts = Object.hasOwn(field, "checked");
+  if (field.matches("[type=checkbox], [type=radio]") && (isReacts || field.hasAttribute("data-bind")))
+    field.dispatchEvent(new Event("click", { bubbles: isReacts }));
+  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
 }
 
 /** The value that the file has for a select with one choice. */
@@ -85,7 +90,5 @@ function isAsSaved(control: Element, twin: Element): boolean {
     const choice = choiceIn(twin);
     return control.value === choice || ![...control.options].some(({ value }) => value === choice);
   }
-  const state = stateOf(control as Control);
-  if (typeof state === "string") return state === (twin as HTMLInputElement).defaultValue;
-  return state === twin.hasAttribute(control instanceof HTMLOptionElement ? "selected" : "checked");
+  return stateOf(control as Control) === writtenState(twin as Control);
 }

@@ -119,6 +119,7 @@ export class Rows {
       const theirs = new Set(saved.filter(isMarked).map(keyOf));
       if (isOverwritten && !hasStored) this.#markInRedrawn(change, moved);
       else if (!this.drawn.emptied.has(list)) this.#markBeside(change);
+      else if (!hasStored && this.drawn.isLeftEmpty(list)) this.#markInEmptied(change);
       const kept = leftOut.filter((row) => isOverwritten && theirs.has(keyOf(row)));
       if (kept.length > 0 || this.#filters.isOn(list)) this.#filters.note(change, kept);
       if (isOverwritten || this.drawn.emptied.has(list) || this.#filters.isOn(list)) this.#filters.restore(change);
@@ -159,6 +160,11 @@ export class Rows {
       else if (twin && (isNew.has(row) || markOf(twin, AFTER))) setAttribute(twin, AFTER, follows ? `${count}` : null);
       else if (twin) follows = false;
     }
+  }
+
+  /** The next load takes the person's rows out along with the file's, which is how a script gets its pattern. */
+  #markInEmptied({ gained }: ListChange): void {
+    for (const twin of gained.flatMap((row) => this.copy.twinOf(row) ?? [])) setAttribute(twin, AFTER, "0");
   }
 
   #markInRedrawn(change: ListChange, moved: string[]): void {

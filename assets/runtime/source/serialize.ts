@@ -2,6 +2,9 @@
 
 import { own } from "./nodes";
 
+/** The app serves look-alike fields of a template with this, so that each is known in what a library draws. */
+export const FIELD_NUMBER = "htmlclay-field";
+
 const HTML = "http://www.w3.org/1999/xhtml";
 const VOID = /^(area|base|basefont|bgsound|br|col|embed|frame|hr|img|input|keygen|link|meta|param|source|track|wbr)$/;
 const RAW = /^(script|style|xmp|iframe|noembed|noframes|noscript|plaintext)$/;
@@ -42,7 +45,8 @@ export function openTag(node: Element): string {
   const element = own(node);
   let tag = `<${element.localName}`;
   if (element.hasAttributes()) {
-    for (const { name, value } of element.attributes) tag += ` ${name}="${value.replace(/[&<>"\u00a0\r]/g, escaped)}"`;
+    for (const { name, value } of element.attributes)
+      if (name !== FIELD_NUMBER) tag += ` ${name}="${value.replace(/[&<>"\u00a0\r]/g, escaped)}"`;
   }
   return `${tag}>`;
 }

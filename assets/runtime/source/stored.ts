@@ -32,6 +32,8 @@ export class Stored {
   written: Write[] = [];
   /** When the page last wrote. */
   at = -Infinity;
+  /** Hears what it has written, once the person has used it. */
+  onWrite?: (data: string) => void;
   #answers: Answer[] = [];
   /** What storage held when it was last compared. */
   #known = localItems();
@@ -73,6 +75,7 @@ export class Stored {
     if (author !== "rendering") this.written.push(write);
     if (write.before === write.after || this.causes.actedAt === undefined) return;
     this.at = performance.now();
+    queueMicrotask(() => this.onWrite?.(write.after));
     if (this.#answers.length === 0) return;
     const [before, after] = [write.before, write.after].map((text) => Map.groupBy(wordsIn(text), (word) => word));
     // A draft of what is being typed is not a row.

@@ -1,18 +1,21 @@
-/** Makes twins of the editors and `persist` controls that a library has drawn, and those that its template has once. */
+/** Makes twins of the editors and `persist` controls that a library has drawn, where its template has them once. */
 
 import type { Changes } from "../changes";
+import { isField } from "../place";
+import { Aside } from "./aside";
 import type { Copy } from "./copy";
 import { twinnedAround } from "./marked-up";
 import { childrenOf, isBlank, own, parentOf, TAKES_WORK, textOf } from "./nodes";
-import { rowsOf } from "./row-marks";
+import { RowFields } from "./row-fields";
+import { markOf, rowsOf } from "./row-marks";
 import { ScriptedControls } from "./scripted-controls";
+import { FIELD_NUMBER } from "./serialize";
 import {
-  hasDirective,
+  collapsed,
+  fixedTextsIn,
   isDirective,
-  isFilled,
   isInstance,
   isPlaced,
-  literalsIn,
   literalsShown,
   placeholdersIn,
   repeatedIn,
@@ -24,30 +27,50 @@ export class TemplateFields {
   /** The text that elements of the file had when the library read them. It draws that again, whatever they have now. */
   readonly #firstTexts = new WeakMap<Node, string>();
   readonly #copy: Copy;
+  readonly #released = new Set<Element>();
   readonly controls: ScriptedControls;
+  readonly rows: RowFields;
 
   constructor(
     private readonly changes: Pick<Changes, "copy" | "rendering" | "recording">,
     private readonly templates: Templates,
+    aside = new Aside(changes),
   ) {
+    this.rows = new RowFields(changes, aside);
     this.#copy = changes.copy;
     this.controls = new ScriptedControls(changes.copy, changes.rendering, changes.recording);
     changes.rendering.repeatedIn = repeatedIn;
     for (const source of this.#copy.root.querySelectorAll(TAKES_WORK)) this.#firstTexts.set(source, textOf(source));
   }
 
+  /** Vue 2 makes one field into the next. Call before anything else sees these changes. */
+  release(records: MutationRecord[]): void {
+    for (const { target, attributeName } of records) {
+      const twin = attributeName === FIELD_NUMBER && this.#copy.twinOf(target);
+      if (!twin || markOf(twin, FIELD_NUMBER) === markOf(target, FIELD_NUMBER)) continue;
+      this.#copy.unlinkAll(twin);
+      this.#released.add(target as Element);
+    }
+  }
+
   /** Takes changes that are not the person's work. */
   link(records: MutationRecord[]): void {
     const added = records.flatMap(({ addedNodes }) => [...addedNodes]).filter((node) => node instanceof Element);
     const hasMade = this.templates.maker();
-    const places = new Set<Element>();
-    for (const part of added.flatMap((element) => [element, ...own(element).querySelectorAll(TAKES_WORK)])) {
+    const made = new Set<Element>();
+    for (const part of [...added, ...this.#released].flatMap((one) => [
+      one,
+      ...own(one).querySelectorAll(TAKES_WORK),
+    ])) {
       if (!own(part).isConnected || !own(part).matches(TAKES_WORK)) continue;
       const twin = this.#copy.twinOf(part);
-      if (!twin && hasMade(part)) places.add(twinnedAround(this.#copy, part) as Element);
+      if (!twin && hasMade(part)) made.add(part);
       if (twin && this.#isOutdated(part, twin) && this.templates.isAround(part)) this.#adopt(part, twin);
     }
-    for (const place of places) this.#linkIn(place);
+    for (const place of new Set([...made].map((part) => twinnedAround(this.#copy, part))))
+      this.#linkIn(place as Element);
+    this.#released.clear();
+    if (records.length > 0) this.rows.add([...made].filter((part) => !this.#copy.twinOf(part)));
   }
 
   #linkIn(place: Element): void {
@@ -72,6 +95,8 @@ export class TemplateFields {
   }
 
   #isDrawnFrom(part: Element, source: Element, look: Look): boolean {
+    const number = markOf(source, FIELD_NUMBER);
+    if (number) return number === markOf(part, FIELD_NUMBER);
     if (!isInstance(part, source) || !hasLook(part, look)) return false;
     return [this.#firstText(source), plainText(source)].some((text) => literalsShown(text, plainText(part)));
   }
@@ -83,7 +108,8 @@ export class TemplateFields {
   /** What was written there since the library read the file is shown again. */
   #adopt(part: Element, source: Element): void {
     const { recording } = this.changes;
-    if (this.#isOutdated(part, source) && syntaxIn(childrenOf(source)).size === 0) {
+    const isStale = this.#isOutdated(part, source) || (this.#released.has(part) && !isField(part));
+    if (isStale && syntaxIn(childrenOf(source)).size === 0) {
       own(part).replaceChildren(...childrenOf(source).map((child) => child.cloneNode(true)));
       recording.skip();
     }
@@ -107,7 +133,6 @@ const areAlike = (nodes: Node[], copies: Node[]): boolean =>
   nodes.length === copies.length &&
   copies.every((copied, i) => !isPlaced(copied) && own(copied).nodeName === own(nodes[i] as Node).nodeName);
 
-const collapsed = (text: string): string => text.replace(/\s+/g, " ").trim();
 const plainText = (node: Node): string => collapsed(textOf(node));
 
 /** The editors and controls in an element of the file, but for those of which each item gets its own. */
@@ -137,15 +162,6 @@ function lookOf(source: Element): Look {
       return { attributes, texts: depth > 0 ? fixedTextsIn(block) : [], depth };
   }
   return { attributes, texts: [], depth: 0 };
-}
-
-function fixedTextsIn(parent: Node): string[] {
-  const repeated = new Set(repeatedIn(parent));
-  return childrenOf(parent).flatMap((child) => {
-    if (child instanceof Text) return literalsIn(child.data).flatMap(({ text }) => collapsed(text) || []);
-    const isFixed = child instanceof Element && !own(child).matches(`${TAKES_WORK}, template, script, style`);
-    return isFixed && !hasDirective(child) && !isFilled(child) && !repeated.has(child) ? fixedTextsIn(child) : [];
-  });
 }
 
 function hasLook(part: Element, { attributes, texts, depth }: Look): boolean {

@@ -2,12 +2,9 @@
 
 import type { Entered } from "./entered";
 import { changesTick } from "./list-change";
-import { isTyped, own, textOf } from "./nodes";
+import { own, textOf } from "./nodes";
 import { kindOf } from "./rendering";
 import { saysItDeletes } from "./row-marks";
-
-export const hasTyping = (made: MutationRecord[]): boolean =>
-  made.some(({ target }) => isTyped(target) && own(target).contains(getSelection()?.focusNode ?? null));
 
 export function hasWork(made: MutationRecord[], entered: Entered): boolean {
   const isWork = (record: MutationRecord): boolean =>

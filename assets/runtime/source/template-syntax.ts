@@ -1,7 +1,7 @@
 /** How libraries such as Vue, Alpine, AngularJS, Knockout and Mustache write a template in a page's markup. */
 
 import { withPlainSpaces } from "./marked-up";
-import { childrenOf, isBlank, own, textOf } from "./nodes";
+import { childrenOf, isBlank, own, TAKES_WORK, textOf } from "./nodes";
 
 /** `[[Home]]` is a wiki's link, and `\frac{a}{b}` a formula. */
 const PLACEHOLDER =
@@ -67,6 +67,18 @@ export function repeatedIn(parent: Node): Node[] {
   });
 }
 
+export const collapsed = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+/** The texts in an element of a template that are the same in all that is drawn from it. */
+export function fixedTextsIn(parent: Node): string[] {
+  const repeated = new Set(repeatedIn(parent));
+  return childrenOf(parent).flatMap((child) => {
+    if (child instanceof Text) return literalsIn(child.data).flatMap(({ text }) => collapsed(text) || []);
+    const isFixed = child instanceof Element && !own(child).matches(`${TAKES_WORK}, template, script, style`);
+    return isFixed && !hasDirective(child) && !isFilled(child) && !repeated.has(child) ? fixedTextsIn(child) : [];
+  });
+}
+
 /** Mustache writes a loop and a condition alike. */
 function isLoop(section: string, element: Element): boolean {
   if (!/^#(?!(each|if|unless|with)$)/.test(section)) return /^(#each|ko\s+foreach)\b/.test(section);
@@ -90,11 +102,11 @@ export function isFilled(node: Node): boolean {
   const [directives, bindings] = [directivesOf(node), bindingsOf(node)];
   if (some(directives, /^(options|include|view)$/)) return true;
   if (some(bindings, /^(foreach|if|ifnot|with|using|template|component|options)$/)) return true;
-  const writes =
-    some([...directives, ...bindings], /^(text|html|bind(-html|-template)?|pluralize)$/) ||
-    /^ng-/i.test(own(node).nodeName);
-  return writes && childrenOf(node).every(isBlank);
+  return (writesText(node) || /^ng-/i.test(own(node).nodeName)) && childrenOf(node).every(isBlank);
 }
+
+export const writesText = (node: Node): boolean =>
+  some([...directivesOf(node), ...bindingsOf(node)], /^(text|html|bind(-html|-template)?|pluralize)$/);
 
 const ALSO_SET_BY: Record<string, RegExp> = {
   class: /^(css|transition)\b/,

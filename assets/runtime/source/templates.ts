@@ -1,6 +1,6 @@
 /** Tells what a library has drawn from a template in the page's markup. Saved there, it would break the template for good. */
 
-import { MARKUP, type Reads } from "../early/reads";
+import { MARKUP, type Reads, TEXT } from "../early/reads";
 import { classesChanged } from "./attributes";
 import type { Copy } from "./copy";
 import { childrenOf, closest, holds, isBlank, own, parentOf, TAKES_WORK, textOf } from "./nodes";
@@ -18,6 +18,7 @@ import {
   syntaxIn,
   syntaxLost,
   withoutStateClasses,
+  writesText,
 } from "./template-syntax";
 
 /** Says whether a library has put a child in its element, or taken it out. */
@@ -91,6 +92,12 @@ export class Templates {
     return false;
   }
 
+  /** A script that asks an empty element for its text or markup gets its data from there, once the file has some. */
+  #holdsData(element: Node): boolean {
+    const reads = this.reads?.of.get(element);
+    return writesText(this.copy.twinOf(element) as Node) && (reads?.has(TEXT) || reads?.has(MARKUP)) === true;
+  }
+
   #isDestination(node: Node): boolean {
     this.#destinations ??= [...this.copy.root.querySelectorAll("teleport[to], template[x-teleport]")]
       .map((part) => part.getAttribute("to") ?? (part.getAttribute("x-teleport") as string))
@@ -109,7 +116,8 @@ export class Templates {
     const read = missing.length > 0 && this.#wasRead(parent) ? missing : missing.filter((one) => one instanceof Text);
     const lost = syntaxLost(read, () => [...childrenOf(parent), ...removed]);
     // Placeholders alone can't add a child, short of drawing all anew.
-    if (isFilled(twin) || lost.some((part) => !(isAppended && isPlaceholder(part)))) return () => true;
+    if ((isFilled(twin) && !this.#holdsData(parent)) || lost.some((part) => !(isAppended && isPlaceholder(part))))
+      return () => true;
 
     const kinds = children.filter(isPlaced).flatMap((one) => (one instanceof HTMLTemplateElement ? rowsOf(one) : one));
     const roots = missing.filter((one) => one instanceof Element && syntaxIn([one]).size > 0) as Element[];
@@ -156,8 +164,18 @@ function setsAttribute(element: Element, twin: Element, name: string, old: strin
   const now = own(element).getAttribute(name);
   if (name === "class" && old !== now && withoutStateClasses(old) === withoutStateClasses(now)) return true;
   if (isFilledIn(own(twin).getAttribute(name), old)) return true;
-  if (name !== "class") return isBound(twin, name);
+  if (name !== "class") return isBound(twin, name) && !isReadByCode(twin, name);
   return isBound(twin, name) && bindsClasses(twin, classesChanged(old, now));
+}
+
+/** Whether the page's code, or a directive around an element, gets data from this `data-` attribute. */
+function isReadByCode(twin: Element, name: string): boolean {
+  if (!name.startsWith("data-")) return false;
+  let code = [...document.scripts].map(textOf).join();
+  for (let at: Node | null = twin; at instanceof Element; at = parentOf(at))
+    code += [...own(at).attributes].map(({ value }) => value).join();
+  const property = name.slice("data-".length).replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+  return [`dataset.${property}`, `"${name}")`, `'${name}')`].some((read) => code.includes(read));
 }
 
 /** The siblings that stand between a pair of Knockout's comments, with those. */

@@ -1,6 +1,6 @@
 /** Compares what nodes show with other texts, word by word. */
 
-import { childrenOf } from "./nodes";
+import { childrenOf, own } from "./nodes";
 
 export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 export const hasLetters = (word: string): boolean => /\p{L}/u.test(word);
@@ -9,6 +9,13 @@ export const hasLetters = (word: string): boolean => /\p{L}/u.test(word);
 export function shownWords(node: Node): string[] {
   if (node instanceof Text) return wordsIn(node.data);
   return node instanceof HTMLButtonElement ? [] : childrenOf(node).flatMap(shownWords);
+}
+
+/** A node's text, less that of scripts and styles. */
+export function shownText(node: Node): string {
+  if (node instanceof Text) return node.data;
+  const isCode = node instanceof Element && own(node).matches("script, style, template");
+  return isCode ? "" : childrenOf(node).map(shownText).join(" ");
 }
 
 /** The words of added nodes, less those of the nodes that they replace. */

@@ -5,6 +5,7 @@ import type { Author, Causes } from "../early/cause";
 import type { Reads } from "../early/reads";
 import { isCode, isFrozen } from "../regions";
 import { Apps } from "./apps";
+import { Aside } from "./aside";
 import { Carrier } from "./carrier";
 import { isPersisted } from "./controls";
 import type { Copy } from "./copy";
@@ -41,11 +42,12 @@ import { hasMarks } from "./row-marks";
 import { Rows } from "./rows";
 import { gains, Stored } from "./stored";
 import { TemplateFields } from "./template-fields";
-import { hasTyping, hasWork } from "./template-losses";
+import { hasWork } from "./template-losses";
 import { TemplateTyping } from "./template-typing";
 import { Templates } from "./templates";
+import { UnkeptWords } from "./unkept-words";
 import { ViewFields } from "./view-fields";
-import { hasLetters, isMost, newWords } from "./words";
+import { hasLetters, isMost, newWords, shownText } from "./words";
 
 const STATE_ATTRIBUTE = /^(data-|value$|checked$|selected$)/;
 /** A node that rendering has changed this often belongs to it, where the author of a change is in doubt. */
@@ -76,6 +78,7 @@ export class Work {
   readonly #templates: Templates;
   readonly templateFields: TemplateFields;
   readonly #templateTyping: TemplateTyping;
+  readonly #unkept: UnkeptWords;
   readonly #pickers = new Pickers();
   readonly #entered = new Entered();
   readonly #classes: MovingClasses;
@@ -93,12 +96,23 @@ export class Work {
     this.#carrier = new Carrier(changes, this.#keeper, this.#redrawn);
     this.#stored = new Stored(this.#causes, (node) => this.#carrier.takeBack(node));
     this.#repeats = new Repeats(copy, recording);
-    this.#repeats.onNotShown = (words): void => this.#apps.tellOfWords(words);
+    this.#repeats.onNotShown = (words): void => {
+      this.#apps.tellOfWords(words);
+      addEventListener("input", () => this.#unkept.rescue(words), { capture: true, once: true });
+    };
     this.#repeats.onDrawnAnew = (copies): void => this.#redrawn.add(copies);
     this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
     const entered = this.#entered;
+    const aside = new Aside(changes);
+    aside.onChange = (): void => this.#carrier.raise(document.head);
     this.#templates = new Templates(copy, recording.reads);
-    this.templateFields = new TemplateFields(changes, this.#templates);
+    this.templateFields = new TemplateFields(changes, this.#templates, aside);
+    this.#unkept = new UnkeptWords(aside, (node) => this.#keeper.isSaved(node));
+    this.#unkept.onKept = (piece): void => this.#apps.tellOfUnkept(() => piece.isConnected);
+    this.#stored.onWrite = (data): void => {
+      this.#unkept.takeStored(data);
+      this.templateFields.rows.takeStored(data);
+    };
     this.#templateTyping = new TemplateTyping(changes);
     this.#drawn = new DrawnLists(copy, recording.reads as Reads, this.#nextLoad);
     this.#fields = new ViewFields(copy);
@@ -106,7 +120,6 @@ export class Work {
     this.#rows = new Rows(copy, this.#drawn, this.#nextLoad, entered, this.#fields, (node) =>
       this.#repeats.wasBroughtBack(node),
     );
-    this.#rows.onLost = (): void => this.#apps.tellUnlessStored();
     this.#carrier.onKept = (parent): void => this.#rows.numberRowsOf(parent);
     this.#apps = new Apps(copy, entered, {
       hasOwnData: (parent) => this.#redrawn.hasOwnData(parent),
@@ -114,18 +127,20 @@ export class Work {
       isSeed: (node, parent) => this.#nextLoad.seedsWith(node, parent).length > 0,
       hasStored: () => this.hasStored,
       storedAt: () => this.#stored.at,
-      modelKeptAt: () => this.controls.modelKeptAt,
       watchStorage: () => this.#stored.watch(),
       keep: (parent) => {
         this.#carrier.keep(childrenOf(parent).filter((child) => !copy.twinOf(child)));
         this.#rows.numberAll(parent);
         this.#carrier.raise(parent);
+        this.#unkept.takeStored(shownText(parent));
       },
     });
-    this.controls = new Persisted(copy, this.#causes, this.#keeper, this.#carrier, this.#templates, (node) =>
+    this.controls = new Persisted(copy, recording, this.#keeper, this.#carrier, this.#templates, (node) =>
       this.#seedsWith(node),
     );
-    this.controls.onLost = (): void => this.#apps.tellOfTyping();
+    this.controls.onUsed = (control): void => this.templateFields.rows.takeControls(control);
+    this.controls.onModelKept = (): void => this.#apps.noteModelKept();
+    this.templateFields.rows.onModelKept = this.controls.onModelKept;
     this.#keeper.onRenderedCopy = (element): void => this.#redrawn.noteCopy(element);
     serveReturnedRows((node) => this.#repeats.wasBroughtBack(node) && hasMarks(copy.twinOf(parentOf(node)) ?? node));
     explainReturnedRows((node) => this.#repeats.wasBroughtBack(node));
@@ -162,9 +177,18 @@ export class Work {
     return this.#keeper.savedForm(element);
   }
 
+  /** Brings the copy up to date for a save. */
+  finish(): void {
+    this.controls.keep();
+    this.#unkept.flush();
+    this.templateFields.rows.flush();
+  }
+
   take(records: MutationRecord[], author: Author): void {
+    this.templateFields.release(records);
     this.#repeats.spare(records);
-    const concerning = records.filter((record) => this.#concernsFile(record));
+    let concerning = records.filter((record) => this.#concernsFile(record));
+    if (author !== "rendering") concerning = this.templateFields.rows.takeEdits(concerning);
     this.#noteData(concerning, author);
     if (author === "rendering") this.#drawn.note(concerning, this.#causes.actedAt !== undefined);
     if (this.#causes.actedAt === undefined) this.#classes.note(concerning);
@@ -183,15 +207,28 @@ export class Work {
     this.#templateTyping.refill(rendered);
     for (const record of work) this.#noteDeleted(record);
     const kept = this.#apps.without(this.#templateTyping.carry([...work]));
-    if (kept.length > 0) this.#carry(kept);
-    if (author === "person" && changesRowInPlace(this.#copy, concerning, rowsUsed())) this.#apps.tellUnlessStored();
+    const isKept = new Set(kept.length > 0 && this.#carry(kept) ? kept : []);
+    if (author !== "rendering") this.#unkept.note(concerning.filter((record) => !isKept.has(record)));
+    if (author === "person" && changesRowInPlace(this.#copy, concerning, rowsUsed())) this.#noteLoss();
   }
 
-  #carry(kept: MutationRecord[]): void {
+  /** Reports whether the next load will show all of it. */
+  #carry(kept: MutationRecord[]): boolean {
+    let isLost = false;
+    this.#rows.onLost = (): void => {
+      isLost = true;
+      this.#noteLoss();
+    };
     const lists = this.#rows.changesIn(kept);
     const fresh = this.#carrier.carry(kept, this.#seedsFor(kept));
     this.#rows.mark(lists, this.hasStored);
     this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
+    return !isLost;
+  }
+
+  #noteLoss(): void {
+    this.#unkept.noteLoss();
+    this.#apps.tellUnlessStored();
   }
 
   /** The person is told if that loses work of theirs. */
@@ -199,8 +236,7 @@ export class Work {
     const made = this.#templates.among(records);
     if (made.size === 0) return records;
     const isAsked = this.#causes.author === "person" && !this.#fields.isAdjusting;
-    if (this.#isTyping && hasTyping([...made])) this.#apps.tellOfTyping();
-    else if (isAsked && hasWork([...made], this.#entered)) this.#apps.tellUnlessStored();
+    if (isAsked && hasWork([...made], this.#entered)) this.#noteLoss();
     return records.filter((record) => !made.has(record));
   }
 

@@ -1,0 +1,61 @@
+// Words that a script keeps only in memory are in the file all the same.
+import { expect, test, visit } from "./fixtures.ts";
+import { libraries, start, typeIn, vue } from "./template-libraries.ts";
+
+const piecesIn = (file: string) => [...file.matchAll(/<template clay-entered[="]*>(.*?)</g)].map(([, text]) => text);
+
+const TODOS = `<input id="word" v-model="word" @keyup.enter="items.push(word); word = ''">
+<ul><li v-for="(item, i) in items">{{ item }}<button @click="items.splice(i, 1)">×</button></li></ul>`;
+const script = (body: string, code: string) => ({ ...libraries.Mustache, body, code });
+
+for (const [name, library] of Object.entries({
+  "a library's list": vue(TODOS, `{ word: "", items: [] }`),
+  "an interface that a script builds": {
+    ...vue("", ""),
+    code: `Vue.createApp({ data: () => ({ word: "", items: [] }), template: \`<section>${TODOS}</section>\` }).mount("#app")`,
+  },
+  "a column that a script draws": script(
+    '<input id="word"><main id="board"></main>',
+    `const columns = { Today: ["Rice"], Later: [] };
+    const card = (text, i) => "<li>" + text + "<button onclick='columns.Today.splice(" + i + ", 1); draw()'>×</button></li>";
+    const draw = () => (board.innerHTML = Object.entries(columns).map(([name, cards]) => "<section><h2>" + name + "</h2><ul>" + cards.map(card).join("") + "</ul></section>").join(""));
+    draw(); word.onchange = () => { columns.Today.push(word.value); word.value = ""; draw() }`,
+  ),
+})) {
+  test(name, async ({ app, page }) => {
+    const { doc, saved } = await start(app, page, library);
+    await typeIn(page, "#word", "Buy quinces\nA mistake\n");
+    await typeIn(page, "#word", "Call <Ann>\n");
+    await expect(page.getByText("The file keeps the words that you entered")).toBeVisible();
+    await page.click("li:has-text('mistake') button");
+    await expect.poll(async () => piecesIn(await saved()).join()).toBe("Buy quinces,Call &lt;Ann&gt;");
+    await visit(page, doc);
+    await expect(page.getByText("doesn't show: Buy quinces; Call <Ann>.")).toBeVisible();
+    await page.getByRole("button", { name: "Discard them" }).click();
+    expect(piecesIn(await saved())).toEqual([]);
+  });
+}
+
+test("words that the page stores, or only searches for, are not set aside", async ({ app, page }) => {
+  const body = `${TODOS}<input id="sought" v-model="sought"><button id="all" @click="sought = ''">All</button>
+<p v-for="one in ['Ripe pears', 'Figs'].filter((one) => one.includes(sought))">{{ one }}</p><input id="secret" type="password" v-model="secret" @keyup.enter="shown = secret; secret = ''"><b>{{ shown }}</b>`;
+  const code = `Vue.createApp({ data: () => ({ word: "", sought: "", secret: "", shown: "", items: JSON.parse(localStorage.getItem("items") ?? "[]") }),
+    watch: { items: { deep: true, handler(items) { setTimeout(() => localStorage.setItem("items", JSON.stringify(items)), 300) } } } }).mount("#app")`;
+  const { source, saved } = await start(app, page, { ...vue(body, ""), code });
+  await typeIn(page, "#sought", "pears");
+  await page.click("#all");
+  await typeIn(page, "#secret", "sesame\n");
+  await typeIn(page, "#word", "Buy quinces\n");
+  await page.waitForFunction("localStorage.items");
+  expect(await saved()).toBe(source);
+});
+
+test("a form's texts are kept together, without a key that the page doesn't show", async ({ app, page }) => {
+  const body = `<form @submit.prevent="items.push(what); what = why = key = ''"><input id="what" v-model="what"><input id="why" v-model="why">
+<input id="api-key" v-model="key"><button>Add</button></form><p v-for="item in items">{{ item }}</p>`;
+  const { saved } = await start(app, page, vue(body, `{ what: "", why: "", key: "", items: [] }`));
+  await typeIn(page, "#what", "Quinces");
+  await typeIn(page, "#why", "For jam");
+  await typeIn(page, "#api-key", "sesame\n");
+  expect(piecesIn(await saved())).toEqual(["Quinces · For jam"]);
+});

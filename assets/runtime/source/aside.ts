@@ -1,0 +1,71 @@
+/**
+ * Work that has no place of its own in the markup is set aside in the file's head, each piece in a `<template>`.
+ * No library draws those, and no script that looks for the page's fields finds what is in them.
+ */
+
+import type { Changes } from "../changes";
+import { setAttribute } from "./attributes";
+import { childrenOf, isBlank, remove } from "./nodes";
+
+/** On what the person has put in a template's row: the name of that row, and which field of it. See row-fields.ts. */
+export const ROW = "clay-row";
+export const FIELD = "clay-field";
+/** On words that a script has kept only in memory. See unkept-words.ts. */
+export const ENTERED = "clay-entered";
+
+export const isAside = (node: Node): boolean =>
+  node instanceof HTMLTemplateElement && node.matches(`[${ROW}], [${ENTERED}]`);
+
+export class Aside {
+  /** Hears that the file should be saved. */
+  onChange?: () => void;
+
+  constructor(private readonly page: Pick<Changes, "copy" | "recording">) {}
+
+  /** The pieces in the copy that have this attribute. */
+  all(mark: string): HTMLTemplateElement[] {
+    return [...this.page.copy.root.querySelectorAll<HTMLTemplateElement>(`template[${mark}]`)];
+  }
+
+  /** Without `piece` it makes a new one. */
+  write(marks: Record<string, string>, content: Node[], piece?: HTMLTemplateElement): HTMLTemplateElement {
+    const { copy } = this.page;
+    const copied = piece ?? copy.root.ownerDocument.createElement("template");
+    this.#change(() => {
+      if (!piece) this.#append(copied);
+      const shown = copy.twinOf(copied);
+      for (const one of shown ? [copied, shown] : [copied]) {
+        for (const [name, value] of Object.entries(marks)) setAttribute(one, name, value);
+        one.content.replaceChildren(...content.map((node) => one.content.ownerDocument.importNode(node, true)));
+      }
+      if (shown) copy.linkAll(shown, copied);
+    });
+    return copied;
+  }
+
+  drop(piece: HTMLTemplateElement): void {
+    const lineEnd = piece.nextSibling instanceof Text && isBlank(piece.nextSibling) ? [piece.nextSibling] : [];
+    this.#change(() => {
+      for (const copied of [piece, ...lineEnd])
+        for (const node of [this.page.copy.twinOf(copied), copied]) node && remove(node);
+    });
+  }
+
+  /** The page gets it too, for one that saves itself with code of its own. */
+  #append(piece: HTMLTemplateElement): void {
+    const { copy } = this.page;
+    const head = copy.twinOf(document.head) as Element;
+    const hasLineEnd = childrenOf(head).at(-1)?.nodeValue?.endsWith("\n");
+    for (const copied of [...(hasLineEnd ? [] : [new Text("\n")]), piece, new Text("\n")]) {
+      head.append(copied);
+      copy.link(document.head.appendChild(copied.cloneNode()), copied);
+    }
+  }
+
+  #change(run: () => void): void {
+    this.page.recording.flush();
+    run();
+    this.page.recording.skip();
+    this.onChange?.();
+  }
+}
