@@ -131,14 +131,11 @@ func (s *Server) serveOpenFile(c echo.Context, f *workspace.File) error {
 	}
 	c.Response().Header().Set("Server-Timing", f.Identity) // see storageKey in the runtime
 	c.SetCookie(&http.Cookie{Name: "isAdminOfCurrentResource", Value: "true", Path: "/", SameSite: http.SameSiteLaxMode})
-	var scripts []markup.Script
 	page, runtime := state.Text, markup.RuntimeOf(state.Text)
 	if runtime == markup.OurRuntime {
 		page = markup.NumberFields(page)
 	}
-	if c.Request().Header.Get("Sec-Fetch-Dest") == "document" {
-		scripts = s.firstScripts(c.Request(), page, runtime)
-	}
+	scripts := s.firstScripts(c.Request(), page, runtime)
 	return writePage(c, state.Encoding, markup.Prepare(page, f.Token(state.Etag), state.Etag, scripts...)...)
 }
 

@@ -41,9 +41,12 @@ const holdCookie = "htmlclay-hold"
 
 // firstScripts returns what a tab gets ahead of the page's own scripts. Each takes itself out of the DOM as it runs.
 func (s *Server) firstScripts(r *http.Request, page []byte, runtime markup.Runtime) (scripts []markup.Script) {
-	names := []string{earlyScript(page, runtime)}
+	var names []string
 	if len(r.CookiesNamed(holdCookie)) > 0 {
-		names = []string{"early-reloaded.js", names[0]}
+		names = append(names, "early-reloaded.js")
+	}
+	if r.Header.Get("Sec-Fetch-Dest") == "document" {
+		names = append(names, earlyScript(page, runtime))
 	}
 	for _, name := range names {
 		b, _ := bundleOf([]string{name}) // the build has made it

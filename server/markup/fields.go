@@ -3,6 +3,8 @@ package markup
 import (
 	"bytes"
 	"fmt"
+	"slices"
+	"strings"
 
 	"htmlclay/server/lazy"
 	"htmlclay/server/scan"
@@ -16,6 +18,9 @@ var placing = lazy.Regexp(`(?i)^((data-)?(v|x|ng|rv)-|:)(if|else|switch|for|repe
 // NumberFields gives a number to each editor and saved control of a page that has a library's template. The library
 // drops its directives as it draws, so nothing else says which of two fields that look alike is shown.
 func NumberFields(text []byte) []byte {
+	if !mayHaveTemplate(text) {
+		return text
+	}
 	var edits []edit
 	hasTemplate := bytes.Contains(text, []byte("{{#")) || bytes.Contains(text, []byte("/ko -->"))
 	for t := range tokens(text) {
@@ -36,6 +41,13 @@ func NumberFields(text []byte) []byte {
 		return text
 	}
 	return bytes.Join(apply(text, edits), nil)
+}
+
+// mayHaveTemplate spares most pages a walk through their tags.
+func mayHaveTemplate(text []byte) bool {
+	return slices.ContainsFunc(strings.Fields("-if -else -switch -for -repeat -each -bind :if :for {{# /ko"), func(sign string) bool {
+		return bytes.Contains(text, []byte(sign)) || bytes.Contains(text, []byte(strings.ToUpper(sign)))
+	})
 }
 
 func removeFieldNumbers(text []byte) (edits []edit) {
