@@ -68,7 +68,7 @@ func TestStylesAndScriptsKeepTheirEncoding(t *testing.T) {
 func TestExportIsUnsureOnlyWhileThePageMayReadAnotherFile(t *testing.T) {
 	a := start(t)
 	isUnsure := func(name string) bool {
-		return strings.Contains(a.do(control.Export, name).Message, "may load files that it lacks")
+		return strings.Contains(a.do(control.Export, name).Message, "may be missing")
 	}
 	body := page(`<script type="text/markdown" id="m">![](/a.png) ![](../other/b.png)</script><script src="https://example.test/l.js"></script>`)
 	for _, name := range []string{"site/a.png", "site/.env", "site/.git/config", "other/b.png"} {
@@ -77,6 +77,12 @@ func TestExportIsUnsureOnlyWhileThePageMayReadAnotherFile(t *testing.T) {
 	a.write("site/a.html", body)
 	contains(t, a.do(control.Export, "site/a.html").Message, "Inside it: ../a.png. It leaves out ../other/b.png")
 	equal(t, isUnsure("site/a.html"), false) // The first export is beside it by now.
+	for _, name := range []string{"site/a-export-7.html", "htmlclay/uploads/assets-old/b.png"} {
+		a.write(name, "Not an export")
+		equal(t, isUnsure("site/a.html"), true)
+		equal(t, os.Remove(a.path(name)), nil)
+		equal(t, isUnsure("site/a.html"), false)
+	}
 	a.write("site/deep/rows.csv", "")
 	equal(t, isUnsure("site/a.html"), true)
 	equal(t, strings.Contains(fmt.Sprint(a.do(control.Export, "site/a.html")), "rows.csv"), false)

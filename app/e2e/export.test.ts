@@ -247,10 +247,10 @@ o.innerHTML = marked.parse([m.textContent, await (await fetch("more.md")).text()
   const doc = await app.open("site/page.html", plain(body));
   const out = join(app.home, "sent.html");
   const exported = () => app.run("export", doc.path, "-o", out, "--force");
-  expect(await exported()).not.toContain("May be missing");
+  expect(await exported()).not.toMatch(/may be missing/i);
 
   for (const name of ["private.svg", "private.md"]) app.file(`site/${name}`, "SECRET!!!");
-  expect(await exported()).toMatch(/private\.md: the page links to it\nMay be missing: .*a script on the web/);
+  expect(await exported()).toMatch(/private\.md: the page links to it\nThe page has scripts, so .* may be missing/);
   expect(readFileSync(out, "utf8")).not.toContain(btoa("SECRET!!!"));
   const problems = await fromDisk(page, out);
   await expect

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/andybalholm/cascadia"
+	"github.com/tdewolff/parse/v2/js"
 	"golang.org/x/net/html"
 
 	"htmlclay/server/lazy"
@@ -20,13 +21,48 @@ var (
 	narrowSelector = lazy.Regexp(`[#.\[]|\bpre$`)
 )
 
+var (
+	writesMarkup  = lazy.Regexp(`^(innerHTML|outerHTML|srcdoc|insertAdjacentHTML|(set|parse)HTML(Unsafe)?|createContextualFragment|parseFromString|write(ln)?)$`)
+	selectingCall = lazy.Regexp(`^(querySelector(All)?|getElementsByTagName|\$|jQuery)$`)
+)
+
+// noteDrawing looks at a node of a script for signs that it writes markup, and for the elements that it may read.
+func (s *script) noteDrawing(node js.INode) {
+	switch n := node.(type) {
+	case *js.Var:
+		if original(n).Decl == js.NoDecl { // An id is a global too.
+			s.table.selectors["#"+string(n.Name())] = true
+		}
+	case *js.DotExpr:
+		s.table.draws = s.table.draws || writesMarkup().MatchString(nameOfCallee(n))
+	case *js.LiteralExpr: // as in {innerHTML: a} and o["innerHTML"]
+		s.table.draws = s.table.draws || bytes.HasSuffix(bytes.TrimRight(n.Data, `"'`), []byte("innerHTML"))
+	case *js.CallExpr:
+		if len(n.Args.List) > 0 {
+			s.noteSelector(nameOfCallee(n.X), textIn(n.Args.List[0].Value))
+		}
+	}
+}
+
+func (s *script) noteSelector(call, text string) {
+	switch {
+	case text == "":
+	case call == "getElementById":
+		s.table.selectors["#"+text] = true
+	case call == "getElementsByClassName":
+		s.table.selectors["."+text] = true
+	case selectingCall().MatchString(call):
+		s.table.selectors[text] = true
+	}
+}
+
 // readBlocks reads the parts of a page's text that a script may take as Markdown, HTML or code. Prose is none of them.
 func (p *page) readBlocks(text []byte) {
 	if !mayHoldData().Match(text) {
 		return
 	}
 	root, err := html.Parse(bytes.NewReader(text))
-	if err != nil { // It is nested too deeply. The report has the scripts that would read it.
+	if err != nil { // It is nested too deeply. The report says that files may be missing.
 		return
 	}
 	var selectors []cascadia.Matcher

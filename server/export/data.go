@@ -112,7 +112,7 @@ var (
 	// attributesInComment is how Markdown gives an element attributes, as in <!-- .slide: data-background="a.png" -->.
 	attributesInComment = lazy.Regexp(`<!--\s*\.\w+:?(\s[^>]*?)-->`)
 	// answeredTags are those that the helper looks at in markup that a script writes.
-	answeredTags = strings.Fields("img source video audio track link script image embed iframe")
+	answeredTags = strings.Fields("img source video audio track link script image embed iframe input object")
 )
 
 func (d data) readMarkup(source []byte) {
@@ -152,13 +152,13 @@ func (d data) readScript(values map[string]string, content string) {
 	case !codeType().MatchString(kind):
 		d.readAs(kind, content)
 	case target != nil && !d.isLocal(target):
-		d.tellOfWebScript()
+		d.table.hasUnreadCode = true
 	default:
 		d.readCode(content)
 	}
 }
 
-// readCode reads a script in the markup. What doesn't parse is a piece of one, and whatever writes it is in doubt.
+// readCode reads a script in the markup.
 func (d data) readCode(code string) {
 	if strings.TrimSpace(code) != "" {
 		d.readFixedCode(code, d.templateName())
@@ -176,29 +176,36 @@ func (d data) load(address string) string {
 		found = d.guess(base, address) || found
 	}
 	if target := resolve(d.bases[len(d.bases)-1], address); !found && d.isLocal(target) && isAsset(address) {
-		if _, err := d.page.read(target); d.isDocument || !errors.Is(err, fs.ErrNotExist) {
-			d.take(target) // which says why it is left out
-		}
+		d.tellOfMissing(target)
 	}
 	return address
+}
+
+// tellOfMissing says why a picture is left out. That there is no such file is told only for a document.
+func (d data) tellOfMissing(target *url.URL) {
+	const mostAsked = 2000
+	if d.table.missing++; d.table.missing > mostAsked { // The page doesn't get these either.
+		return
+	}
+	if _, err := d.page.read(target); d.isDocument || !errors.Is(err, fs.ErrNotExist) {
+		d.take(target)
+	}
 }
 
 // link names the file that a link leads to, if there is one.
 func (d data) link(address string) {
 	for _, base := range d.bases {
 		if file, found := d.named(base, address); found {
-			d.tellOfLink(d.nameOf(file.target))
+			d.tellOfLink(file.target)
 		}
 	}
 }
 
-// takeAsset takes a value for an address if it names a picture or the like. Any other file is a mention.
+// takeAsset takes a value for an address if it names a picture or the like. Data that names data only mentions it.
 func (d data) takeAsset(value string) {
 	for _, base := range d.bases {
-		if isAsset(value) {
-			d.guess(base, value)
-		} else if file, found := d.named(base, value); found {
-			d.tellOfMention(d.nameOf(file.target))
+		if file, waits := d.mention(base, value); waits && isScript(file.target.Path) {
+			d.table.data = append(d.table.data, file)
 		}
 	}
 }

@@ -6,9 +6,8 @@ import (
 )
 
 const (
-	fromTheWeb = `<script src="https://example.test/l.js"></script>`
-	// webLines are what the report says of that script.
-	webLines = "files that a script on the web may load; https://example.test/l.js"
+	webScript  = "https://example.test/l.js"
+	fromTheWeb = `<script src="` + webScript + `"></script>`
 )
 
 var dataSite = map[string]string{
@@ -64,7 +63,7 @@ func TestWhatDataOnlyMentionsStaysOut(t *testing.T) {
 		`<script type=application/json>["private.md"]</script>`:                                        "; private.md",
 		`<script>location.href = "private.html"</script>`:                                              "; private.html",
 	} {
-		if inside, left := lists(t, fromTheWeb+page, dataSite); inside != "" || left != webLines+named {
+		if inside, left := lists(t, fromTheWeb+page, dataSite); inside != "" || left != webScript+named {
 			t.Errorf("%s\n has %q inside, and leaves out %q", page, inside, left)
 		}
 	}
@@ -76,11 +75,60 @@ func TestWhatDataOnlyMentionsStaysOut(t *testing.T) {
 
 func TestWhatDataNamesInVainIsTold(t *testing.T) {
 	for page, want := range map[string]string{
-		`<script type=text/markdown>![](gone.png)</script>`:    "gone.png",
-		`<script>o.innerHTML = "<object data=a.png>"</script>`: "a.png",
+		`<script type=text/markdown>![](gone.png)</script>`: "gone.png",
+		`<script>o.innerHTML = "<use href=a.png>"</script>`: "a.png",
 	} {
 		if inside, left := lists(t, page, dataSite); strings.Contains(inside, want) || left != want {
 			t.Errorf("%s\n has %q inside, and leaves out %q", page, inside, left)
 		}
+	}
+}
+
+func TestDataAndCodeThatAPageListsStayOut(t *testing.T) {
+	site := map[string]string{"src/auth.js": "", "keys.json": "", "rows.json": "[]"}
+	const list = `<script>const changed = ["src/auth.js", "keys.json"]; o.innerHTML = changed.join()</script>`
+	for page, want := range map[string]string{
+		list:              "",
+		list + fromTheWeb: "",
+		list + `<script>fetch("rows.json"); fetch("https://example.test/" + id)</script>`:            "rows.json",
+		`<script type=application/json>["src/auth.js"]</script><p data-file=src/auth.js>`:            "",
+		`<script>addRow("keys.json")</script>`:                                                       "",
+		fromTheWeb + `<script>console.log("keys.json"); Papa.parse("rows.json")</script>`:            "rows.json",
+		list + `<script>for (const name of changed) fetch(name)</script>`:                            "keys.json src/auth.js",
+		`<script>const s = document.createElement("script"); s.src = pick(["src/auth.js"])</script>`: "src/auth.js",
+	} {
+		if inside, _ := lists(t, page, site); inside != want {
+			t.Errorf("%s\n has %q inside, want %q", page, inside, want)
+		}
+	}
+}
+
+func TestADocsifySiteHasThePagesThatAReaderCanGetTo(t *testing.T) {
+	site := map[string]string{
+		"README.md": "[Guide](guide) [Rows](rows.csv) [Web](https://example.test/private.md) `[no](private.md)`", "guide.md": "[Back](/) ![](a.png)",
+		"_sidebar.md": "[More](/more/#top)", "more/README.md": "[Next](./next.md)", "more/next.md": "", "more/_sidebar.md": "",
+		"a.png": "", "rows.csv": "", "private.md": "", "_navbar.md": "",
+	}
+	for settings, want := range map[string]string{
+		`{loadSidebar: true, loadNavbar: false}`:   "README.md _sidebar.md a.png guide.md more/README.md more/_sidebar.md more/next.md",
+		`{basePath: "more/", homepage: "next.md"}`: "more/next.md",
+		`{basePath: "https://example.test/"}`:      "",
+	} {
+		if inside, _ := lists(t, `<script>window.$docsify = `+settings+`</script>`+fromTheWeb, site); inside != want {
+			t.Errorf("%s\n has %q inside, want %q", settings, inside, want)
+		}
+	}
+}
+
+func TestLongMarkdownIsReadInParts(t *testing.T) {
+	filler := strings.Repeat("Some words.\n\n", 30_000)
+	site := map[string]string{"a.png": "", "b.png": "", "private.png": ""}
+	site["long.md"] = "![one][last]\n\n```\n" + filler + "![](private.png)\n```\n\n" + filler +
+		strings.Repeat("[a](", 50_000) + " ![](b.png)\n\n[last]: a.png\n"
+	if parts := len(partsOfMarkdown(site["long.md"])); parts < 3 {
+		t.Errorf("it has %d parts", parts)
+	}
+	if inside, _ := lists(t, `<script>fetch("long.md")</script>`, site); inside != "a.png b.png long.md" {
+		t.Errorf("it has %q inside", inside)
 	}
 }

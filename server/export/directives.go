@@ -86,7 +86,7 @@ func (p *page) templateDirectives(tag string, values map[string]string) {
 func (p *page) templateName() string { return "a template in " + p.nameOf(p.address) }
 
 func (p *page) tellOfTemplateImports() {
-	p.doubt("modules that "+p.templateName()+" may import", p.templateName(), "import them in a script instead", beyondTable)
+	p.tellOfUnanswered(p.templateName(), "it imports modules; import them in a script instead")
 }
 
 func isInterpolated(value string) bool {

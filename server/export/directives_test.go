@@ -29,13 +29,13 @@ func TestWhatDirectivesLoadIsInsideOrNamed(t *testing.T) {
 		`<img rv-src="photo | or 'a.svg'">`:                                  {"a.svg", template},
 		`<img [src]="photo">`:                                                {"", template},
 		`<script>app({template: '<img :src="\'a.svg\'">'})</script>`:         {"a.svg", ""},
-		`<p x-init="import(name)">`:                                          {"", template + "; modules that a template in page.html may import"},
+		`<p x-init="import(name)">`:                                          {"", template},
 		// None of these loads a file.
 		`<p ng-include="'t.html'"><script type="text/ng-template" id="t.html"></script>`:        {"", ""},
 		`<a ng-href="a.svg" :download="'b.svg'" title="{{n}} a.svg" x-text="private.json">`:     {"", ""},
 		`<p ng-repeat="r in rows | orderBy:'n' track by r.id" x-transition:enter="ease-out a">`: {"", ""},
 	} {
-		if inside, left := lists(t, page, site); [2]string{inside, left} != want {
+		if inside, left := lists(t, "<script>start()</script>"+page, site); [2]string{inside, left} != want {
 			t.Errorf("%s\n gave %q\n want %q", page, [2]string{inside, left}, want)
 		}
 	}

@@ -1,76 +1,56 @@
 package export
 
-import "slices"
+import (
+	"maps"
+	"net/url"
+	"slices"
+)
 
-// doubt is a place where the export can't tell what is loaded. The report has it unless no file can be lacking there.
+// Reading a script can't prove what it loads. So a page with any code may lack any file that it may read, unless the
+// helper can get it. What the export notices in the code only makes the words stronger.
+
+// doubt is a load that was seen, and whose files can't be told.
 type doubt struct {
 	Omission
-	needs supply
+	// unanswered is set if the helper doesn't answer it, so that even a file inside may be missing there.
+	unanswered bool
 }
-
-// supply is how far the export provides a file.
-type supply int
-
-const (
-	// inside is anywhere in the export.
-	inside supply = iota
-	// inTable is where a script gets it by its address.
-	inTable
-	// beyondTable is what no file has. It is for code that the table doesn't answer.
-	beyondTable
-)
 
 const useThePage = "use the page in a tab and export again"
 
-func (p *page) doubt(address, script, reason string, needs supply) {
-	p.table.mayReadData = true
-	if d := (doubt{Omission{Address: address, Reason: reason, Kind: Unsure, By: script}, needs}); !p.doubted[d] {
-		p.doubted[d] = true
+func (p *page) doubt(address, script, reason string, unanswered bool) {
+	if d := (doubt{Omission{Address: address, Reason: reason, Kind: Unsure, By: script}, unanswered}); !slices.Contains(p.doubts, d) {
 		p.doubts = append(p.doubts, d)
 	}
 }
 
-func (p *page) doubtScript(script, reason string, needs supply) {
-	p.doubt("files that "+script+" may load", script, reason, needs)
-}
-
-// tellOfUnseen is for a script that does something of which the export can't see the result.
-func (p *page) tellOfUnseen(script, does string) {
-	p.doubtScript(script, "it "+does+"; "+useThePage, inside)
-}
-
-func (p *page) tellOfWebScript() {
-	p.tellOfUnseen("a script on the web", "has not been read")
-}
-
 func (p *page) tellOfComputed(script string) {
-	p.doubtScript(script, "it may compute addresses; "+useThePage, inTable)
+	p.doubt("files that "+script+" may load", script, "it may compute addresses; "+useThePage, false)
 }
 
 func (p *page) tellOfPattern(address, script string) {
-	p.doubt(address, script, "some of these may be missing; "+useThePage, inTable)
+	p.doubt(address, script, "some of these may be missing; "+useThePage, false)
 }
 
-// tellOfDoubts puts in the report those for which the page may read a file that the export doesn't supply.
-func (e *exporter) tellOfDoubts() {
-	for _, level := range []supply{inside, inTable, beyondTable} {
-		if !slices.ContainsFunc(e.doubts, func(d doubt) bool { return d.needs >= level }) {
+func (p *page) tellOfUnanswered(script, reason string) {
+	p.doubt("files that "+script+" may load", script, reason, true)
+}
+
+// tellOfDoubts has the report say so if the page's code may ask for a file in vain.
+func (p *page) tellOfDoubts() {
+	if !p.runsCode {
+		return
+	}
+	// A script can fetch a page that is inside, but not go to it.
+	supplied := slices.DeleteFunc(slices.Collect(maps.Keys(p.supplied)), func(path string) bool { return isPage(&url.URL{Path: path}) })
+	if !p.MayReadOthers(supplied) {
+		p.doubts = slices.DeleteFunc(p.doubts, func(d doubt) bool { return !d.unanswered })
+		if len(p.doubts) == 0 || !p.MayReadOthers(nil) {
 			return
 		}
-		var supplied []string
-		for path, has := range e.supplied {
-			if has >= level {
-				supplied = append(supplied, path)
-			}
-		}
-		if !e.MayReadOthers(supplied) {
-			continue
-		}
-		for _, d := range e.doubts {
-			if d.needs >= level {
-				e.tell(d.Omission)
-			}
-		}
-		return
+	}
+	p.mayLack = true
+	for _, d := range p.doubts {
+		p.tell(d.Omission)
 	}
 }

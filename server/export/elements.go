@@ -18,12 +18,17 @@ var fileAttributes = map[string][]string{
 	"img": {"src"}, "input": {"src"}, "source": {"src"}, "track": {"src"}, "audio": {"src"}, "video": {"src", "poster"},
 	"image": {"href", "xlink:href", "src"}, "feimage": {"href", "xlink:href"},
 	"body": {"background"}, "table": {"background"}, "tr": {"background"}, "td": {"background"}, "th": {"background"},
+	"thead": {"background"}, "tbody": {"background"}, "tfoot": {"background"}, "col": {"background"}, "colgroup": {"background"},
+	"marquee": {"background"},
 }
 
 // styleAttributes hold CSS. All but the first are SVG's.
-var styleAttributes = strings.Fields("style fill stroke filter mask clip-path marker-start marker-mid marker-end")
+var styleAttributes = strings.Fields("style fill stroke filter mask clip-path marker-start marker-mid marker-end cursor")
 
 func (p *page) element(el *element) {
+	if el.Nested {
+		defer p.hide()()
+	}
 	p.elementDirectives(el)
 	for _, name := range fileAttributes[el.Name] {
 		el.change(name, p.embedding(p.file))
@@ -32,6 +37,10 @@ func (p *page) element(el *element) {
 		el.change(name, func(value string) string { return string(p.style([]byte(value), p.base)) })
 	}
 	for _, name := range slices.Sorted(maps.Keys(el.values)) {
+		if found := scriptAddress().FindStringSubmatch(el.values[name]); found != nil {
+			p.runsCode = true
+			p.readFixedCode(found[1], "a link in "+p.nameOf(p.address))
+		}
 		if strings.HasPrefix(name, "on") {
 			p.inlineHandler(el, name)
 		} else if strings.HasPrefix(name, "data-") && (strings.HasSuffix(name, "iframe") || el.Name == "iframe" && strings.HasSuffix(name, "src")) {
@@ -64,8 +73,15 @@ func (p *page) element(el *element) {
 		el.change("data", p.embedding(p.nestedDocument))
 	case "a", "area":
 		el.change("href", func(address string) string { return p.hyperlink(el, address) })
-	case "form":
-		p.data(p.base).link(el.values["action"])
+		el.change("xlink:href", func(address string) string { return p.hyperlink(el, address) })
+	case "form", "button", "input":
+		p.data(p.base).link(cmp.Or(el.values["action"], el.values["formaction"]))
+	case "set", "animate":
+		p.animation(el)
+	case "lineargradient", "radialgradient", "pattern", "filter", "textpath", "mpath":
+		if target := resolve(p.base, cmp.Or(el.values["href"], el.values["xlink:href"])); p.isLocal(target) {
+			p.leaveOut(p.nameOf(target), "an export can't give it to a <"+el.Name+">")
+		}
 	case "base":
 		if p.isLocal(p.base) { // What it was for is inside now, and it would send links to # elsewhere.
 			el.drop("href")
@@ -81,6 +97,22 @@ func (p *page) element(el *element) {
 		}
 	}
 }
+
+// animation embeds the pictures that SVG's <set> and <animate> give an element.
+func (p *page) animation(el *element) {
+	if !strings.HasSuffix(el.values["attributename"], "href") {
+		return
+	}
+	el.change("from", p.embedding(p.file))
+	el.change("to", p.embedding(p.file))
+	for address := range strings.SplitSeq(el.values["values"], ";") { // A data: address has that sign too.
+		if target := resolve(p.base, address); p.isLocal(target) {
+			p.leaveOut(p.nameOf(target), "an export can't put it in the values of an <animate>")
+		}
+	}
+}
+
+var scriptAddress = lazy.Regexp(`(?is)^\s*javascript:(.*)`)
 
 var refreshAddress = lazy.Regexp(`(?i)^[\s\d.]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)`)
 
@@ -152,7 +184,7 @@ func (p *page) scriptElement(el *element) {
 	switch {
 	case kind == "importmap":
 		el.remove()
-	case p.isLocal(target) && target.Path == "/_/clay.js":
+	case p.isLocal(target) && target.Path == "/_/clay.js": // It reads no file.
 		p.table.needed, p.namesRuntime = true, true
 		el.change(name, func(string) string { return "data:text/javascript,htmlclayExport.standInForClay()" })
 		el.drop("integrity")
@@ -163,13 +195,12 @@ func (p *page) scriptElement(el *element) {
 		}
 		if el.change(name, p.embedding(inline)); p.isLocal(target) {
 			el.drop("integrity")
-		} else if target != nil {
-			p.table.modules.hasWebScript = true
-			p.tellOfWebScript()
-		} else if strings.HasPrefix(el.values[name], "data:") {
-			p.tellOfUnseen("a script at a data: address", "has not been read")
+		} else {
+			p.table.hasUnreadCode = true
 		}
+		p.runsCode = p.runsCode || codeType().MatchString(kind)
 	case codeType().MatchString(kind):
+		p.runsCode = true
 		p.replaceContent(el, p.script(el.content(), p.base, "a script in "+p.nameOf(p.address)))
 	default:
 		p.data(p.base).readAs(kind, string(el.content()))
@@ -185,6 +216,7 @@ func (p *page) lazyFrame(el *element, name string) {
 }
 
 func (p *page) inlineHandler(el *element, name string) {
+	p.runsCode = true
 	el.change(name, func(code string) string {
 		return string(p.script([]byte(code), p.base, "an "+name+" attribute in "+p.nameOf(p.address)))
 	})
@@ -220,8 +252,17 @@ func (e *exporter) framed(raw []byte, address *url.URL) []byte {
 	return e.document(markup.Strip(text), address, nil)
 }
 
+var (
+	isXML          = lazy.Regexp(`(?i)\.(xml|xht(ml)?)$`)
+	namesFileInXML = lazy.Regexp(`\b(src|srcset|href|data)\s*=|url\(|@import|<script`)
+)
+
 // nestedDocument inlines a file that is shown as a document, and so may load others.
 func (p *page) nestedDocument(target *url.URL) string {
+	if raw, _ := p.read(target); isXML().MatchString(target.Path) && namesFileInXML().Match(raw) || bytes.Contains(raw, []byte("<?xml-stylesheet")) {
+		name := p.nameOf(target)
+		p.tell(Omission{Address: "files that " + name + " may load", Reason: "it is XML that the export can't follow", Kind: Unsure, By: name})
+	}
 	switch {
 	case isPage(target):
 		return p.rewritten(target, "text/html;charset=utf-8", func(raw []byte) []byte { return p.framed(raw, target) }) + fragmentOf(target)
@@ -233,6 +274,7 @@ func (p *page) nestedDocument(target *url.URL) string {
 
 // drawing embeds what an SVG file names.
 func (p *page) drawing(raw []byte, address *url.URL) []byte {
+	defer p.hide()()
 	base := p.base
 	p.base = address
 	defer func() { p.base = base }()
@@ -247,9 +289,6 @@ func (p *page) hyperlink(el *element, address string) string {
 		if strings.HasPrefix(address, "//") {
 			return "https:" + address
 		}
-		if code, isCode := strings.CutPrefix(strings.TrimSpace(address), "javascript:"); isCode {
-			p.readFixedCode(code, "a link in "+p.nameOf(p.address))
-		}
 		return address
 	case strings.TrimSuffix(target.Path, "index.html") == strings.TrimSuffix(p.address.Path, "index.html"):
 		if target.RawQuery != "" {
@@ -260,6 +299,6 @@ func (p *page) hyperlink(el *element, address string) string {
 		el.change("download", func(name string) string { return cmp.Or(name, target.Path[strings.LastIndex(target.Path, "/")+1:]) })
 		return p.file(target)
 	}
-	p.tellOfLink(p.nameOf(target))
+	p.tellOfLink(target)
 	return address
 }

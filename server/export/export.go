@@ -28,6 +28,8 @@ type Source struct {
 	// Read returns what the page gets for the decoded path of an address. Its error tells the person why
 	// there is nothing, and is fs.ErrNotExist for a missing file.
 	Read func(path string) ([]byte, error)
+	// Has reports whether the page may read a file there. It is asked about every text that looks like an address.
+	Has func(path string) bool
 	// Loaded are the decoded paths that the page's tabs have asked for.
 	Loaded []string
 	// MayReadOthers reports whether the page may read a file other than itself and those at these decoded paths.
@@ -45,14 +47,15 @@ type exporter struct {
 	Source
 	// contents has each file that was read, by its path.
 	contents map[string]content
+	// exists has the answers of Has.
+	exists   map[string]bool
 	included map[string]bool
 	leftOut  []Omission
 	// told has the kind and the address of each omission.
 	told map[[2]string]bool
-	// supplied says how each included file is, by its path.
-	supplied map[string]supply
-	doubts   []doubt
-	doubted  map[doubt]bool
+	// deadLinks has the names of the files that a link leads to, and can't open.
+	deadLinks map[string]bool
+	mayLack   bool
 	// open holds the paths of the style sheets, frames and workers that are being embedded, to end cycles.
 	open map[string]bool
 	// room is what is left of MaxSize.
@@ -66,8 +69,7 @@ func within(limit int, source Source) (Result, error) {
 	e := &exporter{
 		Source: source, room: limit - len(source.Text),
 		contents: map[string]content{}, included: map[string]bool{}, told: map[[2]string]bool{},
-		supplied: map[string]supply{}, doubted: map[doubt]bool{},
-		open: map[string]bool{source.Address.Path: true},
+		exists: map[string]bool{}, deadLinks: map[string]bool{}, open: map[string]bool{source.Address.Path: true},
 	}
 	html := e.document(markup.Strip(source.Text), source.Address, source.Loaded)
 	if e.room < 0 || len(html) > limit {

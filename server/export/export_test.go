@@ -14,13 +14,15 @@ import (
 
 func exported(page string, files map[string]string, loaded ...string) (Result, error) {
 	address := &url.URL{Scheme: "http", Host: "site.localhost:1", Path: "/me/site/page.html"}
-	others := func(paths []string) bool { return len(paths) < len(files) }
-	return within(1<<20, Source{Text: []byte(page), Address: address, Loaded: loaded, MayReadOthers: others, Read: func(path string) ([]byte, error) {
+	read := func(path string) ([]byte, error) {
 		if content, found := files[strings.TrimPrefix(path, "/me/site/")]; found {
 			return []byte(content), nil
 		}
 		return nil, fs.ErrNotExist
-	}})
+	}
+	has := func(path string) bool { _, err := read(path); return err == nil }
+	others := func(paths []string) bool { return len(paths) < len(files) }
+	return within(4<<20, Source{Text: []byte(page), Address: address, Loaded: loaded, Read: read, Has: has, MayReadOthers: others})
 }
 
 var inlined = regexp.MustCompile(`data:[^,"]*;base64,([\w+/=]*)`)
@@ -53,7 +55,7 @@ func TestWhatIsInlined(t *testing.T) {
 		`<html savetoken="x"><textarea><img src=a.png></textarea>`:                                  `<html><textarea><img src=a.png></textarea>`,
 	} {
 		result, err := exported(page, files)
-		if got := strings.Replace(readable(string(result.HTML)), `<meta charset="utf-8">`, "", 1); got != want || err != nil {
+		if got := strings.Replace(readable(string(result.HTML)), opening, "", 1); got != want || err != nil {
 			t.Errorf("%s\n gave %s, %v\n want %s", page, got, err, want)
 		}
 	}
@@ -77,12 +79,12 @@ func TestSummaryNamesDataInsideAndLoadsThatMayBeMissing(t *testing.T) {
 	for code, want := range map[string]string{
 		`fetch(location.hash.slice(1))`:           unknown,
 		`fetch(new URL(folder + name, location))`: unknown,
-		`import(name)`:                                                               unknown,
-		`request.open("GET", address)`:                                               unknown,
-		`request.open("get", "gone.csv")`:                                            "It has no other file inside. It leaves out gone.csv.",
-		`fetch("https://example.test/" + id); open("GET")`:                           "It has no other file inside.",
-		`["a.png", "b,c.png", "f.woff2", "sub/a.png"].map(go)`:                       "Inside it: a.png, b,c.png, f.woff2 and 1 more.",
-		`["a.png", "b,c.png", "f.woff2", "sub/a.png"].map(go); console.log("d.csv")`: "Inside it: d.csv, a.png, b,c.png, f.woff2 and 1 more.",
+		`import(name)`:                                                         unknown,
+		`request.open("GET", address)`:                                         unknown,
+		`request.open("get", "gone.csv")`:                                      "It has no other file inside. It leaves out gone.csv. " + scriptsMayAsk,
+		`fetch("https://example.test/" + id); open("GET")`:                     "It has no other file inside. " + scriptsMayAsk,
+		`["a.png", "b,c.png", "f.woff2", "sub/a.png"].map(go)`:                 "Inside it: a.png, b,c.png, f.woff2 and 1 more. " + scriptsMayAsk,
+		`["a.png", "b,c.png", "f.woff2", "sub/a.png"].map(go); fetch("d.csv")`: "Inside it: d.csv, a.png, b,c.png, f.woff2 and 1 more. " + scriptsMayAsk,
 	} {
 		if result, _ := exported("<script>"+code+"</script>", files); result.Summary() != want {
 			t.Errorf("%s\n gave %s\n want %s", code, result.Summary(), want)

@@ -70,6 +70,15 @@ func (e *exporter) nameOf(target *url.URL) string {
 	return cmp.Or(relative(e.Address, target.Path), "./")
 }
 
+func (e *exporter) has(target *url.URL) bool {
+	exists, known := e.exists[target.Path]
+	if !known {
+		exists = e.Has(target.Path)
+		e.exists[target.Path] = exists
+	}
+	return exists
+}
+
 func (e *exporter) read(target *url.URL) ([]byte, error) {
 	known, found := e.contents[target.Path]
 	if !found && e.room >= 0 {
@@ -89,10 +98,6 @@ func (e *exporter) take(target *url.URL) ([]byte, bool) {
 		e.leaveOut(e.nameOf(target), err.Error())
 	default:
 		e.included[e.nameOf(target)] = true
-		e.supplied[target.Path] = max(e.supplied[target.Path], inside)
-		if codeOrFont().MatchString(target.Path) { // It has done its work where it stands.
-			e.supplied[target.Path] = inTable
-		}
 	}
 	return bytes, err == nil
 }
@@ -118,12 +123,30 @@ func (e *exporter) embed(base *url.URL, address string, inline func(*url.URL) st
 }
 
 // file inlines a file as it is. One that is left out becomes empty, so that nothing is looked for on the reader's disk.
-func (e *exporter) file(target *url.URL) string {
-	bytes, found := e.take(target)
+func (p *page) file(target *url.URL) string {
+	bytes, found := p.take(target)
 	if !found {
 		return "data:,"
 	}
-	return e.dataAddress(typeOf(target.Path, bytes), bytes) + fragmentOf(target)
+	return p.dataAddress(typeOf(target.Path, bytes)+p.label(target), bytes) + fragmentOf(target)
+}
+
+// label is a part of a data: address that says which file it is. By that, the helper finds it for a script.
+func (p *page) label(target *url.URL) string {
+	if _, err := p.read(target); err != nil || p.open[target.Path] {
+		return ""
+	}
+	if !p.outOfSight {
+		p.inlined[p.keyOf(target)], p.supplied[target.Path] = true, true
+	}
+	return ";name=" + url.QueryEscape(p.keyOf(target))
+}
+
+// hide is for files that are inlined where the helper doesn't look. It returns what ends that.
+func (p *page) hide() (end func()) {
+	before := p.outOfSight
+	p.outOfSight = true
+	return func() { p.outOfSight = before }
 }
 
 func fragmentOf(target *url.URL) string {

@@ -80,7 +80,7 @@ func (p *page) specifierFor(specifier string, from *url.URL) string {
 		return specifier
 	}
 	if !p.isLocal(resolve(from, address)) {
-		p.tellOfWebScript()
+		p.table.hasUnreadCode = true
 	}
 	return p.embed(from, address, func(target *url.URL) string { return moduleScheme + p.want(target) })
 }

@@ -9,8 +9,7 @@ import (
 	"htmlclay/server/lazy"
 )
 
-// jQuery can load any address, and most of its pages never ask it to. So the report tells of it only if another
-// script calls something with the name of one of its requests.
+// jQuery can load any address, and most of its pages never ask it to. So its own loads are no reason for a warning.
 var (
 	jQueryFile     = lazy.Regexp(`^jquery(-[\d.]+)?(\.slim)?(\.min)?\.js$`)
 	jQueryRequests = []string{"ajax", "get", "post", "load", "getJSON", "getScript"}
@@ -31,7 +30,6 @@ func (s *script) noteLibraryCall(callee js.IExpr, arguments []js.Arg) {
 	}
 	name, address := nameOfCallee(method), arguments[0].Value
 	if !slices.Contains(requesters[nameOfCallee(method.X)], name) {
-		s.table.mayAskJQuery = s.table.mayAskJQuery || slices.Contains(jQueryRequests, name) && !s.isJQuery()
 		return
 	}
 	if _, hasSettings := address.(*js.ObjectExpr); hasSettings {

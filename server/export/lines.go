@@ -35,6 +35,8 @@ func (r Report) Lines(all bool) []string {
 	lines := slices.Concat(section("Inside:", inside, all), section("Left out:", left, all))
 	if len(scripts) > 0 {
 		lines = append(lines, "May be missing: files loaded by "+firstOf(scripts, 2)+". Try the export before you send it.")
+	} else if r.MayLack {
+		lines = append(lines, scriptsMayAsk)
 	}
 	return lines
 }

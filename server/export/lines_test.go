@@ -7,7 +7,7 @@ import (
 )
 
 func TestLongRunsAreFolded(t *testing.T) {
-	page, site := fromTheWeb+`<script>eval(code)</script><p onclick="fetch(a)"><img src=gone.png>`, map[string]string{"other.png": ""}
+	page, site := fromTheWeb+`<script>fetch(a)</script><p onclick="fetch(a)" onblur="fetch(a)"><img src=gone.png>`, map[string]string{"other.png": ""}
 	for i := range 6 {
 		page += fmt.Sprintf(`<a href=%[1]d.html></a><script src=%[1]d.js></script><img src=%[1]d.png>`, i)
 		site[fmt.Sprint(i, ".js")], site[fmt.Sprint(i, ".png")] = "", ""
@@ -31,11 +31,11 @@ Left out:
   1.html: the page links to it
   2.html: the page links to it
   and 3 more for that reason (--all lists them)
-May be missing: files loaded by a script on the web, a script in page.html and 1 more. Try the export before you send it.`
+May be missing: files loaded by a script in page.html, an onblur attribute in page.html and 1 more. Try the export before you send it.`
 	if got := strings.Join(result.Lines(false), "\n"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if got := len(result.Lines(true)); len(result.LeftOut) != 11 || got != 2+12+11 {
+	if got := len(result.Lines(true)); len(result.LeftOut) != 11 || got != 2+12+11+1 {
 		t.Errorf("%d lines in full, for %v", got, result.LeftOut)
 	}
 }

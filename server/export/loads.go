@@ -28,9 +28,6 @@ type load struct {
 	attribute string
 }
 
-// global is a variable that a script takes an address from, and that other scripts can set.
-type global struct{ name, script string }
-
 func (s *script) noteCall(call string, address js.IExpr, bases ...*url.URL) {
 	if stringIn(address) == nil {
 		s.loads = append(s.loads, load{address: []piece{{expression: address}}, bases: bases, call: call})
@@ -49,18 +46,13 @@ func (s *script) noteAssignment(n *js.BinaryExpr) {
 	switch n.Op {
 	case js.AddEqToken:
 		if name, isName := n.X.(*js.Var); isName {
-			v := s.variable(name)
-			v.grows, v.added = true, append(v.added, n.Y)
-			s.noteOutsideWrite(name)
+			s.variable(name).grows = true
 		}
 	case js.EqToken, js.OrEqToken, js.AndEqToken, js.NullishEqToken:
 		s.assign(n.X, n.Y)
 		switch target := n.X.(type) {
 		case *js.DotExpr:
 			s.noteAttribute(target.X, "", nameOfCallee(target), n.Y)
-			if nameOfCallee(target) == "baseVal" && nameOfCallee(target.X) == "href" { // SVG's
-				s.doubtScript(s.name, "it sets an href.baseVal; use setAttribute instead", beyondTable)
-			}
 		case *js.IndexExpr:
 			s.noteAttribute(target.X, "", textIn(target.Y), n.Y)
 		}
@@ -189,14 +181,14 @@ func (s *script) judge(l load) {
 		l.tag = (&reading{script: s}).tagOf(l.element)
 	}
 	for _, address := range (&reading{script: s}).joined(l.address) {
+		if l.attribute == "href" && (l.tag == "use" || l.tag == "" && strings.Contains(address, ".svg#")) && address != "" && address[0] != '#' {
+			s.tellOfUnanswered(s.name, "an export can't give a file to a <use> that a script sets")
+		}
 		if end := strings.IndexAny(address, "?#"); end >= 0 {
 			address = address[:end]
 		}
-		if s.isScriptLoad(l) && notLocal().MatchString(address) && !s.isJQuery() {
-			s.tellOfUnseen(s.name, "may run a script that has not been read")
-		}
-		if s.maySetOnLoader(l) && strings.Contains(address, hole) && !notLocal().MatchString(address) {
-			s.table.computesFor[l.attribute] = s.name
+		if s.isScriptLoad(l) && notLocal().MatchString(address) {
+			s.table.hasUnreadCode = true
 		}
 		switch {
 		case address == "" || notLocal().MatchString(address) && strings.Contains(address, hole) || !s.isLoad(l, address):
@@ -208,27 +200,6 @@ func (s *script) judge(l load) {
 			s.judgeKnown(l, address)
 		}
 	}
-}
-
-// maySetOnLoader tells an href or data that is given to an unknown element, and so passes for a link or a plain property.
-func (s *script) maySetOnLoader(l load) bool {
-	return l.call == "" && l.tag == "" && (l.attribute == "href" || l.attribute == "data") && nameOfCallee(l.element) != "location" && !s.isJQuery()
-}
-
-// mayBePicked reports whether the page has an element that loads a file by the attribute, and that a script can single out.
-func (t *table) mayBePicked(attribute string) bool {
-	for tag, isMarked := range t.marked {
-		if !slices.Contains(loadingTags[tag], attribute) {
-			continue
-		}
-		for selector := range t.selectors {
-			isMarked = isMarked || strings.HasPrefix(selector, tag) || strings.Contains(selector, " "+tag) || strings.Contains(selector, "[rel")
-		}
-		if isMarked {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *script) isScriptLoad(l load) bool {
@@ -272,7 +243,7 @@ func (s *script) judgeKnown(l load, address string) {
 
 func (s *script) judgeComputed(l load, address string) {
 	if s.isJQuery() {
-		s.table.jQuery = s.name
+		s.table.fetches = true
 		return
 	}
 	if l.call == "" && s.isScriptLoad(l) {
@@ -290,6 +261,7 @@ func (s *script) judgeComputed(l load, address string) {
 			return
 		}
 	}
+	s.table.fetches = s.table.fetches || l.call != "" || s.isScriptLoad(l)
 	if hasFolder(before) && s.addPattern(&pattern{before: before, after: after, bases: l.bases}) {
 		s.tellOfPattern(address, s.name)
 		return

@@ -15,8 +15,8 @@ import (
 // modules are the scripts that a loader asks for by a name without .js, as AMD loaders such as RequireJS and Dojo do.
 // Only a string in the place of a module's name counts. Any other "config" must not bring in config.js.
 type modules struct {
-	// hasLoader is set if a script makes script elements with computed addresses. One on the web may do so unseen.
-	hasLoader, hasWebScript bool
+	// hasLoader is set if a script makes script elements with computed addresses.
+	hasLoader bool
 	// started is set once the page asks for a module. Many a library only says what it would need.
 	started bool
 	// entries are the data- attributes of script elements, such as data-main.
@@ -140,7 +140,7 @@ func (s *script) addRoots() {
 // findModules puts in the table the files of the names that can be placed by now.
 func (p *page) findModules() {
 	m := &p.table.modules
-	if !m.hasLoader && !m.hasWebScript {
+	if !m.hasLoader && !p.table.hasUnreadCode {
 		return
 	}
 	slices.Sort(m.entries)

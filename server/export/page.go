@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"html"
 	"io/fs"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 
 	"htmlclay/assets"
@@ -26,16 +28,34 @@ type page struct {
 	// A page on our runtime with scripts of its own may draw again what it has saved.
 	namesRuntime bool
 	scripts      int
+	// runsCode is set if it has any code of its own.
+	runsCode bool
+	doubts   []doubt
+	// supplied has the paths of the files that its scripts can get by their addresses.
+	supplied map[string]bool
+	// inlined has the keys of those that stand in its markup and styles, unless they are outOfSight.
+	inlined    map[string]bool
+	outOfSight bool
+	// links has the paths of the files that it links to.
+	links map[string]bool
 }
+
+// opening comes before the scripts of every export.
+const opening = `<meta charset="utf-8"><!-- Exported by htmlclay -->`
 
 // document returns a page with its files inside, as UTF-8.
 func (e *exporter) document(text []byte, address *url.URL, loaded []string) []byte {
-	p := &page{exporter: e, address: address, base: address, table: newTable(), selfSaving: markup.RuntimeOf(text) != markup.NoRuntime}
+	p := &page{
+		exporter: e, address: address, base: address, table: newTable(), selfSaving: markup.RuntimeOf(text) != markup.NoRuntime,
+		supplied: map[string]bool{}, inlined: map[string]bool{}, links: map[string]bool{},
+	}
 	p.survey(text)
 	p.table.pages = [][]byte{text}
 	text = p.withSprites(p.markup(text))
 	p.fillTable(loaded)
-	return markup.WithFirstScript(p.withPolicy(text), `<meta charset="utf-8">`+p.helper())
+	p.settleLinks()
+	p.tellOfDoubts()
+	return markup.WithFirstScript(p.withPolicy(text), opening+p.helper())
 }
 
 // survey finds what the rest depends on.
@@ -48,7 +68,6 @@ func (p *page) survey(text []byte) {
 		values := t.Values(text)
 		p.sprites.noteID(values["id"])
 		p.table.tags[values["id"]] = t.Name
-		p.table.marked[t.Name] = p.table.marked[t.Name] || values["id"]+values["class"]+values["title"] != ""
 		p.noteModulesInTag(t.Name, values)
 		for name, value := range values {
 			if strings.HasPrefix(name, "data-") || name == "value" || name == "href" || name == "id" {
@@ -76,13 +95,32 @@ func (p *page) markup(text []byte) []byte {
 	return edits.Apply(text)
 }
 
+// tellOfLink notes a link to a local file.
+func (p *page) tellOfLink(target *url.URL) {
+	p.links[target.Path] = true
+	p.tell(Omission{Address: p.nameOf(target), Reason: "the page links to it", Kind: Link})
+}
+
+// settleLinks has the helper open those whose files it can get.
+func (p *page) settleLinks() {
+	for path := range p.links {
+		if target := p.address.ResolveReference(&url.URL{Path: path}); p.supplied[path] && !isPage(target) {
+			p.table.needed = true
+		} else {
+			p.deadLinks[p.nameOf(target)] = true
+		}
+	}
+}
+
 // helper is the script that answers the page's scripts from the table, if they need one.
 func (p *page) helper() string {
-	if len(p.table.files) == 0 && !p.table.needed && p.imports.isEmpty() {
+	if len(p.table.files) == 0 && !p.table.needed && p.imports.isEmpty() && (!p.runsCode || len(p.inlined) == 0) {
 		return ""
 	}
 	code, _ := fs.ReadFile(assets.Dist, "exported.js") // the build has made it
-	settings, _ := json.Marshal(map[string]any{"files": p.table.files, "importMap": p.browserImports()})
+	settings, _ := json.Marshal(map[string]any{
+		"files": p.table.files, "inlined": slices.Sorted(maps.Keys(p.inlined)), "importMap": p.browserImports(),
+	})
 	script := "<script>self.htmlclayExport=" + string(settings) + ";" + strings.TrimSpace(string(code)) + "</script>"
 	if p.namesRuntime && p.scripts > 1 {
 		showOnce, _ := fs.ReadFile(assets.Dist, "early-exported.js")

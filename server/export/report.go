@@ -13,7 +13,7 @@ type Kind string
 // The kinds, in the order of the report.
 const (
 	Absent  Kind = "absent"  // the page loads it, and the export can't
-	Unsure  Kind = "unsure"  // a script may load it
+	Unsure  Kind = "unsure"  // a script was seen to load what can't be worked out
 	Web     Kind = "web"     // it loads from there
 	Link    Kind = "link"    // the page links to it
 	Mention Kind = "mention" // a script or its data has its name
@@ -36,6 +36,8 @@ func (o Omission) String() string { return o.Address + ": " + o.Reason }
 type Report struct {
 	Included []string   `json:"included"`
 	LeftOut  []Omission `json:"leftOut"`
+	// MayLack is set if the page has code, and may read a file that the export can't give to that code.
+	MayLack bool `json:"mayLack"`
 }
 
 func (e *exporter) tell(omission Omission) {
@@ -53,25 +55,24 @@ func (e *exporter) isToldAs(kind Kind, address string) bool {
 	return e.told[[2]string{string(kind), address}]
 }
 
-func (e *exporter) tellOfLink(address string) {
-	e.tell(Omission{Address: address, Reason: "the page links to it", Kind: Link})
-}
-
 func (e *exporter) tellOfMention(address string) {
 	e.tell(Omission{Address: address, Reason: "the page mentions it, and wasn't seen to load it", Kind: Mention})
 }
 
 func (e *exporter) report() Report {
-	e.tellOfDoubts()
-	report := Report{Included: slices.AppendSeq([]string{}, maps.Keys(e.included)), LeftOut: []Omission{}}
+	report := Report{Included: slices.AppendSeq([]string{}, maps.Keys(e.included)), LeftOut: []Omission{}, MayLack: e.mayLack}
 	slices.Sort(report.Included)
 	listed := map[string]bool{}
 	for _, kind := range kinds {
 		for _, o := range e.leftOut {
-			if o.Kind == kind && !listed[o.Address] && (kind != Link && kind != Mention || !e.included[o.Address]) {
-				listed[o.Address] = true
-				report.LeftOut = append(report.LeftOut, o)
+			if o.Kind != kind || listed[o.Address] || kind == Mention && e.included[o.Address] || kind == Link && !e.deadLinks[o.Address] {
+				continue
 			}
+			if kind == Link && e.included[o.Address] {
+				o.Reason = "it is inside, but the page's link to it leads nowhere"
+			}
+			listed[o.Address] = true
+			report.LeftOut = append(report.LeftOut, o)
 		}
 	}
 	return report
@@ -85,6 +86,9 @@ func (r Report) addressesOf(wanted ...Kind) (addresses []string) {
 	}
 	return addresses
 }
+
+// scriptsMayAsk is for a page with code in which no such load was seen.
+const scriptsMayAsk = "The page has scripts, so files that they ask for as it runs may be missing."
 
 // Summary names what is inside and what was left out. Data comes first and is named at length, since it may be private.
 func (r Report) Summary() string {
@@ -101,10 +105,12 @@ func (r Report) Summary() string {
 	if len(r.addressesOf(Mention)) > 0 {
 		summary += " What the page only links to or mentions is not inside."
 	} else if len(r.addressesOf(Link)) > 0 {
-		summary += " What the page only links to is not inside."
+		summary += " Links to other local files lead nowhere."
 	}
 	if len(r.addressesOf(Unsure)) > 0 {
 		summary += " Its scripts may load files that it lacks, so try it before you send it."
+	} else if r.MayLack {
+		summary += " " + scriptsMayAsk
 	}
 	return summary
 }

@@ -16,8 +16,7 @@ import (
 
 // scriptFile inlines a script. Its name in the address keeps equal modules apart, and tells a script where it was.
 func (p *page) scriptFile(target *url.URL) string {
-	mediaType := scriptType + ";name=" + url.QueryEscape(p.keyOf(target))
-	return p.rewritten(target, mediaType, func(code []byte) []byte { return p.script(p.asUTF8(code), target, p.nameOf(target)) })
+	return p.rewritten(target, scriptType+p.label(target), func(code []byte) []byte { return p.script(p.asUTF8(code), target, p.nameOf(target)) })
 }
 
 // otherScriptFile inlines a script that the browser doesn't run, and that another script may look for by its address.
@@ -25,7 +24,7 @@ func (p *page) otherScriptFile(target *url.URL) string {
 	if content, err := p.read(target); err == nil {
 		p.readFile(target, content)
 	}
-	return strings.Replace(p.file(target), ";base64,", ";name="+url.QueryEscape(p.keyOf(target))+";base64,", 1)
+	return p.file(target)
 }
 
 // script is one piece of JavaScript that is being rewritten.
@@ -43,15 +42,10 @@ type script struct {
 	bases []*url.URL
 
 	loads []load
-	// writes are its values that a browser reads as more than text, and plainWrites those that it may.
-	writes, plainWrites []write
-	// passedLoaders counts the places that name a function such as fetch and don't call it.
-	passedLoaders int
 	// roots are the base folders that it sets for modules, and isLoader says that it loads those.
 	roots     []string
 	isLoader  bool
 	variables map[*js.Var]*variable
-	globals   []*js.Var
 	// inSum has the strings and sums that were read as part of a larger one.
 	inSum map[js.IExpr]bool
 	// makes has the tags that it passes to createElement.
@@ -89,9 +83,8 @@ func (s *script) parse() (*js.AST, error) {
 
 // readProgram puts in the table what the code names, and reports what it computes.
 func (s *script) readProgram(program *js.AST) {
+	defer s.hide()()
 	js.Walk(s, program)
-	s.globals = program.Declared
-	s.judgeWrites()
 	for _, load := range s.loads {
 		s.judge(load)
 	}
@@ -105,7 +98,8 @@ func (p *page) script(code []byte, address *url.URL, name string) []byte {
 	program, err := s.parse()
 	if err != nil {
 		problem, _, _ := strings.Cut(err.Error(), "\n")
-		p.doubtScript(name, "its code can't be read: "+problem, beyondTable)
+		p.table.hasUnreadCode = true
+		p.tellOfUnanswered(name, "its code can't be read: "+problem)
 		return code
 	}
 	s.readProgram(program)
@@ -120,6 +114,20 @@ func (p *page) script(code []byte, address *url.URL, name string) []byte {
 		code = slices.Concat([]byte("self.htmlclayExport?.locate(import.meta,"+own+");"), code)
 	}
 	return code
+}
+
+// readFixedCode reads code that stays as it is, such as a string for eval.
+func (p *page) readFixedCode(code, name string) {
+	if p.table.fixedCode[code] {
+		return
+	}
+	p.table.fixedCode[code] = true
+	s := p.newScript([]byte(code), p.base, name)
+	if program, err := s.parse(); err == nil {
+		if s.readProgram(program); s.dynamicImports > 0 || len(s.edits.Apply(s.code)) != len(s.code) {
+			p.tellOfUnanswered(name, "it imports modules in code that is a text; import them in a script instead")
+		}
+	}
 }
 
 func quoted(text string) string {
@@ -146,7 +154,7 @@ func (s *script) Enter(node js.INode) js.IVisitor {
 	if token := stringIn(node); token != nil && s.done[s.offsetOf(token)] {
 		return nil
 	}
-	s.noteUnseen(node)
+	s.noteDrawing(node)
 	switch n := node.(type) {
 	case *js.ImportStmt:
 		s.importOf(n.Module)
@@ -170,12 +178,12 @@ func (s *script) Enter(node js.INode) js.IVisitor {
 		if n.Args != nil {
 			s.call(nameOfCallee(n.X), n.Args.List)
 		}
-		s.table.fetches = s.table.fetches || nameOfCallee(n.X) == "XMLHttpRequest"
 	case *js.BinaryExpr:
 		if n.Op == js.EqToken && nameOfCallee(n.X) == "download" && stringIn(n.Y) != nil {
 			s.done[s.offsetOf(stringIn(n.Y))] = true // the name of a file to be, not of one that is
 		}
 		s.noteAssignment(n)
+		s.noteDocsify(n)
 		s.notePattern(n)
 		if n.Op == js.AddToken {
 			s.noteText(n)
@@ -238,7 +246,7 @@ func (s *script) call(name string, arguments []js.Arg) {
 			}
 		}
 	case "fetch", "Request", "Worker", "SharedWorker":
-		s.table.fetches, s.table.needed = true, true
+		s.table.needed = true
 		if token != nil {
 			s.done[s.offsetOf(token)] = true
 			s.embed(s.base, unquoted(token), s.want)
@@ -248,19 +256,26 @@ func (s *script) call(name string, arguments []js.Arg) {
 			s.noteWorker(first)
 		}
 	case "Audio", "addModule", "EventSource":
-		s.guess(s.base, textIn(first))
 		s.noteCall("fetch", first, s.bases...)
+		if file, found := s.named(s.base, textIn(first)); found {
+			s.table.add(file)
+		}
+	case "eval", "setTimeout", "setInterval":
+		s.readFixedCode(textIn(first), s.name)
+	case "Function":
+		s.readFixedCode(textIn(arguments[len(arguments)-1].Value), s.name)
 	case "define", "require", "requirejs":
 		s.noteModuleCall(name, arguments)
-		s.guess(s.base, textIn(first))
+		s.data(s.base).fetchLater(textIn(first))
 	case "register":
 		if target := s.scriptNamedBy(token); target != nil {
 			s.done[s.offsetOf(token)], s.table.needed = true, true
 			s.leaveOut(s.nameOf(target), "a page on disk can't have a service worker")
 		}
-	default: // d3.csv("sales.csv")
-		if token != nil {
-			s.guess(s.base, unquoted(token))
+	case "log", "info", "warn", "error", "debug", "alert", "Error", "includes", "startsWith", "endsWith", "push":
+	default: // Papa.parse("sales.csv")
+		if file, found := s.named(s.base, textIn(first)); found && !isPage(file.target) {
+			s.table.forLibraries = append(s.table.forLibraries, file)
 		}
 	}
 }
@@ -292,6 +307,8 @@ func (s *script) noteWorker(argument js.IExpr) {
 	}
 	if s.isLocal(target) {
 		s.table.workers = append(s.table.workers, target)
+	} else if texts := (&reading{script: s}).texts(argument); !notLocal().MatchString(texts[0]) {
+		s.tellOfUnanswered(s.name, workerLimit)
 	}
 }
 
@@ -320,7 +337,7 @@ func (s *script) redirectImports(function string) {
 		beforeLast, last, lastAt = last, kind, at
 	}
 	if len(places) != s.dynamicImports { // One is a method of that name. Plain strings still work.
-		s.doubt("modules that "+s.name+" may import", s.name, "it also has a method called import", beyondTable)
+		s.tellOfUnanswered(s.name, "it has import() and also a method of that name")
 		return
 	}
 	for _, at := range places {

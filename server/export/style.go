@@ -14,17 +14,17 @@ import (
 )
 
 // styleSheet inlines a style sheet with all that it names.
-func (e *exporter) styleSheet(target *url.URL) string {
-	return e.rewritten(target, styleType, func(sheet []byte) []byte { return e.style(e.asUTF8(sheet), target) })
+func (p *page) styleSheet(target *url.URL) string {
+	return p.rewritten(target, styleType+p.label(target), func(sheet []byte) []byte { return p.style(p.asUTF8(sheet), target) })
 }
 
 // style embeds what a style sheet or a style attribute names.
-func (e *exporter) style(source []byte, base *url.URL) []byte {
+func (p *page) style(source []byte, base *url.URL) []byte {
 	return replaceInStyle(source, func(address string, isImport bool) string {
 		if isImport {
-			return e.embed(base, address, e.styleSheet)
+			return p.embed(base, address, p.styleSheet)
 		}
-		return e.embed(base, address, e.file)
+		return p.embed(base, address, p.file)
 	})
 }
 

@@ -16,40 +16,35 @@ import (
 type table struct {
 	// files has a data: address for each key, which is an address from the page's base.
 	files map[string]string
-	// needed is set if scripts need the helper even with no files, and fetches if they can load data.
-	needed, fetches bool
+	// needed is set if scripts need the helper even with no files.
+	needed bool
+	// fetches is set if a script loads data or code from an address that it computes, and hasUnreadCode if one may.
+	fetches, hasUnreadCode bool
 
 	waiting []wanted
-	// data are the files other than assets that strings name. They count only if the page fetches.
+	// data are the data files and scripts that strings name. They count only if the page fetches.
 	data     []wanted
 	workers  []*url.URL
 	patterns []*pattern
 	words    []string
 	isWord   map[string]bool
 	tries    int
+	// missing counts the pictures that data names in vain.
+	missing int
 
-	// mayReadData is set once a script does something that the export can't follow. Then the files that attributes
-	// name forLibraries count, and so do the blocks in pages, of which scripts may pick some by selectors.
-	mayReadData  bool
+	// forLibraries are the files that a call or an attribute may have a library load.
 	forLibraries []wanted
-	pages        [][]byte
-	selectors    map[string]bool
-	// fixedCode says of each text that was read as code whether it parses.
+	// draws is set if a script writes markup. Then the blocks in pages count, of which it may pick some by selectors.
+	draws     bool
+	pages     [][]byte
+	selectors map[string]bool
+	// fixedCode has the texts that were read as code.
 	fixedCode map[string]bool
 
+	docsify *docsify
 	modules modules
-	// jQuery is the name of that library's file, if the page has it.
-	jQuery                       string
-	mayAskJQuery, writesByJQuery bool
 	// tags has the name of each element of the page by its id.
 	tags map[string]string
-	// marked has each tag of the page, and whether some such element has an id, a class or a title.
-	marked map[string]bool
-	// computesFor has a script that computes an href or a data for an unknown element.
-	computesFor map[string]string
-	// reliedOn are the globals that addresses were read from. That holds unless their names are in setFromOutside.
-	reliedOn       []global
-	setFromOutside map[string]bool
 }
 
 type wanted struct {
@@ -60,8 +55,7 @@ type wanted struct {
 func newTable() table {
 	return table{
 		files: map[string]string{}, isWord: map[string]bool{}, modules: newModules(),
-		tags: map[string]string{}, setFromOutside: map[string]bool{}, selectors: map[string]bool{}, fixedCode: map[string]bool{},
-		marked: map[string]bool{}, computesFor: map[string]string{},
+		tags: map[string]string{}, selectors: map[string]bool{}, fixedCode: map[string]bool{},
 	}
 }
 
@@ -110,11 +104,13 @@ func (p *page) named(base *url.URL, text string) (file wanted, found bool) {
 	if file.target = resolve(base, text); !p.isLocal(file.target) || file.target.Path == p.address.Path {
 		return file, false
 	}
+	if !p.has(file.target) {
+		return file, false
+	}
 	if file.key = p.keyOf(file.target); text[0] == '/' { // From disk, this counts from the disk's root.
 		file.key = file.target.EscapedPath()
 	}
-	_, err := p.read(file.target)
-	return file, err == nil
+	return file, true
 }
 
 // guess takes a string for an address if it names a file other than a page. It reports whether it names any.
@@ -131,14 +127,25 @@ func (p *page) guess(base *url.URL, text string) bool {
 // guessInText looks at a string of a script, which may also be Markdown, markup or CSS.
 func (p *page) guessInText(base *url.URL, text string) {
 	p.table.noteWord(text)
-	if isAsset(text) {
-		p.guess(base, text)
-	} else if file, found := p.named(base, text); found {
-		if p.tellOfMention(p.nameOf(file.target)); !isPage(file.target) {
-			p.table.data = append(p.table.data, file)
-		}
+	if file, waits := p.mention(base, text); waits {
+		p.table.data = append(p.table.data, file)
 	}
 	p.data(base).read(text)
+}
+
+// mention takes a text for an address if it names a picture or the like. Data and code are more often private,
+// and more often only listed, so they wait for a script that fetches.
+func (p *page) mention(base *url.URL, text string) (file wanted, waits bool) {
+	file, found := p.named(base, text)
+	switch {
+	case !found:
+	case isAsset(text) && !isScript(file.target.Path):
+		p.table.add(file)
+	default:
+		p.tellOfMention(p.nameOf(file.target))
+		return file, !isPage(file.target)
+	}
+	return file, false
 }
 
 // hole stands for what a script computes, in a string.
@@ -255,13 +262,13 @@ func (p *page) fillTable(loaded []string) {
 	for more := true; more; more = len(t.waiting) > 0 {
 		p.drain()
 		p.findModules()
-		p.tellOfLateDoubts()
-		if t.mayReadData || t.fetches {
+		p.findDocsifyPages()
+		if t.hasUnreadCode || t.fetches {
 			for _, file := range t.forLibraries {
 				t.add(file)
 			}
 		}
-		for t.mayReadData && len(t.pages) > 0 && len(t.waiting) == 0 { // What waits may hold selectors.
+		for (t.draws || t.hasUnreadCode) && len(t.pages) > 0 && len(t.waiting) == 0 { // What waits may hold selectors.
 			text := t.pages[0]
 			t.pages = t.pages[1:]
 			p.readBlocks(text)
@@ -281,32 +288,14 @@ func (p *page) fillTable(loaded []string) {
 			p.tellOfPattern(whole, cmp.Or(pattern.script, p.templateName()))
 		}
 	}
-}
-
-// tellOfLateDoubts tells of those that depend on more than one script.
-func (p *page) tellOfLateDoubts() {
-	t := &p.table
-	if t.jQuery != "" && t.mayAskJQuery {
-		p.tellOfComputed(t.jQuery)
-	} else if t.jQuery != "" && t.writesByJQuery {
-		p.tellOfUnseen(t.jQuery, "may be given computed markup")
-	}
-	for _, attribute := range []string{"href", "data"} {
-		if script := t.computesFor[attribute]; script != "" && t.mayBePicked(attribute) {
-			p.tellOfComputed(script)
-		}
-	}
-	for _, global := range t.reliedOn {
-		if t.setFromOutside[global.name] {
-			p.tellOfComputed(global.script)
-		}
-	}
 	for _, worker := range t.workers {
 		if code, _ := p.read(worker); loadsInWorker().Match(code) {
-			p.doubtScript(p.nameOf(worker), "a worker gets only the files that importScripts names", beyondTable)
+			p.tellOfUnanswered(p.nameOf(worker), workerLimit)
 		}
 	}
 }
+
+const workerLimit = "a worker gets only the files that importScripts names"
 
 var loadsInWorker = lazy.Regexp(`\bimport\b|\bfetch\(|XMLHttpRequest|importScripts\(\s*\w`)
 
@@ -318,7 +307,7 @@ func (p *page) drain() {
 		target.Fragment = ""
 		content, found := p.take(&target)
 		if found {
-			p.supplied[target.Path] = inTable
+			p.supplied[target.Path] = true
 		}
 		switch extension := extensionOf(target.Path); {
 		case isScript(target.Path):
@@ -331,7 +320,7 @@ func (p *page) drain() {
 			if p.readFile(&target, content); isPage(&target) {
 				t.pages = append(t.pages, content)
 			}
-			t.files[file.key] = p.file(&target)
+			t.files[file.key] = p.dataAddress(typeOf(target.Path, content), content)
 		}
 	}
 }

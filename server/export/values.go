@@ -16,8 +16,6 @@ type variable struct {
 	values []js.IExpr
 	// declared is set by var, let or const, and grows by +=.
 	declared, grows bool
-	// added are the values of its +=.
-	added []js.IExpr
 }
 
 func original(name *js.Var) *js.Var {
@@ -52,11 +50,6 @@ func (s *script) assign(target, value js.IExpr) {
 	switch n := target.(type) {
 	case *js.Var:
 		s.variable(n).values = append(s.variable(n).values, value)
-		s.noteOutsideWrite(n)
-	case *js.DotExpr:
-		if nameOfCallee(n.X) == "window" {
-			s.table.setFromOutside[nameOfCallee(n)] = true
-		}
 	case *js.ArrayExpr:
 		for _, item := range n.List {
 			s.assign(item.Value, nil)
@@ -65,12 +58,6 @@ func (s *script) assign(target, value js.IExpr) {
 		for _, item := range n.List {
 			s.assign(item.Value, nil)
 		}
-	}
-}
-
-func (s *script) noteOutsideWrite(name *js.Var) {
-	if original(name).Decl == js.NoDecl {
-		s.table.setFromOutside[string(name.Name())] = true
 	}
 }
 
@@ -107,30 +94,17 @@ type reading struct {
 	*script
 	// steps bounds the work, and ends a cycle of variables.
 	steps int
-	// whole is set to read markup and the like, which is longer than an address. A number is harmless there.
-	whole bool
-	// isUnsure is set once it has made a hole that could hold anything.
-	isUnsure bool
-}
-
-func (r *reading) unknown() []string {
-	r.isUnsure = true
-	return []string{hole}
 }
 
 const (
-	mostSteps     = 200
-	mostTexts     = 32
-	longestMarkup = 20_000
+	mostSteps = 200
+	mostTexts = 32
 	// inMemory stands for an address that needs no file.
 	inMemory = "data:"
 )
 
 func (r *reading) texts(expression js.IExpr) []string {
 	if r.steps++; r.steps > mostSteps {
-		return r.unknown()
-	}
-	if r.whole && isNumber(expression) {
 		return []string{hole}
 	}
 	switch n := expression.(type) {
@@ -179,7 +153,7 @@ func (r *reading) texts(expression js.IExpr) []string {
 			return r.texts(method.X)
 		}
 	}
-	return r.unknown()
+	return []string{hole}
 }
 
 // isOwnAddress tells the address of the page or the script, such as location.href or import.meta.url.
@@ -195,24 +169,21 @@ func isOwnAddress(expression js.IExpr) bool {
 
 // joined gives each text that the pieces may add up to.
 func (r *reading) joined(pieces []piece) []string {
-	texts, longest := []string{""}, longestAddress
-	if r.whole {
-		longest = longestMarkup
-	}
+	texts := []string{""}
 	for _, piece := range pieces {
 		ends := []string{piece.text}
 		if piece.expression != nil {
 			ends = r.texts(piece.expression)
 		}
 		if len(texts)*len(ends) > mostTexts {
-			ends = r.unknown()
+			ends = []string{hole}
 		}
 		var longer []string
 		for _, start := range texts {
 			for _, end := range ends {
-				text := start + end[:min(len(end), longest+1)]
-				if len(text) > longest {
-					text = text[:longest] + r.unknown()[0]
+				text := start + end[:min(len(end), longestAddress+1)]
+				if len(text) > longestAddress {
+					text = text[:longestAddress] + hole
 				}
 				longer = append(longer, text)
 			}
@@ -225,10 +196,7 @@ func (r *reading) joined(pieces []piece) []string {
 func (r *reading) ofVariable(name *js.Var) (texts []string) {
 	v := r.variable(name)
 	if !v.declared || len(v.values) == 0 {
-		return r.unknown()
-	}
-	if slices.Contains(r.globals, original(name)) {
-		r.table.reliedOn = append(r.table.reliedOn, global{string(name.Name()), r.name})
+		return []string{hole}
 	}
 	for _, value := range v.values {
 		texts = append(texts, r.texts(value)...)
@@ -236,9 +204,6 @@ func (r *reading) ofVariable(name *js.Var) (texts []string) {
 	if v.grows {
 		for i := range texts {
 			texts[i] += hole
-		}
-		for _, value := range v.added {
-			r.texts(value) // only to learn whether it is sure
 		}
 	}
 	return texts
@@ -255,64 +220,7 @@ func (r *reading) ofProperty(property *js.DotExpr) []string {
 	case name == "href":
 		return r.texts(property.X) // of a URL
 	}
-	return r.unknown()
-}
-
-var numberCall = lazy.Regexp(`^(Number|parseInt|parseFloat|toFixed|now|indexOf|findIndex)$`)
-
-// isNumber tells an expression that gives a number or a truth value, whatever its parts are.
-func isNumber(expression js.IExpr) bool {
-	switch n := expression.(type) {
-	case *js.LiteralExpr:
-		return js.IsNumeric(n.TokenType) || n.TokenType == js.TrueToken || n.TokenType == js.FalseToken
-	case *js.UnaryExpr:
-		return n.Op != js.AwaitToken
-	case *js.BinaryExpr:
-		return slices.Contains([]js.TokenType{js.SubToken, js.MulToken, js.DivToken, js.ModToken, js.BitOrToken, js.BitAndToken, js.EqEqEqToken, js.LtToken, js.GtToken}, n.Op)
-	case *js.DotExpr:
-		return nameOfCallee(n) == "length"
-	case *js.CallExpr:
-		method, isMethod := n.X.(*js.DotExpr)
-		return numberCall().MatchString(nameOfCallee(n.X)) || isMethod && nameOfCallee(method.X) == "Math"
-	}
-	return false
-}
-
-// isAlways reports whether an expression passes a test, or is a variable whose values all do.
-func (r *reading) isAlways(expression js.IExpr, passes func(js.IExpr) bool) bool {
-	name, isName := expression.(*js.Var)
-	if r.steps++; !isName || r.steps > mostSteps {
-		return passes(expression)
-	}
-	v := r.variable(name)
-	return v.declared && len(v.values) > 0 &&
-		!slices.ContainsFunc(slices.Concat(v.values, v.added), func(value js.IExpr) bool { return !r.isAlways(value, passes) })
-}
-
-// isNoElement tells a plain object or list.
-func (r *reading) isNoElement(expression js.IExpr) bool {
-	return strings.HasSuffix(nameOfCallee(expression), "Storage") || r.isAlways(expression, func(value js.IExpr) bool {
-		switch n := value.(type) {
-		case *js.ObjectExpr, *js.ArrayExpr:
-			return true
-		case *js.NewExpr:
-			return strings.HasSuffix(nameOfCallee(n.X), "Array")
-		case *js.CallExpr:
-			return slices.Contains([]string{"parse", "json", "map", "filter", "slice", "split", "fill", "from", "fromEntries"}, nameOfCallee(n.X))
-		}
-		return false
-	})
-}
-
-// isNoText tells a value that can't be an address or markup.
-func (r *reading) isNoText(expression js.IExpr) bool {
-	return r.isAlways(expression, func(value js.IExpr) bool {
-		switch value.(type) {
-		case *js.ObjectExpr, *js.FuncDecl, *js.ArrowFunc:
-			return true
-		}
-		return isNumber(value)
-	})
+	return []string{hole}
 }
 
 var selector = lazy.Regexp(`^<?([a-z]+)(?:$|[.#\[:/>][^ ]*$)|^#([\w-]+)$`)

@@ -1,8 +1,10 @@
 package export
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,10 +23,19 @@ func Name(page string) string {
 	return stem + ".html"
 }
 
-// IsNameFor reports whether a path is one that WriteIn gives the export of a page in the page's own folder.
-func IsNameFor(page, path string) bool {
+// IsEarlier reports whether a file is an export that WriteIn has put in the page's own folder.
+func IsEarlier(page, path string) bool {
 	rest, found := strings.CutPrefix(path, filepath.Join(filepath.Dir(page), strings.TrimSuffix(Name(page), ".html")))
-	return found && numbered().MatchString(rest)
+	if !found || !numbered().MatchString(rest) {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 64<<10)) // what can't be read is no export
+	return bytes.Contains(start, []byte(opening))
 }
 
 var numbered = lazy.Regexp(`^(-\d+)?\.html$`)

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"htmlclay/server/control"
@@ -40,40 +42,77 @@ func (w *Workspace) withFilesInside(path string, text []byte, encoding markup.En
 		return export.Result{}, err
 	}
 	source.Read = func(urlPath string) ([]byte, error) { return w.readFor(page.Anchor, urlPath) }
+	source.Has = w.finderFor(page.Anchor)
 	source.MayReadOthers = func(urlPaths []string) bool { return w.mayReadOthers(page.Anchor, path, urlPaths) }
 	return export.Page(source)
 }
 
+// finderFor returns a test of whether a page of the anchor gets a file for the decoded path of an address.
+// Large data has many texts that only look like one, so it first looks whether there is anything of that name.
+func (w *Workspace) finderFor(anchor string) func(urlPath string) bool {
+	roots := slices.Compact([]string{w.Sites.Top(anchor), anchor, cmp.Or(w.Sites.ReachOf(anchor), anchor)})
+	return func(urlPath string) bool {
+		isThere := func(root string) bool {
+			_, err := os.Lstat(filepath.Join(root, urlPath))
+			return err == nil
+		}
+		if !strings.HasPrefix(urlPath, "/_/") && site.UploadIn(urlPath) == "" && !slices.ContainsFunc(roots, isThere) {
+			return false
+		}
+		path, err := w.ReachFor(anchor, urlPath)
+		return err == nil && !site.IsFolder(path)
+	}
+}
+
 // mayReadOthers reports whether a page may read a file other than itself, its exports and those at some addresses.
-// It says yes where there is too much to look through.
 func (w *Workspace) mayReadOthers(anchor, page string, urlPaths []string) bool {
-	const mostEntries = 20_000
 	known := map[string]bool{page: true}
 	for _, urlPath := range urlPaths {
 		if path, err := w.ReachFor(anchor, urlPath); err == nil {
 			known[path] = true
 		}
 	}
-	reach := w.Sites.ReachOf(anchor)
+	reach, uploads := w.Sites.ReachOf(anchor), w.sharedUploads()
 	top := reach
 	if !site.IsFolder(top) {
 		top = filepath.Dir(page)
 	}
+	isOther := func(reach string) func(string) bool {
+		return func(path string) bool {
+			if known[path] || !w.Sites.Reaches(reach, path) {
+				return false
+			}
+			_, err := w.Sites.Reach(reach, path) // It may be a link that leads out.
+			return err == nil && !export.IsEarlier(page, path)
+		}
+	}
+	return mayHold(top, isOther(reach)) || mayHold(uploads, isOther(uploads))
+}
+
+// mayHold reports whether a file or a link below a folder passes a test. Hidden ones don't count.
+// It says yes where it can't look, or there is too much to look through.
+func mayHold(folder string, passes func(path string) bool) bool {
+	const mostEntries = 20_000
 	looked, found := 0, false
-	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error { // it has no error of its own
+	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error { // it has no error of its own
 		switch looked++; {
-		case err != nil || path == top:
-		case entry.Name()[0] == '.':
+		case errors.Is(err, fs.ErrNotExist) || err == nil && path == folder:
+		case err == nil && entry.Name()[0] == '.':
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case looked > mostEntries || entry.Type().IsRegular() && !known[path] && !export.IsNameFor(page, path) && w.Sites.Reaches(reach, path):
+		case err != nil || looked > mostEntries || !entry.IsDir() && passes(path):
 			found = true
 			return fs.SkipAll
 		}
 		return nil
 	})
 	return found
+}
+
+// sharedUploads is the folder behind /_/uploads/, which every page may read.
+func (w *Workspace) sharedUploads() string {
+	return Resolved(filepath.Join(w.Sites.Pages(), "uploads"))
 }
 
 // StateOf returns what a page's file says, whether or not it is open.
@@ -109,7 +148,7 @@ func (w *Workspace) readFor(anchor, urlPath string) ([]byte, error) {
 // ReachFor returns the file that a page of the anchor gets for the decoded path of an address.
 func (w *Workspace) ReachFor(anchor, urlPath string) (string, error) {
 	if name, isUpload := strings.CutPrefix(urlPath, "/_/uploads/"); isUpload {
-		uploads := filepath.Join(w.Sites.Pages(), "uploads")
+		uploads := w.sharedUploads()
 		if local, err := filepath.Localize(name); err == nil && w.Sites.Servable(filepath.Join(uploads, local)) == nil {
 			return w.Sites.Reach(uploads, filepath.Join(uploads, local))
 		}

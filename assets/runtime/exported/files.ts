@@ -1,18 +1,40 @@
+import { Inlined } from "./inlined";
+
+/** A key or an address without what leads up to the site's root, which a page on disk doesn't have. */
+const fromRoot = (address: string): string => address.replace(/^(\.\.\/|\/)+/, "");
+
 /** The files that came with an exported page, as data: addresses. */
 export class Files {
-  readonly #byKey: Record<string, string>;
+  readonly #table: Record<string, string>;
+  readonly #inlined: Inlined | undefined;
   readonly #byPath = new Map<string, string>();
+  readonly #byPathFromRoot = new Map<string, string>();
+  /** The key of each address that a script was given. */
+  readonly #given = new Map<string, string>();
   readonly #base = new URL(/^(file|https?):/.test(document.baseURI) ? document.baseURI : "file:///page/");
 
-  /** A key is the address that the file had, from the page. */
-  constructor(byKey: Record<string, string>) {
-    this.#byKey = byKey;
-    for (const key of Object.keys(byKey)) this.#byPath.set(this.#pathOf(key) ?? "", key);
+  /** A key is the address that the file had, from the page. Those in `inlined` stand in its markup and styles. */
+  constructor(table: Record<string, string>, inlined: string[]) {
+    this.#table = table;
+    if (inlined.length > 0)
+      this.#inlined = new Inlined(Object.values(table).filter((file) => /^data:text\/css/.test(file)));
+    for (const key of [...inlined, ...Object.keys(table)]) {
+      this.#byPath.set(this.#pathOf(key) ?? "", key);
+      this.#byPathFromRoot.set(this.#pathOf(fromRoot(key)) ?? "", key);
+    }
   }
 
-  add(key: string, inlined: string): void {
-    this.#byKey[key] ??= inlined;
-    this.#byPath.set(this.#pathOf(key) ?? "", key);
+  /** The address that an element had before it got this data: address. */
+  keyOf(inlined: string | null): string | undefined {
+    if (!inlined?.startsWith("data:")) return undefined;
+    const name = /^data:[^,]*;name=([^;,]*)/.exec(inlined)?.[1];
+    const key = name ? decodeURIComponent(name) : this.#given.get(inlined);
+    if (key && !this.find(key)) {
+      // It stands in a template, and the script may ask for that address next.
+      this.#table[key] = inlined.replace(/#.*/, "");
+      this.#byPath.set(this.#pathOf(key) ?? "", key);
+    }
+    return key;
   }
 
   addressOf(key: string): string {
@@ -28,10 +50,32 @@ export class Files {
     }
   }
 
+  #keyFor(address: string): string | undefined {
+    if (/^(data:|#|$)/.test(address)) return undefined;
+    const path = this.#pathOf(address);
+    if (path === undefined) return undefined;
+    return this.#byPath.get(path) ?? this.#byPathFromRoot.get(this.#pathOf(address.replace(/^\//, "")) ?? "?");
+  }
+
   find(address: unknown): string | undefined {
-    const text = String(address);
-    const key = /^(data:|#|$)/.test(text) ? undefined : this.#byPath.get(this.#pathOf(text) ?? "?");
-    return key === undefined ? undefined : this.#byKey[key] + (/#.*/.exec(text)?.[0] ?? "");
+    const key = this.#keyFor(String(address));
+    const file = key && (this.#table[key] ?? this.#inlined?.find(key));
+    if (!file) return undefined;
+    this.#given.set(file, key);
+    return file + (/#.*/.exec(String(address))?.[0] ?? "");
+  }
+
+  /** The page itself, as it is now, if the address is its own. */
+  findPage(address: unknown): string | undefined {
+    if (!this.isOnDisk(String(address)) || this.#pathOf(String(address)) !== this.#pathOf("")) return undefined;
+    return URL.createObjectURL(
+      new Blob([`<!doctype html>${document.documentElement.outerHTML}`], { type: "text/html" }),
+    );
+  }
+
+  /** Whether the file stands in a part of the page that the parser has not come to. */
+  comesLater(address: unknown): boolean {
+    return document.readyState === "loading" && this.#keyFor(String(address)) !== undefined && !this.find(address);
   }
 
   /** Whether asking for the address would reach for the reader's disk. */
@@ -48,19 +92,23 @@ export class Files {
   }
 
   replaceInStyle(style: string): string {
-    return style.replace(/url\(\s*(["']?)([^"')]+)\1\s*\)/g, (whole, quote: string, address: string) => {
-      const found = this.find(address);
-      return found ? `url(${quote}${found}${quote})` : whole;
-    });
+    // An address that is inlined already may be long.
+    const address = /(url\(\s*["']?|@import\s*["'])(?!data:)([^"')]*[^"')\s])/g;
+    return style.replace(address, (_, start: string, named: string) => start + this.replace(named));
   }
 
   replaceInMarkup(markup: string): string {
-    return markup.replace(/<(img|source|video|audio|track|link|script|image|embed|iframe)\s[^>]*>/gi, (tag) =>
-      tag.replace(/(\s(src|srcset|href|poster)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)/gi, (whole, start, name, value) => {
-        const address = value.replace(/^["']|["']$/g, "");
-        const replaced = /srcset/i.test(name) ? this.replaceInSourceSet(address) : this.replace(address);
-        return replaced === address ? whole : `${start}"${replaced}"`;
-      }),
+    return markup.replace(
+      /<(img|source|video|audio|track|link|script|image|embed|iframe|input|object)\s[^>]*>/gi,
+      (tag) =>
+        tag.replace(
+          /(\s(src|srcset|(?:xlink:)?href|poster|data)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)/gi,
+          (whole, start, name, value) => {
+            const address = value.replace(/^["']|["']$/g, "").replaceAll("&amp;", "&");
+            const replaced = /srcset/i.test(name) ? this.replaceInSourceSet(address) : this.replace(address);
+            return replaced === address ? whole : `${start}"${replaced}"`;
+          },
+        ),
     );
   }
 }

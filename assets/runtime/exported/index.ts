@@ -3,9 +3,13 @@
 import { standInForClay } from "./clay";
 import { Files } from "./files";
 import { answerElements, answerRequests } from "./hooks";
+import { answerLinks } from "./links";
+import { answerStyles } from "./styles";
 
 interface Settings {
   files: Record<string, string>;
+  /** The keys of the files that stand in the markup and styles. */
+  inlined: string[] | null;
   /** Specifiers by scope. The empty scope has the plain imports. */
   importMap: Record<string, Record<string, string>>;
 }
@@ -14,7 +18,7 @@ interface Settings {
 const SCHEME = "htmlclay:";
 
 const settings: Settings = Reflect.get(self, "htmlclayExport");
-const files = new Files(settings.files);
+const files = new Files(settings.files, settings.inlined ?? []);
 const own = document.currentScript;
 
 function addImportMap(): void {
@@ -60,8 +64,11 @@ Reflect.set(self, "htmlclayExport", {
   },
 });
 
-addImportMap();
+// Some browsers take only one, so it is left to the page where none is needed.
+if (Object.keys(settings.importMap).length > 0 || Object.keys(settings.files).length > 0) addImportMap();
 answerRequests(files);
 answerElements(files);
+answerStyles(files);
+answerLinks(files);
 // The page's scripts may count or read the scripts around them.
 own?.remove();
