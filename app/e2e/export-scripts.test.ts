@@ -37,7 +37,7 @@ const early = [
 ];
 </script><link rel="stylesheet" href="css/main.css"><style>h2 { background: url(3.svg) }</style>`;
 
-const LATE = `<img id="first" src="1.svg"><p id="p" style="background: url(4.svg)">Text</p><script>
+const LATE = `<img src="it's (5).svg"><img id="first" src="1.svg"><p id="p" style="background: url(4.svg)">Text</p><script>
 const written = first.getAttribute("src"), url = (width) => ["url", "(", name(width), ")"].join("");
 first.remove();
 const make = (tag) => document.body.appendChild(document.createElement(tag));
@@ -81,6 +81,15 @@ const ways = {
       document.head.append(sheet);
     });
   },
+  brackets: () => styled(({ style }) => (style.background = 'url("' + name("it's (5)") + '")')),
+  trusted: (node = make("div")) => {
+    node.innerHTML = self.trustedTypes?.createPolicy("own", { createHTML: (text) => text }).createHTML(tag(2)) ?? tag(2);
+    return drawn(node);
+  },
+  secondTry: (image = make("img")) => {
+    image.setAttributeNode(Object.assign(document.createAttribute("src"), { value: name(3) }));
+    return new Promise((done) => (image.onload = () => done(image.naturalWidth)));
+  },
   itself: () => fetch(location.href).then((got) => got.text()).then((text) => text.includes('id="p"')),
 };
 window.seen = Promise.all(Object.entries(ways).map(async ([way, go]) => [way, await go()])).then(Object.fromEntries);
@@ -90,6 +99,7 @@ testInEachEngine("scripts get by address the files that only markup and styles n
   const pictures = Object.fromEntries([1, 2, 3, 4].map((width) => [`${width}.svg`, picture(width)]));
   const { report, text, url } = await exported(app, plain(LATE, EARLY), {
     ...pictures,
+    "it's (5).svg": picture(5),
     "css/main.css": '@import "more.css";',
     "css/more.css": "h1 { background: url(../2.svg) }",
   });
@@ -110,6 +120,9 @@ testInEachEngine("scripts get by address the files that only markup and styles n
     cleared: "",
     shadow: 2,
     imported: "load",
+    brackets: 5,
+    trusted: 2,
+    secondTry: 3,
     itself: true,
   });
 });

@@ -139,7 +139,7 @@ func (p *page) label(target *url.URL) string {
 	if !p.outOfSight {
 		p.inlined[p.keyOf(target)], p.supplied[target.Path] = true, true
 	}
-	return ";name=" + url.QueryEscape(p.keyOf(target))
+	return ";clayfile=" + url.QueryEscape(p.keyOf(target))
 }
 
 // hide is for files that are inlined where the helper doesn't look. It returns what ends that.

@@ -27,7 +27,7 @@ export class Files {
   /** The address that an element had before it got this data: address. */
   keyOf(inlined: string | null): string | undefined {
     if (!inlined?.startsWith("data:")) return undefined;
-    const name = /^data:[^,]*;name=([^;,]*)/.exec(inlined)?.[1];
+    const name = /^data:[^,]*;clayfile=([^;,]*)/.exec(inlined)?.[1];
     const key = name ? decodeURIComponent(name) : this.#given.get(inlined);
     if (key && !this.find(key)) {
       // It stands in a template, and the script may ask for that address next.
@@ -92,9 +92,12 @@ export class Files {
   }
 
   replaceInStyle(style: string): string {
-    // An address that is inlined already may be long.
-    const address = /(url\(\s*["']?|@import\s*["'])(?!data:)([^"')]*[^"')\s])/g;
-    return style.replace(address, (_, start: string, named: string) => start + this.replace(named));
+    // An address that is inlined already may be long, and is passed over.
+    const quoted = /((?:url\(|@import|image-set\()\s*(["']))(?!data:)(.*?)(?=\2)/g;
+    const bare = /(url\(\s*())(?!data:)([^"')\s]+)/g;
+    const replace = (_: string, start: string, _quote: string, address: string): string =>
+      start + this.replace(address);
+    return style.replace(quoted, replace).replace(bare, replace);
   }
 
   replaceInMarkup(markup: string): string {

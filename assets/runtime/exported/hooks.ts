@@ -96,11 +96,13 @@ export function answerElements(files: Files): void {
     (values) => /html|svg/.test(String(values[1])) && markup(0)(values, null),
   );
   wrap(Range.prototype, "createContextualFragment", markup(0));
-  // Markup that was written before the parser came to its pictures.
-  whenParsed(() => {
-    for (const element of document.querySelectorAll("img, source, video, audio")) {
-      const found = files.find(Element.prototype.getAttribute.call(element, "src") ?? "");
-      if (found) element.setAttribute("src", found);
-    }
-  });
+  // Its result is no string, so the hooks above pass it by.
+  wrap(prototypeOf("TrustedTypePolicy"), "createHTML", markup(0));
+
+  // An element that got its address in any other way, or before the parser came to the file, has a second try.
+  const retry = (element: Element): void => {
+    const found = files.find(Element.prototype.getAttribute.call(element, "src") ?? "");
+    if (found) element.setAttribute("src", found);
+  };
+  addEventListener("error", ({ target }) => target instanceof Element && whenParsed(() => retry(target)), true);
 }

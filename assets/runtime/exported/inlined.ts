@@ -1,7 +1,7 @@
 /** Finds the files that stand in the page's markup and styles, so that the export needs no second copy for scripts. */
 
 /** The export has put each file's key in its data: address. */
-const LABELLED = /data:([^,;"'\s]*)[^,"'\s]*;name=([^;,]*);base64,([\w+/=]*)/g;
+const LABELLED = /data:([^,;"'\s]*)[^,"'\s]*;clayfile=([^;,]*);base64,([\w+/=]*)/g;
 
 export class Inlined {
   readonly #byKey = new Map<string, string>();
@@ -32,7 +32,7 @@ export class Inlined {
 
   #add(element: Element): void {
     for (const { name, value } of element.attributes)
-      if (name !== "srcdoc" && value.includes(";name=")) this.#texts.push(value);
+      if (name !== "srcdoc" && value.includes(";clayfile=")) this.#texts.push(value);
   }
 
   find(key: string): string | undefined {

@@ -14,7 +14,7 @@ export function answerLinks(files: Files): void {
       const text = atob(content);
       const bytes = new Uint8Array(text.length);
       for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-      const type = head.replace(/^data:|;(name=|base64).*/g, "");
+      const type = head.replace(/^data:|;(clayfile=|base64).*/g, "");
       blobs.set(address, URL.createObjectURL(new Blob([bytes], { type })) + (fragment ? `#${fragment}` : ""));
     }
     return blobs.get(address);
