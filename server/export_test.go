@@ -68,9 +68,9 @@ func TestStylesAndScriptsKeepTheirEncoding(t *testing.T) {
 func TestExportIsUnsureOnlyWhileThePageMayReadAnotherFile(t *testing.T) {
 	a := start(t)
 	isUnsure := func(name string) bool {
-		return strings.Contains(a.do(control.Export, name).Message, "may be missing")
+		return strings.Contains(a.do(control.Export, name).Message, "may load files that it lacks")
 	}
-	body := page(`<script type="text/markdown" id="m">![](/a.png) ![](../other/b.png)</script><script src="https://example.test/l.js"></script>`)
+	body := page(`<script type="text/markdown" id="m">![](/a.png) ![](../other/b.png)</script><script src="https://example.test/l.js"></script><script>image.src = address</script>`)
 	for _, name := range []string{"site/a.png", "site/.env", "site/.git/config", "other/b.png"} {
 		a.write(name, "")
 	}

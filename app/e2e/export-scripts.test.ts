@@ -148,5 +148,5 @@ test("a script's download has the file that is inside", async ({ app, page }) =>
 test("the report says that a page with any script may lack files", async ({ app }) => {
   const body = "<script>onclick = ({ target }) => (location = target.title + suffix)</script>";
   const { report } = await exported(app, plain(body), { "next.html": "Next" });
-  expect(report).toMatch(/KB\)\.\nThe page has scripts, so files that they ask for as it runs may be missing\.\n$/);
+  expect(report).toMatch(/KB\)\.\nThe page has scripts, and a file that they ask for as it runs may not load\.\n$/);
 });

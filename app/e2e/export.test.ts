@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "@playwright/test";
 import { caretAfter, expect, html, plain, test, visit } from "./fixtures.ts";
-import { codeOf } from "./template-libraries.ts";
+import { codeOf, start, typeIn, vue } from "./template-libraries.ts";
 
 /** A picture that its width tells apart. */
 const picture = (width: number) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="5"/>`;
@@ -250,7 +250,7 @@ o.innerHTML = marked.parse([m.textContent, await (await fetch("more.md")).text()
   expect(await exported()).not.toMatch(/may be missing/i);
 
   for (const name of ["private.svg", "private.md"]) app.file(`site/${name}`, "SECRET!!!");
-  expect(await exported()).toMatch(/private\.md: the page links to it\nThe page has scripts, so .* may be missing/);
+  expect(await exported()).toMatch(/private\.md: the page links to it\nThe page has scripts, and .* may not load/);
   expect(readFileSync(out, "utf8")).not.toContain(btoa("SECRET!!!"));
   const problems = await fromDisk(page, out);
   await expect
@@ -268,4 +268,18 @@ test("the command folds a run of links, and lists them with --all", async ({ app
     "  and 37 more for that reason (--all lists them)",
   ]);
   expect(await lines("--all")).toHaveLength(42);
+});
+
+test("a template's rows show what was put in them, and words that no load shows stay out", async ({ app, page }) => {
+  const body = `<input id="word" @keyup.enter="items.push($event.target.value); $event.target.value = ''">
+<p v-for="item in items"><b>{{ item }}</b> <i editable>Note</i></p>`;
+  const { doc, saved } = await start(app, page, vue(body, `{ items: ["Tea", "Rice"] }`));
+  await typeIn(page, "p:has-text('Rice') i", "s");
+  await typeIn(page, "#word", "Quinces\n");
+  expect(await saved()).toContain("Quinces");
+  const out = join(app.home, "out.html");
+  await app.run("export", doc.path, "-o", out);
+  expect(readFileSync(out, "utf8")).not.toContain("Quinces");
+  expect(await fromDisk(page, out)).toEqual([]);
+  await expect(page.locator("p")).toHaveText(["Tea Note", "Rice Notes"]);
 });

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// Reading a script can't prove what it loads. So a page with any code may lack any file that it may read, unless the
-// helper can get it. What the export notices in the code only makes the words stronger.
+// Reading a script can't prove what it loads. So a page with any code may lack any file that it may read, even one that
+// is inside. What the export notices in the code only makes the words stronger.
 
 // doubt is a load that was seen, and whose files can't be told.
 type doubt struct {
@@ -38,16 +38,13 @@ func (p *page) tellOfUnanswered(script, reason string) {
 
 // tellOfDoubts has the report say so if the page's code may ask for a file in vain.
 func (p *page) tellOfDoubts() {
-	if !p.runsCode {
+	if !p.runsCode || !p.MayReadOthers(nil) {
 		return
 	}
 	// A script can fetch a page that is inside, but not go to it.
 	supplied := slices.DeleteFunc(slices.Collect(maps.Keys(p.supplied)), func(path string) bool { return isPage(&url.URL{Path: path}) })
 	if !p.MayReadOthers(supplied) {
 		p.doubts = slices.DeleteFunc(p.doubts, func(d doubt) bool { return !d.unanswered })
-		if len(p.doubts) == 0 || !p.MayReadOthers(nil) {
-			return
-		}
 	}
 	p.mayLack = true
 	for _, d := range p.doubts {

@@ -19,7 +19,7 @@ func mayLack(t *testing.T, page string, files map[string]string) bool {
 	return result.MayLack
 }
 
-func TestAnyCodeIsToldUnlessItCanGetEveryFile(t *testing.T) {
+func TestAnyCodeIsToldIfThereIsAFileToAskFor(t *testing.T) {
 	for _, code := range []string{
 		fromTheWeb,
 		`<script>location = next</script>`,
@@ -32,12 +32,10 @@ func TestAnyCodeIsToldUnlessItCanGetEveryFile(t *testing.T) {
 		`<a href=" JavaScript:go()"></a>`,
 		`<iframe src="javascript:go()"></iframe>`,
 	} {
-		page := `<img src=a.png><link rel=stylesheet href=s.css>` + code
-		site := map[string]string{"a.png": "", "s.css": "p{b:url(b.png)}", "b.png": ""}
-		if mayLack(t, page, site) {
-			t.Errorf("%s\n is told, though every file is inside", code)
+		if mayLack(t, code, map[string]string{}) {
+			t.Errorf("%s\n is told, though the page may read no file", code)
 		}
-		if site["other.png"] = ""; !mayLack(t, page, site) {
+		if !mayLack(t, `<img src=a.png>`+code, map[string]string{"a.png": ""}) {
 			t.Errorf("%s\n is not told", code)
 		}
 	}
@@ -49,26 +47,6 @@ func TestAPageWithoutCodeLacksOnlyWhatIsNamed(t *testing.T) {
 	} {
 		if mayLack(t, page, files) {
 			t.Errorf("%s\n is told", page)
-		}
-	}
-}
-
-func TestAFileThatScriptsCantGetCountsAsLacking(t *testing.T) {
-	const code = `<script>go()</script>`
-	for page, site := range map[string]map[string]string{
-		code + `<template><img src=a.png></template>`:             {"a.png": ""},
-		code + `<svg><use href="a.svg#a"/></svg>`:                 {"a.svg": "<svg id=a>"},
-		code + `<iframe srcdoc="<img src=a.png>"></iframe>`:       {"a.png": ""},
-		`<img src=a.png><iframe srcdoc="` + code + `"></iframe>`:  {"a.png": ""},
-		`<script>fetch("part.html"); location = next</script>`:    {"part.html": ""},
-		`<script>icon.setAttribute("href", "a.svg#b")</script>`:   {"a.svg": ""},
-		`<img src=a.png><script>new Worker(address)</script>`:     {"a.png": ""},
-		`<img src=a.png><script>new Worker("worker.js")</script>`: {"a.png": "", "worker.js": "fetch(address)"},
-		`<img src=a.png><script type=module>not code(</script>`:   {"a.png": ""},
-		`<object data=a.svg></object><link rel=icon href=b.svg>`:  {"a.svg": "<svg>" + code, "b.svg": ""},
-	} {
-		if !mayLack(t, page, site) {
-			t.Errorf("%s\n is not told", page)
 		}
 	}
 }

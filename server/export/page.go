@@ -45,8 +45,12 @@ const opening = `<meta charset="utf-8"><!-- Exported by htmlclay -->`
 
 // document returns a page with its files inside, as UTF-8.
 func (e *exporter) document(text []byte, address *url.URL, loaded []string) []byte {
+	runtime := markup.RuntimeOf(text)
+	if runtime == markup.OurRuntime {
+		text = markup.NumberFields(withoutEnteredWords(text))
+	}
 	p := &page{
-		exporter: e, address: address, base: address, table: newTable(), selfSaving: markup.RuntimeOf(text) != markup.NoRuntime,
+		exporter: e, address: address, base: address, table: newTable(), selfSaving: runtime != markup.NoRuntime,
 		supplied: map[string]bool{}, inlined: map[string]bool{}, links: map[string]bool{},
 	}
 	p.survey(text)
@@ -56,6 +60,25 @@ func (e *exporter) document(text []byte, address *url.URL, loaded []string) []by
 	p.settleLinks()
 	p.tellOfDoubts()
 	return markup.WithFirstScript(p.withPolicy(text), opening+p.helper())
+}
+
+// withoutEnteredWords drops what the runtime has set aside of a script's memory. The sender can't see it in the page.
+func withoutEnteredWords(text []byte) []byte {
+	var edits markup.Edits
+	from := -1
+	for t := range markup.Tags(text) {
+		if t.Name != "template" {
+			continue
+		}
+		if t.Kind == scan.EndTag && from >= 0 {
+			edits.Replace(from, t.To, "")
+		}
+		from = -1
+		if _, isEntered := t.Values(text)["clay-entered"]; isEntered {
+			from = t.From
+		}
+	}
+	return edits.Apply(text)
 }
 
 // survey finds what the rest depends on.

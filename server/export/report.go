@@ -36,7 +36,7 @@ func (o Omission) String() string { return o.Address + ": " + o.Reason }
 type Report struct {
 	Included []string   `json:"included"`
 	LeftOut  []Omission `json:"leftOut"`
-	// MayLack is set if the page has code, and may read a file that the export can't give to that code.
+	// MayLack is set if the page has code, and may read another file.
 	MayLack bool `json:"mayLack"`
 }
 
@@ -88,7 +88,7 @@ func (r Report) addressesOf(wanted ...Kind) (addresses []string) {
 }
 
 // scriptsMayAsk is for a page with code in which no such load was seen.
-const scriptsMayAsk = "The page has scripts, so files that they ask for as it runs may be missing."
+const scriptsMayAsk = "The page has scripts, and a file that they ask for as it runs may not load."
 
 // Summary names what is inside and what was left out. Data comes first and is named at length, since it may be private.
 func (r Report) Summary() string {
