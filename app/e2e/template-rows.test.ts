@@ -159,3 +159,72 @@ for (const [seed, library] of [vue, vue2, vue, vue2]
     }
   });
 }
+
+const ticksOf = (page: Page) => () => page.locator("li:has(:checked)").allTextContents();
+
+test("a ticked row moves to another list, in a group whose heading counts it", async ({ app, page }) => {
+  const list = (test: string) =>
+    `<ul><li v-for="one in group.items.filter((one) => ${test})" :key="one.name"><input type="checkbox" persist v-model="one.done">{{ one.name }}</li></ul>`;
+  const body = `<section v-for="group in groups"><h2>{{ group.name }} ({{ group.items.filter((one) => one.done).length }}/3)</h2>${list("!one.done")}${list("one.done")}</section>`;
+  const data = `{ groups: [{ name: "Clothes", items: ["Socks", "Hat", "Coat"].map((name) => ({ name, done: false })) }] }`;
+  const { doc, saved } = await start(app, page, vue(body, data));
+  for (const [names, expected] of [
+    [
+      ["Socks", "Hat"],
+      ["Socks", "Hat"],
+    ],
+    [
+      ["Socks", "Coat"],
+      ["Hat", "Coat"],
+    ],
+  ]) {
+    for (const name of names) await page.click(`li:has-text("${name}") input`);
+    await saved();
+    await visit(page, doc);
+    await expect.poll(ticksOf(page)).toEqual(expected);
+  }
+});
+
+const PEOPLE = `<button v-for="name in ['Ann', 'Bob']" @click="who = name">{{ name }}</button><h2>{{ who }}</h2>
+<textarea persist v-model="all[who].note" @input="store"></textarea><p v-for="subject in ['Maths']">{{ subject }} <input persist v-model="all[who][subject]" @input="store"></p>`;
+
+for (const [name, store] of Object.entries({
+  "in memory": "",
+  "in storage": "localStorage.all = JSON.stringify(this.all)",
+})) {
+  test(`fields that show the picked person's data keep each one's, with that ${name}`, async ({ app, page }) => {
+    const code = `Vue.createApp({ data: () => ({ who: "Ann", all: JSON.parse(localStorage.all ?? '{ "Ann": {}, "Bob": {} }') }),
+      methods: { store() { ${store} } } }).mount("#app")`;
+    const { doc, saved } = await start(app, page, { ...vue(PEOPLE, ""), code });
+    const texts = { Ann: ["Likes tea", "90"], Bob: ["Owes five", "40"] };
+    for (const [who, [note, grade]] of Object.entries(texts)) {
+      await page.getByRole("button", { name: who }).click();
+      await typeIn(page, "textarea", note);
+      await typeIn(page, "p input", grade);
+    }
+    await expect.poll(async () => (await saved()).split("<template").length).toBe(store ? 1 : 5);
+    await visit(page, doc);
+    for (const [who, expected] of Object.entries(texts)) {
+      await page.getByRole("button", { name: who }).click();
+      await expect.poll(valuesOf(page, "#app :is(textarea, input)")).toEqual(expected);
+    }
+  });
+}
+
+test("a cell stays under its heading through outside edits, and a renamed row's words are told", async ({
+  app,
+  page,
+}) => {
+  const body = `<table><tr><th></th><th v-for="day in days">{{ day }}</th></tr>
+<tr v-for="meal in ['Lunch', 'Diner']"><th>{{ meal }}</th><td v-for="day in days"><input persist placeholder="Dish"></td></tr></table>`;
+  const { doc, saved } = await start(app, page, vue(body, `{ days: ["Mon", "Tue"] }`));
+  await typeIn(page, "input >> nth=0", "Soup");
+  await typeIn(page, "input >> nth=3", "Pasta");
+  const edited = (await saved())
+    .replace('["Mon"', '["Sun", "Mon"')
+    .replace('"Dish"', '"Meal"')
+    .replace("'Diner'", "'Supper'");
+  doc.write(edited);
+  await expect(page.getByText("doesn't show: Diner / Tue: Pasta")).toBeVisible();
+  await expect.poll(valuesOf(page, "input")).toEqual(["", "Soup", "", "", "", ""]);
+});

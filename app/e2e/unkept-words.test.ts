@@ -26,7 +26,7 @@ for (const [name, library] of Object.entries({
     const { doc, saved } = await start(app, page, library);
     await typeIn(page, "#word", "Buy quinces\nA mistake\n");
     await typeIn(page, "#word", "Call <Ann>\n");
-    await expect(page.getByText("The file keeps the words that you entered")).toBeVisible();
+    await expect(page.getByText("The file keeps your words")).toBeVisible();
     await page.click("li:has-text('mistake') button");
     await expect.poll(async () => piecesIn(await saved()).join()).toBe("Buy quinces,Call &lt;Ann&gt;");
     await visit(page, doc);
@@ -50,12 +50,26 @@ test("words that the page stores, or only searches for, are not set aside", asyn
   expect(await saved()).toBe(source);
 });
 
-test("a form's texts are kept together, without a key that the page doesn't show", async ({ app, page }) => {
-  const body = `<form @submit.prevent="items.push(what); what = why = key = ''"><input id="what" v-model="what"><input id="why" v-model="why">
-<input id="api-key" v-model="key"><button>Add</button></form><p v-for="item in items">{{ item }}</p>`;
-  const { saved } = await start(app, page, vue(body, `{ what: "", why: "", key: "", items: [] }`));
-  await typeIn(page, "#what", "Quinces");
-  await typeIn(page, "#why", "For jam");
-  await typeIn(page, "#api-key", "sesame\n");
-  expect(piecesIn(await saved())).toEqual(["Quinces · For jam"]);
+test("of a form's texts, only those are kept that the page shows, and no key", async ({ app, page }) => {
+  const fields = ["what", "why", "hidden", "token"]
+    .map((name) => `<input id="${name}" v-model="now.${name}">`)
+    .join("");
+  const body = `<form @submit.prevent="items.push(now); now = {}">${fields}<button>Add</button></form>
+<p v-for="item in items" @click="item.isOpen = true">{{ item.what }} {{ item.token }}<b v-if="item.isOpen">{{ item.why }}</b></p>`;
+  const { saved } = await start(app, page, vue(body, `{ now: {}, items: [] }`));
+  for (const [id, text] of Object.entries({ what: "Quinces", why: "For jam", hidden: "private", token: "sesame\n" }))
+    await typeIn(page, `#${id}`, text);
+  expect(piecesIn(await saved())).toEqual(["Quinces"]);
+  await page.getByText("Quinces").click();
+  expect(piecesIn(await saved())).toEqual(["Quinces", "For jam"]);
+});
+
+test("what a redraw wipes from a field stays in the file", async ({ app, page }) => {
+  const body = `<button id="add">Add</button><div id="out"></div>`;
+  const code = `const items = ["Tea"], draw = () => (out.innerHTML = "<ul>" + items.map((item) => "<li>" + item + "<input persist></li>").join("") + "</ul>");
+    draw(); add.onclick = () => { items.push("Rice"); draw() }`;
+  const { saved } = await start(app, page, script(body, code));
+  await typeIn(page, "li input", "green");
+  await page.click("#add");
+  expect(piecesIn(await saved())).toEqual(["green"]);
 });

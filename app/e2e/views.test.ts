@@ -271,3 +271,41 @@ test("a template that a script replaces unread stays, with the words that were e
   expect(file).toContain('<li v-for="item in items">{{ item }}</li>');
   expect(file.split(">Tea<")).toHaveLength(2);
 });
+
+const PATTERN_LIST = `<input id="field"><ul id="list"><li><span>Sample</span><button>×</button></li></ul>`;
+const drawsFromPattern = (
+  items: string,
+  store: string,
+) => `const pattern = list.querySelector("li").cloneNode(true), items = ${items};
+  const draw = () => list.replaceChildren(...items.map((item, i) => {
+    const row = pattern.cloneNode(true);
+    row.firstChild.textContent = item;
+    row.lastChild.onclick = () => { items.splice(i, 1); ${store}; draw() };
+    return row;
+  }));
+  draw(); field.onchange = () => { items.push(field.value); field.value = ""; ${store}; draw() }`;
+
+for (const [name, body, code] of [
+  ["in memory", "", drawsFromPattern('["Tea"]', "")],
+  [
+    "in a property of storage",
+    "",
+    drawsFromPattern(`JSON.parse(localStorage.items ?? '["Tea"]')`, "localStorage.items = JSON.stringify(items)"),
+  ],
+  [
+    "in a hidden element",
+    '<div id="data" hidden>["Tea"]</div>',
+    drawsFromPattern("JSON.parse(data.textContent)", "data.textContent = JSON.stringify(items)"),
+  ],
+]) {
+  test(`rows from a pattern come back once, with their data ${name}`, async ({ app, page }) => {
+    const { reload } = await start(app, page, PATTERN_LIST + body, code);
+    await retype(page, "#field", "Figs\nJam\n");
+    await reload();
+    await expect(page.locator("li span")).toHaveText(["Tea", "Figs", "Jam"]);
+    await page.click("li:has-text('Figs') button");
+    const file = await reload();
+    await expect(page.locator("li span")).toHaveText(["Tea", "Jam"]);
+    expect(file.includes("<span>Jam")).toBe(name === "in memory");
+  });
+}

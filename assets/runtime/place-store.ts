@@ -167,6 +167,8 @@ function put(place: Place, { at, route, value, open, scroll, focus, caret, isAsk
   if (typeof open === "boolean") element.toggleAttribute("open", open);
   if (focus && element instanceof HTMLElement) {
     element.focus({ preventScroll: true });
+    // An editor may not have started yet.
+    if (focus.selection && element.matches("[editable]") && !element.isContentEditable) return false;
     if (focus.range) (element as HTMLInputElement).setSelectionRange?.(...focus.range);
     const [anchor, end] = focus.selection?.map((bearing) => pointAt(bearing, element)) ?? [];
     if (anchor && end) select(anchor, end);

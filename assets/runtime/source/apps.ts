@@ -15,6 +15,7 @@ const TEXT_FIELD = "textarea, input:is([type=text], :not([type]))";
 const MANY_CONTROLS = 4;
 /** A page gets this long to store an action by its own means, before the person is told that it is not saved. */
 const STORING_MS = 1000;
+const SLOW_STORING_MS = 6000;
 const MOST_WORDS = 20;
 
 interface Judge {
@@ -26,6 +27,7 @@ interface Judge {
   isSeed: (node: Node, parent: Node) => boolean;
   /** When the page last stored something by its own means. */
   storedAt: () => number;
+  readsStorage: () => boolean;
   /** Starts looking for writes to storage that no code hears of. */
   watchStorage: () => void;
   /** Whether the page has stored the running action by its own means. */
@@ -37,6 +39,9 @@ interface Judge {
 export class Apps {
   #hasTold = false;
   #hasToldOfUnkept = false;
+  #hasToldOfLoss = false;
+  /** As it was when the latest action began. */
+  #address = location.href;
   /** Counts the person's actions, and has those that changed a saved control from which a library gets its data back. */
   #action = 0;
   readonly #restorable = new Set<number>();
@@ -49,13 +54,17 @@ export class Apps {
     private readonly entered: Entered,
     private readonly judge: Judge,
   ) {
-    for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => this.#action++, true);
+    const begin = (): void => {
+      this.#action++;
+      this.#address = location.href;
+    };
+    for (const type of ["keydown", "pointerdown"]) addEventListener(type, begin, true);
   }
 
   noteModelKept(): void {
     const action = this.#action;
     this.#restorable.add(action);
-    setTimeout(() => this.#restorable.delete(action), 2 * STORING_MS);
+    setTimeout(() => this.#restorable.delete(action), 2 * SLOW_STORING_MS);
   }
 
   /** Takes the changes that answer the person, and returns those that belong to no such part. */
@@ -137,22 +146,31 @@ export class Apps {
   /** For a change that no markup can bring back, since the script keeps its data in memory. */
   tellUnlessStored(): void {
     const [action, since] = [this.#action, performance.now() - STORING_MS];
-    this.judge.watchStorage();
-    setTimeout(
-      () => this.#restorable.has(action) || this.judge.storedAt() >= since || this.#hasTold || this.#tellOfLoss(""),
-      STORING_MS,
-    );
+    const isDue = (): boolean => !this.#restorable.has(action) && this.judge.storedAt() < since && !this.#hasTold;
+    this.#afterStoring(() => isDue() && this.#tellOfLoss(""));
   }
 
   /** For words of the person's that have been set aside. The page may yet store them. */
   tellOfUnkept(isStillAside: () => boolean): void {
-    this.judge.watchStorage();
-    const tell = (): void => {
+    this.#afterStoring(() => {
       if (this.#hasToldOfUnkept || !isStillAside()) return;
       this.#hasToldOfUnkept = true;
-      this.#tellOfLoss("The file keeps the words that you entered. ");
-    };
-    setTimeout(tell, STORING_MS);
+      this.#tellOfLoss("The file keeps your words that it shows. ");
+    });
+  }
+
+  /** The page has stored something after all. */
+  takeBackLoss(): void {
+    if (this.#hasToldOfLoss) hideNotice("app");
+    this.#hasToldOfLoss = false;
+  }
+
+  /** A page may also keep its data in its address, store it on a timer, or store it as it is left. */
+  #afterStoring(run: () => void): void {
+    const [reads, address] = [this.judge.readsStorage(), this.#address];
+    if (reads && [...document.scripts].some(({ text }) => /unload|pagehide|visibilitychange/.test(text))) return;
+    this.judge.watchStorage();
+    setTimeout(() => location.href === address && run(), reads ? SLOW_STORING_MS : STORING_MS);
   }
 
   tellOfWords(words: string[]): void {
@@ -162,6 +180,7 @@ export class Apps {
 
   #tellOfLoss(more: string): void {
     this.#hasTold = true;
+    this.#hasToldOfLoss = true;
     const text = `This change will be gone after a reload, since the page's script keeps its data in memory. ${more}Ask for the data to be kept in the file.`;
     showNotice("app", { text, tone: "warning", sticky: true });
   }

@@ -43,6 +43,10 @@ export class Aside {
     return copied;
   }
 
+  writeWords(text: string): HTMLTemplateElement {
+    return this.write({ [ENTERED]: "" }, [new Text(text)]);
+  }
+
   drop(piece: HTMLTemplateElement): void {
     const lineEnd = piece.nextSibling instanceof Text && isBlank(piece.nextSibling) ? [piece.nextSibling] : [];
     this.#change(() => {

@@ -5,7 +5,8 @@ import { watch, wrap } from "../early/wrap";
 import type { Copy } from "./copy";
 import { hasFoundSource, type NextLoad } from "./next-load";
 import { childrenOf, closest, holds, own, TAKES_WORK } from "./nodes";
-import { hasMarks, isItem, keyOf, rowsOf } from "./row-marks";
+import { hasMarks, isItem, isMarked, keyOf, rowsOf } from "./row-marks";
+import { hasLetters, shownWords } from "./words";
 
 export class DrawnLists {
   /** The rows that the load has drawn, each with its number, and their keys by list. */
@@ -17,7 +18,8 @@ export class DrawnLists {
   readonly emptied = new WeakSet<Node>();
   readonly #set = new WeakSet<Node>();
   /** Lists whose rows the load has found in the file. */
-  readonly read = new WeakSet<Node>();
+  readonly #found = new WeakSet<Node>();
+  readonly #patterns = new WeakMap<Node, Element>();
 
   constructor(
     private readonly copy: Copy,
@@ -57,7 +59,11 @@ export class DrawnLists {
       const isRead = (): boolean =>
         hasFoundSource(this.copy, this.reads, list) ||
         rowsOf(twin).some((copied) => wasFound(this.copy.twinOf(copied) ?? copied));
-      if (!this.rows.has(list) && isRead()) this.read.add(list);
+      if (!this.rows.has(list) && isRead()) {
+        const [only, another] = rowsOf(twin).filter((copied) => !isMarked(copied));
+        this.#found.add(list);
+        if (only && !another) this.#patterns.set(list, only);
+      }
       const rows = rowsOf(list).filter((row) => this.numbers.has(row) || !this.copy.twinOf(row));
       for (const [i, row] of rows.entries()) this.numbers.set(row, i + 1);
       const keys = this.rows.get(list);
@@ -83,9 +89,18 @@ export class DrawnLists {
     return this.emptied.has(list);
   }
 
-  /** Whether the load has taken the file's rows out of a list, and drawn none. */
-  isLeftEmpty(list: Element): boolean {
-    return !this.rows.has(list) && rowsOf(this.copy.twinOf(list) as Node).some((copied) => !this.copy.shown(copied));
+  /** Whether the load gets the list's data from the file's rows. */
+  isRead(list: Node): boolean {
+    return this.#found.has(list) && !this.hasPattern(list);
+  }
+
+  /** Whether the file had one row, which the load has taken out to copy it, and whose words it doesn't show. */
+  hasPattern(list: Node): boolean {
+    const pattern = this.#patterns.get(list);
+    if (!pattern || this.copy.shown(pattern)) return false;
+    const shown = new Set([...(this.rows.get(list)?.keys() ?? [])].flatMap(shownWords));
+    const words = shownWords(pattern).filter(hasLetters);
+    return !words.length || !words.every((word) => shown.has(word));
   }
 
   /** Whether an action has set the element's whole content, which each load does too. */
@@ -102,6 +117,6 @@ export class DrawnLists {
     const [first, second] = this.rows.get(list)?.keys() ?? [];
     // A line such as "Nothing yet" is not a first row.
     const mayBeSeed = first && (second || isItem(first) || !rowsOf(list).some(isItem));
-    return !this.read.has(list) && !(mayBeSeed && this.nextLoad.seedsWith(first, list).length > 0);
+    return !this.isRead(list) && !(mayBeSeed && this.nextLoad.seedsWith(first, list).length > 0);
   }
 }

@@ -55,7 +55,7 @@ export class Entered {
   isIn(node: Node, hasGrown: boolean): boolean {
     if (this.#hasFile) return true;
     const values = [...this.#values]
-      .filter(([field]) => hasGrown || !field.isConnected || !this.isStillIn(field))
+      .filter(([field]) => hasGrown || (!field.isConnected && !field.hasAttribute("persist")) || !this.isStillIn(field))
       .map(([, value]) => value.trim())
       .filter(Boolean);
     const words = new Set([...this.#words, ...values.flatMap(wordsIn)]);

@@ -3,8 +3,8 @@
 import type { Copy } from "./copy";
 import { isEarlierForm, nameOf, pairByName } from "./likeness";
 import { holds, own, parentOf, remove, TAKES_WORK } from "./nodes";
+import { wordsInData } from "./page-data";
 import { AFTER, beyond, DRAWN, hasMarks, isMarked, keyOf, markOf, removedFrom, rowsOf } from "./row-marks";
-import { wordsInData } from "./stored";
 import { wordsIn } from "./words";
 
 const isSameTag = (a: Node, b: Node): boolean => own(a).nodeName === own(b).nodeName;

@@ -3,6 +3,7 @@
 import type { Changes } from "../changes";
 import type { Copy } from "./copy";
 import { childrenOf, own } from "./nodes";
+import { blockAround } from "./page-data";
 import type { Showing } from "./showing";
 import type { TemplateFields } from "./template-fields";
 import { changesTemplates } from "./template-patches";
@@ -10,7 +11,10 @@ import { changesTemplates } from "./template-patches";
 export function isOutdated(changes: Changes, { controls, rows }: TemplateFields, showing: Showing): boolean {
   rows.takePatch();
   const isStale = controls.takePatch(showing);
-  if (changesTemplates(changes, showing)) return true;
+  const changesData = [...showing.changed, ...showing.missed].some(
+    (one) => one.localName !== "script" && blockAround(one),
+  );
+  if (changesData || changesTemplates(changes, showing)) return true;
   const unshown = [...showing.missed].filter((copied) => !showPlainly(changes.copy, copied, showing));
   return unshown.length > 0 || showing.changesScripts || isStale;
 }

@@ -19,6 +19,8 @@ export class Persisted {
   readonly #causes: Causes;
   /** Hears of a control that the person has changed. Without one, a script has changed some for them. */
   onUsed?: (control?: Element) => void;
+  /** Whether a control shows other data in each view, so that its markup can't hold its state. */
+  isShared?: (control: Element) => boolean;
   /** Hears that a control is saved from which a library gets its data back. */
   onModelKept?: () => void;
 
@@ -106,6 +108,7 @@ export class Persisted {
     for (const control of controls) {
       if (!isPersisted(control) || this.#resting.get(control) === stateOf(control) || !this.keeper.isSaved(control))
         continue;
+      if (this.isShared?.(fieldOf(control))) continue;
       this.#resting.delete(control);
       const before = this.copy.twinOf(control)?.outerHTML;
       const isRendered = !this.copy.twinOf(control);

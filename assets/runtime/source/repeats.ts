@@ -2,7 +2,6 @@
 
 import { MARKUP, type Reads } from "../early/reads";
 import type { Recording } from "../early/recording";
-import { isCode } from "../regions";
 import { setAttribute } from "./attributes";
 import type { Control } from "./controls";
 import type { Copy } from "./copy";
@@ -21,6 +20,7 @@ import { listOf } from "./list-change";
 import { MarkedLists } from "./marked-lists";
 import { hasFoundSource } from "./next-load";
 import { childrenOf, holds, isBlank, markupOf, own, parentOf, remove, setChildren, TAKES_WORK, textOf } from "./nodes";
+import { hasFetched, isBlock, notePropertyKeys, readsStorage } from "./page-data";
 import { kindOf } from "./rendering";
 import { keptStateOf, RestoredControls } from "./restored-controls";
 import { AFTER, hasMarks, keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
@@ -47,6 +47,7 @@ export class Repeats {
     private readonly recording: Recording,
   ) {
     this.#reads = recording.reads;
+    notePropertyKeys(recording.causes, copy.root);
     this.#restored = new RestoredControls(copy, recording);
     this.#lists = new MarkedLists(copy, (drawn, saved) => this.#merge(drawn, saved), this.#broughtBack);
     const enter = ({ target }: Event): void => {
@@ -146,7 +147,7 @@ export class Repeats {
     if (this.#reads && hasFoundSource(this.copy, this.#reads, parent)) return;
     if (saved.some((node) => this.#wasFound(node) || holds(node, "script, template"))) return;
     const drawn = filledChildrenOf(parent);
-    const hasOtherData = this.#hasOtherData();
+    const hasOtherData = this.hasOtherData();
     const isUnread = !this.#reads?.of.get(parent)?.size;
     const inOrder = pairInOrder(drawn, saved);
     if (isUnread && !hasOtherData && inOrder.size === drawn.length && drawn.some(nameOf) && hasOwnWords(saved, drawn)) {
@@ -226,20 +227,13 @@ export class Repeats {
   }
 
   /** A page with data of its own may have left a row out on purpose. A script in another file may be such data. */
-  #hasOtherData(): boolean {
+  hasOtherData(): boolean {
     const isOthers = (src: string | null): boolean => Boolean(src) && !/\/_\/|htmlclayExport/.test(src as string);
     return this.#hasDataOfItsOwn() || [...document.scripts].some((script) => isOthers(script.getAttribute("src")));
   }
 
   #hasDataOfItsOwn(): boolean {
-    const requests = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
-    return (
-      [...(this.recording.causes?.readOnLoad ?? [])].some((key) => !String(key).startsWith("htmlclay")) ||
-      [...document.scripts].some((script) => !isCode(script)) ||
-      requests.some(
-        ({ initiatorType, name }) => /^(fetch|xmlhttprequest)$/.test(initiatorType) && !name.includes("/_/"),
-      )
-    );
+    return readsStorage(this.recording.causes) || [...document.scripts].some(isBlock) || hasFetched();
   }
 }
 

@@ -8,16 +8,21 @@ import { AFTER, keyOf, saysItDeletes } from "./row-marks";
 /** A script gets this long to draw the rows after all. */
 const DRAWING_MS = 1000;
 
+/** Whether this tab has yet to say a thing. */
+export function isFirstInTab(name: string, said: string): boolean {
+  try {
+    if (sessionStorage[storageKey(name)] === said) return false;
+    sessionStorage[storageKey(name)] = said;
+  } catch {
+    // Storage is forbidden, so each load says it.
+  }
+  return true;
+}
+
 /** Says once in a tab why a total may be wrong. */
 export function explainReturnedRows(isReturned: (node: Node) => boolean): void {
   setTimeout(() => {
-    if (![...document.querySelectorAll(`[${AFTER}]`)].some(isReturned)) return;
-    try {
-      if (sessionStorage[storageKey("returned")]) return;
-      sessionStorage[storageKey("returned")] = true;
-    } catch {
-      // Storage is forbidden, so each load says it.
-    }
+    if (![...document.querySelectorAll(`[${AFTER}]`)].some(isReturned) || !isFirstInTab("returned", "told")) return;
     const text =
       "The rows that you added are back, but the page's script keeps its list in memory, so its totals and filters leave them out. Ask for the data to be kept in the file.";
     showNotice("returned", { text, tone: "info" });

@@ -1,49 +1,52 @@
-/**
- * A template has one field for all its rows, so what the person puts in each is set aside under the row's name.
- * A library may draw a row anew at any time, or use its nodes for another item. So each change is followed by a new look.
- */
+/** A template has one field for all its rows, so what the person puts in each is set aside under the row's name. */
 
 import type { Changes } from "../changes";
 import { isField } from "../place";
-import { type Aside, FIELD, ROW } from "./aside";
+import type { Aside } from "./aside";
 import { isPersisted } from "./controls";
 import { contentOfField, fillField, spell } from "./field-content";
-import { childrenOf, closest, own, parentOf, TAKES_WORK } from "./nodes";
+import { childrenOf, closest, own, parentOf, TAKES_WORK, textOf } from "./nodes";
+import { hasText, isInData } from "./page-data";
 import { sendChange } from "./restored-controls";
-import { markOf, rowsOf, saysItDeletes } from "./row-marks";
+import { controlIn, saysItDeletes } from "./row-marks";
 import { RowNames } from "./row-names";
-import { collapsed, hasModel } from "./template-syntax";
+import { claimPieces, headsOf, isWords, keyOfPiece, marksOf, type Pieces, piecesIn } from "./row-pieces";
+import { type Action, idOf, type Key, keyOf, RowSlots, type Slot } from "./row-slots";
+import type { Write } from "./stored";
+import { collapsed } from "./template-syntax";
 import { shownText } from "./words";
 
-type Key = { [ROW]: string; [FIELD]: string };
+/** While the person types, the rows are looked at this often. */
+const TYPING_MS = 250;
+/** What a page stores this soon after a change has that change. */
+const STORING_MS = 1500;
 
-/** One field of one item. */
-interface Slot {
-  key: Key;
-  kind: string;
-  /** What its row is called now. The key has the name that a load gives it. */
-  name: string;
-  field?: Element;
+interface State {
   /** What the library drew in the field, what that held at the last look, and what the file had then. */
   drawn: Node[];
   held: string;
   saved?: string;
+  /** When the library's data got what the file has. From then on that decides. */
+  givenAt?: number;
+  /** What the file had when the person deleted the row. */
+  deleted?: Node[];
 }
-
-const idOf = (row: string | null, field: string | null): string => `${row}\n${field}`;
-const idOfKey = (key: Key): string => idOf(key[ROW], key[FIELD]);
-const withoutFigures = (name: string): string => name.replace(/[\d.,]+/g, "");
 
 export class RowFields {
   /** Hears that a control is saved from which a library gets its data back. */
   onModelKept?: () => void;
   readonly #names: RowNames;
-  readonly #fields = new Map<Element, Slot | undefined>();
-  readonly #slots = new Map<string, Slot>();
-  /** What the latest action was aimed at, and the rows in which it or we have changed a field. */
-  #path: EventTarget[] = [];
-  #filled = new WeakSet<Element>();
-  readonly #stored: string[] = [];
+  readonly #slots: RowSlots;
+  readonly #fields = new Set<Element>();
+  readonly #states = new WeakMap<Slot, State>();
+  /** Those with a model that the person has changed in this tab. */
+  readonly #changed = new Set<Slot>();
+  readonly #writes: Write[] = [];
+  #action: Action = { path: [], filled: new Set() };
+  #isUndo = false;
+  #isTyping = false;
+  /** A script has set controls for the person since the last look. */
+  #mayBeSet = false;
   #timer: number | undefined;
 
   constructor(
@@ -51,41 +54,58 @@ export class RowFields {
     private readonly aside: Aside,
   ) {
     this.#names = new RowNames(page.copy);
-    const begin = (event: Event): void => {
+    this.#slots = new RowSlots(this.#names);
+    const begin = (event: Event & Partial<KeyboardEvent>): void => {
       if (!event.isTrusted || this.#fields.size === 0) return;
+      const isTyping =
+        (event.key?.length === 1 || event.key === "Backspace") && this.#slots.shown.has(event.target as Element);
+      if (isTyping && this.#isTyping) return;
       this.flush();
-      this.#path = event.composedPath();
-      this.#filled = new WeakSet();
-      for (const [field, slot] of this.#fields) if (slot && isField(field)) slot.held = spell(contentOfField(field));
+      this.#isTyping = isTyping;
+      this.#action = { path: event.composedPath(), filled: new Set() };
+      this.#isUndo = event.key === "z" || /undo|restore/i.test(controlIn(this.#action.path));
+      for (const [field, slot] of this.#slots.shown)
+        if (isField(field)) this.#stateOf(slot).held = spell(contentOfField(field));
     };
     for (const type of ["pointerdown", "keydown"]) addEventListener(type, begin, true);
+    addEventListener("focusin", ({ target }) => this.#fields.has(target as Element) && this.flush(), true);
   }
 
-  /** Takes the fields that a library has just made, and that stand for none of the file's. */
+  /** Whether a field that the file has once shows other data in each view. Its content is kept here too. */
+  isShared(field: Element): boolean {
+    const pattern = this.#names.patternOf(field);
+    return pattern?.dependsOnView === true && pattern.rows.length === 0;
+  }
+
+  /** Takes the fields that a library has just made, and that stand for none of the file's. Call after any of its changes. */
   add(fields: Element[]): void {
-    for (const field of fields)
-      if (!this.#fields.has(field) && !closest(parentOf(field) as Node, TAKES_WORK)) this.#fields.set(field, undefined);
-    if (this.#fields.size > 0) this.#timer ??= setTimeout(() => this.#look());
+    for (const field of fields) if (!closest(parentOf(field) as Node, TAKES_WORK)) this.#fields.add(field);
+    if (this.#fields.size > 0)
+      this.#timer ??= setTimeout(() => this.#look(), this.#isTyping && fields.length === 0 ? TYPING_MS : 0);
+  }
+
+  flush(): void {
+    if (this.#timer) this.#look();
   }
 
   /** Takes changes by the person. Returns those that are not edits in such a field. */
   takeEdits(records: MutationRecord[]): MutationRecord[] {
     const editor = document.activeElement as Element;
-    if (!this.#fields.has(editor) || isField(editor)) return records;
+    if (!this.#slots.shown.has(editor) || isField(editor)) return records;
     const others = records.filter(({ target }) => !own(editor).contains(target));
-    if (others.length < records.length) this.#keep(editor);
+    if (others.length < records.length) this.#keep(editor, true);
     return others;
   }
 
   /** Call when the person has changed a control, or a script has for them. */
   takeControls(used?: Element): void {
     if (this.#fields.size === 0) return;
-    if (used && this.#fields.has(used)) this.#keep(used);
+    if (used && this.#slots.shown.has(used)) this.#keep(used, true);
     // Only a radio button changes others.
     if (used && !used.matches("[type=radio]")) return;
-    this.#look();
-    for (const [field, slot] of this.#fields)
-      if (isField(field) && slot?.held !== spell(contentOfField(field))) this.#keep(field);
+    this.#mayBeSet = true;
+    if (this.#isTyping) this.add([]);
+    else this.#look();
   }
 
   takePatch(): void {
@@ -93,148 +113,146 @@ export class RowFields {
   }
 
   /** Takes what the page has stored by its own means. */
-  takeStored(data: string): void {
-    if (this.#fields.size > 0) this.#stored.push(data);
+  takeStored(write: Write): void {
+    if (this.#fields.size > 0) this.#writes.push(write);
     this.add([]);
   }
 
-  flush(): void {
-    if (this.#timer) this.#look();
+  /** The pieces that the page doesn't show, and the keys of the fields that it has. */
+  survey(): { unshown: HTMLTemplateElement[]; unsure: HTMLTemplateElement[]; shown: Key[] } {
+    this.flush();
+    const pieces = piecesIn(this.aside);
+    // Nothing on the page says whose data these fields showed.
+    const unsure = [...this.#slots.shown].flatMap(([field, { key, name }]) =>
+      name.view === "" && this.#hasModel(field) ? (pieces.get(idOf(key)) ?? []) : [],
+    );
+    const unshown = [...pieces.values()].filter((piece) => !this.#slots.has(keyOfPiece(piece)));
+    return { unshown, unsure, shown: [...this.#slots.shown.values()].map(({ key }) => key) };
   }
 
-  /** The next load draws a row by the name that the page has stored. */
-  #followStoredNames(data: string, pieces: Map<string, HTMLTemplateElement>): void {
-    for (const slot of this.#fields.values()) {
-      const isStored = slot?.name
-        .split(" / ")
-        .every((name) => name && data.includes(JSON.stringify(name).slice(1, -1)));
-      if (!slot || slot.name === slot.key[ROW] || !isStored) continue;
-      const piece = pieces.get(idOfKey(slot.key));
-      this.#slots.delete(idOfKey(slot.key));
-      slot.key = this.#freeKey(slot.name, slot.kind);
-      this.#slots.set(idOfKey(slot.key), slot);
-      if (piece) this.aside.write(slot.key, childrenOf(piece), piece);
-    }
+  #stateOf(slot: Slot): State {
+    return this.#states.get(slot) as State;
   }
 
-  #keep(field: Element): void {
-    if (!this.#fields.get(field)) this.#assign([field], this.#names.namer());
-    const slot = this.#fields.get(field) as Slot;
+  /** A component's field may have a model too. */
+  #hasModel(field: Element): boolean {
+    return isField(field) && this.#names.patternOf(field)?.hasModel !== false;
+  }
+
+  #keep(field: Element, isByHand: boolean, pieces = piecesIn(this.aside)): void {
     if (isField(field) && !(field instanceof HTMLSelectElement || isPersisted(field))) return;
-    const content = contentOfField(field);
+    const slot = this.#slots.shown.get(field) as Slot;
+    const [state, content, piece] = [this.#stateOf(slot), contentOfField(field), pieces.get(idOf(slot.key))];
     // A field reports its change again as it is left, which is in the next action.
-    if (slot.saved === spell(content)) return;
-    if (this.#path.includes(field) || field === document.activeElement) this.#filled.add(this.#names.rowOf(field));
-    slot.held = spell(content);
-    slot.saved = slot.held;
-    this.aside.write(slot.key, content, this.#pieces().get(idOfKey(slot.key)));
-    if (this.#hasModel(field)) this.onModelKept?.();
+    if (isByHand && state.held === spell(content)) return;
+    if (isByHand) this.#action.filled.add(this.#names.rowOf(field));
+    // The library may only be showing other data here, or may never have got the file's.
+    const isReplaced = isByHand
+      ? state.givenAt === undefined && this.#hasModel(field)
+      : !saysItDeletes(this.#action.path);
+    const old = piece ? textOf(piece.content) : "";
+    if (isReplaced && isWords(slot.key.field, old) && !spell(content).includes(old) && !isInData(old))
+      this.aside.writeWords(old);
+    state.held = spell(content);
+    state.saved = state.held;
+    this.aside.write(marksOf(slot.key), content, piece);
+    if (this.#hasModel(field)) {
+      state.givenAt = performance.now();
+      this.#changed.add(slot);
+      this.onModelKept?.();
+    }
     this.add([]);
-  }
-
-  #pieces(): Map<string, HTMLTemplateElement> {
-    return new Map(this.aside.all(ROW).map((piece) => [idOf(markOf(piece, ROW), markOf(piece, FIELD)), piece]));
   }
 
   #look(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const nameOf = this.#names.namer();
-    const pieces = this.#pieces();
-    const taken = new Set([...this.#slots.values()].map(({ name, kind }) => idOf(name, kind)));
-    const left = new Map<Element, Slot>();
-    for (const [field, slot] of this.#fields) {
-      const isThere = own(field).isConnected && !this.page.copy.twinOf(field);
-      if (!isThere) this.#fields.delete(field);
-      if (!slot) continue;
-      const name = isThere ? nameOf(field) : undefined;
-      const isSame =
-        name !== undefined &&
-        this.#names.kindOf(field) === slot.kind &&
-        (name === slot.name || this.#isRenamed(field, slot, name, taken.has(idOf(name, slot.kind))));
-      if (isSame) slot.name = name;
-      else left.set(field, slot);
-    }
-    for (const [field, slot] of left) {
-      slot.field = undefined;
-      if (!this.#fields.has(field)) continue;
-      this.#fields.set(field, undefined);
-      if (slot.saved === spell(contentOfField(field)) && !this.#hasModel(field)) this.#show(field, slot.drawn);
-    }
-    this.#assign(
-      [...this.#fields].flatMap(([field, slot]) => (slot ? [] : field)),
-      this.#names.namer(),
+    const isOurs = (field: Element): boolean =>
+      this.#fields.has(field) && (!this.page.copy.twinOf(field) || this.isShared(field));
+    const fields = [...document.querySelectorAll(TAKES_WORK)].filter(isOurs);
+    this.#fields.clear();
+    for (const field of fields) this.#fields.add(field);
+    const [before, pieces] = [new Map(this.#slots.shown), piecesIn(this.aside)];
+    const left = this.#slots.update(fields, this.#action);
+    for (const [slot, field] of left) this.#leave(slot, field, pieces);
+    const fresh = [...this.#slots.shown].filter(([field, slot]) => before.get(field) !== slot);
+    claimPieces(
+      this.#slots,
+      fresh.flatMap(([, slot]) => (this.#states.has(slot) ? [] : slot)),
+      pieces,
     );
-    for (const [field, slot] of left) {
-      const piece = pieces.get(idOfKey(slot.key));
-      if (piece && this.#isDeleted(field, slot)) this.aside.drop(piece);
+    for (const [field, slot] of fresh) this.#enter(slot, field, pieces);
+    const now = fresh.length > 0 ? piecesIn(this.aside) : pieces;
+    for (const [field, slot] of this.#slots.shown) this.#showSaved(field, slot, now.get(idOf(slot.key)));
+    for (const [field, slot] of this.#mayBeSet ? this.#slots.shown : [])
+      if (isField(field) && this.#stateOf(slot).held !== spell(contentOfField(field))) this.#keep(field, false, now);
+    this.#mayBeSet = false;
+    for (const write of this.#writes.splice(0)) this.#followStored(write, left);
+  }
+
+  /** A field that goes on to another item must not take the first one's content along. */
+  #leave(slot: Slot, field: Element, pieces: Pieces): void {
+    const [state, piece, { path }] = [this.#stateOf(slot), pieces.get(idOf(slot.key)), this.#action];
+    if (this.#fields.has(field) && state.saved === spell(contentOfField(field)) && !this.#hasModel(field))
+      this.#show(field, state.drawn);
+    if (!piece || slot.field || !saysItDeletes(path) || !path.includes(this.#names.rowOf(field))) return;
+    // The button may only have closed a part of the row.
+    const name = headsOf(keyOf(slot.name)).at(-1);
+    if (name ? collapsed(shownText(document.body)).includes(name) : own(field).isConnected) return;
+    state.deleted = childrenOf(piece);
+    this.aside.drop(piece);
+  }
+
+  #enter(slot: Slot, field: Element, pieces: Pieces): void {
+    const [earlier, drawn, piece] = [this.#states.get(slot), contentOfField(field), pieces.get(idOf(slot.key))];
+    const state: State = { drawn, held: spell(drawn), givenAt: earlier?.givenAt };
+    this.#states.set(slot, state);
+    if (earlier?.deleted && this.#isUndo) this.aside.write(marksOf(slot.key), earlier.deleted);
+    if (!piece?.isConnected || !this.#hasModel(field)) return;
+    const saved = spell(childrenOf(piece));
+    const isKnown = earlier?.givenAt !== undefined && earlier.saved === saved;
+    if (isKnown || slot.name.view === "" || (isWords(slot.key.field, saved) && isInData(saved))) state.saved = saved;
+    if (isKnown && state.held !== saved && this.aside.onChange) this.#keep(field, false, pieces);
+  }
+
+  /** The next load draws from what the page has stored: the data of its models, and its rows by their new names. */
+  #followStored({ before, after }: Write, left: Map<Slot, Element>): void {
+    const pieces = piecesIn(this.aside);
+    const nameOf = (slot: Slot): string => headsOf(keyOf(slot.name)).at(-1) as string;
+    for (const slot of new Set([...this.#changed, ...left.keys()])) {
+      const [state, piece] = [this.#stateOf(slot), pieces.get(idOf(slot.key))];
+      const hasValue = isWords(slot.key.field, state.held)
+        ? hasText(after, state.held)
+        : hasText(after, nameOf(slot)) || performance.now() - (state.givenAt ?? 0) < STORING_MS;
+      const isGone =
+        !slot.field &&
+        saysItDeletes(this.#action.path) &&
+        hasText(before, nameOf(slot)) &&
+        !hasText(after, nameOf(slot));
+      if (!piece || !((this.#changed.has(slot) && hasValue) || isGone)) continue;
+      this.#changed.delete(slot);
+      state.saved = undefined;
+      if (isGone) state.deleted = childrenOf(piece);
+      this.aside.drop(piece);
     }
-    for (const [field, slot] of this.#fields)
-      this.#showSaved(field, slot as Slot, pieces.get(idOfKey((slot as Slot).key)));
-    if (this.#stored.length > 0) this.#followStoredNames(this.#stored.splice(0).join(), pieces);
-  }
-
-  /** Whether a row with other words is still the same item's. If in doubt it isn't, so that nothing is overwritten. */
-  #isRenamed(field: Element, slot: Slot, name: string, isAnothers: boolean): boolean {
-    const row = this.#names.rowOf(field);
-    if (this.#filled.has(row)) return true;
-    if (isAnothers || saysItDeletes(this.#path)) return false;
-    const isOneOfMany = rowsOf(parentOf(row) as Node).some((other) => other !== row && other.nodeName === row.nodeName);
-    if (isOneOfMany && this.#path.includes(row)) return true;
-    const hasKeptValue = this.#hasModel(field) && slot.saved === spell(contentOfField(field));
-    return hasKeptValue && withoutFigures(name) === withoutFigures(slot.name);
-  }
-
-  #isDeleted(field: Element, { name, field: successor }: Slot): boolean {
-    if (successor || !saysItDeletes(this.#path) || !this.#path.includes(this.#names.rowOf(field))) return false;
-    return name
-      ? !collapsed(shownText(document.body)).includes(name.split(" / ").at(-1) as string)
-      : !own(field).isConnected;
-  }
-
-  /** A component's field may have a model too. */
-  #hasModel(field: Element): boolean {
-    const source = this.#names.sourceOf(field);
-    return isField(field) && (!source || hasModel(source));
-  }
-
-  /** Those that this tab has seen under their name get their slot back, before any other takes it. */
-  #assign(fields: Element[], nameOf: (field: Element) => string): void {
-    const free = Map.groupBy(
-      [...this.#slots.values()].filter(({ field }) => !field),
-      ({ name, kind }) => idOf(name, kind),
-    );
-    const known = fields.map((field) => {
-      const slot = free.get(idOf(nameOf(field), this.#names.kindOf(field)))?.shift();
-      if (slot) slot.field = field;
-      return slot;
-    });
-    const counts = new Map<string, number>();
-    for (const [i, field] of fields.entries()) {
-      const [name, kind, drawn] = [nameOf(field), this.#names.kindOf(field), contentOfField(field)];
-      const key = known[i]?.key ?? this.#freeKey(name, kind, counts);
-      const slot = { key, kind, name, field, drawn, held: spell(drawn) };
-      this.#slots.set(idOfKey(key), slot);
-      this.#fields.set(field, slot);
-    }
-  }
-
-  /** Rows with one name are counted. `counts` spares a long list the counting from one. */
-  #freeKey(name: string, kind: string, counts = new Map<string, number>()): Key {
-    for (let count = (counts.get(idOf(name, kind)) ?? 0) + 1; ; count++) {
-      const key = { [ROW]: name, [FIELD]: count > 1 ? `${kind} #${count}` : kind };
-      counts.set(idOf(name, kind), count);
-      if (!this.#slots.get(idOfKey(key))?.field) return key;
+    for (const slot of this.#slots.shown.values()) {
+      if (keyOf(slot.name).row === slot.key.row || !hasText(after, nameOf(slot))) continue;
+      const piece = pieces.get(idOf(slot.key));
+      this.#slots.rekey(slot);
+      if (piece?.isConnected) this.aside.write(marksOf(slot.key), childrenOf(piece), piece);
     }
   }
 
   /** A library may fill in an editor's text again, over what was typed. A control is left to its model. */
   #showSaved(field: Element, slot: Slot, piece: HTMLTemplateElement | undefined): void {
-    const content = piece?.isConnected ? childrenOf(piece) : undefined;
+    const [state, content] = [this.#stateOf(slot), piece?.isConnected ? childrenOf(piece) : undefined];
     const saved = content && spell(content);
-    if (saved !== slot.saved || (content && !isField(field))) this.#show(field, content ?? slot.drawn);
-    if (saved !== slot.saved) slot.held = spell(contentOfField(field));
-    slot.saved = saved;
+    if (saved === state.saved && (!content || isField(field))) return;
+    // Another tab may have found that the page stores it.
+    if (content || !this.#hasModel(field)) this.#show(field, content ?? state.drawn);
+    state.held = spell(contentOfField(field));
+    state.saved = saved;
+    if (content && this.#hasModel(field)) state.givenAt = -Infinity;
   }
 
   #show(field: Element, content: Node[]): void {
@@ -244,7 +262,7 @@ export class RowFields {
     recording.causes?.enter("rendering");
     fillField(field, content);
     recording.skip();
-    this.#filled.add(this.#names.rowOf(field));
+    this.#action.filled.add(this.#names.rowOf(field));
     if (isField(field) && !field.matches("[type=radio]:not(:checked)")) sendChange(field);
     this.add([]);
   }

@@ -1,125 +1,165 @@
 /** What a field in a template's row is known by from one load to the next: the words of its rows, and its own kind. */
 
 import type { Copy } from "./copy";
-import { childrenOf, closest, own, parentOf, TAKES_WORK, textOf } from "./nodes";
+import { childrenOf, closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { topOfRendering } from "./rendering";
-import { markOf } from "./row-marks";
+import { markOf, rowsOf } from "./row-marks";
 import { FIELD_NUMBER } from "./serialize";
-import { collapsed, fixedTextsIn, repeatedIn } from "./template-syntax";
+import { bare, kindOfField, literalTextsIn, type Pattern, patternsIn } from "./template-patterns";
+import { collapsed } from "./template-syntax";
 import { hasLetters } from "./words";
 
-const LONGEST = 100;
-const DATE =
-  /\d\/\d\d?\/\d|\d[-.]\d\d?[-.]|^(?=.*\d).*\b(jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec)(r?uary|ch|il|ust|ober|e?mber)?\b/i;
-const TEXT_FIELD = "textarea, input:is([type=text], :not([type])), [editable], [contenteditable]";
+/** Between the names of a row and of those around it, and between the texts of one row. */
+export const WITHIN = " / ";
+export const BESIDE = ", ";
 
-/** A field as the template has it. */
-interface Pattern {
-  source: Element;
-  /** How many fields before it in the file are of its kind. */
-  rank: number;
-  /** The rows around it, from the outside in: how many levels above it each is, and the texts that all its like share. */
-  rows: { up: number; fixed: Set<string> }[];
+const LONGEST = 60;
+const MOST_TEXTS = 4;
+const DATE =
+  /\d\/\d\d?\/\d|\d[-.]\d\d?[-.]\d|^(?=.*\d).*\b(jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec)(r?uary|ch|il|ust|ober|e?mber)?\b/i;
+const TEXT_FIELD = "textarea, input:is([type=text], :not([type])), [editable], [contenteditable]";
+/** What says which month, person or tab a page shows. */
+const SIGNS = `h1, h2, h3, h4, caption, legend, select, [type=date], [type=month], [type=week], button + :not(button, input):has(+ button),
+  .active, .selected, .current, .on, [aria-selected=true], [aria-current], [aria-pressed=true]`;
+
+export interface Name {
+  /** The signs of the view, if the field depends on one. */
+  view?: string;
+  rows: string[];
+  kind: string;
+}
+
+interface Row {
+  row: Element;
+  fixed: Set<string>;
 }
 
 export class RowNames {
   #patterns: Map<string | null, Pattern> | undefined;
+  #fixed: Set<string> | undefined;
 
   constructor(private readonly copy: Copy) {}
 
-  sourceOf(field: Element): Element | undefined {
-    return this.#patternOf(field)?.source;
-  }
-
-  kindOf(field: Element): string {
-    const rank = this.#patternOf(field)?.rank;
-    return kindOfField(field) + (rank ? ` (${rank + 1})` : "");
+  /** A component's field has none, since its template is in a script. */
+  patternOf(field: Element): Pattern | undefined {
+    const number = markOf(field, FIELD_NUMBER);
+    if (!number) return undefined;
+    this.#patterns ??= patternsIn(this.copy.root);
+    return this.#patterns.get(number);
   }
 
   /** The innermost row. */
   rowOf(field: Element): Element {
-    return this.#rowsAround(field).at(-1)?.row as Element;
+    return this.#rowsAround(field).at(-1)?.row ?? field;
   }
 
-  /** Gives a function that names a field's rows. It holds until the page changes. */
-  namer(): (field: Element) => string {
-    const names = new Map<Element, string>();
-    return (field) =>
-      this.#rowsAround(field)
-        .flatMap(({ row, fixed }) => {
-          if (!names.has(row)) names.set(row, nameOfRow(row, fixed));
-          return names.get(row) || [];
-        })
-        .join(" / ");
+  nameAll(fields: Element[]): Map<Element, Name> {
+    const around = new Map(fields.map((field) => [field, this.#rowsAround(field)]));
+    const rows = new Map([...around.values()].flat().map(({ row, fixed }) => [row, fixed]));
+    const labels = new Map(
+      [...rows].map(([row, fixed]) => [row, labelsIn(row, rows).filter((text) => !fixed.has(bare(text)))]),
+    );
+    const names = new Map(
+      [...labels].map(([row, texts]) => [row, withoutFigures(texts, rows.get(row) as Set<string>)]),
+    );
+    // Where the words leave two rows alike, their figures count.
+    for (const siblings of Map.groupBy(names.keys(), parentOf).values())
+      for (const alike of Map.groupBy(siblings, (row) => names.get(row)).values())
+        for (const row of alike.length > 1 ? alike : []) names.set(row, joined(labels.get(row) as string[]));
+    let view: string | undefined;
+    return new Map(
+      [...around].map(([field, levels]) => {
+        const pattern = this.patternOf(field);
+        const parts = levels.map(({ row }, depth) => {
+          if (!names.get(row)) names.set(row, this.#nameWithoutWords(row, labels.get(row) as string[], depth));
+          return names.get(row) as string;
+        });
+        // The days of a calendar have only numbers.
+        const isNumbered = parts.length > 0 && parts.every((part) => /^\d+$/.test(part));
+        if (pattern?.dependsOnView || isNumbered) view ??= this.#view(rows);
+        const choice = markOf(field, "type") === "radio" ? ` ${(field as HTMLInputElement).value}` : "";
+        const kind = (pattern?.kind ?? kindOfField(field)) + choice;
+        return [field, { view: pattern?.dependsOnView || (isNumbered && view) ? view : undefined, rows: parts, kind }];
+      }),
+    );
   }
 
-  #rowsAround(field: Element): { row: Element; fixed: Set<string> }[] {
-    const top = topOfRendering(this.copy, field) as Element | undefined;
-    const rows = this.#patternOf(field)?.rows.map(({ up, fixed }) => {
+  /** Its column's heading, its first figure, what the library has put in its first field, or its place. */
+  #nameWithoutWords(row: Element, labels: string[], depth: number): string {
+    const heading = row instanceof HTMLTableCellElement && headingOf(row);
+    const field = own(row).matches(TEXT_FIELD) ? row : own(row).querySelector(TEXT_FIELD);
+    const isOwn = field && (!field.matches("input, textarea") || this.patternOf(field)?.hasModel !== false);
+    const content = isOwn && !heading ? collapsed((field as HTMLInputElement).value ?? textOf(field)) : "";
+    const place = (): string => {
+      const cells = rowsOf(parentOf(row) as Node).filter((one) => holds(one, TAKES_WORK));
+      return `#${cells.indexOf(row) + 1} of ${cells.length}`;
+    };
+    const name =
+      labels.find((text) => /\d/.test(text)) ||
+      (heading && collapsed(textOf(heading))) ||
+      (depth > 0 && !hasLetters(content) ? place() : content);
+    return name.slice(0, LONGEST);
+  }
+
+  #view(rows: Map<Element, unknown>): string {
+    this.#fixed ??= new Set(literalTextsIn(this.copy.root));
+    const isInRow = (node: Node | null): boolean =>
+      node instanceof Element && (rows.has(node) || isInRow(parentOf(node)));
+    const signs = [...document.querySelectorAll(SIGNS)].flatMap((sign) => {
+      if (isInRow(sign) || this.patternOf(sign)?.dependsOnView) return [];
+      if (sign instanceof HTMLSelectElement) return collapsed(sign.selectedOptions[0]?.text ?? "");
+      if (sign instanceof HTMLInputElement) return sign.value;
+      const texts = sign instanceof HTMLButtonElement ? [collapsed(textOf(sign))] : labelsIn(sign, rows);
+      const isTitle = /^(h\d|caption|legend)$/.test(own(sign).localName);
+      return isTitle ? stemOf(texts.filter((text) => !this.#fixed?.has(bare(text))).join(" ")) : stemOf(texts[0] ?? "");
+    });
+    return joined([...new Set(signs.filter(Boolean))]);
+  }
+
+  #rowsAround(field: Element): Row[] {
+    const top = this.copy.twinOf(field) ? undefined : (topOfRendering(this.copy, field) as Element | undefined);
+    const pattern = this.patternOf(field);
+    if (!pattern?.dependsOnView && !pattern?.rows.length)
+      return [{ row: closest(field, "li, tr") ?? top ?? field, fixed: new Set() }];
+    return pattern.rows.map(({ up, fixed }) => {
       let row = field;
       for (let level = 0; level < up && row !== top; level++) row = (parentOf(row) as Element | null) ?? row;
       return { row, fixed };
     });
-    // A component's template is in a script.
-    return rows?.length ? rows : [{ row: closest(field, "li, tr") ?? top ?? field, fixed: new Set() }];
-  }
-
-  #patternOf(field: Element): Pattern | undefined {
-    this.#patterns ??= patternsIn(this.copy.root);
-    return this.#patterns.get(markOf(field, FIELD_NUMBER));
   }
 }
 
-function patternsIn(root: Element): Map<string | null, Pattern> {
-  const patterns = new Map<string | null, Pattern>();
-  const counts = new Map<string, number>();
-  const visit = (parent: Element, depth: number, around: { depth: number; row: Element }[]): void => {
-    const repeated = new Set(repeatedIn(parent));
-    for (const source of childrenOf(parent).filter((child) => child instanceof Element)) {
-      const rows = repeated.has(source) ? [...around, { depth, row: source }] : around;
-      const [number, kind] = [markOf(source, FIELD_NUMBER), kindOfField(source)];
-      if (number && rows.length > 0) {
-        const rank = counts.get(kind) ?? 0;
-        counts.set(kind, rank + 1);
-        const levels = rows.map((one) => ({ up: depth - one.depth, fixed: new Set(fixedTextsIn(one.row)) }));
-        patterns.set(number, { source, rank, rows: levels });
-      } else if (number) {
-        patterns.set(number, { source, rank: 0, rows: [] });
-      }
-      // What is in a <template> is drawn in its place.
-      visit(source, depth + Number(!(source instanceof HTMLTemplateElement)), rows);
-    }
-  };
-  visit(root, 0, []);
-  return patterns;
+function headingOf(cell: HTMLTableCellElement): Element | undefined {
+  const [top, row] = [cell.closest("table")?.rows[0], cell.closest("tr")];
+  const isHeader = top && !holds(top, TAKES_WORK) && top.cells.length === row?.cells.length;
+  return isHeader ? top.cells[cell.cellIndex] : undefined;
 }
 
-function kindOfField(field: Element): string {
-  const type = markOf(field, "type");
-  const label = ["aria-label", "placeholder", "title"].map((name) => markOf(field, name)).find(Boolean);
-  return [type ?? own(field).localName, type === "radio" ? markOf(field, "value") : label].filter(Boolean).join(" ");
+const joined = (texts: string[]): string =>
+  texts
+    .slice(0, MOST_TEXTS)
+    .map((text) => text.slice(0, LONGEST))
+    .join(BESIDE);
+
+/** A text less its counts and amounts. "Room 101" keeps its number, and a date all of it. */
+const stemOf = (text: string): string =>
+  DATE.test(text) ? text : text.replace(/^\W*\d\S*\s+(?=\D)/, "").replace(/\s*([(:·,|×–—]|\s[-x])\s*[$€£]?\d.*$/, "");
+
+function withoutFigures(texts: string[], fixed: Set<string>): string {
+  const stems = texts.map(stemOf).filter((text) => DATE.test(text) || (hasLetters(text) && !fixed.has(bare(text))));
+  const later = stems.slice(1).map((text) => (DATE.test(text) ? text : collapsed(text.replace(/\S*\d\S*/g, ""))));
+  return joined([...stems.slice(0, 1), ...later.filter((text) => text && !fixed.has(bare(text)))]);
 }
 
-/** Its first words of its own, or else its first figure, or else what its first field says. A date tells one Monday from the next. */
-function nameOfRow(row: Element, fixed: Set<string>): string {
-  const texts = own(row).matches(TAKES_WORK) ? [] : labelsIn(row).filter((text) => !fixed.has(text));
-  const field = own(row).matches(TEXT_FIELD) ? row : own(row).querySelector(TEXT_FIELD);
-  const entered = field && ((field as HTMLInputElement).value ?? textOf(field));
-  const figure = texts.find((text) => /\d/.test(text));
-  const name = texts.find(hasLetters) ?? (entered && hasLetters(entered) ? entered : (figure ?? entered ?? ""));
-  const date = texts.find((text) => text !== name && DATE.test(text)) ?? "";
-  // A number before the words changes as rows come and go.
-  return collapsed(`${name} ${date}`)
-    .replace(/^\d+[.)] /, "")
-    .slice(0, LONGEST);
-}
-
-function labelsIn(parent: Node): string[] {
+/** The texts of a row, less those of its fields, its buttons and the rows in it. */
+function labelsIn(parent: Node, rows: Map<Element, unknown>): string[] {
+  if (parent instanceof Element && own(parent).matches(TAKES_WORK)) return [];
   return childrenOf(parent).flatMap((child) => {
     if (child instanceof Text) return collapsed(child.data) || [];
     const isLabel =
       child instanceof Element &&
-      !own(child).matches(`${TAKES_WORK}, button, select, textarea, template, script, style`);
-    return isLabel ? labelsIn(child) : [];
+      !rows.has(child) &&
+      !own(child).matches("button, select, textarea, template, script, style");
+    return isLabel ? labelsIn(child, rows) : [];
   });
 }

@@ -5,10 +5,11 @@ import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
 import type { Entered } from "./entered";
 import { Filters } from "./filters";
-import { filledChildrenOf, isEarlierForm, nameOf, pairByName } from "./likeness";
+import { filledChildrenOf, isEarlierForm, nameOf, onlyFillsIn, pairByName } from "./likeness";
 import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
 import type { NextLoad } from "./next-load";
 import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
+import { wordsInData } from "./page-data";
 import { Results } from "./results";
 import { changesRowInRedraw, rowsUsed } from "./row-changes";
 import {
@@ -26,7 +27,6 @@ import {
   rowsOf,
   saysItDeletes,
 } from "./row-marks";
-import { wordsInData } from "./stored";
 import type { ViewFields } from "./view-fields";
 import { hasLetters, isMost, newWords, shownWords, wordsIn } from "./words";
 
@@ -35,6 +35,7 @@ const PHRASE = "b, i, em, strong, small, span";
 export class Rows {
   /** Hears of a change in one of the script's rows that the next load will draw over. */
   onLost?: () => void;
+  hasOtherData?: () => boolean;
   /** What the latest action was aimed at, and the control that last showed more of each list. */
   #path: EventTarget[] = [];
   #isTyping = false;
@@ -93,7 +94,7 @@ export class Rows {
       !this.copy.twinOf(row) && own(row).nodeName === first?.nodeName && !holds(row, TAKES_WORK) && !!nameOf(row);
     if (gained.length === 0 || lost.length > 0 || before.length === 0 || !gained.every(isScripts)) return false;
     if (closest(list, TAKES_WORK) || this.nextLoad.seedsWith(first as Node, list).length > 0) return false;
-    if (this.drawn.read.has(list)) return false;
+    if (this.drawn.isRead(list)) return false;
     const control = controlIn(this.#path);
     const isSeveral = new Set(gained.map(textOf)).size > 1;
     if (!isSeveral && !(control && this.#showsMore.get(list) === control)) return false;
@@ -119,7 +120,6 @@ export class Rows {
       const theirs = new Set(saved.filter(isMarked).map(keyOf));
       if (isOverwritten && !hasStored) this.#markInRedrawn(change, moved);
       else if (!this.drawn.emptied.has(list)) this.#markBeside(change);
-      else if (!hasStored && this.drawn.isLeftEmpty(list)) this.#markInEmptied(change);
       const kept = leftOut.filter((row) => isOverwritten && theirs.has(keyOf(row)));
       if (kept.length > 0 || this.#filters.isOn(list)) this.#filters.note(change, kept);
       if (isOverwritten || this.drawn.emptied.has(list) || this.#filters.isOn(list)) this.#filters.restore(change);
@@ -141,7 +141,8 @@ export class Rows {
     if (this.drawn.emptied.has(list) && !this.drawn.isOverwritten(list as Element)) return;
     for (const row of this.drawn.rows.get(list)?.keys() ?? []) {
       const twin = this.copy.twinOf(row as Element);
-      if (!twin || parentOf(row) !== list || this.drawn.rows.get(list)?.get(row) || markOf(twin, DRAWN)) continue;
+      const isKnown = this.drawn.rows.get(list)?.get(row) && !this.drawn.hasPattern(list);
+      if (!twin || parentOf(row) !== list || isKnown || markOf(twin, DRAWN)) continue;
       if (holds(row, TAKES_WORK) && !markOf(row, "id") && this.nextLoad.seedsWith(row, list).length === 0)
         setAttribute(twin, DRAWN, String(this.drawn.numbers.get(row)));
     }
@@ -160,11 +161,6 @@ export class Rows {
       else if (twin && (isNew.has(row) || markOf(twin, AFTER))) setAttribute(twin, AFTER, follows ? `${count}` : null);
       else if (twin) follows = false;
     }
-  }
-
-  /** The next load takes the person's rows out along with the file's, which is how a script gets its pattern. */
-  #markInEmptied({ gained }: ListChange): void {
-    for (const twin of gained.flatMap((row) => this.copy.twinOf(row) ?? [])) setAttribute(twin, AFTER, "0");
   }
 
   #markInRedrawn(change: ListChange, moved: string[]): void {
@@ -223,11 +219,18 @@ export class Rows {
   /** Whether the person has changed more in one of these rows than a tick, which is all that a load can put back. */
   #changesRowOfScript(change: ListChange, rows: Element[]): boolean {
     const { list, before } = change;
-    if (this.#isTyping || this.fields.isAdjusting || this.drawn.read.has(list)) return false;
+    if (this.#isTyping || this.fields.isAdjusting || this.drawn.isRead(list)) return false;
     if (changesRowInRedraw(change, rowsUsed())) return true;
     const pairs = [...pairByName(rows.toReversed(), before, keyOf, () => true)];
     return pairs.some(([old, row]) => {
-      if (old === row || holds(row, TAKES_WORK)) return false;
+      if (old === row) return false;
+      // Its fields come back, and more only where the script can have no other say.
+      if (holds(row, TAKES_WORK))
+        return (
+          this.hasOtherData?.() &&
+          !onlyFillsIn(old, row) &&
+          newWords([row], [old]).some((word) => this.entered.has(word))
+        );
       const isPressed = this.#path.includes(old);
       if (isPressed && isTick(this.#path)) {
         const isTicked = holds(row, "input:checked");
@@ -259,6 +262,7 @@ export class Rows {
     const isMessage = own(row).matches(isPlaceholder ? `p, ${PHRASE}` : PHRASE);
     if (this.#isUndo || (!isMessage && this.entered.isIn(row, false))) return true;
     if (gained.length > 1) return false;
+    if (lost.length === 0 && this.drawn.hasPattern(list)) return true;
     const isEntered = this.entered.isIn(row, true) && !this.areKnown([row]);
     if (lost.length > 0 && !isPlaceholder) return isEntered && this.#path.includes(lost[0]);
     const isLike = (other: Element): boolean =>

@@ -1,11 +1,13 @@
 /** Keeps a page's scripts in step with the `persist` controls that they set or read. They hear of the file's state as of a change. */
 
 import type { Recording } from "../early/recording";
-import { CONTROLS, type Control, fieldOf, isPersisted, readState } from "./controls";
+import { CONTROLS, type Control, fieldOf, isPersisted, readState, stateOf, writtenState } from "./controls";
 import type { Copy } from "./copy";
+import { isInData } from "./page-data";
 import type { Rendering } from "./rendering";
 import { RestoredControls } from "./restored-controls";
 import type { Showing } from "./showing";
+import { dependsOnView } from "./template-loops";
 import { hasModel } from "./template-syntax";
 
 /** A select may get its options only once another has its choice back. */
@@ -69,6 +71,9 @@ export class ScriptedControls {
   #restoreModel(control: Element): void {
     const twin = this.copy.twinOf(control) as Control | undefined;
     if (!twin || !isPersisted(control) || !hasModel(fieldOf(twin)) || !hasState(twin)) return;
+    // The library may show another item of what the page has stored, which the file's text would overwrite.
+    const saved = writtenState(twin);
+    if (typeof saved === "string" && stateOf(control) !== saved && dependsOnView(twin, []) && isInData(saved)) return;
     // Vue leaves a radio button as the file has it, and its own data as it was.
     if (control.matches("[type=radio]")) this.#restored.tellSoon(twin);
     else this.#restored.tellIfOther(twin);

@@ -3,8 +3,8 @@
 import type { Author, Causes } from "../early/cause";
 import { wrap } from "../early/wrap";
 import { isField } from "../place";
-import { isCode } from "../regions";
-import { isBlank, textOf } from "./nodes";
+import { isBlank } from "./nodes";
+import { isBackup, localItems, wordsInData } from "./page-data";
 import { hasLetters, isMost, shownWords, wordsIn } from "./words";
 
 /** The answers to this many actions wait for the page to store them. */
@@ -33,7 +33,7 @@ export class Stored {
   /** When the page last wrote. */
   at = -Infinity;
   /** Hears what it has written, once the person has used it. */
-  onWrite?: (data: string) => void;
+  onWrite?: (write: Write) => void;
   #answers: Answer[] = [];
   /** What storage held when it was last compared. */
   #known = localItems();
@@ -56,7 +56,7 @@ export class Stored {
     wrap(Storage.prototype, "setItem", (call, values, storage) => {
       const [key, value] = values;
       this.#setKeys.add(key);
-      const before = causes.readOnLoad.has(key) ? ((storage as Storage).getItem(key as string) ?? "") : undefined;
+      const before = this.#isRead(key) ? ((storage as Storage).getItem(key as string) ?? "") : undefined;
       call(values);
       if (before !== undefined) this.#noteStored({ before, after: String(value) }, key);
     });
@@ -75,7 +75,7 @@ export class Stored {
     if (author !== "rendering") this.written.push(write);
     if (write.before === write.after || this.causes.actedAt === undefined) return;
     this.at = performance.now();
-    queueMicrotask(() => this.onWrite?.(write.after));
+    queueMicrotask(() => this.onWrite?.(write));
     if (this.#answers.length === 0) return;
     const [before, after] = [write.before, write.after].map((text) => Map.groupBy(wordsIn(text), (word) => word));
     // A draft of what is being typed is not a row.
@@ -122,41 +122,33 @@ export class Stored {
 
   /** A key that the page has not passed to any method is one that it uses as a property. */
   #mayBeRead(key: string): boolean {
-    return this.causes.readOnLoad.has(key) || !this.#setKeys.has(key);
+    return this.#isRead(key) || !this.#setKeys.has(key);
   }
 
-  #look(): void {
+  #isRead(key: unknown): boolean {
+    const { readOnLoad } = this.causes;
+    return readOnLoad.has(key) || (readOnLoad.has(Storage) && !String(key).startsWith("htmlclay"));
+  }
+
+  /** Finds the writes that no code hears of. */
+  compare(author: Author): void {
     const [before, now] = [this.#known, localItems()];
     this.#known = now;
     for (const [key, after] of Object.entries(now)) {
-      if (!this.#setKeys.has(key) && !isBackup(after))
-        this.note({ before: before[key] ?? "", after }, "rendering", key);
+      if (!this.#setKeys.has(key) && !isBackup(after) && after !== before[key])
+        this.note({ before: before[key] ?? "", after }, author, key);
     }
+  }
+
+  #look(): void {
+    this.compare("rendering");
     if (--this.#looks > 0) setTimeout(() => this.#look(), LOOK_MS);
   }
 }
 
-/** The words in the page's blocks of data, and in its storage under these keys. */
-export function wordsInData(isRead = (key: string): boolean => !key.startsWith("htmlclay")): Set<string> {
-  const blocks = [...document.scripts].filter((script) => !isCode(script)).map(textOf);
-  const stored = Object.entries(localItems()).flatMap(([key, value]) => (isRead(key) && !isBackup(value) ? value : []));
-  return new Set([...blocks, ...stored].flatMap(wordsIn));
-}
-
-/** A copy of the page's markup is not what the page is drawn from. */
-const isBackup = (value: string): boolean => value.includes("</");
-
 function shows(node: Node, test: (word: string) => boolean): boolean {
   const words = shownWords(node).filter(hasLetters);
   return words.length > 0 && isMost(words, test);
-}
-
-function localItems(): Record<string, string> {
-  try {
-    return { ...localStorage };
-  } catch {
-    return {}; // storage is forbidden
-  }
 }
 
 function asText(value: unknown): string {

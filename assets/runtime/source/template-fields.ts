@@ -12,10 +12,12 @@ import { ScriptedControls } from "./scripted-controls";
 import { FIELD_NUMBER } from "./serialize";
 import {
   collapsed,
-  fixedTextsIn,
+  hasDirective,
   isDirective,
+  isFilled,
   isInstance,
   isPlaced,
+  literalsIn,
   literalsShown,
   placeholdersIn,
   repeatedIn,
@@ -39,6 +41,7 @@ export class TemplateFields {
     this.rows = new RowFields(changes, aside);
     this.#copy = changes.copy;
     this.controls = new ScriptedControls(changes.copy, changes.rendering, changes.recording);
+    this.rows.add([...document.querySelectorAll(`[${FIELD_NUMBER}]`)].filter((field) => this.rows.isShared(field)));
     changes.rendering.repeatedIn = repeatedIn;
     for (const source of this.#copy.root.querySelectorAll(TAKES_WORK)) this.#firstTexts.set(source, textOf(source));
   }
@@ -64,13 +67,14 @@ export class TemplateFields {
     ])) {
       if (!own(part).isConnected || !own(part).matches(TAKES_WORK)) continue;
       const twin = this.#copy.twinOf(part);
-      if (!twin && hasMade(part)) made.add(part);
+      if (twin ? this.rows.isShared(part) : hasMade(part)) made.add(part);
       if (twin && this.#isOutdated(part, twin) && this.templates.isAround(part)) this.#adopt(part, twin);
     }
     for (const place of new Set([...made].map((part) => twinnedAround(this.#copy, part))))
       this.#linkIn(place as Element);
     this.#released.clear();
-    if (records.length > 0) this.rows.add([...made].filter((part) => !this.#copy.twinOf(part)));
+    if (records.length > 0)
+      this.rows.add([...made].filter((part) => !this.#copy.twinOf(part) || this.rows.isShared(part)));
   }
 
   #linkIn(place: Element): void {
@@ -162,6 +166,15 @@ function lookOf(source: Element): Look {
       return { attributes, texts: depth > 0 ? fixedTextsIn(block) : [], depth };
   }
   return { attributes, texts: [], depth: 0 };
+}
+
+function fixedTextsIn(parent: Node): string[] {
+  const repeated = new Set(repeatedIn(parent));
+  return childrenOf(parent).flatMap((child) => {
+    if (child instanceof Text) return literalsIn(child.data).flatMap(({ text }) => collapsed(text) || []);
+    const isFixed = child instanceof Element && !own(child).matches(`${TAKES_WORK}, template, script, style`);
+    return isFixed && !hasDirective(child) && !isFilled(child) && !repeated.has(child) ? fixedTextsIn(child) : [];
+  });
 }
 
 function hasLook(part: Element, { attributes, texts, depth }: Look): boolean {

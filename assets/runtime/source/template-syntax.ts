@@ -1,7 +1,7 @@
 /** How libraries such as Vue, Alpine, AngularJS, Knockout and Mustache write a template in a page's markup. */
 
 import { withPlainSpaces } from "./marked-up";
-import { childrenOf, isBlank, own, TAKES_WORK, textOf } from "./nodes";
+import { childrenOf, isBlank, own, textOf } from "./nodes";
 
 /** `[[Home]]` is a wiki's link, and `\frac{a}{b}` a formula. */
 const PLACEHOLDER =
@@ -68,16 +68,6 @@ export function repeatedIn(parent: Node): Node[] {
 }
 
 export const collapsed = (text: string): string => text.replace(/\s+/g, " ").trim();
-
-/** The texts in an element of a template that are the same in all that is drawn from it. */
-export function fixedTextsIn(parent: Node): string[] {
-  const repeated = new Set(repeatedIn(parent));
-  return childrenOf(parent).flatMap((child) => {
-    if (child instanceof Text) return literalsIn(child.data).flatMap(({ text }) => collapsed(text) || []);
-    const isFixed = child instanceof Element && !own(child).matches(`${TAKES_WORK}, template, script, style`);
-    return isFixed && !hasDirective(child) && !isFilled(child) && !repeated.has(child) ? fixedTextsIn(child) : [];
-  });
-}
 
 /** Mustache writes a loop and a condition alike. */
 function isLoop(section: string, element: Element): boolean {

@@ -1,21 +1,28 @@
 /** The texts that the person has typed in fields and prompts, until a script has taken them. */
 
+import { captionOf, FIELDS } from "../caption";
 import { wrap } from "../early/wrap";
 import { type Field, isField, isOurs } from "../place";
-import { textOf } from "./nodes";
+import { holds, textOf } from "./nodes";
 
 export interface Typed {
   text: string;
-  /** The page's text when the typing began. */
+  /** What the field had when the typing began, and the page's text then. */
+  first: string;
   before: string;
   /** What the field or the prompt asks for. */
   asks: string;
+  field?: Field;
 }
 
-const SECRET = /key|token|secret|pass|\bpin\b|credit|card.?n|cc-|cv[cv]|iban|auth|one-time/i;
+const SECRET =
+  /(api|secret|access|private|licen[cs]e).?(key|code)|\bkey\b|token|secret|pass(word|code|phrase)|\bpin\b|credit|card.?n|cc-|cv[cv]|iban|ssn|recovery|one-time/i;
+/** A long run of letters with figures in it, or of figures. */
+const CODE = /^(?=\S*\d)[\w.+/=-]{20,}$|(\d[ -]?){13}/;
+const SEARCH = /search|filter|\bfind\b|query/i;
 
-/** Such a text stays out of the file, unless the page shows it. */
-export const mayBeSecret = ({ asks, text }: Typed): boolean => SECRET.test(asks) || /^[\w-]{20,}$/.test(text.trim());
+const isWork = ({ asks, text }: Typed): boolean =>
+  text !== "" && !SECRET.test(asks) && !CODE.test(text) && !SEARCH.test(asks);
 
 export class TypedTexts {
   readonly #inFields = new Map<Field, Typed>();
@@ -27,16 +34,20 @@ export class TypedTexts {
       const [field] = event.composedPath();
       if (!event.isTrusted || !isField(field) || isOurs(field) || !isSaved(field)) return;
       if (field.type === "password") wasSecret.add(field);
-      if (wasSecret.has(field) || /^(checkbox|radio|range|file|color|select-.*)$/.test(field.type)) return;
+      if (wasSecret.has(field) || /^(checkbox|radio|range|file|color|search|select-.*)$/.test(field.type)) return;
       const typed = this.#inFields.get(field);
       if (event.type === "beforeinput" && typed && isTaken(field, typed)) this.#take(field, typed);
-      const known = this.#inFields.get(field) ?? { before: textOf(document.body), asks: askedBy(field) };
-      this.#inFields.set(field, { ...known, text: field.value });
+      const known = this.#inFields.get(field) ?? {
+        first: field.value,
+        before: textOf(document.body),
+        asks: askedBy(field),
+      };
+      this.#inFields.set(field, { ...known, field, text: field.value.trim() });
     };
     for (const type of ["beforeinput", "input"]) addEventListener(type, note, true);
     wrap(window, "prompt", (call, values) => {
-      const text = call(values);
-      if (typeof text === "string") this.#taken.push({ text, before: textOf(document.body), asks: String(values[0]) });
+      const [text, [asks, first = ""]] = [call(values), values.map(String)];
+      if (typeof text === "string") this.#taken.push({ text: text.trim(), first, before: textOf(document.body), asks });
       return text;
     });
   }
@@ -45,10 +56,10 @@ export class TypedTexts {
     return this.#inFields.size + this.#taken.length === 0;
   }
 
-  /** Those whose field a script has emptied, hidden or removed since the last call. */
+  /** Those whose field a script has emptied, hidden or removed since the last call. Searches and secrets are left out. */
   takeUsed(): Typed[] {
     for (const [field, typed] of this.#inFields) if (isTaken(field, typed)) this.#take(field, typed);
-    return this.#taken.splice(0).filter(({ text }) => text.trim());
+    return this.#taken.splice(0).filter(isWork);
   }
 
   #take(field: Field, typed: Typed): void {
@@ -57,14 +68,15 @@ export class TypedTexts {
   }
 }
 
-const askedBy = (field: Field): string =>
-  [
-    ...["id", "name", "placeholder", "aria-label", "autocomplete"].map((name) => field.getAttribute(name)),
-    ...[...(field.labels ?? [])].map(textOf),
-  ].join(" ");
+function askedBy(field: Field): string {
+  const names = ["id", "name", "placeholder", "aria-label", "autocomplete"].map((name) => field.getAttribute(name));
+  // The words before another field are that one's.
+  const isAfterField = holds(field.previousElementSibling ?? document, FIELDS) && !field.labels?.length;
+  return [...names, isAfterField ? "" : captionOf(field).slice(-40)].join(" ");
+}
 
 /** A script that only respells what is typed has not taken it. */
 function isTaken(field: Field, { text }: Typed): boolean {
-  if (field.value.trim().toLowerCase() !== text.trim().toLowerCase()) return true;
+  if (field.value.trim().toLowerCase() !== text.toLowerCase()) return true;
   return !field.hasAttribute("persist") && field.getClientRects().length === 0;
 }

@@ -1,56 +1,44 @@
 /**
  * A script may take the person's words from a field and keep them only in memory, so that no load shows them again.
- * They are set aside in the file, where a program can find them, and a later load tells of them.
+ * They are set aside in the file, where a program can find them.
  */
 
-import { storageKey } from "../address";
-import { hideNotice, showNotice } from "../ui/notice";
 import { type Aside, ENTERED } from "./aside";
+import { textsIn } from "./marked-up";
 import { closest, holds, own, TAKES_WORK, textOf } from "./nodes";
+import { isInData } from "./page-data";
 import { saysItDeletes } from "./row-marks";
-import { wordsInData } from "./stored";
-import { collapsed } from "./template-syntax";
-import { mayBeSecret, type Typed, TypedTexts } from "./typed-texts";
-import { hasLetters, shownText, wordsIn } from "./words";
+import type { Write } from "./stored";
+import { type Typed, TypedTexts } from "./typed-texts";
+import { hasLetters, plainly, shownText } from "./words";
 
 /** Between the texts that one action took from several fields. */
 const BETWEEN = " · ";
-/** A script gets this long to store what it shows, and this long after a load to draw it. */
+/** A script gets this long to store what it shows. */
 const STORING_MS = 100;
-const DRAWING_MS = 1500;
 const MOST_NODES = 5000;
-const MOST_SHOWN = 500;
+const MOST_WAITING = 50;
 
-/** Case and punctuation are the script's to change. */
-const plainly = (text: string): string => ` ${wordsIn(text.toLowerCase()).join(" ")} `;
-const shownIn = (nodes: Node[]): string => plainly(nodes.map(shownText).join(" "));
-const countIn = (page: string, text: string): number => page.toLowerCase().split(text.trim().toLowerCase()).length;
+const countIn = (page: string, text: string): number => page.toLowerCase().split(text.toLowerCase()).length - 1;
 const partsOf = (piece: HTMLTemplateElement): string[] => textOf(piece.content).split(BETWEEN);
-/** A script may leave out or reword some of what it has taken, such as a date. */
-const isIn = (text: string, piece: HTMLTemplateElement): boolean =>
-  partsOf(piece).some((part, _, all) => (hasLetters(part) || !all.some(hasLetters)) && text.includes(plainly(part)));
-
-function shownAmong(pieces: HTMLTemplateElement[]): HTMLTemplateElement[] {
-  const shown = pieces.length > 0 ? shownIn([document.body]) : "";
-  return pieces.filter((piece) => isIn(shown, piece));
-}
+/** A script may reword a figure or a date. */
+export const wordsOfPiece = (piece: HTMLTemplateElement): string =>
+  partsOf(piece).find(hasLetters) ?? partsOf(piece)[0];
 
 export class UnkeptWords {
   /** Hears that words have been set aside. */
   onKept?: (piece: Element) => void;
+  /** The pieces that this tab has set aside, each with its field or the question of its prompt. */
+  readonly own = new Map<HTMLTemplateElement, unknown>();
   readonly #typed: TypedTexts;
-  /** What scripts have taken in the latest action, whether that was a submit, and whether it is known to be lost. */
+  /** What scripts have taken in the latest action, and in earlier ones without showing it. */
   #used: Typed[] = [];
-  #isSubmit = false;
-  #isLost = false;
+  #waiting: Typed[] = [];
+  #action = { isSubmit: false, isLost: false, stored: 0 };
   /** What has been drawn in answer to the person, and is not in the file. */
   readonly #drawn = new Set<Node>();
-  /** The pieces that this tab has set aside. */
-  readonly #own = new Set<HTMLTemplateElement>();
-  /** The last things that the page has stored. */
-  #stored: string[] = [];
-  /** Those that the page showed when a button that deletes was pressed. A filter may have hidden the others. */
-  #doomed: HTMLTemplateElement[] = [];
+  /** The page's text when a button that deletes was pressed. */
+  #beforeDeleting: string | undefined;
   #timer: number | undefined;
 
   constructor(
@@ -60,25 +48,23 @@ export class UnkeptWords {
     this.#typed = new TypedTexts(isSaved);
     const begin = (event: Event): void => {
       this.flush();
-      this.#used = [];
-      this.#isLost = false;
-      this.#isSubmit = (event as KeyboardEvent).key === "Enter";
+      this.#waiting = [...this.#waiting, ...this.#used.splice(0)].slice(-MOST_WAITING);
+      this.#action = { isSubmit: (event as KeyboardEvent).key === "Enter", isLost: false, stored: 0 };
     };
     for (const type of ["keydown", "pointerdown"]) addEventListener(type, begin, true);
     const act = (event: Event): void => {
-      if (event.type === "click" && saysItDeletes(event.composedPath())) this.#doomed = shownAmong([...this.#own]);
-      this.#isSubmit ||= event.type === "submit";
-      if (!this.#typed.isEmpty || this.#doomed.length > 0) this.#lookSoon();
+      const deletes = event.type === "click" && this.own.size > 0 && saysItDeletes(event.composedPath());
+      if (deletes) this.#beforeDeleting = textOf(document.body);
+      this.#action.isSubmit ||= event.type === "submit";
+      if (deletes || !this.#typed.isEmpty) this.#lookSoon();
     };
     for (const type of ["click", "submit", "keydown", "focusout"]) addEventListener(type, act, true);
-    setTimeout(() => this.#tellOfEarlier(), DRAWING_MS);
   }
 
   /** Takes changes that answer the person, and that no load will bring back. */
   note(records: MutationRecord[]): void {
-    if (this.#typed.isEmpty && this.#used.length === 0) return;
-    if (this.#drawn.size > MOST_NODES)
-      for (const node of this.#drawn) if (!own(node).isConnected) this.#drawn.delete(node);
+    if (this.#typed.isEmpty && this.#used.length + this.#waiting.length === 0) return;
+    if (this.#drawn.size > MOST_NODES) this.#drawn.clear();
     for (const { type, target, addedNodes } of records)
       for (const node of type === "characterData" ? [target] : addedNodes) this.#drawn.add(node);
     this.#lookSoon();
@@ -86,23 +72,21 @@ export class UnkeptWords {
 
   /** The running action has changed data that is only in memory. A filter may hide the row that it has added. */
   noteLoss(): void {
-    this.#isLost = true;
+    this.#action.isLost = true;
   }
 
-  /** Takes words of the file that the page doesn't show, and that the next save of their part would drop. */
-  rescue(words: string[]): void {
-    const known = plainly(this.aside.all(ENTERED).flatMap(partsOf).join(" "));
-    const text = words.filter((word) => !known.includes(plainly(word))).join(" ");
-    if (text) this.aside.write({ [ENTERED]: "" }, [new Text(text)]);
+  /** Takes words of the file that the page doesn't show, and that a save of their part drops. */
+  rescue(text: string): void {
+    if (!this.aside.all(ENTERED).some((piece) => textOf(piece.content) === text)) this.aside.writeWords(text);
   }
 
   /** What the page has stored, or the file has got after all, needs no second place. */
-  takeStored(data: string): void {
+  takeStored({ before, after }: Write): void {
+    this.#action.stored += after.length - before.length;
     const pieces = this.aside.all(ENTERED);
-    if (pieces.length === 0 && this.#typed.isEmpty && this.#used.length === 0) return;
-    const stored = plainly(data.replace(/\\[nrt]/g, " "));
-    this.#stored = [...this.#stored.slice(-9), stored];
-    for (const piece of pieces) if (isIn(stored, piece)) this.aside.drop(piece);
+    const stored = pieces.length + this.#waiting.length > 0 ? plainly(after.replace(/\\[nrt]/g, " ")) : "";
+    for (const piece of pieces) if (stored.includes(plainly(wordsOfPiece(piece)))) this.aside.drop(piece);
+    this.#waiting = this.#waiting.filter(({ text }) => !stored.includes(plainly(text)));
   }
 
   /** For a save that must not wait. */
@@ -117,54 +101,67 @@ export class UnkeptWords {
   #look(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const left = shownAmong(this.#doomed);
-    for (const piece of this.#doomed.splice(0)) if (!left.includes(piece) && piece.isConnected) this.aside.drop(piece);
+    if (this.#beforeDeleting) this.#dropFewer([...this.own.keys()], this.#beforeDeleting);
+    this.#beforeDeleting = undefined;
     this.#used.push(...this.#typed.takeUsed());
-    if (this.#used.length === 0) return;
+    const size = this.#used.reduce((sum, { text }) => sum + text.length, 0);
+    // What the page stores may be encoded.
+    if (this.#action.stored >= size && size > 0) this.#used = [];
+    if (this.#used.length + this.#waiting.length === 0) return;
     const nodes = [...this.#drawn].filter(
       (node) => own(node).isConnected && this.isSaved(node) && !closest(node, TAKES_WORK),
     );
-    const [shown, page] = [shownIn(nodes), textOf(document.body)];
-    // The rows that a search has found had its words before.
-    const isNew = ({ text, before }: Typed): boolean =>
-      shown.includes(plainly(text)) && countIn(page, text) > countIn(before, text);
-    const isEntry = (this.#isLost && this.#isSubmit) || this.#used.some(isNew);
-    const texts = this.#used.filter((typed) => isNew(typed) || !mayBeSecret(typed)).map(({ text }) => text.trim());
+    const entry = this.#takeShown(nodes);
     // A bare figure that is shown again may be a calculator's.
-    if (!isEntry || !(texts.some(hasLetters) || nodes.some((node) => holds(node, "li, tr")))) return;
-    this.#used = [];
-    this.#drawn.clear();
-    const data = wordsInData();
-    const isStored = (text: string): boolean =>
-      this.#stored.some((stored) => stored.includes(plainly(text))) || wordsIn(text).every((word) => data.has(word));
-    if (texts.filter(hasLetters).some(isStored) || texts.every(isStored)) return;
-    const piece = this.aside.write({ [ENTERED]: "" }, [new Text(texts.join(BETWEEN))]);
-    this.#own.add(piece);
+    const hasWords = entry.some(({ text }) => hasLetters(text));
+    if (entry.length === 0 || !(hasWords || nodes.some((node) => holds(node, "li, tr")))) return;
+    if (entry.every(({ text }) => isInData(text) || (hasWords && !hasLetters(text)))) return;
+    this.#dropEarlierForms(entry[0]);
+    const piece = this.aside.writeWords(entry.map(({ text }) => text).join(BETWEEN));
+    this.own.set(piece, entry[0].field ?? entry[0].asks);
     this.onKept?.(piece);
   }
 
-  /** Once in a tab. */
-  #tellOfEarlier(): void {
-    const all = this.aside.all(ENTERED).filter((piece) => !this.#own.has(piece));
-    const shown = shownAmong(all);
-    const pieces = all.filter((piece) => !shown.includes(piece));
-    const words = pieces.map(({ content }) => collapsed(textOf(content))).join("; ");
-    try {
-      if (!words || sessionStorage[storageKey("entered")] === words) return;
-      sessionStorage[storageKey("entered")] = words;
-    } catch {
-      // Storage is forbidden, so each load says it.
+  /** Only what the page has shown is set aside, since the rest of a form may be secret. */
+  #takeShown(nodes: Node[]): Typed[] {
+    const { isLost, isSubmit } = this.#action;
+    const shown = this.#used.length > 0 ? plainly(nodes.map(shownText).join(" ")) : "";
+    const lines = new Set(this.#waiting.length > 0 ? nodes.flatMap(textsIn).map(({ data }) => data.trim()) : []);
+    const entry = [
+      ...this.#used.filter(({ text }) => shown.includes(plainly(text))),
+      ...this.#waiting.filter(({ text }) => hasLetters(text) && lines.has(text)),
+      // The rows that a search has found had its words before.
+    ].filter(({ text, before }) => countIn(textOf(document.body), text) > countIn(before, text));
+    if (entry.length === 0 && isLost && isSubmit && this.#used.length === 1) entry.push(...this.#used);
+    if (entry.length > 0 || this.#typed.isEmpty) this.#drawn.clear();
+    this.#used = this.#used.filter((typed) => !entry.includes(typed));
+    this.#waiting = this.#waiting.filter((typed) => !entry.includes(typed));
+    return entry;
+  }
+
+  /** Those are the text that was edited, and the last answer in a place that shows only one. */
+  #dropEarlierForms({ first, field, asks, before }: Typed): void {
+    const likes = [...this.own].flatMap(([piece, asked]) => (asked === (field ?? asks) ? piece : []));
+    if (likes.length === 1 && !first) this.#dropFewer(likes, before);
+    const edited = [...this.own.keys()].find((piece) => first && textOf(piece.content) === first.trim());
+    if (edited) this.#drop(edited);
+  }
+
+  /** Drops those that the page shows less often than it did. */
+  #dropFewer(pieces: HTMLTemplateElement[], before: string): void {
+    const now = textOf(document.body);
+    const longestFirst = pieces.toSorted((a, b) => wordsOfPiece(b).length - wordsOfPiece(a).length);
+    let gone = "";
+    for (const piece of longestFirst) {
+      const words = wordsOfPiece(piece);
+      if (countIn(now + gone, words) >= countIn(before, words)) continue;
+      gone += `\n${words}`;
+      this.#drop(piece);
     }
-    const run = (): void => {
-      hideNotice("entered");
-      for (const piece of pieces) this.aside.drop(piece);
-    };
-    const excerpt = words.length > MOST_SHOWN ? `${words.slice(0, MOST_SHOWN)}…` : words;
-    showNotice("entered", {
-      text: `The file keeps words that you entered, and that the page's script doesn't show: ${excerpt}. Ask for them to be put in the page's data.`,
-      tone: "info",
-      sticky: true,
-      actions: [{ label: "Discard them", run }],
-    });
+  }
+
+  #drop(piece: HTMLTemplateElement): void {
+    this.own.delete(piece);
+    if (piece.isConnected) this.aside.drop(piece);
   }
 }

@@ -5,6 +5,9 @@ import { childrenOf, own } from "./nodes";
 export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 export const hasLetters = (word: string): boolean => /\p{L}/u.test(word);
 
+/** A text less its case and punctuation, which a script may change. */
+export const plainly = (text: string): string => ` ${wordsIn(text.toLowerCase()).join(" ")} `;
+
 /** An element's words, less the labels of its buttons. */
 export function shownWords(node: Node): string[] {
   if (node instanceof Text) return wordsIn(node.data);

@@ -3,9 +3,10 @@
 import type { Changes } from "../changes";
 import type { Author, Causes } from "../early/cause";
 import type { Reads } from "../early/reads";
-import { isCode, isFrozen } from "../regions";
+import { isFrozen } from "../regions";
 import { Apps } from "./apps";
 import { Aside } from "./aside";
+import { tellOfAside } from "./aside-notice";
 import { Carrier } from "./carrier";
 import { isPersisted } from "./controls";
 import type { Copy } from "./copy";
@@ -31,6 +32,7 @@ import {
   textOf,
 } from "./nodes";
 import { isTranslated, isTranslation } from "./outsiders";
+import { blockAround, readsStorage, usesProperties } from "./page-data";
 import { Persisted } from "./persisted";
 import { Pickers } from "./pickers";
 import { Redrawn } from "./redrawn";
@@ -47,6 +49,7 @@ import { TemplateTyping } from "./template-typing";
 import { Templates } from "./templates";
 import { UnkeptWords } from "./unkept-words";
 import { ViewFields } from "./view-fields";
+import { wipedBy } from "./wiped-fields";
 import { hasLetters, isMost, newWords, shownText } from "./words";
 
 const STATE_ATTRIBUTE = /^(data-|value$|checked$|selected$)/;
@@ -79,6 +82,8 @@ export class Work {
   readonly templateFields: TemplateFields;
   readonly #templateTyping: TemplateTyping;
   readonly #unkept: UnkeptWords;
+  /** The page writes to storage in a way that only a look can find. */
+  readonly #usesProperties: boolean;
   readonly #pickers = new Pickers();
   readonly #entered = new Entered();
   readonly #classes: MovingClasses;
@@ -90,6 +95,7 @@ export class Work {
     const { copy, rendering, recording } = changes;
     this.#copy = copy;
     this.#rendering = rendering;
+    this.#usesProperties = usesProperties(copy.root);
     this.#causes = recording.causes as Causes;
     this.#keeper = new Keeper(copy);
     this.#redrawn = new Redrawn(copy, rendering);
@@ -98,7 +104,7 @@ export class Work {
     this.#repeats = new Repeats(copy, recording);
     this.#repeats.onNotShown = (words): void => {
       this.#apps.tellOfWords(words);
-      addEventListener("input", () => this.#unkept.rescue(words), { capture: true, once: true });
+      addEventListener("input", () => this.#unkept.rescue(words.join(" ")), { capture: true, once: true });
     };
     this.#repeats.onDrawnAnew = (copies): void => this.#redrawn.add(copies);
     this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
@@ -109,10 +115,12 @@ export class Work {
     this.templateFields = new TemplateFields(changes, this.#templates, aside);
     this.#unkept = new UnkeptWords(aside, (node) => this.#keeper.isSaved(node));
     this.#unkept.onKept = (piece): void => this.#apps.tellOfUnkept(() => piece.isConnected);
-    this.#stored.onWrite = (data): void => {
-      this.#unkept.takeStored(data);
-      this.templateFields.rows.takeStored(data);
+    this.#stored.onWrite = (write): void => {
+      this.#apps.takeBackLoss();
+      this.#unkept.takeStored(write);
+      this.templateFields.rows.takeStored(write);
     };
+    tellOfAside(aside, this.#unkept, this.templateFields.rows, copy);
     this.#templateTyping = new TemplateTyping(changes);
     this.#drawn = new DrawnLists(copy, recording.reads as Reads, this.#nextLoad);
     this.#fields = new ViewFields(copy);
@@ -120,6 +128,7 @@ export class Work {
     this.#rows = new Rows(copy, this.#drawn, this.#nextLoad, entered, this.#fields, (node) =>
       this.#repeats.wasBroughtBack(node),
     );
+    this.#rows.hasOtherData = (): boolean => this.#repeats.hasOtherData();
     this.#carrier.onKept = (parent): void => this.#rows.numberRowsOf(parent);
     this.#apps = new Apps(copy, entered, {
       hasOwnData: (parent) => this.#redrawn.hasOwnData(parent),
@@ -127,12 +136,13 @@ export class Work {
       isSeed: (node, parent) => this.#nextLoad.seedsWith(node, parent).length > 0,
       hasStored: () => this.hasStored,
       storedAt: () => this.#stored.at,
+      readsStorage: () => readsStorage(this.#causes),
       watchStorage: () => this.#stored.watch(),
       keep: (parent) => {
         this.#carrier.keep(childrenOf(parent).filter((child) => !copy.twinOf(child)));
         this.#rows.numberAll(parent);
         this.#carrier.raise(parent);
-        this.#unkept.takeStored(shownText(parent));
+        this.#unkept.takeStored({ before: "", after: shownText(parent) });
       },
     });
     this.controls = new Persisted(copy, recording, this.#keeper, this.#carrier, this.#templates, (node) =>
@@ -140,7 +150,11 @@ export class Work {
     );
     this.controls.onUsed = (control): void => this.templateFields.rows.takeControls(control);
     this.controls.onModelKept = (): void => this.#apps.noteModelKept();
-    this.templateFields.rows.onModelKept = this.controls.onModelKept;
+    this.controls.isShared = (control): boolean => this.templateFields.rows.isShared(control);
+    this.templateFields.rows.onModelKept = (): void => {
+      this.#apps.noteModelKept();
+      this.#stored.watch();
+    };
     this.#keeper.onRenderedCopy = (element): void => this.#redrawn.noteCopy(element);
     serveReturnedRows((node) => this.#repeats.wasBroughtBack(node) && hasMarks(copy.twinOf(parentOf(node)) ?? node));
     explainReturnedRows((node) => this.#repeats.wasBroughtBack(node));
@@ -185,6 +199,7 @@ export class Work {
   }
 
   take(records: MutationRecord[], author: Author): void {
+    if (author === "person" && this.#usesProperties) this.#stored.compare(author);
     this.templateFields.release(records);
     this.#repeats.spare(records);
     let concerning = records.filter((record) => this.#concernsFile(record));
@@ -223,6 +238,7 @@ export class Work {
     const fresh = this.#carrier.carry(kept, this.#seedsFor(kept));
     this.#rows.mark(lists, this.hasStored);
     this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
+    for (const text of wipedBy(kept, this.#copy)) this.#unkept.rescue(text);
     return !isLost;
   }
 
@@ -288,8 +304,8 @@ export class Work {
 
   /** The block of data in the file that the record changes, if it does. */
   #dataBlock({ type, target }: MutationRecord): Element | undefined {
-    const block = type === "attributes" ? null : closest(target, "script");
-    return block && !isCode(block) && this.#copy.twinOf(block) ? block : undefined;
+    const block = type === "attributes" ? undefined : blockAround(target);
+    return this.#copy.twinOf(block) && block;
   }
 
   #noteData(records: MutationRecord[], author: Author): void {

@@ -1,0 +1,76 @@
+/** Tells once in a tab of the words that the file has set aside, and that the page doesn't show. */
+
+import { hideNotice, showNotice } from "../ui/notice";
+import { type Aside, ENTERED, ROW } from "./aside";
+import type { Copy } from "./copy";
+import { textOf } from "./nodes";
+import { hasFetched } from "./page-data";
+import { isFirstInTab } from "./returned";
+import type { RowFields } from "./row-fields";
+import { codeAndData, headsOf, isWords, keyOfPiece } from "./row-pieces";
+import type { Key } from "./row-slots";
+import { collapsed } from "./template-syntax";
+import { type UnkeptWords, wordsOfPiece } from "./unkept-words";
+import { plainly, shownText } from "./words";
+
+/** A script gets this long after a load to draw them. */
+const DRAWING_MS = 1500;
+const MOST_SHOWN = 500;
+const LATER =
+  "The page's script gets the saved figures of a row once that row shows, so a total may leave some out until then.";
+
+export function tellOfAside(aside: Aside, unkept: UnkeptWords, rows: RowFields, copy: Copy): void {
+  const loaded = new Set([...aside.all(ENTERED), ...aside.all(ROW)]);
+  if (loaded.size === 0) return;
+  setTimeout(() => {
+    const shown = plainly(shownText(document.body));
+    const entered = aside
+      .all(ENTERED)
+      .filter((piece) => !unkept.own.has(piece) && !shown.includes(plainly(wordsOfPiece(piece))));
+    const { unshown, unsure, shown: keys } = rows.survey();
+    const stranded = new Set([...unsure, ...strandedAmong(unshown, keys, copy)]);
+    const hasWords = (piece: HTMLTemplateElement): boolean => isWords(keyOfPiece(piece).field, textOf(piece.content));
+    tell(
+      aside,
+      [...entered, ...[...stranded].filter(hasWords)].filter((piece) => loaded.has(piece)),
+    );
+    const isAmount = ({ content }: HTMLTemplateElement): boolean => /^-?[\d.,]+$/.test(textOf(content));
+    if (unshown.some((piece) => !stranded.has(piece) && isAmount(piece)) && isFirstInTab("amounts", "told"))
+      showNotice("amounts", { text: LATER, tone: "info" });
+  }, DRAWING_MS);
+}
+
+/** Those whose row the page can't draw, since it was only in memory or has another name now. */
+function strandedAmong(pieces: HTMLTemplateElement[], shown: Key[], copy: Copy): HTMLTemplateElement[] {
+  if (pieces.length === 0) return [];
+  const known = hasFetched() ? undefined : codeAndData() + copy.twinOf(document.body)?.innerHTML;
+  const outerOf = (key: Key): string => headsOf(key).slice(0, -1).join();
+  const outers = new Set(shown.map(outerOf));
+  return pieces.filter((piece) => {
+    const key = keyOfPiece(piece);
+    // A date or a number may be worked out. A place among other cells is gone once there are more or fewer.
+    const mayCome = (head: string): boolean =>
+      head.startsWith("#")
+        ? !outers.has(outerOf(key))
+        : /\d/.test(head) || (head !== "" && (known?.includes(head) ?? true));
+    return !headsOf(key).every(mayCome);
+  });
+}
+
+function tell(aside: Aside, pieces: HTMLTemplateElement[]): void {
+  const words = pieces
+    .map((piece) => [piece.getAttribute(ROW), collapsed(textOf(piece.content))].filter(Boolean).join(": "))
+    .join("; ");
+  if (!words || !isFirstInTab("entered", words)) return;
+  const excerpt = words.length > MOST_SHOWN ? `${words.slice(0, MOST_SHOWN)}…` : words;
+  const run = (): void => {
+    hideNotice("entered");
+    for (const piece of pieces) aside.drop(piece);
+  };
+  showNotice("entered", {
+    text: `The file keeps words that you entered, and that the page's script doesn't show: ${excerpt}. Ask for them to be put in the page's data.`,
+    tone: "info",
+    sticky: true,
+    actions: [{ label: "Discard them", run }],
+  });
+}

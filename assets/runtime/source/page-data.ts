@@ -1,0 +1,75 @@
+/** The places from which a page's scripts get their data on load. */
+
+import type { Causes } from "../early/cause";
+import { isCode } from "../regions";
+import { closest, own, textOf } from "./nodes";
+import { wordsIn } from "./words";
+
+const BLOCKS = "script, [hidden]:not(:has(*))";
+/** As in `localStorage.items` and `localStorage["items"]`. A computed name matches with no group. */
+const PROPERTY =
+  /localStorage\s*(?:\.\s*(?!(?:get|set|remove)Item|clear|key\b|length)([\w$]+)|\[\s*(?:["'](.+?)["']\s*\])?)/g;
+
+/** A `<script>` of data, or a hidden element that holds JSON. */
+export const isBlock = (element: Element): boolean =>
+  element.localName === "script" ? !isCode(element) : /^\s*(\[\s*["{[\]\d]|\{\s*["}])/.test(textOf(element));
+
+export function blockAround(node: Node): Element | undefined {
+  const element = closest(node, BLOCKS);
+  return element && isBlock(own(element)) ? element : undefined;
+}
+
+/** A copy of the page's markup is not what the page is drawn from. */
+export const isBackup = (value: string): boolean => value.includes("</");
+
+export function localItems(): Record<string, string> {
+  try {
+    return { ...localStorage };
+  } catch {
+    return {}; // storage is forbidden
+  }
+}
+
+/** The page's blocks of data, and its storage under these keys. */
+export function dataTexts(isRead = (key: string): boolean => !key.startsWith("htmlclay")): string[] {
+  const blocks = [...document.querySelectorAll(BLOCKS)].filter(isBlock).map(textOf);
+  const stored = Object.entries(localItems()).flatMap(([key, value]) => (isRead(key) && !isBackup(value) ? value : []));
+  return [...blocks, ...stored];
+}
+
+export const wordsInData = (isRead?: (key: string) => boolean): Set<string> =>
+  new Set(dataTexts(isRead).flatMap(wordsIn));
+
+/** Whether some data has a text, as it is or in JSON. */
+export const hasText = (data: string, text: string): boolean =>
+  text !== "" && (data.includes(text) || data.includes(JSON.stringify(text).slice(1, -1)));
+export const isInData = (text: string): boolean => dataTexts().some((data) => hasText(data, text));
+
+export function hasFetched(): boolean {
+  const requests = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
+  return requests.some(
+    ({ initiatorType, name }) => /^(fetch|xmlhttprequest)$/.test(initiatorType) && !name.includes("/_/"),
+  );
+}
+
+/** Whether the page reads storage or a database on load. */
+export const readsStorage = (causes: Causes | undefined): boolean =>
+  [...(causes?.readOnLoad ?? [])].some((key) => !String(key).startsWith("htmlclay"));
+
+export const usesProperties = (root: Element): boolean => codeIn(root).search(PROPERTY) >= 0;
+
+function codeIn(root: Element): string {
+  const directives = [...root.querySelectorAll("[x-data], [x-init], [x-effect], [v-scope]")].flatMap((one) => [
+    ...own(one).attributes,
+  ]);
+  return [...root.querySelectorAll("script"), ...directives].map(textOf).join("\n");
+}
+
+/** No code can hear of a key that is read as a property, so those are looked for in the page's code. `Storage` stands for any. */
+export function notePropertyKeys(causes: Causes | undefined, root: Element): void {
+  const code = codeIn(root);
+  for (const match of code.matchAll(PROPERTY)) {
+    const isWrite = /^\s*=[^=]/.test(code.slice(match.index + match[0].length, match.index + match[0].length + 9));
+    if (!isWrite) causes?.readOnLoad.add(match[1] ?? match[2] ?? Storage);
+  }
+}

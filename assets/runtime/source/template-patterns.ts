@@ -1,0 +1,67 @@
+/** The fields of a page's templates, by the number that each was served with. */
+
+import { childrenOf, own, TAKES_WORK } from "./nodes";
+import { markOf } from "./row-marks";
+import { FIELD_NUMBER } from "./serialize";
+import { dependsOnView, isKeyed, modelOf } from "./template-loops";
+import { literalsIn, repeatedIn, writesText } from "./template-syntax";
+import { wordsIn } from "./words";
+
+export interface Pattern {
+  /** What tells it from the other fields of its row. */
+  kind: string;
+  hasModel: boolean;
+  isKeyed: boolean;
+  dependsOnView: boolean;
+  /** The rows around it, from the outside in: how many levels above it each is, and the texts that all its like share. */
+  rows: { up: number; fixed: Set<string> }[];
+}
+
+/** Punctuation doesn't count. */
+export const bare = (text: string): string => wordsIn(text).join(" ");
+
+export function patternsIn(root: Element): Map<string | null, Pattern> {
+  const patterns = new Map<string | null, Pattern>();
+  const kinds = new Map<Element | undefined, string[]>();
+  const visit = (parent: Element, depth: number, around: { depth: number; row: Element }[]): void => {
+    const repeated = new Set(repeatedIn(parent));
+    for (const source of childrenOf(parent).filter((child) => child instanceof Element)) {
+      const levels = repeated.has(source) ? [...around, { depth, row: source }] : around;
+      const number = markOf(source, FIELD_NUMBER);
+      if (number) {
+        const [rows, model] = [levels.map(({ row }) => row), modelOf(source)];
+        const kind = kindOfField(source, model);
+        const earlier = kinds.get(rows.at(-1)) ?? [];
+        kinds.set(rows.at(-1), [...earlier, kind]);
+        const rank = model ? 0 : earlier.filter((other) => other === kind).length;
+        patterns.set(number, {
+          kind: rank > 0 ? `${kind} (${rank + 1})` : kind,
+          hasModel: model !== undefined,
+          isKeyed: rows.length > 0 && rows.every(isKeyed),
+          dependsOnView: dependsOnView(source, rows),
+          rows: levels.map((level) => ({ up: depth - level.depth, fixed: new Set(literalTextsIn(level.row)) })),
+        });
+      }
+      // What is in a <template> is drawn in its place.
+      visit(source, depth + Number(!(source instanceof HTMLTemplateElement)), levels);
+    }
+  };
+  visit(root, 0, []);
+  return patterns;
+}
+
+/** Its type, and then its model's own name or its label. */
+export function kindOfField(field: Element, model?: string): string {
+  const label = ["aria-label", "placeholder", "title"].map((name) => markOf(field, name)).find(Boolean);
+  const name = model?.replace(/^[\w$]+\./, "") ?? label;
+  return [markOf(field, "type") ?? own(field).localName, name].filter(Boolean).join(" ");
+}
+
+export function literalTextsIn(parent: Node): string[] {
+  return childrenOf(parent).flatMap((child) => {
+    if (child instanceof Text) return literalsIn(child.data).map(({ text }) => bare(text));
+    const isFixed =
+      child instanceof Element && !own(child).matches(`${TAKES_WORK}, script, style`) && !writesText(child);
+    return isFixed ? literalTextsIn(child) : [];
+  });
+}
