@@ -228,3 +228,51 @@ test("a cell stays under its heading through outside edits, and a renamed row's 
   await expect(page.getByText("doesn't show: Diner / Tue: Pasta")).toBeVisible();
   await expect.poll(valuesOf(page, "input")).toEqual(["", "Soup", "", "", "", ""]);
 });
+
+for (const [name, sign, model] of [
+  ["an index, under a heading", "<h2>Day {{ i }}</h2>", "texts[i]"],
+  ["a computed item, under its name", "<p>{{ recipe.name }}</p>", "recipe.notes"],
+  [
+    "an index, with a tab's colour",
+    `<nav><a v-for="(tab, k) in ['A', 'B', 'C']" :class="k === i ? 'blue' : 'grey'">{{ tab }}</a></nav>`,
+    "texts[i]",
+  ],
+]) {
+  test(`one field keeps a text for each value of ${name}`, async ({ app, page }) => {
+    const library = vue(
+      `<button id="next" @click="i++">Next</button>${sign}<textarea persist v-model="${model}"></textarea>`,
+      "",
+    );
+    const code = `Vue.createApp({ data: () => ({ i: 0, texts: [], all: [{ name: "Soup" }, { name: "Cake" }] }),
+      computed: { recipe() { return this.all[this.i] } } }).mount("#app")`;
+    const { doc, saved } = await start(app, page, { ...library, code });
+    await typeIn(page, "textarea", "Less salt");
+    await page.click("#next");
+    await typeIn(page, "textarea", "Bake longer");
+    await saved();
+    await visit(page, doc);
+    await expect(page.locator("textarea")).toHaveValue("Less salt");
+    await page.click("#next");
+    await expect(page.locator("textarea")).toHaveValue("Bake longer");
+  });
+}
+
+test("boxes that share a model all come back, though the page stores something else", async ({ app, page }) => {
+  const body = `<label v-for="book in ['Dune', 'Emma', 'Ivanhoe']"><input type="checkbox" persist :value="book" v-model="read">{{ book }}</label>
+<b>{{ read.join() }}</b><button id="theme" onclick="localStorage.setItem('theme', 'Dune')">Theme</button>`;
+  const { doc, saved } = await start(app, page, vue(body, `{ read: [], theme: localStorage.getItem("theme") }`));
+  for (const selector of ["[value=Dune]", "[value=Ivanhoe]", "#theme"]) await page.click(selector);
+  await saved();
+  await visit(page, doc);
+  await expect(page.locator("b")).toHaveText("Dune,Ivanhoe");
+});
+
+test("an editor in a row from a script's template gets its text back", async ({ app, page }) => {
+  const body = `<div id="out"></div><script id="row" type="text/template">{{#all}}<article><h3>{{.}}</h3><p editable>Notes</p></article>{{/all}}</script>`;
+  const code = `out.innerHTML = Mustache.render(row.innerHTML, { all: ["Intro", "Method"] })`;
+  const { doc, saved } = await start(app, page, { ...libraries.Mustache, body, code });
+  await typeIn(page, "p >> nth=1", " on it");
+  await saved();
+  await visit(page, doc);
+  await expect(page.locator("article p")).toHaveText(["Notes", "Notes on it"]);
+});

@@ -309,3 +309,31 @@ for (const [name, body, code] of [
     expect(file.includes("<span>Jam")).toBe(name === "in memory");
   });
 }
+
+for (const [name, code] of Object.entries({
+  "fills it with the rows that match": "list.replaceChildren(...rows.filter(matches))",
+  "takes the others out": "for (const row of rows) matches(row) ? list.append(row) : row.remove()",
+})) {
+  test(`a search that ${name} leaves all rows in the file`, async ({ app, page }) => {
+    const body = `<input id="sought"><ul id="list">\n<li>Pear</li>\n<li editable="no-toolbar">Apple</li>\n<li>Apple pie</li>\n</ul>`;
+    const search = `const rows = [...list.children], matches = (row) => row.textContent.includes(sought.value); sought.oninput = () => { ${code} }`;
+    const { source, reload } = await start(app, page, body, search);
+    await retype(page, "#sought", "Applx");
+    await page.keyboard.press("Backspace");
+    await expect(page.locator("li")).toHaveText(["Apple", "Apple pie"]);
+    await page.locator("[editable]").click();
+    await page.keyboard.press("End");
+    await page.keyboard.type("s");
+    expect(await reload()).toBe(source.replace("Apple<", "Apples<"));
+  });
+}
+
+test("turning the pages of the file's own rows changes nothing", async ({ app, page }) => {
+  const body = `<ul id="list"><li>Pear</li><li>Apple</li><li>Fig</li></ul><button id="next">Next</button>`;
+  const code = `const rows = [...list.children]; let from = 0;
+    const draw = () => list.replaceChildren(...rows.slice(from, from + 2)); draw(); next.onclick = () => { from += 2; draw() }`;
+  const { source, reload } = await start(app, page, body, code);
+  await page.click("#next");
+  await expect(page.locator("li")).toHaveText(["Fig"]);
+  expect(await reload()).toBe(source);
+});

@@ -12,8 +12,8 @@ import (
 
 const fieldNumber = layerPrefix + "field"
 
-// placing matches the directives by which a library shows a part only at times, or once for each item.
-var placing = lazy.Regexp(`(?i)^((data-)?(v|x|ng|rv)-|:)(if|else|switch|for|repeat|each)\b|^data-bind$`)
+// placing matches the directives by which a library shows a part only at times, once for each item, or for the one that is picked.
+var placing = lazy.Regexp(`(?i)^((data-)?(v|x|ng|rv)-|:)(if|else|switch|for|repeat|each|model|key)\b|^data-bind$`)
 
 // NumberFields gives a number to each editor and saved control of a page that has a library's template. The library
 // drops its directives as it draws, so nothing else says which of two fields that look alike is shown.
@@ -45,7 +45,7 @@ func NumberFields(text []byte) []byte {
 
 // mayHaveTemplate spares most pages a walk through their tags.
 func mayHaveTemplate(text []byte) bool {
-	return slices.ContainsFunc(strings.Fields("-if -else -switch -for -repeat -each -bind :if :for {{# /ko"), func(sign string) bool {
+	return slices.ContainsFunc(strings.Fields("-if -else -switch -for -repeat -each -bind -model :key :if :for {{# /ko"), func(sign string) bool {
 		return bytes.Contains(text, []byte(sign)) || bytes.Contains(text, []byte(strings.ToUpper(sign)))
 	})
 }

@@ -14,6 +14,7 @@ func TestFieldsAreNumberedOnlyBesideATemplateAndStripTakesThatBack(t *testing.T)
 		`<template x-if="a"><p§ editable>a</p></template><script>"<p editable>"</script>`,
 		`{{#a}}<textarea§ persist><p editable></textarea>{{/a}}`,
 		`<!-- ko if: a --><p§ contenteditable=true></p><!-- /ko -->`,
+		`<textarea§ persist v-model="notes[day]"></textarea>`,
 		`<p data-ng-switch-when="a"><input§ persist>`,
 		`<p title="v-if" data-for="a" editable>v-if</p><input persist>`,
 	} {

@@ -47,6 +47,11 @@ export class Aside {
     return this.write({ [ENTERED]: "" }, [new Text(text)]);
   }
 
+  /** For words that the file would lose otherwise. */
+  rescue(text: string): void {
+    if (!this.all(ENTERED).some(({ content }) => content.textContent === text)) this.writeWords(text);
+  }
+
   drop(piece: HTMLTemplateElement): void {
     const lineEnd = piece.nextSibling instanceof Text && isBlank(piece.nextSibling) ? [piece.nextSibling] : [];
     this.#change(() => {

@@ -8,12 +8,16 @@ import { shownWords } from "./words";
 
 export class Filters {
   /** The rows that each list has stopped showing, though they were not deleted. */
-  readonly #hidden = new WeakMap<Node, Element[]>();
+  readonly #hidden = new Map<Node, Element[]>();
 
   constructor(private readonly copy: Copy) {}
 
   isOn(list: Node): boolean {
     return (this.#hidden.get(list)?.length ?? 0) > 0;
+  }
+
+  get isAnyOn(): boolean {
+    return [...this.#hidden.keys()].some((list) => this.isOn(list));
   }
 
   /** Whether a change that deletes nothing only picks other rows to show. */

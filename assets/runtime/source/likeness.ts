@@ -1,6 +1,8 @@
 /** Tells whether a node that a load has drawn is one of the file's, as that was before the person worked in it. */
 
+import { textsIn } from "./marked-up";
 import { childrenOf, holds, isBlank, own, TAKES_WORK, textOf } from "./nodes";
+import { isBlock } from "./page-data";
 import { kindOf } from "./rendering";
 import { hasLetters } from "./words";
 
@@ -62,7 +64,13 @@ export function onlyFillsIn(drawn: Node, saved: Node): boolean {
   );
   const rowsOf = (node: Node): number =>
     holdsWork(node) ? 0 : childrenOf(node).reduce((sum, child) => sum + rowsOf(child), 1);
-  return texts.every((part) => !textOf(part).trim()) && rowsOf(drawn) === rowsOf(saved);
+  // A first text that the page's code spells out comes from no data.
+  const isFixed = (text: string): boolean =>
+    [...document.scripts].some((script) => !isBlock(script) && textOf(script).includes(`>${text}<`));
+  return (
+    texts.every((part) => textsIn(part).every((text) => isBlank(text) || isFixed(text.data))) &&
+    rowsOf(drawn) === rowsOf(saved)
+  );
 }
 
 /** Gives the drawn node for each saved one that has its name and passes the test. */

@@ -10,9 +10,14 @@ const BLOCKS = "script, [hidden]:not(:has(*))";
 const PROPERTY =
   /localStorage\s*(?:\.\s*(?!(?:get|set|remove)Item|clear|key\b|length)([\w$]+)|\[\s*(?:["'](.+?)["']\s*\])?)/g;
 
+const isTemplate = (script: Element): boolean =>
+  /templ|tmpl|handlebars|mustache|html/i.test(script.getAttribute("type") ?? "");
+
 /** A `<script>` of data, or a hidden element that holds JSON. */
 export const isBlock = (element: Element): boolean =>
-  element.localName === "script" ? !isCode(element) : /^\s*(\[\s*["{[\]\d]|\{\s*["}])/.test(textOf(element));
+  element.localName === "script"
+    ? !isCode(element) && !isTemplate(element)
+    : /^\s*(\[\s*["{[\]\d]|\{\s*["}])/.test(textOf(element));
 
 export function blockAround(node: Node): Element | undefined {
   const element = closest(node, BLOCKS);
@@ -43,7 +48,10 @@ export const wordsInData = (isRead?: (key: string) => boolean): Set<string> =>
 /** Whether some data has a text, as it is or in JSON. */
 export const hasText = (data: string, text: string): boolean =>
   text !== "" && (data.includes(text) || data.includes(JSON.stringify(text).slice(1, -1)));
-export const isInData = (text: string): boolean => dataTexts().some((data) => hasText(data, text));
+export const isInData = (text: string): boolean =>
+  dataTexts().some((data) => hasText(data, text)) ||
+  hasText(document.cookie, encodeURIComponent(text)) ||
+  hasText(document.cookie, text);
 
 export function hasFetched(): boolean {
   const requests = performance.getEntriesByType("resource") as PerformanceResourceTiming[];

@@ -30,7 +30,12 @@ export class Redrawn {
     const twin = this.copy.twinOf(parent) as Node;
     const isOnlyText = childrenOf(twin).every((child) => child instanceof Text);
     if (isOnlyText && closest(parent, "pre, code") && text === textOf(twin)) this.highlighted.add(parent);
-    const shown = text + sourcesIn(parent).join();
+    // A row that is only filtered out may share words with those that stay.
+    const isList = childrenOf(parent).some(
+      (child) => child instanceof Element && own(child).matches("li, tr") && this.copy.twinOf(child),
+    );
+    const drawn = isList ? childrenOf(parent).filter((child) => !this.copy.twinOf(child)) : [parent];
+    const shown = drawn.map((part) => textOf(part) + sourcesIn(part).join()).join("");
     for (const copied of this.rendering.missingIn(parent)) {
       if (!this.rendering.replaced.has(copied) || this.#redrawn.has(copied) || isPattern(copied)) continue;
       if (copied instanceof Element && !closest(parent, TAKES_WORK) && isDrawnFrom([copied], () => childrenOf(parent)))

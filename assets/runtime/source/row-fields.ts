@@ -13,21 +13,20 @@ import { RowNames } from "./row-names";
 import { claimPieces, headsOf, isWords, keyOfPiece, marksOf, type Pieces, piecesIn } from "./row-pieces";
 import { type Action, idOf, type Key, keyOf, RowSlots, type Slot } from "./row-slots";
 import type { Write } from "./stored";
-import { collapsed } from "./template-syntax";
-import { shownText } from "./words";
+import { plainly, shownText } from "./words";
 
 /** While the person types, the rows are looked at this often. */
 const TYPING_MS = 250;
-/** What a page stores this soon after a change has that change. */
-const STORING_MS = 1500;
 
 interface State {
   /** What the library drew in the field, what that held at the last look, and what the file had then. */
   drawn: Node[];
   held: string;
   saved?: string;
-  /** When the library's data got what the file has. From then on that decides. */
-  givenAt?: number;
+  /** The library's data has got what the file has, and decides from then on. */
+  isGiven?: boolean;
+  /** The action that last changed it. */
+  action?: Action;
   /** What the file had when the person deleted the row. */
   deleted?: Node[];
 }
@@ -41,6 +40,8 @@ export class RowFields {
   readonly #states = new WeakMap<Slot, State>();
   /** Those with a model that the person has changed in this tab. */
   readonly #changed = new Set<Slot>();
+  /** Those that last lost their field. */
+  #left: Slot[] = [];
   readonly #writes: Write[] = [];
   #action: Action = { path: [], filled: new Set() };
   #isUndo = false;
@@ -145,19 +146,19 @@ export class RowFields {
     const [state, content, piece] = [this.#stateOf(slot), contentOfField(field), pieces.get(idOf(slot.key))];
     // A field reports its change again as it is left, which is in the next action.
     if (isByHand && state.held === spell(content)) return;
+    if (slot.name.view === "" && !piece && this.#hasModel(field) && !isWords(slot.key.field, spell(content))) return;
     if (isByHand) this.#action.filled.add(this.#names.rowOf(field));
     // The library may only be showing other data here, or may never have got the file's.
-    const isReplaced = isByHand
-      ? state.givenAt === undefined && this.#hasModel(field)
-      : !saysItDeletes(this.#action.path);
+    const isReplaced = isByHand ? !state.isGiven && this.#hasModel(field) : !saysItDeletes(this.#action.path);
     const old = piece ? textOf(piece.content) : "";
     if (isReplaced && isWords(slot.key.field, old) && !spell(content).includes(old) && !isInData(old))
-      this.aside.writeWords(old);
+      this.aside.rescue(old);
     state.held = spell(content);
     state.saved = state.held;
     this.aside.write(marksOf(slot.key), content, piece);
     if (this.#hasModel(field)) {
-      state.givenAt = performance.now();
+      state.isGiven = true;
+      state.action = this.#action;
       this.#changed.add(slot);
       this.onModelKept?.();
     }
@@ -183,11 +184,18 @@ export class RowFields {
     );
     for (const [field, slot] of fresh) this.#enter(slot, field, pieces);
     const now = fresh.length > 0 ? piecesIn(this.aside) : pieces;
-    for (const [field, slot] of this.#slots.shown) this.#showSaved(field, slot, now.get(idOf(slot.key)));
+    // Boxes that share a model each add to what the library last drew them with, so they take turns.
+    let hasTicked = false;
+    for (const [field, slot] of this.#slots.shown) {
+      const takesTurns = field.matches("[type=checkbox][value]") && this.#hasModel(field);
+      if (!(takesTurns && hasTicked))
+        hasTicked = (this.#showSaved(field, slot, now.get(idOf(slot.key))) && takesTurns) || hasTicked;
+    }
     for (const [field, slot] of this.#mayBeSet ? this.#slots.shown : [])
       if (isField(field) && this.#stateOf(slot).held !== spell(contentOfField(field))) this.#keep(field, false, now);
     this.#mayBeSet = false;
-    for (const write of this.#writes.splice(0)) this.#followStored(write, left);
+    if (left.size > 0) this.#left = [...left.keys()];
+    for (const write of this.#writes.splice(0)) this.#followStored(write);
   }
 
   /** A field that goes on to another item must not take the first one's content along. */
@@ -198,32 +206,35 @@ export class RowFields {
     if (!piece || slot.field || !saysItDeletes(path) || !path.includes(this.#names.rowOf(field))) return;
     // The button may only have closed a part of the row.
     const name = headsOf(keyOf(slot.name)).at(-1);
-    if (name ? collapsed(shownText(document.body)).includes(name) : own(field).isConnected) return;
+    if (name ? plainly(shownText(document.body)).includes(plainly(name)) : own(field).isConnected) return;
     state.deleted = childrenOf(piece);
     this.aside.drop(piece);
   }
 
   #enter(slot: Slot, field: Element, pieces: Pieces): void {
     const [earlier, drawn, piece] = [this.#states.get(slot), contentOfField(field), pieces.get(idOf(slot.key))];
-    const state: State = { drawn, held: spell(drawn), givenAt: earlier?.givenAt };
+    const state: State = { drawn, held: spell(drawn), isGiven: earlier?.isGiven };
     this.#states.set(slot, state);
     if (earlier?.deleted && this.#isUndo) this.aside.write(marksOf(slot.key), earlier.deleted);
     if (!piece?.isConnected || !this.#hasModel(field)) return;
     const saved = spell(childrenOf(piece));
-    const isKnown = earlier?.givenAt !== undefined && earlier.saved === saved;
+    const isKnown = earlier?.isGiven && earlier.saved === saved;
     if (isKnown || slot.name.view === "" || (isWords(slot.key.field, saved) && isInData(saved))) state.saved = saved;
     if (isKnown && state.held !== saved && this.aside.onChange) this.#keep(field, false, pieces);
   }
 
   /** The next load draws from what the page has stored: the data of its models, and its rows by their new names. */
-  #followStored({ before, after }: Write, left: Map<Slot, Element>): void {
+  #followStored({ before, after }: Write): void {
     const pieces = piecesIn(this.aside);
     const nameOf = (slot: Slot): string => headsOf(keyOf(slot.name)).at(-1) as string;
-    for (const slot of new Set([...this.#changed, ...left.keys()])) {
+    for (const slot of new Set([...this.#changed, ...this.#left])) {
       const [state, piece] = [this.#stateOf(slot), pieces.get(idOf(slot.key))];
-      const hasValue = isWords(slot.key.field, state.held)
-        ? hasText(after, state.held)
-        : hasText(after, nameOf(slot)) || performance.now() - (state.givenAt ?? 0) < STORING_MS;
+      // A tick or a figure may be in the data by chance, so only the answer to its own change counts.
+      const signs = /^(checkbox|radio)/.test(slot.key.field) ? ["true", nameOf(slot)] : [state.held];
+      const isAnswer =
+        state.action === this.#action &&
+        signs.some((sign) => sign && after.split(sign).length !== before.split(sign).length);
+      const hasValue = isWords(slot.key.field, state.held) ? hasText(after, state.held) : isAnswer;
       const isGone =
         !slot.field &&
         saysItDeletes(this.#action.path) &&
@@ -243,16 +254,18 @@ export class RowFields {
     }
   }
 
-  /** A library may fill in an editor's text again, over what was typed. A control is left to its model. */
-  #showSaved(field: Element, slot: Slot, piece: HTMLTemplateElement | undefined): void {
+  /** A library may fill in an editor's text again, over what was typed. A control is left to its model. Reports whether it has looked. */
+  #showSaved(field: Element, slot: Slot, piece: HTMLTemplateElement | undefined): boolean {
     const [state, content] = [this.#stateOf(slot), piece?.isConnected ? childrenOf(piece) : undefined];
     const saved = content && spell(content);
-    if (saved === state.saved && (!content || isField(field))) return;
+    if (saved === state.saved && (!content || isField(field))) return false;
     // Another tab may have found that the page stores it.
     if (content || !this.#hasModel(field)) this.#show(field, content ?? state.drawn);
     state.held = spell(contentOfField(field));
     state.saved = saved;
-    if (content && this.#hasModel(field)) state.givenAt = -Infinity;
+    if (content && this.#hasModel(field)) state.isGiven = true;
+    if (isField(field)) this.add([]);
+    return true;
   }
 
   #show(field: Element, content: Node[]): void {

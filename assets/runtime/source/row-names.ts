@@ -77,9 +77,12 @@ export class RowNames {
         // The days of a calendar have only numbers.
         const isNumbered = parts.length > 0 && parts.every((part) => /^\d+$/.test(part));
         if (pattern?.dependsOnView || isNumbered) view ??= this.#view(rows);
+        const sign = pattern?.dependsOnView
+          ? view || this.#labelBefore(levels[0]?.row ?? field, rows)
+          : (isNumbered && view) || undefined;
         const choice = markOf(field, "type") === "radio" ? ` ${(field as HTMLInputElement).value}` : "";
         const kind = (pattern?.kind ?? kindOfField(field)) + choice;
-        return [field, { view: pattern?.dependsOnView || (isNumbered && view) ? view : undefined, rows: parts, kind }];
+        return [field, { view: sign, rows: parts, kind }];
       }),
     );
   }
@@ -113,7 +116,28 @@ export class RowNames {
       const isTitle = /^(h\d|caption|legend)$/.test(own(sign).localName);
       return isTitle ? stemOf(texts.filter((text) => !this.#fixed?.has(bare(text))).join(" ")) : stemOf(texts[0] ?? "");
     });
-    return joined([...new Set(signs.filter(Boolean))]);
+    return (
+      joined([...new Set(signs.filter(Boolean))]) ||
+      joined(
+        pickedButtons()
+          .filter((button) => !isInRow(button))
+          .map((button) => stemOf(collapsed(textOf(button)))),
+      )
+    );
+  }
+
+  /** The nearest text before a part that the template doesn't fix, such as a question. */
+  #labelBefore(part: Element, rows: Map<Element, unknown>): string {
+    for (let at: Node | null = part; at instanceof Element && at !== document.body; at = parentOf(at)) {
+      for (let node = own(at).previousSibling; node; node = own(node).previousSibling) {
+        if (node instanceof Element && (rows.has(node) || own(node).matches("button, ul, ol, nav, script, style")))
+          continue;
+        const texts = node instanceof Text ? [collapsed(node.data)] : labelsIn(node, rows);
+        const text = texts.findLast((one) => bare(one) && !this.#fixed?.has(bare(one)));
+        if (text) return stemOf(text).slice(0, LONGEST);
+      }
+    }
+    return "";
   }
 
   #rowsAround(field: Element): Row[] {
@@ -127,6 +151,15 @@ export class RowNames {
       return { row, fixed };
     });
   }
+}
+
+/** Of each row of buttons, the one that has other classes than the rest. Of two, that with more. */
+function pickedButtons(): Element[] {
+  return [...Map.groupBy(document.querySelectorAll("button, a"), parentOf).values()].flatMap((buttons) => {
+    const looks = [...Map.groupBy(buttons, ({ className }) => className)];
+    looks.sort(([a, some], [b, others]) => some.length - others.length || b.length - a.length || a.localeCompare(b));
+    return looks.length === 2 && looks[0][1].length === 1 ? looks[0][1] : [];
+  });
 }
 
 function headingOf(cell: HTMLTableCellElement): Element | undefined {

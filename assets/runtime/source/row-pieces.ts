@@ -28,6 +28,9 @@ export const isWords = (kind: string, text: string): boolean =>
 /** All that a page may draw its rows from, short of a file. */
 export const codeAndData = (): string => [...[...document.scripts].map(textOf), ...dataTexts()].join("\n");
 
+const isThereOnce = (text: string, code: string): boolean =>
+  code.replace(/['`]/g, '"').split(`"${text.replace(/['`]/g, '"')}"`).length === 2;
+
 /** An edit of the page may have changed a field's label, or a row's later texts. Its piece is the one that can be no other's. */
 export function claimPieces(slots: RowSlots, fresh: Slot[], pieces: Pieces): void {
   const loose = [...pieces.values()].map(keyOfPiece).filter((key) => !slots.has(key));
@@ -47,6 +50,6 @@ export function claimPieces(slots: RowSlots, fresh: Slot[], pieces: Pieces): voi
     if (another || !slot || second || !isFresh.has(slot) || !key.row || /#\d+$|^radio/.test(key.field)) continue;
     code ??= codeAndData();
     // A row that is filtered out may begin with the same words.
-    if (slot.key.row === key.row || code.split(headsOf(key).at(-1) as string).length === 2) slots.rekey(slot, key);
+    if (slot.key.row === key.row || isThereOnce(headsOf(key).at(-1) as string, code)) slots.rekey(slot, key);
   }
 }

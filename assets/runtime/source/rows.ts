@@ -8,7 +8,7 @@ import { Filters } from "./filters";
 import { filledChildrenOf, isEarlierForm, nameOf, onlyFillsIn, pairByName } from "./likeness";
 import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
 import type { NextLoad } from "./next-load";
-import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
+import { closest, holds, isAttached, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { wordsInData } from "./page-data";
 import { Results } from "./results";
 import { changesRowInRedraw, rowsUsed } from "./row-changes";
@@ -65,14 +65,31 @@ export class Rows {
 
   /** The lists that these records change. Call before they are carried to the copy. */
   changesIn(records: MutationRecord[]): ListChange[] {
-    const test = (list: Element): boolean => this.drawn.noteEmptied(list) || this.drawn.rows.has(list);
-    return listChanges(this.copy, records, this.#path, test);
+    const isDrawn = (list: Element): boolean => this.drawn.noteEmptied(list) || this.drawn.rows.has(list);
+    const losing = new Set(records.flatMap(({ target, removedNodes }) => (removedNodes.length > 0 ? target : [])));
+    const test = (list: Element): boolean =>
+      isDrawn(list) || this.#filters.isOn(list) || (losing.has(list) && !closest(list, TAKES_WORK));
+    // Where the file's own rows stand, a button that takes them all away is no filter.
+    const mayFilter = ({ list, isRedraw }: ListChange): boolean =>
+      this.#filters.isOn(list) || this.fields.isSearching(list) || (isRedraw && rowsOf(list).length > 0);
+    return listChanges(this.copy, records, this.#path, test).filter(
+      (change) => isDrawn(change.list) || mayFilter(change),
+    );
+  }
+
+  get isFiltering(): boolean {
+    return this.#filters.isAnyOn;
   }
 
   /** Whether an action has only picked which rows to show. */
   filters(change: ListChange): boolean {
     const { list, before, lost } = change;
-    if (this.#isUndo || this.#deleted(change).length > 0 || !this.#filters.onlyPicks(change)) return false;
+    // A search may also take its rows out and put them back one by one.
+    const isSearch = this.fields.isSearching(list) && !lost.some(isAttached);
+    const picked = isSearch ? { ...change, isRedraw: true } : change;
+    const isAsSaved = (): boolean => rowsOf(list).every((row, i) => this.copy.twinOf(row) === change.saved[i]);
+    if (isSearch && change.gained.length + lost.length === 0 && (this.#filters.isOn(list) || isAsSaved())) return true;
+    if (this.#isUndo || this.#deleted(picked).length > 0 || !this.#filters.onlyPicks(picked)) return false;
     const parts = [...before, ...filledChildrenOf(list)];
     const isList = parts.every((part) => own(part).nodeName === own(parts[0]).nodeName);
     if (!isList || closest(list, TAKES_WORK)) return false;

@@ -7,7 +7,6 @@ import { isInData } from "./page-data";
 import type { Rendering } from "./rendering";
 import { RestoredControls } from "./restored-controls";
 import type { Showing } from "./showing";
-import { dependsOnView } from "./template-loops";
 import { hasModel } from "./template-syntax";
 
 /** A select may get its options only once another has its choice back. */
@@ -73,7 +72,7 @@ export class ScriptedControls {
     if (!twin || !isPersisted(control) || !hasModel(fieldOf(twin)) || !hasState(twin)) return;
     // The library may show another item of what the page has stored, which the file's text would overwrite.
     const saved = writtenState(twin);
-    if (typeof saved === "string" && stateOf(control) !== saved && dependsOnView(twin, []) && isInData(saved)) return;
+    if (typeof saved === "string" && stateOf(control) !== saved && /\p{L}.* /u.test(saved) && isInData(saved)) return;
     // Vue leaves a radio button as the file has it, and its own data as it was.
     if (control.matches("[type=radio]")) this.#restored.tellSoon(twin);
     else this.#restored.tellIfOther(twin);

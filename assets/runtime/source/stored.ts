@@ -117,7 +117,9 @@ export class Stored {
   }
 
   #noteStored(write: Write, key?: unknown): void {
-    if (!isBackup(write.after)) this.note(write, this.causes.author, key);
+    // What is only offered in a field is not drawn as a row.
+    const isOffered = /hist|recent|suggest|complet|known/i.test(String(key)) && document.querySelector("datalist");
+    if (!isBackup(write.after) && !isOffered) this.note(write, this.causes.author, key);
   }
 
   /** A key that the page has not passed to any method is one that it uses as a property. */

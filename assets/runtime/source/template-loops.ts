@@ -3,9 +3,6 @@
 import { own } from "./nodes";
 import { markOf } from "./row-marks";
 
-/** A name that stands for whichever item is picked, with a part of that after it. */
-const PICKED = /(^|[^\w.$]|\.)(sel|cur|active|chosen|picked|edit|open|focus)\w*\??[.[]/i;
-
 const directive = (element: Element, name: RegExp): string | undefined =>
   [...own(element).attributes].find((attribute) => name.test(attribute.name))?.value;
 const namesIn = (code: string): string[] => code.replace(/(["']).*?\1/g, "").match(/(?<![\w.$])[a-z_$][\w$]*/gi) ?? [];
@@ -13,7 +10,9 @@ const namesIn = (code: string): string[] => code.replace(/(["']).*?\1/g, "").mat
 /** The place in the library's data that a control is bound to. */
 export const modelOf = (field: Element): string | undefined =>
   (
-    directive(field, /-model\b|^(:|[vx]-bind:|rv-)(value|checked)$/) ??
+    directive(field, /-model\b/) ??
+    directive(field, /^(:|[vx]-bind:|rv-)checked$/) ??
+    directive(field, /^(:|[vx]-bind:|rv-)value$/) ??
     markOf(field, "data-bind")?.match(/\b(?:value|checked|textInput)\s*:([^,]+)/)?.[1]
   )?.trim();
 
@@ -36,13 +35,33 @@ export function isKeyed(row: Element): boolean {
   return names.includes(aliases[0]) && !names.includes(aliases[1]) && !names.includes("$index");
 }
 
-/** Whether a field shows other data once the person has picked another month, person or tab. */
-export function dependsOnView(field: Element, rows: Element[]): boolean {
+/** Whether the page's code makes a name stand for one item after another: it works the name out, or gives it an item. */
+function isPicked(name: string, code: string): boolean {
+  const word = `(?<![\\w$-])${name.replaceAll("$", "\\$")}`;
+  const workedOut = `${word}\\s*(\\(\\)\\s*\\{|:\\s*(function|\\{\\s*get)|=\\s*[\\w.]*computed)`;
+  // A declaration, a literal and a blank form are no item.
+  const given = `(?<!(const|let|var)\\s+)${word}(\\.value)?\\s*=\\s*(?![=>\\s"'\\d[]|\\{(?!\\s*\\.\\.\\.)|null|JSON|[\\w.]+\\(\\))`;
+  return new RegExp(`${workedOut}|${given}`).test(code);
+}
+
+/** Whether a field shows other data once the person has picked another month, person or tab. `code` is all that the page has. */
+export function dependsOnView(field: Element, rows: Element[], around: Element[], code: string): boolean {
   const loops = rows.map(loopOf);
   const aliases = new Set(["$index", ...loops.flatMap((loop) => loop.aliases)]);
-  const hasOthers = (code: string): boolean => namesIn(code).some((name) => !aliases.has(name));
-  const picks = (code: string): boolean =>
-    (PICKED.test(code) && !aliases.has(namesIn(code)[0])) ||
-    (code.match(/(?<=[\w\])])\[[^\]]*/g) ?? []).some((index) => hasOthers(index) || index.includes("("));
-  return picks(modelOf(field) ?? "") || loops.some(({ list, key }) => picks(list) || hasOthers(key ?? ""));
+  const hasOthers = (part: string): boolean => namesIn(part).some((name) => !aliases.has(name));
+  const picks = (path: string): boolean => {
+    const owners = aliases.has(namesIn(path)[0])
+      ? []
+      : (path.match(/^[\w$.?]+(?=\??\.[\w$]+(?![\w$(]))/)?.[0].split(/\??\./) ?? []);
+    const indexes = path.match(/(?<=[\w\])])\[[^\]]*/g) ?? [];
+    return (
+      owners.some((name) => isPicked(name, code)) || indexes.some((index) => hasOthers(index) || index.includes("("))
+    );
+  };
+  const model = modelOf(field) ?? "";
+  const isSwapped = (one: Element): boolean =>
+    hasOthers(loopOf(one).key ?? "") || /\b(with|using)\s*:/.test(markOf(one, "data-bind") ?? "");
+  const isAccessor =
+    /^\w+$/.test(model) && new RegExp(`\\b${model}\\s*(:\\s*\\{\\s*get|\\(\\)\\s*\\{|=\\s*[\\w.]*computed)`).test(code);
+  return picks(model) || isAccessor || loops.some(({ list }) => picks(list)) || around.some(isSwapped);
 }

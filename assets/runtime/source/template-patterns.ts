@@ -4,7 +4,7 @@ import { childrenOf, own, TAKES_WORK } from "./nodes";
 import { markOf } from "./row-marks";
 import { FIELD_NUMBER } from "./serialize";
 import { dependsOnView, isKeyed, modelOf } from "./template-loops";
-import { literalsIn, repeatedIn, writesText } from "./template-syntax";
+import { isDirective, literalsIn, repeatedIn, writesText } from "./template-syntax";
 import { wordsIn } from "./words";
 
 export interface Pattern {
@@ -23,6 +23,8 @@ export const bare = (text: string): string => wordsIn(text).join(" ");
 export function patternsIn(root: Element): Map<string | null, Pattern> {
   const patterns = new Map<string | null, Pattern>();
   const kinds = new Map<Element | undefined, string[]>();
+  const code = codeIn(root);
+  const parents: Element[] = [];
   const visit = (parent: Element, depth: number, around: { depth: number; row: Element }[]): void => {
     const repeated = new Set(repeatedIn(parent));
     for (const source of childrenOf(parent).filter((child) => child instanceof Element)) {
@@ -38,16 +40,27 @@ export function patternsIn(root: Element): Map<string | null, Pattern> {
           kind: rank > 0 ? `${kind} (${rank + 1})` : kind,
           hasModel: model !== undefined,
           isKeyed: rows.length > 0 && rows.every(isKeyed),
-          dependsOnView: dependsOnView(source, rows),
+          dependsOnView: dependsOnView(source, rows, [...parents, source], code),
           rows: levels.map((level) => ({ up: depth - level.depth, fixed: new Set(literalTextsIn(level.row)) })),
         });
       }
       // What is in a <template> is drawn in its place.
+      parents.push(source);
       visit(source, depth + Number(!(source instanceof HTMLTemplateElement)), levels);
+      parents.pop();
     }
   };
   visit(root, 0, []);
   return patterns;
+}
+
+function codeIn(parent: Node): string {
+  const parts = childrenOf(parent).flatMap((child) => {
+    if (!(child instanceof Element)) return [];
+    const directives = [...own(child).attributes].flatMap(({ name, value }) => (isDirective(name) ? value : []));
+    return [...directives, child instanceof HTMLScriptElement ? child.text : codeIn(child)];
+  });
+  return parts.filter(Boolean).join(";");
 }
 
 /** Its type, and then its model's own name or its label. */

@@ -16,10 +16,10 @@ export interface Typed {
 }
 
 const SECRET =
-  /(api|secret|access|private|licen[cs]e).?(key|code)|\bkey\b|token|secret|pass(word|code|phrase)|\bpin\b|credit|card.?n|cc-|cv[cv]|iban|ssn|recovery|one-time/i;
+  /(api|secret|access|private|licen[cs]e).?(key|code)|^key$|token|secret|pass(w|code|phrase)|kennwort|contraseña|mot.?de.?passe|senha|пароль|密码|パスワード|\bpin\b|credit|card.?n|cc-|cv[cv]|iban|ssn|recovery|one-time/im;
 /** A long run of letters with figures in it, or of figures. */
 const CODE = /^(?=\S*\d)[\w.+/=-]{20,}$|(\d[ -]?){13}/;
-const SEARCH = /search|filter|\bfind\b|query/i;
+const SEARCH = /(?<!re)search|filter|\bfind\b|query/i;
 
 const isWork = ({ asks, text }: Typed): boolean =>
   text !== "" && !SECRET.test(asks) && !CODE.test(text) && !SEARCH.test(asks);
@@ -72,7 +72,7 @@ function askedBy(field: Field): string {
   const names = ["id", "name", "placeholder", "aria-label", "autocomplete"].map((name) => field.getAttribute(name));
   // The words before another field are that one's.
   const isAfterField = holds(field.previousElementSibling ?? document, FIELDS) && !field.labels?.length;
-  return [...names, isAfterField ? "" : captionOf(field).slice(-40)].join(" ");
+  return [...names, isAfterField ? "" : captionOf(field).slice(-40)].join("\n");
 }
 
 /** A script that only respells what is typed has not taken it. */

@@ -3,14 +3,14 @@
  * They are set aside in the file, where a program can find them.
  */
 
-import { type Aside, ENTERED } from "./aside";
+import { type Aside, ENTERED, ROW } from "./aside";
 import { textsIn } from "./marked-up";
 import { closest, holds, own, TAKES_WORK, textOf } from "./nodes";
 import { isInData } from "./page-data";
 import { saysItDeletes } from "./row-marks";
 import type { Write } from "./stored";
 import { type Typed, TypedTexts } from "./typed-texts";
-import { hasLetters, plainly, shownText } from "./words";
+import { hasLetters, plainly, shownText, wordsIn } from "./words";
 
 /** Between the texts that one action took from several fields. */
 const BETWEEN = " · ";
@@ -19,7 +19,9 @@ const STORING_MS = 100;
 const MOST_NODES = 5000;
 const MOST_WAITING = 50;
 
-const countIn = (page: string, text: string): number => page.toLowerCase().split(text.toLowerCase()).length - 1;
+/** Markup may stand for a line's end, or for Markdown's signs. */
+const squeezed = (text: string): string => plainly(text).replaceAll(" ", "");
+const countIn = (page: string, text: string): number => page.split(text).length - 1;
 const partsOf = (piece: HTMLTemplateElement): string[] => textOf(piece.content).split(BETWEEN);
 /** A script may reword a figure or a date. */
 export const wordsOfPiece = (piece: HTMLTemplateElement): string =>
@@ -75,11 +77,6 @@ export class UnkeptWords {
     this.#action.isLost = true;
   }
 
-  /** Takes words of the file that the page doesn't show, and that a save of their part drops. */
-  rescue(text: string): void {
-    if (!this.aside.all(ENTERED).some((piece) => textOf(piece.content) === text)) this.aside.writeWords(text);
-  }
-
   /** What the page has stored, or the file has got after all, needs no second place. */
   takeStored({ before, after }: Write): void {
     this.#action.stored += after.length - before.length;
@@ -115,7 +112,8 @@ export class UnkeptWords {
     // A bare figure that is shown again may be a calculator's.
     const hasWords = entry.some(({ text }) => hasLetters(text));
     if (entry.length === 0 || !(hasWords || nodes.some((node) => holds(node, "li, tr")))) return;
-    if (entry.every(({ text }) => isInData(text) || (hasWords && !hasLetters(text)))) return;
+    const inRows = new Set(this.aside.all(ROW).map(({ content }) => textOf(content).trim()));
+    if (entry.every(({ text }) => inRows.has(text) || isInData(text) || (hasWords && !hasLetters(text)))) return;
     this.#dropEarlierForms(entry[0]);
     const piece = this.aside.writeWords(entry.map(({ text }) => text).join(BETWEEN));
     this.own.set(piece, entry[0].field ?? entry[0].asks);
@@ -131,7 +129,10 @@ export class UnkeptWords {
       ...this.#used.filter(({ text }) => shown.includes(plainly(text))),
       ...this.#waiting.filter(({ text }) => hasLetters(text) && lines.has(text)),
       // The rows that a search has found had its words before.
-    ].filter(({ text, before }) => countIn(textOf(document.body), text) > countIn(before, text));
+    ].filter(
+      ({ text, before }) =>
+        countIn(squeezed(textOf(document.body)), squeezed(text)) > countIn(squeezed(before), squeezed(text)),
+    );
     if (entry.length === 0 && isLost && isSubmit && this.#used.length === 1) entry.push(...this.#used);
     if (entry.length > 0 || this.#typed.isEmpty) this.#drawn.clear();
     this.#used = this.#used.filter((typed) => !entry.includes(typed));
@@ -148,14 +149,16 @@ export class UnkeptWords {
   }
 
   /** Drops those that the page shows less often than it did. */
-  #dropFewer(pieces: HTMLTemplateElement[], before: string): void {
-    const now = textOf(document.body);
+  #dropFewer(pieces: HTMLTemplateElement[], earlier: string): void {
+    const [now, before] = [textOf(document.body), earlier].map(squeezed);
     const longestFirst = pieces.toSorted((a, b) => wordsOfPiece(b).length - wordsOfPiece(a).length);
     let gone = "";
     for (const piece of longestFirst) {
-      const words = wordsOfPiece(piece);
-      if (countIn(now + gone, words) >= countIn(before, words)) continue;
-      gone += `\n${words}`;
+      const text = wordsOfPiece(piece);
+      // A script may have made several rows of one text.
+      const isFewer = (words: string): boolean => countIn(now + gone, words) < countIn(before, words);
+      if (![text, ...wordsIn(text)].map(squeezed).every(isFewer)) continue;
+      gone += `\n${squeezed(text)}`;
       this.#drop(piece);
     }
   }

@@ -27,6 +27,16 @@ export class ViewFields {
     return this.#changed !== undefined && this.#changed.field.value === this.#changed.value;
   }
 
+  /** Whether that field may search or filter a list. */
+  isSearching(list: Node): boolean {
+    const field = this.#changed?.field;
+    return (
+      this.isAdjusting &&
+      field?.matches(":not([persist], [type=number], [type=range])") === true &&
+      !own(list).contains(field)
+    );
+  }
+
   /** The next load starts with an empty search box. So the rows that it hides, and its count of the others, stay as the file has them. */
   withoutFiltering(records: MutationRecord[]): MutationRecord[] {
     const field = this.#changed?.field;

@@ -5,7 +5,7 @@ import type { Copy } from "./copy";
 import { holds, own, TAKES_WORK, textOf } from "./nodes";
 import { dataTexts, hasText } from "./page-data";
 import { kindOf } from "./rendering";
-import { saysItDeletes } from "./row-marks";
+import { keyOf, saysItDeletes } from "./row-marks";
 import { hasLetters, plainly } from "./words";
 
 const WORDS = "textarea[persist], input[persist]:is([type=text], :not([type])), [editable], [contenteditable]";
@@ -24,10 +24,13 @@ export function wipedBy(records: MutationRecord[], copy: Copy): string[] {
     return [];
   const withFields = (nodes: NodeList): Element[] =>
     [...nodes].filter((node): node is Element => holds(node, TAKES_WORK));
-  const kinds = new Set(records.flatMap(({ addedNodes }) => withFields(addedNodes)).map(kindOf));
+  const drawn = records.flatMap(({ addedNodes }) => withFields(addedNodes));
+  const [kinds, names] = [new Set(drawn.map(kindOf)), new Set(drawn.map(keyOf))];
+  // A row that was pressed and is gone has been deleted.
+  const isDeleted = (old: Element): boolean => event.composedPath().includes(old) && !names.has(keyOf(old));
   const texts = records
     .flatMap(({ target, removedNodes }) => ((target as HTMLElement).isContentEditable ? [] : withFields(removedNodes)))
-    .filter((old) => kinds.has(kindOf(old)) && !own(old).isConnected && !event.composedPath().includes(old))
+    .filter((old) => kinds.has(kindOf(old)) && !own(old).isConnected && !isDeleted(old))
     .flatMap((old) => [old, ...own(old).querySelectorAll(WORDS)])
     .filter((field) => own(field).matches(WORDS) && copy.twinOf(field))
     .map(contentOf)

@@ -8,60 +8,35 @@ import { Apps } from "./apps";
 import { Aside } from "./aside";
 import { tellOfAside } from "./aside-notice";
 import { Carrier } from "./carrier";
-import { isPersisted } from "./controls";
 import type { Copy } from "./copy";
 import { DrawnLists } from "./drawn-lists";
 import { followElements } from "./elements";
 import { Entered } from "./entered";
 import { Keeper } from "./keeper";
-import { changesTick, listOf } from "./list-change";
+import { listOf } from "./list-change";
 import { followModules } from "./modules";
 import { MovingClasses } from "./moving-classes";
 import { NextLoad } from "./next-load";
-import {
-  childrenOf,
-  closest,
-  holds,
-  isAttached,
-  isBlank,
-  isTyped,
-  markupOf,
-  own,
-  parentOf,
-  TAKES_WORK,
-  textOf,
-} from "./nodes";
-import { isTranslated, isTranslation } from "./outsiders";
-import { blockAround, readsStorage, usesProperties } from "./page-data";
+import { childrenOf, closest, holds, isBlank, isTyped, markupOf, own, parentOf, TAKES_WORK, textOf } from "./nodes";
+import { readsStorage, usesProperties } from "./page-data";
 import { Persisted } from "./persisted";
-import { Pickers } from "./pickers";
 import { Redrawn } from "./redrawn";
-import { kindOf, type Rendering, topOfRendering } from "./rendering";
+import type { Rendering } from "./rendering";
 import { Repeats } from "./repeats";
 import { explainReturnedRows, serveReturnedRows } from "./returned";
 import { changesRowInPlace, rowsUsed } from "./row-changes";
 import { hasMarks } from "./row-marks";
 import { Rows } from "./rows";
-import { gains, Stored } from "./stored";
+import { Stored } from "./stored";
 import { TemplateFields } from "./template-fields";
 import { hasWork } from "./template-losses";
 import { TemplateTyping } from "./template-typing";
 import { Templates } from "./templates";
 import { UnkeptWords } from "./unkept-words";
+import { Verdicts } from "./verdicts";
 import { ViewFields } from "./view-fields";
 import { wipedBy } from "./wiped-fields";
-import { hasLetters, isMost, newWords, shownText } from "./words";
-
-const STATE_ATTRIBUTE = /^(data-|value$|checked$|selected$)/;
-/** A node that rendering has changed this often belongs to it, where the author of a change is in doubt. */
-const OFTEN = 3;
-
-/** A blob: address dies with its tab. In the file it would only take the place of one that works. */
-const setsBlobAddress = ({ target, attributeName }: MutationRecord): boolean =>
-  attributeName !== null &&
-  own(target as Element)
-    .getAttribute(attributeName)
-    ?.includes(`blob:${location.origin}/`) === true;
+import { shownText } from "./words";
 
 export class Work {
   readonly controls: Persisted;
@@ -81,15 +56,13 @@ export class Work {
   readonly #templates: Templates;
   readonly templateFields: TemplateFields;
   readonly #templateTyping: TemplateTyping;
+  readonly #aside: Aside;
   readonly #unkept: UnkeptWords;
   /** The page writes to storage in a way that only a look can find. */
   readonly #usesProperties: boolean;
-  readonly #pickers = new Pickers();
+  readonly #verdicts: Verdicts;
   readonly #entered = new Entered();
   readonly #classes: MovingClasses;
-  /** The running action types text. What it redraws is drawn from that, so the next load does it too. */
-  #isTyping = false;
-  readonly #verdicts = new WeakMap<MutationRecord[], boolean>();
 
   constructor(changes: Changes) {
     const { copy, rendering, recording } = changes;
@@ -104,12 +77,13 @@ export class Work {
     this.#repeats = new Repeats(copy, recording);
     this.#repeats.onNotShown = (words): void => {
       this.#apps.tellOfWords(words);
-      addEventListener("input", () => this.#unkept.rescue(words.join(" ")), { capture: true, once: true });
+      addEventListener("input", () => this.#aside.rescue(words.join(" ")), { capture: true, once: true });
     };
     this.#repeats.onDrawnAnew = (copies): void => this.#redrawn.add(copies);
     this.#nextLoad = new NextLoad(copy, recording.reads as Reads);
     const entered = this.#entered;
     const aside = new Aside(changes);
+    this.#aside = aside;
     aside.onChange = (): void => this.#carrier.raise(document.head);
     this.#templates = new Templates(copy, recording.reads);
     this.templateFields = new TemplateFields(changes, this.#templates, aside);
@@ -124,6 +98,18 @@ export class Work {
     this.#templateTyping = new TemplateTyping(changes);
     this.#drawn = new DrawnLists(copy, recording.reads as Reads, this.#nextLoad);
     this.#fields = new ViewFields(copy);
+    this.#verdicts = new Verdicts({
+      copy,
+      rendering,
+      keeper: this.#keeper,
+      redrawn: this.#redrawn,
+      stored: this.#stored,
+      nextLoad: this.#nextLoad,
+      drawn: this.#drawn,
+      fields: this.#fields,
+      causes: this.#causes,
+      reads: recording.reads as Reads,
+    });
     this.#classes = new MovingClasses(copy, recording.reads as Reads);
     this.#rows = new Rows(copy, this.#drawn, this.#nextLoad, entered, this.#fields, (node) =>
       this.#repeats.wasBroughtBack(node),
@@ -146,7 +132,7 @@ export class Work {
       },
     });
     this.controls = new Persisted(copy, recording, this.#keeper, this.#carrier, this.#templates, (node) =>
-      this.#seedsWith(node),
+      this.#verdicts.seedsWith(node),
     );
     this.controls.onUsed = (control): void => this.templateFields.rows.takeControls(control);
     this.controls.onModelKept = (): void => this.#apps.noteModelKept();
@@ -160,12 +146,6 @@ export class Work {
     explainReturnedRows((node) => this.#repeats.wasBroughtBack(node));
     followModules(this.#causes);
     followElements(changes, this.#keeper, this.#redrawn);
-    const begin = ({ type, target, isTrusted }: Event): void => {
-      if (isTrusted)
-        this.#isTyping = type === "beforeinput" && (isTyped(target as Node) || isPersisted(target as Node));
-    };
-    for (const type of ["keydown", "pointerdown", "beforeinput", "submit", "change"])
-      addEventListener(type, begin, true);
   }
 
   /** Whether the running action has written to data that the page reads on load. */
@@ -208,7 +188,7 @@ export class Work {
     if (author === "rendering") this.#drawn.note(concerning, this.#causes.actedAt !== undefined);
     if (this.#causes.actedAt === undefined) this.#classes.note(concerning);
     const others = author === "rendering" ? concerning : this.#withoutTemplates(concerning);
-    const answers = this.#classes.without(this.#fields.withoutFiltering(this.#workAmong(others, author)));
+    const answers = this.#classes.without(this.#fields.withoutFiltering(this.#verdicts.workAmong(others, author)));
     const work = new Set(this.#withoutShown(answers));
     const rendered = concerning.filter((record) => !work.has(record));
     const changed = this.#repeats.join(rendered, () => this.#rendering.take(rendered));
@@ -224,6 +204,7 @@ export class Work {
     const kept = this.#apps.without(this.#templateTyping.carry([...work]));
     const isKept = new Set(kept.length > 0 && this.#carry(kept) ? kept : []);
     if (author !== "rendering") this.#unkept.note(concerning.filter((record) => !isKept.has(record)));
+    if (author === "person" && this.#rows.isFiltering && kept.length === 0) this.#unkept.noteLoss();
     if (author === "person" && changesRowInPlace(this.#copy, concerning, rowsUsed())) this.#noteLoss();
   }
 
@@ -235,10 +216,10 @@ export class Work {
       this.#noteLoss();
     };
     const lists = this.#rows.changesIn(kept);
-    const fresh = this.#carrier.carry(kept, this.#seedsFor(kept));
+    const fresh = this.#carrier.carry(kept, this.#verdicts.seedsFor(kept));
     this.#rows.mark(lists, this.hasStored);
     this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
-    for (const text of wipedBy(kept, this.#copy)) this.#unkept.rescue(text);
+    for (const text of wipedBy(kept, this.#copy)) this.#aside.rescue(text);
     return !isLost;
   }
 
@@ -268,30 +249,6 @@ export class Work {
     return lists.size === 0 ? records : records.filter((record) => !lists.has(listOf(this.#copy, record)));
   }
 
-  /** The first rows that a script has put in an empty list. Once the file has a row, or lacks one, it needs all the others. */
-  #seedsWith(node: Node, parent?: Node): Node[] {
-    if (this.#stored.written.length > 0 && !holds(node, TAKES_WORK)) return [];
-    const seeds = this.#nextLoad.seedsWith(node, parent);
-    return this.#stored.hasMostOf(seeds) ? [] : seeds;
-  }
-
-  /** One node of each kind is asked about in each place, since a redraw may have thousands. */
-  #seedsFor(records: MutationRecord[]): Node[] {
-    return [...Map.groupBy(records, ({ target }) => target)].flatMap(([target, together]) => {
-      if (!this.#copy.twinOf(target)) return this.#seedsWith(target);
-      const children = together.flatMap(({ addedNodes, removedNodes }) => [...addedNodes, ...removedNodes]);
-      const kinds = new Map(
-        children.filter((child) => child instanceof Element).map((child) => [kindOf(child), child]),
-      );
-      return [...kinds.values()].flatMap((child) => this.#seedsWith(child, target));
-    });
-  }
-
-  /** Whether what is rendered in an element, such as this child, is the only place that has the page's data. */
-  #holdsData(parent: Node, child: Node | undefined): boolean {
-    return this.#redrawn.hasOwnData(parent) || (child !== undefined && this.#seedsWith(child, parent).length > 1);
-  }
-
   #concernsFile({ type, target, attributeName, addedNodes, removedNodes }: MutationRecord): boolean {
     if (attributeName && /^(clay|no-save|no-snapshot)$/.test(attributeName))
       return this.#keeper.isSaved(parentOf(target) ?? target);
@@ -302,89 +259,11 @@ export class Work {
     return [...addedNodes, ...removedNodes].some((node) => this.#copy.twinOf(node) || !this.#keeper.isKeptOut(node));
   }
 
-  /** The block of data in the file that the record changes, if it does. */
-  #dataBlock({ type, target }: MutationRecord): Element | undefined {
-    const block = type === "attributes" ? undefined : blockAround(target);
-    return this.#copy.twinOf(block) && block;
-  }
-
   #noteData(records: MutationRecord[], author: Author): void {
-    const blocks = new Set(records.flatMap((record) => this.#dataBlock(record) ?? []));
+    const blocks = new Set(records.flatMap((record) => this.#verdicts.dataBlock(record) ?? []));
     for (const block of blocks) {
       this.#stored.note({ before: textOf(this.#copy.twinOf(block) as Node), after: textOf(block) }, author);
     }
-  }
-
-  #workAmong(records: MutationRecord[], author: Author): MutationRecord[] {
-    // A page may write its data on a timer, but the data is the person's.
-    if (author === "rendering")
-      return this.#causes.actedAt === undefined ? [] : records.filter((record) => this.#dataBlock(record));
-    const byTarget = Map.groupBy(records, ({ target }) => target);
-    const translated = isTranslated(this.#copy.root);
-    return records.filter((record) => {
-      const { target } = record;
-      const together = byTarget.get(target) as MutationRecord[];
-      if (this.#dataBlock(record) || (author === "person" && record.type !== "attributes" && isTyped(target)))
-        return true;
-      if (setsBlobAddress(record) || this.#pickers.opensOne(record)) return false;
-      if (isTranslation(record) || (translated && author === "doubt" && !window.event)) return false;
-      if (author === "doubt" && (this.#rendering.changes.get(target) ?? 0) >= OFTEN) return false;
-      if (record.type === "childList") return this.#isWorkOnChildren(target, together);
-      return this.#copy.twinOf(target) !== undefined || this.#isWorkInRendering(record);
-    });
-  }
-
-  #isWorkInRendering(record: MutationRecord): boolean {
-    const { target, attributeName } = record;
-    const top = topOfRendering(this.#copy, target);
-    if (!top || this.#isTyping) return false;
-    const isItsOwnData = this.#holdsData(parentOf(top) as Node, top);
-    const isElsewhere = this.#stored.written.length > 0 || this.#fields.isAdjusting;
-    if (isElsewhere && !isItsOwnData && !holds(top, TAKES_WORK)) return false;
-    if (!attributeName || STATE_ATTRIBUTE.test(attributeName) || changesTick(record)) return true;
-    // Any other class or a style on a rendered widget is only its look, as of a tab that was picked.
-    return holds(top, TAKES_WORK) || isItsOwnData;
-  }
-
-  #isWorkOnChildren(parent: Node, records: MutationRecord[]): boolean {
-    if (!this.#verdicts.has(records)) this.#verdicts.set(records, this.#judgeChildren(parent, records));
-    return this.#verdicts.get(records) as boolean;
-  }
-
-  #judgeChildren(parent: Node, records: MutationRecord[]): boolean {
-    const isNew = (node: Node): boolean => !this.#copy.twinOf(node) && !this.#keeper.isKeptOut(node);
-    const added = records.flatMap(({ addedNodes }) => [...addedNodes]);
-    const removed = records.flatMap(({ removedNodes }) => [...removedNodes]);
-    const gone = new Set(removed);
-    const movedIn = added.some((node) => !gone.has(node) && this.#copy.twinOf(node));
-    if (movedIn) return true;
-    const words = newWords(added.filter(isNew), removed);
-    const { written } = this.#stored;
-    // New nodes that show what the action has added to the page's data are drawn again by the next load.
-    if (words.length > 0 && isMost(words, (word) => written.some((data) => gains(data, word)))) return false;
-    const came = new Set(added);
-    const isRedraw =
-      !this.#copy.twinOf(parent) ||
-      removed.some((node) => isNew(node) && !isBlank(node) && !(came.has(node) && !isAttached(node)));
-    const takesSource = removed.some((node) => this.#copy.twinOf(node));
-    if (this.#fields.isAdjusting && this.#drawn.isSetAnew(parent)) return takesSource;
-    if (!isRedraw) return true;
-    if (this.#isTyping) return takesSource;
-    const top = this.#copy.twinOf(parent) ? undefined : topOfRendering(this.#copy, parent);
-    const isItsOwnData = this.#holdsData(
-      (top && parentOf(top)) ?? parent,
-      top ?? removed.find((node) => node instanceof Element),
-    );
-    const showsData = written.length > 0 && !words.some(hasLetters);
-    const isView = showsData || (this.#fields.isAdjusting && !takesSource);
-    if (isView && !isItsOwnData && !(top && holds(top, TAKES_WORK))) return false;
-    const isUnchanged =
-      added.length === removed.length &&
-      added.every((node, i) => node !== removed[i] && own(node).isEqualNode(removed[i] as Node));
-    const isReordered =
-      added.every((node) => gone.has(node) && this.#keeper.sourceIn(node).length === 0) &&
-      removed.every((node) => came.has(node));
-    return !isUnchanged && (!isReordered || isItsOwnData);
   }
 
   /** A rendered block that is deleted from an editor is still rendering when Undo puts it back. */
@@ -392,7 +271,7 @@ export class Work {
     if (!this.#copy.twinOf(target) || !isTyped(target) || this.#redrawn.split.has(target)) return;
     for (const node of removedNodes) {
       const isDeleted = node instanceof Element && !parentOf(node) && this.#keeper.sourceIn(node).length === 0;
-      if (isDeleted && !this.#holdsData(target, node)) this.#keeper.decorations.set(node, markupOf(node));
+      if (isDeleted && !this.#verdicts.holdsData(target, node)) this.#keeper.decorations.set(node, markupOf(node));
     }
   }
 
