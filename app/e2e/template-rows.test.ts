@@ -276,3 +276,18 @@ test("an editor in a row from a script's template gets its text back", async ({ 
   await visit(page, doc);
   await expect(page.locator("article p")).toHaveText(["Notes", "Notes on it"]);
 });
+
+test("with no sign of a view, a field comes back unless it has shown other data", async ({ app, page }) => {
+  const body = `<input persist v-model="all[i]"><button id="next" @click="i++">Next</button>`;
+  const { doc, saved } = await start(app, page, vue(body, `{ i: 0, all: [] }`));
+  await typeIn(page, "input", "Less salt");
+  await saved();
+  await visit(page, doc);
+  await expect(page.locator("input")).toHaveValue("Less salt");
+  await page.click("#next");
+  await typeIn(page, "input", "Bake longer");
+  await saved();
+  await visit(page, doc);
+  await expect(page.getByText("doesn't show: Less salt; Bake longer")).toBeVisible();
+  await expect(page.locator("input")).toHaveValue("");
+});

@@ -10,6 +10,8 @@ import { childrenOf, isBlank, remove } from "./nodes";
 /** On what the person has put in a template's row: the name of that row, and which field of it. See row-fields.ts. */
 export const ROW = "clay-row";
 export const FIELD = "clay-field";
+/** What the library had in a field that depends on a view. With something else there, the field shows other data. */
+export const WAS = "clay-was";
 /** On words that a script has kept only in memory. See unkept-words.ts. */
 export const ENTERED = "clay-entered";
 
@@ -28,7 +30,7 @@ export class Aside {
   }
 
   /** Without `piece` it makes a new one. */
-  write(marks: Record<string, string>, content: Node[], piece?: HTMLTemplateElement): HTMLTemplateElement {
+  write(marks: Record<string, string | null>, content: Node[], piece?: HTMLTemplateElement): HTMLTemplateElement {
     const { copy } = this.page;
     const copied = piece ?? copy.root.ownerDocument.createElement("template");
     this.#change(() => {

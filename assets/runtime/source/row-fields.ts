@@ -2,7 +2,7 @@
 
 import type { Changes } from "../changes";
 import { isField } from "../place";
-import type { Aside } from "./aside";
+import { type Aside, WAS } from "./aside";
 import { isPersisted } from "./controls";
 import { contentOfField, fillField, spell } from "./field-content";
 import { childrenOf, closest, own, parentOf, TAKES_WORK, textOf } from "./nodes";
@@ -17,6 +17,7 @@ import { plainly, shownText } from "./words";
 
 /** While the person types, the rows are looked at this often. */
 const TYPING_MS = 250;
+const SEVERAL = "?";
 
 interface State {
   /** What the library drew in the field, what that held at the last look, and what the file had then. */
@@ -25,6 +26,8 @@ interface State {
   saved?: string;
   /** The library's data has got what the file has, and decides from then on. */
   isGiven?: boolean;
+  /** What the library first drew there, if the field depends on a view and was not blank. */
+  was?: string;
   /** The action that last changed it. */
   action?: Action;
   /** What the file had when the person deleted the row. */
@@ -123,12 +126,17 @@ export class RowFields {
   survey(): { unshown: HTMLTemplateElement[]; unsure: HTMLTemplateElement[]; shown: Key[] } {
     this.flush();
     const pieces = piecesIn(this.aside);
-    // Nothing on the page says whose data these fields showed.
-    const unsure = [...this.#slots.shown].flatMap(([field, { key, name }]) =>
-      name.view === "" && this.#hasModel(field) ? (pieces.get(idOf(key)) ?? []) : [],
-    );
+    const unsure = [...this.#slots.shown].flatMap(([field, slot]) => {
+      const piece = pieces.get(idOf(slot.key));
+      return piece && this.#hasModel(field) && this.#isUnsure(slot, piece) ? piece : [];
+    });
     const unshown = [...pieces.values()].filter((piece) => !this.#slots.has(keyOfPiece(piece)));
     return { unshown, unsure, shown: [...this.#slots.shown.values()].map(({ key }) => key) };
+  }
+
+  /** Whether a field may show other data than when its piece was written. */
+  #isUnsure(slot: Slot, piece: Element): boolean {
+    return piece.getAttribute(WAS) === SEVERAL || piece.getAttribute(WAS) !== (this.#stateOf(slot).was ?? null);
   }
 
   #stateOf(slot: Slot): State {
@@ -146,7 +154,8 @@ export class RowFields {
     const [state, content, piece] = [this.#stateOf(slot), contentOfField(field), pieces.get(idOf(slot.key))];
     // A field reports its change again as it is left, which is in the next action.
     if (isByHand && state.held === spell(content)) return;
-    if (slot.name.view === "" && !piece && this.#hasModel(field) && !isWords(slot.key.field, spell(content))) return;
+    // With no sign of a view on the page, only this shows that the field stands for several things.
+    if (!isByHand && slot.name.view === "" && !saysItDeletes(this.#action.path)) state.was = SEVERAL;
     if (isByHand) this.#action.filled.add(this.#names.rowOf(field));
     // The library may only be showing other data here, or may never have got the file's.
     const isReplaced = isByHand ? !state.isGiven && this.#hasModel(field) : !saysItDeletes(this.#action.path);
@@ -155,7 +164,7 @@ export class RowFields {
       this.aside.rescue(old);
     state.held = spell(content);
     state.saved = state.held;
-    this.aside.write(marksOf(slot.key), content, piece);
+    this.aside.write({ ...marksOf(slot.key), [WAS]: state.was ?? null }, content, piece);
     if (this.#hasModel(field)) {
       state.isGiven = true;
       state.action = this.#action;
@@ -214,12 +223,15 @@ export class RowFields {
   #enter(slot: Slot, field: Element, pieces: Pieces): void {
     const [earlier, drawn, piece] = [this.#states.get(slot), contentOfField(field), pieces.get(idOf(slot.key))];
     const state: State = { drawn, held: spell(drawn), isGiven: earlier?.isGiven };
+    const hasValue = slot.name.view !== undefined && this.#hasModel(field) && !/^(false)?$/.test(state.held);
+    state.was = earlier ? earlier.was : hasValue ? state.held : undefined;
     this.#states.set(slot, state);
     if (earlier?.deleted && this.#isUndo) this.aside.write(marksOf(slot.key), earlier.deleted);
     if (!piece?.isConnected || !this.#hasModel(field)) return;
     const saved = spell(childrenOf(piece));
     const isKnown = earlier?.isGiven && earlier.saved === saved;
-    if (isKnown || slot.name.view === "" || (isWords(slot.key.field, saved) && isInData(saved))) state.saved = saved;
+    if (isKnown || this.#isUnsure(slot, piece) || (isWords(slot.key.field, saved) && isInData(saved)))
+      state.saved = saved;
     if (isKnown && state.held !== saved && this.aside.onChange) this.#keep(field, false, pieces);
   }
 

@@ -130,8 +130,7 @@ export class RowNames {
   #labelBefore(part: Element, rows: Map<Element, unknown>): string {
     for (let at: Node | null = part; at instanceof Element && at !== document.body; at = parentOf(at)) {
       for (let node = own(at).previousSibling; node; node = own(node).previousSibling) {
-        if (node instanceof Element && (rows.has(node) || own(node).matches("button, ul, ol, nav, script, style")))
-          continue;
+        if (node instanceof Element && (rows.has(node) || holds(node, "button, li, tr, nav, script, style"))) continue;
         const texts = node instanceof Text ? [collapsed(node.data)] : labelsIn(node, rows);
         const text = texts.findLast((one) => bare(one) && !this.#fixed?.has(bare(one)));
         if (text) return stemOf(text).slice(0, LONGEST);

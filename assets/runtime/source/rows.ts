@@ -88,7 +88,12 @@ export class Rows {
     const isSearch = this.fields.isSearching(list) && !lost.some(isAttached);
     const picked = isSearch ? { ...change, isRedraw: true } : change;
     const isAsSaved = (): boolean => rowsOf(list).every((row, i) => this.copy.twinOf(row) === change.saved[i]);
-    if (isSearch && change.gained.length + lost.length === 0 && (this.#filters.isOn(list) || isAsSaved())) return true;
+    if (
+      isSearch &&
+      change.gained.length + lost.length === 0 &&
+      (this.#filters.isOn(list) || (change.isRedraw && isAsSaved()))
+    )
+      return true;
     if (this.#isUndo || this.#deleted(picked).length > 0 || !this.#filters.onlyPicks(picked)) return false;
     const parts = [...before, ...filledChildrenOf(list)];
     const isList = parts.every((part) => own(part).nodeName === own(parts[0]).nodeName);

@@ -46,7 +46,9 @@ export class Stored {
     private readonly causes: Causes,
     private readonly takeBack: (node: Node) => void,
   ) {
-    const begin = ({ isTrusted }: Event): void => {
+    const begin = ({ isTrusted, key }: Event & { key?: string }): void => {
+      // What was stored unheard belongs to the action before.
+      if (this.#looks > 0 && key?.length !== 1) this.compare("rendering");
       if (isTrusted) this.written = [];
       // What the page has stored on load is no answer to anyone.
       if (!this.#hasBegun) this.#known = localItems();

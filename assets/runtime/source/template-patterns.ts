@@ -74,7 +74,9 @@ export function literalTextsIn(parent: Node): string[] {
   return childrenOf(parent).flatMap((child) => {
     if (child instanceof Text) return literalsIn(child.data).map(({ text }) => bare(text));
     const isFixed =
-      child instanceof Element && !own(child).matches(`${TAKES_WORK}, script, style`) && !writesText(child);
+      child instanceof Element &&
+      !own(child).matches(`${TAKES_WORK}, script, style, button, a, option`) &&
+      !writesText(child);
     return isFixed ? literalTextsIn(child) : [];
   });
 }

@@ -204,7 +204,8 @@ export class Work {
     const kept = this.#apps.without(this.#templateTyping.carry([...work]));
     const isKept = new Set(kept.length > 0 && this.#carry(kept) ? kept : []);
     if (author !== "rendering") this.#unkept.note(concerning.filter((record) => !isKept.has(record)));
-    if (author === "person" && this.#rows.isFiltering && kept.length === 0) this.#unkept.noteLoss();
+    if (author === "person" && concerning.length > 0 && kept.length === 0 && this.#rows.isFiltering)
+      this.#unkept.noteLoss();
     if (author === "person" && changesRowInPlace(this.#copy, concerning, rowsUsed())) this.#noteLoss();
   }
 
