@@ -73,3 +73,19 @@ test("what a redraw wipes from a field stays in the file", async ({ app, page })
   await page.click("#add");
   expect(piecesIn(await saved())).toEqual(["green"]);
 });
+
+test("a new row that a search hides is set aside, and one that it shows is saved", async ({ app, page }) => {
+  const body = `<input id="word"><button id="add">Add</button><input id="sought"><ul id="list"><li>Pear</li><li>Apple</li></ul>`;
+  const code = `const items = [...list.children].map((row) => row.textContent);
+    const draw = () => (list.innerHTML = items.filter((item) => item.includes(sought.value)).map((item) => "<li>" + item + "</li>").join(""));
+    draw(); sought.oninput = draw; add.onclick = () => { items.push(word.value); word.value = ""; draw() }`;
+  const { saved } = await start(app, page, script(body, code));
+  await typeIn(page, "#sought", "App");
+  for (const word of ["Apple pie", "Plum"]) {
+    await typeIn(page, "#word", word);
+    await page.click("#add");
+  }
+  const file = await saved();
+  expect(piecesIn(file)).toEqual(["Plum"]);
+  expect(file).toContain("<li>Pear</li><li>Apple</li><li>Apple pie</li>");
+});

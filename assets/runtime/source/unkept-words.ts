@@ -7,7 +7,7 @@ import { type Aside, ENTERED, ROW } from "./aside";
 import { textsIn } from "./marked-up";
 import { closest, holds, own, TAKES_WORK, textOf } from "./nodes";
 import { isInData } from "./page-data";
-import { saysItDeletes } from "./row-marks";
+import { controlIn, saysItDeletes } from "./row-marks";
 import type { Write } from "./stored";
 import { type Typed, TypedTexts } from "./typed-texts";
 import { hasLetters, plainly, shownText, wordsIn } from "./words";
@@ -30,6 +30,8 @@ export const wordsOfPiece = (piece: HTMLTemplateElement): string =>
 export class UnkeptWords {
   /** Hears that words have been set aside. */
   onKept?: (piece: Element) => void;
+  /** Whether a filter may hide a new row with this text, which the file then lacks. */
+  isFilteredOut?: (text: string) => boolean;
   /** The pieces that this tab has set aside, each with its field or the question of its prompt. */
   readonly own = new Map<HTMLTemplateElement, unknown>();
   readonly #typed: TypedTexts;
@@ -57,7 +59,8 @@ export class UnkeptWords {
     const act = (event: Event): void => {
       const deletes = event.type === "click" && this.own.size > 0 && saysItDeletes(event.composedPath());
       if (deletes) this.#beforeDeleting = textOf(document.body);
-      this.#action.isSubmit ||= event.type === "submit";
+      this.#action.isSubmit ||=
+        event.type === "submit" || /\badd|\+/i.test(controlIn(event.type === "click" ? event.composedPath() : []));
       if (deletes || !this.#typed.isEmpty) this.#lookSoon();
     };
     for (const type of ["click", "submit", "keydown", "focusout"]) addEventListener(type, act, true);
@@ -133,7 +136,9 @@ export class UnkeptWords {
       ({ text, before }) =>
         countIn(squeezed(textOf(document.body)), squeezed(text)) > countIn(squeezed(before), squeezed(text)),
     );
-    if (entry.length === 0 && isLost && isSubmit && this.#used.length === 1) entry.push(...this.#used);
+    const [only, another] = this.#used;
+    if (entry.length === 0 && isSubmit && only && !another && (isLost || this.isFilteredOut?.(only.text)))
+      entry.push(only);
     if (entry.length > 0 || this.#typed.isEmpty) this.#drawn.clear();
     this.#used = this.#used.filter((typed) => !entry.includes(typed));
     this.#waiting = this.#waiting.filter((typed) => !entry.includes(typed));

@@ -88,6 +88,7 @@ export class Work {
     this.#templates = new Templates(copy, recording.reads);
     this.templateFields = new TemplateFields(changes, this.#templates, aside);
     this.#unkept = new UnkeptWords(aside, (node) => this.#keeper.isSaved(node));
+    this.#unkept.isFilteredOut = (text): boolean => this.#rows.isFiltering && !textOf(copy.root).includes(text);
     this.#unkept.onKept = (piece): void => this.#apps.tellOfUnkept(() => piece.isConnected);
     this.#stored.onWrite = (write): void => {
       this.#apps.takeBackLoss();
@@ -204,8 +205,6 @@ export class Work {
     const kept = this.#apps.without(this.#templateTyping.carry([...work]));
     const isKept = new Set(kept.length > 0 && this.#carry(kept) ? kept : []);
     if (author !== "rendering") this.#unkept.note(concerning.filter((record) => !isKept.has(record)));
-    if (author === "person" && concerning.length > 0 && kept.length === 0 && this.#rows.isFiltering)
-      this.#unkept.noteLoss();
     if (author === "person" && changesRowInPlace(this.#copy, concerning, rowsUsed())) this.#noteLoss();
   }
 
