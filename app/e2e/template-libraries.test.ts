@@ -332,3 +332,13 @@ test("Alpine's page keeps what it reads from an element and an attribute that st
   await visit(page, doc);
   await expect(page.locator("main p, b")).toHaveText(["Quinces", "1"]);
 });
+
+test("a field that only shows once another has its state back gets its own too", async ({ app, page }) => {
+  const body = `<input id="comes" type="checkbox" persist v-model="comes"><input v-if="comes" id="guest" persist v-model="guest"><b>{{ guest }}</b>`;
+  const { doc, saved } = await start(app, page, vue(body, `{ comes: false, guest: "" }`));
+  await page.click("#comes");
+  await typeIn(page, "#guest", "Bob");
+  await saved();
+  await visit(page, doc);
+  await expect(page.locator("b")).toHaveText("Bob");
+});

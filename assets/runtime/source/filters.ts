@@ -2,7 +2,7 @@
 
 import type { Copy } from "./copy";
 import type { ListChange } from "./list-change";
-import { own, parentOf, remove } from "./nodes";
+import { holds, own, parentOf, remove } from "./nodes";
 import { beyond, keyOf, rowsOf } from "./row-marks";
 import { shownWords } from "./words";
 
@@ -30,6 +30,22 @@ export class Filters {
 
   note({ list, gained }: ListChange, leftOut: Element[]): void {
     this.#hidden.set(list, [...beyond(this.#hidden.get(list) ?? [], gained.map(keyOf)), ...leftOut]);
+  }
+
+  /** Takes hidden rows with a tick out of the file. Gives those of the redrawn lists that had some. */
+  dropTicked(redrawn: Set<Node>): Node[] {
+    return [...this.#hidden].flatMap(([list, rows]) => {
+      if (!redrawn.has(list)) return [];
+      const ticked = rows.filter(
+        (row) => holds(row, "input:checked") && parentOf(this.copy.twinOf(row) ?? row) === this.copy.twinOf(list),
+      );
+      for (const row of ticked) remove(this.copy.twinOf(row) as Node);
+      this.#hidden.set(
+        list,
+        rows.filter((row) => !ticked.includes(row)),
+      );
+      return ticked.length > 0 ? list : [];
+    });
   }
 
   /** Call once a change has been carried to the copy, which has then taken the list as the page shows it. */

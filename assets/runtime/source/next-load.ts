@@ -9,7 +9,7 @@ import { childrenOf, own, parentOf } from "./nodes";
 import { topOfRendering } from "./rendering";
 
 /** jQuery goes through all that is in an element before it empties it. That is no look at its rows. */
-const EVERYTHING = `${ALL}*`;
+export const EVERYTHING = `${ALL}*`;
 
 interface Search {
   root: ParentNode;

@@ -38,7 +38,7 @@ export function controlIn(path: EventTarget[]): string {
 }
 
 const DELETES =
-  /clear|delete|remove|empty|trash|lösch|entfern|supprim|effac|borrar|elimin|rimuov|verwijder|удал|删除|清|削除|[×✕✖❌🗑]|\b(x|del)\b/iu;
+  /clear(?!ed)|(delete|remove)(?!d\b)|empty|trash|lösch|entfern|supprim|effac|borrar|elimin|rimuov|verwijder|удал|删除|清|削除|[×✕✖❌🗑]|\b(x|del)\b/iu;
 
 /** A button that takes rows away may be a filter, unless it says otherwise. */
 export function saysItDeletes(path: EventTarget[]): boolean {

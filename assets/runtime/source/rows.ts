@@ -10,6 +10,8 @@ import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
 import type { NextLoad } from "./next-load";
 import { closest, holds, isAttached, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { wordsInData } from "./page-data";
+import type { RememberedRows } from "./remembered-rows";
+import { kindOf } from "./rendering";
 import { Results } from "./results";
 import { changesRowInRedraw, rowsUsed } from "./row-changes";
 import {
@@ -47,6 +49,7 @@ export class Rows {
   constructor(
     private readonly copy: Copy,
     private readonly drawn: DrawnLists,
+    private readonly remembered: RememberedRows,
     private readonly nextLoad: NextLoad,
     private readonly entered: Entered,
     private readonly fields: ViewFields,
@@ -69,12 +72,20 @@ export class Rows {
     const losing = new Set(records.flatMap(({ target, removedNodes }) => (removedNodes.length > 0 ? target : [])));
     const test = (list: Element): boolean =>
       isDrawn(list) || this.#filters.isOn(list) || (losing.has(list) && !closest(list, TAKES_WORK));
-    // Where the file's own rows stand, a button that takes them all away is no filter.
-    const mayFilter = ({ list, isRedraw }: ListChange): boolean =>
-      this.#filters.isOn(list) || this.fields.isSearching(list) || (isRedraw && rowsOf(list).length > 0);
+    const mayFilter = (change: ListChange): boolean =>
+      this.#filters.isOn(change.list) || this.#isSearch(change) || this.#isRemembered(change, records);
     return listChanges(this.copy, records, this.#path, test).filter(
       (change) => isDrawn(change.list) || mayFilter(change),
     );
+  }
+
+  /** A search may also take its rows out and put them back one by one. */
+  #isSearch({ list, lost }: ListChange): boolean {
+    return this.fields.isSearching(list, this.remembered.has(list)) && !lost.some(isAttached);
+  }
+
+  #isRemembered(change: ListChange, records: MutationRecord[]): boolean {
+    return this.remembered.has(change.list) && !this.remembered.showsDeletion(change, records);
   }
 
   get isFiltering(): boolean {
@@ -82,24 +93,51 @@ export class Rows {
   }
 
   /** Whether an action has only picked which rows to show. */
-  filters(change: ListChange): boolean {
-    const { list, before, lost } = change;
-    // A search may also take its rows out and put them back one by one.
-    const isSearch = this.fields.isSearching(list) && !lost.some(isAttached);
+  filters(change: ListChange, records: MutationRecord[]): boolean {
+    const { list, before, saved, gained, lost } = change;
+    const isSearch = this.#isSearch(change);
     const picked = isSearch ? { ...change, isRedraw: true } : change;
-    const isAsSaved = (): boolean => rowsOf(list).every((row, i) => this.copy.twinOf(row) === change.saved[i]);
-    if (
-      isSearch &&
-      change.gained.length + lost.length === 0 &&
-      (this.#filters.isOn(list) || (change.isRedraw && isAsSaved()))
-    )
+    if (this.#isUndo || closest(list, TAKES_WORK)) return false;
+    if (this.#swapsPanels(change)) {
+      this.#filters.note(change, lost);
       return true;
-    if (this.#isUndo || this.#deleted(picked).length > 0 || !this.#filters.onlyPicks(picked)) return false;
+    }
+    if (this.#deleted(picked).length > 0) return false;
+    const isRemembered = this.remembered.has(list) && !this.drawn.hasPattern(list);
+    if (!isSearch && isRemembered && this.remembered.showsDeletion(change, records)) return false;
+    const isAsSaved = (): boolean => rowsOf(list).every((row, i) => this.copy.twinOf(row) === saved[i]);
+    if (isSearch && gained.length + lost.length === 0)
+      return this.#filters.isOn(list) || (change.isRedraw && isAsSaved());
+    // A search may mark what it has found, and any filter may say that it has found nothing.
+    const isMessage =
+      gained.length === 1 && rowsOf(list).length === 1 && !isItem(gained[0]) && !this.entered.isIn(gained[0], false);
+    if (isRemembered && picked.isRedraw && (isSearch || (isMessage && before.length > 1))) {
+      const names = new Set(saved.map(keyOf));
+      this.#filters.note(
+        change,
+        lost.filter((row) => names.has(keyOf(row))),
+      );
+      return true;
+    }
+    if (!this.#filters.onlyPicks(picked)) return false;
     const parts = [...before, ...filledChildrenOf(list)];
     const isList = parts.every((part) => own(part).nodeName === own(parts[0]).nodeName);
-    if (!isList || closest(list, TAKES_WORK)) return false;
+    if (!isList) return false;
     this.#filters.note(change, lost);
     return true;
+  }
+
+  /** Such as the steps of a form, of which the page shows one at a time. */
+  #swapsPanels({ before, saved, gained, lost }: ListChange): boolean {
+    const isBack = (row: Element): boolean => saved.includes(this.copy.twinOf(row) as Element);
+    if (gained.length === 0 || !gained.every(isBack) || lost.some(isAttached) || saysItDeletes(this.#path))
+      return false;
+    const likes = before.filter((row) => own(row).nodeName === own(gained[0]).nodeName);
+    return (
+      lost.length === 1 &&
+      gained.length === 1 &&
+      !likes.some((row) => row !== lost[0] && kindOf(row) === kindOf(lost[0]))
+    );
   }
 
   /** Whether the list only shows a result, which the next load works out again. */
@@ -142,11 +180,20 @@ export class Rows {
       const theirs = new Set(saved.filter(isMarked).map(keyOf));
       if (isOverwritten && !hasStored) this.#markInRedrawn(change, moved);
       else if (!this.drawn.emptied.has(list)) this.#markBeside(change);
-      const kept = leftOut.filter((row) => isOverwritten && theirs.has(keyOf(row)));
+      // A list of pages may turn to that of a new row.
+      const hasTurned =
+        !isOverwritten && this.remembered.has(list) && change.gained.some((row) => this.entered.isIn(row, false));
+      const kept = leftOut.filter((row) => hasTurned || (isOverwritten && theirs.has(keyOf(row))));
       if (kept.length > 0 || this.#filters.isOn(list)) this.#filters.note(change, kept);
       if (isOverwritten || this.drawn.emptied.has(list) || this.#filters.isOn(list)) this.#filters.restore(change);
       this.numberRowsOf(list);
     }
+  }
+
+  /** A button such as "Clear done" also takes the ticked rows that a filter hides. Gives the lists that have lost some. */
+  clearHiddenTicks(records: MutationRecord[]): Node[] {
+    const clears = saysItDeletes(this.#path) && /done|complete|checked|ticked|selected/i.test(controlIn(this.#path));
+    return clears ? this.#filters.dropTicked(new Set(records.map(({ target }) => target))) : [];
   }
 
   /** For a list that the person has asked to save as it is. */

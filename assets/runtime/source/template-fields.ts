@@ -118,7 +118,7 @@ export class TemplateFields {
       recording.skip();
     }
     this.#pair(part, source);
-    if (recording.causes?.actedAt !== undefined) this.controls.restoreIn(part);
+    if (recording.causes?.actedAt !== undefined || document.readyState === "complete") this.controls.restoreIn(part);
   }
 
   /** A library may have dropped comments and white space. */

@@ -27,14 +27,12 @@ export class ViewFields {
     return this.#changed !== undefined && this.#changed.field.value === this.#changed.value;
   }
 
-  /** Whether that field may search or filter a list. */
-  isSearching(list: Node): boolean {
+  /** Whether that field may search a list. A select or a saved field only does if the script has the rows to bring back. */
+  isSearching(list: Node, isRemembered: boolean): boolean {
     const field = this.#changed?.field;
-    return (
-      this.isAdjusting &&
-      field?.matches(":not([persist], [type=number], [type=range])") === true &&
-      !own(list).contains(field)
-    );
+    if (!field || !this.isAdjusting || own(list).contains(field) || field.matches("[type=number], [type=range]"))
+      return false;
+    return isRemembered || field.matches("input:not([persist], [type=radio])");
   }
 
   /** The next load starts with an empty search box. So the rows that it hides, and its count of the others, stay as the file has them. */

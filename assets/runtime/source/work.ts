@@ -21,6 +21,7 @@ import { childrenOf, closest, holds, isBlank, isTyped, markupOf, own, parentOf, 
 import { readsStorage, usesProperties } from "./page-data";
 import { Persisted } from "./persisted";
 import { Redrawn } from "./redrawn";
+import { RememberedRows } from "./remembered-rows";
 import type { Rendering } from "./rendering";
 import { Repeats } from "./repeats";
 import { explainReturnedRows, serveReturnedRows } from "./returned";
@@ -112,8 +113,14 @@ export class Work {
       reads: recording.reads as Reads,
     });
     this.#classes = new MovingClasses(copy, recording.reads as Reads);
-    this.#rows = new Rows(copy, this.#drawn, this.#nextLoad, entered, this.#fields, (node) =>
-      this.#repeats.wasBroughtBack(node),
+    this.#rows = new Rows(
+      copy,
+      this.#drawn,
+      new RememberedRows(copy, recording.reads as Reads),
+      this.#nextLoad,
+      entered,
+      this.#fields,
+      (node) => this.#repeats.wasBroughtBack(node),
     );
     this.#rows.hasOtherData = (): boolean => this.#repeats.hasOtherData();
     this.#carrier.onKept = (parent): void => this.#rows.numberRowsOf(parent);
@@ -205,6 +212,9 @@ export class Work {
     const kept = this.#apps.without(this.#templateTyping.carry([...work]));
     const isKept = new Set(kept.length > 0 && this.#carry(kept) ? kept : []);
     if (author !== "rendering") this.#unkept.note(concerning.filter((record) => !isKept.has(record)));
+    // Without a redraw, the button has done nothing, as after a question that was declined.
+    if (author === "person" && window.event?.type === "click" && concerning.length > 0)
+      for (const list of this.#rows.clearHiddenTicks(concerning)) this.#carrier.raise(list);
     if (author === "person" && changesRowInPlace(this.#copy, concerning, rowsUsed())) this.#noteLoss();
   }
 
@@ -240,7 +250,7 @@ export class Work {
   /** Leaves out what only brings other rows into view. */
   #withoutShown(records: MutationRecord[]): MutationRecord[] {
     const shown = this.#rows.changesIn(records).filter((change) => {
-      if (this.#rows.isResult(change, records) || this.#rows.filters(change)) return true;
+      if (this.#rows.isResult(change, records) || this.#rows.filters(change, records)) return true;
       const isMore = this.#rows.showsMore(change);
       if (isMore && !this.#rows.areKnown(change.gained)) this.#apps.tellUnlessKept(change.list);
       return isMore;
