@@ -6,10 +6,14 @@ const REMEMBERS = `let rows = [...list.children]; const isOpen = (row) => !row.f
 const ALL = ["Pear", "Apple", "Fig"];
 
 const cases: Record<string, { code: string; buttons: Record<string, string>; rows: string[] }> = {
-  "a category with no rows": { code: REMEMBERS, buttons: { Frozen: "list.replaceChildren()" }, rows: ALL },
+  "a category with no rows": {
+    code: REMEMBERS,
+    buttons: { All: "list.replaceChildren(...rows)", Frozen: "list.replaceChildren()" },
+    rows: ALL,
+  },
   "a filter that says it found nothing": {
     code: REMEMBERS,
-    buttons: { Frozen: "list.innerHTML = '<li>None</li>'" },
+    buttons: { All: "list.replaceChildren(...rows)", Frozen: "list.innerHTML = '<li>None</li>'" },
     rows: ALL,
   },
   "a filter named Cleared": { code: REMEMBERS, buttons: { Cleared: "list.replaceChildren(rows[0])" }, rows: ALL },
@@ -22,6 +26,11 @@ const cases: Record<string, { code: string; buttons: Record<string, string>; row
     code: "",
     buttons: { Reset: "list.innerHTML = '<li>Pear</li>'" },
     rows: ["Pear"],
+  },
+  "a list that the load only counts, and a button empties": {
+    code: "document.title = list.children.length",
+    buttons: { Checkout: "list.innerHTML = ''" },
+    rows: [],
   },
   "a row that goes to another list": {
     code: REMEMBERS,
@@ -46,7 +55,7 @@ for (const [name, { code, buttons, rows }] of Object.entries(cases)) {
       html(`${controls.join("")}${LIST}<ol id="won"></ol><script>${code}</script>`),
     );
     await visit(page, doc);
-    for (const label of Object.keys(buttons)) await page.getByRole("button", { name: label }).click();
+    for (const label of Object.keys(buttons)) await page.getByRole("button", { name: label, exact: true }).click();
     await page.evaluate("clay.save()");
     await visit(page, doc);
     await expect(page.locator("li")).toHaveText(rows);

@@ -9,25 +9,26 @@ import type { Copy } from "./copy";
 import type { ListChange } from "./list-change";
 import { EVERYTHING } from "./next-load";
 import { own } from "./nodes";
+import { kindOf } from "./rendering";
 import { keyOf, rowsOf } from "./row-marks";
 
-const ROWS = /^(:scope\s*>\s*)?(li|tr|\.[\w-]+)$/;
-
 export class RememberedRows {
-  /** How many rows each list had when the running action first asked for them. */
-  #asked = new WeakMap<Node, number>();
+  /** The elements that the running action has looked up. */
+  #asked = new WeakSet<Node>();
 
   constructor(
     private readonly copy: Copy,
     private readonly reads: Reads,
   ) {
-    const note = (list: Node, rows: ArrayLike<Node>): void => {
-      if (window.event && !this.#asked.has(list)) this.#asked.set(list, rows.length);
+    const note = (_: Node, found: ArrayLike<Node>, selector?: string): void => {
+      // Our own searches go by attributes.
+      if (window.event && !`${selector}`.match(/\[(editable|persist|html|clay)/))
+        for (const node of Array.from(found)) this.#asked.add(node);
     };
-    watch([Element, HTMLTableSectionElement] as { prototype: Node }[], "children rows", note);
-    watch([Element], "querySelectorAll", (list, rows: NodeList, selector) => ROWS.test(selector) && note(list, rows));
+    const kinds = [Document, Element, HTMLTableSectionElement] as { prototype: Node }[];
+    watch(kinds, "children rows querySelectorAll", note);
     const begin = (): void => {
-      this.#asked = new WeakMap();
+      this.#asked = new WeakSet();
     };
     for (const type of ["keydown", "pointerdown"]) addEventListener(type, begin, true);
   }
@@ -41,8 +42,14 @@ export class RememberedRows {
     return rows.filter((row) => this.reads.of.has(row)).length > 1;
   }
 
+  /** Whether the script is seen to hold rows: it shows fewer than the file has, or puts back some that it has not looked up. */
+  holdsRows({ list, before, saved, isRedraw }: ListChange): boolean {
+    const isHeld = (row: Element): boolean => before.includes(row) && !this.#asked.has(row);
+    return saved.length > before.length || (isRedraw && rowsOf(list).some(isHeld));
+  }
+
   /** Whether an action that takes rows out has done so for good, though no button says so. */
-  showsDeletion({ list, before, lost }: ListChange, records: MutationRecord[]): boolean {
+  showsDeletion({ list, lost }: ListChange, records: MutationRecord[]): boolean {
     if (lost.length === 0) return false;
     if (window.event instanceof KeyboardEvent && window.event.key === "Delete") return true;
     // A script that only empties the list takes its rows out one by one.
@@ -50,12 +57,16 @@ export class RememberedRows {
       ({ target, addedNodes, removedNodes }) =>
         target === list && removedNodes.length > 0 && removedNodes.length + addedNodes.length > 1,
     );
-    if (isSetAnew && this.#asked.get(list) === before.length) return true;
+    if (isSetAnew && lost.every((row) => this.#asked.has(row))) return true;
     const others = records.filter(({ target }) => !own(list).contains(target));
     const namesIn = (side: "addedNodes" | "removedNodes"): Set<string> =>
       new Set(
         others.flatMap((record) =>
-          [...record[side]].filter((node) => /^(li|tr)$/i.test(own(node).nodeName)).map(keyOf),
+          [...record[side]]
+            .filter(
+              (node) => node instanceof Element && (own(node).matches("li, tr") || kindOf(node) === kindOf(lost[0])),
+            )
+            .map(keyOf),
         ),
       );
     const [came, went] = [namesIn("addedNodes"), namesIn("removedNodes")];

@@ -4,6 +4,7 @@ import { setAttribute } from "./attributes";
 import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
 import type { Entered } from "./entered";
+import { isFilterControl } from "./filter-controls";
 import { Filters } from "./filters";
 import { filledChildrenOf, isEarlierForm, nameOf, onlyFillsIn, pairByName } from "./likeness";
 import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
@@ -81,11 +82,19 @@ export class Rows {
 
   /** A search may also take its rows out and put them back one by one. */
   #isSearch({ list, lost }: ListChange): boolean {
-    return this.fields.isSearching(list, this.remembered.has(list)) && !lost.some(isAttached);
+    return this.fields.isSearching(list, this.remembered.has(list) && this.#isOnFilter()) && !lost.some(isAttached);
+  }
+
+  #isOnFilter(): boolean {
+    const field = document.activeElement;
+    return field instanceof HTMLSelectElement ? isFilterControl([field]) : true;
   }
 
   #isRemembered(change: ListChange, records: MutationRecord[]): boolean {
-    return this.remembered.has(change.list) && !this.remembered.showsDeletion(change, records);
+    const { remembered } = this;
+    if (!remembered.has(change.list) || remembered.showsDeletion(change, records)) return false;
+    // A load may go through the rows only to count them.
+    return remembered.holdsRows(change) || isFilterControl(this.#path);
   }
 
   get isFiltering(): boolean {

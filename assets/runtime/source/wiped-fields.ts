@@ -4,7 +4,6 @@ import { isPersisted } from "./controls";
 import type { Copy } from "./copy";
 import { holds, own, TAKES_WORK, textOf } from "./nodes";
 import { dataTexts, hasText } from "./page-data";
-import { kindOf } from "./rendering";
 import { keyOf, saysItDeletes } from "./row-marks";
 import { hasLetters, plainly } from "./words";
 
@@ -25,12 +24,10 @@ export function wipedBy(records: MutationRecord[], copy: Copy): string[] {
   const withFields = (nodes: NodeList): Element[] =>
     [...nodes].filter((node): node is Element => holds(node, TAKES_WORK));
   const drawn = records.flatMap(({ addedNodes }) => withFields(addedNodes));
-  const [kinds, names] = [new Set(drawn.map(kindOf)), new Set(drawn.map(keyOf))];
-  // A row that was pressed and is gone has been deleted.
-  const isDeleted = (old: Element): boolean => event.composedPath().includes(old) && !names.has(keyOf(old));
+  const names = new Set(drawn.map(keyOf));
   const texts = records
     .flatMap(({ target, removedNodes }) => ((target as HTMLElement).isContentEditable ? [] : withFields(removedNodes)))
-    .filter((old) => kinds.has(kindOf(old)) && !own(old).isConnected && !isDeleted(old))
+    .filter((old) => names.has(keyOf(old)) && !own(old).isConnected)
     .flatMap((old) => [old, ...own(old).querySelectorAll(WORDS)])
     .filter((field) => own(field).matches(WORDS) && copy.twinOf(field))
     .map(contentOf)
