@@ -43,7 +43,7 @@ func (p *page) tellOfDoubts() {
 	}
 	// A script can fetch a page that is inside, but not go to it.
 	supplied := slices.DeleteFunc(slices.Collect(maps.Keys(p.supplied)), func(path string) bool { return isPage(&url.URL{Path: path}) })
-	if !p.MayReadOthers(supplied) {
+	if len(p.doubts) > 0 && !p.MayReadOthers(supplied) {
 		p.doubts = slices.DeleteFunc(p.doubts, func(d doubt) bool { return !d.unanswered })
 	}
 	p.mayLack = true

@@ -44,7 +44,8 @@ export class RememberedRows {
 
   /** Whether the script is seen to hold rows: it shows fewer than the file has, or puts back some that it has not looked up. */
   holdsRows({ list, before, saved, isRedraw }: ListChange): boolean {
-    const isHeld = (row: Element): boolean => before.includes(row) && !this.#asked.has(row);
+    const shown = new Set(before);
+    const isHeld = (row: Element): boolean => shown.has(row) && !this.#asked.has(row);
     return saved.length > before.length || (isRedraw && rowsOf(list).some(isHeld));
   }
 

@@ -13,10 +13,11 @@ import { RowNames } from "./row-names";
 import { claimPieces, headsOf, isWords, keyOfPiece, marksOf, type Pieces, piecesIn } from "./row-pieces";
 import { type Action, idOf, type Key, keyOf, RowSlots, type Slot } from "./row-slots";
 import type { Write } from "./stored";
-import { plainly, shownText } from "./words";
+import { countIn, plainly, shownText } from "./words";
 
 /** While the person types, the rows are looked at this often. */
 const TYPING_MS = 250;
+/** In place of a first value: the field has been seen to stand for several things. */
 const SEVERAL = "?";
 
 interface State {
@@ -244,8 +245,7 @@ export class RowFields {
       // A tick or a figure may be in the data by chance, so only the answer to its own change counts.
       const signs = /^(checkbox|radio)/.test(slot.key.field) ? ["true", nameOf(slot)] : [state.held];
       const isAnswer =
-        state.action === this.#action &&
-        signs.some((sign) => sign && after.split(sign).length !== before.split(sign).length);
+        state.action === this.#action && signs.some((sign) => sign && countIn(after, sign) !== countIn(before, sign));
       const hasValue = isWords(slot.key.field, state.held) ? hasText(after, state.held) : isAnswer;
       const isGone =
         !slot.field &&

@@ -6,7 +6,7 @@ import { dataTexts } from "./page-data";
 import { markOf } from "./row-marks";
 import { BESIDE, WITHIN } from "./row-names";
 import { idOf, type Key, type RowSlots, type Slot } from "./row-slots";
-import { hasLetters } from "./words";
+import { countIn, hasLetters } from "./words";
 
 export type Pieces = Map<string, HTMLTemplateElement>;
 
@@ -29,7 +29,7 @@ export const isWords = (kind: string, text: string): boolean =>
 export const codeAndData = (): string => [...[...document.scripts].map(textOf), ...dataTexts()].join("\n");
 
 const isThereOnce = (text: string, code: string): boolean =>
-  code.replace(/['`]/g, '"').split(`"${text.replace(/['`]/g, '"')}"`).length === 2;
+  countIn(code.replace(/['`]/g, '"'), `"${text.replace(/['`]/g, '"')}"`) === 1;
 
 /** An edit of the page may have changed a field's label, or a row's later texts. Its piece is the one that can be no other's. */
 export function claimPieces(slots: RowSlots, fresh: Slot[], pieces: Pieces): void {

@@ -4,15 +4,14 @@ import { setAttribute } from "./attributes";
 import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
 import type { Entered } from "./entered";
-import { isFilterControl } from "./filter-controls";
 import { Filters } from "./filters";
-import { filledChildrenOf, isEarlierForm, nameOf, onlyFillsIn, pairByName } from "./likeness";
+import { isEarlierForm, nameOf, onlyFillsIn, pairByName } from "./likeness";
 import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
 import type { NextLoad } from "./next-load";
-import { closest, holds, isAttached, own, parentOf, TAKES_WORK, textOf } from "./nodes";
+import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { wordsInData } from "./page-data";
+import { type Action, Picking } from "./picking";
 import type { RememberedRows } from "./remembered-rows";
-import { kindOf } from "./rendering";
 import { Results } from "./results";
 import { changesRowInRedraw, rowsUsed } from "./row-changes";
 import {
@@ -44,6 +43,7 @@ export class Rows {
   #isTyping = false;
   #isUndo = false;
   readonly #filters: Filters;
+  readonly #picking: Picking;
   readonly #results: Results;
   readonly #showsMore = new WeakMap<Node, string>();
 
@@ -57,6 +57,7 @@ export class Rows {
     private readonly wasBroughtBack: (node: Node | undefined) => boolean,
   ) {
     this.#filters = new Filters(copy);
+    this.#picking = new Picking(copy, drawn, remembered, entered, fields, this.#filters);
     this.#results = new Results(entered);
     const aim = (event: Event): void => {
       this.#isTyping = event.type === "beforeinput" && !/Line|Para/.test((event as InputEvent).inputType);
@@ -73,28 +74,10 @@ export class Rows {
     const losing = new Set(records.flatMap(({ target, removedNodes }) => (removedNodes.length > 0 ? target : [])));
     const test = (list: Element): boolean =>
       isDrawn(list) || this.#filters.isOn(list) || (losing.has(list) && !closest(list, TAKES_WORK));
-    const mayFilter = (change: ListChange): boolean =>
-      this.#filters.isOn(change.list) || this.#isSearch(change) || this.#isRemembered(change, records);
+    const action = this.#actionWith(records);
     return listChanges(this.copy, records, this.#path, test).filter(
-      (change) => isDrawn(change.list) || mayFilter(change),
+      (change) => isDrawn(change.list) || this.#picking.mayPick(change, action),
     );
-  }
-
-  /** A search may also take its rows out and put them back one by one. */
-  #isSearch({ list, lost }: ListChange): boolean {
-    return this.fields.isSearching(list, this.remembered.has(list) && this.#isOnFilter()) && !lost.some(isAttached);
-  }
-
-  #isOnFilter(): boolean {
-    const field = document.activeElement;
-    return field instanceof HTMLSelectElement ? isFilterControl([field]) : true;
-  }
-
-  #isRemembered(change: ListChange, records: MutationRecord[]): boolean {
-    const { remembered } = this;
-    if (!remembered.has(change.list) || remembered.showsDeletion(change, records)) return false;
-    // A load may go through the rows only to count them.
-    return remembered.holdsRows(change) || isFilterControl(this.#path);
   }
 
   get isFiltering(): boolean {
@@ -103,50 +86,13 @@ export class Rows {
 
   /** Whether an action has only picked which rows to show. */
   filters(change: ListChange, records: MutationRecord[]): boolean {
-    const { list, before, saved, gained, lost } = change;
-    const isSearch = this.#isSearch(change);
-    const picked = isSearch ? { ...change, isRedraw: true } : change;
-    if (this.#isUndo || closest(list, TAKES_WORK)) return false;
-    if (this.#swapsPanels(change)) {
-      this.#filters.note(change, lost);
-      return true;
-    }
-    if (this.#deleted(picked).length > 0) return false;
-    const isRemembered = this.remembered.has(list) && !this.drawn.hasPattern(list);
-    if (!isSearch && isRemembered && this.remembered.showsDeletion(change, records)) return false;
-    const isAsSaved = (): boolean => rowsOf(list).every((row, i) => this.copy.twinOf(row) === saved[i]);
-    if (isSearch && gained.length + lost.length === 0)
-      return this.#filters.isOn(list) || (change.isRedraw && isAsSaved());
-    // A search may mark what it has found, and any filter may say that it has found nothing.
-    const isMessage =
-      gained.length === 1 && rowsOf(list).length === 1 && !isItem(gained[0]) && !this.entered.isIn(gained[0], false);
-    if (isRemembered && picked.isRedraw && (isSearch || (isMessage && before.length > 1))) {
-      const names = new Set(saved.map(keyOf));
-      this.#filters.note(
-        change,
-        lost.filter((row) => names.has(keyOf(row))),
-      );
-      return true;
-    }
-    if (!this.#filters.onlyPicks(picked)) return false;
-    const parts = [...before, ...filledChildrenOf(list)];
-    const isList = parts.every((part) => own(part).nodeName === own(parts[0]).nodeName);
-    if (!isList) return false;
-    this.#filters.note(change, lost);
-    return true;
+    return (
+      !this.#isUndo && !closest(change.list, TAKES_WORK) && this.#picking.onlyPicks(change, this.#actionWith(records))
+    );
   }
 
-  /** Such as the steps of a form, of which the page shows one at a time. */
-  #swapsPanels({ before, saved, gained, lost }: ListChange): boolean {
-    const isBack = (row: Element): boolean => saved.includes(this.copy.twinOf(row) as Element);
-    if (gained.length === 0 || !gained.every(isBack) || lost.some(isAttached) || saysItDeletes(this.#path))
-      return false;
-    const likes = before.filter((row) => own(row).nodeName === own(gained[0]).nodeName);
-    return (
-      lost.length === 1 &&
-      gained.length === 1 &&
-      !likes.some((row) => row !== lost[0] && kindOf(row) === kindOf(lost[0]))
-    );
+  #actionWith(records: MutationRecord[]): Action {
+    return { path: this.#path, records, deleted: (change) => this.#deleted(change) };
   }
 
   /** Whether the list only shows a result, which the next load works out again. */

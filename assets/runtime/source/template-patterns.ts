@@ -22,7 +22,7 @@ export const bare = (text: string): string => wordsIn(text).join(" ");
 
 export function patternsIn(root: Element): Map<string | null, Pattern> {
   const patterns = new Map<string | null, Pattern>();
-  const kinds = new Map<Element | undefined, string[]>();
+  const kinds = new Map<Element | undefined, Map<string, number>>();
   const code = codeIn(root);
   const parents: Element[] = [];
   const visit = (parent: Element, depth: number, around: { depth: number; row: Element }[]): void => {
@@ -33,9 +33,10 @@ export function patternsIn(root: Element): Map<string | null, Pattern> {
       if (number) {
         const [rows, model] = [levels.map(({ row }) => row), modelOf(source)];
         const kind = kindOfField(source, model);
-        const earlier = kinds.get(rows.at(-1)) ?? [];
-        kinds.set(rows.at(-1), [...earlier, kind]);
-        const rank = model ? 0 : earlier.filter((other) => other === kind).length;
+        const counts = kinds.get(rows.at(-1)) ?? new Map<string, number>();
+        const earlier = counts.get(kind) ?? 0;
+        kinds.set(rows.at(-1), counts.set(kind, earlier + 1));
+        const rank = model ? 0 : earlier;
         patterns.set(number, {
           kind: rank > 0 ? `${kind} (${rank + 1})` : kind,
           hasModel: model !== undefined,

@@ -10,7 +10,7 @@ import { isInData } from "./page-data";
 import { controlIn, saysItDeletes } from "./row-marks";
 import type { Write } from "./stored";
 import { type Typed, TypedTexts } from "./typed-texts";
-import { hasLetters, plainly, shownText, wordsIn } from "./words";
+import { countIn, hasLetters, plainly, shownText, squeezed, wordsIn } from "./words";
 
 /** Between the texts that one action took from several fields. */
 const BETWEEN = " · ";
@@ -19,9 +19,6 @@ const STORING_MS = 100;
 const MOST_NODES = 5000;
 const MOST_WAITING = 50;
 
-/** Markup may stand for a line's end, or for Markdown's signs. */
-const squeezed = (text: string): string => plainly(text).replaceAll(" ", "");
-const countIn = (page: string, text: string): number => page.split(text).length - 1;
 const partsOf = (piece: HTMLTemplateElement): string[] => textOf(piece.content).split(BETWEEN);
 /** A script may reword a figure or a date. */
 export const wordsOfPiece = (piece: HTMLTemplateElement): string =>
@@ -128,13 +125,14 @@ export class UnkeptWords {
     const { isLost, isSubmit } = this.#action;
     const shown = this.#used.length > 0 ? plainly(nodes.map(shownText).join(" ")) : "";
     const lines = new Set(this.#waiting.length > 0 ? nodes.flatMap(textsIn).map(({ data }) => data.trim()) : []);
-    const entry = [
+    const candidates = [
       ...this.#used.filter(({ text }) => shown.includes(plainly(text))),
       ...this.#waiting.filter(({ text }) => hasLetters(text) && lines.has(text)),
-      // The rows that a search has found had its words before.
-    ].filter(
-      ({ text, before }) =>
-        countIn(squeezed(textOf(document.body)), squeezed(text)) > countIn(squeezed(before), squeezed(text)),
+    ];
+    const page = candidates.length > 0 ? squeezed(textOf(document.body)) : "";
+    // The rows that a search has found had its words before.
+    const entry = candidates.filter(
+      ({ text, before }) => countIn(page, squeezed(text)) > countIn(squeezed(before), squeezed(text)),
     );
     const [only, another] = this.#used;
     if (entry.length === 0 && isSubmit && only && !another && (isLost || this.isFilteredOut?.(only.text)))

@@ -5,7 +5,7 @@ import type { Copy } from "./copy";
 import { holds, own, TAKES_WORK, textOf } from "./nodes";
 import { dataTexts, hasText } from "./page-data";
 import { keyOf, saysItDeletes } from "./row-marks";
-import { hasLetters, plainly } from "./words";
+import { hasLetters, squeezed } from "./words";
 
 const WORDS = "textarea[persist], input[persist]:is([type=text], :not([type])), [editable], [contenteditable]";
 
@@ -34,6 +34,6 @@ export function wipedBy(records: MutationRecord[], copy: Copy): string[] {
     .filter(hasLetters);
   if (texts.length === 0) return [];
   const values = [...copy.root.querySelectorAll("input")].map((input) => input.defaultValue);
-  const [file, data] = [plainly([textOf(copy.root), ...values].join(" ")).replaceAll(" ", ""), dataTexts().join()];
-  return texts.filter((text) => !file.includes(plainly(text).replaceAll(" ", "")) && !hasText(data, text));
+  const [file, data] = [squeezed([textOf(copy.root), ...values].join(" ")), dataTexts().join()];
+  return texts.filter((text) => !file.includes(squeezed(text)) && !hasText(data, text));
 }

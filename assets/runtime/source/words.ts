@@ -8,6 +8,11 @@ export const hasLetters = (word: string): boolean => /\p{L}/u.test(word);
 /** A text less its case and punctuation, which a script may change. */
 export const plainly = (text: string): string => ` ${wordsIn(text.toLowerCase()).join(" ")} `;
 
+/** The same with no spaces either, since markup may stand for a line's end. */
+export const squeezed = (text: string): string => plainly(text).replaceAll(" ", "");
+
+export const countIn = (text: string, part: string): number => text.split(part).length - 1;
+
 /** An element's words, less the labels of its buttons. */
 export function shownWords(node: Node): string[] {
   if (node instanceof Text) return wordsIn(node.data);
