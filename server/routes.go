@@ -22,6 +22,7 @@ func (s *Server) siteRoutes() http.Handler {
 	e := newRouter()
 	e.GET("/_/clay.js", s.serveRuntime)
 	e.GET("/_/plain.js", s.servePlainRuntime)
+	e.GET("/_/pause.js", s.script()) // see early/first-paint.ts
 	e.GET("/_/parts/:name", s.servePart)
 	e.GET("/_/proof", s.serveProof, onlyOwnSockets)
 	s.addCarryRoutes(e)

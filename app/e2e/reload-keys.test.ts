@@ -96,3 +96,41 @@ test("it waits until a text is left in which an input method was used", async ({
   await page.waitForFunction("window.version === 2");
   await expect(page.locator("#text")).toHaveValue("你");
 });
+
+test("keys are held for as long as the page takes to load", async ({ app, page }) => {
+  const goOn = await reloading(app, page);
+  await page.evaluate("{ const { now } = Date; Date.now = () => now() + 60_000; }");
+  await page.keyboard.type(" two");
+  await goOn();
+  await expect(page.locator("#text")).toHaveValue("One two");
+});
+
+for (const make of [plain, html]) {
+  // Chromium drops a person's keys until then, but not those of a test.
+  test(`a ${make === plain ? "plain" : "self-saving"} page is painted before its head has loaded`, async ({
+    app,
+    page,
+  }) => {
+    app.file("n/slow.js", "");
+    const source = make('<textarea id="text">One</textarea>').replace(
+      "</head>",
+      '<script>window.version = 1; window.found = document.body</script><script src="slow.js"></script></head>',
+    );
+    const doc = await app.open("n/a.html", source);
+    await visit(page, doc);
+    const markup = () => page.evaluate("document.head.outerHTML + document.querySelectorAll('body').length");
+    const before = `${await markup()}`;
+    await page.locator("#text").press("End");
+    const loading = new Promise<Route>((resolve) => page.route("**/slow.js", resolve));
+    doc.replace("version = 1", "version = 2");
+    const route = await loading;
+    await expect.poll(() => page.evaluate("window.version")).toBe(2);
+    await page.waitForFunction("performance.getEntriesByName('first-contentful-paint').length", null, { polling: 20 });
+    await page.keyboard.type(" two");
+    await route.continue();
+    await expect(page.locator("#text")).toHaveValue("One two");
+    expect(await page.evaluate("window.found")).toBeNull();
+    expect(await markup()).toBe(before.replace("version = 1", "version = 2"));
+    expect(doc.read()).toBe(source.replace("version = 1", "version = 2"));
+  });
+}

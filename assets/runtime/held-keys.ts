@@ -1,11 +1,9 @@
 /** Keys that are typed while the page reloads reach neither the old page nor the new. early/keys.ts holds them. */
 
 import { isFieldFocused } from "./caret";
-import { HOLD, holdKeys, storeHold, theHold } from "./early/keys";
+import { HOLD, HOLD_MS, holdKeys, storeHold, theHold } from "./early/keys";
 import { theRecording } from "./early/the-recording";
 
-/** After this long the reload has failed or was refused, and keys go to the page again. */
-const HOLD_MS = 5000;
 /** How long a finger stays on a key. */
 const PRESS_MS = 200;
 const EDITS: Record<string, [inputType: string, command: string]> = {
@@ -18,7 +16,13 @@ let isLeaving = false;
 /** Call before a reload, with the caret in a text. */
 export function startHolding(): void {
   const keys = theHold()?.keys ?? [];
-  storeHold({ until: Date.now() + HOLD_MS, keys, down: [], gap: keys.length });
+  storeHold({
+    until: Date.now() + HOLD_MS,
+    keys,
+    down: [],
+    gap: keys.length,
+    look: document.hasFocus() ? colours() : undefined,
+  });
   // biome-ignore lint/suspicious/noDocumentCookie: the reload's request must have it, and cookieStore answers later
   document.cookie = `${HOLD}=1; path=/; max-age=${HOLD_MS / 1000}; samesite=lax`;
   // A page that has itself been reloaded listens already, and keeps a held key from a second listener.
@@ -27,7 +31,11 @@ export function startHolding(): void {
   setTimeout(() => type(takeHeld()), HOLD_MS);
 }
 
-export const isHolding = (): boolean => (theHold()?.until ?? 0) > Date.now();
+function colours(): string {
+  const [root, body] = [document.documentElement, document.body].map((element) => getComputedStyle(element));
+  const ground = [root, body].find(({ backgroundColor }) => backgroundColor !== "rgba(0, 0, 0, 0)");
+  return `color: ${body.color}; color-scheme: ${root.colorScheme}; background: ${ground?.backgroundColor ?? "Canvas"}`;
+}
 
 /** Call once the field is back. A key that was pressed before the page was painted may still be released. */
 export function release(): void {

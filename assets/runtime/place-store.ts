@@ -3,7 +3,8 @@
 import { reloadAt } from "./address";
 import { captionOf, FIELDS } from "./caption";
 import { type Bearing, bearingOf, type Point, pointAt, select, selectionEnds } from "./caret";
-import { isHolding, release, startHolding, takeHeld } from "./held-keys";
+import { isHolding } from "./early/keys";
+import { release, startHolding, takeHeld } from "./held-keys";
 import { type Field, isField, isOurs, type Place } from "./place";
 import { textsIn } from "./source/marked-up";
 import { own } from "./source/nodes";

@@ -3,6 +3,9 @@
 /** The name of what is held in the tab's storage, and of the cookie that has the app put this in the next page. */
 export const HOLD = "htmlclay-hold";
 
+/** After this long the reload has failed or was refused, and keys go to the page again. */
+export const HOLD_MS = 5000;
+
 export interface Hold {
   until: number;
   keys: string[];
@@ -10,6 +13,8 @@ export interface Hold {
   down: string[];
   /** Where in `keys` the old page ended. */
   gap: number;
+  /** The old page's colours, if its window had the keyboard. */
+  look?: string;
   /** The field is back, and gets new keys itself. */
   isBack?: true;
 }
@@ -21,6 +26,13 @@ export function theHold(): Hold | undefined {
 
 export const storeHold = (hold: Hold): void => sessionStorage.setItem(HOLD, JSON.stringify(hold));
 
+export const isHolding = (): boolean => (theHold()?.until ?? 0) > Date.now();
+
+/** Moves the end of a hold that is on. */
+export function holdFor(ms: number): void {
+  if (isHolding()) storeHold({ ...(theHold() as Hold), until: Date.now() + ms });
+}
+
 function textOf({ key, ctrlKey, metaKey }: KeyboardEvent): string | undefined {
   const text = { Enter: "\n", Backspace: "\b" }[key] ?? key;
   return [...text].length === 1 && !ctrlKey && !metaKey ? text : undefined;
@@ -29,7 +41,7 @@ function textOf({ key, ctrlKey, metaKey }: KeyboardEvent): string | undefined {
 export function holdKeys(isNewPage: boolean): void {
   const onKey = (event: KeyboardEvent): void => {
     const [hold, text] = [theHold(), textOf(event)];
-    if (!hold || hold.until < Date.now() || !event.isTrusted) return;
+    if (!hold || !isHolding() || !event.isTrusted) return;
     if (event.type === "keydown") {
       hold.down.push(event.code);
       if (text && !hold.isBack) hold.keys.push(text);
@@ -45,10 +57,7 @@ export function holdKeys(isNewPage: boolean): void {
     event.stopImmediatePropagation();
   };
   // A click picks another place to type in.
-  const onClick = (): void => {
-    const hold = theHold();
-    if (hold) storeHold({ ...hold, until: 0 });
-  };
+  const onClick = (): void => holdFor(0);
   addEventListener("keydown", onKey, true);
   addEventListener("keyup", onKey, true);
   addEventListener("pointerdown", onClick, true);

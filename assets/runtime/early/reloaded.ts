@@ -1,6 +1,17 @@
 /** The app puts this at the top of a page that we reload while the caret is in a text. */
 
-import { holdKeys } from "./keys";
+import { paintFirst } from "./first-paint";
+import { HOLD_MS, holdFor, holdKeys, isHolding, theHold } from "./keys";
+
+/** The field is back only after the load, which may wait for the network. */
+const LOADING_MS = 600_000;
 
 document.currentScript?.remove();
 holdKeys(true);
+if (self === top && isHolding()) {
+  holdFor(LOADING_MS);
+  addEventListener("pageshow", () => holdFor(HOLD_MS));
+  const look = theHold()?.look;
+  const isChromium = "userAgentData" in navigator;
+  if (isChromium && look) paintFirst(look);
+}
