@@ -85,6 +85,7 @@ for (const [name, entry, hasPolicy = false] of [
   ["plain", "early/plain"],
   ["guarded", "early/plain", true],
   ["self-saving", "early/self-saving"],
+  ["proxies", "early/proxies"],
   ["reloaded", "early/reloaded"],
   ["exported", "exported/repeats"],
 ]) {

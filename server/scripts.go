@@ -46,6 +46,9 @@ func (s *Server) firstScripts(r *http.Request, page []byte, runtime markup.Runti
 		names = append(names, "early-reloaded.js")
 	}
 	if r.Header.Get("Sec-Fetch-Dest") == "document" {
+		if runtime == markup.OurRuntime && markup.HasPetiteVue(page) {
+			names = append(names, "early-proxies.js")
+		}
 		names = append(names, earlyScript(page, runtime))
 	}
 	for _, name := range names {

@@ -50,6 +50,13 @@ func mayHaveTemplate(text []byte) bool {
 	})
 }
 
+// HasPetiteVue reports whether the page seems to use that library.
+func HasPetiteVue(text []byte) bool {
+	return slices.ContainsFunc(strings.Fields("petite-vue PetiteVue v-scope"), func(sign string) bool {
+		return bytes.Contains(text, []byte(sign))
+	})
+}
+
 func removeFieldNumbers(text []byte) (edits []edit) {
 	if !bytes.Contains(text, []byte(fieldNumber)) {
 		return nil

@@ -12,11 +12,14 @@ export const ROW = "clay-row";
 export const FIELD = "clay-field";
 /** What the library had in a field that depends on a view. With something else there, the field shows other data. */
 export const WAS = "clay-was";
+/** Where the value goes in the library's data, and as what. See row-models.ts. */
+export const MODEL = "clay-model";
+export const AS = "clay-as";
 /** On words that a script has kept only in memory. See unkept-words.ts. */
 export const ENTERED = "clay-entered";
 
 export const isAside = (node: Node): boolean =>
-  node instanceof HTMLTemplateElement && node.matches(`[${ROW}], [${ENTERED}]`);
+  node instanceof HTMLTemplateElement && node.matches(`[${ROW}], [${MODEL}], [${ENTERED}]`);
 
 export class Aside {
   /** Hears that the file should be saved. */
@@ -43,6 +46,11 @@ export class Aside {
       if (shown) copy.linkAll(shown, copied);
     });
     return copied;
+  }
+
+  mark(piece: HTMLTemplateElement, marks: Record<string, string | null>): void {
+    if (Object.entries(marks).some(([name, value]) => piece.getAttribute(name) !== value))
+      this.write(marks, childrenOf(piece), piece);
   }
 
   writeWords(text: string): HTMLTemplateElement {

@@ -2,23 +2,24 @@
 
 import type { Changes } from "../changes";
 import { isField } from "../place";
-import { type Aside, WAS } from "./aside";
+import { type Aside, MODEL, WAS } from "./aside";
 import { isPersisted } from "./controls";
 import { contentOfField, fillField, spell } from "./field-content";
 import { childrenOf, closest, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { hasText, isInData } from "./page-data";
 import { sendChange } from "./restored-controls";
 import { controlIn, saysItDeletes } from "./row-marks";
+import { RowModels } from "./row-models";
 import { RowNames } from "./row-names";
-import { claimPieces, headsOf, isWords, keyOfPiece, marksOf, type Pieces, piecesIn } from "./row-pieces";
+import { claimPieces, headsOf, isWords, keyOfPiece, marksOf, type Pieces, piecesIn, SEVERAL } from "./row-pieces";
 import { type Action, idOf, type Key, keyOf, RowSlots, type Slot } from "./row-slots";
 import type { Write } from "./stored";
 import { countIn, plainly, shownText } from "./words";
 
 /** While the person types, the rows are looked at this often. */
 const TYPING_MS = 250;
-/** In place of a first value: the field has been seen to stand for several things. */
-const SEVERAL = "?";
+/** The label of a button that may set the fields of all rows. */
+const SETS_ALL = /reset|zero|(check|tick|select|mark|complete|toggle)\b/i;
 
 interface State {
   /** What the library drew in the field, what that held at the last look, and what the file had then. */
@@ -40,6 +41,7 @@ export class RowFields {
   onModelKept?: () => void;
   readonly #names: RowNames;
   readonly #slots: RowSlots;
+  readonly #models: RowModels;
   readonly #fields = new Set<Element>();
   readonly #states = new WeakMap<Slot, State>();
   /** Those with a model that the person has changed in this tab. */
@@ -52,6 +54,10 @@ export class RowFields {
   #isTyping = false;
   /** A script has set controls for the person since the last look. */
   #mayBeSet = false;
+  /** It has set some that show. */
+  #hasSet = false;
+  /** The file has values for the library's data, whether or not any row shows. */
+  #hasModels: boolean;
   #timer: number | undefined;
 
   constructor(
@@ -60,8 +66,10 @@ export class RowFields {
   ) {
     this.#names = new RowNames(page.copy);
     this.#slots = new RowSlots(this.#names);
+    this.#models = new RowModels(page, aside);
+    this.#hasModels = this.#models.hasPieces;
     const begin = (event: Event & Partial<KeyboardEvent>): void => {
-      if (!event.isTrusted || this.#fields.size === 0) return;
+      if (!event.isTrusted || !this.#isInUse) return;
       const isTyping =
         (event.key?.length === 1 || event.key === "Backspace") && this.#slots.shown.has(event.target as Element);
       if (isTyping && this.#isTyping) return;
@@ -85,7 +93,7 @@ export class RowFields {
   /** Takes the fields that a library has just made, and that stand for none of the file's. Call after any of its changes. */
   add(fields: Element[]): void {
     for (const field of fields) if (!closest(parentOf(field) as Node, TAKES_WORK)) this.#fields.add(field);
-    if (this.#fields.size > 0)
+    if (this.#isInUse)
       this.#timer ??= setTimeout(() => this.#look(), this.#isTyping && fields.length === 0 ? TYPING_MS : 0);
   }
 
@@ -114,7 +122,8 @@ export class RowFields {
   }
 
   takePatch(): void {
-    if (this.#fields.size > 0) queueMicrotask(() => this.#look());
+    this.#hasModels = this.#models.hasPieces;
+    if (this.#isInUse) queueMicrotask(() => this.#look());
   }
 
   /** Takes what the page has stored by its own means. */
@@ -131,7 +140,9 @@ export class RowFields {
       const piece = pieces.get(idOf(slot.key));
       return piece && this.#hasModel(field) && this.#isUnsure(slot, piece) ? piece : [];
     });
-    const unshown = [...pieces.values()].filter((piece) => !this.#slots.has(keyOfPiece(piece)));
+    const unshown = [...pieces.values()].filter(
+      (piece) => !this.#slots.has(keyOfPiece(piece)) && !this.#models.hasGot(piece),
+    );
     return { unshown, unsure, shown: [...this.#slots.shown.values()].map(({ key }) => key) };
   }
 
@@ -144,9 +155,18 @@ export class RowFields {
     return this.#states.get(slot) as State;
   }
 
-  /** A component's field may have a model too. */
+  get #isInUse(): boolean {
+    return this.#fields.size > 0 || this.#hasModels;
+  }
+
   #hasModel(field: Element): boolean {
-    return isField(field) && this.#names.patternOf(field)?.hasModel !== false;
+    return isField(field) && this.#names.mayHaveModel(field);
+  }
+
+  #seek(field: Element, { name }: Slot, piece: HTMLTemplateElement): void {
+    const [pattern, choice] = [this.#names.patternOf(field), (field as HTMLInputElement).value];
+    this.#models.seek(piece, { pattern, choice, heads: headsOf(keyOf({ ...name, view: undefined })) });
+    this.#hasModels = true;
   }
 
   #keep(field: Element, isByHand: boolean, pieces = piecesIn(this.aside)): void {
@@ -165,11 +185,13 @@ export class RowFields {
       this.aside.rescue(old);
     state.held = spell(content);
     state.saved = state.held;
-    this.aside.write({ ...marksOf(slot.key), [WAS]: state.was ?? null }, content, piece);
+    const written = this.aside.write({ ...marksOf(slot.key), [WAS]: state.was ?? null }, content, piece);
     if (this.#hasModel(field)) {
       state.isGiven = true;
       state.action = this.#action;
       this.#changed.add(slot);
+      this.#hasSet ||= !isByHand;
+      this.#seek(field, slot, written);
       this.onModelKept?.();
     }
     this.add([]);
@@ -183,6 +205,7 @@ export class RowFields {
     const fields = [...document.querySelectorAll(TAKES_WORK)].filter(isOurs);
     this.#fields.clear();
     for (const field of fields) this.#fields.add(field);
+    if (this.#hasModels || fields.some((field) => this.#hasModel(field))) this.#models.read();
     const [before, pieces] = [new Map(this.#slots.shown), piecesIn(this.aside)];
     const left = this.#slots.update(fields, this.#action);
     for (const [slot, field] of left) this.#leave(slot, field, pieces);
@@ -194,8 +217,10 @@ export class RowFields {
     );
     for (const [field, slot] of fresh) this.#enter(slot, field, pieces);
     const now = fresh.length > 0 ? piecesIn(this.aside) : pieces;
+    const keys = new Set([...this.#slots.shown.values()].map(({ key }) => idOf(key)));
+    const isShown = (piece: Element): boolean => keys.has(idOf(keyOfPiece(piece)));
     // Boxes that share a model each add to what the library last drew them with, so they take turns.
-    let hasTicked = false;
+    let hasTicked = this.#giveHidden(isShown);
     for (const [field, slot] of this.#slots.shown) {
       const takesTurns = field.matches("[type=checkbox][value]") && this.#hasModel(field);
       if (!(takesTurns && hasTicked))
@@ -206,6 +231,31 @@ export class RowFields {
     this.#mayBeSet = false;
     if (left.size > 0) this.#left = [...left.keys()];
     for (const write of this.#writes.splice(0)) this.#followStored(write);
+    this.#models.locate(isShown);
+    const { path } = this.#action;
+    if (this.aside.onChange && (this.#hasSet || saysItDeletes(path) || SETS_ALL.test(controlIn(path))))
+      this.#models.takeHidden(isShown, saysItDeletes(path));
+    this.#hasSet = false;
+  }
+
+  /** Reports whether the library has got any. */
+  #giveHidden(isShown: (piece: Element) => boolean): boolean {
+    const hidden = this.#hasModels ? this.aside.all(MODEL).filter((piece) => !isShown(piece)) : [];
+    const given = this.#models.give(hidden);
+    if (given.length === 0) return false;
+    // A page may work out its totals only when a field changes.
+    const kinds = new Set(given.map((piece) => keyOfPiece(piece).field));
+    const [field] =
+      [...this.#slots.shown].find(
+        ([one, { key }]) => kinds.has(key.field) && this.#names.patternOf(one)?.hasListener,
+      ) ?? [];
+    if (field)
+      setTimeout(() => {
+        this.page.recording.causes?.enter("rendering");
+        sendChange(field);
+      });
+    this.add([]);
+    return true;
   }
 
   /** A field that goes on to another item must not take the first one's content along. */
@@ -226,6 +276,10 @@ export class RowFields {
     const state: State = { drawn, held: spell(drawn), isGiven: earlier?.isGiven };
     const hasValue = slot.name.view !== undefined && this.#hasModel(field) && !/^(false)?$/.test(state.held);
     state.was = earlier ? earlier.was : hasValue ? state.held : undefined;
+    if (piece && this.#models.hasGot(piece) && state.held === spell(childrenOf(piece))) {
+      state.was = piece.getAttribute(WAS) ?? undefined;
+      state.isGiven = true;
+    }
     this.#states.set(slot, state);
     if (earlier?.deleted && this.#isUndo) this.aside.write(marksOf(slot.key), earlier.deleted);
     if (!piece?.isConnected || !this.#hasModel(field)) return;
@@ -272,6 +326,7 @@ export class RowFields {
     const saved = content && spell(content);
     if (saved === state.saved && (!content || isField(field))) return false;
     // Another tab may have found that the page stores it.
+    if (piece && content && this.#hasModel(field)) this.#seek(field, slot, piece);
     if (content || !this.#hasModel(field)) this.#show(field, content ?? state.drawn);
     state.held = spell(contentOfField(field));
     state.saved = saved;

@@ -48,6 +48,12 @@ export class RowNames {
     return this.#patterns.get(number);
   }
 
+  /** A component's field may have one too. */
+  mayHaveModel(field: Element): boolean {
+    const pattern = this.patternOf(field);
+    return !pattern || pattern.model !== undefined;
+  }
+
   /** The innermost row. */
   rowOf(field: Element): Element {
     return this.#rowsAround(field).at(-1)?.row ?? field;
@@ -91,7 +97,7 @@ export class RowNames {
   #nameWithoutWords(row: Element, labels: string[], depth: number): string {
     const heading = row instanceof HTMLTableCellElement && headingOf(row);
     const field = own(row).matches(TEXT_FIELD) ? row : own(row).querySelector(TEXT_FIELD);
-    const isOwn = field && (!field.matches("input, textarea") || this.patternOf(field)?.hasModel !== false);
+    const isOwn = field && (!field.matches("input, textarea") || this.mayHaveModel(field));
     const content = isOwn && !heading ? collapsed((field as HTMLInputElement).value ?? textOf(field)) : "";
     const place = (): string => {
       const cells = rowsOf(parentOf(row) as Node).filter((one) => holds(one, TAKES_WORK));

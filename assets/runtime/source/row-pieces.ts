@@ -8,6 +8,9 @@ import { BESIDE, WITHIN } from "./row-names";
 import { idOf, type Key, type RowSlots, type Slot } from "./row-slots";
 import { countIn, hasLetters } from "./words";
 
+/** In place of a first value: the field has been seen to stand for several things. */
+export const SEVERAL = "?";
+
 export type Pieces = Map<string, HTMLTemplateElement>;
 
 export const keyOfPiece = (piece: Element): Key => ({

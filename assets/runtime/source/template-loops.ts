@@ -17,7 +17,7 @@ export const modelOf = (field: Element): string | undefined =>
   )?.trim();
 
 /** As in `v-for="(item, index) in list" :key="item.id"`. */
-function loopOf(row: Element): { aliases: string[]; list: string; key?: string } {
+export function loopOf(row: Element): { aliases: string[]; list: string; key?: string } {
   const [, aliases = "", list = "", tracked] =
     directive(row, /(-|^:)(for|repeat)$/)?.match(/^(.*?)\s(?:in|of)\s(.*?)(?:\strack by\s(.*))?$/s) ?? [];
   const each = own(row)

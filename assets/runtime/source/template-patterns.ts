@@ -3,14 +3,18 @@
 import { childrenOf, own, TAKES_WORK } from "./nodes";
 import { markOf } from "./row-marks";
 import { FIELD_NUMBER } from "./serialize";
-import { dependsOnView, isKeyed, modelOf } from "./template-loops";
+import { dependsOnView, isKeyed, loopOf, modelOf } from "./template-loops";
 import { isDirective, literalsIn, repeatedIn, writesText } from "./template-syntax";
 import { wordsIn } from "./words";
 
 export interface Pattern {
   /** What tells it from the other fields of its row. */
   kind: string;
-  hasModel: boolean;
+  model?: string;
+  /** The names in its model, and in the lists of its rows. */
+  words: Set<string>;
+  /** The page hears of a change, beside its model. */
+  hasListener: boolean;
   isKeyed: boolean;
   dependsOnView: boolean;
   /** The rows around it, from the outside in: how many levels above it each is, and the texts that all its like share. */
@@ -39,7 +43,13 @@ export function patternsIn(root: Element): Map<string | null, Pattern> {
         const rank = model ? 0 : earlier;
         patterns.set(number, {
           kind: rank > 0 ? `${kind} (${rank + 1})` : kind,
-          hasModel: model !== undefined,
+          model,
+          words: new Set([model, ...rows.map((row) => loopOf(row).list)].join().match(/[a-z_$][\w$]*/gi)),
+          hasListener: [/-model\b/, /^(@|[vx]-on:|on)(input|change)/].every((name) =>
+            own(source)
+              .getAttributeNames()
+              .some((one) => name.test(one)),
+          ),
           isKeyed: rows.length > 0 && rows.every(isKeyed),
           dependsOnView: dependsOnView(source, rows, [...parents, source], code),
           rows: levels.map((level) => ({ up: depth - level.depth, fixed: new Set(literalTextsIn(level.row)) })),
@@ -55,7 +65,7 @@ export function patternsIn(root: Element): Map<string | null, Pattern> {
   return patterns;
 }
 
-function codeIn(parent: Node): string {
+export function codeIn(parent: Node): string {
   const parts = childrenOf(parent).flatMap((child) => {
     if (!(child instanceof Element)) return [];
     const directives = [...own(child).attributes].flatMap(({ name, value }) => (isDirective(name) ? value : []));
