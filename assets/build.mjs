@@ -86,6 +86,7 @@ for (const [name, entry, hasPolicy = false] of [
   ["guarded", "early/plain", true],
   ["self-saving", "early/self-saving"],
   ["proxies", "early/proxies"],
+  ["worker", "early/worker"],
   ["reloaded", "early/reloaded"],
   ["exported", "exported/repeats"],
 ]) {

@@ -165,6 +165,9 @@ func (s *Server) serveReadOnly(c echo.Context, anchor, path string) error {
 		if site.UploadIn(path) != "" {
 			disarm(c.Response().Header(), path)
 		}
+		if c.Request().Header.Get("Service-Worker") == "script" && site.UploadIn(path) == "" && strings.HasSuffix(strings.ToLower(path), "js") {
+			return serveWorker(c, opened)
+		}
 		// Last-Modified counts whole seconds, so by itself it would hide a second write in one.
 		c.Response().Header().Set("ETag", fmt.Sprintf(`"%x-%x"`, info.ModTime().UnixNano(), info.Size()))
 		http.ServeContent(c.Response(), c.Request(), info.Name(), info.ModTime(), opened)

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"io"
 	"io/fs"
 	"net/http"
 	"strings"
@@ -46,7 +47,7 @@ func (s *Server) firstScripts(r *http.Request, page []byte, runtime markup.Runti
 		names = append(names, "early-reloaded.js")
 	}
 	if r.Header.Get("Sec-Fetch-Dest") == "document" {
-		if runtime == markup.OurRuntime && markup.HasPetiteVue(page) {
+		if runtime == markup.OurRuntime && markup.HasVue(page) {
 			names = append(names, "early-proxies.js")
 		}
 		names = append(names, earlyScript(page, runtime))
@@ -70,6 +71,14 @@ func earlyScript(page []byte, runtime markup.Runtime) string {
 		return "early-guarded.js"
 	}
 	return "early-plain.js"
+}
+
+// serveWorker sends a page's service worker with our lines first. See early/worker.ts.
+func serveWorker(c echo.Context, code io.Reader) error {
+	first, _ := bundleOf([]string{"early-worker.js"}) // the build has made it
+	// The worker's lines keep their numbers, and our "use strict" is not to be its first statement.
+	line, _, _ := strings.Cut(";"+string(first.code), "\n")
+	return c.Stream(http.StatusOK, "text/javascript; charset=utf-8", io.MultiReader(strings.NewReader(line), code))
 }
 
 func (s *Server) servePart(c echo.Context) error { return s.script("parts/" + c.Param("name"))(c) }

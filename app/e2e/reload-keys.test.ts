@@ -134,3 +134,40 @@ for (const make of [plain, html]) {
     expect(doc.read()).toBe(source.replace("version = 1", "version = 2"));
   });
 }
+
+test("the page is covered until its styles are there", async ({ app, page }) => {
+  app.file("n/slow.css", "p { display: none }");
+  const body = "<textarea id=text></textarea><p>Secret</p>";
+  const doc = await app.open(
+    "n/a.html",
+    plain(body, '<script>window.version = 1</script><link rel="stylesheet" href="slow.css">'),
+  );
+  await visit(page, doc);
+  await page.click("#text");
+  const loading = new Promise<Route>((resolve) => page.route("**/slow.css", resolve));
+  doc.replace("version = 1", "version = 2");
+  const route = await loading;
+  const cover = () =>
+    page.evaluate(
+      "new Promise(requestAnimationFrame).then(() => getComputedStyle(document.documentElement, '::after').content)",
+    );
+  await page.getByText("Secret").waitFor({ state: "attached" });
+  expect(await cover()).toContain("Reloading");
+  await route.continue();
+  await expect.poll(cover).toBe("none");
+  expect(await page.evaluate("document.adoptedStyleSheets.length")).toBe(0);
+});
+
+for (const { name, make, body } of places.slice(0, 3)) {
+  test(`${name} is back though a picture never comes`, async ({ app, page }) => {
+    const doc = await app.open("n/a.html", make(`${body}<script>window.version = 1</script>`));
+    await visit(page, doc);
+    await page.click("#text");
+    await page.keyboard.press("End");
+    await page.route("**/never.png", () => {});
+    doc.replace("version = 1", "version = 2; if (performance.navigation.type) document.write('<img src=never.png>')");
+    await expect.poll(() => page.evaluate("window.version").catch(() => 0)).toBe(2);
+    await page.keyboard.type(" two");
+    await expect.poll(() => page.evaluate("text.value ?? text.textContent")).toBe("One two");
+  });
+}

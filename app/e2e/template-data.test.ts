@@ -121,7 +121,7 @@ test("a value goes to its own item after a program has changed the list, or to n
   await enter(page, 1, "x");
   await saved();
   await visit(page, doc);
-  await expect(shownData(page)).toHaveText("Tea1,Rice1,Figs5x,Jam1");
+  await expect(shownData(page)).toHaveText("Tea1,Rice1,Figs5,Jam1");
   doc.replace('["Tea"', '["Ham", "Tea"');
   await expect(shownData(page)).toContainText("Ham1,Tea1,Rice1,Figs5");
   await page.click("#next");

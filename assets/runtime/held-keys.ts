@@ -14,10 +14,11 @@ const EDITS: Record<string, [inputType: string, command: string]> = {
 let isLeaving = false;
 
 /** Call before a reload, with the caret in a text. */
-export function startHolding(): void {
+export function startHolding(path: string): void {
   const keys = theHold()?.keys ?? [];
   storeHold({
     until: Date.now() + HOLD_MS,
+    path,
     keys,
     down: [],
     gap: keys.length,

@@ -13,6 +13,8 @@ import { showNotice } from "./ui/notice";
 /** Scripts get this long after the load to make what was there before. */
 const PATIENCE_MS = 3000;
 const RETRY_MS = 50;
+/** The load is waited for this long once the page is parsed, since a picture may never come. */
+const LOADING_MS = 1000;
 
 /** Finds an element again: the nth match of a selector, within the shadow root of a host if there is one. */
 interface Address {
@@ -85,7 +87,7 @@ export function storePlace(place: Place): boolean {
     !isComposer(place);
   try {
     sessionStorage.setItem(place.key, JSON.stringify(entries));
-    if (isWhole && entries.some(isInText)) startHolding();
+    if (isWhole && entries.some(isInText)) startHolding(place.path);
     return isWhole;
   } catch {
     return isWhole && fields.length === 0;
@@ -118,10 +120,10 @@ export function offerReload(place: Place, isSaved: boolean): void {
   });
 }
 
-/** Call once the page has loaded. It ends when all is back, or when the person takes over. */
+/** It ends when all is back, or when the person takes over. */
 export function restorePlace(place: Place): void {
   waiting ??= takeStored(place.key);
-  const deadline = performance.now() + PATIENCE_MS;
+  let [start, deadline] = [0, 0];
   const takeOver = ({ type }: Event): void => {
     const isAway = waiting?.some(isInText);
     if (type === "keydown" && isAway && isHolding()) return;
@@ -134,6 +136,10 @@ export function restorePlace(place: Place): void {
   for (const type of ["keydown", "pointerdown", "wheel"])
     addEventListener(type, takeOver, { capture: true, signal: listening.signal });
   const attempt = (): void => {
+    const [now, isLoading] = [performance.now(), document.readyState !== "complete"];
+    if (document.readyState === "loading" || !start) start = now + LOADING_MS;
+    if (isLoading || !deadline) deadline = now + PATIENCE_MS;
+    if (isLoading && now < start) return void setTimeout(attempt, RETRY_MS);
     waiting = waiting?.filter((entry) => !put(place, entry));
     if (!waiting?.some(isInText)) release();
     if (!waiting?.length) return;
@@ -141,6 +147,7 @@ export function restorePlace(place: Place): void {
     if (waiting.some(isInText)) showHeld();
     showLeftOver(waiting.splice(0).map(({ value }) => value));
   };
+  addEventListener("pageshow", attempt, { once: true });
   attempt();
 }
 

@@ -46,9 +46,7 @@ export class Place {
   async restore(): Promise<void> {
     try {
       if (!sessionStorage.getItem(this.key)) return;
-      const { restorePlace } = await loadPart("place");
-      if (document.readyState === "complete") restorePlace(this);
-      else addEventListener("pageshow", () => restorePlace(this), { once: true });
+      (await loadPart("place")).restorePlace(this);
     } catch {
       // Storage is forbidden, or the app has gone.
     }

@@ -50,9 +50,9 @@ func mayHaveTemplate(text []byte) bool {
 	})
 }
 
-// HasPetiteVue reports whether the page seems to use that library.
-func HasPetiteVue(text []byte) bool {
-	return slices.ContainsFunc(strings.Fields("petite-vue PetiteVue v-scope"), func(sign string) bool {
+// HasVue reports whether the page seems to use Vue 3 or petite-vue.
+func HasVue(text []byte) bool {
+	return slices.ContainsFunc(strings.Fields("createApp petite-vue v-scope"), func(sign string) bool {
 		return bytes.Contains(text, []byte(sign))
 	})
 }

@@ -1,6 +1,6 @@
 /**
  * Chromium drops all keys until a new page has painted something, however long the page's own head takes.
- * So the parser waits here while a stand-in body is painted.
+ * So the parser waits here while a cover is painted.
  */
 
 const TURN = "htmlclay-turn";
@@ -9,11 +9,37 @@ const PAUSE = "/_/pause.js";
 /** For a window that nothing is painted in, such as a covered one. */
 const PATIENCE_MS = 300;
 
-/** Call from a script at the top of the page. `look` is the stand-in's style. */
+/** What would have kept the page from being painted. */
+const STYLES = "head > :is(style, link[rel~=stylesheet][href]:not([disabled], [rel~=alternate]))";
+
+/** Nothing keeps a page from being painted any more, so this hides it until its styles are there. */
+function cover(look: string): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`:root::after { content: "Reloading…"; position: fixed; inset: 0; z-index: 2147483647; padding: 8px;
+    font: 14px system-ui; ${look} }`);
+  document.adoptedStyleSheets.push(sheet);
+  const done = new WeakSet<object>();
+  for (const type of ["load", "error", "DOMContentLoaded"])
+    document.addEventListener(type, ({ target }) => done.add(target as object), true);
+  const isAwaited = (style: HTMLLinkElement): boolean => !done.has(style) && matchMedia(style.media || "all").matches;
+  const uncover = (): void => {
+    const awaitsScript = !done.has(document) && document.querySelector("head > script[blocking]");
+    const isEarly = !document.body || document.body.hasAttribute(TURN) || awaitsScript;
+    if (
+      document.readyState !== "complete" &&
+      (isEarly || [...document.querySelectorAll<HTMLLinkElement>(STYLES)].some(isAwaited))
+    )
+      requestAnimationFrame(uncover);
+    else document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
+  };
+  uncover();
+}
+
+/** Call from a script at the top of the page. `look` has the colours to paint. */
 export function paintFirst(look: string): void {
+  cover(look);
   const standIn = document.createElement("body");
-  standIn.textContent = "Reloading…";
-  standIn.style.cssText = `font: 14px system-ui; ${look}`;
+  standIn.setAttribute(TURN, "");
   // Painting starts when the last thing that blocks it goes, if there is a body by then.
   const blocker = document.createElement("script");
   blocker.setAttribute("blocking", "render");

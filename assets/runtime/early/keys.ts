@@ -8,6 +8,8 @@ export const HOLD_MS = 5000;
 
 export interface Hold {
   until: number;
+  /** The path of the page, whose script may go on to another. */
+  path: string;
   keys: string[];
   /** The codes of the keys that are down. */
   down: string[];

@@ -1,4 +1,4 @@
-/** The app puts this at the top of a page with petite-vue, which leaves no other way to its data. See source/library-data.ts. */
+/** The app puts this at the top of a page with Vue or petite-vue, whose data may be out of reach otherwise. See source/library-data.ts. */
 
 /** A page's data is among the first. */
 const MOST = 10_000;

@@ -3,14 +3,15 @@
 import { paintFirst } from "./first-paint";
 import { HOLD_MS, holdFor, holdKeys, isHolding, theHold } from "./keys";
 
-/** The field is back only after the load, which may wait for the network. */
+/** The field may come with a script that waits for the network. */
 const LOADING_MS = 600_000;
 
 document.currentScript?.remove();
 holdKeys(true);
+if (self === top && theHold()?.path !== location.pathname) holdFor(0);
 if (self === top && isHolding()) {
   holdFor(LOADING_MS);
-  addEventListener("pageshow", () => holdFor(HOLD_MS));
+  document.addEventListener("readystatechange", () => document.readyState === "complete" && holdFor(HOLD_MS));
   const look = theHold()?.look;
   const isChromium = "userAgentData" in navigator;
   if (isChromium && look) paintFirst(look);

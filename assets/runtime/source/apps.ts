@@ -151,8 +151,10 @@ export class Apps {
   }
 
   /** For words of the person's that have been set aside. The page may yet store them. */
-  tellOfUnkept(isStillAside: () => boolean): void {
+  tellOfUnkept(isStillAside: () => boolean, isFilteredOut: boolean): void {
     this.#afterStoring(() => {
+      const text = "The list doesn't show what you added, so the file has only its words. Show its row to save it.";
+      if (isFilteredOut && isStillAside()) return showNotice("filtered", { text, tone: "warning", sticky: true });
       if (this.#hasToldOfUnkept || !isStillAside()) return;
       this.#hasToldOfUnkept = true;
       this.#tellOfLoss("The file keeps your words that it shows. ");

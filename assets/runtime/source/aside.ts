@@ -74,7 +74,7 @@ export class Aside {
   #append(piece: HTMLTemplateElement): void {
     const { copy } = this.page;
     const head = copy.twinOf(document.head) as Element;
-    const hasLineEnd = childrenOf(head).at(-1)?.nodeValue?.endsWith("\n");
+    const hasLineEnd = head.lastChild?.nodeValue?.endsWith("\n");
     for (const copied of [...(hasLineEnd ? [] : [new Text("\n")]), piece, new Text("\n")]) {
       head.append(copied);
       copy.link(document.head.appendChild(copied.cloneNode()), copied);

@@ -15,6 +15,8 @@ export class Carrier {
   readonly #rendering: Rendering;
   /** Hears of each element in which `keep` has saved rendered parts. */
   onKept?: (parent: Node) => void;
+  /** The rows of the file that a filter keeps out of a list. */
+  hiddenIn?: (list: Node) => Set<Node>;
 
   constructor(
     private readonly changes: Changes,
@@ -129,7 +131,9 @@ export class Carrier {
       const children = new Set(nodes);
       if (this.redrawn.split.delete(parent) || redrawn.length > 0) {
         // The person has worked on the new form, so that takes the old one's place.
-        for (const copied of [...redrawn, ...this.#rendering.missingIn(parent).filter(isBlank)]) remove(copied);
+        const hidden = this.hiddenIn?.(parent);
+        for (const copied of [...redrawn, ...this.#rendering.missingIn(parent).filter(isBlank)])
+          if (!hidden?.has(copied)) remove(copied);
         for (const child of childrenOf(parent)) {
           const copied = this.#copy.twinOf(child);
           if (!copied) children.add(child);

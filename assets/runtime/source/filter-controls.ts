@@ -5,6 +5,7 @@ import { own, parentOf, textOf } from "./nodes";
 import { controlIn, markOf, rowsOf } from "./row-marks";
 
 const PICKS = /filter|search|\bfind\b|\bgo\b|next|prev|\bpage|show|\bhide|\bonly\b|[‹›«»←→]/i;
+const HIDES = /\b(hide|show|only)\b/i;
 const ALL = /^\W*(show )?(all|any|everything|alle|tous|todos|全部)( \w+[^\Ws]s)?[\W\d]*$/i;
 
 export function isFilterControl(path: EventTarget[]): boolean {
@@ -21,4 +22,12 @@ export function isFilterControl(path: EventTarget[]): boolean {
   const isPageNumber = /^\s*\d+\s*$/.test(textOf(control));
   const names = `${controlIn(path)} ${own(control).getAttributeNames()} ${markOf(parent, "class")} ${markOf(parent, "id")}`;
   return isPageNumber || PICKS.test(names) || others.some((other) => ALL.test(textOf(other)));
+}
+
+/** Whether the page has a filter that may be on, though it hides nothing yet. */
+export function hasFilter(): boolean {
+  const controls = [...document.querySelectorAll("button, a, option, label")];
+  return controls.some(
+    (control) => ALL.test(textOf(control)) || (control.matches("label") && HIDES.test(textOf(control))),
+  );
 }

@@ -5,6 +5,8 @@ type Foreign = any;
 
 export interface Root {
   data: object;
+  /** What its paths start with, if it has no name. */
+  prefix?: string;
   /** For a library that needs more than an assignment. */
   get?: (value: unknown) => unknown;
   set?: (holder: Foreign, key: string, value: unknown) => void;
@@ -22,6 +24,7 @@ export function rootsOfPage(code: string): Root[] {
     ...angular(),
     ...knockout(),
     ...tinybind(),
+    ...unnamed(),
   ].filter(({ data }) => data && typeof data === "object");
 }
 
@@ -43,11 +46,16 @@ const alpineStores = (code: string): Root[] =>
   }));
 
 /** See early/proxies.ts. */
-const petiteVue = (): Root[] =>
-  (global[Symbol.for("htmlclay.proxies")] ?? []).flatMap((proxy: Foreign) => {
-    const data = proxy.deref();
-    return data?.__v_raw && Object.hasOwn(data, "$refs") ? { data } : [];
-  });
+const reactives = (): Foreign[] =>
+  (global[Symbol.for("htmlclay.proxies")] ?? [])
+    .map((proxy: Foreign) => proxy.deref())
+    .filter((data: Foreign) => data?.__v_raw);
+
+const petiteVue = (): Root[] => reactives().flatMap((data) => (Object.hasOwn(data, "$refs") ? { data } : []));
+
+/** A list that Vue watches, and that the template only knows through what is worked out from it. */
+const unnamed = (): Root[] =>
+  reactives().flatMap((data) => (Array.isArray(data) && data.length > 0 ? { data, prefix: "*/" } : []));
 
 function angular(): Root[] {
   const app = document.querySelector(".ng-scope, [ng-app], [data-ng-app]");

@@ -1,5 +1,6 @@
 /** Tells whether a node that a load has drawn is one of the file's, as that was before the person worked in it. */
 
+import { isHighlight } from "./highlights";
 import { textsIn } from "./marked-up";
 import { childrenOf, holds, isBlank, own, TAKES_WORK, textOf } from "./nodes";
 import { isBlock } from "./page-data";
@@ -40,11 +41,16 @@ export function nameOf(node: Node): string | null {
 function firstWords(node: Node, isName: (text: string) => boolean): string {
   if (node instanceof Text) return isName(node.data) ? node.data.trim() : "";
   if (holdsWork(node) || (node instanceof Element && own(node).matches("button, select"))) return "";
+  let run = "";
   for (const child of childrenOf(node)) {
-    const words = firstWords(child, isName);
+    const isText = child instanceof Text || isHighlight(child);
+    if (isText) run += textOf(child);
+    if (isText && (isHighlight(child) || isHighlight(own(child).nextSibling ?? child))) continue;
+    const words = isName(run) ? run.trim() : isText ? "" : firstWords(child, isName);
     if (words) return words;
+    run = "";
   }
-  return "";
+  return isName(run) ? run.trim() : "";
 }
 
 /** Such as the number or the `data-day` of a box in a calendar. */

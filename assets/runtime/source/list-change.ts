@@ -59,7 +59,7 @@ export function deletedBy({ lost, isRedraw }: ListChange, path: EventTarget[], i
   return lost.length === 1 && path.includes(lost[0]) && !(isTick(path) && isFiltered) ? lost : [];
 }
 
-const TICKED = /\b(done|checked|ticked|completed?)\b/;
+export const TICKED = /\b(done|checked|ticked|completed?)\b/;
 
 /** Whether a class has ticked something off, or no longer does. */
 export const changesTick = ({ target, attributeName, oldValue }: MutationRecord): boolean =>

@@ -21,6 +21,8 @@ export class Persisted {
   onUsed?: (control?: Element) => void;
   /** Whether a control shows other data in each view, so that its markup can't hold its state. */
   isShared?: (control: Element) => boolean;
+  /** The controls in rows that a filter hides. */
+  hidden?: () => Element[];
   /** Hears that a control is saved from which a library gets its data back. */
   onModelKept?: () => void;
 
@@ -102,7 +104,7 @@ export class Persisted {
   }
 
   /** Code of unknown cause may have set a control, so a save looks at them all. */
-  keep(controls: Element[] = this.#controls()): void {
+  keep(controls: Element[] = [...this.#controls(), ...(this.hidden?.() ?? [])]): void {
     if (this.#causes.actedAt === undefined) return;
     const hasMade = this.templates.maker();
     for (const control of controls) {

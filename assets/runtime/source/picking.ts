@@ -3,7 +3,7 @@
 import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
 import type { Entered } from "./entered";
-import { isFilterControl } from "./filter-controls";
+import { hasFilter, isFilterControl } from "./filter-controls";
 import type { Filters } from "./filters";
 import { filledChildrenOf } from "./likeness";
 import type { ListChange } from "./list-change";
@@ -36,7 +36,7 @@ export class Picking {
     if (this.filters.isOn(change.list) || this.#isSearch(change)) return true;
     if (!remembered.has(change.list) || remembered.showsDeletion(change, records)) return false;
     // A load may go through the rows only to count them.
-    return remembered.holdsRows(change) || isFilterControl(path);
+    return remembered.holdsRows(change) || isFilterControl(path) || (change.isRedraw && hasFilter());
   }
 
   /** Notes the rows that it hides, if it does. */
@@ -56,6 +56,8 @@ export class Picking {
       gained.length === 1 && rowsOf(list).length === 1 && !isItem(gained[0]) && !this.entered.isIn(gained[0], false);
     if (isRemembered && picked.isRedraw && (isSearch || (isMessage && before.length > 1))) {
       const names = new Set(saved.map(keyOf));
+      // A row that was added while it was filtered out shows for the first time.
+      if (gained.some((row) => !names.has(keyOf(row)) && this.entered.isIn(row, false))) return false;
       const known = lost.filter((row) => names.has(keyOf(row)));
       return this.#hide(change, known);
     }

@@ -37,9 +37,10 @@ export class RememberedRows {
   has(list: Node): boolean {
     const isRow = (node: Node): boolean => own(this.copy.twinOf(node) ?? node).parentNode === this.copy.twinOf(list);
     const searches = [...(this.reads.of.get(list) ?? [])].filter(([what]) => what !== MARKUP && what !== EVERYTHING);
-    if (searches.some(([, found]) => found.filter(isRow).length > 1)) return true;
     const rows = rowsOf(this.copy.twinOf(list) as Node).flatMap((copied) => this.copy.twinOf(copied) ?? []);
-    return rows.filter((row) => this.reads.of.has(row)).length > 1;
+    const enough = rows.length === 1 ? 1 : 2;
+    if (searches.some(([, found]) => found.filter(isRow).length >= enough)) return true;
+    return rows.filter((row) => this.reads.of.has(row)).length >= enough;
   }
 
   /** Whether the script is seen to hold rows: it shows fewer than the file has, or puts back some that it has not looked up. */

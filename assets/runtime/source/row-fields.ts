@@ -5,6 +5,7 @@ import { isField } from "../place";
 import { type Aside, MODEL, WAS } from "./aside";
 import { isPersisted } from "./controls";
 import { contentOfField, fillField, spell } from "./field-content";
+import type { Bound } from "./model-finder";
 import { childrenOf, closest, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { hasText, isInData } from "./page-data";
 import { sendChange } from "./restored-controls";
@@ -18,8 +19,10 @@ import { countIn, plainly, shownText } from "./words";
 
 /** While the person types, the rows are looked at this often. */
 const TYPING_MS = 250;
-/** The label of a button that may set the fields of all rows. */
-const SETS_ALL = /reset|zero|(check|tick|select|mark|complete|toggle)\b/i;
+/** A change of the library's data answers the person for this long after their action. */
+const ANSWER_MS = 1000;
+/** The label of a button that may set the fields of all rows, and go to the first page. */
+const RESETS = /reset|restart|start over|\bnew\b|zurücksetz/i;
 
 interface State {
   /** What the library drew in the field, what that held at the last look, and what the file had then. */
@@ -30,6 +33,9 @@ interface State {
   isGiven?: boolean;
   /** What the library first drew there, if the field depends on a view and was not blank. */
   was?: string;
+  /** What the library first drew there, and how many commands the person had given when the field last left. */
+  first: string;
+  leftAt?: number;
   /** The action that last changed it. */
   action?: Action;
   /** What the file had when the person deleted the row. */
@@ -54,8 +60,8 @@ export class RowFields {
   #isTyping = false;
   /** A script has set controls for the person since the last look. */
   #mayBeSet = false;
-  /** It has set some that show. */
-  #hasSet = false;
+  /** The actions in which a button has done anything but show other rows. */
+  readonly #commands = new Set<Action>();
   /** The file has values for the library's data, whether or not any row shows. */
   #hasModels: boolean;
   #timer: number | undefined;
@@ -76,6 +82,7 @@ export class RowFields {
       this.flush();
       this.#isTyping = isTyping;
       this.#action = { path: event.composedPath(), filled: new Set() };
+      if (controlIn(this.#action.path) && !isField(event.target)) this.#commands.add(this.#action);
       this.#isUndo = event.key === "z" || /undo|restore/i.test(controlIn(this.#action.path));
       for (const [field, slot] of this.#slots.shown)
         if (isField(field)) this.#stateOf(slot).held = spell(contentOfField(field));
@@ -163,9 +170,12 @@ export class RowFields {
     return isField(field) && this.#names.mayHaveModel(field);
   }
 
-  #seek(field: Element, { name }: Slot, piece: HTMLTemplateElement): void {
-    const [pattern, choice] = [this.#names.patternOf(field), (field as HTMLInputElement).value];
-    this.#models.seek(piece, { pattern, choice, heads: headsOf(keyOf({ ...name, view: undefined })) });
+  #boundOf(field: Element, { name }: Slot): Bound {
+    return { ...name, pattern: this.#names.patternOf(field), choice: (field as HTMLInputElement).value };
+  }
+
+  #seek(field: Element, slot: Slot, piece: HTMLTemplateElement): void {
+    this.#models.seek(piece, this.#boundOf(field, slot));
     this.#hasModels = true;
   }
 
@@ -190,7 +200,6 @@ export class RowFields {
       state.isGiven = true;
       state.action = this.#action;
       this.#changed.add(slot);
-      this.#hasSet ||= !isByHand;
       this.#seek(field, slot, written);
       this.onModelKept?.();
     }
@@ -205,11 +214,14 @@ export class RowFields {
     const fields = [...document.querySelectorAll(TAKES_WORK)].filter(isOurs);
     this.#fields.clear();
     for (const field of fields) this.#fields.add(field);
-    if (this.#hasModels || fields.some((field) => this.#hasModel(field))) this.#models.read();
+    if (this.#hasModels || fields.some((field) => this.#hasModel(field))) this.#models.read(this.#isTyping);
     const [before, pieces] = [new Map(this.#slots.shown), piecesIn(this.aside)];
     const left = this.#slots.update(fields, this.#action);
     for (const [slot, field] of left) this.#leave(slot, field, pieces);
     const fresh = [...this.#slots.shown].filter(([field, slot]) => before.get(field) !== slot);
+    const { path } = this.#action;
+    const isTurn = fresh.length > 0 && !saysItDeletes(path) && !RESETS.test(controlIn(path));
+    if (isTurn) this.#commands.delete(this.#action);
     claimPieces(
       this.#slots,
       fresh.flatMap(([, slot]) => (this.#states.has(slot) ? [] : slot)),
@@ -232,10 +244,12 @@ export class RowFields {
     if (left.size > 0) this.#left = [...left.keys()];
     for (const write of this.#writes.splice(0)) this.#followStored(write);
     this.#models.locate(isShown);
-    const { path } = this.#action;
-    if (this.aside.onChange && (this.#hasSet || saysItDeletes(path) || SETS_ALL.test(controlIn(path))))
-      this.#models.takeHidden(isShown, saysItDeletes(path));
-    this.#hasSet = false;
+    const isAnswer = performance.now() - (this.page.recording.causes?.actedAt ?? -Infinity) < ANSWER_MS;
+    if (!isAnswer || !this.aside.onChange) return;
+    const gone = [...left].flatMap(([slot, field]) => (this.#hasModel(field) ? this.#boundOf(field, slot) : []));
+    if (!this.#models.takeHidden(isShown, gone, !isTurn, saysItDeletes(path))) return;
+    this.#hasModels = true;
+    this.onModelKept?.();
   }
 
   /** Reports whether the library has got any. */
@@ -261,6 +275,7 @@ export class RowFields {
   /** A field that goes on to another item must not take the first one's content along. */
   #leave(slot: Slot, field: Element, pieces: Pieces): void {
     const [state, piece, { path }] = [this.#stateOf(slot), pieces.get(idOf(slot.key)), this.#action];
+    state.leftAt = this.#commands.size - Number(this.#commands.has(this.#action));
     if (this.#fields.has(field) && state.saved === spell(contentOfField(field)) && !this.#hasModel(field))
       this.#show(field, state.drawn);
     if (!piece || slot.field || !saysItDeletes(path) || !path.includes(this.#names.rowOf(field))) return;
@@ -273,18 +288,26 @@ export class RowFields {
 
   #enter(slot: Slot, field: Element, pieces: Pieces): void {
     const [earlier, drawn, piece] = [this.#states.get(slot), contentOfField(field), pieces.get(idOf(slot.key))];
-    const state: State = { drawn, held: spell(drawn), isGiven: earlier?.isGiven };
+    const state: State = {
+      drawn,
+      held: spell(drawn),
+      first: earlier?.first ?? spell(drawn),
+      isGiven: earlier?.isGiven,
+    };
     const hasValue = slot.name.view !== undefined && this.#hasModel(field) && !/^(false)?$/.test(state.held);
     state.was = earlier ? earlier.was : hasValue ? state.held : undefined;
     if (piece && this.#models.hasGot(piece) && state.held === spell(childrenOf(piece))) {
       state.was = piece.getAttribute(WAS) ?? undefined;
       state.isGiven = true;
+      state.first = earlier?.first ?? "";
     }
     this.#states.set(slot, state);
     if (earlier?.deleted && this.#isUndo) this.aside.write(marksOf(slot.key), earlier.deleted);
     if (!piece?.isConnected || !this.#hasModel(field)) return;
     const saved = spell(childrenOf(piece));
-    const isKnown = earlier?.isGiven && earlier.saved === saved;
+    // A page may make a view's data anew each time that it shows.
+    const isForgotten = state.held === state.first && earlier?.leftAt === this.#commands.size;
+    const isKnown = earlier?.isGiven && earlier.saved === saved && !isForgotten;
     if (isKnown || this.#isUnsure(slot, piece) || (isWords(slot.key.field, saved) && isInData(saved)))
       state.saved = saved;
     if (isKnown && state.held !== saved && this.aside.onChange) this.#keep(field, false, pieces);

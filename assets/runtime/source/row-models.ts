@@ -1,45 +1,35 @@
 /**
  * A library gets a row's saved value through its field, but a total also counts the rows that don't show.
- * So each piece says where in the library's data its value goes, and a load puts it there.
+ * So a piece says where in the library's data its value goes, if that place has the row's name. A load puts it there.
  */
 
 import type { Changes } from "../changes";
 import { AS, type Aside, FIELD, MODEL, ROW, WAS } from "./aside";
-import { DataPaths, hasPosition, MEMBER, stepsOf, type Value } from "./data-paths";
+import { DataPaths, MEMBER, stepsOf, type Value } from "./data-paths";
 import { rootsOfPage } from "./library-data";
+import { type Bound, PathFinder } from "./model-finder";
 import { textOf } from "./nodes";
-import { isInData } from "./page-data";
+import { dataTexts, hasText } from "./page-data";
 import { markOf } from "./row-marks";
+import { BESIDE } from "./row-names";
 import { isWords, SEVERAL } from "./row-pieces";
-import { codeIn, type Pattern } from "./template-patterns";
-import { wordsIn } from "./words";
+import { codeIn } from "./template-patterns";
 
 type Piece = HTMLTemplateElement;
 
-/** A field whose content the library is about to take. */
-export interface Source {
-  pattern?: Pattern;
-  /** The value of a radio button or a box. */
-  choice: string;
-  /** The first text of each of its rows. */
-  heads: string[];
-}
-
-/** After a path with a position: a digest of the names in the page's lists. */
-const OF_LISTS = " @";
-
 const kindOf = (piece: Piece): string => markOf(piece, FIELD) ?? "";
-const pathOf = (piece: Piece): string => (markOf(piece, MODEL) ?? "").replace(/ @\w+$/, "");
-const isMember = (path: string): boolean => stepsOf(path).at(-1)?.startsWith(MEMBER) === true;
+const pathOf = (piece: Piece): string => markOf(piece, MODEL) ?? "";
+const isMember = (path: string): boolean => path[path.lastIndexOf("/") + 1] === MEMBER;
 
 export class RowModels {
   readonly #paths = new DataPaths();
-  readonly #sought = new Map<Piece, Source>();
-  /** What the library has got from each piece, or the piece from the library. */
-  readonly #known = new WeakMap<Piece, string>();
-  #changed: string[] = [];
+  /** The pieces whose field has got their content since the library's data was last seen to. */
+  readonly #sought = new Map<Piece, Bound>();
+  /** What the library has got from each piece, or the piece from the library, and the object that has it. */
+  readonly #known = new WeakMap<Piece, { text: string; holder?: object }>();
+  #changed = new Map<string, boolean>();
+  #hasNewPiece = false;
   #code: string | undefined;
-  #digest = "";
 
   constructor(
     private readonly page: Pick<Changes, "copy" | "recording">,
@@ -52,134 +42,134 @@ export class RowModels {
 
   /** Whether the library's data has this piece's value. */
   hasGot(piece: Piece): boolean {
-    return this.#known.get(piece) === textOf(piece.content);
+    return this.#known.get(piece)?.text === textOf(piece.content);
   }
 
   /** Call when a field has got the content of its piece, from the person or from us. */
-  seek(piece: Piece, source: Source): void {
-    this.#sought.set(piece, source);
-    if (piece.hasAttribute(MODEL)) this.#known.set(piece, textOf(piece.content));
+  seek(piece: Piece, bound: Bound): void {
+    this.#hasNewPiece ||= !this.#sought.has(piece) && !piece.hasAttribute(MODEL);
+    this.#sought.set(piece, bound);
+    if (piece.hasAttribute(MODEL)) this.#noteGot(piece);
   }
 
-  /** Looks at the library's data. */
-  read(): void {
+  /** Looks at the library's data. While the person types, it does so only for a new piece. */
+  read(isTyping: boolean): void {
     this.#code ??= codeIn(this.page.copy.root);
-    this.#changed = this.#paths.read(rootsOfPage(this.#code));
-    if (this.#hasBeenUsed && this.#digest) return;
-    // A template may list its rows itself.
-    const lists = [...this.#paths.names.values(), ...(this.#code.match(/\s(in|of)\s+\[.*?\]/gs) ?? [])];
-    this.#digest = digestOf(lists.filter(Boolean).join("\n"));
+    this.#changed = isTyping && !this.#hasNewPiece ? new Map() : this.#paths.read(rootsOfPage(this.#code));
+    this.#hasNewPiece = false;
   }
 
   /** Gives the library the values of these pieces, unless it has them. Returns those that it has got now. */
   give(pieces: Piece[]): Piece[] {
+    let data: string | undefined;
     return pieces.filter((piece) => {
       const [path, text, kind] = [pathOf(piece), textOf(piece.content), kindOf(piece)];
-      if (this.hasGot(piece) || markOf(piece, MODEL) !== this.#mark(path) || markOf(piece, WAS) === SEVERAL)
+      const holder = this.#paths.holderOf(path);
+      // A page may get its data twice as it loads. Later, new objects may be those of another view.
+      const isDue =
+        !this.hasGot(piece) || (!this.#hasBeenUsed && this.#known.get(piece)?.holder !== holder && !isMember(path));
+      if (!holder || !isDue || markOf(piece, WAS) === SEVERAL || (kind.startsWith("radio") && text === "false"))
         return false;
-      if ((isWords(kind, text) && isInData(text)) || (kind.startsWith("radio") && text === "false")) return false;
+      // What the page has stored of that item may be newer.
+      data ??= dataTexts().join();
+      const isStored = (step: string): boolean =>
+        (markOf(piece, ROW) ?? step).includes(step) && hasText(data as string, step);
+      if (
+        stepsOf(path)
+          .slice(1, piece.hasAttribute(ROW) ? undefined : -1)
+          .map((step) => step.split(BESIDE)[0].replace(/^\+"(.*)"$/, "$1"))
+          .some(isStored)
+      )
+        return false;
       this.page.recording.causes?.enter("rendering");
       try {
-        if (!this.#paths.set(path, valueFrom(kind.startsWith("select") ? untyped(text) : text, markOf(piece, AS))))
-          return false;
+        const type = markOf(piece, AS) ?? (typeof this.#paths.values.get(path) === "number" ? "number" : null);
+        this.#paths.set(path, valueFrom(kind.startsWith("select") ? untyped(text) : text, type));
       } catch {
         return false; // Someone has written a mark that is no JSON, or the library refuses.
       }
-      this.#known.set(piece, text);
+      this.#noteGot(piece);
       return true;
     });
   }
 
   /** Writes on the pieces that were sought where their values have gone. `isShown` says whose field may yet hand it over. */
   locate(isShown: (piece: Piece) => boolean): void {
-    const changed = Map.groupBy(this.#sought.size > 0 ? this.#changed : [], (path) => this.#spell(path));
-    const found = new Set<string>();
-    const others = Map.groupBy(this.#sought.size > 0 ? this.aside.all(MODEL) : [], pathOf);
-    for (const [piece, source] of this.#sought) {
-      const path = piece.isConnected ? this.#find(piece, source, changed) : undefined;
+    if (this.#sought.size === 0) return;
+    const finder = new PathFinder(this.#changed.keys());
+    const others = Map.groupBy(this.aside.all(MODEL), pathOf);
+    for (const [piece, bound] of this.#sought) {
+      const text = textOf(piece.content);
+      const path = piece.isConnected ? finder.find(bound, (one) => this.#holds(one, text, bound)) : undefined;
       if (path || !isShown(piece)) this.#sought.delete(piece);
+      if (path) this.#changed.delete(path);
       // Opening a page writes nothing.
       if (!path || !this.#hasBeenUsed || !this.aside.onChange) continue;
-      found.add(path);
-      this.aside.mark(piece, { [MODEL]: this.#mark(path), [AS]: this.#typeAt(path, kindOf(piece)) });
-      this.#known.set(piece, textOf(piece.content));
-      for (const other of others.get(path) ?? []) if (other !== piece && !isShown(other)) this.#replace(other, piece);
+      this.aside.mark(piece, { [MODEL]: path, [AS]: this.#typeAt(path, bound.kind) });
+      this.#noteGot(piece);
+      for (const other of others.get(path) ?? []) if (!other.hasAttribute(ROW)) this.aside.drop(other);
     }
-    this.#changed = this.#changed.filter((path) => !found.has(path));
   }
 
-  /** Takes what a button such as "Tick all" has done to the rows that don't show. Call after `locate`. */
-  takeHidden(isShown: (piece: Piece) => boolean, mayDropWords: boolean): void {
-    const pieces = this.#changed.length > 0 ? this.aside.all(MODEL) : [];
+  /**
+   * Takes what a button such as "Tick all" has done to the rows that don't show. Call after `locate`. `left` are fields that it
+   * has taken off the page. A script that has `mayReplace` means new objects to be the old items. Reports whether it has saved any.
+   */
+  takeHidden(isShown: (piece: Piece) => boolean, left: Bound[], mayReplace: boolean, mayDropWords: boolean): boolean {
+    const paths = [...this.#changed].flatMap(([path, isReplaced]) => (isReplaced && !mayReplace ? [] : path));
+    const pieces = paths.length > 0 ? this.aside.all(MODEL) : [];
     const kinds = new Map(pieces.map((piece) => [shapeOf(pathOf(piece), kindOf(piece)), kindOf(piece)]));
+    const finder = new PathFinder(left.length > 0 ? paths : []);
+    for (const bound of left) {
+      const path = bound.pattern?.model && finder.find(bound, () => true);
+      if (path) kinds.set(shapeOf(path, bound.kind), bound.kind);
+    }
     const byPath = Map.groupBy(pieces, pathOf);
-    for (const path of this.#changed) {
-      const kind = kinds.get(shapeOf(path, "")) ?? kinds.get(shapeOf(path, "]"));
-      const value = isMember(path) ? this.#paths.values.has(path) : this.#paths.values.get(path);
+    const written = paths.filter((path) => {
       const olds = byPath.get(path) ?? [];
-      if (!kind || olds.some(isShown) || (isMember(path) && !kind.startsWith("checkbox"))) continue;
-      const text = `${value ?? ""}`;
+      const kind = kinds.get(shapeOf(path, "")) ?? kinds.get(shapeOf(path, "]"));
+      if (!kind || olds.some(isShown) || olds.some((old) => !this.hasGot(old) && !kindOf(old).startsWith("radio")))
+        return false;
       // Only a radio button's piece doesn't hold the value itself.
       const [old] = olds.filter((piece) => !kindOf(piece).startsWith("radio"));
+      const [text, words] = [this.#spell(path), old && textOf(old.content)];
+      if (text === words || (isMember(path) && !kind.startsWith("checkbox"))) return false;
       for (const other of olds) if (other !== old) this.aside.drop(other);
-      const words = old && textOf(old.content);
       if (words && !mayDropWords && isWords(kind, words) && !text.includes(words)) this.aside.rescue(words);
       const marks = {
-        [MODEL]: this.#mark(path),
+        [MODEL]: path,
         [AS]: this.#typeAt(path, ""),
         [FIELD]: old ? kindOf(old) : kind.replace(/^radio/, "select"),
       };
-      this.#known.set(this.aside.write(marks, [new Text(text)], old), text);
-    }
+      this.#noteGot(this.aside.write(marks, [new Text(text)], old));
+      return true;
+    });
+    return written.length > 0;
   }
 
   get #hasBeenUsed(): boolean {
     return this.page.recording.causes?.actedAt !== undefined;
   }
 
-  #mark(path: string): string {
-    return hasPosition(path) ? path + OF_LISTS + this.#digest : path;
+  #noteGot(piece: Piece): void {
+    this.#known.set(piece, { text: textOf(piece.content), holder: this.#paths.holderOf(pathOf(piece)) });
   }
 
   /** The value at a path, as a field would hold it. */
   #spell(path: string): string {
-    return `${isMember(path) ? this.#paths.values.has(path) : (this.#paths.values.get(path) ?? "")}`.trim();
+    return `${isMember(path) ? this.#paths.values.has(path) : (this.#paths.values.get(path) ?? "")}`;
+  }
+
+  #holds(path: string, text: string, { kind, choice }: Bound): boolean {
+    const value = this.#spell(path).trim();
+    if (kind.startsWith("radio")) return text === "true" && value === choice;
+    return [text.trim(), untyped(text), text && `${Number(text)}`].includes(value);
   }
 
   #typeAt(path: string, kind: string): string | null {
     const value = isMember(path) || this.#paths.values.get(path);
     if (kind.startsWith("radio")) return JSON.stringify(value);
     return /number|boolean/.test(typeof value) ? typeof value : null;
-  }
-
-  /** The one path that has just got a piece's value, and that its field's model can mean. */
-  #find(piece: Piece, { pattern, choice, heads }: Source, changed: Map<string, string[]>): string | undefined {
-    const [kind, content] = [kindOf(piece), textOf(piece.content).trim()];
-    if (kind.startsWith("radio") && content !== "true") return undefined;
-    const text = kind.startsWith("radio") ? choice : kind.startsWith("select") ? untyped(content) : content;
-    const [, name, index] = pattern?.model?.match(/([\w$]+)((?:\[.*\])?)$/) ?? [];
-    const fits = (path: string): boolean => {
-      const steps = stepsOf(path);
-      const key = steps.at(-1) as string;
-      if (isMember(path)) return kind.startsWith("checkbox") && key.slice(1).replace(/^"|"$/g, "") === choice;
-      // A form or a copy that each view fills anew has no step of its own.
-      const isFixed = (step: string): boolean => pattern?.words.has(step) || heads.includes(step);
-      if (pattern?.dependsOnView && !(index && steps.length === 2) && steps.every(isFixed)) return false;
-      return !name || Boolean(index) || key === name;
-    };
-    const paths = [...new Set([text, text && `${Number(text)}`])].flatMap((one) => changed.get(one) ?? []).filter(fits);
-    const isNamed = (path: string): boolean =>
-      isMember(path) ||
-      stepsOf(path).some((step) => step && wordsIn(heads.at(-1) ?? "").join() === wordsIn(step).join());
-    const [path, another] = paths.length > 1 ? paths.filter(isNamed) : paths;
-    return another ? undefined : path;
-  }
-
-  /** `other` has the same path: under the row's name before it was changed, or since the library uses one place for several rows. */
-  #replace(other: Piece, piece: Piece): void {
-    if (markOf(other, ROW) === markOf(piece, ROW)) return;
-    if (this.hasGot(other) && !isWords(kindOf(other), textOf(other.content))) this.aside.drop(other);
-    else this.aside.mark(other, { [MODEL]: null, [AS]: null });
   }
 }
 
@@ -194,13 +184,7 @@ function shapeOf(path: string, kind: string): string {
 const untyped = (text: string): string => text.replace(/^(number|string|boolean):/, "");
 
 function valueFrom(text: string, type: string | null): Value {
-  if (type === "number") return Number.isNaN(Number.parseFloat(text)) ? text : Number.parseFloat(text);
+  if (type === "number") return text.trim() === "" || Number.isNaN(Number(text)) ? text : Number(text);
   if (type === "boolean") return text === "true";
   return type ? JSON.parse(type) : text;
-}
-
-function digestOf(text: string): string {
-  let sum = 0;
-  for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, 31) + text.charCodeAt(i)) >>> 0;
-  return sum.toString(36);
 }

@@ -5,6 +5,7 @@ import { childrenOf, closest, holds, own, parentOf, TAKES_WORK, textOf } from ".
 import { topOfRendering } from "./rendering";
 import { markOf, rowsOf } from "./row-marks";
 import { FIELD_NUMBER } from "./serialize";
+import { swapsComponents } from "./template-loops";
 import { bare, kindOfField, literalTextsIn, type Pattern, patternsIn } from "./template-patterns";
 import { collapsed } from "./template-syntax";
 import { hasLetters } from "./words";
@@ -37,6 +38,7 @@ interface Row {
 export class RowNames {
   #patterns: Map<string | null, Pattern> | undefined;
   #fixed: Set<string> | undefined;
+  #swapsComponents: boolean | undefined;
 
   constructor(private readonly copy: Copy) {}
 
@@ -82,8 +84,10 @@ export class RowNames {
         });
         // The days of a calendar have only numbers.
         const isNumbered = parts.length > 0 && parts.every((part) => /^\d+$/.test(part));
-        if (pattern?.dependsOnView || isNumbered) view ??= this.#view(rows);
-        const sign = pattern?.dependsOnView
+        if (!pattern) this.#swapsComponents ??= swapsComponents(this.copy.root);
+        const dependsOnView = pattern?.dependsOnView ?? this.#swapsComponents;
+        if (dependsOnView || isNumbered) view ??= this.#view(rows);
+        const sign = dependsOnView
           ? view || this.#labelBefore(levels[0]?.row ?? field, rows)
           : (isNumbered && view) || undefined;
         const choice = markOf(field, "type") === "radio" ? ` ${(field as HTMLInputElement).value}` : "";

@@ -1,10 +1,14 @@
 /** Notes in the file what the person has done to a list that a script draws on each load. See row-marks.ts. */
 
+import type { Changes } from "../changes";
 import { setAttribute } from "./attributes";
+import { CONTROLS } from "./controls";
 import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
 import type { Entered } from "./entered";
+import { hasFilter } from "./filter-controls";
 import { Filters } from "./filters";
+import { HiddenRows } from "./hidden-rows";
 import { isEarlierForm, nameOf, onlyFillsIn, pairByName } from "./likeness";
 import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
 import type { NextLoad } from "./next-load";
@@ -17,6 +21,7 @@ import { changesRowInRedraw, rowsUsed } from "./row-changes";
 import {
   AFTER,
   beyond,
+  confirms,
   controlIn,
   DRAWN,
   hasMarks,
@@ -42,13 +47,17 @@ export class Rows {
   #path: EventTarget[] = [];
   #isTyping = false;
   #isUndo = false;
+  private readonly copy: Copy;
+  readonly hidden: HiddenRows;
+  /** The filtered lists that the latest action has changed. */
+  readonly #followed = new Set<Node>();
   readonly #filters: Filters;
   readonly #picking: Picking;
   readonly #results: Results;
   readonly #showsMore = new WeakMap<Node, string>();
 
   constructor(
-    private readonly copy: Copy,
+    page: Pick<Changes, "copy" | "rendering" | "recording">,
     private readonly drawn: DrawnLists,
     private readonly remembered: RememberedRows,
     private readonly nextLoad: NextLoad,
@@ -56,32 +65,40 @@ export class Rows {
     private readonly fields: ViewFields,
     private readonly wasBroughtBack: (node: Node | undefined) => boolean,
   ) {
-    this.#filters = new Filters(copy);
+    const { copy } = page;
+    this.copy = copy;
+    this.#filters = new Filters(page);
+    this.hidden = new HiddenRows(copy, drawn, this.#filters);
     this.#picking = new Picking(copy, drawn, remembered, entered, fields, this.#filters);
     this.#results = new Results(entered);
     const aim = (event: Event): void => {
       this.#isTyping = event.type === "beforeinput" && !/Line|Para/.test((event as InputEvent).inputType);
       if (event.type === "beforeinput") return;
-      this.#path = event.composedPath();
+      this.#followed.clear();
+      if (!(saysItDeletes(this.#path) && confirms(event.composedPath()))) this.#path = event.composedPath();
       this.#isUndo = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey) && /^[zy]$/i.test(event.key);
     };
     for (const type of ["pointerdown", "keydown", "beforeinput"]) addEventListener(type, aim, true);
+    const followUnseen = (): void => {
+      for (const list of this.#filters.lists) if (!this.#followed.has(list)) this.hidden.followUnseen(list, this.#path);
+    };
+    addEventListener("click", () => this.isFiltering && setTimeout(followUnseen), true);
   }
 
   /** The lists that these records change. Call before they are carried to the copy. */
-  changesIn(records: MutationRecord[]): ListChange[] {
+  changesIn(records: MutationRecord[], isWork = false): ListChange[] {
     const isDrawn = (list: Element): boolean => this.drawn.noteEmptied(list) || this.drawn.rows.has(list);
     const losing = new Set(records.flatMap(({ target, removedNodes }) => (removedNodes.length > 0 ? target : [])));
     const test = (list: Element): boolean =>
       isDrawn(list) || this.#filters.isOn(list) || (losing.has(list) && !closest(list, TAKES_WORK));
     const action = this.#actionWith(records);
-    return listChanges(this.copy, records, this.#path, test).filter(
-      (change) => isDrawn(change.list) || this.#picking.mayPick(change, action),
-    );
+    const changes = listChanges(this.copy, records, this.#path, test);
+    for (const change of isWork ? changes : []) this.#filters.noteDeleted(change);
+    return changes.filter((change) => isDrawn(change.list) || this.#picking.mayPick(change, action));
   }
 
   get isFiltering(): boolean {
-    return this.#filters.isAnyOn;
+    return this.#filters.lists.length > 0;
   }
 
   /** Whether an action has only picked which rows to show. */
@@ -139,16 +156,35 @@ export class Rows {
       const hasTurned =
         !isOverwritten && this.remembered.has(list) && change.gained.some((row) => this.entered.isIn(row, false));
       const kept = leftOut.filter((row) => hasTurned || (isOverwritten && theirs.has(keyOf(row))));
-      if (kept.length > 0 || this.#filters.isOn(list)) this.#filters.note(change, kept);
-      if (isOverwritten || this.drawn.emptied.has(list) || this.#filters.isOn(list)) this.#filters.restore(change);
+      const isFiltered = kept.length > 0 || this.#filters.isOn(list);
+      if (isFiltered) this.#filters.note(change, kept);
+      if (isOverwritten || this.drawn.emptied.has(list) || isFiltered) this.#filters.restore(change);
       this.numberRowsOf(list);
     }
   }
 
-  /** A button such as "Clear done" also takes the ticked rows that a filter hides. Gives the lists that have lost some. */
-  clearHiddenTicks(records: MutationRecord[]): Node[] {
-    const clears = saysItDeletes(this.#path) && /done|complete|checked|ticked|selected/i.test(controlIn(this.#path));
-    return clears ? this.#filters.dropTicked(new Set(records.map(({ target }) => target))) : [];
+  /** Call last, with all that the person's action has changed, and the lists in which it has only picked rows. */
+  followHidden(records: MutationRecord[], picked: Node[]): void {
+    for (const list of picked) if (this.#filters.takePicked(list)) this.hidden.onChange?.(list);
+    this.hidden.takeBackQuestion();
+    const isDue = (list: Node): boolean => this.#filters.isOn(list) && !this.#followed.has(list);
+    for (const { list, before } of this.isFiltering ? listChanges(this.copy, records, this.#path, isDue) : []) {
+      this.#followed.add(list);
+      this.hidden.follow(list, this.#path, before);
+    }
+  }
+
+  /** The rows of the file that a filter keeps out of a list. */
+  hiddenCopies(list: Node): Set<Node> {
+    return new Set(this.#filters.hiddenCopies(list).values());
+  }
+
+  /** Their controls, which a script may set while they are out. */
+  get hiddenControls(): Element[] {
+    const rows = this.#filters.lists.flatMap((list) => this.#filters.hiddenIn(list));
+    return rows
+      .flatMap((row) => [...own(row).querySelectorAll(CONTROLS)])
+      .filter((control) => this.copy.twinOf(control)?.isConnected && control.ownerDocument === document);
   }
 
   /** For a list that the person has asked to save as it is. */
@@ -304,6 +340,6 @@ export class Rows {
     const isReplaced =
       isAlone && gained.length === 1 && !this.drawn.rows.has(list) && this.entered.isIn(gained[0], false);
     if (this.#isUndo || isReplaced || this.#isEdited(change)) return lost;
-    return deletedBy(change, this.#path, this.#filters.isOn(change.list));
+    return deletedBy(change, this.#path, this.#filters.isOn(list) || hasFilter());
   }
 }

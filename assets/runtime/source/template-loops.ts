@@ -65,3 +65,22 @@ export function dependsOnView(field: Element, rows: Element[], around: Element[]
     /^\w+$/.test(model) && new RegExp(`\\b${model}\\s*(:\\s*\\{\\s*get|\\(\\)\\s*\\{|=\\s*[\\w.]*computed)`).test(code);
   return picks(model) || isAccessor || loops.some(({ list }) => picks(list)) || around.some(isSwapped);
 }
+
+const isConditional = (element: Element): boolean =>
+  directive(element, /-(if|else|else-if|switch-when)$/) !== undefined;
+
+/** The nearest part around a field that has data of its own, if that comes and goes. */
+export function passingScopeIn(around: Element[]): Element | undefined {
+  const at = around.findLastIndex((one) => directive(one, /^(x-data|v-scope|(data-)?ng-controller)$/) !== undefined);
+  return around.slice(0, at + 1).some(isConditional) ? around[at] : undefined;
+}
+
+/** Whether the page shows one component, with data of its own, in place of another like it. */
+export function swapsComponents(root: Element): boolean {
+  const used = [...root.querySelectorAll(":not(form)")].filter(
+    (one) => one instanceof HTMLUnknownElement || one.localName.includes("-"),
+  );
+  const outsideRows = used.filter((one) => !one.closest("[v-for]"));
+  const conditional = outsideRows.filter(isConditional).map(({ localName }) => localName);
+  return outsideRows.some((one) => one.hasAttribute(":key")) || new Set(conditional).size < conditional.length;
+}

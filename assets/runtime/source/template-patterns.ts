@@ -3,7 +3,7 @@
 import { childrenOf, own, TAKES_WORK } from "./nodes";
 import { markOf } from "./row-marks";
 import { FIELD_NUMBER } from "./serialize";
-import { dependsOnView, isKeyed, loopOf, modelOf } from "./template-loops";
+import { dependsOnView, isKeyed, loopOf, modelOf, passingScopeIn, swapsComponents } from "./template-loops";
 import { isDirective, literalsIn, repeatedIn, writesText } from "./template-syntax";
 import { wordsIn } from "./words";
 
@@ -29,6 +29,8 @@ export function patternsIn(root: Element): Map<string | null, Pattern> {
   const kinds = new Map<Element | undefined, Map<string, number>>();
   const code = codeIn(root);
   const parents: Element[] = [];
+  const isSwapping = swapsComponents(root);
+  const scopes = new Map<Pattern, Element | undefined>();
   const visit = (parent: Element, depth: number, around: { depth: number; row: Element }[]): void => {
     const repeated = new Set(repeatedIn(parent));
     for (const source of childrenOf(parent).filter((child) => child instanceof Element)) {
@@ -51,9 +53,12 @@ export function patternsIn(root: Element): Map<string | null, Pattern> {
               .some((one) => name.test(one)),
           ),
           isKeyed: rows.length > 0 && rows.every(isKeyed),
-          dependsOnView: dependsOnView(source, rows, [...parents, source], code),
+          dependsOnView:
+            dependsOnView(source, rows, [...parents, source], code) ||
+            (isSwapping && parents.some((one) => one instanceof HTMLTemplateElement && one.id)),
           rows: levels.map((level) => ({ up: depth - level.depth, fixed: new Set(literalTextsIn(level.row)) })),
         });
+        if (rows.length > 0) scopes.set(patterns.get(number) as Pattern, passingScopeIn(parents));
       }
       // What is in a <template> is drawn in its place.
       parents.push(source);
@@ -62,6 +67,10 @@ export function patternsIn(root: Element): Map<string | null, Pattern> {
     }
   };
   visit(root, 0, []);
+  // Tabs may each have their own data, under the same names.
+  for (const alike of Map.groupBy(scopes, ([{ kind }]) => kind).values())
+    if (new Set(alike.flatMap(([, scope]) => scope ?? [])).size > 1)
+      for (const [pattern] of alike) pattern.dependsOnView = true;
   return patterns;
 }
 

@@ -26,7 +26,7 @@ export const wordsOfPiece = (piece: HTMLTemplateElement): string =>
 
 export class UnkeptWords {
   /** Hears that words have been set aside. */
-  onKept?: (piece: Element) => void;
+  onKept?: (piece: Element, isFilteredOut: boolean) => void;
   /** Whether a filter may hide a new row with this text, which the file then lacks. */
   isFilteredOut?: (text: string) => boolean;
   /** The pieces that this tab has set aside, each with its field or the question of its prompt. */
@@ -86,6 +86,16 @@ export class UnkeptWords {
     this.#waiting = this.#waiting.filter(({ text }) => !stored.includes(plainly(text)));
   }
 
+  /** Takes rows that the file has gained. One of them may be that which a filter hid when it was added. */
+  takeRows(rows: Node[]): void {
+    if (rows.length === 0) return;
+    const saved = plainly(rows.map(shownText).join(" "));
+    const isUnsaved = (text: string): boolean => !saved.includes(plainly(text));
+    for (const piece of this.own.keys()) if (!partsOf(piece).some(isUnsaved)) this.#drop(piece);
+    this.#used = [...this.#used, ...this.#typed.takeUsed()].filter(({ text }) => isUnsaved(text));
+    this.#waiting = this.#waiting.filter(({ text }) => isUnsaved(text));
+  }
+
   /** For a save that must not wait. */
   flush(): void {
     if (this.#timer) this.#look();
@@ -117,7 +127,7 @@ export class UnkeptWords {
     this.#dropEarlierForms(entry[0]);
     const piece = this.aside.writeWords(entry.map(({ text }) => text).join(BETWEEN));
     this.own.set(piece, entry[0].field ?? entry[0].asks);
-    this.onKept?.(piece);
+    this.onKept?.(piece, !this.#action.isLost && !plainly(shownText(document.body)).includes(plainly(entry[0].text)));
   }
 
   /** Only what the page has shown is set aside, since the rest of a form may be secret. */

@@ -9,6 +9,8 @@ export class ViewFields {
   #changed: { field: Field; value: string } | undefined;
   /** Unsaved fields that have hidden rows of the file. */
   readonly #filters = new WeakSet<Field>();
+  /** The unsaved fields that the person has typed in, any of which may be a search. */
+  readonly #typedIn = new Set<HTMLInputElement>();
 
   constructor(private readonly copy: Copy) {
     const end = ({ isTrusted }: Event): void => {
@@ -18,6 +20,8 @@ export class ViewFields {
     const change = ({ target: field, isTrusted }: Event): void => {
       if (isTrusted && isField(field) && copy.twinOf(field) && !/^(checkbox|file)$/.test(field.type))
         this.#changed = { field, value: field.value };
+      if (field instanceof HTMLInputElement && /^(text|search)$/.test(field.type) && !field.hasAttribute("persist"))
+        this.#typedIn.add(field);
     };
     addEventListener("input", change, true);
   }
@@ -25,6 +29,10 @@ export class ViewFields {
   /** Whether the running code answers a change of a field. One that the script has reset since has been used up, as for a new row. */
   get isAdjusting(): boolean {
     return this.#changed !== undefined && this.#changed.field.value === this.#changed.value;
+  }
+
+  get searches(): string[] {
+    return [...this.#typedIn].map(({ value }) => value);
   }
 
   /** Whether that field may search a list. A select or a saved field only does if the script has the rows to bring back. */

@@ -4,6 +4,7 @@ import type { Changes } from "../changes";
 import type { Author, Causes } from "../early/cause";
 import type { Reads } from "../early/reads";
 import { isFrozen } from "../regions";
+import { hideNotice } from "../ui/notice";
 import { Apps } from "./apps";
 import { Aside } from "./aside";
 import { tellOfAside } from "./aside-notice";
@@ -12,6 +13,7 @@ import type { Copy } from "./copy";
 import { DrawnLists } from "./drawn-lists";
 import { followElements } from "./elements";
 import { Entered } from "./entered";
+import { noteHighlights, unsaveHighlights, withoutHighlighting } from "./highlights";
 import { Keeper } from "./keeper";
 import { listOf } from "./list-change";
 import { followModules } from "./modules";
@@ -90,7 +92,8 @@ export class Work {
     this.templateFields = new TemplateFields(changes, this.#templates, aside);
     this.#unkept = new UnkeptWords(aside, (node) => this.#keeper.isSaved(node));
     this.#unkept.isFilteredOut = (text): boolean => this.#rows.isFiltering && !textOf(copy.root).includes(text);
-    this.#unkept.onKept = (piece): void => this.#apps.tellOfUnkept(() => piece.isConnected);
+    this.#unkept.onKept = (piece, isFilteredOut): void =>
+      this.#apps.tellOfUnkept(() => piece.isConnected, isFilteredOut);
     this.#stored.onWrite = (write): void => {
       this.#apps.takeBackLoss();
       this.#unkept.takeStored(write);
@@ -114,7 +117,7 @@ export class Work {
     });
     this.#classes = new MovingClasses(copy, recording.reads as Reads);
     this.#rows = new Rows(
-      copy,
+      changes,
       this.#drawn,
       new RememberedRows(copy, recording.reads as Reads),
       this.#nextLoad,
@@ -122,6 +125,8 @@ export class Work {
       this.#fields,
       (node) => this.#repeats.wasBroughtBack(node),
     );
+    this.#rows.hidden.onChange = (list): void => this.#carrier.raise(list);
+    this.#carrier.hiddenIn = (list): Set<Node> => this.#rows.hiddenCopies(list);
     this.#rows.hasOtherData = (): boolean => this.#repeats.hasOtherData();
     this.#carrier.onKept = (parent): void => this.#rows.numberRowsOf(parent);
     this.#apps = new Apps(copy, entered, {
@@ -142,6 +147,7 @@ export class Work {
     this.controls = new Persisted(copy, recording, this.#keeper, this.#carrier, this.#templates, (node) =>
       this.#verdicts.seedsWith(node),
     );
+    this.controls.hidden = (): Element[] => this.#rows.hiddenControls;
     this.controls.onUsed = (control): void => this.templateFields.rows.takeControls(control);
     this.controls.onModelKept = (): void => this.#apps.noteModelKept();
     this.controls.isShared = (control): boolean => this.templateFields.rows.isShared(control);
@@ -188,6 +194,7 @@ export class Work {
 
   take(records: MutationRecord[], author: Author): void {
     if (author === "person" && this.#usesProperties) this.#stored.compare(author);
+    noteHighlights(this.#copy, records, this.#fields.searches);
     this.templateFields.release(records);
     this.#repeats.spare(records);
     let concerning = records.filter((record) => this.#concernsFile(record));
@@ -195,9 +202,11 @@ export class Work {
     this.#noteData(concerning, author);
     if (author === "rendering") this.#drawn.note(concerning, this.#causes.actedAt !== undefined);
     if (this.#causes.actedAt === undefined) this.#classes.note(concerning);
-    const others = author === "rendering" ? concerning : this.#withoutTemplates(concerning);
+    const others =
+      author === "rendering" ? concerning : this.#withoutTemplates(withoutHighlighting(this.#copy, concerning));
     const answers = this.#classes.without(this.#fields.withoutFiltering(this.#verdicts.workAmong(others, author)));
-    const work = new Set(this.#withoutShown(answers));
+    const picked: Node[] = [];
+    const work = new Set(this.#withoutShown(answers, picked));
     const rendered = concerning.filter((record) => !work.has(record));
     const changed = this.#repeats.join(rendered, () => this.#rendering.take(rendered));
     for (const target of changed) {
@@ -212,9 +221,7 @@ export class Work {
     const kept = this.#apps.without(this.#templateTyping.carry([...work]));
     const isKept = new Set(kept.length > 0 && this.#carry(kept) ? kept : []);
     if (author !== "rendering") this.#unkept.note(concerning.filter((record) => !isKept.has(record)));
-    // Without a redraw, the button has done nothing, as after a question that was declined.
-    if (author === "person" && window.event?.type === "click" && concerning.length > 0)
-      for (const list of this.#rows.clearHiddenTicks(concerning)) this.#carrier.raise(list);
+    if (author === "person") this.#rows.followHidden(concerning, picked);
     if (author === "person" && changesRowInPlace(this.#copy, concerning, rowsUsed())) this.#noteLoss();
   }
 
@@ -225,10 +232,19 @@ export class Work {
       isLost = true;
       this.#noteLoss();
     };
-    const lists = this.#rows.changesIn(kept);
+    const lists = this.#rows.changesIn(kept, true);
     const fresh = this.#carrier.carry(kept, this.#verdicts.seedsFor(kept));
+    for (const parent of unsaveHighlights(
+      this.#copy,
+      kept.flatMap(({ addedNodes }) => [...addedNodes]),
+    )) {
+      this.#rendering.lacksChildren(parent);
+      this.#redrawn.add(this.#rendering.missingIn(parent));
+    }
     this.#rows.mark(lists, this.hasStored);
     this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
+    if (!isLost) this.#unkept.takeRows(lists.flatMap(({ gained }) => gained).filter((row) => this.#copy.twinOf(row)));
+    if (this.#unkept.own.size === 0) hideNotice("filtered");
     for (const text of wipedBy(kept, this.#copy)) this.#aside.rescue(text);
     return !isLost;
   }
@@ -247,10 +263,11 @@ export class Work {
     return records.filter((record) => !made.has(record));
   }
 
-  /** Leaves out what only brings other rows into view. */
-  #withoutShown(records: MutationRecord[]): MutationRecord[] {
+  /** Leaves out what only brings other rows into view. `picked` gains the lists where a filter does. */
+  #withoutShown(records: MutationRecord[], picked: Node[]): MutationRecord[] {
     const shown = this.#rows.changesIn(records).filter((change) => {
-      if (this.#rows.isResult(change, records) || this.#rows.filters(change, records)) return true;
+      if (this.#rows.isResult(change, records)) return true;
+      if (this.#rows.filters(change, records)) return picked.push(change.list);
       const isMore = this.#rows.showsMore(change);
       if (isMore && !this.#rows.areKnown(change.gained)) this.#apps.tellUnlessKept(change.list);
       return isMore;

@@ -1,0 +1,129 @@
+// Random work on a list while a filter hides some of its rows. The script's own data says what the file should have.
+import type { Page } from "@playwright/test";
+import { expect, html, test, visit } from "./fixtures.ts";
+
+const NAMES = ["Pear", "Apple", "Fig", "Plum", "Lime", "Date"];
+const row = (name: string, done: string) =>
+  `<li><input type="checkbox" persist${done}><span>${name}</span><button class="delete">×</button></li>`;
+const ROWS = NAMES.map((name, i) => row(name, i % 3 ? "" : " checked")).join("\n");
+const MARKUP = `(name, done) => '${row("' + name + '", "' + (done ? ' checked' : '') + '")}'`;
+
+const FROM_OBJECTS = `const nameOf = (one) => one.name, isDone = (one) => one.done, tick = (one, done) => (one.done = done);
+const make = (name) => ({ name, done: false }), markup = ${MARKUP};
+const draw = () => (list.innerHTML = all.filter(shows).map((one) => markup(one.name, one.done)).join(""));`;
+const FROM_NODES = `let all = [...list.children];
+const nameOf = (one) => one.children[1].textContent, isDone = (one) => one.firstChild.checked, tick = (one, done) => (one.firstChild.checked = done);
+const make = (name) => { const ul = document.createElement("ul"); ul.innerHTML = (${MARKUP})(name, false); return ul.firstChild };`;
+
+const READ = `let all = [...list.children].map((li) => ({ name: li.children[1].textContent, done: li.firstChild.checked }));`;
+
+const scripts = {
+  "holds the rows": `${FROM_NODES} const draw = () => list.replaceChildren(...all.filter(shows));`,
+  "reads the rows into objects": `${READ} ${FROM_OBJECTS}`,
+  "draws them again at once, with a class": `${READ} ${FROM_OBJECTS.replace("<li>", `<li class="' + (done ? "done" : "") + '">`)} addEventListener("DOMContentLoaded", draw);`,
+  "marks what a search has found": `${READ} ${FROM_OBJECTS.replace("markup(one.name", `markup(one.name.replace(document.getElementById("find").value || "§", "<mark>$$&</mark>")`)}`,
+  "appends the rows one by one": `${FROM_NODES} const draw = () => { list.innerHTML = ""; for (const li of all.filter(shows)) list.append(li) };`,
+};
+
+const CONTROLS = `<input id="find" type="search" placeholder="Search"><nav><button>All</button><button>Open</button><button>Done</button></nav>
+<form id="form"><input id="text" placeholder="New item"><button>Add</button></form>
+<p><button>Sort</button><button>Undo</button><button>Check all</button><button>Uncheck all</button><button>Clear done</button><button>Clear all</button></p>`;
+const APP = `let view = "All", undo;
+const shows = (one) => nameOf(one).toLowerCase().includes(document.getElementById("find").value) && view !== (isDone(one) ? "Open" : "Done");
+const itemAt = (node) => all.find((one) => nameOf(one) === node.closest("li").children[1].textContent);
+const actions = {
+  Sort: () => all.sort((a, b) => nameOf(a).localeCompare(nameOf(b))),
+  Undo: () => { if (undo) all.splice(undo[0], 0, undo[1]); undo = null },
+  "Check all": () => all.forEach((one) => tick(one, true)),
+  "Uncheck all": () => all.forEach((one) => tick(one, false)),
+  "Clear done": () => (all = all.filter((one) => !isDone(one))),
+  "Clear all": () => (all = []),
+  "×": (target) => { const i = all.indexOf(itemAt(target)); undo = [i, ...all.splice(i, 1)] },
+};
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("button") || target.form) return;
+  if (target.closest("nav")) view = target.textContent; else actions[target.textContent](target);
+  draw();
+});
+list.onchange = ({ target }) => { tick(itemAt(target), target.checked); draw() };
+document.getElementById("find").oninput = draw;
+form.onsubmit = (event) => { event.preventDefault(); all.push(make(text.value)); text.value = ""; draw() };
+window.state = () => all.map((one) => nameOf(one) + (isDone(one) ? "+" : ""));`;
+
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+
+/** With no row on the page, nothing shows what a button has done. */
+async function pressAndAnswer(page: Page, name: string) {
+  const [rows, before] = [await page.locator("li").count(), await page.evaluate("state().length")];
+  await press(page, name);
+  if (rows === 0 && (await page.evaluate("state().length")) < before) await press(page, "Delete them too");
+}
+
+for (const [name, code] of Object.entries(scripts)) {
+  for (let seed = 1; seed <= Number(process.env.SEEDS ?? 3); seed++) {
+    test(`a script that ${name}, seed ${seed}`, async ({ app, page }) => {
+      const doc = await app.open(
+        "n/a.html",
+        html(`${CONTROLS}<ul id="list">\n${ROWS}\n</ul><script>${code}\n${APP}</script>`),
+      );
+      await visit(page, doc);
+      let state = seed * 7919;
+      const pick = <T>(choices: T[]) => {
+        state = (state * 48271) % 2147483647;
+        return choices[state % choices.length];
+      };
+      const steps: string[] = [];
+      const look = async (step: string) => {
+        if (step.length < 2) await page.locator("#find").press(step || "Backspace");
+        else await press(page, step);
+      };
+      for (let round = 0; round < 3; round++) {
+        const filter = pick(["Open", "Done", "p", "e"]);
+        steps.push(`[${filter}]`);
+        await look(filter);
+        for (let count = 0; count < 3; count++) {
+          const step = pick([
+            "×",
+            "×",
+            "tick",
+            "tick",
+            "add",
+            "Sort",
+            "Undo",
+            "Undo",
+            "Check all",
+            "Uncheck all",
+            "Clear done",
+            ...(round === 2 ? ["Clear all"] : []),
+          ]);
+          const shown = pick(await page.locator("li").all());
+          steps.push(`${step} ${/×|tick/.test(step) ? await shown?.textContent() : ""}`);
+          if (step === "×" || step === "tick") await shown?.locator(step === "×" ? "button" : "input").click();
+          else if (step !== "add") await pressAndAnswer(page, step);
+          else {
+            await page.locator("#text").pressSequentially(`${pick(["Peach", "Kiwi"])} ${"abc"[round]}${"xyz"[count]}`);
+            await page.keyboard.press("Enter");
+          }
+        }
+        // A new row that is filtered out is saved once it shows.
+        const isLifted = pick([true, false]) || steps.slice(-3).includes("add ");
+        if (isLifted) await look(filter.length > 1 ? "All" : "");
+        // Only the whole list shows where a sort has put the hidden rows.
+        const hasOrder = isLifted || !steps.slice(-3).includes("Sort ");
+        steps.push(isLifted ? "[all]" : "[reload]");
+        const rows = () => page.evaluate(`state()${hasOrder ? "" : ".sort()"}.join()`);
+        const expected = await rows();
+        await page.evaluate("clay.save()");
+        await visit(page, doc);
+        expect(await rows(), steps.join(", ")).toBe(expected);
+        expect(
+          doc
+            .read()
+            .split("<script")[0]
+            .match(/<template.*|<mark>/g),
+          steps.join(", "),
+        ).toBeNull();
+      }
+    });
+  }
+}
