@@ -1,5 +1,6 @@
 // Random work on a list while a filter hides some of its rows. The script's own data says what the file should have.
 import type { Page } from "@playwright/test";
+import type { App } from "./app.ts";
 import { expect, html, test, visit } from "./fixtures.ts";
 
 const NAMES = ["Pear", "Apple", "Fig", "Plum", "Lime", "Date"];
@@ -50,6 +51,15 @@ document.getElementById("find").oninput = draw;
 form.onsubmit = (event) => { event.preventDefault(); all.push(make(text.value)); text.value = ""; draw() };
 window.state = () => all.map((one) => nameOf(one) + (isDone(one) ? "+" : ""));`;
 
+async function open(app: App, page: Page, code: string, rows = ROWS) {
+  const doc = await app.open(
+    "n/a.html",
+    html(`${CONTROLS}<ul id="list">\n${rows}\n</ul><script>${code}\n${APP}</script>`),
+  );
+  await visit(page, doc);
+  return doc;
+}
+
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 
 /** With no row on the page, nothing shows what a button has done. */
@@ -62,11 +72,7 @@ async function pressAndAnswer(page: Page, name: string) {
 for (const [name, code] of Object.entries(scripts)) {
   for (let seed = 1; seed <= Number(process.env.SEEDS ?? 3); seed++) {
     test(`a script that ${name}, seed ${seed}`, async ({ app, page }) => {
-      const doc = await app.open(
-        "n/a.html",
-        html(`${CONTROLS}<ul id="list">\n${ROWS}\n</ul><script>${code}\n${APP}</script>`),
-      );
-      await visit(page, doc);
+      const doc = await open(app, page, code);
       let state = seed * 7919;
       const pick = <T>(choices: T[]) => {
         state = (state * 48271) % 2147483647;
@@ -74,12 +80,13 @@ for (const [name, code] of Object.entries(scripts)) {
       };
       const steps: string[] = [];
       const look = async (step: string) => {
-        if (step.length < 2) await page.locator("#find").press(step || "Backspace");
+        if (step.length < 2) for (const key of ["End", step || "Backspace"]) await page.locator("#find").press(key);
         else await press(page, step);
       };
       for (let round = 0; round < 3; round++) {
         const filter = pick(["Open", "Done", "p", "e"]);
         steps.push(`[${filter}]`);
+        if (seed % 2) await press(page, "All");
         await look(filter);
         for (let count = 0; count < 3; count++) {
           const step = pick([
@@ -127,3 +134,24 @@ for (const [name, code] of Object.entries(scripts)) {
     });
   }
 }
+
+test("a row that is added while a filter hides it is saved once it shows", async ({ app, page }) => {
+  const doc = await open(app, page, scripts["holds the rows"]);
+  await press(page, "Done");
+  await page.locator("#text").pressSequentially("Kiwi\n");
+  const notice = page.getByText("The list doesn't show what you added");
+  await expect(notice).toBeVisible();
+  await expect.poll(() => doc.read()).toContain(">Kiwi</template>");
+  await press(page, "All");
+  await expect(notice).toBeHidden();
+  await expect.poll(() => doc.read().match(/Kiwi<.../g)).toEqual(["Kiwi</sp"]);
+});
+
+test("a filter that hides nothing yet, or the only row, deletes nothing", async ({ app, page }) => {
+  const doc = await open(app, page, scripts["reads the rows into objects"], row("Fig", ""));
+  await press(page, "Open");
+  await page.getByRole("checkbox").click();
+  await page.evaluate("clay.save()");
+  await visit(page, doc);
+  expect(await page.evaluate("state()")).toEqual(["Fig+"]);
+});

@@ -149,3 +149,62 @@ for (const [name, model, pick, expected] of [
     await expect(page.locator("main input")).toHaveValue("7");
   });
 }
+
+const alpine = (body: string) => ({
+  ...libraries.Alpine,
+  body: `<main x-data='{ from: 0, who: "Ann", names: ${NAMES} }'>${body}</main>`,
+});
+const valuesOf = (page: Page) => () =>
+  page.locator("main input").evaluateAll((all: HTMLInputElement[]) => all.map(({ value }) => value).join());
+const TABS = `<button id="next" @click="who = who === 'Ann' ? 'Bob' : 'Ann'">Next</button>`;
+const BAG = `<h2>{{ who }}</h2><p v-for="one in items" :key="who + one.name">{{ one.name }} <input persist v-model.number="one.n"></p>`;
+const TWO = `${ITEMS}.slice(2)`;
+
+for (const [name, library] of Object.entries({
+  "rows with data of their own": alpine(
+    `${NEXT}<template x-for="name in names.slice(from, from + 2)" :key="name"><p x-data="{ n: 1 }"><b x-text="name"></b><input persist x-model="n"></p></template>`,
+  ),
+  "tabs with data of their own": alpine(
+    TABS +
+      ["Ann", "Bob"]
+        .map(
+          (who) => `<template x-if="who === '${who}'"><section x-data='{ items: ${TWO} }'><h2>${who}</h2>
+<template x-for="one in items"><p><b x-text="one.name"></b><input persist x-model="one.n"></p></template></section></template>`,
+        )
+        .join(""),
+  ),
+  "a component for each tab": {
+    ...libraries.Vue,
+    body: `<main id="app">${TABS}<bag :key="who" :who="who"></bag></main>`,
+    code: `Vue.createApp({ data: () => ({ who: "Ann" }), components: { bag: { props: ["who"], data: () => ({ items: ${TWO} }), template: '<div>${BAG}</div>' } } }).mount("#app")`,
+  },
+  "a list that is made anew for each tab": vue(
+    TABS.replace("'Ann'\"", "'Ann'; items = fresh()\"") + BAG,
+    `{ who: "Ann", items: ${TWO}, fresh: () => ${TWO} }`,
+  ),
+})) {
+  test(`${name}: each value stays with its own`, async ({ app, page }) => {
+    const { doc, saved } = await start(app, page, library);
+    await enter(page, 0, "3");
+    await page.click("#next");
+    await enter(page, 1, "7");
+    for (let load = 0; load < 2; load++) {
+      if (load === 0) await page.click("#next");
+      await expect.poll(valuesOf(page)).toBe("3,1");
+      await page.click("#next");
+      await expect.poll(valuesOf(page)).toBe("1,7");
+      await saved();
+      await visit(page, doc);
+    }
+  });
+}
+
+test("a button that ticks all counts, though a filter then hides every row", async ({ app, page }) => {
+  const body = `<button id="all" @click="items.forEach((one) => (one.done = true))">Fertig</button><pre>{{ items.filter((one) => one.done).length }}</pre>
+<p v-for="one in items.filter((one) => !one.done)"><i>Food</i> {{ one.name }} <input type="checkbox" persist v-model="one.done"></p>`;
+  const { doc, saved } = await start(app, page, vue(body, `{ items: ${ITEMS} }`));
+  await page.click("#all");
+  await saved();
+  await visit(page, doc);
+  await expect(shownData(page)).toHaveText("4");
+});

@@ -43,6 +43,8 @@ export class DataPaths {
   #places = new Map<string, Place>();
   /** An object keeps the path at which it was first seen, wherever it is moved and whatever it is called later. */
   readonly #paths = new WeakMap<object, string>();
+  readonly #seenAt = new WeakMap<object, number>();
+  #reads = 0;
   /** Paths that two objects have had at once. */
   readonly #shared = new Set<string>();
 
@@ -51,6 +53,7 @@ export class DataPaths {
     const [values, places] = [this.values, this.#places];
     [this.values, this.#places] = [new Map(), new Map()];
     const seen = new Set<object>();
+    this.#reads++;
     for (const root of roots) this.#visit({ holder: plain(root, root.data) as Holder, root }, root.prefix ?? "", seen);
     const changed = new Map<string, boolean>();
     for (const path of [...values.keys(), ...this.values.keys()]) {
@@ -90,11 +93,16 @@ export class DataPaths {
 
   #visit(place: Place, prefix: string, seen: Set<object>, depth = 0): void {
     const { holder, root } = place;
+    // A list without a name may be one that has had a name.
+    if (depth === 0 && this.#paths.has(holder) && prefix) return;
     if (seen.has(holder) || depth > DEEPEST || this.values.size > MOST_VALUES) return;
     seen.add(holder);
-    // Each component has values at the top.
-    if (this.#places.has(prefix)) this.#shared.add(prefix);
+    const other = this.#places.get(prefix)?.holder;
+    // One that has been replaced may still be reached, until it is collected.
+    if (other && Number(this.#seenAt.get(holder)) < Number(this.#seenAt.get(other))) return;
+    if (other) this.#shared.add(prefix);
     if (prefix) this.#places.set(prefix, place);
+    if (!this.#seenAt.has(holder)) this.#seenAt.set(holder, this.#reads);
     const [entries, isList] = [entriesOf(holder, root), Array.isArray(holder)];
     for (const [key, value] of prefix ? entries : []) {
       if (!isValue(value)) continue;
@@ -153,9 +161,10 @@ function namesOf(items: Entry<Holder>[], root: Root): string[] {
   const textAt = (item: Holder, key: string): string =>
     [plain(root, item[key])].filter(isText).join().slice(0, LONGEST);
   const variety = new Map(keys.map((key) => [key, new Set(items.map(([, item]) => textAt(item, key))).size]));
+  // One namesake more is no reason to call the items by something else.
+  const enough = Math.max(...variety.values()) * 0.75;
   const label =
-    keys.find((key) => /name|title|label/i.test(key)) ??
-    keys.toSorted((a, b) => Number(variety.get(b)) - Number(variety.get(a)))[0];
+    keys.find((key) => /name|title|label/i.test(key)) ?? keys.find((key) => Number(variety.get(key)) >= enough);
   const names = items.map(([, item]) => (label ? textAt(item, label) : ""));
   const counts = Map.groupBy(names, (name) => name);
   return names.map((name, i) => {

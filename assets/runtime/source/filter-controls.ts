@@ -8,6 +8,8 @@ const PICKS = /filter|search|\bfind\b|\bgo\b|next|prev|\bpage|show|\bhide|\bonly
 const HIDES = /\b(hide|show|only)\b/i;
 const ALL = /^\W*(show )?(all|any|everything|alle|tous|todos|全部)( \w+[^\Ws]s)?[\W\d]*$/i;
 
+export const namesFilter = (label: string): boolean => PICKS.test(label);
+
 export function isFilterControl(path: EventTarget[]): boolean {
   const control = path.find((node) => node instanceof Element && own(node).matches("button, a, input, select, label"));
   if (!(control instanceof Element)) return false;

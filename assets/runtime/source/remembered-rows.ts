@@ -15,6 +15,7 @@ import { keyOf, rowsOf } from "./row-marks";
 export class RememberedRows {
   /** The elements that the running action has looked up. */
   #asked = new WeakSet<Node>();
+  readonly #lists = new WeakSet<Node>();
 
   constructor(
     private readonly copy: Copy,
@@ -33,8 +34,19 @@ export class RememberedRows {
     for (const type of ["keydown", "pointerdown"]) addEventListener(type, begin, true);
   }
 
+  /** Call before changes are taken in, since a row that is drawn anew leaves its twin to the new one. */
+  note(records: MutationRecord[]): void {
+    const lists = new Set(
+      records.flatMap(({ target, removedNodes }) =>
+        [...removedNodes].some((node) => node instanceof Element) ? target : [],
+      ),
+    );
+    for (const list of lists) if (this.copy.twinOf(list) && this.has(list)) this.#lists.add(list);
+  }
+
   /** Whether the load has gone through a list's rows. */
   has(list: Node): boolean {
+    if (this.#lists.has(list)) return true;
     const isRow = (node: Node): boolean => own(this.copy.twinOf(node) ?? node).parentNode === this.copy.twinOf(list);
     const searches = [...(this.reads.of.get(list) ?? [])].filter(([what]) => what !== MARKUP && what !== EVERYTHING);
     const rows = rowsOf(this.copy.twinOf(list) as Node).flatMap((copied) => this.copy.twinOf(copied) ?? []);

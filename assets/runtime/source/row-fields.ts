@@ -170,11 +170,16 @@ export class RowFields {
     return isField(field) && this.#names.mayHaveModel(field);
   }
 
-  #boundOf(field: Element, { name }: Slot): Bound {
-    return { ...name, pattern: this.#names.patternOf(field), choice: (field as HTMLInputElement).value };
+  #boundOf(field: Element, { name, key }: Slot): Bound {
+    // A row that has been renamed has its first name in the path.
+    const rows = name.rows.length > 0 && keyOf(name).row !== key.row ? [...name.rows, key.row] : name.rows;
+    return { ...name, rows, pattern: this.#names.patternOf(field), choice: (field as HTMLInputElement).value };
   }
 
   #seek(field: Element, slot: Slot, piece: HTMLTemplateElement): void {
+    // A row is known by the name that the library first draws.
+    const { first } = this.#stateOf(slot);
+    if (isWords(slot.key.field, first) && slot.key.row.includes(first)) return;
     this.#models.seek(piece, this.#boundOf(field, slot));
     this.#hasModels = true;
   }
@@ -214,18 +219,23 @@ export class RowFields {
     const fields = [...document.querySelectorAll(TAKES_WORK)].filter(isOurs);
     this.#fields.clear();
     for (const field of fields) this.#fields.add(field);
-    if (this.#hasModels || fields.some((field) => this.#hasModel(field))) this.#models.read(this.#isTyping);
+    if (this.#hasModels || [...fields, ...this.#slots.shown.keys()].some((field) => this.#hasModel(field)))
+      this.#models.read(this.#isTyping);
     const [before, pieces] = [new Map(this.#slots.shown), piecesIn(this.aside)];
     const left = this.#slots.update(fields, this.#action);
     for (const [slot, field] of left) this.#leave(slot, field, pieces);
     const fresh = [...this.#slots.shown].filter(([field, slot]) => before.get(field) !== slot);
     const { path } = this.#action;
-    const isTurn = fresh.length > 0 && !saysItDeletes(path) && !RESETS.test(controlIn(path));
+    const old = new Set(before.values());
+    const isTurn = fresh.some(([, slot]) => !old.has(slot)) && !saysItDeletes(path) && !RESETS.test(controlIn(path));
     if (isTurn) this.#commands.delete(this.#action);
+    // Other rows in place of these are another page or view, which loses nothing.
+    if (isTurn && [...left.keys()].some((slot) => !slot.field)) this.onModelKept?.();
     claimPieces(
       this.#slots,
       fresh.flatMap(([, slot]) => (this.#states.has(slot) ? [] : slot)),
       pieces,
+      this.#names.kinds,
     );
     for (const [field, slot] of fresh) this.#enter(slot, field, pieces);
     const now = fresh.length > 0 ? piecesIn(this.aside) : pieces;

@@ -8,7 +8,7 @@ import { FIELD_NUMBER } from "./serialize";
 import { swapsComponents } from "./template-loops";
 import { bare, kindOfField, literalTextsIn, type Pattern, patternsIn } from "./template-patterns";
 import { collapsed } from "./template-syntax";
-import { hasLetters } from "./words";
+import { hasLetters, wordsIn } from "./words";
 
 /** Between the names of a row and of those around it, and between the texts of one row. */
 export const WITHIN = " / ";
@@ -33,6 +33,8 @@ export interface Name {
 interface Row {
   row: Element;
   fixed: Set<string>;
+  /** That of its template. */
+  markup?: string;
 }
 
 export class RowNames {
@@ -48,6 +50,10 @@ export class RowNames {
     if (!number) return undefined;
     this.#patterns ??= patternsIn(this.copy.root);
     return this.#patterns.get(number);
+  }
+
+  get kinds(): string[] {
+    return [...(this.#patterns?.values() ?? [])].map(({ kind }) => kind);
   }
 
   /** A component's field may have one too. */
@@ -78,7 +84,8 @@ export class RowNames {
     return new Map(
       [...around].map(([field, levels]) => {
         const pattern = this.patternOf(field);
-        const parts = levels.map(({ row }, depth) => {
+        const parts = levels.map(({ row, markup }, depth) => {
+          if (!names.get(row) && markup) names.set(row, buttonNameIn(row, markup));
           if (!names.get(row)) names.set(row, this.#nameWithoutWords(row, labels.get(row) as string[], depth));
           return names.get(row) as string;
         });
@@ -154,10 +161,10 @@ export class RowNames {
     const pattern = this.patternOf(field);
     if (!pattern?.dependsOnView && !pattern?.rows.length)
       return [{ row: closest(field, "li, tr") ?? top ?? field, fixed: new Set() }];
-    return pattern.rows.map(({ up, fixed }) => {
+    return pattern.rows.map(({ up, fixed, markup }) => {
       let row = field;
       for (let level = 0; level < up && row !== top; level++) row = (parentOf(row) as Element | null) ?? row;
-      return { row, fixed };
+      return { row, fixed, markup };
     });
   }
 }
@@ -169,6 +176,15 @@ function pickedButtons(): Element[] {
     looks.sort(([a, some], [b, others]) => some.length - others.length || b.length - a.length || a.localeCompare(b));
     return looks.length === 2 && looks[0][1].length === 1 ? looks[0][1] : [];
   });
+}
+
+/** The words of a row's buttons that its template doesn't have, as on one that unfolds it. */
+function buttonNameIn(row: Element, markup: string): string {
+  const words = [...own(row).querySelectorAll("button")].flatMap((button) => wordsIn(textOf(button)));
+  return words
+    .filter((word) => hasLetters(word) && !markup.includes(word))
+    .join(" ")
+    .slice(0, LONGEST);
 }
 
 function headingOf(cell: HTMLTableCellElement): Element | undefined {

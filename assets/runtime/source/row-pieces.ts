@@ -34,13 +34,16 @@ export const codeAndData = (): string => [...[...document.scripts].map(textOf), 
 const isThereOnce = (text: string, code: string): boolean =>
   countIn(code.replace(/['`]/g, '"'), `"${text.replace(/['`]/g, '"')}"`) === 1;
 
-/** An edit of the page may have changed a field's label, or a row's later texts. Its piece is the one that can be no other's. */
-export function claimPieces(slots: RowSlots, fresh: Slot[], pieces: Pieces): void {
+/**
+ * An edit of the page may have changed a field's label, or a row's later texts. Its piece is the one that can be no other's.
+ * `written` are the kinds of field that the page's templates have.
+ */
+export function claimPieces(slots: RowSlots, fresh: Slot[], pieces: Pieces, written: string[]): void {
   const loose = [...pieces.values()].map(keyOfPiece).filter((key) => !slots.has(key));
   if (loose.length === 0) return;
   const likeness = (key: Key): string => `${headsOf(key)}\n${key.field.split(" ")[0]}`;
   const all = [...slots.shown.values()];
-  const kinds = new Set(all.map(({ key }) => key.field));
+  const kinds = new Set([...written, ...all.map(({ key }) => key.field)]);
   const wanting = Map.groupBy(
     all.filter(({ key }) => !pieces.has(idOf(key))),
     ({ key }) => likeness(key),

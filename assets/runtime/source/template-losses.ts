@@ -1,17 +1,20 @@
 /** Which of the changes that a library has made, and that stay out of the file, the person would miss. */
 
 import type { Entered } from "./entered";
-import { changesTick } from "./list-change";
+import { namesFilter } from "./filter-controls";
+import { changesTick, isTick } from "./list-change";
 import { own, textOf } from "./nodes";
 import { kindOf } from "./rendering";
-import { saysItDeletes } from "./row-marks";
+import { controlIn, saysItDeletes } from "./row-marks";
 
 export function hasWork(made: MutationRecord[], entered: Entered): boolean {
   const isWork = (record: MutationRecord): boolean =>
     changesTick(record) ||
     changesFigure(record) ||
     [...record.addedNodes].some((node) => entered.isIn(node, false) || isRow(node));
-  return saysItDeletes(window.event?.composedPath() ?? []) || made.some(isWork);
+  const path = window.event?.composedPath() ?? [];
+  const isTurn = !isTick(path) && namesFilter(controlIn(path));
+  return saysItDeletes(path) || (!isTurn && made.some(isWork));
 }
 
 /** Whether a text has got other digits. */

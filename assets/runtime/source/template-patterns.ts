@@ -18,7 +18,7 @@ export interface Pattern {
   isKeyed: boolean;
   dependsOnView: boolean;
   /** The rows around it, from the outside in: how many levels above it each is, and the texts that all its like share. */
-  rows: { up: number; fixed: Set<string> }[];
+  rows: { up: number; fixed: Set<string>; markup: string }[];
 }
 
 /** Punctuation doesn't count. */
@@ -56,7 +56,11 @@ export function patternsIn(root: Element): Map<string | null, Pattern> {
           dependsOnView:
             dependsOnView(source, rows, [...parents, source], code) ||
             (isSwapping && parents.some((one) => one instanceof HTMLTemplateElement && one.id)),
-          rows: levels.map((level) => ({ up: depth - level.depth, fixed: new Set(literalTextsIn(level.row)) })),
+          rows: levels.map((level) => ({
+            up: depth - level.depth,
+            fixed: new Set(literalTextsIn(level.row)),
+            markup: level.row.outerHTML,
+          })),
         });
         if (rows.length > 0) scopes.set(patterns.get(number) as Pattern, passingScopeIn(parents));
       }
@@ -68,9 +72,13 @@ export function patternsIn(root: Element): Map<string | null, Pattern> {
   };
   visit(root, 0, []);
   // Tabs may each have their own data, under the same names.
-  for (const alike of Map.groupBy(scopes, ([{ kind }]) => kind).values())
-    if (new Set(alike.flatMap(([, scope]) => scope ?? [])).size > 1)
-      for (const [pattern] of alike) pattern.dependsOnView = true;
+  for (const alike of Map.groupBy(scopes, ([{ kind }]) => kind).values()) {
+    const all = [...new Set(alike.flatMap(([, scope]) => scope ?? []))];
+    for (const [pattern, scope] of all.length > 1 ? alike : []) {
+      pattern.dependsOnView = true;
+      if (scope && scope !== all[0]) pattern.kind += ` (${all.indexOf(scope) + 1})`;
+    }
+  }
   return patterns;
 }
 

@@ -1,5 +1,6 @@
 /** Compares what nodes show with other texts, word by word. */
 
+import { isHighlight } from "./highlights";
 import { childrenOf, own } from "./nodes";
 
 export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -23,7 +24,8 @@ export function shownWords(node: Node): string[] {
 export function shownText(node: Node): string {
   if (node instanceof Text) return node.data;
   const isCode = node instanceof Element && own(node).matches("script, style, template");
-  return isCode ? "" : childrenOf(node).map(shownText).join(" ");
+  const children = isCode ? [] : childrenOf(node);
+  return children.map(shownText).join(children.some(isHighlight) ? "" : " ");
 }
 
 /** The words of added nodes, less those of the nodes that they replace. */

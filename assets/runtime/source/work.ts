@@ -54,6 +54,7 @@ export class Work {
   readonly #nextLoad: NextLoad;
   readonly #apps: Apps;
   readonly #drawn: DrawnLists;
+  readonly #remembered: RememberedRows;
   readonly #rows: Rows;
   readonly #fields: ViewFields;
   readonly #templates: Templates;
@@ -116,14 +117,9 @@ export class Work {
       reads: recording.reads as Reads,
     });
     this.#classes = new MovingClasses(copy, recording.reads as Reads);
-    this.#rows = new Rows(
-      changes,
-      this.#drawn,
-      new RememberedRows(copy, recording.reads as Reads),
-      this.#nextLoad,
-      entered,
-      this.#fields,
-      (node) => this.#repeats.wasBroughtBack(node),
+    this.#remembered = new RememberedRows(copy, recording.reads as Reads);
+    this.#rows = new Rows(changes, this.#drawn, this.#remembered, this.#nextLoad, entered, this.#fields, (node) =>
+      this.#repeats.wasBroughtBack(node),
     );
     this.#rows.hidden.onChange = (list): void => this.#carrier.raise(list);
     this.#carrier.hiddenIn = (list): Set<Node> => this.#rows.hiddenCopies(list);
@@ -199,6 +195,7 @@ export class Work {
     this.#repeats.spare(records);
     let concerning = records.filter((record) => this.#concernsFile(record));
     if (author !== "rendering") concerning = this.templateFields.rows.takeEdits(concerning);
+    this.#remembered.note(concerning);
     this.#noteData(concerning, author);
     if (author === "rendering") this.#drawn.note(concerning, this.#causes.actedAt !== undefined);
     if (this.#causes.actedAt === undefined) this.#classes.note(concerning);
