@@ -171,3 +171,26 @@ for (const { name, make, body } of places.slice(0, 3)) {
     await expect.poll(() => page.evaluate("text.value ?? text.textContent")).toBe("One two");
   });
 }
+
+test("the page is covered before it goes, and a key then puts the reload off", async ({ app, page }) => {
+  const doc = await app.open("n/a.html", plain("<textarea id=text></textarea><script>window.version = 1</script>"));
+  await visit(page, doc);
+  await page.click("#text");
+  // The page's time stands still once it is covered.
+  await page.evaluate(() => {
+    const now = performance.now.bind(performance);
+    window.isCovered = () => getComputedStyle(document.documentElement, "::after").content.includes("Reloading");
+    let stopped: number | undefined;
+    performance.now = () => {
+      if (!window.isCovered() || window.goOn) return now();
+      stopped ??= now();
+      return stopped;
+    };
+  });
+  doc.replace("version = 1", "version = 2");
+  await page.waitForFunction("isCovered()");
+  await page.keyboard.press("a");
+  expect(await page.evaluate("[version, text.value, isCovered(), goOn = true]")).toEqual([1, "a", false, true]);
+  await page.waitForFunction("window.version === 2");
+  await expect(page.locator("#text")).toHaveValue("a");
+});

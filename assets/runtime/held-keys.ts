@@ -1,17 +1,44 @@
 /** Keys that are typed while the page reloads reach neither the old page nor the new. early/keys.ts holds them. */
 
 import { isFieldFocused } from "./caret";
+import { cover, dropsKeys } from "./early/cover";
 import { HOLD, HOLD_MS, holdKeys, storeHold, theHold } from "./early/keys";
 import { theRecording } from "./early/the-recording";
 
 /** How long a finger stays on a key. */
 const PRESS_MS = 200;
+/** How long it takes to see that the page is covered, and to hold back a key. */
+const REACTION_MS = 300;
 const EDITS: Record<string, [inputType: string, command: string]> = {
   "\n": ["insertParagraph", "insertLineBreak"],
   "\b": ["deleteContentBackward", "delete"],
 };
 
 let isLeaving = false;
+let coveredAt: number | undefined;
+
+const mayDropKeys = (): boolean => dropsKeys && document.hasFocus();
+
+/**
+ * Covers the page, and reports whether it has been covered long enough that nobody begins to type. A key that comes
+ * meanwhile reaches its field, and puts the reload off.
+ */
+export function hasWarned(): boolean {
+  if (!mayDropKeys()) return true;
+  if (coveredAt !== undefined) return performance.now() - coveredAt > REACTION_MS;
+  coveredAt = performance.now();
+  const [uncover, ending] = [cover(`${colours()}; opacity: 0.85`), new AbortController()];
+  const end = (): void => {
+    if (ending.signal.aborted) return;
+    ending.abort();
+    coveredAt = undefined;
+    uncover();
+  };
+  for (const type of ["keydown", "pointerdown", "wheel"])
+    addEventListener(type, end, { capture: true, signal: ending.signal });
+  setTimeout(end, HOLD_MS);
+  return false;
+}
 
 /** Call before a reload, with the caret in a text. */
 export function startHolding(path: string): void {
@@ -22,7 +49,7 @@ export function startHolding(path: string): void {
     keys,
     down: [],
     gap: keys.length,
-    look: document.hasFocus() ? colours() : undefined,
+    look: mayDropKeys() ? colours() : undefined,
   });
   // biome-ignore lint/suspicious/noDocumentCookie: the reload's request must have it, and cookieStore answers later
   document.cookie = `${HOLD}=1; path=/; max-age=${HOLD_MS / 1000}; samesite=lax`;

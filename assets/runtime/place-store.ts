@@ -4,7 +4,7 @@ import { reloadAt } from "./address";
 import { captionOf, FIELDS } from "./caption";
 import { type Bearing, bearingOf, type Point, pointAt, select, selectionEnds } from "./caret";
 import { isHolding } from "./early/keys";
-import { release, startHolding, takeHeld } from "./held-keys";
+import { hasWarned, release, startHolding, takeHeld } from "./held-keys";
 import { type Field, isField, isOurs, type Place } from "./place";
 import { textsIn } from "./source/marked-up";
 import { own } from "./source/nodes";
@@ -57,8 +57,11 @@ const isComposer = ({ composedIn }: Place): boolean =>
 /** What the last reload has stored, and is not back yet. */
 let waiting: Entry[] | undefined;
 
-/** Reports whether that covers all that the person has entered. Passwords and chosen files are never stored. */
-export function storePlace(place: Place): boolean {
+/**
+ * Reports whether that covers all that the person has entered. Passwords and chosen files are never stored.
+ * Unless the person `hasAsked`, it may give undefined, to be called again soon.
+ */
+export function storePlace(place: Place, hasAsked = false): boolean | undefined {
   const isSecret = (field: Field): boolean => /^(password|file)$/.test(field.type);
   const fields = [...place.filled].filter((field) => field.isConnected);
   const entries: Entry[] = [];
@@ -85,6 +88,7 @@ export function storePlace(place: Place): boolean {
     !fields.some((field) => isSecret(field) && field.value) &&
     ![...place.unsaved].some((text) => text.isConnected) &&
     !isComposer(place);
+  if (isWhole && !hasAsked && entries.some(isInText) && !hasWarned()) return undefined;
   try {
     sessionStorage.setItem(place.key, JSON.stringify(entries));
     if (isWhole && entries.some(isInText)) startHolding(place.path);
@@ -109,7 +113,7 @@ export function offerReload(place: Place, isSaved: boolean): void {
   let why = isSaved ? "That would lose something that you have entered." : "It reloads once it is saved.";
   if (isSaved && isComposer(place)) why = "It waits until you leave the text that you are writing.";
   const reload = (): void => {
-    storePlace(place);
+    storePlace(place, true);
     reloadAt(place.path);
   };
   showNotice("reload", {

@@ -55,8 +55,9 @@ export class Reloader {
     this.#timer = setTimeout(() => {
       const store = loadedPart("place")?.storePlace;
       const isFree = store && this.#holds === 0 && performance.now() >= this.#busyUntil;
-      if (isFree && this.isSaved() && store(this.place)) return reloadAt(this.place.path);
-      if (isFree) this.#explain();
+      const isStored = isFree && this.isSaved() && store(this.place);
+      if (isStored) return reloadAt(this.place.path);
+      if (isFree && isStored === false) this.#explain();
       else if (this.#holds === 0 && this.#busyUntil > performance.now() + IDLE_MS)
         loadedPart("place")?.announceReload();
       this.reloadSoon(RETRY_MS);

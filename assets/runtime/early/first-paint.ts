@@ -3,6 +3,8 @@
  * So the parser waits here while a cover is painted.
  */
 
+import { cover } from "./cover";
+
 const TURN = "htmlclay-turn";
 /** An empty script. */
 const PAUSE = "/_/pause.js";
@@ -13,31 +15,28 @@ const PATIENCE_MS = 300;
 const STYLES = "head > :is(style, link[rel~=stylesheet][href]:not([disabled], [rel~=alternate]))";
 
 /** Nothing keeps a page from being painted any more, so this hides it until its styles are there. */
-function cover(look: string): void {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(`:root::after { content: "Reloading…"; position: fixed; inset: 0; z-index: 2147483647; padding: 8px;
-    font: 14px system-ui; ${look} }`);
-  document.adoptedStyleSheets.push(sheet);
+function coverUntilStyled(look: string): void {
+  const uncover = cover(look);
   const done = new WeakSet<object>();
   for (const type of ["load", "error", "DOMContentLoaded"])
     document.addEventListener(type, ({ target }) => done.add(target as object), true);
   const isAwaited = (style: HTMLLinkElement): boolean => !done.has(style) && matchMedia(style.media || "all").matches;
-  const uncover = (): void => {
+  const check = (): void => {
     const awaitsScript = !done.has(document) && document.querySelector("head > script[blocking]");
     const isEarly = !document.body || document.body.hasAttribute(TURN) || awaitsScript;
     if (
       document.readyState !== "complete" &&
       (isEarly || [...document.querySelectorAll<HTMLLinkElement>(STYLES)].some(isAwaited))
     )
-      requestAnimationFrame(uncover);
-    else document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
+      requestAnimationFrame(check);
+    else uncover();
   };
-  uncover();
+  check();
 }
 
 /** Call from a script at the top of the page. `look` has the colours to paint. */
 export function paintFirst(look: string): void {
-  cover(look);
+  coverUntilStyled(look);
   const standIn = document.createElement("body");
   standIn.setAttribute(TURN, "");
   // Painting starts when the last thing that blocks it goes, if there is a body by then.

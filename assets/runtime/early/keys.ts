@@ -15,7 +15,7 @@ export interface Hold {
   down: string[];
   /** Where in `keys` the old page ended. */
   gap: number;
-  /** The old page's colours, if its window had the keyboard. */
+  /** The old page's colours, if the browser may drop a key. */
   look?: string;
   /** The field is back, and gets new keys itself. */
   isBack?: true;

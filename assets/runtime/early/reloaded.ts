@@ -13,6 +13,5 @@ if (self === top && isHolding()) {
   holdFor(LOADING_MS);
   document.addEventListener("readystatechange", () => document.readyState === "complete" && holdFor(HOLD_MS));
   const look = theHold()?.look;
-  const isChromium = "userAgentData" in navigator;
-  if (isChromium && look) paintFirst(look);
+  if (look) paintFirst(look);
 }

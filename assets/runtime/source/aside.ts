@@ -13,13 +13,13 @@ export const FIELD = "clay-field";
 /** What the library had in a field that depends on a view. With something else there, the field shows other data. */
 export const WAS = "clay-was";
 /** Where the value goes in the library's data, and as what. See row-models.ts. */
-export const MODEL = "clay-path";
+export const PATH = "clay-path";
 export const AS = "clay-as";
 /** On words that a script has kept only in memory. See unkept-words.ts. */
 export const ENTERED = "clay-entered";
 
 export const isAside = (node: Node): boolean =>
-  node instanceof HTMLTemplateElement && node.matches(`[${ROW}], [${MODEL}], [${ENTERED}]`);
+  node instanceof HTMLTemplateElement && node.matches(`[${ROW}], [${PATH}], [${ENTERED}]`);
 
 export class Aside {
   /** Hears that the file should be saved. */

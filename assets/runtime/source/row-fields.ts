@@ -2,7 +2,7 @@
 
 import type { Changes } from "../changes";
 import { isField } from "../place";
-import { type Aside, MODEL, WAS } from "./aside";
+import { type Aside, PATH, WAS } from "./aside";
 import { isPersisted } from "./controls";
 import { contentOfField, fillField, spell } from "./field-content";
 import type { Bound } from "./model-finder";
@@ -225,12 +225,7 @@ export class RowFields {
     const left = this.#slots.update(fields, this.#action);
     for (const [slot, field] of left) this.#leave(slot, field, pieces);
     const fresh = [...this.#slots.shown].filter(([field, slot]) => before.get(field) !== slot);
-    const { path } = this.#action;
-    const old = new Set(before.values());
-    const isTurn = fresh.some(([, slot]) => !old.has(slot)) && !saysItDeletes(path) && !RESETS.test(controlIn(path));
-    if (isTurn) this.#commands.delete(this.#action);
-    // Other rows in place of these are another page or view, which loses nothing.
-    if (isTurn && [...left.keys()].some((slot) => !slot.field)) this.onModelKept?.();
+    const isTurn = this.#noteTurn(new Set(before.values()));
     claimPieces(
       this.#slots,
       fresh.flatMap(([, slot]) => (this.#states.has(slot) ? [] : slot)),
@@ -254,17 +249,32 @@ export class RowFields {
     if (left.size > 0) this.#left = [...left.keys()];
     for (const write of this.#writes.splice(0)) this.#followStored(write);
     this.#models.locate(isShown);
+    this.#takeHidden(isShown, left, isTurn);
+  }
+
+  /** Reports whether the action has only brought other rows into view, in place of these or beside them. */
+  #noteTurn(before: Set<Slot>): boolean {
+    const { path } = this.#action;
+    if ([...this.#slots.shown.values()].every((slot) => before.has(slot))) return false;
+    if (saysItDeletes(path) || RESETS.test(controlIn(path))) return false;
+    this.#commands.delete(this.#action);
+    // Another page or view loses nothing.
+    if ([...before].some((slot) => !slot.field)) this.onModelKept?.();
+    return true;
+  }
+
+  #takeHidden(isShown: (piece: Element) => boolean, left: Map<Slot, Element>, isTurn: boolean): void {
     const isAnswer = performance.now() - (this.page.recording.causes?.actedAt ?? -Infinity) < ANSWER_MS;
     if (!isAnswer || !this.aside.onChange) return;
     const gone = [...left].flatMap(([slot, field]) => (this.#hasModel(field) ? this.#boundOf(field, slot) : []));
-    if (!this.#models.takeHidden(isShown, gone, !isTurn, saysItDeletes(path))) return;
+    if (!this.#models.takeHidden(isShown, gone, !isTurn, saysItDeletes(this.#action.path))) return;
     this.#hasModels = true;
     this.onModelKept?.();
   }
 
   /** Reports whether the library has got any. */
   #giveHidden(isShown: (piece: Element) => boolean): boolean {
-    const hidden = this.#hasModels ? this.aside.all(MODEL).filter((piece) => !isShown(piece)) : [];
+    const hidden = this.#hasModels ? this.aside.all(PATH).filter((piece) => !isShown(piece)) : [];
     const given = this.#models.give(hidden);
     if (given.length === 0) return false;
     // A page may work out its totals only when a field changes.
@@ -358,8 +368,8 @@ export class RowFields {
     const [state, content] = [this.#stateOf(slot), piece?.isConnected ? childrenOf(piece) : undefined];
     const saved = content && spell(content);
     if (saved === state.saved && (!content || isField(field))) return false;
-    // Another tab may have found that the page stores it.
     if (piece && content && this.#hasModel(field)) this.#seek(field, slot, piece);
+    // Another tab may have found that the page stores it.
     if (content || !this.#hasModel(field)) this.#show(field, content ?? state.drawn);
     state.held = spell(contentOfField(field));
     state.saved = saved;

@@ -4,7 +4,7 @@
  */
 
 import type { Changes } from "../changes";
-import { AS, type Aside, FIELD, MODEL, ROW, WAS } from "./aside";
+import { AS, type Aside, FIELD, PATH, ROW, WAS } from "./aside";
 import { DataPaths, MEMBER, stepsOf, type Value } from "./data-paths";
 import { rootsOfPage } from "./library-data";
 import { type Bound, PathFinder } from "./model-finder";
@@ -18,7 +18,7 @@ import { codeIn } from "./template-patterns";
 type Piece = HTMLTemplateElement;
 
 const kindOf = (piece: Piece): string => markOf(piece, FIELD) ?? "";
-const pathOf = (piece: Piece): string => markOf(piece, MODEL) ?? "";
+const pathOf = (piece: Piece): string => markOf(piece, PATH) ?? "";
 const isMember = (path: string): boolean => path[path.lastIndexOf("/") + 1] === MEMBER;
 
 export class RowModels {
@@ -37,7 +37,7 @@ export class RowModels {
   ) {}
 
   get hasPieces(): boolean {
-    return this.aside.all(MODEL).length > 0;
+    return this.aside.all(PATH).length > 0;
   }
 
   /** Whether the library's data has this piece's value. */
@@ -47,9 +47,9 @@ export class RowModels {
 
   /** Call when a field has got the content of its piece, from the person or from us. */
   seek(piece: Piece, bound: Bound): void {
-    this.#hasNewPiece ||= !this.#sought.has(piece) && !piece.hasAttribute(MODEL);
+    this.#hasNewPiece ||= !this.#sought.has(piece) && !piece.hasAttribute(PATH);
     this.#sought.set(piece, bound);
-    if (piece.hasAttribute(MODEL)) this.#noteGot(piece);
+    if (piece.hasAttribute(PATH)) this.#noteGot(piece);
   }
 
   /** Looks at the library's data. While the person types, it does so only for a new piece. */
@@ -97,7 +97,7 @@ export class RowModels {
   locate(isShown: (piece: Piece) => boolean): void {
     if (this.#sought.size === 0) return;
     const finder = new PathFinder(this.#changed.keys());
-    const others = Map.groupBy(this.aside.all(MODEL), pathOf);
+    const others = Map.groupBy(this.aside.all(PATH), pathOf);
     for (const [piece, bound] of this.#sought) {
       const text = textOf(piece.content);
       const path = piece.isConnected ? finder.find(bound, (one) => this.#holds(one, text, bound)) : undefined;
@@ -105,7 +105,7 @@ export class RowModels {
       if (path) this.#changed.delete(path);
       // Opening a page writes nothing.
       if (!path || !this.#hasBeenUsed || !this.aside.onChange) continue;
-      this.aside.mark(piece, { [MODEL]: path, [AS]: this.#typeAt(path, bound.kind) });
+      this.aside.mark(piece, { [PATH]: path, [AS]: this.#typeAt(path, bound.kind) });
       this.#noteGot(piece);
       for (const other of others.get(path) ?? []) if (!other.hasAttribute(ROW)) this.aside.drop(other);
     }
@@ -117,7 +117,7 @@ export class RowModels {
    */
   takeHidden(isShown: (piece: Piece) => boolean, left: Bound[], mayReplace: boolean, mayDropWords: boolean): boolean {
     const paths = [...this.#changed].flatMap(([path, isReplaced]) => (isReplaced && !mayReplace ? [] : path));
-    const pieces = paths.length > 0 ? this.aside.all(MODEL) : [];
+    const pieces = paths.length > 0 ? this.aside.all(PATH) : [];
     const kinds = new Map(pieces.map((piece) => [shapeOf(pathOf(piece), kindOf(piece)), kindOf(piece)]));
     const finder = new PathFinder(left.length > 0 ? paths : []);
     for (const bound of left) {
@@ -137,7 +137,7 @@ export class RowModels {
       for (const other of olds) if (other !== old) this.aside.drop(other);
       if (words && !mayDropWords && isWords(kind, words) && !text.includes(words)) this.aside.rescue(words);
       const marks = {
-        [MODEL]: path,
+        [PATH]: path,
         [AS]: this.#typeAt(path, ""),
         [FIELD]: old ? kindOf(old) : kind.replace(/^radio/, "select"),
       };
