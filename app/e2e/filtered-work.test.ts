@@ -62,11 +62,14 @@ async function open(app: App, page: Page, code: string, rows = ROWS) {
 
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 
-/** With no row on the page, nothing shows what a button has done. */
+/** Nothing shows what a button has done to hidden rows. */
 async function pressAndAnswer(page: Page, name: string) {
-  const [rows, before] = [await page.locator("li").count(), await page.evaluate("state().length")];
+  const hidden = () => page.evaluate("state().length - list.querySelectorAll('li').length");
+  const [rows, before] = [await page.locator("li").count(), await hidden()];
   await press(page, name);
-  if (rows === 0 && (await page.evaluate("state().length")) < before) await press(page, "Delete them too");
+  if (!name.startsWith("Clear") || (await hidden()) === before) return;
+  const question = page.getByRole("button", { name: "Delete them too" });
+  if (rows === 0 || (await question.isVisible())) await question.click();
 }
 
 for (const [name, code] of Object.entries(scripts)) {

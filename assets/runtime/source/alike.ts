@@ -1,18 +1,39 @@
-/** A filter may draw a row with another tick or class than the file's. It is still that row. */
+/** A script may draw a row in another form or state than the file has. It is still that row. */
 
-import type { Changes } from "../changes";
-import { childrenOf, holds, own } from "./nodes";
+import type { Copy } from "./copy";
+import { childrenOf, holds, isBlank, own } from "./nodes";
+import type { Redrawn } from "./redrawn";
+import type { Rendering } from "./rendering";
+import { rowsOf } from "./row-marks";
 
-/** Makes twins of two such elements, and of what they share. */
-export function linkAlike(page: Pick<Changes, "copy" | "rendering">, node: Node, copied: Node): void {
-  const { copy, rendering } = page;
+export interface Linker {
+  copy: Copy;
+  rendering: Rendering;
+  redrawn: Redrawn;
+}
+
+/** Makes twins of two such elements, and of what they share. Work on the rest saves it in place of the file's. */
+export function linkAlike(linker: Linker, node: Node, copied: Node): void {
+  const { copy, rendering, redrawn } = linker;
+  copy.unlinkAll(copied);
+  if (own(node).isEqualNode(copied)) {
+    copy.linkAll(node, copied);
+    return;
+  }
   copy.link(node, copied);
+  const [parts, saved] = [rowsOf(node), rowsOf(copied)];
+  const isAlike = (one: Element, other: Element): boolean => own(one).nodeName === own(other).nodeName;
+  const hasControl = (part: Element): boolean => holds(part, "[persist], [editable]");
+  for (const [some, others] of [
+    [parts, saved],
+    [parts.filter(hasControl), saved.filter(hasControl)],
+  ]) {
+    if (some.length !== others.length || !some.every((one, i) => isAlike(one, others[i]))) continue;
+    for (const [i, one] of some.entries()) linkAlike(linker, one, others[i]);
+    break;
+  }
   rendering.lacksChildren(node);
-  // A control has no text to be known by.
-  const hasControl = (child: Node): boolean => holds(child, "input[persist]");
-  const drawn = childrenOf(node).filter((child) => hasControl(child) && !copy.twinOf(child));
-  const saved = rendering.missingIn(node).filter(hasControl);
-  if (drawn.length !== saved.length || drawn.some((one, i) => own(one).nodeName !== own(saved[i]).nodeName)) return;
-  for (const [i, one] of drawn.entries()) linkAlike(page, one, saved[i]);
-  if (drawn.length > 0) rendering.lacksChildren(node);
+  const missing = rendering.missingIn(node).filter((child) => !isBlank(child));
+  for (const child of missing) rendering.replaced.add(child);
+  if (childrenOf(node).some((child) => !copy.twinOf(child) && !isBlank(child))) redrawn.add(missing);
 }

@@ -3,8 +3,8 @@
 import { wrap } from "../early/wrap";
 import { type Field, isField } from "../place";
 import { textsIn } from "./marked-up";
-import { own } from "./nodes";
-import { wordsIn } from "./words";
+import { own, textOf } from "./nodes";
+import { hasLetters, squeezed, wordsIn } from "./words";
 
 export class Entered {
   /** The latest value of each field, and the words of those before it. */
@@ -12,8 +12,16 @@ export class Entered {
   readonly #words = new Set<string>();
   /** What a file holds can't be told from what a script has made. */
   #hasFile = false;
+  /** What the fields held when the latest action began, and what it has been answered in a prompt. */
+  #atStart = new Map<Field, string>();
+  #answer = "";
 
   constructor() {
+    const begin = (): void => {
+      this.#atStart = new Map([...this.#values].filter(([field]) => this.isStillIn(field)));
+      this.#answer = "";
+    };
+    for (const type of ["keydown", "pointerdown"]) addEventListener(type, begin, true);
     const keep = (text: unknown): void => {
       for (const word of wordsIn(String(text ?? ""))) this.#words.add(word);
     };
@@ -38,6 +46,7 @@ export class Entered {
     wrap(window, "prompt", (call, values) => {
       const answer = call(values);
       keep(answer);
+      this.#answer += ` ${answer ?? ""}`;
       return answer;
     });
   }
@@ -45,6 +54,15 @@ export class Entered {
   /** Whether a field holds what the person last put there, so that no script has emptied it. */
   isStillIn(field: Field): boolean {
     return field.value === this.#values.get(field);
+  }
+
+  /** Whether a node shows words that the latest action has taken from a field or a prompt. */
+  isJustTaken(node: Node): boolean {
+    const taken = [...this.#atStart].flatMap(([field, value]) =>
+      field.value === "" || !field.isConnected ? value : [],
+    );
+    const texts = [...taken, this.#answer].filter(hasLetters).map(squeezed);
+    return texts.length > 0 && texts.some((text) => squeezed(textOf(node)).includes(text));
   }
 
   has(word: string): boolean {

@@ -1,35 +1,100 @@
-/** Whether the control that was used is made for picking what a list shows. */
+/** The controls that are made for picking what a list shows, and whether one of them is on. */
 
 import { captionOf } from "../caption";
 import { own, parentOf, textOf } from "./nodes";
-import { controlIn, markOf, rowsOf } from "./row-marks";
+import { controlIn, markOf, rowsOf, saysItDeletes } from "./row-marks";
+import { isSearchField, namesOf, TEXT_FIELD } from "./search-field";
 
 const PICKS = /filter|search|\bfind\b|\bgo\b|next|prev|\bpage|show|\bhide|\bonly\b|[‹›«»←→]/i;
-const HIDES = /\b(hide|show|only)\b/i;
 const ALL = /^\W*(show )?(all|any|everything|alle|tous|todos|全部)( \w+[^\Ws]s)?[\W\d]*$/i;
 
 export const namesFilter = (label: string): boolean => PICKS.test(label);
 
-export function isFilterControl(path: EventTarget[]): boolean {
-  const control = path.find((node) => node instanceof Element && own(node).matches("button, a, input, select, label"));
-  if (!(control instanceof Element)) return false;
-  if (control.matches("[type=checkbox], [type=radio], label")) return true;
-  if (control instanceof HTMLSelectElement) {
-    const name = `${control.id} ${control.name} ${captionOf(control)}`;
-    return PICKS.test(name) || [...control.options].some(({ text }) => ALL.test(text));
-  }
-  // Its neighbours may each have an element of their own around them.
+function controlAt(path: EventTarget[]): Element | undefined {
+  const control = path.find(
+    (node) => node instanceof Element && own(node).matches("button, a, input, select, label, [data-filter]"),
+  );
+  return ((control as HTMLLabelElement | undefined)?.control ?? control) as Element | undefined;
+}
+
+/** A button and its neighbours, each of which may have an element of its own around it. */
+function groupOf(control: Element): Element[] {
   const parent = parentOf(control) as Node;
-  const others = rowsOf(rowsOf(parent).length > 1 ? parent : (parentOf(parent) ?? parent));
+  return rowsOf(rowsOf(parent).length > 1 ? parent : (parentOf(parent) ?? parent));
+}
+
+/** The buttons beside "All", if the action was aimed at one of them. */
+export function choicesAround(path: EventTarget[]): Element[] {
+  const control = controlAt(path);
+  const group = control && !control.matches("select, [type=checkbox]") && !saysItDeletes(path) ? groupOf(control) : [];
+  return group.some((other) => ALL.test(textOf(other))) ? group : [];
+}
+
+const hidesByBox = (box: Element): boolean => /\b(hide|show|only)\b|^hide|^show/i.test(`${box.id} ${captionOf(box)}`);
+
+export function isFilterControl(path: EventTarget[]): boolean {
+  const control = controlAt(path);
+  if (!control) return false;
+  if (control.matches("[type=checkbox], [type=radio], label")) return true;
+  if (control instanceof HTMLSelectElement)
+    return PICKS.test(namesOf(control)) || [...control.options].some(({ text }) => ALL.test(text));
+  const parent = parentOf(control) as Node;
   const isPageNumber = /^\s*\d+\s*$/.test(textOf(control));
   const names = `${controlIn(path)} ${own(control).getAttributeNames()} ${markOf(parent, "class")} ${markOf(parent, "id")}`;
-  return isPageNumber || PICKS.test(names) || others.some((other) => ALL.test(textOf(other)));
+  return isPageNumber || PICKS.test(names) || choicesAround(path).length > 0;
+}
+
+/** The same, less the boxes that may set something in all rows, and the buttons that only stand near a filter. */
+export function surelyFilters(path: EventTarget[]): boolean {
+  const control = controlAt(path);
+  if (
+    !control ||
+    saysItDeletes(path) ||
+    /\b(add|sort|undo|save)|(check|mark|select|toggle)\b/i.test(
+      textOf(control.matches("select") ? new Text() : control),
+    )
+  )
+    return false;
+  if (control.matches("[type=checkbox]")) return hidesByBox(control);
+  return control.matches("[type=radio]")
+    ? choicesAround(path).length > 0
+    : !control.matches(TEXT_FIELD) && isFilterControl(path);
 }
 
 /** Whether the page has a filter that may be on, though it hides nothing yet. */
 export function hasFilter(): boolean {
-  const controls = [...document.querySelectorAll("button, a, option, label")];
-  return controls.some(
-    (control) => ALL.test(textOf(control)) || (control.matches("label") && HIDES.test(textOf(control))),
-  );
+  const choices = [...document.querySelectorAll("button, a, option, label")];
+  return choices.some((choice) => ALL.test(textOf(choice))) || boxes().length > 0;
+}
+
+const boxes = (): HTMLInputElement[] =>
+  [...document.querySelectorAll<HTMLInputElement>("[type=checkbox]:not(li *, td *)")].filter(hidesByBox);
+
+export class FilterState {
+  /** The last button that was pressed in each row of choices, by its first. */
+  readonly #pressed = new Map<Element, Element>();
+
+  constructor() {
+    const press = (event: Event): void => {
+      const path = event.composedPath();
+      const choices = surelyFilters(path) ? choicesAround(path) : [];
+      const choice = choices.find((one) => path.includes(one));
+      if (choice) this.#pressed.set(choices.find((one) => ALL.test(textOf(one)))?.parentElement ?? choice, choice);
+    };
+    addEventListener("click", press, true);
+  }
+
+  get isOn(): boolean {
+    const isNarrowing = (field: HTMLInputElement | HTMLSelectElement): boolean =>
+      field instanceof HTMLSelectElement
+        ? [...field.options].some(({ text, selected }) => !selected && ALL.test(text))
+        : field.value !== "" && isSearchField(field);
+    return (
+      [...this.#pressed.values()].some((choice) => !ALL.test(textOf(choice))) ||
+      [...document.querySelectorAll<HTMLInputElement>(`:is(select, ${TEXT_FIELD}):not(li *, td *)`)].some(
+        isNarrowing,
+      ) ||
+      boxes().some((box) => box.checked !== /show(?!.*only)/i.test(`${box.id} ${captionOf(box)}`))
+    );
+  }
 }

@@ -1,117 +1,129 @@
-/** A button such as "Clear all" also reaches the rows that a filter hides. The page can't show that, so its label says. */
+/** A button such as "Clear all" may also reach the rows that a filter hides. The page can't show that, so its label says, or the person. */
 
 import { hideNotice, showNotice } from "../ui/notice";
-import { setAttribute } from "./attributes";
-import type { Copy } from "./copy";
-import type { DrawnLists } from "./drawn-lists";
-import type { Filters } from "./filters";
+import type { Aim } from "./aim";
 import { TICKED } from "./list-change";
-import { holds, own, remove, textOf } from "./nodes";
-import { AFTER, isItem, keyOf, markOf, REMOVED, removedFrom, rowsOf, saysItDeletes } from "./row-marks";
+import { holds, own, textOf } from "./nodes";
+import { keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
+import { isMessage, isTicked } from "./row-matching";
 
-const OF_TICKED = /done|complete|checked|ticked|finished|bought|selected/i;
-const OF_ALL = /(?<!\p{L})(all|everything|alles?|tou[st]|tod[oa]s?|tutt[oi])(?!\p{L})|全部|清空/iu;
-const OF_SHOWN = /shown|visible|filtered|these|matching|results|page/i;
+export const OF_TICKED = /done|complete|checked|ticked|finished|bought|selected/i;
+const OF_ALL = /(?<!\p{L})(all|everything|list|alles?|tou[st]|tod[oa]s?|tutt[oi])(?!\p{L})|全部|清空/iu;
+const OF_SHOWN = /shown|visible|filtered|these|matching|results|page|form/i;
 const UNTICKS =
   /un-?(check|tick|mark|select)|deselect|\b(incomplete|undone|not done)\b|reset\b.*\b(ticks|checks|boxes)/i;
-const TICKS = /check|tick|mark|complete|select|done|toggle/i;
-const UNDOES = /undo|restore/i;
+/** "Select all" mostly means the rows that show. */
+const TICKS = /check|tick|mark|complete|done|toggle/i;
 const BOX = "input[type=checkbox]";
 const MOST_NAMED = 5;
 
-const isTicked = (row: Element): boolean => holds(row, `${BOX}:checked`) || TICKED.test(markOf(row, "class") ?? "");
+/** The rows that one list hides. */
+export interface Hidden {
+  list: Element;
+  /** Each as it was last seen, with its other forms: the file's, or the page's. */
+  rows: () => Map<Element, Element[]>;
+  drop: (rows: Element[]) => void;
+  /** Puts back the row that was last deleted. Reports whether there was one. */
+  bringBack?: () => boolean;
+  /** The script holds their nodes, which tell of their own changes. */
+  isHeld?: boolean;
+}
 
 export class HiddenRows {
   /** Hears that the file's list has changed. */
   onChange?: (list: Node) => void;
-  #asked: [list: Node, rows: Element[]] | undefined;
+  readonly sources: (() => Hidden[])[] = [];
+  /** The action for which each list was last drawn. */
+  readonly #drawnFor = new WeakMap<Node, number>();
+  /** Rows whose tick rests on a label. */
+  readonly #guessed = new WeakSet<Element>();
+  #asked: [Hidden, Element[]] | undefined;
 
-  constructor(
-    private readonly copy: Copy,
-    private readonly drawn: DrawnLists,
-    private readonly filters: Filters,
-  ) {}
+  constructor(private readonly aim: Aim) {
+    // A list that shows no rows may be left as it is.
+    const followUnseen = (): void => {
+      for (const hidden of this.sources.flatMap((source) => source()))
+        if (rowsOf(hidden.list).length === 0) this.follow(hidden, []);
+    };
+    addEventListener("click", () => setTimeout(followUnseen), true);
+  }
 
-  /** Call once a list has been drawn again for a button. `before` are the rows that it showed. */
-  follow(list: Node, path: EventTarget[], before: Element[]): void {
-    const [label, hidden, rows] = [labelIn(path), this.filters.hiddenIn(list), rowsOf(list)];
-    if (hidden.length === 0 || [...before, ...rows].some((row) => path.includes(row)) || OF_SHOWN.test(label)) return;
-    const isSame = rows.map(keyOf).join() === before.map(keyOf).join();
-    if (UNDOES.test(label)) {
-      if (isSame && this.filters.bringBack(list)) this.onChange?.(list);
+  /** Call once a list has been drawn again for a button outside it. `before` are the rows that it showed. */
+  follow(hidden: Hidden, before: Element[]): void {
+    const { path, count, isDeclined } = this.aim;
+    const isFirst = this.#drawnFor.get(hidden.list) !== count;
+    this.#drawnFor.set(hidden.list, count);
+    const [label, all] = [labelIn(path), [...hidden.rows().keys()]];
+    if (!isFirst || isDeclined || all.length === 0 || OF_SHOWN.test(label)) return;
+    const [old, now] = [before, rowsOf(hidden.list)].map((rows) =>
+      rows.length === 1 && isMessage(rows[0], all) ? [] : rows,
+    );
+    if ([...before, ...now].some((row) => path.includes(row))) return;
+    if (/undo|restore/i.test(label)) {
+      if (now.map(keyOf).join() === old.map(keyOf).join() && hidden.bringBack?.()) this.onChange?.(hidden.list);
     } else if (!saysItDeletes(path)) {
-      // Rows that the script holds tell of their own changes.
-      const isHeld = before.some((row) => rows.includes(row));
-      if (!isHeld && (OF_ALL.test(label) || UNTICKS.test(label))) this.#tickAll(list, label);
+      if (!hidden.isHeld && (OF_ALL.test(label) || UNTICKS.test(label))) this.#tickAll(hidden, now, label);
     } else if (OF_TICKED.test(label)) {
-      if (!rows.some(isTicked)) this.#drop(list, hidden.filter(isTicked));
-    } else if (!rows.some((row) => isItem(row) || before.some((old) => keyOf(old) === keyOf(row)))) {
-      if (OF_ALL.test(label) && !isSame) this.#drop(list, hidden);
-      else this.#ask(list, hidden);
+      const ticked = now.some(isTicked) ? [] : all.filter(isTicked);
+      const isSure = old.length > 0 && !/selected/i.test(label) && !ticked.some((row) => this.#guessed.has(row));
+      if (isSure) this.#drop(hidden, ticked);
+      else this.#ask(hidden, ticked);
+    } else if (now.length === 0 && (old.length > 0 || OF_ALL.test(label))) {
+      this.#ask(hidden, all);
     }
   }
 
-  /** For a button after which nothing was drawn, since the filter hides every row, or since a question was declined. */
-  followUnseen(list: Node, path: EventTarget[]): void {
-    const [label, hidden] = [labelIn(path), this.filters.hiddenIn(list)];
-    if (rowsOf(list).length > 0 || OF_SHOWN.test(label)) return;
-    if (saysItDeletes(path)) this.#ask(list, OF_TICKED.test(label) ? hidden.filter(isTicked) : hidden);
-    else this.follow(list, path, []);
-  }
-
-  /** Rows that show again were not deleted. */
-  takeBackQuestion(): void {
-    const [list, rows = []] = this.#asked ?? [];
-    const hidden = new Set(list && this.filters.hiddenIn(list));
-    if (rows.every((row) => hidden.has(row))) return;
+  /** Call after a list has been drawn. Rows that show again were not deleted, and those that don't where it `showsAll` were. */
+  settle(list: Node, showsAll: boolean): void {
+    const [hidden, rows = []] = this.#asked ?? [];
+    if (hidden?.list !== list) return;
+    const now = hidden.rows();
+    const areHidden = rows.every((row) => now.has(row));
+    if (areHidden && !showsAll) return;
     this.#asked = undefined;
     hideNotice("hidden");
+    if (showsAll)
+      this.#drop(
+        hidden,
+        rows.filter((row) => now.has(row)),
+      );
   }
 
-  #tickAll(list: Node, label: string): void {
-    const rows = rowsOf(list).filter((row) => holds(row, BOX));
-    const isOn = /toggle/i.test(label) && rows.length > 0 ? isTicked(rows[0]) : !UNTICKS.test(label);
-    if ((isOn && !TICKS.test(label)) || rows.some((row) => isTicked(row) !== isOn)) return;
-    const all = [...rowsOf(this.copy.twinOf(list) as Node), ...this.filters.hiddenIn(list)];
-    const classes = new Set(all.flatMap((row) => [...own(row).classList]).filter((name) => TICKED.test(name)));
-    for (const [row, copied] of this.filters.hiddenCopies(list)) {
+  #tickAll(hidden: Hidden, shown: Element[], label: string): void {
+    const boxes = shown.filter((row) => holds(row, BOX));
+    const isOn = /toggle/i.test(label) && boxes.length > 0 ? isTicked(boxes[0]) : !UNTICKS.test(label);
+    if ((isOn && !TICKS.test(label)) || boxes.some((row) => isTicked(row) !== isOn)) return;
+    const rows = hidden.rows();
+    const classes = [...shown, ...rows.keys()]
+      .flatMap((row) => [...own(row).classList])
+      .filter((name) => TICKED.test(name));
+    for (const [row, forms] of rows) {
       if (isTicked(row) === isOn || !holds(row, BOX)) continue;
-      for (const one of [row, copied]) {
-        for (const name of classes) own(one).classList.toggle(name, isOn);
+      this.#guessed.add(row);
+      for (const one of [row, ...forms]) {
+        for (const name of new Set(classes)) own(one).classList.toggle(name, isOn);
         const box = own(one).querySelector<HTMLInputElement>(BOX);
         if (box) [box.defaultChecked, box.checked] = [isOn, isOn];
       }
-      this.onChange?.(list);
+      this.onChange?.(hidden.list);
     }
   }
 
-  #drop(list: Node, rows: Element[]): void {
+  #drop(hidden: Hidden, rows: Element[]): void {
     if (rows.length === 0) return;
-    const [copies, twin] = [this.filters.hiddenCopies(list), this.copy.twinOf(list) as Element];
-    const scripts = new Set(this.drawn.isOverwritten(list as Element) ? this.drawn.rows.get(list)?.values() : []);
-    const names = rows
-      .filter((row) => !markOf(copies.get(row), AFTER))
-      .map(keyOf)
-      .filter((key) => key && scripts.has(key));
-    if (names.length > 0) setAttribute(twin, REMOVED, [...removedFrom(twin), ...names].join("|"));
-    for (const row of rows) if (copies.has(row)) remove(copies.get(row) as Node);
-    this.filters.forget(list, rows);
-    this.onChange?.(list);
+    hidden.drop(rows);
+    this.onChange?.(hidden.list);
   }
 
-  #ask(list: Node, rows: Element[]): void {
+  #ask(hidden: Hidden, rows: Element[]): void {
     if (rows.length === 0) return;
     const names = rows.slice(0, MOST_NAMED).map(keyOf).join(", ") + (rows.length > MOST_NAMED ? ", …" : "");
-    this.#asked = [list, rows];
-    const run = (): void => {
-      this.#drop(list, rows);
-      this.takeBackQuestion();
-    };
+    this.#asked = [hidden, rows];
     showNotice("hidden", {
       text: `The file still has rows that were filtered out: ${names}`,
       tone: "info",
       sticky: true,
-      actions: [{ label: "Delete them too", run }],
+      actions: [{ label: "Delete them too", run: () => this.settle(hidden.list, true) }],
     });
   }
 }

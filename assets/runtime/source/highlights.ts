@@ -3,6 +3,7 @@
 import type { Copy } from "./copy";
 import { childrenOf, closest, own, TAKES_WORK, textOf } from "./nodes";
 import { kindOf } from "./rendering";
+import { isSearchField } from "./search-field";
 
 const MARKS = "mark, span, b, strong, em, u";
 const highlights = new WeakSet<Node>();
@@ -15,11 +16,15 @@ const marksIn = (node: Node): Element[] =>
 const highlightsIn = (node: Node): Element[] => marksIn(node).filter(isHighlight);
 
 /** Takes what scripts have drawn while fields hold these texts. A mark has one of them, and is of a kind that the file lacks there. */
-export function noteHighlights(copy: Copy, records: MutationRecord[], searches: string[]): void {
-  const wanted = new Set(
-    searches.flatMap((text) => [text, ...text.split(/\s+/)]).map((text) => text.trim().toLowerCase()),
-  );
-  wanted.delete("");
+export function noteHighlights(copy: Copy, records: MutationRecord[], fields: Set<HTMLInputElement>): void {
+  const textsOf = (some: HTMLInputElement[]): Set<string> =>
+    new Set(
+      some.flatMap(({ value }) => [value, ...value.split(/\s+/)]).flatMap((text) => text.trim().toLowerCase() || []),
+    );
+  const [wanted, searched] = [
+    textsOf([...fields]),
+    textsOf([...fields].filter(({ value }) => value).filter(isSearchField)),
+  ];
   const kinds = new Map<Node, Set<string>>();
   for (const { target, addedNodes } of wanted.size > 0 ? records : []) {
     const place = copy.twinOf(target);
@@ -27,9 +32,9 @@ export function noteHighlights(copy: Copy, records: MutationRecord[], searches: 
     for (const mark of [...addedNodes].flatMap(marksIn)) {
       if (copy.twinOf(mark) || own(mark).childElementCount > 0 || !wanted.has(textOf(mark).toLowerCase())) continue;
       if (!kinds.has(place)) kinds.set(place, new Set(marksIn(place).map(kindOf)));
-      const isInText = [own(mark).previousSibling, own(mark).nextSibling].some((node) => node instanceof Text);
       const isOnlyMark = mark.localName === "mark" || /highlight|\bhl\b|match/.test(mark.className);
-      if ((isOnlyMark || isInText) && !kinds.get(place)?.has(kindOf(mark))) highlights.add(mark);
+      if ((isOnlyMark || searched.has(textOf(mark).toLowerCase())) && !kinds.get(place)?.has(kindOf(mark)))
+        highlights.add(mark);
     }
   }
 }

@@ -46,14 +46,6 @@ export function saysItDeletes(path: EventTarget[]): boolean {
   return DELETES.test(control) && !/filter|search/i.test(control);
 }
 
-/** Whether a button says yes to the question that the last one has raised. */
-export function confirms(path: EventTarget[]): boolean {
-  const isAsked = path.some(
-    (node) => node instanceof Element && own(node).matches("dialog, [role*=dialog], [class*=modal]"),
-  );
-  return /\b(yes|ok|confirm|sure|ja|oui)\b/i.test(controlIn(path)) || (isAsked && saysItDeletes(path));
-}
-
 /** Whether a row is made to be filled in or deleted. */
 export const isItem = (row: Node): boolean =>
   row instanceof Element &&

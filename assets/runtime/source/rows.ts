@@ -1,14 +1,13 @@
 /** Notes in the file what the person has done to a list that a script draws on each load. See row-marks.ts. */
 
-import type { Changes } from "../changes";
+import type { Aim } from "./aim";
 import { setAttribute } from "./attributes";
-import { CONTROLS } from "./controls";
 import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
 import type { Entered } from "./entered";
 import { hasFilter } from "./filter-controls";
 import { Filters } from "./filters";
-import { HiddenRows } from "./hidden-rows";
+import type { Hidden, HiddenRows } from "./hidden-rows";
 import { isEarlierForm, nameOf, onlyFillsIn, pairByName } from "./likeness";
 import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
 import type { NextLoad } from "./next-load";
@@ -21,7 +20,6 @@ import { changesRowInRedraw, rowsUsed } from "./row-changes";
 import {
   AFTER,
   beyond,
-  confirms,
   controlIn,
   DRAWN,
   hasMarks,
@@ -43,21 +41,16 @@ export class Rows {
   /** Hears of a change in one of the script's rows that the next load will draw over. */
   onLost?: () => void;
   hasOtherData?: () => boolean;
-  /** What the latest action was aimed at, and the control that last showed more of each list. */
-  #path: EventTarget[] = [];
-  #isTyping = false;
-  #isUndo = false;
-  private readonly copy: Copy;
-  readonly hidden: HiddenRows;
-  /** The filtered lists that the latest action has changed. */
-  readonly #followed = new Set<Node>();
   readonly #filters: Filters;
   readonly #picking: Picking;
   readonly #results: Results;
+  /** The control that last showed more of each list. */
   readonly #showsMore = new WeakMap<Node, string>();
 
   constructor(
-    page: Pick<Changes, "copy" | "rendering" | "recording">,
+    private readonly copy: Copy,
+    private readonly aim: Aim,
+    private readonly hiddenRows: HiddenRows,
     private readonly drawn: DrawnLists,
     private readonly remembered: RememberedRows,
     private readonly nextLoad: NextLoad,
@@ -65,35 +58,20 @@ export class Rows {
     private readonly fields: ViewFields,
     private readonly wasBroughtBack: (node: Node | undefined) => boolean,
   ) {
-    const { copy } = page;
-    this.copy = copy;
-    this.#filters = new Filters(page);
-    this.hidden = new HiddenRows(copy, drawn, this.#filters);
+    this.#filters = new Filters(copy);
     this.#picking = new Picking(copy, drawn, remembered, entered, fields, this.#filters);
     this.#results = new Results(entered);
-    const aim = (event: Event): void => {
-      this.#isTyping = event.type === "beforeinput" && !/Line|Para/.test((event as InputEvent).inputType);
-      if (event.type === "beforeinput") return;
-      this.#followed.clear();
-      if (!(saysItDeletes(this.#path) && confirms(event.composedPath()))) this.#path = event.composedPath();
-      this.#isUndo = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey) && /^[zy]$/i.test(event.key);
-    };
-    for (const type of ["pointerdown", "keydown", "beforeinput"]) addEventListener(type, aim, true);
-    const followUnseen = (): void => {
-      for (const list of this.#filters.lists) if (!this.#followed.has(list)) this.hidden.followUnseen(list, this.#path);
-    };
-    addEventListener("click", () => this.isFiltering && setTimeout(followUnseen), true);
+    hiddenRows.sources.push(() => this.#filters.lists.map((list) => this.#hiddenOf(list)));
   }
 
   /** The lists that these records change. Call before they are carried to the copy. */
-  changesIn(records: MutationRecord[], isWork = false): ListChange[] {
+  changesIn(records: MutationRecord[]): ListChange[] {
     const isDrawn = (list: Element): boolean => this.drawn.noteEmptied(list) || this.drawn.rows.has(list);
     const losing = new Set(records.flatMap(({ target, removedNodes }) => (removedNodes.length > 0 ? target : [])));
     const test = (list: Element): boolean =>
       isDrawn(list) || this.#filters.isOn(list) || (losing.has(list) && !closest(list, TAKES_WORK));
     const action = this.#actionWith(records);
-    const changes = listChanges(this.copy, records, this.#path, test);
-    for (const change of isWork ? changes : []) this.#filters.noteDeleted(change);
+    const changes = listChanges(this.copy, records, this.aim.path, test);
     return changes.filter((change) => isDrawn(change.list) || this.#picking.mayPick(change, action));
   }
 
@@ -104,12 +82,14 @@ export class Rows {
   /** Whether an action has only picked which rows to show. */
   filters(change: ListChange, records: MutationRecord[]): boolean {
     return (
-      !this.#isUndo && !closest(change.list, TAKES_WORK) && this.#picking.onlyPicks(change, this.#actionWith(records))
+      !this.aim.isUndo &&
+      !closest(change.list, TAKES_WORK) &&
+      this.#picking.onlyPicks(change, this.#actionWith(records))
     );
   }
 
   #actionWith(records: MutationRecord[]): Action {
-    return { path: this.#path, records, deleted: (change) => this.#deleted(change) };
+    return { path: this.aim.path, records, deleted: (change) => this.#deleted(change) };
   }
 
   /** Whether the list only shows a result, which the next load works out again. */
@@ -127,7 +107,7 @@ export class Rows {
     if (gained.length === 0 || lost.length > 0 || before.length === 0 || !gained.every(isScripts)) return false;
     if (closest(list, TAKES_WORK) || this.nextLoad.seedsWith(first as Node, list).length > 0) return false;
     if (this.drawn.isRead(list)) return false;
-    const control = controlIn(this.#path);
+    const control = controlIn(this.aim.path);
     const isSeveral = new Set(gained.map(textOf)).size > 1;
     if (!isSeveral && !(control && this.#showsMore.get(list) === control)) return false;
     if (gained.some((row) => this.entered.isIn(row, true))) return false;
@@ -148,6 +128,7 @@ export class Rows {
     for (const change of changes) {
       const { list, saved, lost } = change;
       const isOverwritten = this.drawn.isOverwritten(list);
+      this.aim.hasEffect ||= lost.length > 0;
       const leftOut = beyond(lost, this.#deleted(change).map(keyOf));
       const theirs = new Set(saved.filter(isMarked).map(keyOf));
       if (isOverwritten && !hasStored) this.#markInRedrawn(change, moved);
@@ -163,28 +144,30 @@ export class Rows {
     }
   }
 
-  /** Call last, with all that the person's action has changed, and the lists in which it has only picked rows. */
-  followHidden(records: MutationRecord[], picked: Node[]): void {
-    for (const list of picked) if (this.#filters.takePicked(list)) this.hidden.onChange?.(list);
-    this.hidden.takeBackQuestion();
-    const isDue = (list: Node): boolean => this.#filters.isOn(list) && !this.#followed.has(list);
-    for (const { list, before } of this.isFiltering ? listChanges(this.copy, records, this.#path, isDue) : []) {
-      this.#followed.add(list);
-      this.hidden.follow(list, this.#path, before);
-    }
+  /** Call last, with all that the person's action has changed. */
+  followHidden(records: MutationRecord[]): void {
+    const isOn = (list: Node): boolean => this.#filters.isOn(list);
+    for (const { list, before } of this.isFiltering ? listChanges(this.copy, records, this.aim.path, isOn) : [])
+      this.hiddenRows.follow(this.#hiddenOf(list), before);
+    for (const list of new Set(records.map(({ target }) => target))) this.hiddenRows.settle(list, false);
   }
 
   /** The rows of the file that a filter keeps out of a list. */
-  hiddenCopies(list: Node): Set<Node> {
-    return new Set(this.#filters.hiddenCopies(list).values());
+  hiddenIn(list: Node): Element[] {
+    return [...this.#filters.hiddenIn(list).values()].flat();
   }
 
-  /** Their controls, which a script may set while they are out. */
-  get hiddenControls(): Element[] {
-    const rows = this.#filters.lists.flatMap((list) => this.#filters.hiddenIn(list));
-    return rows
-      .flatMap((row) => [...own(row).querySelectorAll(CONTROLS)])
-      .filter((control) => this.copy.twinOf(control)?.isConnected && control.ownerDocument === document);
+  #hiddenOf(list: Element): Hidden {
+    const drop = (rows: Element[]): void => {
+      const scripts = new Set(this.drawn.isOverwritten(list) ? this.drawn.rows.get(list)?.values() : []);
+      const gone = this.#filters.drop(list, rows).filter(([, [copied]]) => !markOf(copied, AFTER));
+      const [names, twin] = [
+        gone.map(([row]) => keyOf(row)).filter((key) => key && scripts.has(key)),
+        this.copy.twinOf(list) as Element,
+      ];
+      if (names.length > 0) setAttribute(twin, REMOVED, [...removedFrom(twin), ...names].join("|"));
+    };
+    return { list, rows: () => this.#filters.hiddenIn(list), drop };
   }
 
   /** For a list that the person has asked to save as it is. */
@@ -233,7 +216,7 @@ export class Rows {
     const deleted = this.#deleted(change);
     // A line such as "Nothing yet" makes way for the first row.
     const isPlaceholder = before.length === 1 && lost.length === 1 && drawn.size === 1 && theirs.length === 0;
-    const restored = this.#isUndo ? gained.map(keyOf).filter((key) => scripts.has(key)) : [];
+    const restored = this.aim.isUndo ? gained.map(keyOf).filter((key) => scripts.has(key)) : [];
     const isRenamed = gained.length === 1 && deleted.some((row) => theirsByKey.has(keyOf(row)));
     const added = beyond(gained, restored).filter(
       (row) =>
@@ -259,7 +242,7 @@ export class Rows {
     // Of rows with one name, the last are the person's.
     const rows = rowsOf(list);
     const others = new Set(beyond(rows.toReversed(), [...kept, ...added].map(keyOf)));
-    const hasWork = isTick(this.#path) || kept.length + added.length + names.length > 0 || saved.some(isMarked);
+    const hasWork = isTick(this.aim.path) || kept.length + added.length + names.length > 0 || saved.some(isMarked);
     if (this.#changesRowOfScript(change, [...others])) this.onLost?.();
     let count = 0;
     for (const row of rows) {
@@ -279,7 +262,7 @@ export class Rows {
   /** Whether the person has changed more in one of these rows than a tick, which is all that a load can put back. */
   #changesRowOfScript(change: ListChange, rows: Element[]): boolean {
     const { list, before } = change;
-    if (this.#isTyping || this.fields.isAdjusting || this.drawn.isRead(list)) return false;
+    if (this.aim.isTyping || this.fields.isAdjusting || this.drawn.isRead(list)) return false;
     if (changesRowInRedraw(change, rowsUsed())) return true;
     const pairs = [...pairByName(rows.toReversed(), before, keyOf, () => true)];
     return pairs.some(([old, row]) => {
@@ -291,14 +274,14 @@ export class Rows {
           !onlyFillsIn(old, row) &&
           newWords([row], [old]).some((word) => this.entered.has(word))
         );
-      const isPressed = this.#path.includes(old);
-      if (isPressed && isTick(this.#path)) {
+      const isPressed = this.aim.path.includes(old);
+      if (isPressed && isTick(this.aim.path)) {
         const isTicked = holds(row, "input:checked");
         return this.drawn.drawsTicked(list, row) ? !isTicked : isTicked && !isEarlierForm(old, row);
       }
       const words = newWords([row], [old]);
       // Words that only come or go may be those of a part that unfolds.
-      const isChange = words.length > 0 || saysItDeletes(this.#path) || window.event?.type === "drop";
+      const isChange = words.length > 0 || saysItDeletes(this.aim.path) || window.event?.type === "drop";
       if (isPressed && isChange && newWords([old], [row]).length > 0) return true;
       return words.some((word) => hasLetters(word) && this.entered.has(word));
     });
@@ -307,7 +290,7 @@ export class Rows {
   /** Whether a row has given way to a new form of itself: with words of the person's in its place, or theirs with other figures. */
   #isEdited({ list, before, gained, lost, isRedraw }: ListChange): boolean {
     if (!isRedraw || gained.length !== 1 || lost.length !== 1) return false;
-    if (this.#isTyping || this.fields.isAdjusting) return false;
+    if (this.aim.isTyping || this.fields.isAdjusting) return false;
     const isRecounted = ![...newWords(gained, lost), ...newWords(lost, gained)].some(hasLetters);
     if (isRecounted) return markOf(this.copy.twinOf(lost[0]), AFTER) !== null;
     const known = before.filter((row) => !this.wasBroughtBack(row));
@@ -318,13 +301,13 @@ export class Rows {
 
   /** Whether a new row is one that the person has added, and no result that the next action replaces. */
   #isAdded(row: Element, { list, before, gained, lost }: ListChange, isPlaceholder: boolean): boolean {
-    if (this.#isTyping) return false;
+    if (this.aim.isTyping) return false;
     const isMessage = own(row).matches(isPlaceholder ? `p, ${PHRASE}` : PHRASE);
-    if (this.#isUndo || (!isMessage && this.entered.isIn(row, false))) return true;
+    if (this.aim.isUndo || (!isMessage && this.entered.isIn(row, false))) return true;
     if (gained.length > 1) return false;
     if (lost.length === 0 && this.drawn.hasPattern(list)) return true;
     const isEntered = this.entered.isIn(row, true) && !this.areKnown([row]);
-    if (lost.length > 0 && !isPlaceholder) return isEntered && this.#path.includes(lost[0]);
+    if (lost.length > 0 && !isPlaceholder) return isEntered && this.aim.path.includes(lost[0]);
     const isLike = (other: Element): boolean =>
       own(other).nodeName === own(row).nodeName && !this.wasBroughtBack(other);
     if (isItem(row) || (isEntered && own(row).matches("li, tr"))) return true;
@@ -339,7 +322,7 @@ export class Rows {
     const isAlone = before.filter((row) => !this.wasBroughtBack(row)).length === 1 && !this.#filters.isOn(list);
     const isReplaced =
       isAlone && gained.length === 1 && !this.drawn.rows.has(list) && this.entered.isIn(gained[0], false);
-    if (this.#isUndo || isReplaced || this.#isEdited(change)) return lost;
-    return deletedBy(change, this.#path, this.#filters.isOn(list) || hasFilter());
+    if (this.aim.isUndo || isReplaced || this.#isEdited(change)) return lost;
+    return deletedBy(change, this.aim.path, this.#filters.isOn(list) || hasFilter());
   }
 }

@@ -10,7 +10,7 @@ export class ViewFields {
   /** Unsaved fields that have hidden rows of the file. */
   readonly #filters = new WeakSet<Field>();
   /** The unsaved fields that the person has typed in, any of which may be a search. */
-  readonly #typedIn = new Set<HTMLInputElement>();
+  readonly typedIn = new Set<HTMLInputElement>();
 
   constructor(private readonly copy: Copy) {
     const end = ({ isTrusted }: Event): void => {
@@ -21,7 +21,7 @@ export class ViewFields {
       if (isTrusted && isField(field) && copy.twinOf(field) && !/^(checkbox|file)$/.test(field.type))
         this.#changed = { field, value: field.value };
       if (field instanceof HTMLInputElement && /^(text|search)$/.test(field.type) && !field.hasAttribute("persist"))
-        this.#typedIn.add(field);
+        this.typedIn.add(field);
     };
     addEventListener("input", change, true);
   }
@@ -29,10 +29,6 @@ export class ViewFields {
   /** Whether the running code answers a change of a field. One that the script has reset since has been used up, as for a new row. */
   get isAdjusting(): boolean {
     return this.#changed !== undefined && this.#changed.field.value === this.#changed.value;
-  }
-
-  get searches(): string[] {
-    return [...this.#typedIn].map(({ value }) => value);
   }
 
   /** Whether that field may search a list. A select or a saved field only does if the script has the rows to bring back. */

@@ -5,14 +5,20 @@ import type { Author, Causes } from "../early/cause";
 import type { Reads } from "../early/reads";
 import { isFrozen } from "../regions";
 import { hideNotice } from "../ui/notice";
+import { Aim } from "./aim";
 import { Apps } from "./apps";
 import { Aside } from "./aside";
 import { tellOfAside } from "./aside-notice";
 import { Carrier } from "./carrier";
+import { CONTROLS } from "./controls";
 import type { Copy } from "./copy";
 import { DrawnLists } from "./drawn-lists";
 import { followElements } from "./elements";
 import { Entered } from "./entered";
+import { FilterState, surelyFilters } from "./filter-controls";
+import { HeldLists } from "./held-lists";
+import { HiddenRows } from "./hidden-rows";
+import { changesHiding, withoutFilterMarks, withoutHiding } from "./hiding";
 import { noteHighlights, unsaveHighlights, withoutHighlighting } from "./highlights";
 import { Keeper } from "./keeper";
 import { listOf } from "./list-change";
@@ -28,7 +34,7 @@ import type { Rendering } from "./rendering";
 import { Repeats } from "./repeats";
 import { explainReturnedRows, serveReturnedRows } from "./returned";
 import { changesRowInPlace, rowsUsed } from "./row-changes";
-import { hasMarks } from "./row-marks";
+import { hasMarks, saysItDeletes } from "./row-marks";
 import { Rows } from "./rows";
 import { Stored } from "./stored";
 import { TemplateFields } from "./template-fields";
@@ -56,6 +62,9 @@ export class Work {
   readonly #drawn: DrawnLists;
   readonly #remembered: RememberedRows;
   readonly #rows: Rows;
+  readonly #held: HeldLists;
+  readonly #aim = new Aim();
+  readonly #filter = new FilterState();
   readonly #fields: ViewFields;
   readonly #templates: Templates;
   readonly templateFields: TemplateFields;
@@ -92,7 +101,8 @@ export class Work {
     this.#templates = new Templates(copy, recording.reads);
     this.templateFields = new TemplateFields(changes, this.#templates, aside);
     this.#unkept = new UnkeptWords(aside, (node) => this.#keeper.isSaved(node));
-    this.#unkept.isFilteredOut = (text): boolean => this.#rows.isFiltering && !textOf(copy.root).includes(text);
+    this.#unkept.isFilteredOut = (text): boolean =>
+      (this.#rows.isFiltering || this.#held.isFiltering) && !textOf(copy.root).includes(text);
     this.#unkept.onKept = (piece, isFilteredOut): void =>
       this.#apps.tellOfUnkept(() => piece.isConnected, isFilteredOut);
     this.#stored.onWrite = (write): void => {
@@ -118,11 +128,43 @@ export class Work {
     });
     this.#classes = new MovingClasses(copy, recording.reads as Reads);
     this.#remembered = new RememberedRows(copy, recording.reads as Reads);
-    this.#rows = new Rows(changes, this.#drawn, this.#remembered, this.#nextLoad, entered, this.#fields, (node) =>
-      this.#repeats.wasBroughtBack(node),
+    const hiddenRows = new HiddenRows(this.#aim);
+    hiddenRows.onChange = (list): void => this.#carrier.raise(list);
+    this.#held = new HeldLists({
+      copy,
+      rendering,
+      recording,
+      redrawn: this.#redrawn,
+      twinFor: (row) => {
+        const twin = this.#keeper.savedForm(row);
+        this.#unsaveHighlights([row]);
+        return twin;
+      },
+      aim: this.#aim,
+      drawn: this.#drawn,
+      entered,
+      fields: this.#fields,
+      filter: this.#filter,
+      hiddenRows,
+      remembered: this.#remembered,
+      stored: this.#stored,
+    });
+    this.#held.onChange = (list, gained): void => {
+      this.#carrier.raise(list);
+      this.#takeSavedRows(gained);
+    };
+    this.#rows = new Rows(
+      copy,
+      this.#aim,
+      hiddenRows,
+      this.#drawn,
+      this.#remembered,
+      this.#nextLoad,
+      entered,
+      this.#fields,
+      (node) => this.#repeats.wasBroughtBack(node),
     );
-    this.#rows.hidden.onChange = (list): void => this.#carrier.raise(list);
-    this.#carrier.hiddenIn = (list): Set<Node> => this.#rows.hiddenCopies(list);
+    this.#carrier.hiddenIn = (list): Set<Node> => new Set([...this.#rows.hiddenIn(list), ...this.#held.hiddenIn(list)]);
     this.#rows.hasOtherData = (): boolean => this.#repeats.hasOtherData();
     this.#carrier.onKept = (parent): void => this.#rows.numberRowsOf(parent);
     this.#apps = new Apps(copy, entered, {
@@ -143,7 +185,8 @@ export class Work {
     this.controls = new Persisted(copy, recording, this.#keeper, this.#carrier, this.#templates, (node) =>
       this.#verdicts.seedsWith(node),
     );
-    this.controls.hidden = (): Element[] => this.#rows.hiddenControls;
+    this.controls.hidden = (): Element[] =>
+      this.#held.hiddenNodes.flatMap((row) => [...own(row).querySelectorAll(CONTROLS)]);
     this.controls.onUsed = (control): void => this.templateFields.rows.takeControls(control);
     this.controls.onModelKept = (): void => this.#apps.noteModelKept();
     this.controls.isShared = (control): boolean => this.templateFields.rows.isShared(control);
@@ -190,7 +233,7 @@ export class Work {
 
   take(records: MutationRecord[], author: Author): void {
     if (author === "person" && this.#usesProperties) this.#stored.compare(author);
-    noteHighlights(this.#copy, records, this.#fields.searches);
+    noteHighlights(this.#copy, records, this.#fields.typedIn);
     this.templateFields.release(records);
     this.#repeats.spare(records);
     let concerning = records.filter((record) => this.#concernsFile(record));
@@ -201,11 +244,23 @@ export class Work {
     if (this.#causes.actedAt === undefined) this.#classes.note(concerning);
     const others =
       author === "rendering" ? concerning : this.#withoutTemplates(withoutHighlighting(this.#copy, concerning));
-    const answers = this.#classes.without(this.#fields.withoutFiltering(this.#verdicts.workAmong(others, author)));
-    const picked: Node[] = [];
-    const work = new Set(this.#withoutShown(answers, picked));
+    const held = author === "rendering" ? new Set() : this.#held.take(others);
+    const { path } = this.#aim;
+    const isFiltering =
+      author !== "rendering" &&
+      others.some(changesHiding) &&
+      !saysItDeletes(path) &&
+      (surelyFilters(path) || this.#filter.isOn);
+    const open = (held.size > 0 || isFiltering ? withoutFilterMarks(others, path) : others).filter(
+      (record) => !held.has(record),
+    );
+    const answers = this.#classes.without(this.#fields.withoutFiltering(this.#verdicts.workAmong(open, author)));
+    const work = new Set(this.#withoutShown(answers));
     const rendered = concerning.filter((record) => !work.has(record));
-    const changed = this.#repeats.join(rendered, () => this.#rendering.take(rendered));
+    const changed = this.#repeats.join(rendered, () => {
+      this.#held.link(rendered.filter((record) => !held.has(record)));
+      return this.#rendering.take(rendered);
+    });
     for (const target of changed) {
       this.#redrawn.note(target);
       if (author === "rendering") this.#noteDecorations(target);
@@ -216,9 +271,13 @@ export class Work {
     this.#templateTyping.refill(rendered);
     for (const record of work) this.#noteDeleted(record);
     const kept = this.#apps.without(this.#templateTyping.carry([...work]));
+    const unhide = withoutHiding(this.#copy, kept, () => isFiltering || (!saysItDeletes(path) && this.#filter.isOn));
     const isKept = new Set(kept.length > 0 && this.#carry(kept) ? kept : []);
-    if (author !== "rendering") this.#unkept.note(concerning.filter((record) => !isKept.has(record)));
-    if (author === "person") this.#rows.followHidden(concerning, picked);
+    unhide();
+    this.#held.link(kept);
+    if (author !== "rendering")
+      this.#unkept.note(concerning.filter((record) => !isKept.has(record) && !held.has(record)));
+    if (author === "person") this.#rows.followHidden(concerning);
     if (author === "person" && changesRowInPlace(this.#copy, concerning, rowsUsed())) this.#noteLoss();
   }
 
@@ -229,21 +288,26 @@ export class Work {
       isLost = true;
       this.#noteLoss();
     };
-    const lists = this.#rows.changesIn(kept, true);
+    const lists = this.#rows.changesIn(kept);
     const fresh = this.#carrier.carry(kept, this.#verdicts.seedsFor(kept));
-    for (const parent of unsaveHighlights(
-      this.#copy,
-      kept.flatMap(({ addedNodes }) => [...addedNodes]),
-    )) {
+    this.#unsaveHighlights(kept.flatMap(({ addedNodes }) => [...addedNodes]));
+    this.#rows.mark(lists, this.hasStored);
+    this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
+    if (!isLost) this.#takeSavedRows(lists.flatMap(({ gained }) => gained).filter((row) => this.#copy.twinOf(row)));
+    for (const text of wipedBy(kept, this.#copy)) this.#aside.rescue(text);
+    return !isLost;
+  }
+
+  #takeSavedRows(rows: Node[]): void {
+    this.#unkept.takeRows(rows);
+    if (this.#unkept.own.size === 0) hideNotice("filtered");
+  }
+
+  #unsaveHighlights(nodes: Node[]): void {
+    for (const parent of unsaveHighlights(this.#copy, nodes)) {
       this.#rendering.lacksChildren(parent);
       this.#redrawn.add(this.#rendering.missingIn(parent));
     }
-    this.#rows.mark(lists, this.hasStored);
-    this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
-    if (!isLost) this.#unkept.takeRows(lists.flatMap(({ gained }) => gained).filter((row) => this.#copy.twinOf(row)));
-    if (this.#unkept.own.size === 0) hideNotice("filtered");
-    for (const text of wipedBy(kept, this.#copy)) this.#aside.rescue(text);
-    return !isLost;
   }
 
   #noteLoss(): void {
@@ -260,11 +324,10 @@ export class Work {
     return records.filter((record) => !made.has(record));
   }
 
-  /** Leaves out what only brings other rows into view. `picked` gains the lists where a filter does. */
-  #withoutShown(records: MutationRecord[], picked: Node[]): MutationRecord[] {
+  /** Leaves out what only brings other rows into view. */
+  #withoutShown(records: MutationRecord[]): MutationRecord[] {
     const shown = this.#rows.changesIn(records).filter((change) => {
-      if (this.#rows.isResult(change, records)) return true;
-      if (this.#rows.filters(change, records)) return picked.push(change.list);
+      if (this.#rows.isResult(change, records) || this.#rows.filters(change, records)) return true;
       const isMore = this.#rows.showsMore(change);
       if (isMore && !this.#rows.areKnown(change.gained)) this.#apps.tellUnlessKept(change.list);
       return isMore;

@@ -1,0 +1,228 @@
+/** Follows the lists that scripts have taken from the file and draw again, and says what each action means for them. See held-list.ts. */
+
+import type { Recording } from "../early/recording";
+import { hideNotice, showNotice } from "../ui/notice";
+import type { Aim } from "./aim";
+import type { DrawnLists } from "./drawn-lists";
+import type { Entered } from "./entered";
+import { type FilterState, hasFilter, isFilterControl, surelyFilters } from "./filter-controls";
+import { HeldList, type Keeper } from "./held-list";
+import { type Hidden, type HiddenRows, OF_TICKED } from "./hidden-rows";
+import { isTick, type ListChange, listChanges, listOf } from "./list-change";
+import { closest, holds, isBlank, own, parentOf, TAKES_WORK } from "./nodes";
+import type { RememberedRows } from "./remembered-rows";
+import { controlIn, hasMarks, keyOf, rowsOf, saysItDeletes } from "./row-marks";
+import { isMessage, isTicked } from "./row-matching";
+import { gains, type Stored } from "./stored";
+import type { ViewFields } from "./view-fields";
+import { shownWords } from "./words";
+
+const UNSEEN =
+  "The list no longer shows the row that you changed, so the file has it as it was. Show the row to save the change.";
+
+interface Parts extends Keeper {
+  recording: Recording;
+  aim: Aim;
+  drawn: DrawnLists;
+  entered: Entered;
+  fields: ViewFields;
+  filter: FilterState;
+  hiddenRows: HiddenRows;
+  remembered: RememberedRows;
+  stored: Stored;
+}
+
+export class HeldLists {
+  /** Hears that the file's list has changed, and of the rows that it has gained. */
+  onChange?: (list: Element, gained: Element[]) => void;
+  readonly #lists = new Map<Node, HeldList>();
+  /** Those that leave rows out with no filter on. */
+  readonly #paged = new WeakSet<HeldList>();
+  /** The file's form of the row in which an action began, before a script made it a form for editing. */
+  #intact: [copied: Element, clone: Element] | undefined;
+
+  constructor(private readonly parts: Parts) {
+    const begin = (event: Event): void => {
+      const copied = this.#rowIn(event.composedPath());
+      if (copied && keyOf(copied)) this.#intact = [copied, own(copied).cloneNode(true) as Element];
+    };
+    addEventListener("pointerdown", begin, true);
+    parts.hiddenRows.sources.push(() => [...this.#lists.values()].map((held) => this.#hiddenOf(held)));
+  }
+
+  get isFiltering(): boolean {
+    return [...this.#lists.values()].some(({ hidden }) => hidden.length > 0);
+  }
+
+  /** The rows of the file that a list doesn't show. */
+  hiddenIn(list: Node): Element[] {
+    return this.#lists.get(list)?.hidden ?? [];
+  }
+
+  /** Those that the page still has a node for, which a script may change while it is out. */
+  get hiddenNodes(): Element[] {
+    return [...this.#lists.values()].flatMap(({ hidden }) =>
+      hidden.flatMap((copied) => this.parts.copy.twinOf(copied) ?? []),
+    );
+  }
+
+  /** Takes changes that are not the person's work, or that have been saved another way. */
+  link(records: MutationRecord[]): void {
+    for (const change of this.#changesIn(records)) {
+      const held =
+        this.#lists.get(change.list) ??
+        (change.isRedraw ? new HeldList(change.list, this.parts, change.before) : undefined);
+      if (held?.link((row) => this.parts.stored.hasMostOf([row]))) this.#lists.set(change.list, held);
+      else this.#lists.delete(change.list);
+      if (held?.hidden.length && !this.parts.filter.isOn) this.#paged.add(held);
+    }
+  }
+
+  /** Takes changes that answer the person. Returns those that it has saved all work of. */
+  take(records: MutationRecord[]): Set<MutationRecord> {
+    const changes = this.#changesIn(records).filter((change) => this.#takes(change));
+    const lists = new Set<Node | null>(changes.map(({ list }) => list));
+    const { copy } = this.parts;
+    const taken = records.filter(
+      (record) => (record.type === "childList" || !copy.twinOf(record.target)) && lists.has(listOf(copy, record)),
+    );
+    for (const change of changes) this.#take(change, records);
+    return new Set(taken);
+  }
+
+  #changesIn(records: MutationRecord[]): ListChange[] {
+    const { copy, aim, drawn, remembered } = this.parts;
+    const hasRows = ({ addedNodes, removedNodes }: MutationRecord): boolean =>
+      [...addedNodes, ...removedNodes].some((node) => node instanceof Element);
+    const isHeld = (list: Element): boolean =>
+      this.#lists.has(list) ||
+      (remembered.has(list) &&
+        !closest(list, TAKES_WORK) &&
+        !hasMarks(copy.twinOf(list) as Node) &&
+        !drawn.hasPattern(list) &&
+        isList(copy.twinOf(list) as Element));
+    return listChanges(
+      copy,
+      records.filter((record) => copy.twinOf(record.target) && hasRows(record)),
+      aim.path,
+      isHeld,
+    );
+  }
+
+  #takes(change: ListChange): boolean {
+    const { list, before, isRedraw } = change;
+    const known = this.#lists.get(list);
+    if (!isRedraw && !known?.hidden.length && !(known && before.length === 0) && !this.#isSearch(list)) return false;
+    // A script may also have rows of its own.
+    if (!known && !before.every((row) => this.parts.copy.twinOf(row))) return false;
+    this.#lists.set(list, known ?? new HeldList(list, this.parts, before));
+    return true;
+  }
+
+  #take(change: ListChange, records: MutationRecord[]): void {
+    const { aim, copy, entered, fields, filter, hiddenRows, recording, stored } = this.parts;
+    const held = this.#lists.get(change.list) as HeldList;
+    const isInside = aim.path.includes(change.list) || change.before.some((row) => aim.path.includes(row));
+    const isPick = !isInside && (fields.isAdjusting || surelyFilters(aim.path));
+    const used = change.before.filter((row) => aim.path.includes(row)).map((row) => copy.twinOf(row))[0];
+    const before = held.shown;
+    const { gained, hasChanged } = held.take({
+      isPick,
+      used,
+      isEntered: (row) => !isPick && entered.isJustTaken(row),
+      isRedraw: change.isRedraw,
+      isStored: (row) =>
+        stored.hasMostOf([row]) &&
+        (!entered.isJustTaken(row) || stored.written.some((data) => shownWords(row).some((word) => gains(data, word)))),
+      isDeleted: this.#deletion(change, records, held, used, isPick),
+    });
+    for (const copied of before)
+      if (copy.twinOf(copied) && !copy.shown(copied)) recording.watch(copy.twinOf(copied) as Node);
+    if (used && isTick(aim.path)) held.changedUnseen.delete(used);
+    if (used && held.changedUnseen.has(used)) this.#keepIntact(used);
+    stored.expect(gained.filter((row) => !holds(row, TAKES_WORK)));
+    if (hasChanged) this.onChange?.(change.list, gained);
+    aim.hasEffect ||= change.gained.length + change.lost.length > 0;
+    if (!isInside && !isPick) hiddenRows.follow(this.#hiddenOf(held), change.before);
+    hiddenRows.settle(change.list, isPick && !filter.isOn && !this.#paged.has(held));
+    if (!filter.isOn && held.hidden.length > 0) this.#paged.add(held);
+    if (![...this.#lists.values()].some(({ changedUnseen }) => changedUnseen.size > 0)) hideNotice("unseen");
+    else if (used && held.changedUnseen.has(used))
+      showNotice("unseen", { text: UNSEEN, tone: "warning", sticky: true });
+  }
+
+  /** Gives the test for whether a row that an action has taken off the page is deleted. In doubt it is only hidden. */
+  #deletion(
+    change: ListChange,
+    records: MutationRecord[],
+    held: HeldList,
+    used: Element | undefined,
+    isPick: boolean,
+  ): (copied: Element) => boolean {
+    const { aim, copy, drawn, entered, filter, remembered } = this.parts;
+    const { list, gained, isRedraw } = change;
+    const { path } = aim;
+    if (this.#isSearch(list)) return () => false;
+    // Another list has got it.
+    const hasMoved = (copied: Element): boolean => copy.shown(copied) !== undefined;
+    if (remembered.showsDeletion(change, records)) return (copied) => !hasMoved(copied);
+    if (isPick) return () => false;
+    const isFiltered = held.hidden.length > 0 || filter.isOn;
+    if (saysItDeletes(path)) {
+      const ofTicked = OF_TICKED.test(controlIn(path)) && held.shown.some(isTicked);
+      return (copied) => (used && isFiltered ? copied === used : !ofTicked || isTicked(copied) || !isFiltered);
+    }
+    if (aim.isUndo || /undo/i.test(controlIn(path))) return (copied) => held.added.has(copied) || !isFiltered;
+    if (used)
+      return (copied) =>
+        !hasMoved(copied) && copied === used && (isTick(path) ? !isFiltered && !hasFilter() : !isFiltered || !isRedraw);
+    const isRemembering = remembered.holdsRows(change) || drawn.rows.has(list) || isFilterControl(path) || hasFilter();
+    const isReplaced =
+      gained.length > 0 &&
+      rowsOf(list).length === gained.length &&
+      !gained.some((row) => entered.isIn(row, false) || isMessage(row, change.before));
+    return (copied) => !hasMoved(copied) && (!isRedraw || (!isFiltered && (!isRemembering || isReplaced)));
+  }
+
+  #isSearch(list: Element): boolean {
+    const field = document.activeElement;
+    return this.parts.fields.isSearching(list, !(field instanceof HTMLSelectElement) || isFilterControl([field]));
+  }
+
+  /** A row that vanishes as its editing ends has lost its text to the field. */
+  #keepIntact(copied: Element): void {
+    const [first, clone] = this.#intact ?? [];
+    if (first === copied && clone && keyOf(copied) !== keyOf(clone)) {
+      this.parts.copy.unlinkAll(copied);
+      own(copied).replaceChildren(...clone.childNodes);
+    }
+  }
+
+  #rowIn(path: EventTarget[]): Element | undefined {
+    const row = path.find((node) => node instanceof Element && this.#lists.has(parentOf(node) as Node));
+    return this.parts.copy.twinOf(row as Element | undefined);
+  }
+
+  #hiddenOf(held: HeldList): Hidden {
+    const { copy } = this.parts;
+    return {
+      list: held.list,
+      rows: () => new Map(held.hidden.map((copied) => [copied, [copy.twinOf(copied) ?? []].flat()])),
+      drop: (rows) => {
+        for (const copied of rows) held.delete(copied);
+      },
+      bringBack: () => held.bringBack(),
+      isHeld: held.holdsNodes,
+    };
+  }
+}
+
+/** A script may take apart any element, such as a page's sections. A list has rows of one kind, and no text between them. */
+function isList(copied: Element): boolean {
+  const kinds = new Set(rowsOf(copied).map((row) => own(row).localName));
+  return (
+    kinds.size <= 1 &&
+    !kinds.has("option") &&
+    [...own(copied).childNodes].every((node) => !(node instanceof Text) || isBlank(node))
+  );
+}

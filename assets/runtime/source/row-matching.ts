@@ -1,0 +1,60 @@
+/** Which of the file's rows each row is that a script has drawn anew. */
+
+import { isHighlight } from "./highlights";
+import { TICKED } from "./list-change";
+import { childrenOf, holds, own, textOf } from "./nodes";
+import { keyOf, markOf, rowsOf } from "./row-marks";
+import { collapsed } from "./template-syntax";
+
+const stateOf = (input: HTMLInputElement): unknown =>
+  /^(checkbox|radio)$/.test(input.type) ? input.checked : input.value;
+
+export const isTicked = (row: Element): boolean =>
+  holds(row, "[type=checkbox]:checked") || TICKED.test(markOf(row, "class") ?? "");
+
+/** All that a row says. */
+export const contentOfRow = (row: Element): string =>
+  [textOf(row).replace(/\s/g, ""), isTicked(row), ...[...own(row).querySelectorAll("input")].map(stateOf)].join("\n");
+
+/** All that it has, less a search's marks and the white space. */
+export function formOf(node: Node): string {
+  if (!(node instanceof Element) || isHighlight(node)) return textOf(node).replace(/\s/g, "");
+  const attributes = [...own(node).attributes].flatMap(({ name, value }) =>
+    name === "contenteditable" ? [] : `${name}=${collapsed(value)}`,
+  );
+  const state = node instanceof HTMLInputElement ? stateOf(node) : (node as HTMLSelectElement).value;
+  return `<${own(node).localName} ${attributes} ${state}>${childrenOf(node).map(formOf).join("")}</>`;
+}
+
+const shapeOf = (row: Element): string =>
+  [row, ...rowsOf(row).filter((part) => !isHighlight(part))].map((part) => own(part).localName).join();
+
+/** Whether a list's only row is a line such as "No results". */
+export function isMessage(row: Element, others: Element[]): boolean {
+  const names = `${markOf(row, "class")} ${markOf(row, "id")}`;
+  if (/empty|\bnone\b|\bno-|placeholder|message/i.test(names) || holds(row, "[colspan]:only-child")) return true;
+  if (holds(row, "input, button, [editable]")) return false;
+  return (
+    /^\W*(no|nothing|none)\b/i.test(textOf(row)) ||
+    (others.length > 0 && !others.some((other) => shapeOf(other) === shapeOf(row)))
+  );
+}
+
+type Pass = [tell: (row: Element) => string, copies: Element[], skips?: (row: Element) => boolean];
+
+/** Adds to `pairs`, which has the file's row for each drawn one. Each pass pairs the rows that `tell` gives the same text for. */
+export function pairRows(rows: Element[], pairs: Map<Element, Element>, passes: Pass[]): void {
+  for (const [tell, copies, skips] of passes) {
+    const open = rows.filter((row) => !pairs.has(row) && !skips?.(row));
+    if (open.length === 0) continue;
+    const taken = new Set(pairs.values());
+    const free = Map.groupBy(copies.filter((copied) => !taken.has(copied)).reverse(), tell);
+    for (const row of open) {
+      const told = tell(row);
+      const copied = told ? free.get(told)?.pop() : undefined;
+      if (copied) pairs.set(row, copied);
+    }
+  }
+}
+
+export const nameOfRow = (row: Element): string => keyOf(row) && `${own(row).localName} ${keyOf(row)}`;
