@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -13,6 +14,7 @@ import (
 
 	"htmlclay/assets"
 	"htmlclay/server/history"
+	"htmlclay/server/lazy"
 	"htmlclay/server/markup"
 )
 
@@ -74,12 +76,20 @@ func earlyScript(page []byte, runtime markup.Runtime) string {
 }
 
 // serveWorker sends a page's service worker with our lines first. See early/worker.ts.
-func serveWorker(c echo.Context, code io.Reader) error {
+func serveWorker(c echo.Context, file io.Reader) error {
+	code, err := io.ReadAll(io.LimitReader(file, markup.MaxSize))
+	if err != nil {
+		return err
+	}
 	first, _ := bundleOf([]string{"early-worker.js"}) // the build has made it
-	// The worker's lines keep their numbers, and our "use strict" is not to be its first statement.
-	line, _, _ := strings.Cut(";"+string(first.code), "\n")
-	return c.Stream(http.StatusOK, "text/javascript; charset=utf-8", io.MultiReader(strings.NewReader(line), code))
+	line, _, _ := bytes.Cut(first.code, []byte("\n")) // so that the worker's lines keep their numbers
+	if !strictCode().Match(code) {
+		line = bytes.TrimPrefix(line, []byte(`"use strict";`))
+	}
+	return c.Blob(http.StatusOK, "text/javascript; charset=utf-8", slices.Concat(line, code))
 }
+
+var strictCode = lazy.Regexp(`^(?:[\s\x{feff}]|//.*|(?s:/\*.*?\*/))*['"]use strict`)
 
 func (s *Server) servePart(c echo.Context) error { return s.script("parts/" + c.Param("name"))(c) }
 

@@ -62,16 +62,6 @@ async function open(app: App, page: Page, code: string, rows = ROWS) {
 
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 
-/** Nothing shows what a button has done to hidden rows. */
-async function pressAndAnswer(page: Page, name: string) {
-  const hidden = () => page.evaluate("state().length - list.querySelectorAll('li').length");
-  const [rows, before] = [await page.locator("li").count(), await hidden()];
-  await press(page, name);
-  if (!name.startsWith("Clear") || (await hidden()) === before) return;
-  const question = page.getByRole("button", { name: "Delete them too" });
-  if (rows === 0 || (await question.isVisible())) await question.click();
-}
-
 for (const [name, code] of Object.entries(scripts)) {
   for (let seed = 1; seed <= Number(process.env.SEEDS ?? 3); seed++) {
     test(`a script that ${name}, seed ${seed}`, async ({ app, page }) => {
@@ -109,19 +99,16 @@ for (const [name, code] of Object.entries(scripts)) {
           const shown = pick(await page.locator("li").all());
           steps.push(`${step} ${/×|tick/.test(step) ? await shown?.textContent() : ""}`);
           if (step === "×" || step === "tick") await shown?.locator(step === "×" ? "button" : "input").click();
-          else if (step !== "add") await pressAndAnswer(page, step);
+          else if (step !== "add") await press(page, step);
           else {
             await page.locator("#text").pressSequentially(`${pick(["Peach", "Kiwi"])} ${"abc"[round]}${"xyz"[count]}`);
             await page.keyboard.press("Enter");
           }
         }
-        // A new row that is filtered out is saved once it shows.
-        const isLifted = pick([true, false]) || steps.slice(-3).includes("add ");
+        const isLifted = pick([true, false]);
         if (isLifted) await look(filter.length > 1 ? "All" : "");
-        // Only the whole list shows where a sort has put the hidden rows.
-        const hasOrder = isLifted || !steps.slice(-3).includes("Sort ");
         steps.push(isLifted ? "[all]" : "[reload]");
-        const rows = () => page.evaluate(`state()${hasOrder ? "" : ".sort()"}.join()`);
+        const rows = () => page.evaluate("state().join()");
         const expected = await rows();
         await page.evaluate("clay.save()");
         await visit(page, doc);
@@ -138,8 +125,12 @@ for (const [name, code] of Object.entries(scripts)) {
   }
 }
 
-test("a row that is added while a filter hides it is saved once it shows", async ({ app, page }) => {
-  const doc = await open(app, page, scripts["holds the rows"]);
+test("a row that is added behind a filter that draws later is saved once it shows", async ({ app, page }) => {
+  const doc = await open(
+    app,
+    page,
+    `${FROM_NODES} const draw = () => setTimeout(() => list.replaceChildren(...all.filter(shows)));`,
+  );
   await press(page, "Done");
   await page.locator("#text").pressSequentially("Kiwi\n");
   const notice = page.getByText("The list doesn't show what you added");

@@ -4,7 +4,7 @@ import { typeIn } from "./template-libraries.ts";
 
 const WORKER = `sloppy = true;
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
-addEventListener("fetch", (event) => event.respondWith(event.request.url.endsWith("/made-up") ? new Response("From the worker") :
+addEventListener("fetch", (event) => event.respondWith(event.request.url.endsWith("/made-up.json") ? new Response("From the worker") :
   caches.open("all").then(async (cache) => (await cache.match(event.request)) ?? (await cache.add(event.request), cache.match(event.request)))));`;
 const BODY = `<p id="text" editable>One</p><script src="app.js"></script><script>navigator.serviceWorker.register("sw.js")</script>`;
 
@@ -16,7 +16,7 @@ for (const [name, make] of Object.entries({ plain, "self-saving": html })) {
     await visit(page, doc);
     await page.waitForFunction("navigator.serviceWorker.controller");
     await visit(page, doc);
-    expect(await page.evaluate("fetch('made-up').then((answer) => answer.text())")).toBe("From the worker");
+    expect(await page.evaluate("fetch('made-up.json').then((answer) => answer.text())")).toBe("From the worker");
     doc.replace("One", "Two");
     await expect(page.locator("#text")).toHaveText("Two");
     app.file("n/app.js", "window.version = 2");

@@ -1,2 +1,2 @@
-"use strict";(()=>{var n=/^(document|script|style|image)$/;addEventListener("fetch",t=>{let{url:e,destination:i}=Reflect.get(t,"request"),{origin:o,pathname:s}=new URL(e);o===location.origin&&(n.test(i)||/^\/_\/|\.(html?|htmlclay|json|csv|md|txt)$/i.test(s))&&t.stopImmediatePropagation()});})();
+"use strict";(()=>{var{prototype:s}=Reflect.get(self,"FetchEvent"),{respondWith:d}=s;s.respondWith=function(t){let{url:n,destination:i,method:c}=this.request,{origin:r,pathname:h}=new URL(n),e=r===location.origin;if(e&&(i==="document"||h.startsWith("/_/")))return;let p=()=>t,u=e&&c==="GET"&&fetch(this.request.clone()).then(o=>o.ok?o:t,p);d.call(this,u||t)};})();
 //# sourceURL=htmlclay

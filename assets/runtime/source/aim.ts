@@ -18,11 +18,14 @@ export class Aim {
   isDeclined = false;
   /** Whether the action has changed the rows of a list, so that it has asked no question. */
   hasEffect = false;
+  /** Hears that the next action begins. */
+  onEnd?: () => void;
 
   constructor() {
     const aim = (event: Event): void => {
       this.isTyping = event.type === "beforeinput" && !/Line|Para/.test((event as InputEvent).inputType);
       if (event.type === "beforeinput") return;
+      this.onEnd?.();
       if (this.hasEffect || !saysItDeletes(this.path) || !confirms(event.composedPath()))
         this.path = event.composedPath();
       this.count++;

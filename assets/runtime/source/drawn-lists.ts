@@ -16,7 +16,7 @@ export class DrawnLists {
   readonly #ticks = new WeakMap<Node, Map<string, boolean>>();
   /** Elements that the load has emptied, and those whose whole content an action has set. */
   readonly emptied = new WeakSet<Node>();
-  readonly #set = new WeakSet<Node>();
+  readonly #set = new WeakMap<Node, number>();
   /** Lists whose rows the load has found in the file. */
   readonly #found = new WeakSet<Node>();
   readonly #patterns = new WeakMap<Node, Element>();
@@ -30,7 +30,7 @@ export class DrawnLists {
     let justRead: unknown;
     const note = (node: unknown): boolean => {
       // `innerHTML +=` only adds.
-      if (node !== justRead) this.#set.add(node as Node);
+      if (node !== justRead) this.#set.set(node as Node, this.timesSet(node as Node) + 1);
       justRead = undefined;
       return true;
     };
@@ -74,6 +74,10 @@ export class DrawnLists {
       for (const [row, key] of named) if (!ticks.has(key)) ticks.set(key, holds(row, "input:checked"));
       this.#ticks.set(list, ticks);
     }
+  }
+
+  timesSet(list: Node): number {
+    return this.#set.get(list) ?? 0;
   }
 
   drawsTicked(list: Node, row: Node): boolean {

@@ -6,6 +6,8 @@ import { controlIn, markOf, rowsOf, saysItDeletes } from "./row-marks";
 import { isSearchField, namesOf, TEXT_FIELD } from "./search-field";
 
 const PICKS = /filter|search|\bfind\b|\bgo\b|next|prev|\bpage|show|\bhide|\bonly\b|[‹›«»←→]/i;
+/** A button beside "All" may also do something. */
+const ACTS = /\b(archive|move|reset|export|import|print|shuffle|random|send|copy|new|pick|draw)\b/i;
 const ALL = /^\W*(show )?(all|any|everything|alle|tous|todos|全部)( \w+[^\Ws]s)?[\W\d]*$/i;
 
 export const namesFilter = (label: string): boolean => PICKS.test(label);
@@ -85,16 +87,58 @@ export class FilterState {
   }
 
   get isOn(): boolean {
-    const isNarrowing = (field: HTMLInputElement | HTMLSelectElement): boolean =>
-      field instanceof HTMLSelectElement
-        ? [...field.options].some(({ text, selected }) => !selected && ALL.test(text))
-        : field.value !== "" && isSearchField(field);
-    return (
-      [...this.#pressed.values()].some((choice) => !ALL.test(textOf(choice))) ||
-      [...document.querySelectorAll<HTMLInputElement>(`:is(select, ${TEXT_FIELD}):not(li *, td *)`)].some(
-        isNarrowing,
-      ) ||
-      boxes().some((box) => box.checked !== /show(?!.*only)/i.test(`${box.id} ${captionOf(box)}`))
-    );
+    return this.#choices.length + narrowingFields().length > 0;
   }
+
+  /** Turns all filters off, as the person would. Returns what turns them on again, or undefined if one can't be used so. */
+  lift(): (() => void) | undefined {
+    const pairs = this.#choices.map((choice) =>
+      [choicesAround([choice, ...rowsOf(choice)]).find((one) => ALL.test(textOf(one))), choice].map(buttonIn),
+    );
+    if (pairs.flat().some((button) => !button || ACTS.test(textOf(button)))) return undefined;
+    const fields = narrowingFields().map((field) => [field, field.value] as const);
+    for (const [all] of pairs) all?.click();
+    for (const [field] of fields)
+      setFilter(
+        field,
+        [...((field as HTMLSelectElement).options ?? [])].find(({ text }) => ALL.test(text))?.value ?? "",
+      );
+    return () => {
+      for (const [field, value] of fields) setFilter(field, value);
+      for (const [, choice] of pairs) choice?.click();
+    };
+  }
+
+  /** Those that are pressed, other than "All". */
+  get #choices(): Element[] {
+    return [...this.#pressed.values()].filter((choice) => !ALL.test(textOf(choice)));
+  }
+}
+
+type Filter = HTMLInputElement | HTMLSelectElement;
+
+/** A link would add to the tab's history. */
+const buttonIn = (choice: Element | undefined): HTMLElement | undefined =>
+  choice?.isConnected
+    ? ([choice, ...choice.querySelectorAll("*")].find((one) =>
+        one.matches("button, [type=radio], [data-filter]:not(a)"),
+      ) as HTMLElement | undefined)
+    : undefined;
+
+function narrowingFields(): Filter[] {
+  const isNarrowing = (field: Filter): boolean =>
+    field instanceof HTMLSelectElement
+      ? [...field.options].some(({ text, selected }) => !selected && ALL.test(text))
+      : field.value !== "" && isSearchField(field);
+  return [
+    ...[...document.querySelectorAll<Filter>(`:is(select, ${TEXT_FIELD}):not(li *, td *)`)].filter(isNarrowing),
+    ...boxes().filter((box) => box.checked !== /show(?!.*only)/i.test(`${box.id} ${captionOf(box)}`)),
+  ];
+}
+
+function setFilter(field: Filter, value: string): void {
+  const events = field instanceof HTMLSelectElement ? ["input", "change"] : ["input", "keyup"];
+  if (field.type === "checkbox") field.click();
+  else field.value = value;
+  for (const type of field.type === "checkbox" ? [] : events) field.dispatchEvent(new Event(type, { bubbles: true }));
 }

@@ -47,6 +47,8 @@ export class HeldList {
   readonly changedUnseen = new Set<Element>();
   /** The script puts the same nodes back, and so changes them where they are. */
   holdsNodes = false;
+  /** The most rows that have shown at once. */
+  mostShown = 0;
   readonly added = new WeakSet<Element>();
   readonly #copy: Copy;
   readonly #twin: Element;
@@ -131,6 +133,7 @@ export class HeldList {
     for (const [row, copied] of pairs) this.#show(row, copied);
     this.shown = rows.flatMap((row) => pairs.get(row) ?? []);
 
+    this.mostShown = Math.max(this.mostShown, before.length);
     const isWhole = this.shown.length === this.#copies.length;
     const isSort = moved && !(cause.isPick && lost.length + gained.length > 0);
     if (isSort || (isWhole && this.#isOrderOpen)) hasChanged = reorder(this.#twin, this.shown) || hasChanged;
@@ -171,6 +174,8 @@ export class HeldList {
     // Of two rows that are alike, the one that was used has gone or changed.
     const shown = this.shown.filter(isOurs).sort((a, b) => Number(a === used) - Number(b === used));
     const [hidden, deleted] = [this.hidden, [...this.#deleted.keys()].reverse()];
+    // Such a script makes a node only for a new row.
+    if (this.holdsNodes && pairs.size > 0 && !isPick) hidden.length = 0;
     pairRows(rows, pairs, [
       [contentOfRow, shown],
       [isPick ? contentOfRow : nameOfRow, isPick ? hidden : shown],

@@ -41,17 +41,77 @@ export class HeldLists {
   /** The file's form of the row in which an action began, before a script made it a form for editing. */
   #intact: [copied: Element, clone: Element] | undefined;
 
+  /** The lists that an action may have changed behind a filter, each with what to do if no look is possible. */
+  readonly #due = new Map<HeldList, () => void>();
+  /** While the filters are off for a look: the lists that have been drawn for it. */
+  #looked: Set<HeldList> | undefined;
+
   constructor(private readonly parts: Parts) {
+    parts.aim.onEnd = (): void => this.look();
+    // A list that shows no rows may be left as it is.
+    const act = (event: Event): void => {
+      if (
+        !event.isTrusted ||
+        this.#looked ||
+        surelyFilters(parts.aim.path) ||
+        !(event.type === "submit" || controlIn(event.composedPath()))
+      )
+        return;
+      for (const held of this.#lists.values())
+        if (held.shown.length === 0 && held.hidden.length > 0)
+          this.#lookSoon(held, () => parts.hiddenRows.follow(this.#hiddenOf(held), []));
+    };
+    for (const type of ["click", "submit"]) addEventListener(type, act, true);
     const begin = (event: Event): void => {
       const copied = this.#rowIn(event.composedPath());
       if (copied && keyOf(copied)) this.#intact = [copied, own(copied).cloneNode(true) as Element];
     };
     addEventListener("pointerdown", begin, true);
-    parts.hiddenRows.sources.push(() => [...this.#lists.values()].map((held) => this.#hiddenOf(held)));
   }
 
   get isFiltering(): boolean {
     return [...this.#lists.values()].some(({ hidden }) => hidden.length > 0);
+  }
+
+  get isLooking(): boolean {
+    return this.#looked !== undefined;
+  }
+
+  /** Turns the filters off and on again, before anything is painted, to see what an action has done behind them. */
+  look(): void {
+    const { aim, drawn, filter, recording } = this.parts;
+    const due = [...this.#due];
+    this.#due.clear();
+    const isFree = ([held]: [HeldList, unknown]): boolean =>
+      !this.#paged.has(held) && !holds(held.list, ":is(input, textarea, [contenteditable]):focus");
+    let looked = new Set<HeldList>();
+    if (due.length > 0 && due.every(isFree) && filter.isOn) {
+      recording.causes?.enter("rendering");
+      this.#looked = looked;
+      const times = due.map(([{ list }]) => drawn.timesSet(list));
+      const restore = filter.lift();
+      recording.flush();
+      // Emptying an empty list changes nothing.
+      for (const [i, [held]] of due.entries()) if (drawn.timesSet(held.list) > times[i]) looked.add(held);
+      for (const [held] of due) if (looked.has(held) && saysItDeletes(aim.path)) this.#dropHidden(held);
+      looked = new Set(looked);
+      restore?.();
+      recording.flush();
+      this.#looked = undefined;
+    }
+    for (const [held, otherwise] of due) if (!looked.has(held) || held.changedUnseen.size > 0) otherwise();
+  }
+
+  #lookSoon(held: HeldList, otherwise: () => void): void {
+    if (this.#due.size === 0) setTimeout(() => this.look());
+    this.#due.set(held, otherwise);
+  }
+
+  /** With no filter on, a list that still leaves rows out may have more than it shows at once. */
+  #dropHidden(held: HeldList): void {
+    if (held.hidden.length === 0 || (held.shown.length > 0 && held.shown.length >= held.mostShown)) return;
+    for (const copied of held.hidden) held.delete(copied);
+    this.onChange?.(held.list, []);
   }
 
   /** The rows of the file that a list doesn't show. */
@@ -83,8 +143,14 @@ export class HeldLists {
     const changes = this.#changesIn(records).filter((change) => this.#takes(change));
     const lists = new Set<Node | null>(changes.map(({ list }) => list));
     const { copy } = this.parts;
+    const picked = changes.filter((change) => this.#isPick(change)).map(({ list }) => list);
+    // A pick may also write its rows' text anew, as for highlights.
+    const isInPicked = (node: Node): boolean =>
+      picked.length > 0 && (!own(node).isConnected || picked.some((list) => own(list).contains(node)));
     const taken = records.filter(
-      (record) => (record.type === "childList" || !copy.twinOf(record.target)) && lists.has(listOf(copy, record)),
+      (record) =>
+        isInPicked(record.target) ||
+        ((record.type === "childList" || !copy.twinOf(record.target)) && lists.has(listOf(copy, record))),
     );
     for (const change of changes) this.#take(change, records);
     return new Set(taken);
@@ -120,11 +186,13 @@ export class HeldLists {
   }
 
   #take(change: ListChange, records: MutationRecord[]): void {
-    const { aim, copy, entered, fields, filter, hiddenRows, recording, stored } = this.parts;
+    const { aim, copy, entered, filter, hiddenRows, recording, stored } = this.parts;
     const held = this.#lists.get(change.list) as HeldList;
-    const isInside = aim.path.includes(change.list) || change.before.some((row) => aim.path.includes(row));
-    const isPick = !isInside && (fields.isAdjusting || surelyFilters(aim.path));
-    const used = change.before.filter((row) => aim.path.includes(row)).map((row) => copy.twinOf(row))[0];
+    const isPick = this.#isPick(change);
+    const used = isPick
+      ? undefined
+      : change.before.filter((row) => aim.path.includes(row)).map((row) => copy.twinOf(row))[0];
+    this.#looked?.add(held);
     const before = held.shown;
     const { gained, hasChanged } = held.take({
       isPick,
@@ -143,12 +211,20 @@ export class HeldLists {
     stored.expect(gained.filter((row) => !holds(row, TAKES_WORK)));
     if (hasChanged) this.onChange?.(change.list, gained);
     aim.hasEffect ||= change.gained.length + change.lost.length > 0;
-    if (!isInside && !isPick) hiddenRows.follow(this.#hiddenOf(held), change.before);
+    if (this.#looked) return;
     hiddenRows.settle(change.list, isPick && !filter.isOn && !this.#paged.has(held));
     if (!filter.isOn && held.hidden.length > 0) this.#paged.add(held);
     if (![...this.#lists.values()].some(({ changedUnseen }) => changedUnseen.size > 0)) hideNotice("unseen");
-    else if (used && held.changedUnseen.has(used))
-      showNotice("unseen", { text: UNSEEN, tone: "warning", sticky: true });
+    if (used && held.changedUnseen.has(used))
+      this.#lookSoon(held, () => showNotice("unseen", { text: UNSEEN, tone: "warning", sticky: true }));
+    else if (!used && !isPick && (held.hidden.length > 0 || filter.isOn))
+      this.#lookSoon(held, () => hiddenRows.follow(this.#hiddenOf(held), change.before));
+  }
+
+  #isPick({ list, before }: ListChange): boolean {
+    const { aim, fields } = this.parts;
+    const isInside = aim.path.includes(list) || before.some((row) => aim.path.includes(row));
+    return this.isLooking || (!isInside && (fields.isAdjusting || surelyFilters(aim.path)));
   }
 
   /** Gives the test for whether a row that an action has taken off the page is deleted. In doubt it is only hidden. */
@@ -162,10 +238,10 @@ export class HeldLists {
     const { aim, copy, drawn, entered, filter, remembered } = this.parts;
     const { list, gained, isRedraw } = change;
     const { path } = aim;
-    if (this.#isSearch(list)) return () => false;
+    if (this.isLooking || this.#isSearch(list)) return () => false;
     // Another list has got it.
     const hasMoved = (copied: Element): boolean => copy.shown(copied) !== undefined;
-    if (remembered.showsDeletion(change, records)) return (copied) => !hasMoved(copied);
+    if (!isTick(path) && remembered.showsDeletion(change, records)) return (copied) => !hasMoved(copied);
     if (isPick) return () => false;
     const isFiltered = held.hidden.length > 0 || filter.isOn;
     if (saysItDeletes(path)) {

@@ -226,6 +226,7 @@ export class Work {
 
   /** Brings the copy up to date for a save. */
   finish(): void {
+    this.#held.look();
     this.controls.keep();
     this.#unkept.flush();
     this.templateFields.rows.flush();
@@ -244,7 +245,7 @@ export class Work {
     if (this.#causes.actedAt === undefined) this.#classes.note(concerning);
     const others =
       author === "rendering" ? concerning : this.#withoutTemplates(withoutHighlighting(this.#copy, concerning));
-    const held = author === "rendering" ? new Set() : this.#held.take(others);
+    const held = author === "rendering" && !this.#held.isLooking ? new Set() : this.#held.take(others);
     const { path } = this.#aim;
     const isFiltering =
       author !== "rendering" &&
