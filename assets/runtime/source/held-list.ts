@@ -3,6 +3,7 @@
  * or a page picks. The file keeps every row. Each drawing is compared with the last, and only the difference is saved.
  */
 
+import type { Absent } from "./absent";
 import { type Linker, linkAlike } from "./alike";
 import type { Copy } from "./copy";
 import { holds, own, parentOf } from "./nodes";
@@ -28,6 +29,7 @@ export interface Cause {
 }
 
 export interface Keeper extends Linker {
+  absent: Absent;
   /** Gives a row of the page a new twin, or its old one as the row is now. */
   twinFor: (row: Element) => Element;
 }
@@ -145,6 +147,8 @@ export class HeldList {
     this.#deleted.set(copied, this.#copies.indexOf(copied));
     this.changedUnseen.delete(copied);
     takeOut(copied);
+    const row = this.#copy.twinOf(copied);
+    if (row) this.keeper.absent.note(row);
   }
 
   /** For an Undo after which the filter hides the row that was deleted. Reports whether there was one. */

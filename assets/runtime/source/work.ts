@@ -135,6 +135,7 @@ export class Work {
       rendering,
       recording,
       redrawn: this.#redrawn,
+      absent: this.#keeper.absent,
       twinFor: (row) => {
         const twin = this.#keeper.savedForm(row);
         this.#unsaveHighlights([row]);
