@@ -90,6 +90,10 @@ export class FilterState {
     return this.#choices.length + narrowingFields().length > 0;
   }
 
+  get settings(): string {
+    return [...this.#choices.map(textOf), ...narrowingFields().map(({ value }) => value)].join("\n");
+  }
+
   /** Turns all filters off, as the person would. Returns what turns them on again, or undefined if one can't be used so. */
   lift(): (() => void) | undefined {
     const pairs = this.#choices.map((choice) =>

@@ -18,6 +18,8 @@ export interface Cause {
   /** It only picks rows to show. */
   isPick: boolean;
   isRedraw: boolean;
+  /** How the page's known filters are set. */
+  filters: string;
   /** The file's row in which the person has acted, if any. */
   used?: Element;
   /** Whether a row has words that this action has taken from a field. */
@@ -49,8 +51,8 @@ export class HeldList {
   readonly changedUnseen = new Set<Element>();
   /** The script puts the same nodes back, and so changes them where they are. */
   holdsNodes = false;
-  /** The most rows that have shown at once. */
-  mostShown = 0;
+  /** It leaves rows out with no filter on. */
+  isPaged = false;
   readonly added = new WeakSet<Element>();
   readonly #copy: Copy;
   readonly #twin: Element;
@@ -59,6 +61,10 @@ export class HeldList {
   readonly #deleted = new Map<Element, number>();
   /** The names that the file has had. One that it lacks now has been taken out by another writer. */
   readonly #names = new Set<string>();
+  /** The most rows that have shown at once, the known filters at the last drawing, and the rows that only those have hidden. */
+  #mostShown = 0;
+  #filters = "";
+  readonly #filteredOut = new WeakSet<Element>();
   #works = 0;
   /** Rows were moved while others were hidden, so the order is known only once all show. */
   #isOrderOpen = false;
@@ -81,6 +87,12 @@ export class HeldList {
   get hidden(): Element[] {
     const shown = new Set(this.shown);
     return this.#copies.filter((copied) => !shown.has(copied));
+  }
+
+  /** With the known filters off: whether a row that doesn't show can only have been deleted. */
+  get showsAllItHas(): boolean {
+    const hasRoom = this.shown.length < this.#mostShown;
+    return !this.isPaged && hasRoom && this.hidden.every((copied) => this.#filteredOut.has(copied));
   }
 
   /** Takes a drawing that nobody has asked for, or that has been saved another way. Reports whether all its rows are the file's. */
@@ -135,7 +147,10 @@ export class HeldList {
     for (const [row, copied] of pairs) this.#show(row, copied);
     this.shown = rows.flatMap((row) => pairs.get(row) ?? []);
 
-    this.mostShown = Math.max(this.mostShown, before.length);
+    this.#mostShown = Math.max(this.#mostShown, before.length);
+    for (const copied of this.shown) this.#filteredOut.delete(copied);
+    for (const copied of lost) if (cause.filters !== this.#filters) this.#filteredOut.add(copied);
+    this.#filters = cause.filters;
     const isWhole = this.shown.length === this.#copies.length;
     const isSort = moved && !(cause.isPick && lost.length + gained.length > 0);
     if (isSort || (isWhole && this.#isOrderOpen)) hasChanged = reorder(this.#twin, this.shown) || hasChanged;

@@ -9,6 +9,7 @@ import { type FilterState, hasFilter, isFilterControl, surelyFilters } from "./f
 import { HeldList, type Keeper } from "./held-list";
 import { type Hidden, type HiddenRows, OF_TICKED } from "./hidden-rows";
 import { isTick, type ListChange, listChanges, listOf } from "./list-change";
+import { LookBehind } from "./look-behind";
 import { closest, holds, isBlank, own, parentOf, TAKES_WORK } from "./nodes";
 import type { RememberedRows } from "./remembered-rows";
 import { controlIn, hasMarks, keyOf, rowsOf, saysItDeletes } from "./row-marks";
@@ -36,30 +37,20 @@ export class HeldLists {
   /** Hears that the file's list has changed, and of the rows that it has gained. */
   onChange?: (list: Element, gained: Element[]) => void;
   readonly #lists = new Map<Node, HeldList>();
-  /** Those that leave rows out with no filter on. */
-  readonly #paged = new WeakSet<HeldList>();
+  readonly lookBehind: LookBehind;
   /** The file's form of the row in which an action began, before a script made it a form for editing. */
   #intact: [copied: Element, clone: Element] | undefined;
 
-  /** The lists that an action may have changed behind a filter, each with what to do if no look is possible. */
-  readonly #due = new Map<HeldList, () => void>();
-  /** While the filters are off for a look: the lists that have been drawn for it. */
-  #looked: Set<HeldList> | undefined;
-
   constructor(private readonly parts: Parts) {
-    parts.aim.onEnd = (): void => this.look();
+    this.lookBehind = new LookBehind(parts);
+    this.lookBehind.onChange = (list): void => this.onChange?.(list, []);
     // A list that shows no rows may be left as it is.
     const act = (event: Event): void => {
-      if (
-        !event.isTrusted ||
-        this.#looked ||
-        surelyFilters(parts.aim.path) ||
-        !(event.type === "submit" || controlIn(event.composedPath()))
-      )
-        return;
+      const isCommand = event.isTrusted && (event.type === "submit" || controlIn(event.composedPath()));
+      if (!isCommand || this.lookBehind.isLooking || surelyFilters(parts.aim.path)) return;
       for (const held of this.#lists.values())
         if (held.shown.length === 0 && held.hidden.length > 0)
-          this.#lookSoon(held, () => parts.hiddenRows.follow(this.#hiddenOf(held), []));
+          this.lookBehind.soon(held, () => parts.hiddenRows.follow(this.#hiddenOf(held), []));
     };
     for (const type of ["click", "submit"]) addEventListener(type, act, true);
     const begin = (event: Event): void => {
@@ -71,47 +62,6 @@ export class HeldLists {
 
   get isFiltering(): boolean {
     return [...this.#lists.values()].some(({ hidden }) => hidden.length > 0);
-  }
-
-  get isLooking(): boolean {
-    return this.#looked !== undefined;
-  }
-
-  /** Turns the filters off and on again, before anything is painted, to see what an action has done behind them. */
-  look(): void {
-    const { aim, drawn, filter, recording } = this.parts;
-    const due = [...this.#due];
-    this.#due.clear();
-    const isFree = ([held]: [HeldList, unknown]): boolean =>
-      !this.#paged.has(held) && !holds(held.list, ":is(input, textarea, [contenteditable]):focus");
-    let looked = new Set<HeldList>();
-    if (due.length > 0 && due.every(isFree) && filter.isOn) {
-      recording.causes?.enter("rendering");
-      this.#looked = looked;
-      const times = due.map(([{ list }]) => drawn.timesSet(list));
-      const restore = filter.lift();
-      recording.flush();
-      // Emptying an empty list changes nothing.
-      for (const [i, [held]] of due.entries()) if (drawn.timesSet(held.list) > times[i]) looked.add(held);
-      for (const [held] of due) if (looked.has(held) && saysItDeletes(aim.path)) this.#dropHidden(held);
-      looked = new Set(looked);
-      restore?.();
-      recording.flush();
-      this.#looked = undefined;
-    }
-    for (const [held, otherwise] of due) if (!looked.has(held) || held.changedUnseen.size > 0) otherwise();
-  }
-
-  #lookSoon(held: HeldList, otherwise: () => void): void {
-    if (this.#due.size === 0) setTimeout(() => this.look());
-    this.#due.set(held, otherwise);
-  }
-
-  /** With no filter on, a list that still leaves rows out may have more than it shows at once. */
-  #dropHidden(held: HeldList): void {
-    if (held.hidden.length === 0 || (held.shown.length > 0 && held.shown.length >= held.mostShown)) return;
-    for (const copied of held.hidden) held.delete(copied);
-    this.onChange?.(held.list, []);
   }
 
   /** The rows of the file that a list doesn't show. */
@@ -134,7 +84,7 @@ export class HeldLists {
         (change.isRedraw ? new HeldList(change.list, this.parts, change.before) : undefined);
       if (held?.link((row) => this.parts.stored.hasMostOf([row]))) this.#lists.set(change.list, held);
       else this.#lists.delete(change.list);
-      if (held?.hidden.length && !this.parts.filter.isOn) this.#paged.add(held);
+      if (held?.hidden.length && !this.parts.filter.isOn) held.isPaged = true;
     }
   }
 
@@ -192,13 +142,14 @@ export class HeldLists {
     const used = isPick
       ? undefined
       : change.before.filter((row) => aim.path.includes(row)).map((row) => copy.twinOf(row))[0];
-    this.#looked?.add(held);
+    this.lookBehind.noteDrawn(held);
     const before = held.shown;
     const { gained, hasChanged } = held.take({
       isPick,
       used,
       isEntered: (row) => !isPick && entered.isJustTaken(row),
       isRedraw: change.isRedraw,
+      filters: filter.settings,
       isStored: (row) =>
         stored.hasMostOf([row]) &&
         (!entered.isJustTaken(row) || stored.written.some((data) => shownWords(row).some((word) => gains(data, word)))),
@@ -211,20 +162,20 @@ export class HeldLists {
     stored.expect(gained.filter((row) => !holds(row, TAKES_WORK)));
     if (hasChanged) this.onChange?.(change.list, gained);
     aim.hasEffect ||= change.gained.length + change.lost.length > 0;
-    if (this.#looked) return;
-    hiddenRows.settle(change.list, isPick && !filter.isOn && !this.#paged.has(held));
-    if (!filter.isOn && held.hidden.length > 0) this.#paged.add(held);
+    if (this.lookBehind.isLooking) return;
+    hiddenRows.settle(change.list, isPick && !filter.isOn && held.showsAllItHas);
+    if (!filter.isOn && held.hidden.length > 0 && held.changedUnseen.size === 0) held.isPaged = true;
     if (![...this.#lists.values()].some(({ changedUnseen }) => changedUnseen.size > 0)) hideNotice("unseen");
     if (used && held.changedUnseen.has(used))
-      this.#lookSoon(held, () => showNotice("unseen", { text: UNSEEN, tone: "warning", sticky: true }));
+      this.lookBehind.soon(held, () => showNotice("unseen", { text: UNSEEN, tone: "warning", sticky: true }));
     else if (!used && !isPick && (held.hidden.length > 0 || filter.isOn))
-      this.#lookSoon(held, () => hiddenRows.follow(this.#hiddenOf(held), change.before));
+      this.lookBehind.soon(held, () => hiddenRows.follow(this.#hiddenOf(held), change.before));
   }
 
   #isPick({ list, before }: ListChange): boolean {
     const { aim, fields } = this.parts;
     const isInside = aim.path.includes(list) || before.some((row) => aim.path.includes(row));
-    return this.isLooking || (!isInside && (fields.isAdjusting || surelyFilters(aim.path)));
+    return this.lookBehind.isLooking || (!isInside && (fields.isAdjusting || surelyFilters(aim.path)));
   }
 
   /** Gives the test for whether a row that an action has taken off the page is deleted. In doubt it is only hidden. */
@@ -238,12 +189,12 @@ export class HeldLists {
     const { aim, copy, drawn, entered, filter, remembered } = this.parts;
     const { list, gained, isRedraw } = change;
     const { path } = aim;
-    if (this.isLooking || this.#isSearch(list)) return () => false;
+    if (isPick || this.#isSearch(list)) return () => false;
     // Another list has got it.
     const hasMoved = (copied: Element): boolean => copy.shown(copied) !== undefined;
-    if (!isTick(path) && remembered.showsDeletion(change, records)) return (copied) => !hasMoved(copied);
-    if (isPick) return () => false;
     const isFiltered = held.hidden.length > 0 || filter.isOn;
+    // A script may look the rows up only to find the one that was used.
+    if (!isTick(path) && remembered.showsDeletion(change, records, !isFiltered)) return (copied) => !hasMoved(copied);
     if (saysItDeletes(path)) {
       const ofTicked = OF_TICKED.test(controlIn(path)) && held.shown.some(isTicked);
       return (copied) => (used && isFiltered ? copied === used : !ofTicked || isTicked(copied) || !isFiltered);

@@ -63,7 +63,7 @@ export class RememberedRows {
   }
 
   /** Whether an action that takes rows out has done so for good, though no button says so. */
-  showsDeletion({ list, lost }: ListChange, records: MutationRecord[]): boolean {
+  showsDeletion({ list, lost }: ListChange, records: MutationRecord[], countsLookUps = true): boolean {
     if (lost.length === 0) return false;
     if (window.event instanceof KeyboardEvent && window.event.key === "Delete") return true;
     // A script that only empties the list takes its rows out one by one.
@@ -71,7 +71,7 @@ export class RememberedRows {
       ({ target, addedNodes, removedNodes }) =>
         target === list && removedNodes.length > 0 && removedNodes.length + addedNodes.length > 1,
     );
-    if (isSetAnew && lost.every((row) => this.#asked.has(row))) return true;
+    if (countsLookUps && isSetAnew && lost.every((row) => this.#asked.has(row))) return true;
     const others = records.filter(({ target }) => !own(list).contains(target));
     const namesIn = (side: "addedNodes" | "removedNodes"): Set<string> =>
       new Set(

@@ -227,7 +227,7 @@ export class Work {
 
   /** Brings the copy up to date for a save. */
   finish(): void {
-    this.#held.look();
+    this.#held.lookBehind.flush();
     this.controls.keep();
     this.#unkept.flush();
     this.templateFields.rows.flush();
@@ -246,7 +246,7 @@ export class Work {
     if (this.#causes.actedAt === undefined) this.#classes.note(concerning);
     const others =
       author === "rendering" ? concerning : this.#withoutTemplates(withoutHighlighting(this.#copy, concerning));
-    const held = author === "rendering" && !this.#held.isLooking ? new Set() : this.#held.take(others);
+    const held = author === "rendering" && !this.#held.lookBehind.isLooking ? new Set() : this.#held.take(others);
     const { path } = this.#aim;
     const isFiltering =
       author !== "rendering" &&

@@ -1,0 +1,95 @@
+// A script reads the file's rows and draws them again. The file gets the difference that each action makes, and no more.
+import type { Page } from "@playwright/test";
+import { expect, html, test, visit } from "./fixtures.ts";
+
+const BOOKS = { Dune: "new", Emma: "read", "Emma II": "new", Ivanhoe: "new", Kim: "read" };
+const row = (name: string, state: string) =>
+  `<li><b>${name}</b><i>${state}</i><button>Finish</button><button>Delete</button></li>`;
+const pageWith = (controls: string, shows: string, books = BOOKS) =>
+  html(`${controls}<button id="wipe">Delete all</button>
+<ul id="list">${Object.entries(books)
+    .map(([name, state]) => `\n  ${row(name, state)}`)
+    .join("")}
+</ul>
+<script>let from = 0, letter = "", books = [...list.children].map((li) => ({ name: li.firstChild.textContent, state: li.children[1].textContent }));
+const shown = () => ${shows};
+const draw = () => (list.innerHTML = shown().map(({ name, state }) => '${row("' + name + '", "' + state + '")}').join("") || '<li class="empty">No books</li>');
+list.onclick = ({ target }) => { const book = shown()[[...list.children].indexOf(target.parentNode)];
+  if (target.textContent === "Delete") books.splice(books.indexOf(book), 1); else book.state = "read"; draw() };
+wipe.onclick = () => { const gone = shown(); books = books.filter((book) => !gone.includes(book)); draw() };
+draw()</script>`);
+
+const SELECT = `<select id="which" onchange="draw()"><option>All<option>new<option>read</select>`;
+const BY_STATE = `books.filter(({ state }) => ["All", state].includes(which.value))`;
+const inRow = (page: Page, name: string, label: string) =>
+  page.locator(`li:has(b:text-is("${name}"))`).getByText(label).click();
+
+const cases = {
+  "a button moves its row out of the filter": {
+    parts: [SELECT, BY_STATE],
+    steps: async (page) => {
+      await page.locator("#which").press("ArrowDown");
+      await inRow(page, "Dune", "Finish");
+      await expect(page.locator("li b")).toHaveText(["Emma II", "Ivanhoe"]);
+      await expect(page.locator("#which")).toHaveValue("new");
+    },
+    books: { ...BOOKS, Dune: "read" },
+  },
+  "a button deletes only the rows that show, and leaves a message": {
+    parts: [SELECT, BY_STATE],
+    steps: async (page) => {
+      await page.locator("#which").press("ArrowDown");
+      await page.click("#wipe");
+      await expect(page.locator("li")).toHaveText("No books");
+    },
+    books: { Emma: "read", Kim: "read" },
+  },
+  "a filter that is not known as one hides rows too": {
+    parts: [
+      `${SELECT}<button onclick="letter = 'E'; draw()">E</button>`,
+      `${BY_STATE}.filter(({ name }) => name.startsWith(letter))`,
+    ],
+    steps: async (page) => {
+      await page.locator("#which").press("ArrowDown");
+      await page.getByRole("button", { name: "E", exact: true }).click();
+      await page.click("#wipe");
+    },
+    books: { Dune: "new", Emma: "read", Ivanhoe: "new", Kim: "read" },
+  },
+  "pages keep their order": {
+    parts: [`<button onclick="from += 2; draw()">Next</button>`, "books.slice(from, from + 2)"],
+    steps: async (page) => {
+      await inRow(page, "Dune", "Finish");
+      await page.getByText("Next").click();
+      await inRow(page, "Ivanhoe", "Delete");
+    },
+    books: { Dune: "read", Emma: "read", "Emma II": "new", Kim: "read" },
+  },
+};
+
+for (const [name, { parts, steps, books }] of Object.entries(cases)) {
+  test(name, async ({ app, page }) => {
+    const doc = await app.open("n/a.html", pageWith(...parts));
+    await visit(page, doc);
+    await steps(page);
+    await page.evaluate("clay.save()");
+    expect(doc.read()).toBe(pageWith(...parts, books));
+  });
+}
+
+for (const hide of ["li.hidden = is", "li.style.display = is ? 'none' : ''", "li.classList.toggle('hidden', is)"]) {
+  test(`rows that are hidden by ${hide} are not saved so`, async ({ app, page }) => {
+    const source =
+      html(`<style>.hidden { display: none }</style><nav><button class="active">All</button><button>Open</button></nav>
+<ul id="list"><li><input type="checkbox" persist checked>Tea</li><li><input type="checkbox" persist>Rice</li></ul>
+<script>const [all, rest] = document.querySelectorAll("nav button");
+const draw = () => { for (const li of list.children) { const is = rest.className !== "" && li.firstChild.checked; ${hide} } };
+rest.onclick = () => { [all.className, rest.className] = ["", "active"]; draw() }; list.onchange = draw</script>`);
+    const doc = await app.open("n/a.html", source);
+    await visit(page, doc);
+    await page.getByText("Open", { exact: true }).click();
+    await page.getByRole("checkbox").click();
+    await page.evaluate("clay.save()");
+    expect(doc.read()).toBe(source.replace("persist>Rice", 'persist checked="">Rice'));
+  });
+}
