@@ -1,10 +1,12 @@
 /** A script may draw a row in another form or state than the file has. It is still that row. */
 
 import type { Copy } from "./copy";
+import { LISTS } from "./inner-rows";
 import { childrenOf, holds, isBlank, own } from "./nodes";
 import type { Redrawn } from "./redrawn";
 import type { Rendering } from "./rendering";
 import { rowsOf } from "./row-marks";
+import { nameOfRow } from "./row-matching";
 
 export interface Linker {
   copy: Copy;
@@ -28,11 +30,24 @@ export function linkAlike(linker: Linker, node: Node, copied: Node): void {
     [parts, saved],
     [parts.filter(hasControl), saved.filter(hasControl)],
   ]) {
+    if (
+      own(node as Element).matches(LISTS) &&
+      some.some((one, i) => !others[i] || nameOfRow(one) !== nameOfRow(others[i]))
+    )
+      break;
     if (some.length !== others.length || !some.every((one, i) => isAlike(one, others[i]))) continue;
     for (const [i, one] of some.entries()) linkAlike(linker, one, others[i]);
     break;
   }
+  // Of a group's rows a filter may show some, and the others are not another form of them.
+  const isList = own(node as Element).matches(LISTS);
+  const named = Map.groupBy(isList ? saved.filter((other) => !copy.shown(other)) : [], nameOfRow);
+  for (const part of isList ? parts : []) {
+    const other = !copy.twinOf(part) && named.get(nameOfRow(part))?.shift();
+    if (other) linkAlike(linker, part, other);
+  }
   rendering.lacksChildren(node);
+  if (isList) return;
   const missing = rendering.missingIn(node).filter((child) => !isBlank(child));
   for (const child of missing) rendering.replaced.add(child);
   if (childrenOf(node).some((child) => !copy.twinOf(child) && !isBlank(child))) redrawn.add(missing);

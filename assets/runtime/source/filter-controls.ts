@@ -8,6 +8,7 @@ import { isSearchField, namesOf, TEXT_FIELD } from "./search-field";
 const PICKS = /filter|search|\bfind\b|\bgo\b|next|prev|\bpage|show|\bhide|\bonly\b|[‹›«»←→]/i;
 /** A button beside "All" may also do something. */
 const ACTS = /\b(archive|move|reset|export|import|print|shuffle|random|send|copy|new|pick|draw)\b/i;
+const MOST_PRESSES = 30;
 const ALL = /^\W*(show )?(all|any|everything|alle|tous|todos|全部)( \w+[^\Ws]s)?[\W\d]*$/i;
 
 export const namesFilter = (label: string): boolean => PICKS.test(label);
@@ -73,15 +74,17 @@ const boxes = (): HTMLInputElement[] =>
   [...document.querySelectorAll<HTMLInputElement>("[type=checkbox]:not(li *, td *)")].filter(hidesByBox);
 
 export class FilterState {
-  /** The last button that was pressed in each row of choices, by its first. */
-  readonly #pressed = new Map<Element, Element>();
+  /** The buttons that have been pressed in each row of choices since its "All". A page may let several be on. */
+  readonly #pressed = new Map<Element, Element[]>();
 
   constructor() {
     const press = (event: Event): void => {
       const path = event.composedPath();
       const choices = surelyFilters(path) ? choicesAround(path) : [];
-      const choice = choices.find((one) => path.includes(one));
-      if (choice) this.#pressed.set(choices.find((one) => ALL.test(textOf(one)))?.parentElement ?? choice, choice);
+      const [all, choice] = [choices.find((one) => ALL.test(textOf(one))), choices.find((one) => path.includes(one))];
+      const group = all?.parentElement;
+      if (group && choice)
+        this.#pressed.set(group, choice === all ? [] : [...(this.#pressed.get(group) ?? []), choice]);
     };
     addEventListener("click", press, true);
   }
@@ -94,28 +97,37 @@ export class FilterState {
     return [...this.#choices.map(textOf), ...narrowingFields().map(({ value }) => value)].join("\n");
   }
 
-  /** Turns all filters off, as the person would. Returns what turns them on again, or undefined if one can't be used so. */
-  lift(): (() => void) | undefined {
-    const pairs = this.#choices.map((choice) =>
-      [choicesAround([choice, ...rowsOf(choice)]).find((one) => ALL.test(textOf(one))), choice].map(buttonIn),
-    );
-    if (pairs.flat().some((button) => !button || ACTS.test(textOf(button)))) return undefined;
-    const fields = narrowingFields().map((field) => [field, field.value] as const);
-    for (const [all] of pairs) all?.click();
-    for (const [field] of fields)
-      setFilter(
-        field,
-        [...((field as HTMLSelectElement).options ?? [])].find(({ text }) => ALL.test(text))?.value ?? "",
-      );
-    return () => {
-      for (const [field, value] of fields) setFilter(field, value);
-      for (const [, choice] of pairs) choice?.click();
+  /**
+   * Turns the filters off as the person would, calls `look` if each of them `hasDrawn` at once, and turns them on again.
+   * It does nothing if one can't be used so.
+   */
+  whileOff(hasDrawn: () => boolean, look: () => void): void {
+    const groups = [...this.#pressed].filter(([, pressed]) => pressed.length > 0);
+    const alls = groups.map(([group]) => buttonIn(rowsOf(group).find((one) => ALL.test(textOf(one)))));
+    const choices = this.#choices.map(buttonIn);
+    if (choices.length > MOST_PRESSES || [...alls, ...choices].some((button) => !button || ACTS.test(textOf(button))))
+      return;
+    // A button or a select may empty the search box, so that is the first to go and the last to come back.
+    const fields = narrowingFields()
+      .sort((a, b) => Number(a.matches(TEXT_FIELD)) - Number(b.matches(TEXT_FIELD)))
+      .map((field) => ({ field, value: field.value, isChecked: field.matches(":checked") }));
+    const isOff = ({ field, isChecked }: (typeof fields)[number]): boolean => {
+      const all = [...((field as HTMLSelectElement).options ?? [])].find(({ text }) => ALL.test(text));
+      setFilter(field, all?.value ?? "", !isChecked);
+      return hasDrawn();
     };
+    const areOff = fields.toReversed().every(isOff);
+    const hasDrawnAll = (areOff ? alls : []).map((all) => {
+      all?.click();
+      return hasDrawn();
+    });
+    if (areOff && hasDrawnAll.every(Boolean)) look();
+    for (const choice of areOff ? choices : []) choice?.click();
+    for (const { field, value, isChecked } of fields) setFilter(field, value, isChecked);
   }
 
-  /** Those that are pressed, other than "All". */
   get #choices(): Element[] {
-    return [...this.#pressed.values()].filter((choice) => !ALL.test(textOf(choice)));
+    return [...this.#pressed.values()].flat();
   }
 }
 
@@ -140,9 +152,12 @@ function narrowingFields(): Filter[] {
   ];
 }
 
-function setFilter(field: Filter, value: string): void {
-  const events = field instanceof HTMLSelectElement ? ["input", "change"] : ["input", "keyup"];
-  if (field.type === "checkbox") field.click();
-  else field.value = value;
-  for (const type of field.type === "checkbox" ? [] : events) field.dispatchEvent(new Event(type, { bubbles: true }));
+function setFilter(field: Filter, value: string, isChecked: boolean): void {
+  if (field.type === "checkbox") {
+    if (field.matches(":checked") !== isChecked) field.click();
+  } else if (field.value !== value) {
+    field.value = value;
+    for (const type of ["input", field instanceof HTMLSelectElement ? "change" : "keyup"])
+      field.dispatchEvent(new Event(type, { bubbles: true }));
+  }
 }

@@ -6,9 +6,10 @@
 import type { Absent } from "./absent";
 import { type Linker, linkAlike } from "./alike";
 import type { Copy } from "./copy";
+import { innerRowsOf, keepInnerRows } from "./inner-rows";
 import { holds, own, parentOf } from "./nodes";
 import { markOf, rowsOf } from "./row-marks";
-import { contentOfRow, formOf, isMessage, nameOfRow, pairRows } from "./row-matching";
+import { contentOfRow, formOf, isMessage, nameOfRow, pairRows, wordsOfRow } from "./row-matching";
 import { insertAt, reorder, takeOut } from "./row-places";
 
 const DRAFT = "input:is([type=text], :not([type])):not([persist]), textarea:not([persist])";
@@ -18,6 +19,10 @@ export interface Cause {
   /** It only picks rows to show. */
   isPick: boolean;
   isRedraw: boolean;
+  /** For a sort: all rows in its order, if those that show tell it. */
+  sorted?: (shown: Element[], all: Element[]) => Element[] | undefined;
+  /** Whether a row that a group no longer shows, with this name, is gone from it. */
+  isGone: (name: string) => boolean;
   /** How the page's known filters are set. */
   filters: string;
   /** The file's row in which the person has acted, if any. */
@@ -65,6 +70,8 @@ export class HeldList {
   #mostShown = 0;
   #filters = "";
   readonly #filteredOut = new WeakSet<Element>();
+  /** Groups that have kept rows which they did not show. */
+  readonly #partial = new WeakSet<Element>();
   #works = 0;
   /** Rows were moved while others were hidden, so the order is known only once all show. */
   #isOrderOpen = false;
@@ -139,7 +146,7 @@ export class HeldList {
       if (parentOf(copied) !== this.#twin) continue;
       const isNew = this.#copy.twinOf(row) !== copied && (renamed.has(row) || this.#hasChanged(row, copied, cause));
       // The fields in which a row is being edited are not its content.
-      if (isNew && !(holds(row, DRAFT) && !holds(copied, DRAFT))) pairs.set(row, this.#replace(copied, row));
+      if (isNew && !(holds(row, DRAFT) && !holds(copied, DRAFT))) pairs.set(row, this.#replace(copied, row, cause));
       hasChanged ||= isNew;
       this.changedUnseen.delete(copied);
     }
@@ -152,9 +159,13 @@ export class HeldList {
     for (const copied of lost) if (cause.filters !== this.#filters) this.#filteredOut.add(copied);
     this.#filters = cause.filters;
     const isWhole = this.shown.length === this.#copies.length;
-    const isSort = moved && !(cause.isPick && lost.length + gained.length > 0);
-    if (isSort || (isWhole && this.#isOrderOpen)) hasChanged = reorder(this.#twin, this.shown) || hasChanged;
-    this.#isOrderOpen = !isWhole && (this.#isOrderOpen || !cause.isPick);
+    const isSort = moved && (!cause.isPick || cause.sorted !== undefined);
+    const order =
+      (!isWhole && cause.sorted?.(this.shown, this.#copies)) ||
+      ((isSort || (isWhole && this.#isOrderOpen)) && this.shown);
+    if (order) hasChanged = reorder(this.#twin, order) || hasChanged;
+    this.#isOrderOpen =
+      !isWhole && (this.#isOrderOpen || isSort || (!cause.isPick && (lost.length === 0 || gained.length > 0)));
     return { gained, hasChanged };
   }
 
@@ -197,8 +208,12 @@ export class HeldList {
     if (this.holdsNodes && pairs.size > 0 && !isPick) hidden.length = 0;
     pairRows(rows, pairs, [
       [contentOfRow, shown],
-      [isPick ? contentOfRow : nameOfRow, isPick ? hidden : shown],
-      [isPick ? nameOfRow : contentOfRow, isPick ? shown : hidden, isPick ? undefined : isEntered],
+      [contentOfRow, isPick ? hidden : []],
+      [wordsOfRow, shown],
+      [wordsOfRow, isPick ? hidden : []],
+      [nameOfRow, shown],
+      [contentOfRow, hidden, isEntered],
+      [wordsOfRow, hidden, isEntered],
       [nameOfRow, hidden, isEntered],
       [nameOfRow, deleted, isEntered],
     ]);
@@ -240,6 +255,13 @@ export class HeldList {
 
   #hasChanged(row: Element, copied: Element, { used }: Cause): boolean {
     const seen = this.#seen.get(copied);
+    // A group's form depends on the filter, so it may have changed while it looked the same.
+    if (this.#works > 0 && innerRowsOf(copied).length > 0)
+      return (
+        this.#partial.has(copied) ||
+        contentOfRow(row) !== contentOfRow(copied) ||
+        (copied === used && formOf(row) !== seen?.form)
+      );
     if (!seen || seen.works === this.#works) return false;
     if (seen.form !== undefined) return formOf(row) !== seen.form;
     return (
@@ -265,10 +287,11 @@ export class HeldList {
     this.#seen.set(copied, { content: "", form: formOf(row), works: this.#works });
   }
 
-  #replace(copied: Element, row: Element): Element {
+  #replace(copied: Element, row: Element, { isGone }: Cause): Element {
     const twin = this.keeper.twinFor(row);
     own(copied).replaceWith(twin);
     this.#copy.unlinkAll(copied);
+    if (keepInnerRows(copied, twin, isGone)) this.#partial.add(twin);
     if (this.added.has(copied)) this.added.add(twin);
     this.#seen.set(twin, { content: "", form: "", works: this.#works });
     this.#names.delete(nameOfRow(copied));

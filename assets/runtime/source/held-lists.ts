@@ -8,12 +8,14 @@ import type { Entered } from "./entered";
 import { type FilterState, hasFilter, isFilterControl, surelyFilters } from "./filter-controls";
 import { HeldList, type Keeper } from "./held-list";
 import { type Hidden, type HiddenRows, OF_TICKED } from "./hidden-rows";
+import { innerRowIn, innerRowsOf } from "./inner-rows";
 import { isTick, type ListChange, listChanges, listOf } from "./list-change";
 import { LookBehind } from "./look-behind";
 import { closest, holds, isBlank, own, parentOf, TAKES_WORK } from "./nodes";
 import type { RememberedRows } from "./remembered-rows";
 import { controlIn, hasMarks, keyOf, rowsOf, saysItDeletes } from "./row-marks";
-import { isMessage, isTicked } from "./row-matching";
+import { isMessage, isTicked, nameOfRow, setTick } from "./row-matching";
+import { saysItSorts, sortedLike } from "./sorting";
 import { gains, type Stored } from "./stored";
 import type { ViewFields } from "./view-fields";
 import { shownWords } from "./words";
@@ -143,7 +145,11 @@ export class HeldLists {
       ? undefined
       : change.before.filter((row) => aim.path.includes(row)).map((row) => copy.twinOf(row))[0];
     this.lookBehind.noteDrawn(held);
-    const before = held.shown;
+    const [before, pressed] = [held.shown, used && copy.twinOf(used)];
+    const inner = innerRowIn(aim.path, pressed);
+    const isDeleted = this.#deletion(change, records, held, used, isPick);
+    const isFiltered = filter.isOn || (!isPick && !used && !saysItDeletes(aim.path) && !aim.isUndo);
+    let names: Set<string> | undefined;
     const { gained, hasChanged } = held.take({
       isPick,
       used,
@@ -153,12 +159,24 @@ export class HeldLists {
       isStored: (row) =>
         stored.hasMostOf([row]) &&
         (!entered.isJustTaken(row) || stored.written.some((data) => shownWords(row).some((word) => gains(data, word)))),
-      isDeleted: this.#deletion(change, records, held, used, isPick),
+      isDeleted: (copied) => !(inner && filter.isOn) && isDeleted(copied),
+      isGone: (name) => {
+        names ??= new Set(rowsOf(change.list).flatMap(innerRowsOf).map(nameOfRow));
+        return (
+          !isFiltered ||
+          names.has(name) ||
+          (name === inner && (saysItDeletes(aim.path) || rowsOf(change.list).some((row) => entered.isJustTaken(row))))
+        );
+      },
+      sorted:
+        saysItSorts(aim.path) && !this.lookBehind.isLooking
+          ? (shown, all) => sortedLike(shown, all, !filter.isOn, aim.path)
+          : undefined,
     });
     for (const copied of before)
       if (copy.twinOf(copied) && !copy.shown(copied)) recording.watch(copy.twinOf(copied) as Node);
-    if (used && isTick(aim.path)) held.changedUnseen.delete(used);
-    if (used && held.changedUnseen.has(used)) this.#keepIntact(used);
+    const isUnseen = used !== undefined && held.changedUnseen.has(used);
+    if (isUnseen) this.#keepIntact(used);
     stored.expect(gained.filter((row) => !holds(row, TAKES_WORK)));
     if (hasChanged) this.onChange?.(change.list, gained);
     aim.hasEffect ||= change.gained.length + change.lost.length > 0;
@@ -166,10 +184,25 @@ export class HeldLists {
     hiddenRows.settle(change.list, isPick && !filter.isOn && held.showsAllItHas);
     if (!filter.isOn && held.hidden.length > 0 && held.changedUnseen.size === 0) held.isPaged = true;
     if (![...this.#lists.values()].some(({ changedUnseen }) => changedUnseen.size > 0)) hideNotice("unseen");
-    if (used && held.changedUnseen.has(used))
-      this.lookBehind.soon(held, () => showNotice("unseen", { text: UNSEEN, tone: "warning", sticky: true }));
+    if (isUnseen) this.lookBehind.soon(held, () => this.#tellOfUnseen(held, used, pressed as Element));
+    // A row may have moved past a hidden one, or a group's row may be hidden now.
+    else if (used && !aim.isTyping && filter.isOn && (inner || !hasChanged)) this.lookBehind.soon(held, () => {});
     else if (!used && !isPick && (held.hidden.length > 0 || filter.isOn))
       this.lookBehind.soon(held, () => hiddenRows.follow(this.#hiddenOf(held), change.before));
+  }
+
+  /** The state of the control that was used is known even so. */
+  #tellOfUnseen(held: HeldList, copied: Element, row: Element): void {
+    const [control] = this.parts.aim.path;
+    const at = [...own(row).querySelectorAll("input")].findIndex(
+      (box) => box === control || [...(box.labels ?? [])].some((label) => own(label).contains(control as Node)),
+    );
+    const [box, saved] = [row, copied].map((one) => own(one).querySelectorAll("input")[at]);
+    const isBox = box?.type === "checkbox" && saved?.type === "checkbox" && innerRowsOf(copied).length === 0;
+    if (isBox) setTick([copied], box.checked, [...held.hidden, ...held.shown]);
+    if (isBox) this.onChange?.(held.list, []);
+    if (isBox || closest(control as Node, "[persist]")) held.changedUnseen.delete(copied);
+    else showNotice("unseen", { text: UNSEEN, tone: "warning", sticky: true });
   }
 
   #isPick({ list, before }: ListChange): boolean {

@@ -2,10 +2,9 @@
 
 import { hideNotice, showNotice } from "../ui/notice";
 import type { Aim } from "./aim";
-import { TICKED } from "./list-change";
 import { holds, own, textOf } from "./nodes";
 import { keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
-import { isMessage, isTicked } from "./row-matching";
+import { isMessage, isTicked, setTick } from "./row-matching";
 
 export const OF_TICKED = /done|complete|checked|ticked|finished|bought|selected/i;
 const OF_ALL = /(?<!\p{L})(all|everything|list|alles?|tou[st]|tod[oa]s?|tutt[oi])(?!\p{L})|全部|清空/iu;
@@ -94,19 +93,11 @@ export class HiddenRows {
     const isOn = /toggle/i.test(label) && boxes.length > 0 ? isTicked(boxes[0]) : !UNTICKS.test(label);
     if ((isOn && !TICKS.test(label)) || boxes.some((row) => isTicked(row) !== isOn)) return;
     const rows = hidden.rows();
-    const classes = [...shown, ...rows.keys()]
-      .flatMap((row) => [...own(row).classList])
-      .filter((name) => TICKED.test(name));
-    for (const [row, forms] of rows) {
-      if (isTicked(row) === isOn || !holds(row, BOX)) continue;
-      this.#guessed.add(row);
-      for (const one of [row, ...forms]) {
-        for (const name of new Set(classes)) own(one).classList.toggle(name, isOn);
-        const box = own(one).querySelector<HTMLInputElement>(BOX);
-        if (box) [box.defaultChecked, box.checked] = [isOn, isOn];
-      }
-      this.onChange?.(hidden.list);
-    }
+    const due = [...rows].filter(([row]) => isTicked(row) !== isOn && holds(row, BOX));
+    if (due.length === 0) return;
+    for (const [row] of due) this.#guessed.add(row);
+    setTick(due.flat(2), isOn, [...shown, ...rows.keys()]);
+    this.onChange?.(hidden.list);
   }
 
   #drop(hidden: Hidden, rows: Element[]): void {

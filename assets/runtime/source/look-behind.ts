@@ -50,20 +50,26 @@ export class LookBehind {
     recording.causes?.enter("rendering");
     const seen = new Set<HeldList>();
     this.#drawn = seen;
-    const times = lists.map(({ list }) => drawn.timesSet(list));
-    const restore = filter.lift();
-    recording.flush();
-    const known = lists.filter((held, i) => {
-      // Emptying an empty list changes nothing.
-      if (!seen.has(held) && drawn.timesSet(held.list) === times[i]) return false;
-      const isUsed = held.hidden.every((copied) => held.changedUnseen.has(copied));
-      if (held.hidden.length > 0 && (isUsed || (saysItDeletes(aim.path) && held.showsAllItHas))) {
+    // Emptying an empty list changes nothing.
+    const timesSet = (): number => lists.reduce((sum, { list }) => sum + drawn.timesSet(list), 0);
+    let times = timesSet();
+    const hasDrawn = (): boolean => {
+      recording.flush();
+      const has = seen.size > 0 || timesSet() > times;
+      times = timesSet();
+      seen.clear();
+      return has;
+    };
+    let known: HeldList[] = [];
+    filter.whileOff(hasDrawn, () => {
+      for (const held of lists) {
+        const isUsed = held.hidden.every((copied) => held.changedUnseen.has(copied));
+        if (held.hidden.length === 0 || !(isUsed || (saysItDeletes(aim.path) && held.showsAllItHas))) continue;
         for (const copied of held.hidden) held.delete(copied);
         this.onChange?.(held.list);
       }
-      return held.hidden.length === 0;
+      known = lists.filter(({ hidden }) => hidden.length === 0);
     });
-    restore?.();
     recording.flush();
     this.#drawn = undefined;
     return known;

@@ -2,9 +2,11 @@
 
 import { isHighlight } from "./highlights";
 import { TICKED } from "./list-change";
-import { childrenOf, holds, own, textOf } from "./nodes";
+import { textsIn } from "./marked-up";
+import { childrenOf, closest, holds, own, textOf } from "./nodes";
 import { keyOf, markOf, rowsOf } from "./row-marks";
 import { collapsed } from "./template-syntax";
+import { hasLetters } from "./words";
 
 const stateOf = (input: HTMLInputElement): unknown =>
   /^(checkbox|radio)$/.test(input.type) ? input.checked : input.value;
@@ -57,4 +59,34 @@ export function pairRows(rows: Element[], pairs: Map<Element, Element>, passes: 
   }
 }
 
-export const nameOfRow = (row: Element): string => keyOf(row) && `${own(row).localName} ${keyOf(row)}`;
+/** Its words, less those of its controls. Its figures may be its place among the rows that show. */
+export const wordsOfRow = (row: Element): string =>
+  textsIn(row)
+    .filter((text) => !closest(text, "button, select, textarea"))
+    .map(({ data }) => data)
+    .join("")
+    .replace(/\P{L}/gu, "");
+
+export function nameOfRow(row: Element): string {
+  const key = keyOf(row);
+  const name = hasLetters(key)
+    ? key
+    : (wordsOfRow(row) && wordsOfRow(own(row).querySelector("[editable], [contenteditable]") ?? row)) ||
+      textInField(row) ||
+      key;
+  return name && `${own(row).localName} ${name}`;
+}
+
+const textInField = (row: Element): string =>
+  [...own(row).querySelectorAll("input")].map(({ type, value }) => (type === "text" ? value : "")).find(hasLetters) ??
+  "";
+
+/** Sets the box of these forms of a row, and the classes by which `others` show a tick. */
+export function setTick(forms: Element[], isOn: boolean, others: Element[]): void {
+  const classes = new Set(others.flatMap((row) => [...own(row).classList]).filter((name) => TICKED.test(name)));
+  for (const row of forms) {
+    for (const name of classes) own(row).classList.toggle(name, isOn);
+    const box = own(row).querySelector<HTMLInputElement>("[type=checkbox]");
+    if (box) [box.defaultChecked, box.checked] = [isOn, isOn];
+  }
+}
