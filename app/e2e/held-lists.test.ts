@@ -93,3 +93,44 @@ rest.onclick = () => { [all.className, rest.className] = ["", "active"]; draw() 
     expect(doc.read()).toBe(source.replace("persist>Rice", 'persist checked="">Rice'));
   });
 }
+
+const item = (name: string, done = false) =>
+  `<li><input type="checkbox"${done ? ' checked=""' : ""}><b>${name}</b><button>×</button></li>`;
+const GROUPS = `<label><input type="checkbox" id="few">FILTER</label><div id="list">
+<section><h2>Clothes</h2><ul>${item("Socks", true)}${item("Shirt")}${item("Hat")}</ul></section>
+<section><h2>Papers</h2><ul>${item("Passport")}${item("Tickets", true)}</ul></section></div>
+<script>const groups = [...list.children].map((part) => ({ name: part.firstChild.textContent,
+  items: [...part.querySelectorAll("li")].map((li) => ({ name: li.children[1].textContent, done: li.firstChild.checked })) }));
+const draw = () => (list.innerHTML = groups.map(({ name, items }) => "<section><h2>" + name + "</h2><ul>" + items.filter(({ done }) => !few.checked || !done)
+  .map(({ name, done }) => '<li><input type="checkbox"' + (done ? " checked" : "") + "><b>" + name + "</b><button>×</button></li>").join("") + "</ul></section>").join(""));
+list.onclick = ({ target }) => { const name = target.parentNode.children[1].textContent;
+  for (const group of groups) if (target.type === "checkbox") group.items.forEach((one) => (one.done ||= one.name === name)); else group.items = group.items.filter((one) => one.name !== name);
+  draw() };
+few.onchange = draw; window.state = () => groups.flatMap(({ items }) => items.map(({ name, done }) => name + (done ? "+" : ""))).join()</script>`;
+
+for (const label of ["Hide done", "Kompakt"]) {
+  test(`groups keep the rows that "${label}" hides`, async ({ app, page }) => {
+    const doc = await app.open("n/a.html", html(GROUPS.replace("FILTER", label)));
+    await visit(page, doc);
+    await page.click("#few");
+    await page.click("li:has-text('Hat') input");
+    await page.click("li:has-text('Passport') button");
+    await page.click("li:has-text('Shirt') button");
+    if (label === "Kompakt") await page.click("#few");
+    await page.evaluate("clay.save()");
+    await visit(page, doc);
+    expect(await page.evaluate("state()")).toBe("Socks+,Hat+,Tickets+");
+  });
+}
+
+test("a sort reaches the other pages", async ({ app, page }) => {
+  const parts = [
+    `<button onclick="books.sort((a, b) => b.name.localeCompare(a.name)); draw()">Sort</button>`,
+    "books.slice(0, 2)",
+  ];
+  const doc = await app.open("n/a.html", pageWith(...parts));
+  await visit(page, doc);
+  await page.getByText("Sort").click();
+  await page.evaluate("clay.save()");
+  expect(doc.read()).toBe(pageWith(...parts, Object.fromEntries(Object.entries(BOOKS).reverse())));
+});

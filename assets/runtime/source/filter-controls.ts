@@ -33,7 +33,8 @@ export function choicesAround(path: EventTarget[]): Element[] {
   return group.some((other) => ALL.test(textOf(other))) ? group : [];
 }
 
-const hidesByBox = (box: Element): boolean => /\b(hide|show|only)\b|^hide|^show/i.test(`${box.id} ${captionOf(box)}`);
+const hidesByBox = (box: Element): boolean =>
+  [box.id, captionOf(box)].some((name) => /^\W*(hide|show(?!er)|only)|only\W*$/i.test(name));
 
 export function isFilterControl(path: EventTarget[]): boolean {
   const control = controlAt(path);

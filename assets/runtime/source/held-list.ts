@@ -21,8 +21,8 @@ export interface Cause {
   isRedraw: boolean;
   /** For a sort: all rows in its order, if those that show tell it. */
   sorted?: (shown: Element[], all: Element[]) => Element[] | undefined;
-  /** Whether a row that a group no longer shows, with this name, is gone from it. */
-  isGone: (name: string) => boolean;
+  /** Whether a row that a group no longer shows is gone from it. */
+  isGone: (row: Element) => boolean;
   /** How the page's known filters are set. */
   filters: string;
   /** The file's row in which the person has acted, if any. */

@@ -15,6 +15,7 @@ import { closest, holds, isBlank, own, parentOf, TAKES_WORK } from "./nodes";
 import type { RememberedRows } from "./remembered-rows";
 import { controlIn, hasMarks, keyOf, rowsOf, saysItDeletes } from "./row-marks";
 import { isMessage, isTicked, nameOfRow, setTick } from "./row-matching";
+import { takeOut } from "./row-places";
 import { saysItSorts, sortedLike } from "./sorting";
 import { gains, type Stored } from "./stored";
 import type { ViewFields } from "./view-fields";
@@ -40,11 +41,14 @@ export class HeldLists {
   onChange?: (list: Element, gained: Element[]) => void;
   readonly #lists = new Map<Node, HeldList>();
   readonly lookBehind: LookBehind;
+  /** The name of the row of a group that the latest action was in. */
+  #inner: string | undefined;
   /** The file's form of the row in which an action began, before a script made it a form for editing. */
   #intact: [copied: Element, clone: Element] | undefined;
 
   constructor(private readonly parts: Parts) {
     this.lookBehind = new LookBehind(parts);
+    this.lookBehind.onWhole = (held): void => this.#dropInner(held);
     this.lookBehind.onChange = (list): void => this.onChange?.(list, []);
     // A list that shows no rows may be left as it is.
     const act = (event: Event): void => {
@@ -147,9 +151,8 @@ export class HeldLists {
     this.lookBehind.noteDrawn(held);
     const [before, pressed] = [held.shown, used && copy.twinOf(used)];
     const inner = innerRowIn(aim.path, pressed);
+    if (!isPick) this.#inner = inner;
     const isDeleted = this.#deletion(change, records, held, used, isPick);
-    const isFiltered = filter.isOn || (!isPick && !used && !saysItDeletes(aim.path) && !aim.isUndo);
-    let names: Set<string> | undefined;
     const { gained, hasChanged } = held.take({
       isPick,
       used,
@@ -160,14 +163,7 @@ export class HeldLists {
         stored.hasMostOf([row]) &&
         (!entered.isJustTaken(row) || stored.written.some((data) => shownWords(row).some((word) => gains(data, word)))),
       isDeleted: (copied) => !(inner && filter.isOn) && isDeleted(copied),
-      isGone: (name) => {
-        names ??= new Set(rowsOf(change.list).flatMap(innerRowsOf).map(nameOfRow));
-        return (
-          !isFiltered ||
-          names.has(name) ||
-          (name === inner && (saysItDeletes(aim.path) || rowsOf(change.list).some((row) => entered.isJustTaken(row))))
-        );
-      },
+      isGone: this.#innerDeletion(change, inner),
       sorted:
         saysItSorts(aim.path) && !this.lookBehind.isLooking
           ? (shown, all) => sortedLike(shown, all, !filter.isOn, aim.path)
@@ -186,7 +182,13 @@ export class HeldLists {
     if (![...this.#lists.values()].some(({ changedUnseen }) => changedUnseen.size > 0)) hideNotice("unseen");
     if (isUnseen) this.lookBehind.soon(held, () => this.#tellOfUnseen(held, used, pressed as Element));
     // A row may have moved past a hidden one, or a group's row may be hidden now.
-    else if (used && !aim.isTyping && filter.isOn && (inner || !hasChanged)) this.lookBehind.soon(held, () => {});
+    else if (
+      used &&
+      !aim.isTyping &&
+      filter.isOn &&
+      (inner || !hasChanged || !(isTick(aim.path) || saysItDeletes(aim.path)))
+    )
+      this.lookBehind.soon(held, () => {});
     else if (!used && !isPick && (held.hidden.length > 0 || filter.isOn))
       this.lookBehind.soon(held, () => hiddenRows.follow(this.#hiddenOf(held), change.before));
   }
@@ -242,6 +244,32 @@ export class HeldLists {
       rowsOf(list).length === gained.length &&
       !gained.some((row) => entered.isIn(row, false) || isMessage(row, change.before));
     return (copied) => !hasMoved(copied) && (!isRedraw || (!isFiltered && (!isRemembering || isReplaced)));
+  }
+
+  /** The same for the rows in its groups. `inner` names the one that was used. */
+  #innerDeletion({ list, before }: ListChange, inner: string | undefined): (row: Element) => boolean {
+    const { aim, entered, filter } = this.parts;
+    const [had, has] = [before, rowsOf(list)].map((groups) => new Set(groups.flatMap(innerRowsOf).map(nameOfRow)));
+    const deletes = saysItDeletes(aim.path) && !aim.isDeclined;
+    return (row) => {
+      const name = nameOfRow(row);
+      if (has.has(name) || this.lookBehind.isLooking) return has.has(name);
+      if (name !== inner) return had.has(name) && !inner && (deletes || aim.isUndo);
+      return deletes || rowsOf(list).some((group) => entered.isJustTaken(group)) || (!filter.isOn && !isTick(aim.path));
+    };
+  }
+
+  /** With the filters off: takes out the rows of groups that the action has deleted behind them. */
+  #dropInner({ list, shown }: HeldList): void {
+    const { aim } = this.parts;
+    const has = new Set(rowsOf(list).flatMap(innerRowsOf).map(nameOfRow));
+    const isCleared = (row: Element): boolean =>
+      saysItDeletes(aim.path) && !this.#inner && (OF_TICKED.test(controlIn(aim.path)) ? isTicked(row) : has.size === 0);
+    const gone = shown
+      .flatMap(innerRowsOf)
+      .filter((row) => !has.has(nameOfRow(row)) && (nameOfRow(row) === this.#inner || isCleared(row)));
+    gone.forEach(takeOut);
+    if (gone.length > 0) this.onChange?.(list, []);
   }
 
   #isSearch(list: Element): boolean {

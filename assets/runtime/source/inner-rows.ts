@@ -27,13 +27,13 @@ export function innerRowIn(path: EventTarget[], group: Element | undefined): str
 }
 
 /** Moves to a group's new form the rows that only its old one has, less those that `isGone`. Reports whether there were any. */
-export function keepInnerRows(old: Element, now: Element, isGone: (name: string) => boolean): boolean {
+export function keepInnerRows(old: Element, now: Element, isGone: (row: Element) => boolean): boolean {
   const lists = listsIn(now);
   const kept = listsIn(old).flatMap((list, i) => {
     const names = Map.groupBy(lists[i] ? rowsOf(lists[i]) : [], nameOfRow);
     return rowsOf(list).filter((row, index) => {
       const name = nameOfRow(row);
-      if (!lists[i] || !name || own(row).matches("h2, h3, h4") || names.get(name)?.pop() || isGone(name)) return false;
+      if (!lists[i] || !name || own(row).matches("h2, h3, h4") || names.get(name)?.pop() || isGone(row)) return false;
       insertAt(lists[i], row, index);
       return true;
     });

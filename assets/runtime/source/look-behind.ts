@@ -11,6 +11,8 @@ import { saysItDeletes } from "./row-marks";
 export class LookBehind {
   /** Hears that rows have been deleted from the file's list. */
   onChange?: (list: Element) => void;
+  /** Hears that a list shows with no filter on. */
+  onWhole?: (held: HeldList) => void;
   /** The lists to look at, each with what to do if that tells nothing. */
   readonly #due = new Map<HeldList, () => void>();
   /** While the filters are off: the lists that have been drawn so. */
@@ -63,6 +65,7 @@ export class LookBehind {
     let known: HeldList[] = [];
     filter.whileOff(hasDrawn, () => {
       for (const held of lists) {
+        this.onWhole?.(held);
         const isUsed = held.hidden.every((copied) => held.changedUnseen.has(copied));
         if (held.hidden.length === 0 || !(isUsed || (saysItDeletes(aim.path) && held.showsAllItHas))) continue;
         for (const copied of held.hidden) held.delete(copied);
