@@ -134,3 +134,18 @@ test("a sort reaches the other pages", async ({ app, page }) => {
   await page.evaluate("clay.save()");
   expect(doc.read()).toBe(pageWith(...parts, Object.fromEntries(Object.entries(BOOKS).reverse())));
 });
+
+test("the parts of a card are replaced, and not kept like a group's rows", async ({ app, page }) => {
+  const card = (name: string, state: string) =>
+    `<article><h3>${name}</h3><div class="items-center"><span>${state}</span></div><ul><li>Is ${state}</li></ul><button>Finish</button></article>`;
+  const source = html(`<input id="q" type="search"><div id="list">${card("Dune", "new")}${card("Emma", "new")}</div>
+<script>const books = [...list.children].map((one) => [one.firstChild.textContent, one.children[1].textContent]);
+const draw = () => (list.innerHTML = books.filter(([name]) => name.includes(q.value)).map(([name, state]) => '${card("' + name + '", "' + state + '")}').join(""));
+q.oninput = draw; list.onclick = () => { books[1][1] = "read"; draw() }</script>`);
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.locator("#q").pressSequentially("Em");
+  await page.getByText("Finish").click();
+  await page.evaluate("clay.save()");
+  expect(doc.read()).toBe(source.replace(card("Emma", "new"), card("Emma", "read")));
+});

@@ -288,10 +288,13 @@ export class HeldList {
   }
 
   #replace(copied: Element, row: Element, { isGone }: Cause): Element {
+    const old = this.#copy.twinOf(copied);
+    const names = new Set(old && innerRowsOf(old).map(nameOfRow));
+    const wasShown = new Set(innerRowsOf(copied).filter((inner) => names.has(nameOfRow(inner))));
     const twin = this.keeper.twinFor(row);
     own(copied).replaceWith(twin);
     this.#copy.unlinkAll(copied);
-    if (keepInnerRows(copied, twin, isGone)) this.#partial.add(twin);
+    if (keepInnerRows(copied, twin, isGone, wasShown)) this.#partial.add(twin);
     if (this.added.has(copied)) this.added.add(twin);
     this.#seen.set(twin, { content: "", form: "", works: this.#works });
     this.#names.delete(nameOfRow(copied));

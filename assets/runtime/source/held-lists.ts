@@ -2,19 +2,16 @@
 
 import type { Recording } from "../early/recording";
 import { hideNotice, showNotice } from "../ui/notice";
-import type { Aim } from "./aim";
-import type { DrawnLists } from "./drawn-lists";
-import type { Entered } from "./entered";
-import { type FilterState, hasFilter, isFilterControl, surelyFilters } from "./filter-controls";
+import { deletedInGroups, deletion, innerDeletion, type Signs } from "./deletions";
+import { isFilterControl, surelyFilters } from "./filter-controls";
 import { HeldList, type Keeper } from "./held-list";
-import { type Hidden, type HiddenRows, OF_TICKED } from "./hidden-rows";
+import type { Hidden, HiddenRows } from "./hidden-rows";
 import { innerRowIn, innerRowsOf } from "./inner-rows";
 import { isTick, type ListChange, listChanges, listOf } from "./list-change";
 import { LookBehind } from "./look-behind";
 import { closest, holds, isBlank, own, parentOf, TAKES_WORK } from "./nodes";
-import type { RememberedRows } from "./remembered-rows";
 import { controlIn, hasMarks, keyOf, rowsOf, saysItDeletes } from "./row-marks";
-import { isMessage, isTicked, nameOfRow, setTick } from "./row-matching";
+import { setTick } from "./row-matching";
 import { takeOut } from "./row-places";
 import { saysItSorts, sortedLike } from "./sorting";
 import { gains, type Stored } from "./stored";
@@ -24,15 +21,10 @@ import { shownWords } from "./words";
 const UNSEEN =
   "The list no longer shows the row that you changed, so the file has it as it was. Show the row to save the change.";
 
-interface Parts extends Keeper {
+interface Parts extends Keeper, Signs {
   recording: Recording;
-  aim: Aim;
-  drawn: DrawnLists;
-  entered: Entered;
   fields: ViewFields;
-  filter: FilterState;
   hiddenRows: HiddenRows;
-  remembered: RememberedRows;
   stored: Stored;
 }
 
@@ -48,7 +40,11 @@ export class HeldLists {
 
   constructor(private readonly parts: Parts) {
     this.lookBehind = new LookBehind(parts);
-    this.lookBehind.onWhole = (held): void => this.#dropInner(held);
+    this.lookBehind.onWhole = (held): void => {
+      const gone = deletedInGroups(parts, held, this.#inner);
+      gone.forEach(takeOut);
+      if (gone.length > 0) this.onChange?.(held.list, []);
+    };
     this.lookBehind.onChange = (list): void => this.onChange?.(list, []);
     // A list that shows no rows may be left as it is.
     const act = (event: Event): void => {
@@ -152,7 +148,8 @@ export class HeldLists {
     const [before, pressed] = [held.shown, used && copy.twinOf(used)];
     const inner = innerRowIn(aim.path, pressed);
     if (!isPick) this.#inner = inner;
-    const isDeleted = this.#deletion(change, records, held, used, isPick);
+    // A group that goes with its last row on the page may have more.
+    const mayDelete = !isPick && !this.#isSearch(change.list) && !(inner && filter.isOn);
     const { gained, hasChanged } = held.take({
       isPick,
       used,
@@ -162,8 +159,8 @@ export class HeldLists {
       isStored: (row) =>
         stored.hasMostOf([row]) &&
         (!entered.isJustTaken(row) || stored.written.some((data) => shownWords(row).some((word) => gains(data, word)))),
-      isDeleted: (copied) => !(inner && filter.isOn) && isDeleted(copied),
-      isGone: this.#innerDeletion(change, inner),
+      isDeleted: mayDelete ? deletion(this.parts, change, records, held, used) : (): boolean => false,
+      isGone: innerDeletion(this.parts, change, isPick, inner),
       sorted:
         saysItSorts(aim.path) && !this.lookBehind.isLooking
           ? (shown, all) => sortedLike(shown, all, !filter.isOn, aim.path)
@@ -211,65 +208,6 @@ export class HeldLists {
     const { aim, fields } = this.parts;
     const isInside = aim.path.includes(list) || before.some((row) => aim.path.includes(row));
     return this.lookBehind.isLooking || (!isInside && (fields.isAdjusting || surelyFilters(aim.path)));
-  }
-
-  /** Gives the test for whether a row that an action has taken off the page is deleted. In doubt it is only hidden. */
-  #deletion(
-    change: ListChange,
-    records: MutationRecord[],
-    held: HeldList,
-    used: Element | undefined,
-    isPick: boolean,
-  ): (copied: Element) => boolean {
-    const { aim, copy, drawn, entered, filter, remembered } = this.parts;
-    const { list, gained, isRedraw } = change;
-    const { path } = aim;
-    if (isPick || this.#isSearch(list)) return () => false;
-    // Another list has got it.
-    const hasMoved = (copied: Element): boolean => copy.shown(copied) !== undefined;
-    const isFiltered = held.hidden.length > 0 || filter.isOn;
-    // A script may look the rows up only to find the one that was used.
-    if (!isTick(path) && remembered.showsDeletion(change, records, !isFiltered)) return (copied) => !hasMoved(copied);
-    if (saysItDeletes(path)) {
-      const ofTicked = OF_TICKED.test(controlIn(path)) && held.shown.some(isTicked);
-      return (copied) => (used && isFiltered ? copied === used : !ofTicked || isTicked(copied) || !isFiltered);
-    }
-    if (aim.isUndo || /undo/i.test(controlIn(path))) return (copied) => held.added.has(copied) || !isFiltered;
-    if (used)
-      return (copied) =>
-        !hasMoved(copied) && copied === used && (isTick(path) ? !isFiltered && !hasFilter() : !isFiltered || !isRedraw);
-    const isRemembering = remembered.holdsRows(change) || drawn.rows.has(list) || isFilterControl(path) || hasFilter();
-    const isReplaced =
-      gained.length > 0 &&
-      rowsOf(list).length === gained.length &&
-      !gained.some((row) => entered.isIn(row, false) || isMessage(row, change.before));
-    return (copied) => !hasMoved(copied) && (!isRedraw || (!isFiltered && (!isRemembering || isReplaced)));
-  }
-
-  /** The same for the rows in its groups. `inner` names the one that was used. */
-  #innerDeletion({ list, before }: ListChange, inner: string | undefined): (row: Element) => boolean {
-    const { aim, entered, filter } = this.parts;
-    const [had, has] = [before, rowsOf(list)].map((groups) => new Set(groups.flatMap(innerRowsOf).map(nameOfRow)));
-    const deletes = saysItDeletes(aim.path) && !aim.isDeclined;
-    return (row) => {
-      const name = nameOfRow(row);
-      if (has.has(name) || this.lookBehind.isLooking) return has.has(name);
-      if (name !== inner) return had.has(name) && !inner && (deletes || aim.isUndo);
-      return deletes || rowsOf(list).some((group) => entered.isJustTaken(group)) || (!filter.isOn && !isTick(aim.path));
-    };
-  }
-
-  /** With the filters off: takes out the rows of groups that the action has deleted behind them. */
-  #dropInner({ list, shown }: HeldList): void {
-    const { aim } = this.parts;
-    const has = new Set(rowsOf(list).flatMap(innerRowsOf).map(nameOfRow));
-    const isCleared = (row: Element): boolean =>
-      saysItDeletes(aim.path) && !this.#inner && (OF_TICKED.test(controlIn(aim.path)) ? isTicked(row) : has.size === 0);
-    const gone = shown
-      .flatMap(innerRowsOf)
-      .filter((row) => !has.has(nameOfRow(row)) && (nameOfRow(row) === this.#inner || isCleared(row)));
-    gone.forEach(takeOut);
-    if (gone.length > 0) this.onChange?.(list, []);
   }
 
   #isSearch(list: Element): boolean {
