@@ -149,3 +149,26 @@ q.oninput = draw; list.onclick = () => { books[1][1] = "read"; draw() }</script>
   await page.evaluate("clay.save()");
   expect(doc.read()).toBe(source.replace(card("Emma", "new"), card("Emma", "read")));
 });
+
+for (const [label, action, expected] of [
+  ["Import", "names = ['Zed', 'Bo']", "Zed Bo"],
+  ["Call next", "names.shift(); names.push('Ed')", "Bo Cy Ed"],
+  ["Reset", "names = ['Bo']", "Bo"],
+  ["Serve", "served.innerHTML = '<li>' + names.shift() + '</li>'", "Bo Cy Ann"],
+  ["Pop", "names.pop()", "Ann Bo"],
+]) {
+  test(`"${label}" takes rows out of a list that has no filter`, async ({ app, page }) => {
+    const doc = await app.open(
+      "n/a.html",
+      html(`<button id="go">${label}</button><ul id="list"><li>Ann</li><li>Bo</li><li>Cy</li></ul><ul id="served"></ul>
+<script>let names = [...list.children].map((li) => li.textContent); const draw = () => (list.innerHTML = names.map((name) => "<li>" + name + "</li>").join(""));
+go.onclick = () => { ${action}; draw() }; draw()</script>`),
+    );
+    await visit(page, doc);
+    await page.click("#go");
+    if (label === "Pop") await page.getByRole("button", { name: "Delete them" }).click();
+    await page.evaluate("clay.save()");
+    await visit(page, doc);
+    await expect(page.locator("li")).toHaveText(expected.split(" "));
+  });
+}

@@ -3,21 +3,20 @@
 import type { Aim } from "./aim";
 import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
-import type { Entered } from "./entered";
-import { type FilterState, hasFilter, isFilterControl } from "./filter-controls";
+import { type FilterState, hasFilter, hasPager, isChoice, isFilterControl } from "./filter-controls";
 import type { HeldList } from "./held-list";
 import { OF_TICKED } from "./hidden-rows";
 import { innerRowsOf } from "./inner-rows";
 import { isTick, type ListChange } from "./list-change";
+import { own } from "./nodes";
 import type { RememberedRows } from "./remembered-rows";
-import { controlIn, rowsOf, saysItDeletes } from "./row-marks";
+import { beyond, controlIn, rowsOf, saysItDeletes, saysItResets } from "./row-marks";
 import { isMessage, isTicked, nameOfRow } from "./row-matching";
 
 export interface Signs {
   aim: Aim;
   copy: Copy;
   drawn: DrawnLists;
-  entered: Entered;
   filter: FilterState;
   remembered: RememberedRows;
 }
@@ -34,8 +33,8 @@ export function deletion(
   held: HeldList,
   used?: Element,
 ): Test {
-  const { aim, copy, drawn, entered, filter, remembered } = signs;
-  const [{ list, gained, isRedraw }, { path }] = [change, aim];
+  const { aim, copy, drawn, filter, remembered } = signs;
+  const [{ list, isRedraw }, { path }] = [change, aim];
   // Another list has got it.
   const hasMoved = (copied: Element): boolean => copy.shown(copied) !== undefined;
   const isFiltered = held.hidden.length > 0 || filter.isOn;
@@ -49,10 +48,27 @@ export function deletion(
   if (used)
     return (copied) =>
       !hasMoved(copied) && copied === used && (isTick(path) ? !isFiltered && !hasFilter() : !isFiltered || !isRedraw);
-  const isRemembering = remembered.holdsRows(change) || drawn.rows.has(list) || isFilterControl(path) || hasFilter();
-  const isOwn = (row: Element): boolean => entered.isIn(row, false) || isMessage(row, change.before);
-  const isReplaced = gained.length > 0 && rowsOf(list).length === gained.length && !gained.some(isOwn);
-  return (copied) => !hasMoved(copied) && (!isRedraw || (!isFiltered && (!isRemembering || isReplaced)));
+  const elsewhere = movedOut(change, records);
+  const [rows, names] = [rowsOf(list), new Set([...change.saved, ...change.before].map(nameOfRow))];
+  const isNew = (row: Element): boolean =>
+    !names.has(nameOfRow(row)) && !(rows.length === 1 && isMessage(row, change.before));
+  // A list that gains rows has been worked on, unless they push others on to the next page.
+  const isWork = (saysItResets(path) || (rows.some(isNew) && !hasPager() && !hasFilter())) && !isChoice(path, records);
+  const mayFilter = remembered.holdsRows(change) || drawn.rows.has(list) || isFilterControl(path) || hasFilter();
+  return (copied) =>
+    !hasMoved(copied) && (!isRedraw || elsewhere.has(nameOfRow(copied)) || (!isFiltered && (isWork || !mayFilter)));
+}
+
+/** The names of the rows that other lists have gained by these changes. */
+function movedOut({ list }: ListChange, records: MutationRecord[]): Set<string> {
+  const others = records.filter(
+    ({ target }) => !own(list).contains(target) && own(target).nodeName === own(list).nodeName,
+  );
+  const rowsIn = (side: "addedNodes" | "removedNodes"): Element[] =>
+    others.flatMap((record) => [...record[side]].filter((node) => node instanceof Element));
+  return new Set(
+    beyond(rowsIn("addedNodes"), rowsIn("removedNodes").map(nameOfRow), nameOfRow).map(nameOfRow).filter(Boolean),
+  );
 }
 
 /** For the rows in a list's groups. `inner` names the one in which the person has acted. */

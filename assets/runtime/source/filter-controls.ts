@@ -5,7 +5,7 @@ import { own, parentOf, textOf } from "./nodes";
 import { controlIn, markOf, rowsOf, saysItDeletes } from "./row-marks";
 import { isSearchField, namesOf, TEXT_FIELD } from "./search-field";
 
-const PICKS = /filter|search|\bfind\b|\bgo\b|next|prev|\bpage|show|\bhide|\bonly\b|[‹›«»←→]/i;
+const PICKS = /filter|search|\bfind\b|next|prev|\bpage|show|\bhide|\bonly\b|[‹›«»←→]/i;
 /** A button beside "All" may also do something. */
 const ACTS = /\b(archive|move|reset|export|import|print|shuffle|random|send|copy|new|pick|draw)\b/i;
 const MOST_PRESSES = 30;
@@ -45,7 +45,8 @@ export function isFilterControl(path: EventTarget[]): boolean {
   const parent = parentOf(control) as Node;
   const isPageNumber = /^\s*\d+\s*$/.test(textOf(control));
   const names = `${controlIn(path)} ${own(control).getAttributeNames()} ${markOf(parent, "class")} ${markOf(parent, "id")}`;
-  return isPageNumber || PICKS.test(names) || choicesAround(path).length > 0;
+  const startsSearch = /^\s*go\s*$/i.test(textOf(control)) && narrowingFields().length > 0;
+  return isPageNumber || startsSearch || PICKS.test(names) || choicesAround(path).length > 0;
 }
 
 /** The same, less the boxes that may set something in all rows, and the buttons that only stand near a filter. */
@@ -63,6 +64,22 @@ export function surelyFilters(path: EventTarget[]): boolean {
   return control.matches("[type=radio]")
     ? choicesAround(path).length > 0
     : !control.matches(TEXT_FIELD) && isFilterControl(path);
+}
+
+/** Whether the page can go back through pages. A lone "Next" may be that of a queue. */
+export const hasPager = (): boolean =>
+  [...document.querySelectorAll("button, a")].some(
+    (control) => /prev|\bback\b|\bpage|^\s*([‹«←<]|1)\s*$/i.test(textOf(control)) || /prev/i.test(control.id),
+  );
+
+export const isLoneNext = (path: EventTarget[]): boolean => /next/i.test(controlIn(path)) && !hasPager();
+
+/** Whether a button is one of those of which the page marks the one that is picked. */
+export function isChoice(path: EventTarget[], records: MutationRecord[]): boolean {
+  const control = controlAt(path);
+  if (!control?.matches("button, a")) return control?.matches("select, [type=radio], [type=checkbox]") === true;
+  const hasKey = control.getAttributeNames().some((name) => /^(data-(?!action)|aria-(pressed|selected))/.test(name));
+  return hasKey || records.some(({ target }) => control.contains(target));
 }
 
 /** Whether the page has a filter that may be on, though it hides nothing yet. */

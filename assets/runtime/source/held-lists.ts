@@ -3,7 +3,8 @@
 import type { Recording } from "../early/recording";
 import { hideNotice, showNotice } from "../ui/notice";
 import { deletedInGroups, deletion, innerDeletion, type Signs } from "./deletions";
-import { isFilterControl, surelyFilters } from "./filter-controls";
+import type { Entered } from "./entered";
+import { hasFilter, hasPager, isChoice, isFilterControl, isLoneNext, surelyFilters } from "./filter-controls";
 import { HeldList, type Keeper } from "./held-list";
 import type { Hidden, HiddenRows } from "./hidden-rows";
 import { innerRowIn, innerRowsOf } from "./inner-rows";
@@ -23,6 +24,7 @@ const UNSEEN =
 
 interface Parts extends Keeper, Signs {
   recording: Recording;
+  entered: Entered;
   fields: ViewFields;
   hiddenRows: HiddenRows;
   stored: Stored;
@@ -146,6 +148,7 @@ export class HeldLists {
       : change.before.filter((row) => aim.path.includes(row)).map((row) => copy.twinOf(row))[0];
     this.lookBehind.noteDrawn(held);
     const [before, pressed] = [held.shown, used && copy.twinOf(used)];
+    const wasWhole = held.hidden.length === 0 || hiddenRows.asksOf(change.list);
     const inner = innerRowIn(aim.path, pressed);
     if (!isPick) this.#inner = inner;
     // A group that goes with its last row on the page may have more.
@@ -175,6 +178,18 @@ export class HeldLists {
     aim.hasEffect ||= change.gained.length + change.lost.length > 0;
     if (this.lookBehind.isLooking) return;
     hiddenRows.settle(change.list, isPick && !filter.isOn && held.showsAllItHas);
+    // A button that is no known filter has taken rows out, and the page shows no way back.
+    const isOpen =
+      wasWhole &&
+      !used &&
+      !isPick &&
+      !saysItDeletes(aim.path) &&
+      !filter.isOn &&
+      !hasPager() &&
+      !hasFilter() &&
+      !isChoice(aim.path, records);
+    if (isOpen && change.lost.length > 0) hiddenRows.ask(this.#hiddenOf(held), held.hidden);
+    if (isOpen) return;
     if (!filter.isOn && held.hidden.length > 0 && held.changedUnseen.size === 0) held.isPaged = true;
     if (![...this.#lists.values()].some(({ changedUnseen }) => changedUnseen.size > 0)) hideNotice("unseen");
     if (isUnseen) this.lookBehind.soon(held, () => this.#tellOfUnseen(held, used, pressed as Element));
@@ -207,7 +222,10 @@ export class HeldLists {
   #isPick({ list, before }: ListChange): boolean {
     const { aim, fields } = this.parts;
     const isInside = aim.path.includes(list) || before.some((row) => aim.path.includes(row));
-    return this.lookBehind.isLooking || (!isInside && (fields.isAdjusting || surelyFilters(aim.path)));
+    const filters = (): boolean =>
+      surelyFilters(aim.path) &&
+      (!isLoneNext(aim.path) || (this.hiddenIn(list).length > 0 && !this.parts.hiddenRows.asksOf(list)));
+    return this.lookBehind.isLooking || (!isInside && (fields.isAdjusting || filters()));
   }
 
   #isSearch(list: Element): boolean {

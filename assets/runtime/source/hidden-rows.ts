@@ -4,7 +4,7 @@ import { hideNotice, showNotice } from "../ui/notice";
 import type { Aim } from "./aim";
 import { holds, own, textOf } from "./nodes";
 import { keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
-import { isMessage, isTicked, setTick } from "./row-matching";
+import { isMessage, isTicked, nameOfRow, setTick } from "./row-matching";
 
 export const OF_TICKED = /done|complete|checked|ticked|finished|bought|selected/i;
 const OF_ALL = /(?<!\p{L})(all|everything|list|alles?|tou[st]|tod[oa]s?|tutt[oi])(?!\p{L})|全部|清空/iu;
@@ -66,9 +66,9 @@ export class HiddenRows {
       const ticked = now.some(isTicked) ? [] : all.filter(isTicked);
       const isSure = old.length > 0 && !/selected/i.test(label) && !ticked.some((row) => this.#guessed.has(row));
       if (isSure) this.#drop(hidden, ticked);
-      else this.#ask(hidden, ticked);
+      else this.ask(hidden, ticked);
     } else if (now.length === 0 && (old.length > 0 || OF_ALL.test(label))) {
-      this.#ask(hidden, all);
+      this.ask(hidden, all);
     }
   }
 
@@ -106,15 +106,23 @@ export class HiddenRows {
     this.onChange?.(hidden.list);
   }
 
-  #ask(hidden: Hidden, rows: Element[]): void {
+  asksOf(list: Node): boolean {
+    return this.#asked?.[0].list === list;
+  }
+
+  ask(hidden: Hidden, rows: Element[]): void {
     if (rows.length === 0) return;
-    const names = rows.slice(0, MOST_NAMED).map(keyOf).join(", ") + (rows.length > MOST_NAMED ? ", …" : "");
+    const names =
+      rows
+        .slice(0, MOST_NAMED)
+        .map((row) => nameOfRow(row).replace(/^\S+ /, ""))
+        .join(", ") + (rows.length > MOST_NAMED ? ", …" : "");
     this.#asked = [hidden, rows];
     showNotice("hidden", {
-      text: `The file still has rows that were filtered out: ${names}`,
+      text: `The file still has rows that the list doesn't show: ${names}`,
       tone: "info",
       sticky: true,
-      actions: [{ label: "Delete them too", run: () => this.settle(hidden.list, true) }],
+      actions: [{ label: "Delete them", run: () => this.settle(hidden.list, true) }],
     });
   }
 }

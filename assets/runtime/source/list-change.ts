@@ -1,9 +1,10 @@
 /** What one action has done to the rows of a list. A script that draws them all anew makes new nodes, so rows count by name. */
 
 import type { Copy } from "./copy";
+import { isChoice } from "./filter-controls";
 import { isAttached, own, parentOf } from "./nodes";
 import { topOfRendering } from "./rendering";
-import { beyond, keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
+import { beyond, keyOf, markOf, rowsOf, saysItDeletes, saysItResets } from "./row-marks";
 
 export interface ListChange {
   list: Element;
@@ -55,7 +56,7 @@ export function listChanges(
 
 /** The lost rows that the person has taken away for good. Others may only be filtered out. */
 export function deletedBy({ lost, isRedraw }: ListChange, path: EventTarget[], isFiltered: boolean): Element[] {
-  if (!isRedraw || saysItDeletes(path)) return lost;
+  if (!isRedraw || saysItDeletes(path) || (saysItResets(path) && !isFiltered && !isChoice(path, []))) return lost;
   return lost.length === 1 && path.includes(lost[0]) && !(isTick(path) && isFiltered) ? lost : [];
 }
 

@@ -9,7 +9,7 @@ import type { Bound } from "./model-finder";
 import { childrenOf, closest, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { hasText, isInData } from "./page-data";
 import { sendChange } from "./restored-controls";
-import { controlIn, saysItDeletes } from "./row-marks";
+import { controlIn, saysItDeletes, saysItResets } from "./row-marks";
 import { RowModels } from "./row-models";
 import { RowNames } from "./row-names";
 import { claimPieces, headsOf, isWords, keyOfPiece, marksOf, type Pieces, piecesIn, SEVERAL } from "./row-pieces";
@@ -21,8 +21,6 @@ import { countIn, plainly, shownText } from "./words";
 const TYPING_MS = 250;
 /** A change of the library's data answers the person for this long after their action. */
 const ANSWER_MS = 1000;
-/** The label of a button that may set the fields of all rows, and go to the first page. */
-const RESETS = /reset|restart|start over|\bnew\b|zurücksetz/i;
 
 interface State {
   /** What the library drew in the field, what that held at the last look, and what the file had then. */
@@ -256,7 +254,7 @@ export class RowFields {
   #noteTurn(before: Set<Slot>): boolean {
     const { path } = this.#action;
     if ([...this.#slots.shown.values()].every((slot) => before.has(slot))) return false;
-    if (saysItDeletes(path) || RESETS.test(controlIn(path))) return false;
+    if (saysItDeletes(path) || saysItResets(path)) return false;
     this.#commands.delete(this.#action);
     // Another page or view loses nothing.
     if ([...before].some((slot) => !slot.field)) this.onModelKept?.();

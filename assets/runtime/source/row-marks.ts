@@ -46,6 +46,11 @@ export function saysItDeletes(path: EventTarget[]): boolean {
   return DELETES.test(control) && !/filter|search/i.test(control);
 }
 
+export const saysItResets = (path: EventTarget[]): boolean =>
+  /^(?!.*(filter|search|view)).*(\barchive\b|\breset\b|restart|start over|\bnew (game|week|round|list))/is.test(
+    controlIn(path),
+  );
+
 /** Whether a row is made to be filled in or deleted. */
 export const isItem = (row: Node): boolean =>
   row instanceof Element &&
