@@ -51,7 +51,8 @@ export function deletion(
   const elsewhere = movedOut(change, records);
   const [rows, names] = [rowsOf(list), new Set([...change.saved, ...change.before].map(nameOfRow))];
   const isNew = (row: Element): boolean =>
-    !names.has(nameOfRow(row)) && !(rows.length === 1 && isMessage(row, change.before));
+    (change.gained.includes(row) || !names.has(nameOfRow(row))) &&
+    !(rows.length === 1 && isMessage(row, change.before));
   // A list that gains rows has been worked on, unless they push others on to the next page.
   const isWork = (saysItResets(path) || (rows.some(isNew) && !hasPager() && !hasFilter())) && !isChoice(path, records);
   const mayFilter = remembered.holdsRows(change) || drawn.rows.has(list) || isFilterControl(path) || hasFilter();
