@@ -172,3 +172,15 @@ go.onclick = () => { ${action}; draw() }; draw()</script>`),
     await expect(page.locator("li")).toHaveText(expected.split(" "));
   });
 }
+
+test("all words of a row that is added to another page are kept, until the row shows", async ({ app, page }) => {
+  const form = `<form onsubmit="books.push({ name: first.value, state: second.value }); this.reset(); draw(); return false">
+<input id="first"><input id="second"><button>Add</button></form><button onclick="from += 3; draw()">Next</button>`;
+  const doc = await app.open("n/a.html", pageWith(form, "books.slice(from, from + 3)"));
+  await visit(page, doc);
+  await page.locator("#first").pressSequentially("Middlemarch");
+  await page.locator("#second").pressSequentially("lent to Ann\n");
+  await expect.poll(() => doc.read()).toContain(">Middlemarch · lent to Ann</template>");
+  await page.getByText("Next").click();
+  await expect.poll(() => doc.read().match(/Middlemarch.{7}/g)).toEqual(["Middlemarch</b><i>"]);
+});

@@ -37,6 +37,8 @@ export class HeldLists {
   readonly lookBehind: LookBehind;
   /** The name of the row of a group that the latest action was in. */
   #inner: string | undefined;
+  /** Whether the latest work has had a list drawn that leaves rows out. */
+  hasDrawnPart = false;
   /** The file's form of the row in which an action began, before a script made it a form for editing. */
   #intact: [copied: Element, clone: Element] | undefined;
 
@@ -51,6 +53,7 @@ export class HeldLists {
     // A list that shows no rows may be left as it is.
     const act = (event: Event): void => {
       const isCommand = event.isTrusted && (event.type === "submit" || controlIn(event.composedPath()));
+      if (isCommand && event.type === "click" && !this.lookBehind.isLooking) this.hasDrawnPart = false;
       if (!isCommand || this.lookBehind.isLooking || surelyFilters(parts.aim.path)) return;
       for (const held of this.#lists.values())
         if (held.shown.length === 0 && held.hidden.length > 0)
@@ -151,6 +154,7 @@ export class HeldLists {
     const wasWhole = held.hidden.length === 0 || hiddenRows.asksOf(change.list);
     const inner = innerRowIn(aim.path, pressed);
     if (!isPick) this.#inner = inner;
+    if (!isPick) this.hasDrawnPart = !wasWhole || hasPager();
     // A group that goes with its last row on the page may have more.
     const mayDelete = !isPick && !this.#isSearch(change.list) && !(inner && filter.isOn);
     const { gained, hasChanged } = held.take({

@@ -29,13 +29,15 @@ export class UnkeptWords {
   onKept?: (piece: Element, isFilteredOut: boolean) => void;
   /** Whether a filter may hide a new row with this text, which the file then lacks. */
   isFilteredOut?: (text: string) => boolean;
+  /** Whether the latest action has had a list of the file drawn again that leaves rows out. */
+  hasDrawnPart?: () => boolean;
   /** The pieces that this tab has set aside, each with its field or the question of its prompt. */
   readonly own = new Map<HTMLTemplateElement, unknown>();
   readonly #typed: TypedTexts;
   /** What scripts have taken in the latest action, and in earlier ones without showing it. */
   #used: Typed[] = [];
   #waiting: Typed[] = [];
-  #action = { isSubmit: false, isLost: false, stored: 0 };
+  #action = { isSubmit: false, isLost: false, hasRow: false, stored: 0 };
   /** What has been drawn in answer to the person, and is not in the file. */
   readonly #drawn = new Set<Node>();
   /** The page's text when a button that deletes was pressed. */
@@ -50,7 +52,7 @@ export class UnkeptWords {
     const begin = (event: Event): void => {
       this.flush();
       this.#waiting = [...this.#waiting, ...this.#used.splice(0)].slice(-MOST_WAITING);
-      this.#action = { isSubmit: (event as KeyboardEvent).key === "Enter", isLost: false, stored: 0 };
+      this.#action = { isSubmit: (event as KeyboardEvent).key === "Enter", isLost: false, hasRow: false, stored: 0 };
     };
     for (const type of ["keydown", "pointerdown"]) addEventListener(type, begin, true);
     const act = (event: Event): void => {
@@ -91,8 +93,16 @@ export class UnkeptWords {
     if (rows.length === 0) return;
     const saved = plainly(rows.map(shownText).join(" "));
     const isUnsaved = (text: string): boolean => !saved.includes(plainly(text));
-    for (const piece of this.own.keys()) if (!partsOf(piece).some(isUnsaved)) this.#drop(piece);
-    this.#used = [...this.#used, ...this.#typed.takeUsed()].filter(({ text }) => isUnsaved(text));
+    for (const piece of this.own.keys())
+      if (
+        !partsOf(piece)
+          .filter((part) => hasLetters(part) || part === wordsOfPiece(piece))
+          .some(isUnsaved)
+      )
+        this.#drop(piece);
+    const used = [...this.#used, ...this.#typed.takeUsed()];
+    this.#used = used.filter(({ text }) => isUnsaved(text));
+    this.#action.hasRow ||= this.#used.length < used.length;
     this.#waiting = this.#waiting.filter(({ text }) => isUnsaved(text));
   }
 
@@ -132,7 +142,7 @@ export class UnkeptWords {
 
   /** Only what the page has shown is set aside, since the rest of a form may be secret. */
   #takeShown(nodes: Node[]): Typed[] {
-    const { isLost, isSubmit } = this.#action;
+    const { isLost, isSubmit, hasRow } = this.#action;
     const shown = this.#used.length > 0 ? plainly(nodes.map(shownText).join(" ")) : "";
     const lines = new Set(this.#waiting.length > 0 ? nodes.flatMap(textsIn).map(({ data }) => data.trim()) : []);
     const candidates = [
@@ -147,6 +157,8 @@ export class UnkeptWords {
     const [only, another] = this.#used;
     if (entry.length === 0 && isSubmit && only && !another && (isLost || this.isFilteredOut?.(only.text)))
       entry.push(only);
+    // The form has made a row of all its fields, on another page.
+    if (entry.length === 0 && isSubmit && another && !hasRow && this.hasDrawnPart?.()) entry.push(...this.#used);
     if (entry.length > 0 || this.#typed.isEmpty) this.#drawn.clear();
     this.#used = this.#used.filter((typed) => !entry.includes(typed));
     this.#waiting = this.#waiting.filter((typed) => !entry.includes(typed));

@@ -103,6 +103,7 @@ export class Work {
     this.#unkept = new UnkeptWords(aside, (node) => this.#keeper.isSaved(node));
     this.#unkept.isFilteredOut = (text): boolean =>
       (this.#rows.isFiltering || this.#held.isFiltering) && !textOf(copy.root).includes(text);
+    this.#unkept.hasDrawnPart = (): boolean => this.#held.hasDrawnPart;
     this.#unkept.onKept = (piece, isFilteredOut): void =>
       this.#apps.tellOfUnkept(() => piece.isConnected, isFilteredOut);
     this.#stored.onWrite = (write): void => {
