@@ -184,3 +184,18 @@ test("all words of a row that is added to another page are kept, until the row s
   await page.getByText("Next").click();
   await expect.poll(() => doc.read().match(/Middlemarch.{7}/g)).toEqual(["Middlemarch</b><i>"]);
 });
+
+test("a row that a program adds outlasts the script's next drawing, and can be deleted", async ({ app, page }) => {
+  const doc = await app.open(
+    "n/a.html",
+    html(`<button id="more">Add</button><ul id="list"><li>Ann</li><li>Bo</li></ul>
+<script>const names = [...list.children].map((li) => li.textContent), draw = () => (list.innerHTML = names.map((name) => "<li>" + name + "</li>").join(""));
+more.onclick = () => { names.push("Ed"); draw() }; list.onclick = ({ target }) => target.remove(); draw()</script>`),
+  );
+  await visit(page, doc);
+  doc.replace("<li>Bo</li>", "<li>Bo</li><li>Cy</li><li>Di</li>");
+  await page.getByText("Cy").click();
+  await page.click("#more");
+  await page.evaluate("clay.save()");
+  expect(doc.read().match(/(?<=<li>)\w+/g)).toEqual(["Ann", "Bo", "Di", "Ed"]);
+});

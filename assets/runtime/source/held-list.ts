@@ -8,11 +8,15 @@ import { type Linker, linkAlike } from "./alike";
 import type { Copy } from "./copy";
 import { innerRowsOf, keepInnerRows } from "./inner-rows";
 import { holds, own, parentOf } from "./nodes";
-import { markOf, rowsOf } from "./row-marks";
+import { keyOf, markOf, rowsOf } from "./row-marks";
 import { contentOfRow, formOf, isMessage, nameOfRow, pairRows, wordsOfRow } from "./row-matching";
 import { insertAt, reorder, takeOut } from "./row-places";
 
 const DRAFT = "input:is([type=text], :not([type])):not([persist]), textarea:not([persist])";
+
+/** Whether a field stands in for a row's words. That form of it is not for the file. */
+const isBeingEdited = (row: Element, copied: Element): boolean =>
+  holds(row, DRAFT) && !holds(copied, DRAFT) && !wordsOfRow(row).includes(keyOf(copied).replace(/\P{L}/gu, ""));
 
 /** What a drawing answers. */
 export interface Cause {
@@ -72,6 +76,8 @@ export class HeldList {
   readonly #filteredOut = new WeakSet<Element>();
   /** Groups that have kept rows which they did not show. */
   readonly #partial = new WeakSet<Element>();
+  /** Rows that another writer has added, and that the script has not drawn. It may know nothing of them. */
+  readonly #arrived = new WeakSet<Element>();
   #works = 0;
   /** Rows were moved while others were hidden, so the order is known only once all show. */
   #isOrderOpen = false;
@@ -94,6 +100,11 @@ export class HeldList {
   get hidden(): Element[] {
     const shown = new Set(this.shown);
     return this.#copies.filter((copied) => !shown.has(copied));
+  }
+
+  /** Those of the hidden rows that the script knows. */
+  get leftOut(): Element[] {
+    return this.hidden.filter((copied) => !this.#arrived.has(copied));
   }
 
   /** With the known filters off: whether a row that doesn't show can only have been deleted. */
@@ -124,11 +135,14 @@ export class HeldList {
     if (cause.isRedraw) this.#noteHolding(pairs);
 
     const stays = new Set(pairs.values());
+    if (cause.isRedraw) for (const copied of stays) this.#arrived.delete(copied);
     const lost = before.filter((copied) => !stays.has(copied));
     const deleted = lost.filter(
-      (copied) => cause.isDeleted(copied) || (others.length > 0 && isMessage(copied, []) && this.#copies.length === 1),
+      (copied) =>
+        (cause.isDeleted(copied) && (!this.#arrived.has(copied) || copied === cause.used || !cause.isRedraw)) ||
+        (others.length > 0 && isMessage(copied, []) && this.#copies.length === 1),
     );
-    for (const copied of deleted) this.delete(copied);
+    this.delete(deleted);
     const { used } = cause;
     if (used && lost.includes(used) && !deleted.includes(used) && !this.holdsNodes) this.changedUnseen.add(used);
 
@@ -145,8 +159,7 @@ export class HeldList {
     for (const [row, copied] of pairs) {
       if (parentOf(copied) !== this.#twin) continue;
       const isNew = this.#copy.twinOf(row) !== copied && (renamed.has(row) || this.#hasChanged(row, copied, cause));
-      // The fields in which a row is being edited are not its content.
-      if (isNew && !(holds(row, DRAFT) && !holds(copied, DRAFT))) pairs.set(row, this.#replace(copied, row, cause));
+      if (isNew && !isBeingEdited(row, copied)) pairs.set(row, this.#replace(copied, row, cause));
       hasChanged ||= isNew;
       this.changedUnseen.delete(copied);
     }
@@ -169,12 +182,23 @@ export class HeldList {
     return { gained, hasChanged };
   }
 
-  delete(copied: Element): void {
-    this.#deleted.set(copied, this.#copies.indexOf(copied));
-    this.changedUnseen.delete(copied);
-    takeOut(copied);
-    const row = this.#copy.twinOf(copied);
-    if (row) this.keeper.absent.note(row);
+  delete(copies: Element[]): void {
+    const places = new Map(copies.length > 0 ? rowsOf(this.#twin).map((copied, i) => [copied, i]) : []);
+    for (const copied of copies) {
+      this.#deleted.set(copied, places.get(copied) as number);
+      this.changedUnseen.delete(copied);
+      takeOut(copied);
+      const row = this.#copy.twinOf(copied);
+      if (row) this.keeper.absent.note(row);
+    }
+  }
+
+  /** Call with the rows that the page had before a drawing. Another writer may have added some. */
+  noteShown(before: Element[]): void {
+    const [known, linked] = [new Set(this.shown), new Set(before.map((row) => this.#copy.twinOf(row)))];
+    const added = this.#copies.filter((copied) => linked.has(copied) && !known.has(copied));
+    for (const copied of added) this.#arrived.add(copied);
+    if (added.length > 0) this.shown = this.#copies.filter((copied) => linked.has(copied) || known.has(copied));
   }
 
   /** For an Undo after which the filter hides the row that was deleted. Reports whether there was one. */
@@ -235,7 +259,7 @@ export class HeldList {
     { isPick, used }: Cause,
   ): Set<Element> {
     const stays = new Set(pairs.values());
-    const lost = isPick ? [] : before.filter((copied) => !stays.has(copied));
+    const lost = isPick ? [] : before.filter((copied) => !stays.has(copied) && !this.#arrived.has(copied));
     const rows = rowsOf(this.list);
     const isInPlace =
       lost.length === others.length && others.every((row, i) => rows.indexOf(row) === before.indexOf(lost[i]));

@@ -89,6 +89,7 @@ export class HeldLists {
       const held =
         this.#lists.get(change.list) ??
         (change.isRedraw ? new HeldList(change.list, this.parts, change.before) : undefined);
+      held?.noteShown(change.before);
       if (held?.link((row) => this.parts.stored.hasMostOf([row]))) this.#lists.set(change.list, held);
       else this.#lists.delete(change.list);
       if (held?.hidden.length && !this.parts.filter.isOn) held.isPaged = true;
@@ -135,6 +136,7 @@ export class HeldLists {
   #takes(change: ListChange): boolean {
     const { list, before, isRedraw } = change;
     const known = this.#lists.get(list);
+    known?.noteShown(before);
     if (!isRedraw && !known?.hidden.length && !(known && before.length === 0) && !this.#isSearch(list)) return false;
     // A script may also have rows of its own.
     if (!known && !before.every((row) => this.parts.copy.twinOf(row))) return false;
@@ -192,7 +194,7 @@ export class HeldLists {
       !hasPager() &&
       !hasFilter() &&
       !isChoice(aim.path, records);
-    if (isOpen && change.lost.length > 0) hiddenRows.ask(this.#hiddenOf(held), held.hidden);
+    if (isOpen && change.lost.length > 0) hiddenRows.ask(this.#hiddenOf(held), held.leftOut);
     if (isOpen) return;
     if (!filter.isOn && held.hidden.length > 0 && held.changedUnseen.size === 0) held.isPaged = true;
     if (![...this.#lists.values()].some(({ changedUnseen }) => changedUnseen.size > 0)) hideNotice("unseen");
@@ -255,10 +257,8 @@ export class HeldLists {
     const { copy } = this.parts;
     return {
       list: held.list,
-      rows: () => new Map(held.hidden.map((copied) => [copied, [copy.twinOf(copied) ?? []].flat()])),
-      drop: (rows) => {
-        for (const copied of rows) held.delete(copied);
-      },
+      rows: () => new Map(held.leftOut.map((copied) => [copied, [copy.twinOf(copied) ?? []].flat()])),
+      drop: (rows) => held.delete(rows),
       bringBack: () => held.bringBack(),
       isHeld: held.holdsNodes,
     };

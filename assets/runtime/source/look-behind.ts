@@ -68,7 +68,7 @@ export class LookBehind {
         this.onWhole?.(held);
         const isUsed = held.hidden.every((copied) => held.changedUnseen.has(copied));
         if (held.hidden.length === 0 || !(isUsed || (saysItDeletes(aim.path) && held.showsAllItHas))) continue;
-        for (const copied of held.hidden) held.delete(copied);
+        held.delete(held.hidden);
         this.onChange?.(held.list);
       }
       known = lists.filter(({ hidden }) => hidden.length === 0);
