@@ -43,7 +43,7 @@ function textOf({ key, ctrlKey, metaKey }: KeyboardEvent): string | undefined {
 export function holdKeys(isNewPage: boolean): void {
   const onKey = (event: KeyboardEvent): void => {
     const [hold, text] = [theHold(), textOf(event)];
-    if (!hold || !isHolding() || !event.isTrusted) return;
+    if (!hold || hold.until <= Date.now() || !event.isTrusted) return;
     if (event.type === "keydown") {
       hold.down.push(event.code);
       if (text && !hold.isBack) hold.keys.push(text);

@@ -79,11 +79,12 @@ export function innerDeletion(
   isPick: boolean,
   inner?: string,
 ): Test {
-  const [had, has] = [before, rowsOf(list)].map(innerNames);
+  let names: Set<string>[] | undefined;
   const deletes = (saysItDeletes(aim.path) && !aim.isDeclined) || aim.isUndo;
   const isInGroup = before.some((row) => aim.path.includes(row));
   return (row) => {
-    const name = nameOfRow(row);
+    names ??= [before, rowsOf(list)].map(innerNames);
+    const [name, [had, has]] = [nameOfRow(row), names];
     if (has.has(name) || isPick || !had.has(name)) return has.has(name);
     if (inner) return name === inner && (deletes || (!filter.isOn && !isTick(aim.path)));
     return deletes || (isInGroup && !filter.isOn);

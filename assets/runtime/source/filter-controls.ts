@@ -52,13 +52,8 @@ export function isFilterControl(path: EventTarget[]): boolean {
 /** The same, less the boxes that may set something in all rows, and the buttons that only stand near a filter. */
 export function surelyFilters(path: EventTarget[]): boolean {
   const control = controlAt(path);
-  if (
-    !control ||
-    saysItDeletes(path) ||
-    /\b(add|sort|undo|save)|(check|mark|select|toggle)\b/i.test(
-      textOf(control.matches("select") ? new Text() : control),
-    )
-  )
+  if (!control || saysItDeletes(path)) return false;
+  if (!control.matches("select") && /\b(add|sort|undo|save)|(check|mark|select|toggle)\b/i.test(textOf(control)))
     return false;
   if (control.matches("[type=checkbox]")) return hidesByBox(control);
   return control.matches("[type=radio]")

@@ -155,8 +155,10 @@ export class HeldLists {
     const [before, pressed] = [held.shown, used && copy.twinOf(used)];
     const wasWhole = held.hidden.length === 0 || hiddenRows.asksOf(change.list);
     const inner = innerRowIn(aim.path, pressed);
-    if (!isPick) this.#inner = inner;
-    if (!isPick) this.hasDrawnPart = !wasWhole || hasPager();
+    if (!isPick) {
+      this.#inner = inner;
+      this.hasDrawnPart = !wasWhole || hasPager();
+    }
     // A group that goes with its last row on the page may have more.
     const mayDelete = !isPick && !this.#isSearch(change.list) && !(inner && filter.isOn);
     const { gained, hasChanged } = held.take({

@@ -17,6 +17,7 @@ const highlightsIn = (node: Node): Element[] => marksIn(node).filter(isHighlight
 
 /** Takes what scripts have drawn while fields hold these texts. A mark has one of them, and is of a kind that the file lacks there. */
 export function noteHighlights(copy: Copy, records: MutationRecord[], fields: Set<HTMLInputElement>): void {
+  if (!records.some(({ addedNodes }) => addedNodes.length > 0)) return;
   const textsOf = (some: HTMLInputElement[]): Set<string> =>
     new Set(
       some.flatMap(({ value }) => [value, ...value.split(/\s+/)]).flatMap((text) => text.trim().toLowerCase() || []),

@@ -1,5 +1,6 @@
 /** Which of the file's rows each row is that a script has drawn anew. */
 
+import { stateOf } from "./controls";
 import { isHighlight } from "./highlights";
 import { TICKED } from "./list-change";
 import { textsIn } from "./marked-up";
@@ -7,9 +8,6 @@ import { childrenOf, closest, holds, own, textOf } from "./nodes";
 import { keyOf, markOf, rowsOf } from "./row-marks";
 import { collapsed } from "./template-syntax";
 import { hasLetters } from "./words";
-
-const stateOf = (input: HTMLInputElement): unknown =>
-  /^(checkbox|radio)$/.test(input.type) ? input.checked : input.value;
 
 export const isTicked = (row: Element): boolean =>
   holds(row, "[type=checkbox]:checked") || TICKED.test(markOf(row, "class") ?? "");
