@@ -23,6 +23,10 @@ const scripts = {
   "reads the rows into objects": `${READ} ${FROM_OBJECTS}`,
   "draws them again at once, with a class": `${READ} ${FROM_OBJECTS.replace("<li>", `<li class="' + (done ? "done" : "") + '">`)} addEventListener("DOMContentLoaded", draw);`,
   "marks what a search has found": `${READ} ${FROM_OBJECTS.replace("markup(one.name", `markup(one.name.replace(document.getElementById("find").value || "§", "<mark>$$&</mark>")`)}`,
+  "draws a moment after a search": `${READ} ${FROM_OBJECTS} let timer; addEventListener("DOMContentLoaded", () => (document.getElementById("find").oninput = () => { clearTimeout(timer); timer = setTimeout(() => { timer = 0; draw() }, 30) }));
+window.isBusy = () => timer;`,
+  "has links for its filters": `${READ} ${FROM_OBJECTS} document.querySelector("nav").innerHTML = ["All", "Open", "Done"].map((name) => '<a role="button" href="#/' + name + '">' + name + "</a> ").join("");
+onhashchange = () => { view = location.hash.slice(2) || "All"; draw() }; window.isBusy = () => view !== (location.hash.slice(2) || "All");`,
   "appends the rows one by one": `${FROM_NODES} const draw = () => { list.innerHTML = ""; for (const li of all.filter(shows)) list.append(li) };`,
 };
 
@@ -75,6 +79,7 @@ for (const [name, code] of Object.entries(scripts)) {
       const look = async (step: string) => {
         if (step.length < 2) for (const key of ["End", step || "Backspace"]) await page.locator("#find").press(key);
         else await press(page, step);
+        await page.waitForFunction("!window.isBusy?.()");
       };
       for (let round = 0; round < 3; round++) {
         const filter = pick(["Open", "Done", "p", "e"]);
@@ -125,20 +130,19 @@ for (const [name, code] of Object.entries(scripts)) {
   }
 }
 
-test("a row that is added behind a filter that draws later is saved once it shows", async ({ app, page }) => {
-  const doc = await open(
-    app,
-    page,
-    `${FROM_NODES} const draw = () => setTimeout(() => list.replaceChildren(...all.filter(shows)));`,
-  );
+test("a row that is added behind a filter that nothing can turn off is back after a load, and saved once it shows", async ({
+  app,
+  page,
+}) => {
+  const later = "const draw = () => Promise.resolve().then(() => list.replaceChildren(...all.filter(shows)));";
+  const doc = await open(app, page, `${FROM_NODES} ${later}`);
   await press(page, "Done");
   await page.locator("#text").pressSequentially("Kiwi\n");
-  const notice = page.getByText("The list doesn't show what you added");
-  await expect(notice).toBeVisible();
   await expect.poll(() => doc.read()).toContain(">Kiwi</template>");
-  await press(page, "All");
-  await expect(notice).toBeHidden();
-  await expect.poll(() => doc.read().match(/Kiwi<.../g)).toEqual(["Kiwi</sp"]);
+  await visit(page, doc);
+  await expect.poll(() => doc.read().match(/Kiwi.{4}/g)).toEqual(["Kiwi</sp"]);
+  await visit(page, doc);
+  await expect(page.getByText("Kiwi")).toHaveCount(1);
 });
 
 test("a filter that hides nothing yet, or the only row, deletes nothing", async ({ app, page }) => {

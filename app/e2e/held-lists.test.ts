@@ -173,16 +173,62 @@ go.onclick = () => { ${action}; draw() }; draw()</script>`),
   });
 }
 
-test("all words of a row that is added to another page are kept, until the row shows", async ({ app, page }) => {
-  const form = `<form onsubmit="books.push({ name: first.value, state: second.value }); this.reset(); draw(); return false">
-<input id="first"><input id="second"><button>Add</button></form><button onclick="from += 3; draw()">Next</button>`;
-  const doc = await app.open("n/a.html", pageWith(form, "books.slice(from, from + 3)"));
-  await visit(page, doc);
+const FORM = `<form onsubmit="books.push({ name: first.value, state: second.value }); this.reset(); draw(); return false">
+<input id="first"><input id="second"><button>Add</button></form>`;
+async function addBook(page: Page) {
   await page.locator("#first").pressSequentially("Middlemarch");
-  await page.locator("#second").pressSequentially("lent to Ann\n");
-  await expect.poll(() => doc.read()).toContain(">Middlemarch · lent to Ann</template>");
-  await page.getByText("Next").click();
-  await expect.poll(() => doc.read().match(/Middlemarch.{7}/g)).toEqual(["Middlemarch</b><i>"]);
+  await page.locator("#second").pressSequentially("lent\n");
+}
+
+const turn = (label: string, to: string) => `<button onclick="from = ${to}; draw()">${label}</button>`;
+const pagers = {
+  "Previous and Next":
+    turn("Previous", "Math.max(0, from - 2)") + turn("Next", "from + 2 < books.length ? from + 2 : from"),
+  "arrows that go past the ends": turn("‹", "from - 2") + turn("›", "from + 2"),
+  numbers: [1, 2, 3].map((number) => turn(`${number}`, `${2 * number - 2}`)).join(""),
+};
+for (const [name, pager] of Object.entries(pagers)) {
+  test(`a row that is added to another page is saved at once, with ${name}`, async ({ app, page }) => {
+    const parts = [`${FORM}<nav>${pager}</nav>`, "books.slice(from, from + 2)"];
+    const doc = await app.open("n/a.html", pageWith(...parts));
+    await visit(page, doc);
+    await page.locator("nav button").nth(1).click();
+    await addBook(page);
+    await expect.poll(() => doc.read()).toBe(pageWith(...parts, { ...BOOKS, Middlemarch: "lent" }));
+    await expect(page.locator("li b")).toHaveText(["Emma II", "Ivanhoe"]);
+  });
+}
+
+test("a row that is added past the end of what shows outlasts loads, and is saved once it shows", async ({
+  app,
+  page,
+}) => {
+  const parts = [FORM + turn("Show more", "from + 3"), "books.slice(0, from + 3)"];
+  const doc = await app.open("n/a.html", pageWith(...parts));
+  await visit(page, doc);
+  await addBook(page);
+  await expect.poll(() => doc.read()).toContain(">Middlemarch · lent</template>");
+  for (let load = 0; load < 2; load++) {
+    await visit(page, doc);
+    await page.waitForFunction("books.length === 6");
+  }
+  await page.getByText("Show more").click();
+  await expect.poll(() => doc.read()).toBe(pageWith(...parts, { ...BOOKS, Middlemarch: "lent" }));
+});
+
+test("a change that takes its row out of a view with no known way back outlasts loads", async ({ app, page }) => {
+  const parts = [
+    `<button onclick="letter = 'x'; draw()">Everything else</button>`,
+    `books.filter(({ state }) => letter || state === "new")`,
+  ];
+  const doc = await app.open("n/a.html", pageWith(...parts));
+  await visit(page, doc);
+  await inRow(page, "Dune", "Finish");
+  await expect.poll(() => doc.read()).toContain("clay-steps");
+  await visit(page, doc);
+  await expect(page.locator("li b")).toHaveText(["Emma II", "Ivanhoe"]);
+  await page.getByText("Everything else").click();
+  await expect.poll(() => doc.read()).toBe(pageWith(...parts, { ...BOOKS, Dune: "read" }));
 });
 
 test("a row that a program adds outlasts the script's next drawing, and can be deleted", async ({ app, page }) => {

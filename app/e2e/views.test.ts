@@ -89,10 +89,7 @@ test("a script's count takes in the ticks that come back", async ({ app, page })
   await expect(page.locator(".packed, #count")).toHaveText(["Coat", "1"]);
 });
 
-test("a list in a script's memory keeps my rows as I left them, and says that it does not know them", async ({
-  app,
-  page,
-}) => {
+test("a list in a script's memory keeps my rows as I left them", async ({ app, page }) => {
   const body = '<input id="field"><button id="rename">Rename</button><ul id="list"></ul>';
   const code = `const items = [["Lunch", 12], ["Taxi", 30]];
     const draw = () => { list.getElementsByTagName("*"); list.innerHTML = items.map(([name, cost], i) => \`<li><b>\${name}</b> <i>\${cost}</i><button value=\${i}>×</button></li>\`).join("") };
@@ -105,7 +102,6 @@ test("a list in a script's memory keeps my rows as I left them, and says that it
   await retype(page, "#field", "Train");
   await page.click("#rename");
   await reload();
-  await expect(page.getByText("its totals and filters leave them out")).toBeVisible();
   await page.locator("li button").first().click();
   await reload();
   await expect(page.locator("#list li")).toHaveText(["Train 30×", "Lunch 9×"]);

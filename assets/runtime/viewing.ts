@@ -14,13 +14,13 @@ class Viewer {
   readonly #repeats: Repeats;
 
   constructor(private readonly page: Pick<Changes, "copy" | "rendering" | "recording">) {
-    this.#repeats = new Repeats(page.copy, page.recording);
+    this.#repeats = new Repeats(page);
     this.fields = new TemplateFields(page, new Templates(page.copy, page.recording.reads));
   }
 
   take(records: MutationRecord[]): void {
     this.fields.release(records);
-    this.#repeats.join(records, () => this.page.rendering.take(records));
+    this.#repeats.join(records, (due) => this.page.rendering.take(due));
     this.fields.link(records);
   }
 }

@@ -74,7 +74,9 @@ func withoutEnteredWords(text []byte) []byte {
 			edits.Replace(from, t.To, "")
 		}
 		from = -1
-		if _, isEntered := t.Values(text)["clay-entered"]; isEntered {
+		values := t.Values(text)
+		_, isEntered := values["clay-entered"]
+		if _, isUnseen := values["clay-unseen"]; isEntered || isUnseen {
 			from = t.From
 		}
 	}

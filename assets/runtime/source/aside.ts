@@ -18,8 +18,11 @@ export const AS = "clay-as";
 /** On words that a script has kept only in memory. See unkept-words.ts. */
 export const ENTERED = "clay-entered";
 
+/** On the steps that made a row of a script's list, and on that list. See entries.ts. */
+export const STEPS = "clay-steps";
+
 export const isAside = (node: Node): boolean =>
-  node instanceof HTMLTemplateElement && node.matches(`[${ROW}], [${PATH}], [${ENTERED}]`);
+  node instanceof HTMLTemplateElement && node.matches(`[${ROW}], [${PATH}], [${ENTERED}], [${STEPS}]`);
 
 export class Aside {
   /** Hears that the file should be saved. */

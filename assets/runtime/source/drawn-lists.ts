@@ -1,6 +1,7 @@
 /** What this load has drawn in each list, and whether it has looked at the file's rows first. */
 
 import { CHILDREN, type Reads, TEXT } from "../early/reads";
+import { theRecording } from "../early/the-recording";
 import { watch, wrap } from "../early/wrap";
 import type { Copy } from "./copy";
 import { hasFoundSource, type NextLoad } from "./next-load";
@@ -19,6 +20,9 @@ export class DrawnLists {
   readonly #set = new WeakMap<Node, number>();
   /** Lists whose rows the load has found in the file. */
   readonly #found = new WeakSet<Node>();
+  /** Lists in which the script now draws the person's rows too. */
+  readonly closed = new WeakSet<Node>();
+  readonly #drawnByLoad = new WeakSet<Node>();
   readonly #patterns = new WeakMap<Node, Element>();
 
   constructor(
@@ -31,6 +35,8 @@ export class DrawnLists {
     const note = (node: unknown): boolean => {
       // `innerHTML +=` only adds.
       if (node !== justRead) this.#set.set(node as Node, this.timesSet(node as Node) + 1);
+      if (theRecording().causes?.actedAt === undefined && !this.closed.has(node as Node))
+        this.#drawnByLoad.add(node as Node);
       justRead = undefined;
       return true;
     };
@@ -52,7 +58,9 @@ export class DrawnLists {
   note(records: MutationRecord[], hasActed: boolean): void {
     for (const [list, together] of Map.groupBy(records, ({ target }) => target)) {
       const twin = this.copy.twinOf(list);
-      if (!twin || (hasActed && this.rows.has(list)) || !together.some(({ type }) => type === "childList")) continue;
+      const isClosed = this.closed.has(list) || (hasActed && this.rows.has(list));
+      if (!twin || isClosed || !together.some(({ type }) => type === "childList")) continue;
+      if (!hasActed) this.#drawnByLoad.add(list);
       const copies = childrenOf(twin);
       if (copies.length > 0 && !copies.some((copied) => this.copy.shown(copied))) this.emptied.add(list);
       const wasFound = (node: Node): boolean => this.reads.of.has(node) || childrenOf(node).some(wasFound);
@@ -74,6 +82,16 @@ export class DrawnLists {
       for (const [row, key] of named) if (!ticks.has(key)) ticks.set(key, holds(row, "input:checked"));
       this.#ticks.set(list, ticks);
     }
+  }
+
+  /** For a list whose script has got the person's rows by its controls. It has not read them, though it may have touched them. */
+  noteReentered(list: Node, isWiped: boolean): void {
+    this.#found.delete(list);
+    if (isWiped) this.emptied.add(list);
+  }
+
+  isDrawnByLoad(list: Node): boolean {
+    return this.#drawnByLoad.has(list);
   }
 
   timesSet(list: Node): number {

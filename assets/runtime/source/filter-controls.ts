@@ -111,11 +111,11 @@ export class FilterState {
   }
 
   /**
-   * Turns the filters off as the person would, calls `look` if each of them `hasDrawn` at once, and turns them on again.
+   * Turns the filters off as the person would, calls `look` if each of them `draws`, and turns them on again.
    * It does nothing if one can't be used so.
    */
-  whileOff(hasDrawn: () => boolean, look: () => void): void {
-    const groups = [...this.#pressed].filter(([, pressed]) => pressed.length > 0);
+  whileOff(draws: (run: () => void) => boolean, press: (button: Element) => boolean, look: () => void): void {
+    const groups = [...this.#groups].filter(([, pressed]) => pressed.length > 0);
     const alls = groups.map(([group]) => buttonIn(rowsOf(group).find((one) => ALL.test(textOf(one)))));
     const choices = this.#choices.map(buttonIn);
     if (choices.length > MOST_PRESSES || [...alls, ...choices].some((button) => !button || ACTS.test(textOf(button))))
@@ -126,31 +126,40 @@ export class FilterState {
       .map((field) => ({ field, value: field.value, isChecked: field.matches(":checked") }));
     const isOff = ({ field, isChecked }: (typeof fields)[number]): boolean => {
       const all = [...((field as HTMLSelectElement).options ?? [])].find(({ text }) => ALL.test(text));
-      setFilter(field, all?.value ?? "", !isChecked);
-      return hasDrawn();
+      return draws(() => setFilter(field, all?.value ?? "", !isChecked));
     };
     const areOff = fields.toReversed().every(isOff);
-    const hasDrawnAll = (areOff ? alls : []).map((all) => {
-      all?.click();
-      return hasDrawn();
-    });
+    const hasDrawnAll = (areOff ? alls : []).map((all) => press(all as Element));
     if (areOff && hasDrawnAll.every(Boolean)) look();
-    for (const choice of areOff ? choices : []) choice?.click();
-    for (const { field, value, isChecked } of fields) setFilter(field, value, isChecked);
+    for (const choice of areOff ? choices : []) press(choice as Element);
+    for (const { field, value, isChecked } of fields) draws(() => setFilter(field, value, isChecked));
+  }
+
+  /** Which link is on is in the address, also after a load or the Back button. */
+  get #groups(): Map<Element, Element[]> {
+    const links = [...document.querySelectorAll<HTMLAnchorElement>("a[href^='#']:not([href='#'])")];
+    const groups = new Map(this.#pressed);
+    for (const link of links.filter(({ hash }) => hash === location.hash)) {
+      const choices = choicesAround([link]);
+      const choice = choices.find((one) => one.contains(link));
+      if (choice) groups.set(choice.parentElement as Element, ALL.test(textOf(choice)) ? [] : [choice]);
+    }
+    return groups;
   }
 
   get #choices(): Element[] {
-    return [...this.#pressed.values()].flat();
+    return [...this.#groups.values()].flat();
   }
 }
 
 type Filter = HTMLInputElement | HTMLSelectElement;
 
-/** A link would add to the tab's history. */
 const buttonIn = (choice: Element | undefined): HTMLElement | undefined =>
   choice?.isConnected
     ? ([choice, ...choice.querySelectorAll("*")].find((one) =>
-        one.matches("button, [type=radio], [data-filter]:not(a)"),
+        one.matches(
+          "button, [type=radio], [data-filter]:not([href]), a:is(:not([href]), [href^='#'], [href^=javascript])",
+        ),
       ) as HTMLElement | undefined)
     : undefined;
 

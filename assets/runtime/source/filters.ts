@@ -42,6 +42,10 @@ export class Filters {
     this.#hidden.set(list, [...beyond(this.#hidden.get(list) ?? [], gained.map(keyOf)), ...leftOut]);
   }
 
+  set(list: Node, hidden: Element[]): void {
+    this.#hidden.set(list, hidden);
+  }
+
   /** Takes hidden rows out of the file. Gives them with the file's rows. */
   drop(list: Node, rows: Element[]): [Element, Element[]][] {
     const { gone = [], kept = [] } = Object.groupBy(this.hiddenIn(list), ([row]) =>

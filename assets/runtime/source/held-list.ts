@@ -182,6 +182,12 @@ export class HeldList {
     return { gained, hasChanged };
   }
 
+  /** Takes work that the next drawing may show. It has changed these rows. */
+  noteWork(copies: Element[]): void {
+    this.#works++;
+    for (const copied of copies) this.changedUnseen.add(copied);
+  }
+
   delete(copies: Element[]): void {
     const places = new Map(copies.length > 0 ? rowsOf(this.#twin).map((copied, i) => [copied, i]) : []);
     for (const copied of copies) {

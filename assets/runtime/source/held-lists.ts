@@ -11,6 +11,7 @@ import { innerRowIn, innerRowsOf } from "./inner-rows";
 import { isTick, type ListChange, listChanges, listOf } from "./list-change";
 import { LookBehind } from "./look-behind";
 import { closest, holds, isBlank, own, parentOf, TAKES_WORK } from "./nodes";
+import { BOX } from "./row-looks";
 import { controlIn, hasMarks, keyOf, rowsOf, saysItDeletes } from "./row-marks";
 import { setTick } from "./row-matching";
 import { takeOut } from "./row-places";
@@ -33,6 +34,12 @@ interface Parts extends Keeper, Signs {
 export class HeldLists {
   /** Hears that the file's list has changed, and of the rows that it has gained. */
   onChange?: (list: Element, gained: Element[]) => void;
+  /** Hears of a row of the file that has changed out of view. Reports whether that is kept in another way. */
+  onUnseen?: (list: Element, copied: Element) => boolean;
+  /** The rows in which a load has made such a change again, by list. */
+  readonly #redone = new Map<Node, Element[]>();
+  /** The list that has last been drawn in answer to the person. */
+  latest: Element | undefined;
   readonly #lists = new Map<Node, HeldList>();
   readonly lookBehind: LookBehind;
   /** The name of the row of a group that the latest action was in. */
@@ -65,6 +72,22 @@ export class HeldLists {
       if (copied && keyOf(copied)) this.#intact = [copied, own(copied).cloneNode(true) as Element];
     };
     addEventListener("pointerdown", begin, true);
+  }
+
+  has(list: Node): boolean {
+    return this.#lists.has(list);
+  }
+
+  /** Whether the file still lacks a change of this row. */
+  isUnseen(copied: Element): boolean {
+    return (
+      [...this.#lists.values()].some(({ changedUnseen }) => changedUnseen.has(copied)) ||
+      [...this.#redone.values()].flat().includes(copied)
+    );
+  }
+
+  noteRedone(list: Node, copies: Element[]): void {
+    this.#redone.set(list, copies);
   }
 
   get isFiltering(): boolean {
@@ -152,6 +175,9 @@ export class HeldLists {
       ? undefined
       : change.before.filter((row) => aim.path.includes(row)).map((row) => copy.twinOf(row))[0];
     this.lookBehind.noteDrawn(held);
+    this.latest = change.list;
+    if (this.#redone.has(change.list)) held.noteWork(this.#redone.get(change.list) as Element[]);
+    this.#redone.delete(change.list);
     const [before, pressed] = [held.shown, used && copy.twinOf(used)];
     const wasWhole = held.hidden.length === 0 || hiddenRows.asksOf(change.list);
     const inner = innerRowIn(aim.path, pressed);
@@ -206,10 +232,16 @@ export class HeldLists {
       used &&
       !aim.isTyping &&
       filter.isOn &&
+      !held.isPaged &&
       (inner || !hasChanged || !(isTick(aim.path) || saysItDeletes(aim.path)))
     )
       this.lookBehind.soon(held, () => {});
-    else if (!used && !isPick && (held.hidden.length > 0 || filter.isOn))
+    else if (
+      !used &&
+      !isPick &&
+      (held.hidden.length > 0 || filter.isOn) &&
+      !(held.isPaged && (gained.length > 0 || saysItSorts(aim.path)))
+    )
       this.lookBehind.soon(held, () => hiddenRows.follow(this.#hiddenOf(held), change.before));
   }
 
@@ -221,10 +253,12 @@ export class HeldLists {
     );
     const [box, saved] = [row, copied].map((one) => own(one).querySelectorAll("input")[at]);
     const isBox = box?.type === "checkbox" && saved?.type === "checkbox" && innerRowsOf(copied).length === 0;
-    if (isBox) setTick([copied], box.checked, [...held.hidden, ...held.shown]);
+    const isOnly = own(copied).querySelectorAll(BOX).length === 1;
+    if (isBox && isOnly) setTick([copied], box.checked, [...held.hidden, ...held.shown]);
+    else if (isBox) saved.defaultChecked = box.checked;
     if (isBox) this.onChange?.(held.list, []);
     if (isBox || closest(control as Node, "[persist]")) held.changedUnseen.delete(copied);
-    else showNotice("unseen", { text: UNSEEN, tone: "warning", sticky: true });
+    else if (!this.onUnseen?.(held.list, copied)) showNotice("unseen", { text: UNSEEN, tone: "warning", sticky: true });
   }
 
   #isPick({ list, before }: ListChange): boolean {

@@ -3,6 +3,7 @@
 import { hideNotice, showNotice } from "../ui/notice";
 import type { Aim } from "./aim";
 import { holds, own, textOf } from "./nodes";
+import { BOX } from "./row-looks";
 import { keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
 import { isMessage, isTicked, nameOfRow, setTick } from "./row-matching";
 
@@ -13,7 +14,6 @@ const UNTICKS =
   /un-?(check|tick|mark|select)|deselect|\b(incomplete|undone|not done)\b|reset\b.*\b(ticks|checks|boxes)/i;
 /** "Select all" mostly means the rows that show. */
 const TICKS = /check|tick|mark|complete|done|toggle/i;
-const BOX = "input[type=checkbox]";
 const MOST_NAMED = 5;
 
 /** The rows that one list hides. */

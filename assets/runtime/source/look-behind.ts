@@ -1,4 +1,7 @@
-/** Turns a page's filters off and on again, before anything is painted, to see what an action has done to the rows that they hide. */
+/**
+ * Turns a page's filters off and on again, and goes through its pages, before anything is painted. That shows what an
+ * action has done to the rows that are out of view.
+ */
 
 import type { Recording } from "../early/recording";
 import type { Aim } from "./aim";
@@ -6,6 +9,8 @@ import type { DrawnLists } from "./drawn-lists";
 import type { FilterState } from "./filter-controls";
 import type { HeldList } from "./held-list";
 import { holds } from "./nodes";
+import { Pager } from "./pager";
+import { atOnce, pressInPlace } from "./quiet";
 import { saysItDeletes } from "./row-marks";
 
 export class LookBehind {
@@ -38,43 +43,75 @@ export class LookBehind {
   flush(): void {
     const due = [...this.#due];
     this.#due.clear();
-    // A filter may turn to the first page, and a redraw takes a field away.
-    const isFree = ({ isPaged, list }: HeldList): boolean =>
-      !isPaged && !holds(list, ":is(input, textarea, [contenteditable]):focus");
     const lists = due.map(([held]) => held);
-    const known = lists.length > 0 && lists.every(isFree) && this.parts.filter.isOn ? this.#look(lists) : [];
+    // A redraw takes a field away.
+    const isFree =
+      lists.length > 0 && !lists.some(({ list }) => holds(list, ":is(input, textarea, [contenteditable]):focus"));
+    const known = isFree ? this.while(() => this.#look(lists)) : [];
     for (const [held, otherwise] of due) if (!known.includes(held)) otherwise();
+  }
+
+  /** What is drawn meanwhile only brings rows into view, and what they show is saved. */
+  while<Result>(run: () => Result): Result {
+    const { recording } = this.parts;
+    recording.causes?.enter("rendering");
+    this.#drawn = new Set();
+    try {
+      return run();
+    } finally {
+      recording.flush();
+      this.#drawn = undefined;
+    }
   }
 
   /** Gives the lists of which all is known now. */
   #look(lists: HeldList[]): HeldList[] {
-    const { aim, drawn, filter, recording } = this.parts;
-    recording.causes?.enter("rendering");
-    const seen = new Set<HeldList>();
-    this.#drawn = seen;
+    const { drawn, filter, recording } = this.parts;
+    const [address, focused, { scrollX, scrollY }] = [location.href, document.activeElement, window];
     // Emptying an empty list changes nothing.
     const timesSet = (): number => lists.reduce((sum, { list }) => sum + drawn.timesSet(list), 0);
-    let times = timesSet();
-    const hasDrawn = (): boolean => {
+    const draws = (run: () => void): boolean => {
+      const times = timesSet();
+      this.#drawn?.clear();
+      atOnce(run);
       recording.flush();
-      const has = seen.size > 0 || timesSet() > times;
-      times = timesSet();
-      seen.clear();
-      return has;
+      return Boolean(this.#drawn?.size) || timesSet() > times;
     };
+    const press = (control: Element): boolean => draws(() => pressInPlace(control));
+    const pagers = new Map(lists.filter(({ isPaged }) => isPaged).map((held) => [held, Pager.of(held.list, press)]));
+    // A filter may turn to the first page, from which there would be no way back.
+    if ([...pagers.values()].includes(undefined) || !(filter.isOn || pagers.size > 0)) return [];
     let known: HeldList[] = [];
-    filter.whileOff(hasDrawn, () => {
-      for (const held of lists) {
-        this.onWhole?.(held);
-        const isUsed = held.hidden.every((copied) => held.changedUnseen.has(copied));
-        if (held.hidden.length === 0 || !(isUsed || (saysItDeletes(aim.path) && held.showsAllItHas))) continue;
-        held.delete(held.hidden);
-        this.onChange?.(held.list);
-      }
-      known = lists.filter(({ hidden }) => hidden.length === 0);
+    filter.whileOff(draws, press, () => {
+      known = lists.filter((held) =>
+        pagers.has(held) ? showsAll(held, pagers.get(held) as Pager) : this.#settle(held),
+      );
     });
-    recording.flush();
-    this.#drawn = undefined;
+    for (const pager of pagers.values()) pager?.comeBack();
+    if (location.href !== address) history.replaceState(history.state, "", address);
+    if (focused !== document.activeElement) (focused as HTMLElement).focus({ preventScroll: true });
+    scrollTo({ left: scrollX, top: scrollY, behavior: "instant" });
     return known;
   }
+
+  /** For a list that has one page. Reports whether it shows all the file's rows. */
+  #settle(held: HeldList): boolean {
+    this.onWhole?.(held);
+    const isUsed = held.hidden.every((copied) => held.changedUnseen.has(copied));
+    if (held.hidden.length > 0 && (isUsed || (saysItDeletes(this.parts.aim.path) && held.showsAllItHas))) {
+      held.delete(held.hidden);
+      this.onChange?.(held.list);
+    }
+    return held.hidden.length === 0;
+  }
+}
+
+/** A row that no page shows is not taken for deleted, since the walk may have stopped at an empty one. */
+function showsAll(held: HeldList, pager: Pager): boolean {
+  const seen = new Set<Element>();
+  pager.walk(() => {
+    for (const copied of held.shown) seen.add(copied);
+    return false;
+  });
+  return held.hidden.every((copied) => seen.has(copied));
 }

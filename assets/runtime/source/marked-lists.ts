@@ -1,9 +1,12 @@
 /** Puts a list together from what a load draws and what the file's marks say. See row-marks.ts. */
 
+import { setAttribute } from "./attributes";
 import type { Copy } from "./copy";
+import { COUNTED } from "./entries";
 import { isEarlierForm, nameOf, pairByName } from "./likeness";
-import { holds, own, parentOf, remove, TAKES_WORK } from "./nodes";
+import { childrenOf, holds, own, parentOf, remove, TAKES_WORK } from "./nodes";
 import { wordsInData } from "./page-data";
+import { lineOf } from "./row-looks";
 import { AFTER, beyond, DRAWN, hasMarks, isMarked, keyOf, markOf, removedFrom, rowsOf } from "./row-marks";
 import { wordsIn } from "./words";
 
@@ -16,6 +19,14 @@ export class MarkedLists {
   readonly #filled = new WeakSet<Node>();
   /** The rows that were taken out of each list as it was drawn, since the person had removed them. */
   readonly #hidden = new WeakMap<Node, Element[]>();
+  /** The person's rows in the copy that the script has made again, and the names of those that it has removed again, by list. */
+  readonly #known = new WeakSet<Node>();
+  readonly #adopted = new WeakSet<Node>();
+  readonly #dropped = new WeakMap<Node, string[]>();
+  /** Lists whose script counts the file's rows as they stand. */
+  readonly read = new WeakSet<Node>();
+  /** Hears of the person's rows that a list doesn't show, and of what its script has not taken back. */
+  onJoined?: (list: Element, unshown: Element[], untaken: { rows: Element[]; removed: string[] }) => void;
 
   /** `merge` makes one node of a drawn and a saved one. `broughtBack` gains the rows that the script knows nothing of. */
   constructor(
@@ -24,20 +35,29 @@ export class MarkedLists {
     private readonly broughtBack: WeakSet<Node>,
   ) {}
 
-  /** Reports whether the list has marks. */
-  join(list: Element): boolean {
+  noteKnown(list: Element, saved: Element | undefined, dropped: string[]): void {
+    if (saved) this.#known.add(saved);
+    this.#dropped.set(list, [...(this.#dropped.get(list) ?? []), ...dropped]);
+  }
+
+  /** Reports whether the list has marks. `isFirst` says that its entries have just been done. */
+  join(list: Element, isFirst = false): boolean {
     const twin = this.copy.twinOf(list) as Element;
     if (!hasMarks(twin)) return false;
-    const saved = rowsOf(twin).flatMap((copied) => this.copy.twinOf(copied) ?? []);
-    const isEmptied = !saved.some((row) => parentOf(row));
+    const isEmptied = !rowsOf(twin).some((copied) => this.copy.shown(copied));
+    this.#joinKnown(list);
+    const saved = rowsOf(twin).flatMap((copied) => (!this.#known.has(copied) && this.copy.twinOf(copied)) || []);
+    // A row that a total leaves out must not stand above it, nor one that it counts be missing.
+    const isCounted = markOf(twin, COUNTED) !== null && !this.read.has(list);
     // Where the page's own data has a row, that decides about it.
     const data = wordsInData();
     const isInData = (key: string): boolean => key !== "" && wordsIn(key).every((word) => data.has(word));
 
     this.#joinByNumber(list, saved, isInData);
     const earlier = isEmptied ? [] : (this.#hidden.get(list) ?? []);
-    const due = beyond(removedFrom(twin), earlier.map(keyOf), (key) => key).filter((key) => !isInData(key));
-    this.#hidden.set(list, [...earlier, ...this.#hide(list, due)]);
+    const gone = [...earlier.map(keyOf), ...(this.#dropped.get(list) ?? [])];
+    const due = beyond(removedFrom(twin), gone, (key) => key).filter((key) => !isInData(key));
+    this.#hidden.set(list, [...earlier, ...this.#hide(list, isCounted ? [] : due)]);
     const missing = saved.filter((row) => this.copy.twinOf(row) && !parentOf(row) && !this.#markOf(row, AFTER));
     const isFilledIn = (row: Node, old: Node): boolean => isEarlierForm(row, old) && !isInData(keyOf(row));
     for (const [old, row] of pairByName(this.#unjoined(list), missing, nameOf, isFilledIn)) this.#join(old, row);
@@ -45,9 +65,47 @@ export class MarkedLists {
     const theirs = this.#theirsAmong(saved);
     const others = missing.filter((row) => this.copy.twinOf(row) && !parentOf(row) && !theirs.includes(row));
     const redrawn = beyond(this.#unjoined(list), others.map(keyOf)).map(keyOf).filter(Boolean);
-    for (const row of isEmptied ? beyond(theirs, redrawn) : []) if (!isInData(keyOf(row))) this.broughtBack.add(row);
-    this.#place(list, theirs, isEmptied);
+    const unknown = beyond(theirs, redrawn).filter((row) => !isInData(keyOf(row)));
+    const leftOut = isCounted ? unknown.filter((row) => isEmptied || this.#markOf(row, AFTER)) : [];
+    leftOut.forEach(remove);
+    const back = isCounted ? [] : unknown.filter((row) => isEmptied || (isFirst && !parentOf(row)));
+    for (const row of back) this.broughtBack.add(row);
+    if (!isCounted) this.#place(list, theirs, isEmptied || isFirst);
+    const unshown = rowsOf(twin).filter((copied) => this.#known.has(copied) && !this.copy.shown(copied));
+    const rows = leftOut.map((row) => this.copy.twinOf(row) as Element);
+    const drawn = new Set(this.#unjoined(list).map(keyOf));
+    this.onJoined?.(list, [...unshown, ...rows], {
+      rows,
+      removed: isCounted ? due.filter((key) => drawn.has(key)) : [],
+    });
     return true;
+  }
+
+  /** Of rows with one name, the last are the person's. */
+  #joinKnown(list: Element): void {
+    const known = rowsOf(this.copy.twinOf(list) as Node).filter((copied) => this.#known.has(copied));
+    for (const tell of known.length > 0 ? [lineOf, keyOf] : []) {
+      const rows = Map.groupBy(this.#unjoined(list), tell);
+      for (const copied of known.toReversed()) {
+        const row = this.copy.shown(copied) ? undefined : rows.get(tell(copied))?.pop();
+        if (!row) continue;
+        this.#adopt(row, copied);
+        setAttribute(row, AFTER, markOf(copied, AFTER));
+        if (holds(row, TAKES_WORK)) this.#filled.add(row);
+        this.#adopted.add(copied);
+      }
+    }
+    // The script has got its data anew, as from a fetch.
+    for (const copied of known) if (this.#adopted.has(copied) && !this.copy.shown(copied)) this.#known.delete(copied);
+  }
+
+  /** The script's own text and attributes stand, since they may have its number for the row. Its fields get the file's content. */
+  #adopt(node: Node, copied: Node): void {
+    const old = this.copy.twinOf(copied);
+    if (old && node instanceof Element && own(node).matches(TAKES_WORK)) return void this.merge(node, old);
+    this.copy.link(node, copied);
+    const [parts, saved] = [node, copied].map(childrenOf);
+    for (const [i, part] of parts.entries()) if (saved[i] && isSameTag(part, saved[i])) this.#adopt(part, saved[i]);
   }
 
   /**
@@ -91,14 +149,23 @@ export class MarkedLists {
     for (const [row, after] of places.reverse()) {
       const isOut = parentOf(row) !== list;
       if (isOut && !(isEmptied && this.broughtBack.has(row))) continue;
-      const last = drawn
-        .filter((other) => isEmptied || isSameTag(other, row))
-        .slice(0, after)
-        .at(-1);
+      const last =
+        this.#knownBefore(row) ??
+        drawn
+          .filter((other) => isEmptied || isSameTag(other, row))
+          .slice(0, after)
+          .at(-1);
       const isAbove = last && own(row).compareDocumentPosition(last) & Node.DOCUMENT_POSITION_FOLLOWING;
       if (last && (isOut || isAbove)) own(last).after(row);
       else if (isOut) own(list).prepend(row);
     }
+  }
+
+  /** The row that the script has made again, and that comes before this one with none of the script's own between them. */
+  #knownBefore(row: Element): Element | undefined {
+    let copied = this.copy.twinOf(row)?.previousElementSibling;
+    while (copied && !this.#known.has(copied) && markOf(copied, AFTER)) copied = copied.previousElementSibling;
+    return copied && this.#known.has(copied) ? this.copy.shown(copied) : undefined;
   }
 
   #join(old: Node, drawn: Node): void {

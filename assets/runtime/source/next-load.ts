@@ -36,6 +36,12 @@ export class NextLoad {
     );
   }
 
+  /** Whether a search of the load would find this row, or something in it. */
+  findsRows(row: Element): boolean {
+    const finds = (search: Search): boolean => resultsOf(search).some((found) => own(row).contains(found));
+    return this.#searchesAround(parentOf(row)).some(finds);
+  }
+
   /**
    * The rendered nodes that scripts made because they found none, where this node is or was one of them.
    * `parent` is given for a child of one of the file's elements, which may have left it.

@@ -1,8 +1,10 @@
 /** Finishes a patch on a page that names the runtime, and says whether only a reload can make it right. */
 
 import type { Changes } from "../changes";
+import { STEPS } from "./aside";
 import type { Copy } from "./copy";
-import { childrenOf, own } from "./nodes";
+import { COUNTED } from "./entries";
+import { childrenOf, closest, own, TAKES_WORK } from "./nodes";
 import { blockAround } from "./page-data";
 import type { Showing } from "./showing";
 import type { TemplateFields } from "./template-fields";
@@ -14,7 +16,14 @@ export function isOutdated(changes: Changes, { controls, rows }: TemplateFields,
   const changesData = [...showing.changed, ...showing.missed].some(
     (one) => one.localName !== "script" && blockAround(one),
   );
-  if (changesData || changesTemplates(changes, showing)) return true;
+  // Only a load tells the script of such a row.
+  const listed = [...showing.changed, ...showing.children.map(([parent]) => parent)].filter(
+    (node) => !closest(node, TAKES_WORK),
+  );
+  const changesEntries = [...listed.map((node) => changes.copy.twinOf(node)), ...showing.missed].some(
+    (copied) => copied && closest(copied, `[${STEPS}], [${COUNTED}]`),
+  );
+  if (changesData || changesEntries || changesTemplates(changes, showing)) return true;
   const unshown = [...showing.missed].filter((copied) => !showPlainly(changes.copy, copied, showing));
   return unshown.length > 0 || showing.changesScripts || isStale;
 }

@@ -1,5 +1,6 @@
 /** A load may draw again what an earlier save has put in the file. The page then shows it once, with the person's work in it. */
 
+import type { Changes } from "../changes";
 import { MARKUP, type Reads } from "../early/reads";
 import type { Recording } from "../early/recording";
 import { setAttribute } from "./attributes";
@@ -21,6 +22,7 @@ import { MarkedLists } from "./marked-lists";
 import { hasFoundSource } from "./next-load";
 import { childrenOf, holds, isBlank, markupOf, own, parentOf, remove, setChildren, TAKES_WORK, textOf } from "./nodes";
 import { hasFetched, isBlock, notePropertyKeys, readsStorage } from "./page-data";
+import { Reentry } from "./reentry";
 import { kindOf } from "./rendering";
 import { keptStateOf, RestoredControls } from "./restored-controls";
 import { AFTER, hasMarks, keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
@@ -37,19 +39,22 @@ export class Repeats {
   readonly #reads: Reads | undefined;
   /** Nodes of the file in a part that was drawn without them. */
   readonly #broughtBack = new WeakSet<Node>();
-  readonly #lists: MarkedLists;
+  readonly lists: MarkedLists;
+  readonly reentry: Reentry;
+  private readonly copy: Copy;
+  private readonly recording: Recording;
   readonly #restored: RestoredControls;
   /** What the person has typed in a field since a list was last drawn. */
   #entered = "";
 
-  constructor(
-    private readonly copy: Copy,
-    private readonly recording: Recording,
-  ) {
+  constructor(page: Pick<Changes, "copy" | "recording" | "rendering">) {
+    const { copy, recording } = page;
+    [this.copy, this.recording] = [copy, recording];
     this.#reads = recording.reads;
     notePropertyKeys(recording.causes, copy.root);
     this.#restored = new RestoredControls(copy, recording);
-    this.#lists = new MarkedLists(copy, (drawn, saved) => this.#merge(drawn, saved), this.#broughtBack);
+    this.lists = new MarkedLists(copy, (drawn, saved) => this.#merge(drawn, saved), this.#broughtBack);
+    this.reentry = new Reentry(page, this.lists);
     const enter = ({ target }: Event): void => {
       if (target instanceof HTMLInputElement) this.#entered = target.value.trim();
     };
@@ -61,16 +66,17 @@ export class Repeats {
   }
 
   /** Takes what rendering has done. `take` has it taken in, which links the nodes that a script has only parsed anew. */
-  join<Result>(records: MutationRecord[], take: () => Result): Result {
-    if (!this.#reads || this.recording.causes?.actedAt !== undefined) return take();
+  join<Result>(all: MutationRecord[], take: (records: MutationRecord[]) => Result): Result {
+    if (!this.#reads || this.recording.causes?.actedAt !== undefined) return take(all);
+    const records = this.reentry.holdBack(all);
     const isDrawing = ({ addedNodes, removedNodes }: MutationRecord): boolean =>
       addedNodes.length > 0 || [...removedNodes].some((node) => markOf(node, AFTER));
     const places = records.filter(isDrawing).map((record) => listOf(this.copy, record));
     const parents = [...new Set(places)].filter(
       (parent): parent is Element => parent instanceof Element && own(parent).isConnected,
     );
-    for (const parent of parents) if (!this.#lists.join(parent)) this.#joinEmptied(parent);
-    const result = take();
+    for (const parent of parents) if (!this.lists.join(parent)) this.#joinEmptied(parent);
+    const result = take(records);
     for (const parent of parents) this.#joinBeside(parent);
     this.#restored.announce();
     return result;
@@ -87,7 +93,7 @@ export class Repeats {
       const isAnew = hasActed && removed.length > 0 && rowsOf(parent).every((row) => added.has(row));
       // Joining takes children out of the removed rows.
       const texts = new Map(isAnew ? removed.map((node) => [node, textOf(node)]) : []);
-      if (isAnew && this.#lists.joinAgain(parent, removed, path)) this.recording.skip();
+      if (isAnew && this.lists.joinAgain(parent, removed, path)) this.recording.skip();
       const isRedraw = isAnew || (removed.length > 1 && added.size > 0);
       const isInRow = path.some((target) => removed.includes(target as Node));
       const isCleared = added.size === 0 && !isInRow && saysItDeletes(path);

@@ -19,12 +19,12 @@ export function isFirstInTab(name: string, said: string): boolean {
   return true;
 }
 
-/** Says once in a tab why a total may be wrong. */
+/** Says once in a tab why a filter may not apply to a row. */
 export function explainReturnedRows(isReturned: (node: Node) => boolean): void {
   setTimeout(() => {
     if (![...document.querySelectorAll(`[${AFTER}]`)].some(isReturned) || !isFirstInTab("returned", "told")) return;
     const text =
-      "The rows that you added are back, but the page's script keeps its list in memory, so its totals and filters leave them out. Ask for the data to be kept in the file.";
+      "The rows that you added are back, but the page's script keeps its list in memory, so it can't edit or filter them. Ask for the data to be kept in the file.";
     showNotice("returned", { text, tone: "info" });
   }, DRAWING_MS);
 }

@@ -4,10 +4,8 @@ import { classesChanged } from "./attributes";
 import type { Copy } from "./copy";
 import type { ListChange } from "./list-change";
 import { own, parentOf } from "./nodes";
+import { LOOK } from "./row-looks";
 import { keyOf, markOf, rowsOf } from "./row-marks";
-
-/** Classes that only show or pick something. */
-const LOOK = /open|expand|collaps|show|hid|visible|active|select|current|focus|hover|edit|drag|copied|flash|anim|^ng-/i;
 
 /** The rows, from the inside out, that the running action has dropped on, or in which it has pressed a button. */
 export function rowsUsed(): Element[] {

@@ -5,7 +5,7 @@ import { isHighlight } from "./highlights";
 import { TICKED } from "./list-change";
 import { textsIn } from "./marked-up";
 import { childrenOf, closest, holds, own, textOf } from "./nodes";
-import { keyOf, markOf, rowsOf } from "./row-marks";
+import { isItem, keyOf, markOf, rowsOf } from "./row-marks";
 import { collapsed } from "./template-syntax";
 import { hasLetters } from "./words";
 
@@ -32,7 +32,10 @@ const shapeOf = (row: Element): string =>
 /** Whether a list's only row is a line such as "No results". */
 export function isMessage(row: Element, others: Element[]): boolean {
   const names = `${markOf(row, "class")} ${markOf(row, "id")}`;
-  if (/empty|\bnone\b|\bno-|placeholder|message/i.test(names) || holds(row, "[colspan]:only-child")) return true;
+  const isNamed =
+    /empty|\bnone\b|\bno-|placeholder|message/i.test(names) &&
+    !others.some((other) => markOf(other, "class") === markOf(row, "class"));
+  if ((isNamed && !isItem(row)) || holds(row, "[colspan]:only-child")) return true;
   if (holds(row, "input, button, [editable]")) return false;
   return (
     /^\W*(no|nothing|none)\b/i.test(textOf(row)) ||

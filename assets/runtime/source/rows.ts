@@ -75,6 +75,10 @@ export class Rows {
     return changes.filter((change) => isDrawn(change.list) || this.#picking.mayPick(change, action));
   }
 
+  get filteredList(): Element | undefined {
+    return this.#filters.lists[0];
+  }
+
   get isFiltering(): boolean {
     return this.#filters.lists.length > 0;
   }
@@ -150,6 +154,11 @@ export class Rows {
     for (const { list, before } of this.isFiltering ? listChanges(this.copy, records, this.aim.path, isOn) : [])
       this.hiddenRows.follow(this.#hiddenOf(list), before);
     for (const list of new Set(records.map(({ target }) => target))) this.hiddenRows.settle(list, false);
+  }
+
+  /** Takes rows of the file that a load has left out of a list. */
+  noteUnshown(list: Element, rows: Element[]): void {
+    this.#filters.set(list, rows);
   }
 
   /** The rows of the file that a filter keeps out of a list. */

@@ -21,8 +21,8 @@ const SECRET =
 const CODE = /^(?=\S*\d)[\w.+/=-]{20,}$|(\d[ -]?){13}/;
 const SEARCH = /(?<!re)search|filter|\bfind\b|query/i;
 
-const isWork = ({ asks, text }: Typed): boolean =>
-  text !== "" && !SECRET.test(asks) && !CODE.test(text) && !SEARCH.test(asks);
+export const isSecret = (asks: string, text: string): boolean => SECRET.test(asks) || CODE.test(text);
+const isWork = ({ asks, text }: Typed): boolean => text !== "" && !isSecret(asks, text) && !SEARCH.test(asks);
 
 export class TypedTexts {
   readonly #inFields = new Map<Field, Typed>();
@@ -68,7 +68,7 @@ export class TypedTexts {
   }
 }
 
-function askedBy(field: Field): string {
+export function askedBy(field: Field): string {
   const names = ["id", "name", "placeholder", "aria-label", "autocomplete"].map((name) => field.getAttribute(name));
   // The words before another field are that one's.
   const isAfterField = holds(field.previousElementSibling ?? document, FIELDS) && !field.labels?.length;

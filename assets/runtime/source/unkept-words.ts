@@ -26,7 +26,7 @@ export const wordsOfPiece = (piece: HTMLTemplateElement): string =>
 
 export class UnkeptWords {
   /** Hears that words have been set aside. */
-  onKept?: (piece: Element, isFilteredOut: boolean) => void;
+  onKept?: (piece: HTMLTemplateElement, isFilteredOut: boolean) => void;
   /** Whether a filter may hide a new row with this text, which the file then lacks. */
   isFilteredOut?: (text: string) => boolean;
   /** Whether the latest action has had a list of the file drawn again that leaves rows out. */

@@ -21,7 +21,7 @@ import { HiddenRows } from "./hidden-rows";
 import { changesHiding, withoutFilterMarks, withoutHiding } from "./hiding";
 import { noteHighlights, unsaveHighlights, withoutHighlighting } from "./highlights";
 import { Keeper } from "./keeper";
-import { listOf } from "./list-change";
+import { type ListChange, listOf } from "./list-change";
 import { followModules } from "./modules";
 import { MovingClasses } from "./moving-classes";
 import { NextLoad } from "./next-load";
@@ -29,11 +29,13 @@ import { childrenOf, closest, holds, isBlank, isTyped, markupOf, own, parentOf, 
 import { readsStorage, usesProperties } from "./page-data";
 import { Persisted } from "./persisted";
 import { Redrawn } from "./redrawn";
+import { followReentry } from "./reentered";
 import { RememberedRows } from "./remembered-rows";
 import type { Rendering } from "./rendering";
 import { Repeats } from "./repeats";
 import { explainReturnedRows, serveReturnedRows } from "./returned";
 import { changesRowInPlace, rowsUsed } from "./row-changes";
+import { RowEntries } from "./row-entries";
 import { hasMarks, saysItDeletes } from "./row-marks";
 import { Rows } from "./rows";
 import { Stored } from "./stored";
@@ -63,6 +65,7 @@ export class Work {
   readonly #remembered: RememberedRows;
   readonly #rows: Rows;
   readonly #held: HeldLists;
+  readonly #entries: RowEntries;
   readonly #aim = new Aim();
   readonly #filter = new FilterState();
   readonly #fields: ViewFields;
@@ -87,7 +90,7 @@ export class Work {
     this.#redrawn = new Redrawn(copy, rendering);
     this.#carrier = new Carrier(changes, this.#keeper, this.#redrawn);
     this.#stored = new Stored(this.#causes, (node) => this.#carrier.takeBack(node));
-    this.#repeats = new Repeats(copy, recording);
+    this.#repeats = new Repeats(changes);
     this.#repeats.onNotShown = (words): void => {
       this.#apps.tellOfWords(words);
       addEventListener("input", () => this.#aside.rescue(words.join(" ")), { capture: true, once: true });
@@ -104,8 +107,11 @@ export class Work {
     this.#unkept.isFilteredOut = (text): boolean =>
       (this.#rows.isFiltering || this.#held.isFiltering) && !textOf(copy.root).includes(text);
     this.#unkept.hasDrawnPart = (): boolean => this.#held.hasDrawnPart;
-    this.#unkept.onKept = (piece, isFilteredOut): void =>
-      this.#apps.tellOfUnkept(() => piece.isConnected, isFilteredOut);
+    this.#unkept.onKept = (piece, isFilteredOut): void => {
+      const list = this.#held.isFiltering ? this.#held.latest : this.#rows.filteredList;
+      if (!isFilteredOut || !this.#entries.noteUnseenRow(list, textOf(piece.content)))
+        this.#apps.tellOfUnkept(() => piece.isConnected, isFilteredOut);
+    };
     this.#stored.onWrite = (write): void => {
       this.#apps.takeBackLoss();
       this.#unkept.takeStored(write);
@@ -166,6 +172,24 @@ export class Work {
       this.#fields,
       (node) => this.#repeats.wasBroughtBack(node),
     );
+    this.#entries = new RowEntries({
+      copy,
+      rendering,
+      aside,
+      drawn: this.#drawn,
+      nextLoad: this.#nextLoad,
+      isHeld: (list) => this.#held.has(list),
+      isUnseen: (copied) => this.#held.isUnseen(copied),
+    });
+    followReentry({
+      repeats: this.#repeats,
+      drawn: this.#drawn,
+      held: this.#held,
+      rows: this.#rows,
+      entries: this.#entries,
+      unkept: this.#unkept,
+      aside,
+    });
     this.#carrier.hiddenIn = (list): Set<Node> => new Set([...this.#rows.hiddenIn(list), ...this.#held.hiddenIn(list)]);
     this.#rows.hasOtherData = (): boolean => this.#repeats.hasOtherData();
     this.#carrier.onKept = (parent): void => this.#rows.numberRowsOf(parent);
@@ -231,6 +255,7 @@ export class Work {
     this.#held.lookBehind.flush();
     this.controls.keep();
     this.#unkept.flush();
+    this.#entries.tidy();
     this.templateFields.rows.flush();
   }
 
@@ -260,9 +285,9 @@ export class Work {
     const answers = this.#classes.without(this.#fields.withoutFiltering(this.#verdicts.workAmong(open, author)));
     const work = new Set(this.#withoutShown(answers));
     const rendered = concerning.filter((record) => !work.has(record));
-    const changed = this.#repeats.join(rendered, () => {
-      this.#held.link(rendered.filter((record) => !held.has(record)));
-      return this.#rendering.take(rendered);
+    const changed = this.#repeats.join(rendered, (due) => {
+      this.#held.link(due.filter((record) => !held.has(record)));
+      return this.#rendering.take(due);
     });
     for (const target of changed) {
       this.#redrawn.note(target);
@@ -275,17 +300,21 @@ export class Work {
     for (const record of work) this.#noteDeleted(record);
     const kept = this.#apps.without(this.#templateTyping.carry([...work]));
     const unhide = withoutHiding(this.#copy, kept, () => isFiltering || (!saysItDeletes(path) && this.#filter.isOn));
-    const isKept = new Set(kept.length > 0 && this.#carry(kept) ? kept : []);
+    const { lists = [], gained = [], isLost = false } = kept.length > 0 ? this.#carry(kept) : {};
+    const isKept = new Set(isLost ? [] : kept);
     unhide();
+    if (author !== "rendering" && !this.hasStored && !this.#held.lookBehind.isLooking)
+      this.#entries.note(lists, gained, concerning, isLost);
     this.#held.link(kept);
     if (author !== "rendering")
       this.#unkept.note(concerning.filter((record) => !isKept.has(record) && !held.has(record)));
+    if (author !== "rendering" || held.size > 0) this.#entries.tidy();
     if (author === "person") this.#rows.followHidden(concerning);
     if (author === "person" && changesRowInPlace(this.#copy, concerning, rowsUsed())) this.#noteLoss();
   }
 
-  /** Reports whether the next load will show all of it. */
-  #carry(kept: MutationRecord[]): boolean {
+  /** Gives the lists that have changed, the rows that are new, and whether the next load will fail to show some of it. */
+  #carry(kept: MutationRecord[]): { lists: ListChange[]; gained: Element[]; isLost: boolean } {
     let isLost = false;
     this.#rows.onLost = (): void => {
       isLost = true;
@@ -298,7 +327,10 @@ export class Work {
     this.#stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
     if (!isLost) this.#takeSavedRows(lists.flatMap(({ gained }) => gained).filter((row) => this.#copy.twinOf(row)));
     for (const text of wipedBy(kept, this.#copy)) this.#aside.rescue(text);
-    return !isLost;
+    const others = fresh.filter(
+      (node): node is Element => node instanceof Element && !lists.some(({ list }) => list === parentOf(node)),
+    );
+    return { lists, gained: [...lists.flatMap(({ gained }) => gained), ...others], isLost };
   }
 
   #takeSavedRows(rows: Node[]): void {

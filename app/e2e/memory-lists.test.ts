@@ -1,0 +1,264 @@
+// A script keeps its list in memory. After a load it has the person's rows again, so its totals and filters are right.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Page } from "@playwright/test";
+import { expect, html, reloadsOf, test, visit } from "./fixtures.ts";
+
+const FIELDS = '<input id="what" placeholder="What"><input id="cost" type="number">';
+const SEEDS = '[{ id: 1, name: "Rent", cost: 500 }, { id: 2, name: "Gas", cost: 40 }]';
+const ROW = `(item) => '<li data-id="' + item.id + '"><input type="checkbox"' + (item.paid ? " checked" : "") + "><b>" + item.name + "</b> <i>" + item.cost + "</i><button>Edit</button><button>Delete</button></li>"`;
+
+const ways = {
+  button: { form: `${FIELDS}<button id="go">Add</button>`, listen: "go.onclick = add" },
+  form: {
+    form: `<form id="f">${FIELDS}<button id="go">Add</button></form>`,
+    listen: "f.onsubmit = (event) => { event.preventDefault(); add() }",
+  },
+  Enter: { form: FIELDS, listen: 'cost.onkeyup = ({ key }) => key === "Enter" && add()' },
+  later: {
+    form: `${FIELDS}<button id="go">Add</button>`,
+    listen: "go.onclick = async () => { await new Promise((done) => setTimeout(done, 20)); add() }",
+  },
+};
+
+const costs = ({ way = "button", seeds = SEEDS, more = "", first = "draw()" } = {}) =>
+  html(`${ways[way].form}<label><input type="checkbox" id="few">Hide paid</label><ul id="list"></ul><p>Due: <b id="due">0</b></p>
+<script>(() => { let items = ${seeds};
+const draw = () => {
+  list.innerHTML = items.filter(({ paid }) => !paid || !few.checked).map(${ROW}).join("");
+  due.textContent = items.reduce((sum, item) => sum + (item.paid ? 0 : item.cost), 0);
+};
+const add = () => { if (!what.value) return; items.push({ id: Date.now(), name: what.value, cost: Number(cost.value) }); what.value = cost.value = ""; draw(); ${more} };
+${ways[way].listen}; few.onchange = draw;
+list.onclick = ({ target }) => { const item = items.find(({ id }) => id == target.parentNode.dataset.id);
+  if (target.type === "checkbox") item.paid = !item.paid;
+  else if (target.textContent === "Edit") item.name = prompt("Name", item.name);
+  else if (target.textContent === "Delete" && confirm("Sure?")) items = items.filter(({ id }) => id !== item.id);
+  draw() };
+${first} })()</script>`);
+
+async function add(page: Page, name: string, cost: number) {
+  await page.locator("#what").pressSequentially(name);
+  await page.locator("#cost").pressSequentially(`${cost}`);
+  if (await page.locator("#go").count()) await page.click("#go");
+  else await page.keyboard.press("Enter");
+  await expect(page.locator("#what")).toHaveValue("");
+}
+const inRow = (page: Page, name: string) => page.locator(`#list > :has(b:text-is("${name}"))`);
+async function expectShown(page: Page, names: string[], due: number) {
+  await expect(page.locator("#list b")).toHaveText(names);
+  await expect(page.locator("#due")).toHaveText(`${due}`);
+}
+async function reload(page: Page, doc, query = "") {
+  await page.evaluate("clay.save()");
+  const saved = doc.read();
+  await visit(page, doc, query);
+  expect(doc.read()).toBe(saved);
+}
+
+for (const way of Object.keys(ways)) {
+  test(`a total counts the rows that were added by ${way}`, async ({ app, page }) => {
+    const doc = await app.open("n/a.html", costs({ way }));
+    await visit(page, doc);
+    await add(page, "Tea", 5);
+    await add(page, "Rent", 7);
+    await reload(page, doc);
+    await expectShown(page, ["Rent", "Gas", "Tea", "Rent"], 552);
+    await add(page, "Jam", 1);
+    await reload(page, doc, "?editmode=false");
+    await expectShown(page, ["Rent", "Gas", "Tea", "Rent", "Jam"], 553);
+    await expect(page.getByRole("alert")).toHaveCount(0);
+    await app.run("export", "n/a.html");
+    await page.goto(pathToFileURL(join(app.home, "n/a-export.html")).href);
+    await expectShown(page, ["Rent", "Gas", "Tea", "Rent", "Jam"], 553);
+  });
+}
+
+for (let seed = 1; seed <= Number(process.env.SEEDS ?? 4); seed++) {
+  test(`rows and total are those of a model, whatever is done between loads (seed ${seed})`, async ({ app, page }) => {
+    let state = seed * 7919;
+    const random = (below: number) => {
+      state = (state * 48271) % 2147483647;
+      return state % below;
+    };
+    let [answer, count] = ["", 0];
+    page.on("dialog", (dialog) => dialog.accept(answer));
+    const isEmpty = seed % 3 === 0;
+    let model = isEmpty
+      ? []
+      : [
+          { name: "Rent", cost: 500, paid: false },
+          { name: "Gas", cost: 40, paid: false },
+        ];
+    const doc = await app.open(
+      "n/a.html",
+      costs({ seeds: isEmpty ? "[]" : SEEDS, first: seed % 6 === 0 ? "" : "draw()" }),
+    );
+    const newName = () => `Item ${String.fromCharCode(97 + count++)}`;
+    await visit(page, doc);
+    const log = [];
+    for (let turn = 0; turn < 16; turn++) {
+      const item = model[random(model.length || 1)];
+      const action = item ? ["add", "add", "tick", "rename", "delete", "reload", "reload"][random(7)] : "add";
+      log.push(`${action} ${item?.name}`);
+      if (action === "add") {
+        model.push({ name: newName(), cost: 1 + random(90), paid: false });
+        await add(page, model.at(-1).name, model.at(-1).cost);
+      } else if (action === "tick") {
+        await inRow(page, item.name).getByRole("checkbox").click();
+        item.paid = !item.paid;
+      } else if (action === "rename") {
+        answer = newName();
+        await inRow(page, item.name).getByText("Edit").click();
+        item.name = answer;
+      } else if (action === "delete") {
+        await inRow(page, item.name).getByText("Delete").click();
+        model = model.filter((other) => other !== item);
+      }
+      if (action === "reload" || turn === 15) await reload(page, doc);
+      const due = model.reduce((sum, { cost, paid }) => sum + (paid ? 0 : cost), 0);
+      await test.step(log.join(", "), () =>
+        expectShown(
+          page,
+          model.map(({ name }) => name),
+          due,
+        ),
+      );
+    }
+    await expect(page.getByRole("alert")).toHaveCount(0);
+  });
+}
+
+test("a deleted row leaves nothing in the file", async ({ app, page }) => {
+  page.on("dialog", (dialog) => dialog.accept());
+  const doc = await app.open("n/a.html", costs({ seeds: "[]" }));
+  await visit(page, doc);
+  await add(page, "Tea", 5);
+  await reload(page, doc);
+  await inRow(page, "Tea").getByText("Delete").click();
+  await page.evaluate("clay.save()");
+  expect(doc.read()).toBe(costs({ seeds: "[]" }));
+});
+
+test("a load repeats nothing that leaves the page, and keeps no secret", async ({ app, page }) => {
+  const more = 'fetch("ping"); navigator.sendBeacon("ping"); alert("Added"); clay.save()';
+  const source = costs({ way: "form", more }).replace("<button", '<input id="pin" required><input id="note"><button');
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.locator("#pin").pressSequentially("8841");
+  await page.locator("#note").pressSequentially("hunter");
+  await add(page, "Tea", 5);
+  await page.evaluate("clay.save()");
+  const seen = [];
+  page.on("request", (request) => request.url().endsWith("ping") && seen.push("request"));
+  page.on("dialog", (dialog) => seen.push("dialog") && dialog.dismiss());
+  await reload(page, doc);
+  await expectShown(page, ["Rent", "Gas", "Tea"], 545);
+  expect(seen).toEqual([]);
+  expect(doc.read()).not.toMatch(/8841|hunter/);
+});
+
+test("a row that a program has put in the script's data is there once", async ({ app, page }) => {
+  const doc = await app.open("n/a.html", costs());
+  await visit(page, doc);
+  await add(page, "Tea", 5);
+  await page.evaluate("clay.save()");
+  doc.replace("cost: 40 }", 'cost: 40 }, { id: 3, name: "Tea", cost: 6 }');
+  await expectShown(page, ["Rent", "Gas", "Tea"], 546);
+});
+
+test("another tab's total counts a new row", async ({ app, page, context }) => {
+  const doc = await app.open("n/a.html", costs());
+  const other = await context.newPage();
+  await visit(other, doc);
+  await visit(page, doc);
+  await add(page, "Tea", 5);
+  await expectShown(other, ["Rent", "Gas", "Tea"], 545);
+  await add(page, "Jam", 1);
+  await expectShown(other, ["Rent", "Gas", "Tea", "Jam"], 546);
+});
+
+const breaks = {
+  "has lost its button": ["go.onclick = add", ""],
+  "makes another row of the same steps": ["name: what.value,", 'name: "Other",'],
+};
+for (const [name, [old, now]] of Object.entries(breaks)) {
+  test(`where the script ${name}, the row stays in the file and out of the list`, async ({ app, page }) => {
+    const doc = await app.open("n/a.html", costs());
+    await visit(page, doc);
+    await add(page, "Tea", 5);
+    await page.evaluate("clay.save()");
+    const reloads = reloadsOf(page);
+    doc.replace(old, now);
+    await expect(page.getByRole("alert")).toContainText("Not in the list: Tea 5.");
+    await expectShown(page, ["Rent", "Gas"], 540);
+    await inRow(page, "Gas").getByRole("checkbox").click();
+    await page.evaluate("clay.save()");
+    expect(doc.read()).toContain("<b>Tea</b>");
+    expect(reloads()).toBeLessThan(3);
+    await page.getByText("Discard them").click();
+    await expect.poll(() => doc.read()).not.toContain("Tea");
+  });
+}
+
+test("a tick that a filter hides at once is back after a load", async ({ app, page }) => {
+  const doc = await app.open("n/a.html", costs());
+  await visit(page, doc);
+  await add(page, "Tea", 5);
+  await page.click("#few");
+  await inRow(page, "Tea").getByRole("checkbox").click();
+  await inRow(page, "Gas").getByRole("checkbox").click();
+  await reload(page, doc);
+  await expectShown(page, ["Rent", "Gas", "Tea"], 500);
+});
+
+test("a total counts the rows that a script only appends", async ({ app, page }) => {
+  const source = html(`${ways.button.form}<ul id="list">\n</ul><p id="due"></p><ol id="log"></ol><p id="times">0</p>
+<script>const items = []; const sum = () => (due.textContent = items.reduce((all, one) => all + one, 0));
+const add = (name, amount) => { items.push(amount); list.insertAdjacentHTML("beforeend", "<li><b>" + name + "</b> " + amount + "</li>"); sum() };
+add("Rent", 500);
+go.onclick = () => { add(what.value, Number(cost.value)); what.value = cost.value = ""; times.textContent++ }</script>`);
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await add(page, "Tea", 5);
+  await reload(page, doc);
+  await expectShown(page, ["Rent", "Tea"], 505);
+  await add(page, "Jam", 1);
+  await reload(page, doc);
+  await expectShown(page, ["Rent", "Tea", "Jam"], 506);
+  await expect(page.locator("#times")).toHaveText("2");
+});
+
+test("a dialog, a choice and a row's own form are used again, and a row keeps its day", async ({ app, page }) => {
+  const source = html(`<button id="new">New</button><dialog id="ask"><form method="dialog" id="f">
+<p id="kinds"><button type="button" class="active">In</button><button type="button">Out</button></p>${FIELDS}<button id="go">Save</button></form></dialog>
+<div id="list"></div><p id="due"></p>
+<script>const items = []; let sign = 1, editing;
+const draw = () => {
+  list.innerHTML = items.map((item) => item === editing ? '<div><input value="' + item.name + '"></div>' : "<div><b>" + item.name + "</b> " + item.cost + " <u>" + item.day.getFullYear() + "</u></div>").join("") || "<p>Nothing yet</p>";
+  due.textContent = items.reduce((sum, item) => sum + item.cost, 0);
+};
+window.new.onclick = () => ask.showModal();
+kinds.onclick = ({ target }) => { for (const one of kinds.children) one.className = one === target ? "active" : ""; sign = target.textContent === "In" ? 1 : -1 };
+f.onsubmit = () => { items.push({ name: what.value, cost: sign * cost.value, day: new Date() }); f.reset(); draw() };
+list.ondblclick = ({ target }) => { editing = items[[...list.children].indexOf(target.parentNode)]; draw(); list.querySelector("input").select() };
+list.onkeydown = ({ key, target }) => { if (key === "Enter") { editing.name = target.value; editing = undefined; draw() } };
+draw()</script>`);
+  const doc = await app.open("n/a.html", source);
+  await page.clock.setFixedTime("2020-05-05");
+  await visit(page, doc);
+  await page.click("#new");
+  await add(page, "Pay", 90);
+  await page.click("#new");
+  await page.getByText("Out").click();
+  await add(page, "Tea", 5);
+  await page.click("#new");
+  await add(page, "Jam", 1);
+  await page.getByText("Tea").dblclick();
+  await page.keyboard.type("Mate\n");
+  await page.clock.setFixedTime("2024-05-05");
+  await reload(page, doc);
+  await expect(page.locator("#list div")).toHaveText(["Pay 90 2020", "Mate -5 2020", "Jam -1 2020"]);
+  await expect(page.locator("#due")).toHaveText("84");
+  await expect(page.locator("#ask")).toBeHidden();
+});

@@ -1,0 +1,209 @@
+/** While we use a page's controls for the person, its timers don't wait, and nothing that it does leaves the page. */
+
+import { leave } from "./steps";
+
+/** A timer for later than this is no part of an answer. A timer's own timers are run to this depth. */
+const LATEST_MS = 5000;
+const ROUNDS = 4;
+
+type Stand = (...values: never[]) => unknown;
+
+/** Puts functions in place of an object's own, until `end`. */
+class Stands {
+  readonly #undo: (() => void)[] = [];
+
+  set(owner: object | undefined, names: string, stand: Stand): void {
+    for (const name of owner ? names.split(" ").filter((one) => one in owner) : []) {
+      const original = Reflect.get(owner as object, name);
+      Reflect.set(owner as object, name, stand);
+      this.#undo.unshift(() => Reflect.set(owner as object, name, original));
+    }
+  }
+
+  end(): void {
+    for (const undo of this.#undo.splice(0)) undo();
+  }
+}
+
+/** Notes the timers and frames that are asked for, so that they can be run at once. Those that are left run in their time. */
+class Hurry {
+  readonly #stands = new Stands();
+  readonly #due = new Map<string, { delay: number; run: () => void }>();
+  /** How far the clock is ahead, for a script that checks whether its delay is over. */
+  #ahead = 0;
+
+  constructor() {
+    for (const [set, clear] of [
+      ["setTimeout", "clearTimeout"],
+      ["requestAnimationFrame", "cancelAnimationFrame"],
+    ]) {
+      const [start, stop] = [set, clear].map((name) => Reflect.get(window, name).bind(window));
+      const cancel = (id: number): void => {
+        this.#due.delete(set + id);
+        stop(id);
+      };
+      this.#stands.set(window, clear, cancel);
+      this.#stands.set(window, set, (callback: unknown, delay = 0, ...values: unknown[]) => {
+        const id = start(callback, delay, ...values);
+        const run = (): void => {
+          cancel(id);
+          (callback as (...given: unknown[]) => void)(...(set === "setTimeout" ? values : [performance.now()]));
+        };
+        if (typeof callback === "function" && delay <= LATEST_MS)
+          this.#due.set(set + id, { delay: Number(delay), run });
+        return id;
+      });
+    }
+  }
+
+  /** Runs those that are due now, but not theirs. Reports whether there were any. */
+  round(): boolean {
+    const due = [...this.#due].sort(([, a], [, b]) => a.delay - b.delay);
+    const [stands, { now }] = [new Stands(), Date];
+    this.#ahead += due.at(-1)?.[1].delay ?? 0;
+    stands.set(Date, "now", () => now() + this.#ahead);
+    for (const [key, { run }] of due) {
+      try {
+        if (this.#due.has(key)) run();
+      } catch (error) {
+        reportError(error);
+      }
+    }
+    stands.end();
+    return due.length > 0;
+  }
+
+  end(): void {
+    this.#stands.end();
+  }
+}
+
+/** Runs something that the page answers, and the timers that it sets. A page that it pushes takes this one's place in the history. */
+export function atOnce(run: () => void): void {
+  const [hurry, stands] = [new Hurry(), new Stands()];
+  stands.set(History.prototype, "pushState", History.prototype.replaceState);
+  try {
+    run();
+    for (let round = 0; round < ROUNDS && hurry.round(); round++);
+  } finally {
+    hurry.end();
+    stands.end();
+  }
+}
+
+/** Clicks a control. A link to another part of the page is followed at once, and adds nothing to the history. */
+export function pressInPlace(control: Element): void {
+  const stay = (event: Event): void => event.preventDefault();
+  const [oldURL, newURL] = [location.href, control instanceof HTMLAnchorElement ? control.href : ""];
+  if (newURL || (control as HTMLButtonElement).form) addEventListener(newURL ? "click" : "submit", stay, true);
+  (control as HTMLElement).click();
+  for (const type of ["click", "submit"]) removeEventListener(type, stay, true);
+  if (!newURL.startsWith(`${oldURL.split("#")[0]}#`) || newURL === oldURL || location.href !== oldURL) return;
+  history.replaceState(history.state, "", newURL);
+  dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
+  dispatchEvent(new HashChangeEvent("hashchange", { oldURL, newURL }));
+}
+
+export class Quiet {
+  /** What the page's prompts are answered. */
+  answers: string[] = [];
+  /** Whether the page has asked for a random number, and for the real time, since these were last cleared. */
+  hasDrawnLots = false;
+  hasReadClock = false;
+  readonly #stands = new Stands();
+  readonly #ending = new AbortController();
+  #at: number | undefined;
+
+  constructor() {
+    const [stands, nothing] = [this.#stands, (): void => {}];
+    const never = (): Promise<void> => new Promise(nothing);
+    const clay = Reflect.get(window, "clay");
+    stands.set(window, "alert open print scroll scrollTo scrollBy Notification", function stand() {});
+    stands.set(window, "confirm", () => true);
+    stands.set(window, "prompt", () => this.answers.shift() ?? null);
+    stands.set(window, "fetch", never);
+    stands.set(clay, "save", never);
+    stands.set(clay?.wire, "send", () => ({ done: never(), changed: never() }));
+    stands.set(Navigator.prototype, "sendBeacon vibrate", nothing);
+    stands.set(XMLHttpRequest.prototype, "send", nothing);
+    stands.set(WebSocket.prototype, "send", nothing);
+    stands.set(Storage.prototype, "setItem removeItem clear", nothing);
+    stands.set(IDBObjectStore.prototype, "add put delete clear", () => ({}));
+    stands.set(History.prototype, "pushState replaceState", nothing);
+    stands.set(HTMLFormElement.prototype, "submit", nothing);
+    stands.set(HTMLAnchorElement.prototype, "click", function press(this: Element) {
+      if (this.isConnected) this.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+    });
+    stands.set(HTMLMediaElement.prototype, "play", never);
+    stands.set(window.speechSynthesis, "speak", nothing);
+    stands.set(Element.prototype, "scrollIntoView", nothing);
+    stands.set(HTMLElement.prototype, "focus", nothing);
+    stands.set(HTMLElement.prototype, "blur", function blur(this: Element) {
+      leave(this);
+    });
+    const stay = (event: Event): void => {
+      if (event.type === "submit" ? !(event.target as Element).matches("[method=dialog]") : isOnLink(event))
+        event.preventDefault();
+    };
+    for (const type of ["click", "submit"])
+      addEventListener(type, stay, { capture: true, signal: this.#ending.signal });
+    const { random } = Math;
+    stands.set(Math, "random", () => {
+      this.hasDrawnLots = true;
+      return random();
+    });
+    this.#followClock();
+  }
+
+  /** A script dates a new item before it adds that to its list. What it draws after that is as of today. */
+  setClock(at: number | undefined): void {
+    this.#at = at;
+  }
+
+  /** Runs something that the page answers, and waits for its timers and promises. Nothing is painted meanwhile. */
+  async act(run: () => void, begin: () => void): Promise<void> {
+    const hurry = new Hurry();
+    try {
+      begin();
+      run();
+      for (let round = 0; round < ROUNDS; round++) {
+        for (let turn = 0; turn < ROUNDS * 2; turn++) await undefined;
+        begin();
+        if (!hurry.round()) break;
+      }
+    } finally {
+      hurry.end();
+    }
+  }
+
+  end(): void {
+    this.#stands.end();
+    this.#ending.abort();
+  }
+
+  #followClock(): void {
+    const [stands, { now }] = [this.#stands, Date];
+    const read = (): number => {
+      this.hasReadClock ||= this.#at === undefined;
+      return this.#at ?? now();
+    };
+    stands.set(Date, "now", read);
+    const construct = (kind: DateConstructor, values: unknown[], made: Stand): object =>
+      Reflect.construct(kind, values.length > 0 ? values : [read()], made);
+    stands.set(window, "Date", new Proxy(Date, { construct }));
+    const noteAdded = (item: unknown): void => {
+      if (item?.constructor === Object && new Error().stack?.split("\n").some(isPagesCode)) this.#at = undefined;
+    };
+    for (const name of ["push", "unshift"] as const) {
+      const original = Array.prototype[name];
+      const isSet = (): boolean => this.#at !== undefined;
+      stands.set(Array.prototype, name, function add(this: unknown[], ...items: unknown[]) {
+        if (isSet()) noteAdded(items[0]);
+        return original.apply(this, items);
+      });
+    }
+  }
+}
+
+const isPagesCode = (frame: string): boolean => frame.includes("://") && !frame.includes("/_/");
+const isOnLink = (event: Event): boolean => event.composedPath().some((node) => node instanceof HTMLAnchorElement);
