@@ -121,7 +121,7 @@ test("a value goes to its own item after a program has changed the list, or to n
   await enter(page, 1, "x");
   await saved();
   await visit(page, doc);
-  await expect(shownData(page)).toHaveText("Tea1,Rice1,Figs5,Jam1");
+  await expect(shownData(page)).toHaveText("Tea1,Rice1,Figs5x,Jam1");
   doc.replace('["Tea"', '["Ham", "Tea"');
   await expect(shownData(page)).toContainText("Ham1,Tea1,Rice1,Figs5");
   await page.click("#next");
@@ -208,3 +208,47 @@ test("a button that ticks all counts, though a filter then hides every row", asy
   await visit(page, doc);
   await expect(shownData(page)).toHaveText("4");
 });
+
+const PRODUCTS = `${NAMES}.map((name, id) => ({ name, id }))`;
+const SUM = "Object.values(counts).reduce((sum, n) => sum + +n, 0)";
+const BY_ID = `{ from: 0, items: ${PRODUCTS}, counts: { 0: 1, 1: 1, 2: 1, 3: 1 } }`;
+const byId = {
+  Vue: vue(
+    `${NEXT}<p v-for="one in ${PAGE}" :key="one.id">{{ one.name }} <input persist v-model.number="counts[one.id]"></p><output>{{ ${SUM} }}</output>`,
+    BY_ID,
+  ),
+  "Vue, by position": vue(
+    `${NEXT}<p v-for="(one, i) in ${PAGE}">{{ one.name }} <input persist v-model.number="counts[from + i]"></p><output>{{ ${SUM} }}</output>`,
+    BY_ID.replace(/counts: .*/, "counts: [1, 1, 1, 1] }"),
+  ),
+  Alpine: {
+    ...libraries.Alpine,
+    body: `<main x-data='${BY_ID}'>${NEXT}<template x-for="one in ${PAGE}" :key="one.id"><p><b x-text="one.name"></b><input persist x-model.number="counts[one.id]"></p></template><output x-text="${SUM}"></output></main>`,
+  },
+  AngularJS: {
+    ...libraries.AngularJS,
+    body: `<main ng-app="a" ng-controller="c"><button id="next" ng-click="from = 2 - from">Next</button>
+<p ng-repeat="one in ${PAGE}">{{ one.name }} <input persist type="number" ng-model="counts[one.id]"></p><output>{{ total() }}</output></main>`,
+    code: `angular.module("a", []).controller("c", function ($scope) { const { counts } = Object.assign($scope, ${BY_ID}); $scope.total = () => ${SUM} })`,
+  },
+};
+for (const [name, library] of Object.entries(byId)) {
+  test(`a total counts the values that ${name} holds under a number`, async ({ app, page }) => {
+    const { doc, saved } = await start(app, page, library);
+    await enter(page, 0, "20");
+    await page.click("#next");
+    await enter(page, 1, "300");
+    await page.click("output");
+    const source = await saved();
+    for (const query of ["?editmode=false", "?editmode=true"]) {
+      await visit(page, doc, query);
+      await expect(page.locator("output")).toHaveText("322");
+      await expect(page.locator("main p")).toHaveText([/Tea/, /Rice/]);
+    }
+    expect(doc.read()).toBe(source);
+    doc.replace(">300<", ">400<");
+    await expect(page.locator("output")).toHaveText("422");
+    await page.click("#next");
+    await expect(page.locator("main input").nth(1)).toHaveValue("400");
+  });
+}

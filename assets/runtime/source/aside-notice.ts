@@ -17,7 +17,7 @@ import { plainly, shownText } from "./words";
 const DRAWING_MS = 1500;
 const MOST_SHOWN = 500;
 const LATER =
-  "The page's script gets the saved figures of a row once that row shows, so a total may leave some out until then.";
+  "The page's script has yet to get what the file has for rows that don't show. Show them to have them counted:";
 
 export function tellOfAside(aside: Aside, unkept: UnkeptWords, rows: RowFields, copy: Copy): void {
   const loaded = new Set([...aside.all(ENTERED), ...aside.all(ROW)]);
@@ -35,8 +35,15 @@ export function tellOfAside(aside: Aside, unkept: UnkeptWords, rows: RowFields, 
       [...entered, ...[...stranded].filter(hasWords)].filter((piece) => loaded.has(piece)),
     );
     const isAmount = ({ content }: HTMLTemplateElement): boolean => /^-?[\d.,]+$/.test(textOf(content));
-    if (unshown.some((piece) => !stranded.has(piece) && isAmount(piece)) && isFirstInTab("amounts", "told"))
-      showNotice("amounts", { text: LATER, tone: "info" });
+    const later = unshown.filter((piece) => !stranded.has(piece) && isAmount(piece) && loaded.has(piece));
+    const tellOfLater = (): void => {
+      const left = new Set(rows.survey().unshown);
+      const words = excerptOf(later.filter((piece) => piece.isConnected && left.has(piece)));
+      if (words) showNotice("amounts", { text: `${LATER} ${words}`, tone: "warning", sticky: true });
+      else hideNotice("amounts");
+      if (words) addEventListener("click", () => setTimeout(tellOfLater, DRAWING_MS), { once: true, capture: true });
+    };
+    if (later.length > 0) tellOfLater();
   }, DRAWING_MS);
 }
 
@@ -57,12 +64,16 @@ function strandedAmong(pieces: HTMLTemplateElement[], shown: Key[], copy: Copy):
   });
 }
 
-function tell(aside: Aside, pieces: HTMLTemplateElement[]): void {
+function excerptOf(pieces: HTMLTemplateElement[]): string {
   const words = pieces
     .map((piece) => [piece.getAttribute(ROW), collapsed(textOf(piece.content))].filter(Boolean).join(": "))
     .join("; ");
-  if (!words || !isFirstInTab("entered", words)) return;
-  const excerpt = words.length > MOST_SHOWN ? `${words.slice(0, MOST_SHOWN)}…` : words;
+  return words.length > MOST_SHOWN ? `${words.slice(0, MOST_SHOWN)}…` : words;
+}
+
+function tell(aside: Aside, pieces: HTMLTemplateElement[]): void {
+  const excerpt = excerptOf(pieces);
+  if (!excerpt || !isFirstInTab("entered", excerpt)) return;
   const run = (): void => {
     hideNotice("entered");
     for (const piece of pieces) aside.drop(piece);

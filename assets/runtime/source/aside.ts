@@ -15,6 +15,8 @@ export const WAS = "clay-was";
 /** Where the value goes in the library's data, and as what. See row-models.ts. */
 export const PATH = "clay-path";
 export const AS = "clay-as";
+/** What the library's data has to say for the row to show. See library-views.ts. */
+export const VIEW = "clay-view";
 /** On words that a script has kept only in memory. See unkept-words.ts. */
 export const ENTERED = "clay-entered";
 

@@ -123,7 +123,7 @@ export class DataPaths {
 }
 
 /** A value less what a library has put around it. Undefined for one that it works out. */
-function plain(root: Root, value: unknown): unknown {
+export function plain(root: Root, value: unknown): unknown {
   const inner = (root.get ? root.get(value) : value) as Holder | undefined;
   if (typeof inner !== "object" || !inner) return inner;
   if (inner.__v_isRef) return "effect" in inner ? undefined : plain(root, inner.value);
@@ -139,7 +139,7 @@ function live({ root, owner }: Place): Holder {
 }
 
 /** Less what a library keeps there for itself, and what it works out. */
-function entriesOf(holder: Holder, root: Root): Entry[] {
+export function entriesOf(holder: Holder, root: Root): Entry[] {
   const entries: Entry[] = [];
   for (const key of Object.keys(holder)) {
     const { get, set, value } = Object.getOwnPropertyDescriptor(holder, key) ?? {};

@@ -10,6 +10,8 @@ export interface Root {
   /** For a library that needs more than an assignment. */
   get?: (value: unknown) => unknown;
   set?: (holder: Foreign, key: string, value: unknown) => void;
+  /** For one that would draw only after a timer. */
+  draw?: () => void;
 }
 
 const global: Foreign = self;
@@ -67,7 +69,7 @@ function angular(): Root[] {
   const scopes: Foreign[] = top ? [top] : [];
   for (const scope of scopes)
     for (let child = scope.$$childHead; child; child = child.$$nextSibling) scopes.push(child);
-  return scopes.map((data) => ({ data, set }));
+  return scopes.map((data) => ({ data, set, draw: (): void => top.$digest() }));
 }
 
 function knockout(): Root[] {

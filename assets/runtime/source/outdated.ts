@@ -11,8 +11,7 @@ import type { TemplateFields } from "./template-fields";
 import { changesTemplates } from "./template-patches";
 
 export function isOutdated(changes: Changes, { controls, rows }: TemplateFields, showing: Showing): boolean {
-  rows.takePatch();
-  const isStale = controls.takePatch(showing);
+  const isStale = [rows.takePatch(), controls.takePatch(showing)].includes(true);
   const changesData = [...showing.changed, ...showing.missed].some(
     (one) => one.localName !== "script" && blockAround(one),
   );

@@ -126,8 +126,14 @@ export class Quiet {
     stands.set(clay?.wire, "send", () => ({ done: never(), changed: never() }));
     stands.set(Navigator.prototype, "sendBeacon vibrate", nothing);
     stands.set(XMLHttpRequest.prototype, "send", nothing);
-    stands.set(WebSocket.prototype, "send", nothing);
-    stands.set(Storage.prototype, "setItem removeItem clear", nothing);
+    const [{ send }, { setItem }] = [WebSocket.prototype, Storage.prototype];
+    stands.set(WebSocket.prototype, "send", function ours(this: WebSocket, message: string) {
+      if (this.url.includes("/_/")) send.call(this, message);
+    });
+    stands.set(Storage.prototype, "setItem", function ours(this: Storage, key: string, value: string) {
+      if (`${key}`.startsWith("htmlclay")) setItem.call(this, key, value);
+    });
+    stands.set(Storage.prototype, "removeItem clear", nothing);
     stands.set(IDBObjectStore.prototype, "add put delete clear", () => ({}));
     stands.set(History.prototype, "pushState replaceState", nothing);
     stands.set(HTMLFormElement.prototype, "submit", nothing);

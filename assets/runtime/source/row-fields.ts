@@ -5,6 +5,7 @@ import { isField } from "../place";
 import { type Aside, PATH, WAS } from "./aside";
 import { isPersisted } from "./controls";
 import { contentOfField, fillField, spell } from "./field-content";
+import { LibraryViews } from "./library-views";
 import type { Bound } from "./model-finder";
 import { childrenOf, closest, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { hasText, isInData } from "./page-data";
@@ -46,6 +47,9 @@ export class RowFields {
   readonly #names: RowNames;
   readonly #slots: RowSlots;
   readonly #models: RowModels;
+  readonly #views: LibraryViews;
+  /** The pieces with a model that the person has written since the last look. */
+  readonly #written = new Set<HTMLTemplateElement>();
   readonly #fields = new Set<Element>();
   readonly #states = new WeakMap<Slot, State>();
   /** Those with a model that the person has changed in this tab. */
@@ -71,6 +75,7 @@ export class RowFields {
     this.#names = new RowNames(page.copy);
     this.#slots = new RowSlots(this.#names);
     this.#models = new RowModels(page, aside);
+    this.#views = new LibraryViews(page, aside);
     this.#hasModels = this.#models.hasPieces;
     const begin = (event: Event & Partial<KeyboardEvent>): void => {
       if (!event.isTrusted || !this.#isInUse) return;
@@ -126,9 +131,12 @@ export class RowFields {
     else this.#look();
   }
 
-  takePatch(): void {
+  /** Reports whether only a load can give the library what has changed. */
+  takePatch(): boolean {
     this.#hasModels = this.#models.hasPieces;
     if (this.#isInUse) queueMicrotask(() => this.#look());
+    const shown = new Set([...this.#slots.shown.values()].map(({ key }) => idOf(key)));
+    return this.#views.isBehind((piece) => shown.has(idOf(keyOfPiece(piece))));
   }
 
   /** Takes what the page has stored by its own means. */
@@ -203,6 +211,8 @@ export class RowFields {
       state.isGiven = true;
       state.action = this.#action;
       this.#changed.add(slot);
+      // A model such as `form.amount` is the same place in every view.
+      if (slot.name.rows.length > 0 || slot.key.field.includes("[")) this.#written.add(written);
       this.#seek(field, slot, written);
       this.onModelKept?.();
     }
@@ -248,6 +258,24 @@ export class RowFields {
     for (const write of this.#writes.splice(0)) this.#followStored(write);
     this.#models.locate(isShown);
     this.#takeHidden(isShown, left, isTurn);
+    this.#followViews(isShown, isTurn);
+  }
+
+  #followViews(isShown: (piece: Element) => boolean, isTurn: boolean): void {
+    this.#views.read(this.#models.roots, isTurn && this.page.recording.causes?.actedAt !== undefined);
+    for (const piece of this.#written) if (piece.isConnected && isShown(piece)) this.#views.mark(piece);
+    this.#written.clear();
+    if (this.#models.roots.length === 0) return;
+    this.#views.visitSoon({
+      begin: () => {
+        this.#action = { path: [], filled: new Set() };
+      },
+      give: () => {
+        const isDue = this.#timer !== undefined;
+        this.flush();
+        return isDue;
+      },
+    });
   }
 
   /** Reports whether the action has only brought other rows into view, in place of these or beside them. */

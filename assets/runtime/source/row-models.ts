@@ -4,9 +4,9 @@
  */
 
 import type { Changes } from "../changes";
-import { AS, type Aside, FIELD, PATH, ROW, WAS } from "./aside";
+import { AS, type Aside, FIELD, PATH, ROW, VIEW, WAS } from "./aside";
 import { DataPaths, MEMBER, stepsOf, type Value } from "./data-paths";
-import { rootsOfPage } from "./library-data";
+import { type Root, rootsOfPage } from "./library-data";
 import { type Bound, PathFinder } from "./model-finder";
 import { textOf } from "./nodes";
 import { dataTexts, hasText } from "./page-data";
@@ -22,6 +22,8 @@ const pathOf = (piece: Piece): string => markOf(piece, PATH) ?? "";
 const isMember = (path: string): boolean => path[path.lastIndexOf("/") + 1] === MEMBER;
 
 export class RowModels {
+  /** The library's data, as of the last `read`. */
+  roots: Root[] = [];
   readonly #paths = new DataPaths();
   /** The pieces whose field has got their content since the library's data was last seen to. */
   readonly #sought = new Map<Piece, Bound>();
@@ -37,7 +39,7 @@ export class RowModels {
   ) {}
 
   get hasPieces(): boolean {
-    return this.aside.all(PATH).length > 0;
+    return this.aside.all(PATH).length + this.aside.all(VIEW).length > 0;
   }
 
   /** Whether the library's data has this piece's value. */
@@ -55,7 +57,9 @@ export class RowModels {
   /** Looks at the library's data. While the person types, it does so only for a new piece. */
   read(isTyping: boolean): void {
     this.#code ??= codeIn(this.page.copy.root);
-    this.#changed = isTyping && !this.#hasNewPiece ? new Map() : this.#paths.read(rootsOfPage(this.#code));
+    const isDue = !isTyping || this.#hasNewPiece;
+    if (isDue) this.roots = rootsOfPage(this.#code);
+    this.#changed = isDue ? this.#paths.read(this.roots) : new Map();
     this.#hasNewPiece = false;
   }
 
