@@ -139,15 +139,20 @@ export function restorePlace(place: Place): void {
   const listening = new AbortController();
   for (const type of ["keydown", "pointerdown", "wheel"])
     addEventListener(type, takeOver, { capture: true, signal: listening.signal });
+  let timer: number | undefined;
+  const again = (): void => {
+    timer = setTimeout(attempt, RETRY_MS);
+  };
   const attempt = (): void => {
+    clearTimeout(timer);
     const [now, isLoading] = [performance.now(), document.readyState !== "complete"];
     if (document.readyState === "loading" || !start) start = now + LOADING_MS;
     if (isLoading || !deadline) deadline = now + PATIENCE_MS;
-    if (isLoading && now < start) return void setTimeout(attempt, RETRY_MS);
+    if (isLoading && now < start) return void again();
     waiting = waiting?.filter((entry) => !put(place, entry));
     if (!waiting?.some(isInText)) release();
     if (!waiting?.length) return;
-    if (performance.now() < deadline) return void setTimeout(attempt, RETRY_MS);
+    if (performance.now() < deadline) return void again();
     if (waiting.some(isInText)) showHeld();
     showLeftOver(waiting.splice(0).map(({ value }) => value));
   };

@@ -48,7 +48,7 @@ export function extend(changes: Changes): PageKind {
       keepSpacesPlain(changes.copy);
     },
     beforeSave: () => work.finish(),
-    needsReload: (showing) => isOutdated(changes, work.templateFields, showing),
+    needsReload: (showing) => isOutdated(changes, work.parts.templateFields, showing),
   };
 }
 

@@ -3,6 +3,7 @@
 import type { Causes } from "../early/cause";
 import { isCode } from "../regions";
 import { closest, own, textOf } from "./nodes";
+import { codeIn } from "./template-patterns";
 import { wordsIn } from "./words";
 
 const BLOCKS = "script, [hidden]:not(:has(*))";
@@ -65,13 +66,6 @@ export const readsStorage = (causes: Causes | undefined): boolean =>
   [...(causes?.readOnLoad ?? [])].some((key) => !String(key).startsWith("htmlclay"));
 
 export const usesProperties = (root: Element): boolean => codeIn(root).search(PROPERTY) >= 0;
-
-function codeIn(root: Element): string {
-  const directives = [...root.querySelectorAll("[x-data], [x-init], [x-effect], [v-scope]")].flatMap((one) => [
-    ...own(one).attributes,
-  ]);
-  return [...root.querySelectorAll("script"), ...directives].map(textOf).join("\n");
-}
 
 /** No code can hear of a key that is read as a property, so those are looked for in the page's code. `Storage` stands for any. */
 export function notePropertyKeys(causes: Causes | undefined, root: Element): void {

@@ -8,6 +8,7 @@ import { COUNTED, type Entry, type Piece, piecesWithSteps, UNSEEN } from "./entr
 import { changedFigures } from "./figures";
 import { surelyFilters } from "./filter-controls";
 import { folded } from "./folding";
+import type { HeldLists } from "./held-lists";
 import type { ListChange } from "./list-change";
 import type { NextLoad } from "./next-load";
 import { closest, own, parentOf, TAKES_WORK, textOf } from "./nodes";
@@ -34,10 +35,7 @@ interface Parts extends Pick<Changes, "copy" | "rendering"> {
   aside: Aside;
   drawn: DrawnLists;
   nextLoad: NextLoad;
-  /** Whether the script takes the list's rows from the file. */
-  isHeld: (list: Element) => boolean;
-  /** Whether one of those rows has a change that the file lacks. */
-  isUnseen: (copied: Element) => boolean;
+  held: HeldLists;
 }
 
 const draftsIn = (row: Element): number => own(row).querySelectorAll(DRAFT).length;
@@ -111,7 +109,7 @@ export class RowEntries {
     const { copy, drawn } = this.parts;
     const isList = (list: Node | null): boolean =>
       list instanceof Element &&
-      (this.#lists.has(list) || drawn.rows.has(list) || drawn.emptied.has(list) || this.parts.isHeld(list));
+      (this.#lists.has(list) || drawn.rows.has(list) || drawn.emptied.has(list) || this.parts.held.has(list));
     const rows = path.filter((node): node is Element => node instanceof Element && isList(parentOf(node)));
     const row = rows.find((one) => this.#lists.has(parentOf(one) as Element)) ?? rows[0];
     if (!row) return undefined;
@@ -147,7 +145,7 @@ export class RowEntries {
   #follow(list: Element, gained: Element[], records: MutationRecord[]): void {
     const { copy, drawn, nextLoad, rendering } = this.parts;
     const twin = copy.twinOf(list);
-    if (!twin || closest(list, TAKES_WORK) || this.parts.isHeld(list)) return;
+    if (!twin || closest(list, TAKES_WORK) || this.parts.held.has(list)) return;
     const rows = gained.filter((row) => parentOf(row) === list && copy.twinOf(row));
     const figures = changedFigures(records, list, gained);
     const isOfLoad = (figure: Node): boolean => rendering.changes.has(figure) || !copy.twinOf(figure);
@@ -345,7 +343,8 @@ export class RowEntries {
   tidy(): void {
     const { aside, copy } = this.parts;
     if (!copy.root.querySelector(`[${STEPS}], [${COUNTED}]`)) return;
-    for (const [piece, copied] of this.unseen) if (piece.isConnected && !this.parts.isUnseen(copied)) aside.drop(piece);
+    for (const [piece, copied] of this.unseen)
+      if (piece.isConnected && !this.parts.held.isUnseen(copied)) aside.drop(piece);
     const words = aside.all(ENTERED).map(({ content }) => textOf(content));
     const pieces = piecesWithSteps(copy);
     for (const { piece, entry, list } of pieces)
@@ -376,7 +375,7 @@ export class RowEntries {
     const text = JSON.stringify({
       ...entry,
       waits,
-      isHeld: this.parts.isHeld(list) || undefined,
+      isHeld: this.parts.held.has(list) || undefined,
       wipes: (!waits && drawn.isOverwritten(list)) || undefined,
     });
     if (old && text === textOf(old.piece.content) && old.list === list) return old.piece;
