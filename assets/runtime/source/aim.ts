@@ -18,6 +18,8 @@ export class Aim {
   isDeclined = false;
   /** Whether the action has changed the rows of a list, so that it has asked no question. */
   hasEffect = false;
+  /** The address has changed since, as by the Back button. */
+  isBack = false;
   /** Hears that the next action begins. */
   onEnd?: () => void;
 
@@ -30,9 +32,20 @@ export class Aim {
         this.path = event.composedPath();
       this.count++;
       this.isUndo = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey) && /^[zy]$/i.test(event.key);
-      [this.isDeclined, this.hasEffect] = [false, false];
+      [this.isDeclined, this.hasEffect, this.isBack] = [false, false, false];
     };
     for (const type of ["pointerdown", "keydown", "beforeinput"]) addEventListener(type, aim, true);
+    // The browser's Back button is an action too, and one that only shows something.
+    let count = 0;
+    const goBack = ({ isTrusted }: Event): void => {
+      if (!isTrusted) return;
+      this.isBack =
+        count === this.count ||
+        !this.path.some((node) => node instanceof HTMLAnchorElement || node instanceof HTMLButtonElement) ||
+        this.hasEffect;
+      count = this.count;
+    };
+    addEventListener("popstate", goBack, true);
     wrap(window, "confirm", (call, values) => {
       this.isDeclined = !call(values);
       return !this.isDeclined;

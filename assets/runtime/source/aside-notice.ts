@@ -21,7 +21,19 @@ const LATER =
 
 export function tellOfAside(aside: Aside, unkept: UnkeptWords, rows: RowFields, copy: Copy): void {
   const loaded = new Set([...aside.all(ENTERED), ...aside.all(ROW)]);
+  const tellOfLater = (): void => {
+    const { unshown, shown } = rows.survey();
+    const stranded = new Set(strandedAmong(unshown, shown, copy));
+    const isCounted = ({ content }: HTMLTemplateElement): boolean => /^(-?[\d.,]+|true)$/.test(textOf(content));
+    const words = excerptOf(unshown.filter((piece) => !stranded.has(piece) && isCounted(piece)));
+    if (!words) return void hideNotice("amounts");
+    showNotice("amounts", { text: `${LATER} ${words}`, tone: "warning", sticky: true });
+    addEventListener("click", soon, { once: true, capture: true });
+  };
+  const soon = (): void => void setTimeout(tellOfLater, DRAWING_MS);
+  rows.onBehind = soon;
   if (loaded.size === 0) return;
+  soon();
   setTimeout(() => {
     const shown = plainly(shownText(document.body));
     const entered = aside
@@ -34,16 +46,6 @@ export function tellOfAside(aside: Aside, unkept: UnkeptWords, rows: RowFields, 
       aside,
       [...entered, ...[...stranded].filter(hasWords)].filter((piece) => loaded.has(piece)),
     );
-    const isAmount = ({ content }: HTMLTemplateElement): boolean => /^-?[\d.,]+$/.test(textOf(content));
-    const later = unshown.filter((piece) => !stranded.has(piece) && isAmount(piece) && loaded.has(piece));
-    const tellOfLater = (): void => {
-      const left = new Set(rows.survey().unshown);
-      const words = excerptOf(later.filter((piece) => piece.isConnected && left.has(piece)));
-      if (words) showNotice("amounts", { text: `${LATER} ${words}`, tone: "warning", sticky: true });
-      else hideNotice("amounts");
-      if (words) addEventListener("click", () => setTimeout(tellOfLater, DRAWING_MS), { once: true, capture: true });
-    };
-    if (later.length > 0) tellOfLater();
   }, DRAWING_MS);
 }
 

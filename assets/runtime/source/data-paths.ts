@@ -34,7 +34,7 @@ const isValue = (value: unknown): value is Value =>
   value === null || !/object|function|symbol|bigint/.test(typeof value);
 const isText = (value: unknown): value is string =>
   typeof value === "string" && (hasLetters(value) || /\d-\d/.test(value));
-const isHolder = (value: unknown): value is Holder =>
+export const isHolder = (value: unknown): value is Holder =>
   Array.isArray(value) || Object.prototype.toString.call(value) === "[object Object]";
 
 export class DataPaths {

@@ -3,7 +3,8 @@
 import type { Aim } from "./aim";
 import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
-import { type FilterState, hasFilter, hasPager, isChoice, isFilterControl } from "./filter-controls";
+import { hasFilter, hasPager, isChoice, isFilterControl } from "./filter-controls";
+import type { FilterState } from "./filter-state";
 import type { HeldList } from "./held-list";
 import { OF_TICKED } from "./hidden-rows";
 import { innerRowsOf } from "./inner-rows";

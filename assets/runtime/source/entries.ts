@@ -26,6 +26,8 @@ export interface Entry {
   /** The steps took the row out of view, so the file has it as it was before. For a new row, it has only `words`. */
   isUnseen?: true;
   words?: string;
+  /** What the person had pressed or searched for, to see the row that the steps begin with. */
+  view?: Step[];
   /** How many of the script's own rows had its name. */
   namesakes?: number;
   /** Each load draws the list, and the steps wait for that. */

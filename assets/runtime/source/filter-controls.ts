@@ -1,4 +1,4 @@
-/** The controls that are made for picking what a list shows, and whether one of them is on. */
+/** The controls that are made for picking what a list shows. */
 
 import { captionOf } from "../caption";
 import { own, parentOf, textOf } from "./nodes";
@@ -6,10 +6,7 @@ import { controlIn, markOf, rowsOf, saysItDeletes } from "./row-marks";
 import { isSearchField, namesOf, TEXT_FIELD } from "./search-field";
 
 const PICKS = /filter|search|\bfind\b|next|prev|\bpage|show|\bhide|\bonly\b|[‹›«»←→]/i;
-/** A button beside "All" may also do something. */
-const ACTS = /\b(archive|move|reset|export|import|print|shuffle|random|send|copy|new|pick|draw)\b/i;
-const MOST_PRESSES = 30;
-const ALL = /^\W*(show )?(all|any|everything|alle|tous|todos|全部)( \w+[^\Ws]s)?[\W\d]*$/i;
+export const ALL = /^\W*(show )?(all|any|everything|alle|tous|todos|全部)( \w+[^\Ws]s)?[\W\d]*$/i;
 
 export const namesFilter = (label: string): boolean => PICKS.test(label);
 
@@ -86,84 +83,9 @@ export function hasFilter(): boolean {
 const boxes = (): HTMLInputElement[] =>
   [...document.querySelectorAll<HTMLInputElement>("[type=checkbox]:not(li *, td *)")].filter(hidesByBox);
 
-export class FilterState {
-  /** The buttons that have been pressed in each row of choices since its "All". A page may let several be on. */
-  readonly #pressed = new Map<Element, Element[]>();
-
-  constructor() {
-    const press = (event: Event): void => {
-      const path = event.composedPath();
-      const choices = surelyFilters(path) ? choicesAround(path) : [];
-      const [all, choice] = [choices.find((one) => ALL.test(textOf(one))), choices.find((one) => path.includes(one))];
-      const group = all?.parentElement;
-      if (group && choice)
-        this.#pressed.set(group, choice === all ? [] : [...(this.#pressed.get(group) ?? []), choice]);
-    };
-    addEventListener("click", press, true);
-  }
-
-  get isOn(): boolean {
-    return this.#choices.length + narrowingFields().length > 0;
-  }
-
-  get settings(): string {
-    return [...this.#choices.map(textOf), ...narrowingFields().map(({ value }) => value)].join("\n");
-  }
-
-  /**
-   * Turns the filters off as the person would, calls `look` if each of them `draws`, and turns them on again.
-   * It does nothing if one can't be used so.
-   */
-  whileOff(draws: (run: () => void) => boolean, press: (button: Element) => boolean, look: () => void): void {
-    const groups = [...this.#groups].filter(([, pressed]) => pressed.length > 0);
-    const alls = groups.map(([group]) => buttonIn(rowsOf(group).find((one) => ALL.test(textOf(one)))));
-    const choices = this.#choices.map(buttonIn);
-    if (choices.length > MOST_PRESSES || [...alls, ...choices].some((button) => !button || ACTS.test(textOf(button))))
-      return;
-    // A button or a select may empty the search box, so that is the first to go and the last to come back.
-    const fields = narrowingFields()
-      .sort((a, b) => Number(a.matches(TEXT_FIELD)) - Number(b.matches(TEXT_FIELD)))
-      .map((field) => ({ field, value: field.value, isChecked: field.matches(":checked") }));
-    const isOff = ({ field, isChecked }: (typeof fields)[number]): boolean => {
-      const all = [...((field as HTMLSelectElement).options ?? [])].find(({ text }) => ALL.test(text));
-      return draws(() => setFilter(field, all?.value ?? "", !isChecked));
-    };
-    const areOff = fields.toReversed().every(isOff);
-    const hasDrawnAll = (areOff ? alls : []).map((all) => press(all as Element));
-    if (areOff && hasDrawnAll.every(Boolean)) look();
-    for (const choice of areOff ? choices : []) press(choice as Element);
-    for (const { field, value, isChecked } of fields) draws(() => setFilter(field, value, isChecked));
-  }
-
-  /** Which link is on is in the address, also after a load or the Back button. */
-  get #groups(): Map<Element, Element[]> {
-    const links = [...document.querySelectorAll<HTMLAnchorElement>("a[href^='#']:not([href='#'])")];
-    const groups = new Map(this.#pressed);
-    for (const link of links.filter(({ hash }) => hash === location.hash)) {
-      const choices = choicesAround([link]);
-      const choice = choices.find((one) => one.contains(link));
-      if (choice) groups.set(choice.parentElement as Element, ALL.test(textOf(choice)) ? [] : [choice]);
-    }
-    return groups;
-  }
-
-  get #choices(): Element[] {
-    return [...this.#groups.values()].flat();
-  }
-}
-
 type Filter = HTMLInputElement | HTMLSelectElement;
 
-const buttonIn = (choice: Element | undefined): HTMLElement | undefined =>
-  choice?.isConnected
-    ? ([choice, ...choice.querySelectorAll("*")].find((one) =>
-        one.matches(
-          "button, [type=radio], [data-filter]:not([href]), a:is(:not([href]), [href^='#'], [href^=javascript])",
-        ),
-      ) as HTMLElement | undefined)
-    : undefined;
-
-function narrowingFields(): Filter[] {
+export function narrowingFields(): Filter[] {
   const isNarrowing = (field: Filter): boolean =>
     field instanceof HTMLSelectElement
       ? [...field.options].some(({ text, selected }) => !selected && ALL.test(text))
@@ -172,14 +94,4 @@ function narrowingFields(): Filter[] {
     ...[...document.querySelectorAll<Filter>(`:is(select, ${TEXT_FIELD}):not(li *, td *)`)].filter(isNarrowing),
     ...boxes().filter((box) => box.checked !== /show(?!.*only)/i.test(`${box.id} ${captionOf(box)}`)),
   ];
-}
-
-function setFilter(field: Filter, value: string, isChecked: boolean): void {
-  if (field.type === "checkbox") {
-    if (field.matches(":checked") !== isChecked) field.click();
-  } else if (field.value !== value) {
-    field.value = value;
-    for (const type of ["input", field instanceof HTMLSelectElement ? "change" : "keyup"])
-      field.dispatchEvent(new Event(type, { bubbles: true }));
-  }
 }

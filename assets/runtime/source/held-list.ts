@@ -22,6 +22,8 @@ const isBeingEdited = (row: Element, copied: Element): boolean =>
 export interface Cause {
   /** It only picks rows to show. */
   isPick: boolean;
+  /** The number of the action. */
+  action: number;
   isRedraw: boolean;
   /** For a sort: all rows in its order, if those that show tell it. */
   sorted?: (shown: Element[], all: Element[]) => Element[] | undefined;
@@ -78,6 +80,8 @@ export class HeldList {
   readonly #partial = new WeakSet<Element>();
   /** Rows that another writer has added, and that the script has not drawn. It may know nothing of them. */
   readonly #arrived = new WeakSet<Element>();
+  /** The action that has added each row. It may draw that row again, which is no second one. */
+  readonly #addedBy = new WeakMap<Element, number>();
   #works = 0;
   /** Rows were moved while others were hidden, so the order is known only once all show. */
   #isOrderOpen = false;
@@ -116,7 +120,7 @@ export class HeldList {
   /** Takes a drawing that nobody has asked for, or that has been saved another way. Reports whether all its rows are the file's. */
   link(isStored: (row: Element) => boolean): boolean {
     const rows = rowsOf(this.list);
-    const pairs = this.#pair(rows, { isPick: true, isEntered: () => false });
+    const pairs = this.#pair(rows, { isPick: true, action: -1, isEntered: () => false });
     const isKnown = (row: Element): boolean => pairs.has(row) || this.#isScripts(row, rows) || isStored(row);
     if (!rows.every(isKnown)) return false;
     for (const [row, copied] of pairs) if (parentOf(copied) === this.#twin) this.#show(row, copied);
@@ -163,7 +167,10 @@ export class HeldList {
       hasChanged ||= isNew;
       this.changedUnseen.delete(copied);
     }
-    for (const row of gained) pairs.set(row, this.#add(row, rows, pairs));
+    for (const row of gained) {
+      pairs.set(row, this.#add(row, rows, pairs));
+      this.#addedBy.set(pairs.get(row) as Element, cause.action);
+    }
     for (const [row, copied] of pairs) this.#show(row, copied);
     this.shown = rows.flatMap((row) => pairs.get(row) ?? []);
 
@@ -222,7 +229,7 @@ export class HeldList {
 
   #pair(
     rows: Element[],
-    { isPick, used, isEntered }: Pick<Cause, "isPick" | "used" | "isEntered">,
+    { isPick, action, used, isEntered }: Pick<Cause, "isPick" | "action" | "used" | "isEntered">,
   ): Map<Element, Element> {
     const isOurs = (copied: Element | undefined): copied is Element =>
       copied !== undefined && (parentOf(copied) === this.#twin || this.#deleted.has(copied));
@@ -242,6 +249,7 @@ export class HeldList {
       [wordsOfRow, shown],
       [wordsOfRow, isPick ? hidden : []],
       [nameOfRow, shown],
+      [wordsOfRow, hidden.filter((copied) => this.#addedBy.get(copied) === action)],
       [contentOfRow, hidden, isEntered],
       [wordsOfRow, hidden, isEntered],
       [nameOfRow, hidden, isEntered],

@@ -36,6 +36,8 @@ export class HeldLists {
   onChange?: (list: Element, gained: Element[]) => void;
   /** Hears of a row of the file that has changed out of view. Reports whether that is kept in another way. */
   onUnseen?: (list: Element, copied: Element) => boolean;
+  /** Hears that the latest action has only brought other rows into view. */
+  onTurn?: () => void;
   /** The rows in which a load has made such a change again, by list. */
   readonly #redone = new Map<Node, Element[]>();
   /** The list that has last been drawn in answer to the person. */
@@ -62,9 +64,14 @@ export class HeldLists {
       const isCommand = event.isTrusted && (event.type === "submit" || controlIn(event.composedPath()));
       if (isCommand && event.type === "click" && !this.lookBehind.isLooking) this.hasDrawnPart = false;
       if (!isCommand || this.lookBehind.isLooking || surelyFilters(parts.aim.path)) return;
-      for (const held of this.#lists.values())
-        if (held.shown.length === 0 && held.hidden.length > 0)
-          this.lookBehind.soon(held, () => parts.hiddenRows.follow(this.#hiddenOf(held), []));
+      for (const held of this.#lists.values()) {
+        const times = parts.drawn.timesSet(held.list);
+        const follow = (): void => {
+          if (parts.drawn.timesSet(held.list) > times) [this.hasDrawnPart, this.latest] = [true, held.list];
+          parts.hiddenRows.follow(this.#hiddenOf(held), []);
+        };
+        if (held.shown.length === 0 && held.hidden.length > 0) this.lookBehind.soon(held, follow);
+      }
     };
     for (const type of ["click", "submit"]) addEventListener(type, act, true);
     const begin = (event: Event): void => {
@@ -189,6 +196,7 @@ export class HeldLists {
     const mayDelete = !isPick && !this.#isSearch(change.list) && !(inner && filter.isOn);
     const { gained, hasChanged } = held.take({
       isPick,
+      action: aim.count,
       used,
       isEntered: (row) => !isPick && entered.isJustTaken(row),
       isRedraw: change.isRedraw,
@@ -211,6 +219,8 @@ export class HeldLists {
     if (hasChanged) this.onChange?.(change.list, gained);
     aim.hasEffect ||= change.gained.length + change.lost.length > 0;
     if (this.lookBehind.isLooking) return;
+    if (!used && !hasChanged && change.gained.length + change.lost.length > 0) this.onTurn?.();
+    if (isPick && !aim.isBack && !this.#isSearch(change.list)) this.lookBehind.noteTurn(change.list);
     hiddenRows.settle(change.list, isPick && !filter.isOn && held.showsAllItHas);
     // A button that is no known filter has taken rows out, and the page shows no way back.
     const isOpen =
@@ -267,7 +277,7 @@ export class HeldLists {
     const filters = (): boolean =>
       surelyFilters(aim.path) &&
       (!isLoneNext(aim.path) || (this.hiddenIn(list).length > 0 && !this.parts.hiddenRows.asksOf(list)));
-    return this.lookBehind.isLooking || (!isInside && (fields.isAdjusting || filters()));
+    return this.lookBehind.isLooking || aim.isBack || (!isInside && (fields.isAdjusting || filters()));
   }
 
   #isSearch(list: Element): boolean {

@@ -1,39 +1,24 @@
 /**
  * A library may hold a row's value by position or id, so that only the row's own field can hand it over. Its piece then has the
- * values in the library's data that bring the row into view, such as a page's number. A load goes there and back, unpainted.
+ * controls by which the person brought the row into view. A load uses them, and then sets back what they changed, unpainted.
  */
 
 import type { Changes } from "../changes";
+import { isField } from "../place";
 import { type Aside, PATH, VIEW } from "./aside";
-import { entriesOf, plain, type Value } from "./data-paths";
+import { entriesOf, isHolder, plain, type Value } from "./data-paths";
 import type { Root } from "./library-data";
 import { textOf } from "./nodes";
 import { Quiet } from "./quiet";
 import { markOf } from "./row-marks";
+import { type Identity, identityOf, PRESSED, perform, targetOf } from "./steps";
 
 /** The fields of a view get their values in this many rounds at most, since boxes take turns. */
 const MOST_ROUNDS = 100;
 
-type Settings = Map<string, { root: object; value: unknown; set: (value: Value) => void }>;
-
-const isSingle = (value: unknown): value is Value => value === null || /number|string|boolean/.test(typeof value);
-
-/** What is at the top of the library's data, and in its objects there. */
-function settingsOf(roots: Root[]): Settings {
-  const settings: Settings = new Map();
-  const add = (root: Root, holder: object, prefix: string): void => {
-    for (const [key, value] of entriesOf(plain(root, holder) as Record<string, unknown>, root)) {
-      const set = (other: Value): void => {
-        (root.set ?? Reflect.set)(holder, key, other);
-        root.draw?.();
-      };
-      if (!settings.has(prefix + key)) settings.set(prefix + key, { root: root.data, value, set });
-      if (!prefix && value?.constructor === Object && !root.get) add(root, Reflect.get(holder, key), `${key}.`);
-    }
-  };
-  for (const root of roots) if (!root.prefix) add(root, root.data, "");
-  return settings;
-}
+/** A button, or a select with its value. In the file, a button's run is one turn with a count. */
+type Turn = [target: string, value?: string];
+type Settings = Map<object, Map<string, { value: unknown; set: () => void }>>;
 
 interface Visitor {
   /** Hears that other rows are about to show. */
@@ -42,14 +27,42 @@ interface Visitor {
   give: () => boolean;
 }
 
+/** What is at the top of the library's data and in its objects there, each with what sets it to that again. */
+function settingsOf(roots: Root[]): Settings {
+  const settings: Settings = new Map();
+  const add = (root: Root, holder: object, isTop: boolean): void => {
+    const own = new Map();
+    settings.set(plain(root, holder) as object, own);
+    for (const [key, value] of entriesOf(plain(root, holder) as Record<string, unknown>, root)) {
+      const set = (): void => {
+        (root.set ?? Reflect.set)(holder, key, value as Value);
+        root.draw?.();
+      };
+      own.set(key, { value, set });
+      if (isTop && isHolder(value) && !Array.isArray(value) && !root.get) add(root, Reflect.get(holder, key), false);
+    }
+  };
+  for (const root of roots) if (!root.prefix) add(root, root.data, true);
+  return settings;
+}
+
+/** What sets back each one that has changed. */
+const changesOf = (before: Settings, now: Settings): (() => void)[] =>
+  [...before].flatMap(([holder, own]) =>
+    [...own].flatMap(([key, { value, set }]) =>
+      now.get(holder)?.has(key) && now.get(holder)?.get(key)?.value !== value ? set : [],
+    ),
+  );
+
 export class LibraryViews {
+  #roots: Root[] = [];
   #settings: Settings = new Map();
-  /** Those that the person has changed to see other rows, each with its first value. */
-  readonly #first = new Map<string, Value>();
+  #control: Identity | undefined;
+  /** The way from the first view to this one, if it can be gone again, and that to each view so far. */
+  #way: Turn[] | undefined = [];
+  readonly #ways = new Map<string, Turn[] | undefined>();
   /** The text of each piece that the library has got. */
   readonly #given = new WeakMap<Element, string>();
-  /** Single values are all that the script changes to show other rows. */
-  #isPlain = true;
   #hasVisited = false;
 
   constructor(
@@ -57,76 +70,109 @@ export class LibraryViews {
     private readonly aside: Aside,
   ) {}
 
-  /** `isTurn` says that the person has brought other rows into view since the last call. */
-  read(roots: Root[], isTurn: boolean): void {
+  /** Call as an action begins. `shown` names the rows in view. */
+  begin([target]: EventTarget[], shown: string): void {
+    if (!this.#ways.has(shown)) this.#ways.set(shown, this.#way);
+    this.#control = target instanceof Element ? identityOf(target.closest(`select, ${PRESSED}`) ?? target) : undefined;
+  }
+
+  /** `shown` is given if the person has brought other rows into view since the last call. */
+  read(roots: Root[], shown?: string): void {
     const before = this.#settings;
-    this.#settings = settingsOf(roots);
-    for (const [name, { root, value }] of isTurn ? before : []) {
-      const now = this.#settings.get(name);
-      if (now?.root !== root || now.value === value || this.#first.has(name)) continue;
-      if (isSingle(value) && isSingle(now.value)) this.#first.set(name, value);
-      else this.#isPlain = false;
-    }
+    [this.#roots, this.#settings] = [roots, settingsOf(roots)];
+    const control = this.#control;
+    if (shown === undefined || !control) return;
+    const { element } = control;
+    const canComeBack = changesOf(before, this.#settings).length > 0;
+    const isChoice = element instanceof HTMLSelectElement;
+    const turn: Turn = isChoice ? [targetOf(control), element.value] : [targetOf(control)];
+    this.#way =
+      this.#ways.get(shown) ??
+      (this.#way && canComeBack && (isChoice || !isField(element) || element.matches("[type=radio]"))
+        ? [...this.#way, turn]
+        : undefined);
+    this.#control = undefined;
   }
 
   /** Call with a piece that the person has written, and whose field shows. */
   mark(piece: HTMLTemplateElement): void {
-    const values = [...this.#first].flatMap(([name, first]) => {
-      const value = this.#settings.get(name)?.value;
-      // A text that the page's code lacks has been typed, as a search.
-      const isTyped =
-        typeof value === "string" &&
-        ![...document.querySelectorAll("script, option, button, a")].some((one) => textOf(one).includes(value));
-      return value === first || value === undefined || isTyped ? [] : [[name, value]];
-    });
-    const isNeeded = values.length > 0 && this.#isPlain && !piece.hasAttribute(PATH);
-    this.aside.mark(piece, { [VIEW]: isNeeded ? JSON.stringify(Object.fromEntries(values)) : null });
+    const isNeeded = this.#way?.length && !piece.hasAttribute(PATH);
+    this.aside.mark(piece, { [VIEW]: isNeeded ? spell(this.#way as Turn[]) : null });
+    this.noteGiven(piece);
+  }
+
+  noteGiven(piece: HTMLTemplateElement): void {
     this.#given.set(piece, textOf(piece.content));
   }
 
-  /** Whether another writer has changed a value that only a load can hand over. */
-  isBehind(isShown: (piece: Element) => boolean): boolean {
-    return this.aside.all(VIEW).some((piece) => !isShown(piece) && this.#given.get(piece) !== textOf(piece.content));
+  /** Those whose value the library lacks, as when another writer has changed it. */
+  get behind(): HTMLTemplateElement[] {
+    return this.aside.all(VIEW).filter((piece) => this.#given.get(piece) !== textOf(piece.content));
   }
 
   /** Goes to each view once the library has its data. */
   visitSoon(visitor: Visitor): void {
-    const pieces = this.#hasVisited ? [] : this.aside.all(VIEW);
-    if (pieces.length === 0) return;
+    if (this.#hasVisited) return;
     this.#hasVisited = true;
-    for (const piece of pieces) this.#given.set(piece, textOf(piece.content));
+    const views = new Set(this.aside.all(VIEW).map((piece) => markOf(piece, VIEW) as string));
     // In a task of its own, since the page is muffled meanwhile.
-    setTimeout(() => this.#visit(new Set(pieces.map((piece) => markOf(piece, VIEW) as string)), visitor));
+    if (views.size > 0) setTimeout(() => this.#visit([...views].map(wayIn).sort(), visitor));
   }
 
-  async #visit(views: Set<string>, { begin, give }: Visitor): Promise<void> {
+  async #visit(ways: Turn[][], { begin, give }: Visitor): Promise<void> {
     const { causes } = this.page.recording;
     if (causes?.actedAt !== undefined) return;
     const quiet = new Quiet();
-    const go = async (values: [string, Value][]): Promise<void> => {
-      const act = (run: () => void): Promise<void> => quiet.act(run, () => causes?.enter("rendering"));
-      await act(() => {
-        begin();
-        for (const [name, value] of values) this.#settings.get(name)?.set(value);
-      });
+    const act = (run: () => void): Promise<void> => quiet.act(run, () => causes?.enter("rendering"));
+    let [gone, back] = [[] as Turn[], [] as (() => void)[]];
+    const settle = async (): Promise<void> => {
       for (let round = 0; round < MOST_ROUNDS && give(); round++) await act(() => {});
     };
+    const comeBack = async (): Promise<void> => {
+      begin();
+      await act(() => {
+        for (const set of back.reverse()) set();
+      });
+      [gone, back] = [[], []];
+      await settle();
+    };
     try {
-      for (const view of views) {
-        const values = valuesIn(view).filter(([name]) => this.#settings.has(name));
-        const back = values.map(([name]): [string, Value] => [name, this.#settings.get(name)?.value as Value]);
-        await go(values);
-        await go(back);
+      for (const way of ways) {
+        if (`${way.slice(0, gone.length)}` !== `${gone}`) await comeBack();
+        for (const [on, value] of way.slice(gone.length)) {
+          const before = settingsOf(this.#roots);
+          begin();
+          await perform(
+            value === undefined ? { do: "click", on } : { do: "change", on, fill: [[on, value]] },
+            () => undefined,
+            act,
+          );
+          back.push(...changesOf(before, settingsOf(this.#roots)));
+          await settle();
+        }
+        gone = way;
       }
+      await comeBack();
     } finally {
       quiet.end();
     }
   }
 }
 
-function valuesIn(view: string): [string, Value][] {
+function spell(way: Turn[]): string {
+  const runs: [string, string | number][] = [];
+  for (const [on, value] of way) {
+    const last = runs.at(-1);
+    if (last?.[0] === on) last[1] = value ?? Number(last[1]) + 1;
+    else runs.push([on, value ?? 1]);
+  }
+  return JSON.stringify(runs);
+}
+
+function wayIn(view: string): Turn[] {
   try {
-    return Object.entries(JSON.parse(view));
+    const runs: [string, string | number][] = JSON.parse(view);
+    return runs.flatMap(([on, value]): Turn[] => (typeof value === "number" ? Array(value).fill([on]) : [[on, value]]));
   } catch {
     return []; // Someone has written something else there.
   }

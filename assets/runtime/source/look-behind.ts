@@ -6,11 +6,11 @@
 import type { Recording } from "../early/recording";
 import type { Aim } from "./aim";
 import type { DrawnLists } from "./drawn-lists";
-import type { FilterState } from "./filter-controls";
+import type { FilterState } from "./filter-state";
 import type { HeldList } from "./held-list";
-import { holds } from "./nodes";
+import { holds, textOf } from "./nodes";
 import { Pager } from "./pager";
-import { atOnce, pressInPlace } from "./quiet";
+import { pressInPlace, Quiet, setAddress } from "./quiet";
 import { saysItDeletes } from "./row-marks";
 
 export class LookBehind {
@@ -22,6 +22,9 @@ export class LookBehind {
   readonly #due = new Map<HeldList, () => void>();
   /** While the filters are off: the lists that have been drawn so. */
   #drawn: Set<HeldList> | undefined;
+  /** What is around the controls that the person has turned lists by, and the lists whose script turns a page only later. */
+  readonly #bars = new WeakSet<EventTarget>();
+  readonly #slow = new WeakSet<Node>();
 
   constructor(private readonly parts: { aim: Aim; drawn: DrawnLists; filter: FilterState; recording: Recording }) {
     parts.aim.onEnd = (): void => this.flush();
@@ -33,6 +36,13 @@ export class LookBehind {
 
   noteDrawn(held: HeldList): void {
     this.#drawn?.add(held);
+  }
+
+  /** Call when the person has turned a list to other rows. */
+  noteTurn(list: Element): void {
+    const { path } = this.parts.aim;
+    for (const around of path.slice(0, 4)) this.#bars.add(around);
+    if (window.event?.type !== "click" && !this.parts.aim.isTyping) this.#slow.add(list);
   }
 
   soon(held: HeldList, otherwise: () => void): void {
@@ -66,32 +76,55 @@ export class LookBehind {
 
   /** Gives the lists of which all is known now. */
   #look(lists: HeldList[]): HeldList[] {
-    const { drawn, filter, recording } = this.parts;
-    const [address, focused, { scrollX, scrollY }] = [location.href, document.activeElement, window];
-    // Emptying an empty list changes nothing.
-    const timesSet = (): number => lists.reduce((sum, { list }) => sum + drawn.timesSet(list), 0);
-    const draws = (run: () => void): boolean => {
-      const times = timesSet();
-      this.#drawn?.clear();
-      atOnce(run);
-      recording.flush();
-      return Boolean(this.#drawn?.size) || timesSet() > times;
+    const { filter } = this.parts;
+    if (lists.some(({ isPaged }) => isPaged) ? lists.some(({ list }) => this.#slow.has(list)) : !filter.isOn) return [];
+    const [address, quiet] = [location.href, new Quiet(false)];
+    const draws = (run: () => void): boolean => this.#draws(lists, () => quiet.actNow(run));
+    let hasDrawn = false;
+    const press = (control: Element): boolean => {
+      const has = draws(() => pressInPlace(control));
+      hasDrawn ||= has;
+      return has;
     };
-    const press = (control: Element): boolean => draws(() => pressInPlace(control));
-    const pagers = new Map(lists.filter(({ isPaged }) => isPaged).map((held) => [held, Pager.of(held.list, press)]));
-    // A filter may turn to the first page, from which there would be no way back.
-    if ([...pagers.values()].includes(undefined) || !(filter.isOn || pagers.size > 0)) return [];
     let known: HeldList[] = [];
-    filter.whileOff(draws, press, () => {
-      known = lists.filter((held) =>
-        pagers.has(held) ? showsAll(held, pagers.get(held) as Pager) : this.#settle(held),
+    try {
+      const pagers = new Map(
+        lists.filter(({ isPaged }) => isPaged).map((held) => [held, Pager.of(held.list, this.#bars, press)]),
       );
-    });
-    for (const pager of pagers.values()) pager?.comeBack();
-    if (location.href !== address) history.replaceState(history.state, "", address);
-    if (focused !== document.activeElement) (focused as HTMLElement).focus({ preventScroll: true });
-    scrollTo({ left: scrollX, top: scrollY, behavior: "instant" });
+      // A filter may turn to the first page, and there would be no way back to this one or to an empty one.
+      if ([...pagers].some(([held, pager]) => !pager || (held.shown.length === 0 && !filter.isOn))) return [];
+      const viewOf = (): string => lists.map(({ list }) => textOf(list)).join();
+      const view = viewOf();
+      const isBack = (): boolean => {
+        for (const pager of pagers.values()) pager?.comeBack();
+        return viewOf() === view;
+      };
+      const look = (): void => {
+        known = lists.filter((held) =>
+          pagers.has(held) ? showsAll(held, pagers.get(held) as Pager) : this.#settle(held),
+        );
+      };
+      filter.whileOff({ draws, press, look, isBack });
+      for (const [{ list }, pager] of hasDrawn ? [] : pagers) {
+        this.#slow.add(list);
+        setTimeout(() => this.while(() => pager?.comeBackLate()));
+      }
+    } finally {
+      quiet.end();
+    }
+    if (location.href !== address) setAddress(address);
     return known;
+  }
+
+  /** Reports whether one of the lists is drawn meanwhile. Emptying an empty list changes nothing. */
+  #draws(lists: HeldList[], run: () => void): boolean {
+    const { drawn, recording } = this.parts;
+    const timesSet = (): number => lists.reduce((sum, { list }) => sum + drawn.timesSet(list), 0);
+    const times = timesSet();
+    this.#drawn?.clear();
+    run();
+    recording.flush();
+    return Boolean(this.#drawn?.size) || timesSet() > times;
   }
 
   /** For a list that has one page. Reports whether it shows all the file's rows. */

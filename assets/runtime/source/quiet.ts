@@ -78,28 +78,17 @@ class Hurry {
   }
 }
 
-/** Runs something that the page answers, and the timers that it sets. A page that it pushes takes this one's place in the history. */
-export function atOnce(run: () => void): void {
-  const [hurry, stands] = [new Hurry(), new Stands()];
-  stands.set(History.prototype, "pushState", History.prototype.replaceState);
-  try {
-    run();
-    for (let round = 0; round < ROUNDS && hurry.round(); round++);
-  } finally {
-    hurry.end();
-    stands.end();
-  }
-}
+const { replaceState } = History.prototype;
+
+/** Changes the address, also while the page can't. */
+export const setAddress = (address: string): void => replaceState.call(history, history.state, "", address);
 
 /** Clicks a control. A link to another part of the page is followed at once, and adds nothing to the history. */
 export function pressInPlace(control: Element): void {
-  const stay = (event: Event): void => event.preventDefault();
   const [oldURL, newURL] = [location.href, control instanceof HTMLAnchorElement ? control.href : ""];
-  if (newURL || (control as HTMLButtonElement).form) addEventListener(newURL ? "click" : "submit", stay, true);
   (control as HTMLElement).click();
-  for (const type of ["click", "submit"]) removeEventListener(type, stay, true);
   if (!newURL.startsWith(`${oldURL.split("#")[0]}#`) || newURL === oldURL || location.href !== oldURL) return;
-  history.replaceState(history.state, "", newURL);
+  setAddress(newURL);
   dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
   dispatchEvent(new HashChangeEvent("hashchange", { oldURL, newURL }));
 }
@@ -114,12 +103,13 @@ export class Quiet {
   readonly #ending = new AbortController();
   #at: number | undefined;
 
-  constructor() {
+  /** `agrees` is the answer to the page's questions. */
+  constructor(agrees = true) {
     const [stands, nothing] = [this.#stands, (): void => {}];
     const never = (): Promise<void> => new Promise(nothing);
     const clay = Reflect.get(window, "clay");
     stands.set(window, "alert open print scroll scrollTo scrollBy Notification", function stand() {});
-    stands.set(window, "confirm", () => true);
+    stands.set(window, "confirm", () => agrees);
     stands.set(window, "prompt", () => this.answers.shift() ?? null);
     stands.set(window, "fetch", never);
     stands.set(clay, "save", never);
@@ -153,6 +143,9 @@ export class Quiet {
     };
     for (const type of ["click", "submit"])
       addEventListener(type, stay, { capture: true, signal: this.#ending.signal });
+    const leaves = (event: Event & { navigationType?: string }): unknown =>
+      event.navigationType === "push" && event.preventDefault();
+    Reflect.get(window, "navigation")?.addEventListener("navigate", leaves, { signal: this.#ending.signal });
     const { random } = Math;
     stands.set(Math, "random", () => {
       this.hasDrawnLots = true;
@@ -164,6 +157,17 @@ export class Quiet {
   /** A script dates a new item before it adds that to its list. What it draws after that is as of today. */
   setClock(at: number | undefined): void {
     this.#at = at;
+  }
+
+  /** Runs something that the page answers, and the timers that it sets. */
+  actNow(run: () => void): void {
+    const hurry = new Hurry();
+    try {
+      run();
+      for (let round = 0; round < ROUNDS && hurry.round(); round++);
+    } finally {
+      hurry.end();
+    }
   }
 
   /** Runs something that the page answers, and waits for its timers and promises. Nothing is painted meanwhile. */

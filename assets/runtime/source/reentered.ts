@@ -30,6 +30,8 @@ interface Parts {
 export function followReentry({ repeats, drawn, held, rows, entries, unkept, aside }: Parts): void {
   const untaken = new Untaken(aside);
   held.onUnseen = (list, copied): boolean => entries.noteUnseenChange(list, copied);
+  held.onTurn = (): void => entries.noteTurn();
+  rows.onTurn = held.onTurn;
   repeats.reentry.onStart = (list): void => void drawn.closed.add(list);
   repeats.lists.onJoined = (list, unshown, left): void => {
     rows.noteUnshown(list, unshown);

@@ -5,11 +5,12 @@ import type { Changes } from "../changes";
 import { COUNTED, type Entry, type Piece } from "./entries";
 import { holds, own, parentOf, remove, TAKES_WORK, textOf } from "./nodes";
 import { wordsInData } from "./page-data";
+import { wayBackFrom } from "./pager";
 import type { Quiet } from "./quiet";
 import { BOX, lineOf, outlineOf, standingOf, successorOf } from "./row-looks";
 import { AFTER, beyond, keyOf, markOf, rowsOf } from "./row-marks";
 import { isMessage, isTicked } from "./row-matching";
-import { type Act, holdFields, perform } from "./steps";
+import { type Act, controlOf, holdFields, identityOf, perform, type Step, targetOf } from "./steps";
 import { plainly, shownText, wordsIn } from "./words";
 
 export interface Done extends Piece {
@@ -25,6 +26,8 @@ export class Replay {
   readonly #act: Act;
   /** The names that each list had before any step. */
   readonly #first: Map<Element, string[]>;
+  /** What leads from the view of the running entry to the first. */
+  readonly #wayBack: string[] = [];
   readonly #data = wordsInData();
 
   /** `changes` counts the changes of the page so far. */
@@ -65,6 +68,7 @@ export class Replay {
       else if (isAnswered) failed.push(piece);
       this.hadNoAnswer &&= !isAnswered;
       await restoreFields(this.#act);
+      await this.#turnBack();
     }
     if (this.hadNoAnswer)
       for (const [i, [parent, next]] of [...places.entries()].reverse())
@@ -100,8 +104,10 @@ export class Replay {
   /** Reports whether the result is right, or undefined if the list doesn't show it. */
   async #one(entry: Entry, list: Element, saved: Element | undefined): Promise<boolean | undefined> {
     const { quiet } = this;
+    const find = (): Element | undefined => this.#rows.find((one) => keyOf(one) === entry.was);
+    for (const step of entry.view ?? []) if (!find()) await this.#turn(step);
     const before = rowsOf(list);
-    let row = entry.was === undefined ? undefined : this.#rows.find((one) => keyOf(one) === entry.was);
+    let row = entry.was === undefined ? undefined : find();
     const isScripts = (one: Element): boolean => this.#first.get(list)?.includes(keyOf(one)) === true;
     if ((entry.was !== undefined && !row) || (entry.all && beyond(before.filter(isScripts), entry.all).length > 0))
       return false;
@@ -127,6 +133,17 @@ export class Replay {
     if (beyond(others, inFile).length > 0 || !this.#isAsSaved(row, saved)) return false;
     await this.#tick(row, saved, true);
     return true;
+  }
+
+  async #turn(step: Step): Promise<void> {
+    const control = step.do === "click" ? controlOf(step) : undefined;
+    const way = control && wayBackFrom(control);
+    if (way) this.#wayBack.unshift(targetOf(identityOf(way)));
+    await perform(step, () => undefined, this.#act);
+  }
+
+  async #turnBack(): Promise<void> {
+    for (const on of this.#wayBack.splice(0)) await perform({ do: "click", on }, () => undefined, this.#act);
   }
 
   /** The row that a step has added. */

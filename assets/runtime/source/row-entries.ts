@@ -1,6 +1,7 @@
 /** Writes the steps by which the person adds, changes or removes a row of a script's list to the file. See entries.ts. */
 
 import type { Changes } from "../changes";
+import { isField } from "../place";
 import { type Aside, ENTERED, STEPS } from "./aside";
 import { setAttribute } from "./attributes";
 import type { DrawnLists } from "./drawn-lists";
@@ -11,14 +12,27 @@ import { folded } from "./folding";
 import type { HeldLists } from "./held-lists";
 import type { ListChange } from "./list-change";
 import type { NextLoad } from "./next-load";
-import { closest, own, parentOf, TAKES_WORK, textOf } from "./nodes";
+import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { BOX, lineOf, lookOf, type Standing, standingOf, successorOf } from "./row-looks";
-import { AFTER, beyond, hasMarks, keyOf, markOf, REMOVED, removedFrom, rowsOf, saysItDeletes } from "./row-marks";
+import {
+  AFTER,
+  beyond,
+  controlIn,
+  hasMarks,
+  keyOf,
+  markOf,
+  REMOVED,
+  removedFrom,
+  rowsOf,
+  saysItDeletes,
+} from "./row-marks";
 import { isTicked } from "./row-matching";
+import { isSearchField } from "./search-field";
 import { identityOf, type Step, targetOf } from "./steps";
 import { shownBy, Trail, type Use } from "./trail";
 import { plainly, shownText } from "./words";
 
+const MOST_TURNS = 40;
 const DRAFT = "input:not([persist], [type=checkbox], [type=radio]), textarea:not([persist])";
 
 /** The row in which the person has used a control, as it was then. */
@@ -40,6 +54,12 @@ interface Parts extends Pick<Changes, "copy" | "rendering"> {
 
 const draftsIn = (row: Element): number => own(row).querySelectorAll(DRAFT).length;
 
+/** Such as a pager, which a script draws from its list. */
+const isBarOfControls = (list: Element): boolean =>
+  rowsOf(list).length > 1 &&
+  rowsOf(list).every((row) => !keyOf(row) || !holds(row, ":not(button, a, li, span)")) &&
+  rowsOf(list).every((row) => holds(row, "button, a") && surelyFilters([row.querySelector("button, a") ?? row]));
+
 export class RowEntries {
   readonly #trail: Trail<Used>;
   /** The lists that have or may get entries, each with what the person's rows said and the names of the removed ones. */
@@ -51,6 +71,9 @@ export class RowEntries {
 
   /** The latest that a script has answered, other than a filter's. */
   #answered: Use<Used> | undefined;
+  /** The way to the rows that show now, and the last use in it. */
+  #view: Step[] = [];
+  #turn: Use<Used> | undefined;
   /** The pieces that stand for a change which one of the file's rows still lacks. */
   readonly unseen = new Map<HTMLTemplateElement, Element>();
 
@@ -100,6 +123,26 @@ export class RowEntries {
     return true;
   }
 
+  /** Call when the latest use has only brought other rows into view. */
+  noteTurn(): void {
+    const use = this.#trail.latest;
+    if (
+      !use ||
+      use === this.#turn ||
+      use.gesture === "blur" ||
+      saysItDeletes(use.path) ||
+      /\badd\b|\+/i.test(controlIn(use.path))
+    )
+      return;
+    this.#turn = use;
+    const { element } = use.control;
+    const on = targetOf(use.control);
+    const isSearch = isField(element) && use.gesture !== "click";
+    if (isSearch && !(element instanceof HTMLSelectElement || isSearchField(element))) return;
+    const step: Step = { do: use.gesture, on, fill: isSearch ? [[on, element.value]] : undefined };
+    this.#view = [...this.#view.filter((other) => !(isSearch && other.on === on)), step].slice(-MOST_TURNS);
+  }
+
   get #lastWork(): Use<Used> | undefined {
     const last = this.#trail.uses.findLast(({ path }) => !surelyFilters(path));
     return last && last.at > (this.#answered?.at ?? 0) ? last : this.#answered;
@@ -145,7 +188,7 @@ export class RowEntries {
   #follow(list: Element, gained: Element[], records: MutationRecord[]): void {
     const { copy, drawn, nextLoad, rendering } = this.parts;
     const twin = copy.twinOf(list);
-    if (!twin || closest(list, TAKES_WORK) || this.parts.held.has(list)) return;
+    if (!twin || isBarOfControls(list) || closest(list, TAKES_WORK) || this.parts.held.has(list)) return;
     const rows = gained.filter((row) => parentOf(row) === list && copy.twinOf(row));
     const figures = changedFigures(records, list, gained);
     const isOfLoad = (figure: Node): boolean => rendering.changes.has(figure) || !copy.twinOf(figure);
@@ -374,6 +417,7 @@ export class RowEntries {
     const waits = entry.waits ?? (drawn.isDrawnByLoad(list) || undefined);
     const text = JSON.stringify({
       ...entry,
+      view: old ? entry.view : entry.was !== undefined && this.#view.length > 0 ? this.#view : undefined,
       waits,
       isHeld: this.parts.held.has(list) || undefined,
       wipes: (!waits && drawn.isOverwritten(list)) || undefined,

@@ -44,6 +44,8 @@ interface State {
 export class RowFields {
   /** Hears that a control is saved from which a library gets its data back. */
   onModelKept?: () => void;
+  /** Hears that another writer has changed a value that the library can't get yet. */
+  onBehind?: () => void;
   readonly #names: RowNames;
   readonly #slots: RowSlots;
   readonly #models: RowModels;
@@ -85,6 +87,7 @@ export class RowFields {
       this.flush();
       this.#isTyping = isTyping;
       this.#action = { path: event.composedPath(), filled: new Set() };
+      this.#views.begin(this.#action.path, [...this.#shownKeys].join());
       if (controlIn(this.#action.path) && !isField(event.target)) this.#commands.add(this.#action);
       this.#isUndo = event.key === "z" || /undo|restore/i.test(controlIn(this.#action.path));
       for (const [field, slot] of this.#slots.shown)
@@ -131,12 +134,22 @@ export class RowFields {
     else this.#look();
   }
 
-  /** Reports whether only a load can give the library what has changed. */
+  /** Reports whether a load should give the library what has changed. It would take the person out of their view. */
   takePatch(): boolean {
     this.#hasModels = this.#models.hasPieces;
     if (this.#isInUse) queueMicrotask(() => this.#look());
-    const shown = new Set([...this.#slots.shown.values()].map(({ key }) => idOf(key)));
-    return this.#views.isBehind((piece) => shown.has(idOf(keyOfPiece(piece))));
+    const isBehind = this.#behind.length > 0;
+    if (isBehind) this.onBehind?.();
+    return isBehind && this.page.recording.causes?.actedAt === undefined;
+  }
+
+  get #shownKeys(): Set<string> {
+    return new Set([...this.#slots.shown.values()].map(({ key }) => idOf(key)));
+  }
+
+  get #behind(): HTMLTemplateElement[] {
+    const shown = this.#shownKeys;
+    return this.#views.behind.filter((piece) => !shown.has(idOf(keyOfPiece(piece))));
   }
 
   /** Takes what the page has stored by its own means. */
@@ -156,7 +169,11 @@ export class RowFields {
     const unshown = [...pieces.values()].filter(
       (piece) => !this.#slots.has(keyOfPiece(piece)) && !this.#models.hasGot(piece),
     );
-    return { unshown, unsure, shown: [...this.#slots.shown.values()].map(({ key }) => key) };
+    return {
+      unshown: [...new Set([...unshown, ...this.#behind])],
+      unsure,
+      shown: [...this.#slots.shown.values()].map(({ key }) => key),
+    };
   }
 
   /** Whether a field may show other data than when its piece was written. */
@@ -242,7 +259,7 @@ export class RowFields {
     );
     for (const [field, slot] of fresh) this.#enter(slot, field, pieces);
     const now = fresh.length > 0 ? piecesIn(this.aside) : pieces;
-    const keys = new Set([...this.#slots.shown.values()].map(({ key }) => idOf(key)));
+    const keys = this.#shownKeys;
     const isShown = (piece: Element): boolean => keys.has(idOf(keyOfPiece(piece)));
     // Boxes that share a model each add to what the library last drew them with, so they take turns.
     let hasTicked = this.#giveHidden(isShown);
@@ -262,7 +279,8 @@ export class RowFields {
   }
 
   #followViews(isShown: (piece: Element) => boolean, isTurn: boolean): void {
-    this.#views.read(this.#models.roots, isTurn && this.page.recording.causes?.actedAt !== undefined);
+    this.#views.read(this.#models.roots, isTurn ? [...this.#shownKeys].join() : undefined);
+    for (const piece of this.#views.behind) if (isShown(piece)) this.#views.noteGiven(piece);
     for (const piece of this.#written) if (piece.isConnected && isShown(piece)) this.#views.mark(piece);
     this.#written.clear();
     if (this.#models.roots.length === 0) return;

@@ -34,6 +34,9 @@ export interface Identity {
   near: string;
 }
 
+/** What a click inside it is meant for. */
+export const PRESSED = "button, a, input, label, summary, [role=button], [onclick]";
+
 const IN_ROW = "row ";
 const BETWEEN = " | ";
 const LONGEST = 40;
@@ -89,6 +92,8 @@ function find(target: string, rowNow: () => Element | undefined): HTMLElement | 
   if (!known?.isConnected || nameOf(known) !== name) found.set(target, namesakes(name, near)[Number(index)]);
   return found.get(target) as HTMLElement | undefined;
 }
+
+export const controlOf = ({ on }: Step): Element | undefined => find(on, () => undefined);
 
 export const stateOfField = (field: Field): State => stateOf(field as Control);
 

@@ -7,11 +7,19 @@ import { surelyFilters } from "./filter-controls";
 import { closest, holds, own, parentOf, textOf } from "./nodes";
 import { rowsOf } from "./row-marks";
 import { isSearchField } from "./search-field";
-import { type Gesture, type Identity, identityOf, type State, type Step, stateOfField, targetOf } from "./steps";
+import {
+  type Gesture,
+  type Identity,
+  identityOf,
+  PRESSED,
+  type State,
+  type Step,
+  stateOfField,
+  targetOf,
+} from "./steps";
 import { askedBy, isSecret } from "./typed-texts";
 import { hasLetters, isMost, wordsIn } from "./words";
 
-const PRESSED = "button, a, input, label, summary, [role=button], [onclick]";
 const TYPED_IN =
   "textarea, select, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=image])";
 const NO_DATA = "[type=password], [type=hidden], [type=file], [type=button], [type=submit], [type=reset], [type=image]";
@@ -61,7 +69,7 @@ export class Trail<Row extends { row: Element }> {
       if (this.#running?.eventPhase || (gesture === "Enter" && (event as KeyboardEvent).key !== "Enter")) return;
       const isPress = /click/.test(gesture);
       if (own(target).matches(TYPED_IN) === isPress || closest(target, "[editable], [contenteditable]")) return;
-      if (/^(input|change)$/.test(event.type) && target.matches("[persist], [type=search]")) return;
+      if (/^(input|change)$/.test(event.type) && target.matches("[persist]")) return;
       this.#running = event;
       const control = identityOf((isPress && closest(target, PRESSED)) || target);
       const use = { gesture, control, path, at: Date.now(), fields: fieldsNow(), answers: [], row: noteRow(path) };

@@ -14,7 +14,7 @@ import type { Copy } from "./copy";
 import { DrawnLists } from "./drawn-lists";
 import { followElements } from "./elements";
 import { Entered } from "./entered";
-import { FilterState } from "./filter-controls";
+import { FilterState } from "./filter-state";
 import { HeldLists } from "./held-lists";
 import { HiddenRows } from "./hidden-rows";
 import { unsaveHighlights } from "./highlights";

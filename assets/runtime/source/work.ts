@@ -174,6 +174,7 @@ export class Work {
       if (isMore && !rows.areKnown(change.gained)) this.parts.apps.tellUnlessKept(change.list);
       return isMore;
     });
+    if (shown.length > 0) rows.onTurn?.();
     const lists = new Set<Node | null>(shown.map(({ list }) => list));
     return lists.size === 0 ? records : records.filter((record) => !lists.has(listOf(this.parts.copy, record)));
   }
