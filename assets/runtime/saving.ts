@@ -48,7 +48,8 @@ export function extend(changes: Changes): PageKind {
       keepSpacesPlain(changes.copy);
     },
     beforeSave: () => work.finish(),
-    needsReload: (showing) => isOutdated(changes, work.parts.templateFields, showing),
+    needsReload: (showing) =>
+      isOutdated(changes, work.parts.templateFields, showing) || work.parts.held.areBehind(showing),
   };
 }
 

@@ -21,7 +21,7 @@ export class DrawnLists {
   /** Lists whose rows the load has found in the file. */
   readonly #found = new WeakSet<Node>();
   /** Lists in which the script now draws the person's rows too. */
-  readonly closed = new WeakSet<Node>();
+  readonly #closed = new WeakSet<Node>();
   readonly #drawnByLoad = new WeakSet<Node>();
   readonly #patterns = new WeakMap<Node, Element>();
 
@@ -35,7 +35,7 @@ export class DrawnLists {
     const note = (node: unknown): boolean => {
       // `innerHTML +=` only adds.
       if (node !== justRead) this.#set.set(node as Node, this.timesSet(node as Node) + 1);
-      if (theRecording().causes?.actedAt === undefined && !this.closed.has(node as Node))
+      if (theRecording().causes?.actedAt === undefined && !this.#closed.has(node as Node))
         this.#drawnByLoad.add(node as Node);
       justRead = undefined;
       return true;
@@ -58,7 +58,7 @@ export class DrawnLists {
   note(records: MutationRecord[], hasActed: boolean): void {
     for (const [list, together] of Map.groupBy(records, ({ target }) => target)) {
       const twin = this.copy.twinOf(list);
-      const isClosed = this.closed.has(list) || (hasActed && this.rows.has(list));
+      const isClosed = this.#closed.has(list) || (hasActed && this.rows.has(list));
       if (!twin || isClosed || !together.some(({ type }) => type === "childList")) continue;
       if (!hasActed) this.#drawnByLoad.add(list);
       const copies = childrenOf(twin);
@@ -84,8 +84,9 @@ export class DrawnLists {
     }
   }
 
-  /** For a list whose script has got the person's rows by its controls. It has not read them, though it may have touched them. */
-  noteReentered(list: Node, isWiped: boolean): void {
+  /** For a list whose script is about to get the person's rows by its controls. It has not read them, though it may have touched them. */
+  close(list: Node, isWiped: boolean): void {
+    this.#closed.add(list);
     this.#found.delete(list);
     if (isWiped) this.emptied.add(list);
   }

@@ -1,65 +1,66 @@
 /**
- * A script that keeps a list in memory forgets it with each load. So the file has an entry for each row that the person has added,
- * changed or removed, with the steps that did it. row-entries.ts writes them, and reentry.ts does them again.
+ * A script that keeps a list in memory forgets it with each load. So the file has an entry for each action of the person's
+ * on such a list, in their order. entry-log.ts writes them, and reentry.ts does them again.
  */
 
 import { STEPS } from "./aside";
 import type { Copy } from "./copy";
 import { textOf } from "./nodes";
-import { markOf } from "./row-marks";
 import type { Step } from "./steps";
 
 /** On a list: the script works out a figure from its rows, so a row must not show unless the script has it. */
 export const COUNTED = "clay-counted";
-
-/** On an entry for a row that has never shown. An export leaves it out. */
+/** On an entry whose result has never shown, and on its list if the script reads that from the file. An export leaves the entry out. */
 export const UNSEEN = "clay-unseen";
 
+/** As the value of a list's mark: each load draws it, an action sets its whole content, or an action appends a row. */
+export type Drawing = "load" | "whole" | "row";
+
 export interface Entry {
-  /** The name of the script's own row that the steps begin with. */
-  was?: string;
-  /** What the row says in the file. */
-  row?: string;
-  /** The steps remove the row. With `all`, they remove these and no others. */
-  isGone?: true;
-  all?: string[];
-  /** The steps took the row out of view, so the file has it as it was before. For a new row, it has only `words`. */
-  isUnseen?: true;
-  words?: string;
+  steps: Step[];
   /** What the person had pressed or searched for, to see the row that the steps begin with. */
   view?: Step[];
-  /** How many of the script's own rows had its name. */
+  /** The name of the row that it works on, and those of the person's rows that it makes, changes or deletes. */
+  from?: string;
+  to?: string[];
+  gone?: string[];
+  /** What the first of those rows then says. For a row that the script reads from the file, what the file has. */
+  line?: string;
+  /** How many of the script's own rows had a new row's name. */
   namesakes?: number;
-  /** Each load draws the list, and the steps wait for that. */
-  waits?: true;
-  /** The script takes the list's rows from the file. */
+  /** What was typed for a row that didn't show. */
+  words?: string;
+  /** The script takes its rows from the file. The entry goes once its result has shown. */
   isHeld?: true;
-  /** No load draws it, but the script sets its whole content. */
-  wipes?: true;
-  steps: Step[];
+  /** Tells whether the page's code has changed since. */
+  code?: number;
 }
 
 export interface Piece {
   piece: HTMLTemplateElement;
-  /** The list of the page that has the piece's mark. */
-  list: Element | undefined;
   entry: Entry;
 }
 
-/** The lists of the page that have entries, or that are counted. */
+/** The lists of the page that entries work on, or that are counted. */
 export const listsWithEntries = (copy: Copy): Element[] =>
-  [...copy.root.querySelectorAll(`:is([${STEPS}], [${COUNTED}]):not(template)`)].flatMap(
+  [...copy.root.querySelectorAll(`:is([${STEPS}], [${COUNTED}], [${UNSEEN}]):not(template)`)].flatMap(
     (list) => copy.shown(list) ?? [],
   );
 
 export function piecesWithSteps(copy: Copy): Piece[] {
-  const lists = new Map(listsWithEntries(copy).map((list) => [markOf(copy.twinOf(list), STEPS), list]));
   return [...copy.root.querySelectorAll<HTMLTemplateElement>(`template[${STEPS}]`)].flatMap((piece) => {
     try {
       const entry: Entry = JSON.parse(textOf(piece.content));
-      return entry.steps.length > 0 ? { piece, entry, list: lists.get(markOf(piece, STEPS)) } : [];
+      return entry.steps.length > 0 ? { piece, entry } : [];
     } catch {
       return []; // Someone has written something else there.
     }
   });
+}
+
+/** A number for the page's own code. Undefined if some of that is in other files. */
+export function codeOf(copy: Copy): number | undefined {
+  const scripts = [...copy.root.querySelectorAll("script")].filter(({ src }) => !src.includes("/_/"));
+  if (scripts.some(({ src }) => src)) return undefined;
+  return [...scripts.map(textOf).join()].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 999983, 0);
 }

@@ -8,11 +8,10 @@ import { type Linker, linkAlike } from "./alike";
 import type { Copy } from "./copy";
 import { innerRowsOf, keepInnerRows } from "./inner-rows";
 import { holds, own, parentOf } from "./nodes";
+import { DRAFT } from "./row-looks";
 import { keyOf, markOf, rowsOf } from "./row-marks";
 import { contentOfRow, formOf, isMessage, nameOfRow, pairRows, wordsOfRow } from "./row-matching";
 import { insertAt, reorder, takeOut } from "./row-places";
-
-const DRAFT = "input:is([type=text], :not([type])):not([persist]), textarea:not([persist])";
 
 /** Whether a field stands in for a row's words. That form of it is not for the file. */
 const isBeingEdited = (row: Element, copied: Element): boolean =>

@@ -15,6 +15,7 @@ import { BOX } from "./row-looks";
 import { controlIn, hasMarks, keyOf, rowsOf, saysItDeletes } from "./row-marks";
 import { setTick } from "./row-matching";
 import { takeOut } from "./row-places";
+import type { Showing } from "./showing";
 import { saysItSorts, sortedLike } from "./sorting";
 import { gains, type Stored } from "./stored";
 import type { ViewFields } from "./view-fields";
@@ -90,6 +91,14 @@ export class HeldLists {
     return (
       [...this.#lists.values()].some(({ changedUnseen }) => changedUnseen.has(copied)) ||
       [...this.#redone.values()].flat().includes(copied)
+    );
+  }
+
+  /** Whether a patch has changed rows that a script draws from its own copy of them. */
+  areBehind({ changed, children }: Showing): boolean {
+    const places = [...changed, ...children.map(([parent]) => parent)].filter((node) => !closest(node, TAKES_WORK));
+    return [...this.#lists.values()].some(
+      ({ list, holdsNodes }) => !holdsNodes && places.some((node) => own(list).contains(node)),
     );
   }
 

@@ -4,10 +4,11 @@ import { setAttribute } from "./attributes";
 import type { Copy } from "./copy";
 import { COUNTED } from "./entries";
 import { isEarlierForm, nameOf, pairByName } from "./likeness";
-import { childrenOf, holds, own, parentOf, remove, TAKES_WORK } from "./nodes";
+import { childrenOf, holds, listAt, own, parentOf, remove, TAKES_WORK } from "./nodes";
 import { wordsInData } from "./page-data";
-import { lineOf } from "./row-looks";
-import { AFTER, beyond, DRAWN, hasMarks, isMarked, keyOf, markOf, removedFrom, rowsOf } from "./row-marks";
+import { lineOf, otherDates, textsOf } from "./row-looks";
+import { AFTER, beyond, DRAWN, hasMarks, isMarked, keyOf, markOf, removedFrom, rowsOf, stemOf } from "./row-marks";
+import { isMessage } from "./row-matching";
 import { wordsIn } from "./words";
 
 const isSameTag = (a: Node, b: Node): boolean => own(a).nodeName === own(b).nodeName;
@@ -21,6 +22,8 @@ export class MarkedLists {
   readonly #hidden = new WeakMap<Node, Element[]>();
   /** The person's rows in the copy that the script has made again, and the names of those that it has removed again, by list. */
   readonly #known = new WeakSet<Node>();
+  /** The file's dates for the rows that the script draws with the day of the load, by what it draws. */
+  readonly #dates = new Map<string, [at: number, date: string][][]>();
   readonly #adopted = new WeakSet<Node>();
   readonly #dropped = new WeakMap<Node, string[]>();
   /** Lists whose script counts the file's rows as they stand. */
@@ -35,9 +38,9 @@ export class MarkedLists {
     private readonly broughtBack: WeakSet<Node>,
   ) {}
 
-  noteKnown(list: Element, saved: Element | undefined, dropped: string[]): void {
-    if (saved) this.#known.add(saved);
-    this.#dropped.set(list, [...(this.#dropped.get(list) ?? []), ...dropped]);
+  noteKnown(list: Element, known: Element[], dropped: string[]): void {
+    for (const copied of known) this.#known.add(copied);
+    this.#dropped.set(list, dropped);
   }
 
   /** Reports whether the list has marks. `isFirst` says that its entries have just been done. */
@@ -72,8 +75,12 @@ export class MarkedLists {
     for (const row of back) this.broughtBack.add(row);
     if (!isCounted) this.#place(list, theirs, isEmptied || isFirst);
     const unshown = rowsOf(twin).filter((copied) => this.#known.has(copied) && !this.copy.shown(copied));
-    const rows = leftOut.map((row) => this.copy.twinOf(row) as Element);
-    const drawn = new Set(this.#unjoined(list).map(keyOf));
+    const rows = leftOut.filter((row) => !isMessage(row, [])).map((row) => this.copy.twinOf(row) as Element);
+    const drawn = new Set(
+      this.#unjoined(list)
+        .filter((row) => !isMessage(row, []))
+        .map(keyOf),
+    );
     this.onJoined?.(list, [...unshown, ...rows], {
       rows,
       removed: isCounted ? due.filter((key) => drawn.has(key)) : [],
@@ -84,11 +91,21 @@ export class MarkedLists {
   /** Of rows with one name, the last are the person's. */
   #joinKnown(list: Element): void {
     const known = rowsOf(this.copy.twinOf(list) as Node).filter((copied) => this.#known.has(copied));
-    for (const tell of known.length > 0 ? [lineOf, keyOf] : []) {
-      const rows = Map.groupBy(this.#unjoined(list), tell);
+    for (const tell of known.length > 0 ? [lineOf, keyOf, stemOf] : []) {
+      const isOwn = new Set(
+        rowsOf(this.copy.twinOf(list) as Node).flatMap((copied) => (markOf(copied, AFTER) ? [] : keyOf(copied))),
+      );
+      const rows = Map.groupBy(
+        this.#unjoined(list).filter((row) => tell !== stemOf || !isOwn.has(keyOf(row))),
+        tell,
+      );
       for (const copied of known.toReversed()) {
         const row = this.copy.shown(copied) ? undefined : rows.get(tell(copied))?.pop();
         if (!row) continue;
+        const [dates, line] = [otherDates(row, copied), lineOf(row)];
+        if (dates.length > 0)
+          listAt(this.#dates, line).unshift(dates.map(([text, date]) => [textsOf(row).indexOf(text), date]));
+        for (const [text, date] of dates) text.data = date;
         this.#adopt(row, copied);
         setAttribute(row, AFTER, markOf(copied, AFTER));
         if (holds(row, TAKES_WORK)) this.#filled.add(row);
@@ -117,7 +134,11 @@ export class MarkedLists {
     const filled = removed.filter((row) => this.#filled.has(row) && !parentOf(row) && !path.includes(row));
     const pairs = pairByName(this.#unjoined(list), filled, nameOf, isEarlierForm);
     for (const [old, row] of pairs) this.#join(old, row);
-    return hidden.length + pairs.size > 0;
+    const dated = this.#dates.size > 0 ? Map.groupBy(this.#unjoined(list), lineOf) : [];
+    for (const [line, rows] of dated)
+      for (const [i, dates] of this.#dates.get(line)?.slice(0, rows.length).entries() ?? [])
+        for (const [at, date] of dates) textsOf(rows[i])[at].data = date;
+    return hidden.length + pairs.size + this.#dates.size > 0;
   }
 
   #joinByNumber(list: Element, saved: Element[], isInData: (key: string) => boolean): void {

@@ -1,6 +1,6 @@
 /** While we use a page's controls for the person, its timers don't wait, and nothing that it does leaves the page. */
 
-import { leave } from "./steps";
+import { leave, type Step } from "./steps";
 
 /** A timer for later than this is no part of an answer. A timer's own timers are run to this depth. */
 const LATEST_MS = 5000;
@@ -94,11 +94,12 @@ export function pressInPlace(control: Element): void {
 }
 
 export class Quiet {
-  /** What the page's prompts are answered. */
-  answers: string[] = [];
-  /** Whether the page has asked for a random number, and for the real time, since these were last cleared. */
-  hasDrawnLots = false;
+  /** Whether the page has asked for the real time. */
   hasReadClock = false;
+  #answers: string[] = [];
+  #lots: number[] = [];
+  #endsWithItem = false;
+  readonly #intervals: number[] = [];
   readonly #stands = new Stands();
   readonly #ending = new AbortController();
   #at: number | undefined;
@@ -110,7 +111,7 @@ export class Quiet {
     const clay = Reflect.get(window, "clay");
     stands.set(window, "alert open print scroll scrollTo scrollBy Notification", function stand() {});
     stands.set(window, "confirm", () => agrees);
-    stands.set(window, "prompt", () => this.answers.shift() ?? null);
+    stands.set(window, "prompt", () => this.#answers.shift() ?? null);
     stands.set(window, "fetch", never);
     stands.set(clay, "save", never);
     stands.set(clay?.wire, "send", () => ({ done: never(), changed: never() }));
@@ -147,16 +148,24 @@ export class Quiet {
       event.navigationType === "push" && event.preventDefault();
     Reflect.get(window, "navigation")?.addEventListener("navigate", leaves, { signal: this.#ending.signal });
     const { random } = Math;
-    stands.set(Math, "random", () => {
-      this.hasDrawnLots = true;
-      return random();
-    });
+    stands.set(Math, "random", () => this.#lots.shift() ?? random());
+    const start = setInterval.bind(window);
+    stands.set(
+      window,
+      "setInterval",
+      (...values: Parameters<typeof start>) => this.#intervals[this.#intervals.push(start(...values)) - 1],
+    );
     this.#followClock();
   }
 
-  /** A script dates a new item before it adds that to its list. What it draws after that is as of today. */
-  setClock(at: number | undefined): void {
-    this.#at = at;
+  /**
+   * Gives the page the answers, the random numbers and the time of a step. The last drawing has to be as of today, so the `past` may
+   * last only until the script adds an item to an array, which it has dated before.
+   */
+  begin({ answers = [], lots = [], at }: Partial<Step>, past: "all" | "item" | "none"): void {
+    [this.#answers, this.#lots] = [[...answers], [...lots]];
+    this.#at = past === "none" ? undefined : at;
+    this.#endsWithItem = past === "item";
   }
 
   /** Runs something that the page answers, and the timers that it sets. */
@@ -189,6 +198,7 @@ export class Quiet {
   end(): void {
     this.#stands.end();
     this.#ending.abort();
+    this.#intervals.forEach(clearInterval);
   }
 
   #followClock(): void {
@@ -206,7 +216,7 @@ export class Quiet {
     };
     for (const name of ["push", "unshift"] as const) {
       const original = Array.prototype[name];
-      const isSet = (): boolean => this.#at !== undefined;
+      const isSet = (): boolean => this.#endsWithItem && this.#at !== undefined;
       stands.set(Array.prototype, name, function add(this: unknown[], ...items: unknown[]) {
         if (isSet()) noteAdded(items[0]);
         return original.apply(this, items);

@@ -1,19 +1,22 @@
 /** Tells the rest of a page that saves itself what its script has taken back on load, and the person what it has not. */
 
 import { hideNotice, showNotice } from "../ui/notice";
-import { type Aside, ENTERED } from "./aside";
+import { type Aside, ENTERED, STEPS } from "./aside";
+import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
-import type { Piece } from "./entries";
+import { type Piece, UNSEEN } from "./entries";
+import type { EntryLog } from "./entry-log";
 import type { HeldLists } from "./held-lists";
 import { textsIn } from "./marked-up";
 import { closest, textOf } from "./nodes";
 import type { Repeats } from "./repeats";
-import type { RowEntries } from "./row-entries";
-import { AFTER, markOf } from "./row-marks";
+import { lineOf } from "./row-looks";
+import { markOf, rowsOf } from "./row-marks";
 import { takeOut } from "./row-places";
 import type { Rows } from "./rows";
 import { collapsed } from "./template-syntax";
 import type { UnkeptWords } from "./unkept-words";
+import type { UnseenEntries } from "./unseen-entries";
 
 const MOST_SHOWN = 500;
 
@@ -22,41 +25,41 @@ interface Parts {
   drawn: DrawnLists;
   held: HeldLists;
   rows: Rows;
-  entries: RowEntries;
+  copy: Copy;
+  log: EntryLog;
+  unseen: UnseenEntries;
   unkept: UnkeptWords;
   aside: Aside;
 }
 
-export function followReentry({ repeats, drawn, held, rows, entries, unkept, aside }: Parts): void {
+export function followReentry({ copy, repeats, drawn, held, rows, log, unseen, unkept, aside }: Parts): void {
   const untaken = new Untaken(aside);
-  held.onUnseen = (list, copied): boolean => entries.noteUnseenChange(list, copied);
-  held.onTurn = (): void => entries.noteTurn();
+  held.onUnseen = (list, copied): boolean => unseen.noteChange(list, copied);
+  held.onTurn = (): void => log.trail.noteTurn();
   rows.onTurn = held.onTurn;
-  repeats.reentry.onStart = (list): void => void drawn.closed.add(list);
+  repeats.reentry.onStart = (list): void => drawn.close(list, markOf(copy.twinOf(list), STEPS) === "whole");
   repeats.lists.onJoined = (list, unshown, left): void => {
     rows.noteUnshown(list, unshown);
     untaken.lists.set(list, left);
     untaken.tell();
   };
-  repeats.reentry.onEnd = (done, undone, handOn): void => {
-    for (const [list, together] of Map.groupBy(done, (one) => one.list)) {
-      const changed = together.filter(({ entry, saved }) => entry.isUnseen && saved && !markOf(saved, AFTER));
-      for (const { piece, saved } of changed) entries.unseen.set(piece, saved as Element);
-      if (together.some(({ entry }) => entry.isHeld))
-        held.noteRedone(
-          list,
-          changed.map(({ saved }) => saved as Element),
-        );
-      else
-        drawn.noteReentered(
-          list,
-          together.some(({ entry }) => entry.wipes),
-        );
+  repeats.reentry.onEnd = ({ lists, done, undone }, handOn): void => {
+    for (const list of lists.filter((one) => markOf(copy.twinOf(one), UNSEEN))) {
+      const saved = rowsOf(copy.twinOf(list) as Node);
+      const changed = done.flatMap(({ piece, entry }) => {
+        const row = entry.isHeld && saved.find((one) => lineOf(one) === entry.line);
+        if (row) unseen.changed.set(piece, row);
+        return row || [];
+      });
+      held.noteRedone(list, changed);
     }
     const words = new Set(done.map(({ entry }) => entry.words));
     for (const piece of aside.all(ENTERED)) if (words.has(textOf(piece.content))) unkept.own.set(piece, undefined);
     held.lookBehind.while(handOn);
-    untaken.changes.push(...undone.filter(({ entry }) => entry.was && !entry.isGone && (entry.isUnseen || !entry.row)));
+    // A row of the person's own is named if it is missing. One that is to be deleted may be gone already.
+    const isChange = ({ entry: { from, to, gone, namesakes, isHeld } }: Piece): boolean =>
+      Boolean(from) && (isHeld || !(to || gone || namesakes));
+    untaken.changes.push(...undone.filter(isChange));
     untaken.tell();
   };
 }
@@ -74,7 +77,7 @@ class Untaken {
     const kinds = {
       "Not in the list": rows.map(wordsOf),
       "Removed, but there again": lists.flatMap(({ removed }) => removed),
-      "Changed, but as before": this.changes.map(({ entry }) => entry.was),
+      "Changed, but as before": [...new Set(this.changes.map(({ entry }) => entry.from))],
     };
     const named = Object.entries(kinds).flatMap(([kind, names]) =>
       names.length > 0 ? `${kind}: ${names.join("; ").slice(0, MOST_SHOWN)}.` : [],

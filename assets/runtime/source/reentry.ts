@@ -1,29 +1,37 @@
-/** On load, has a page's script make the person's rows again through its own controls, so that it knows them. See entries.ts. */
+/** On load, has a page's script do the person's actions again through its own controls, so that it knows their rows. See entries.ts. */
 
 import { storageKey } from "../address";
 import type { Changes } from "../changes";
 import type { Reads } from "../early/reads";
-import { ENTERED } from "./aside";
-import { setAttribute } from "./attributes";
-import { listsWithEntries, type Piece, piecesWithSteps } from "./entries";
+import { STEPS } from "./aside";
+import { dueEntries } from "./due-entries";
+import { type Entry, listsWithEntries, type Piece, piecesWithSteps, UNSEEN } from "./entries";
+import { hasFilter, hasPager } from "./filter-controls";
 import { listOf } from "./list-change";
 import type { MarkedLists } from "./marked-lists";
 import { hasFoundSource } from "./next-load";
-import { childrenOf, holds, isBlank, own, parentOf, remove, textOf } from "./nodes";
+import { childrenOf, own, parentOf, remove } from "./nodes";
 import { Quiet } from "./quiet";
-import { type Done, Replay } from "./replay";
-import { AFTER, hasMarks, markOf, rowsOf } from "./row-marks";
+import { Replay } from "./replay";
+import { AFTER, beyond, hasMarks, keyOf, markOf, rowsOf, stemOf } from "./row-marks";
+import { takeBackSideEffects } from "./side-effects";
 
-/** In the tab's storage: the entries that have gone wrong. */
+/** In the tab's storage: the names of the rows that have gone wrong, for this many entries. */
 const FAILED = "failed-steps";
+/** A list that each load draws gets this long after another. */
+const PATIENCE_MS = 1000;
 
-type Page = Pick<Changes, "copy" | "recording" | "rendering">;
+export interface Outcome {
+  lists: Element[];
+  done: Piece[];
+  undone: Piece[];
+}
 
 export class Reentry {
-  /** Hears of each list before its entries are done. */
+  /** Hears of each list in a script's memory before the entries are done. */
   onStart?: (list: Element) => void;
-  /** Hears which are done, and which are not. It has to call `handOn`, which tells the rest of the runtime what has been drawn. */
-  onEnd = (_done: Done[], _undone: Piece[], handOn: () => void): void => handOn();
+  /** It has to call `handOn`, which tells the rest of the runtime what has been drawn. */
+  onEnd = (_outcome: Outcome, handOn: () => void): void => handOn();
   /** The lists whose turn is to come, with what has been drawn in them. Nobody else gets that until then. */
   readonly #waiting = new Map<Node | null, MutationRecord[]>();
   readonly #pieces: Piece[];
@@ -32,26 +40,16 @@ export class Reentry {
   #isDue = false;
 
   constructor(
-    private readonly page: Page,
+    private readonly page: Pick<Changes, "copy" | "recording" | "rendering">,
     private readonly lists: MarkedLists,
   ) {
-    const { copy, recording } = page;
-    const failed = stored(FAILED);
-    const words = [...copy.root.querySelectorAll<HTMLTemplateElement>(`template[${ENTERED}]`)].map(({ content }) =>
-      textOf(content),
-    );
-    this.#pieces = piecesWithSteps(copy).filter(
-      ({ piece, entry }) =>
-        failed !== undefined &&
-        !failed.includes(textOf(piece.content)) &&
-        (!entry.words || words.includes(entry.words)),
-    );
-    if (recording.causes?.actedAt !== undefined) return;
-    for (const list of listsWithEntries(copy)) this.#waiting.set(list, []);
+    this.#pieces = piecesWithSteps(page.copy);
+    if (page.recording.causes?.actedAt !== undefined) return;
+    for (const list of listsWithEntries(page.copy)) this.#waiting.set(list, []);
     if (this.#waiting.size === 0) return;
     this.#soon();
     const giveUp = ({ isTrusted }: Event): void => {
-      if (isTrusted) this.#end(this.#ready, [], []);
+      if (isTrusted) this.#end([], []);
     };
     for (const type of ["pointerdown", "keydown"]) addEventListener(type, giveUp, true);
   }
@@ -62,14 +60,19 @@ export class Reentry {
     return records.filter((record) => {
       const list = listOf(this.page.copy, record);
       const held = record.type === "childList" ? this.#waiting.get(list) : undefined;
-      if (held?.push(record)) this.#soon();
-      return !held || !this.#isMarked(list as Node);
+      if (held?.push(record) === 1) setTimeout(() => this.#run(), PATIENCE_MS);
+      if (held) this.#soon();
+      return !held || !this.#isInMemory(list as Node);
     });
   }
 
-  /** Without marks, it may be one that the script reads from the file. Each of its drawings counts then. */
-  #isMarked(list: Node): boolean {
-    return this.#waiting.has(list) && hasMarks(this.page.copy.twinOf(list) as Node);
+  get #lists(): Element[] {
+    return [...this.#waiting.keys()] as Element[];
+  }
+
+  /** Otherwise the script reads it from the file, and each of its drawings counts. */
+  #isInMemory(list: Node): boolean {
+    return hasMarks(this.page.copy.twinOf(list) as Node);
   }
 
   /** A script may have been changed to count the rows as they stand in the file. */
@@ -80,122 +83,145 @@ export class Reentry {
     return standing.length > 0 && (standing.some(wasFound) || hasFoundSource(copy, recording.reads as Reads, list));
   }
 
-  /** Those that have been drawn, or that no load draws. */
-  get #ready(): Element[] {
-    const waits = new Set<unknown>(this.#pieces.flatMap(({ list, entry }) => (entry.waits ? list : [])));
-    return [...this.#waiting].flatMap(([list, held]) => (held.length > 0 || !waits.has(list) ? (list as Element) : []));
-  }
-
   /** In a task of its own, since the page is muffled meanwhile. A tab in the background has no frames. */
   #soon(): void {
     if (this.#isDue) return;
     this.#isDue = true;
+    const isDrawn = ([list, held]: [Node | null, MutationRecord[]]): boolean =>
+      held.length > 0 || ![STEPS, UNSEEN].some((name) => markOf(this.page.copy.twinOf(list), name) === "load");
     const run = (): void => {
       if (!this.#isDue) return;
       this.#isDue = false;
-      void this.#run();
+      this.page.recording.flush();
+      if ([...this.#waiting].every(isDrawn)) void this.#run();
     };
     requestAnimationFrame(run);
     setTimeout(run);
   }
 
+  /** Undefined where storage is forbidden, since nothing could be started over there. */
+  get #failed(): string[] | undefined {
+    const text = stored(FAILED);
+    const [size, ...names] = text?.split("\n") ?? [];
+    return text === undefined ? undefined : size === this.#size ? names : [];
+  }
+
+  get #size(): string {
+    return `${this.page.copy.root.textContent?.length} ${this.#pieces.length}`;
+  }
+
   async #run(): Promise<void> {
-    const { recording } = this.page;
-    recording.flush();
-    const lists = this.#ready;
+    const { copy, recording } = this.page;
+    const [lists, failed] = [this.#lists, this.#failed];
     const read = lists.filter((list) => this.#isRead(list));
     for (const list of read) this.lists.read.add(list);
-    const pieces = this.#pieces.filter(({ list }) => list && lists.includes(list) && !read.includes(list));
-    if (pieces.length === 0) return this.#end(lists, [], []);
-    for (const { list, entry } of pieces) if (!entry.isHeld) this.onStart?.(list as Element);
+    const log =
+      failed && lists.length > 0
+        ? this.#pieces.flatMap(({ entry }) => (entry.isHeld || read.length === 0 ? entry : []))
+        : [];
+    const due = dueEntries(copy, lists, log, failed ?? []);
+    if (due.size === 0) return this.#end([], []);
+    const inMemory = lists.filter((list) => this.#isInMemory(list));
+    for (const list of inMemory) this.onStart?.(list);
+    const first = new Map(
+      inMemory.map((list) => [
+        list,
+        rowsOf(list)
+          .filter((row) => !copy.twinOf(row))
+          .map(keyOf),
+      ]),
+    );
+
+    const { replay, records } = await this.#replay([...due.values()], inMemory, due.size === log.length);
+    if (replay.wrong.size > 0) this.#startOver(failed?.length ? [""] : [...replay.wrong]);
+    // The script may only begin to listen once the page has loaded.
+    if (replay.hadNoAnswer && document.readyState !== "complete")
+      return addEventListener("load", () => setTimeout(() => this.#soon()));
+    const names = [...replay.done].flatMap(({ to = [] }) => to);
+    const mayHide = hasFilter() || hasPager() || log.some(({ view }) => view);
+    for (const [list, before] of first) {
+      const drawn = rowsOf(list).map(keyOf);
+      const gained = new Set(beyond(drawn, before, (name) => name));
+      const stems = new Set(rowsOf(list).map(stemOf));
+      const isKnown = (row: Element): boolean =>
+        gained.has(keyOf(row)) || (names.includes(stemOf(row)) && (mayHide || stems.has(stemOf(row))));
+      const theirs = rowsOf(copy.twinOf(list) as Node).filter((row) => markOf(row, AFTER));
+      const known = theirs.filter(isKnown);
+      this.lists.noteKnown(
+        list,
+        known,
+        beyond(
+          before,
+          beyond(drawn, known.map(keyOf), (name) => name),
+          (name) => name,
+        ),
+      );
+    }
+    recording.flush();
+    this.#end(
+      this.#pieces.filter(({ entry }) => replay.done.has(due.get(entry) as Entry)),
+      records,
+      this.#pieces.filter(({ entry }) => due.has(entry) || entry.isHeld),
+    );
+  }
+
+  /** Gives what it has changed, which nobody has heard of yet. */
+  async #replay(
+    entries: Entry[],
+    inMemory: Element[],
+    isAll: boolean,
+  ): Promise<{ replay: Replay; records: MutationRecord[] }> {
+    const { copy, recording } = this.page;
     const { listener } = recording;
     // Of a list's many drawings only the last matters, and those that take the file's rows out.
     const [kept, last] = [[] as MutationRecord[], new Map<Node, MutationRecord>()];
-    const marked = new Set<Node>(lists.filter((list) => this.#isMarked(list)));
     let count = 0;
     recording.listener = (batch): void => {
       for (const record of batch.records.filter(({ attributeName }) => attributeName !== "novalidate")) {
-        const isDrawing = marked.has(record.target) && last.has(record.target) && record.type === "childList";
-        if (!isDrawing && own(record.target).isConnected) kept.push(record);
-        if (marked.has(record.target) && record.addedNodes.length > 0) last.set(record.target, record);
+        const isList = inMemory.includes(record.target as Element) && record.type === "childList";
+        if (!(isList && last.has(record.target)) && own(record.target).isConnected) kept.push(record);
+        if (isList && record.addedNodes.length > 0) last.set(record.target, record);
         count++;
       }
     };
+    // The rows of a list that no load wipes give way to those that the script makes.
+    const standing = inMemory.flatMap(rowsOf).filter((row) => markOf(copy.twinOf(row), AFTER));
+    const places = standing.map((row) => [parentOf(row) as Node, own(row).nextSibling] as const);
+    standing.forEach(remove);
     const [quiet, focused] = [new Quiet(), document.activeElement];
-    const replay = new Replay(this.page, lists, quiet, () => count);
-    let failed: Piece[] = [];
+    const replay = new Replay(this.page, this.#lists, quiet, () => count, !isAll);
     try {
-      failed = await replay.all(pieces);
+      await replay.all(entries);
     } finally {
       quiet.end();
+      for (const [i, [parent, next]] of replay.hadNoAnswer ? [...places.entries()].reverse() : [])
+        own(parent).insertBefore(standing[i], next && parentOf(next) === parent ? next : null);
       recording.flush();
-      this.#takeBack(kept, lists, replay.done.length === pieces.length);
+      takeBackSideEffects(this.page, kept, this.#lists, isAll && replay.done.size === entries.length);
       recording.flush();
       recording.listener = listener;
     }
-    const records = [...new Set([...kept, ...last.values()])];
     if (focused !== document.activeElement) (document.activeElement as HTMLElement).blur();
     (focused as HTMLElement).focus?.({ preventScroll: true });
-    if (failed.length > 0) this.#startOver(failed);
-    // The script may only begin to listen once the page has loaded.
-    if (replay.hadNoAnswer && document.readyState !== "complete") {
-      for (const record of records) this.#waiting.get(record.target)?.push(record);
-      return addEventListener("load", () => setTimeout(() => this.#soon()));
-    }
-    this.#end(lists, replay.done, records);
+    return { replay, records: [...new Set([...kept, ...last.values()])] };
   }
 
-  #end(lists: Element[], done: Done[], records: MutationRecord[]): void {
+  #end(done: Piece[], records: MutationRecord[], due = this.#pieces): void {
+    const [lists, { recording }] = [this.#lists, this.page];
     if (lists.length === 0) return;
-    const { copy, recording } = this.page;
-    const held = lists.flatMap((list) => (this.#isMarked(list) && this.#waiting.get(list)) || []);
-    for (const { list, entry, saved } of done) {
-      const isTheirs = saved !== undefined && markOf(saved, AFTER) !== null;
-      const dropped = entry.all ?? (entry.was !== undefined && (entry.isGone || isTheirs) ? [entry.was] : []);
-      this.lists.noteKnown(list, isTheirs ? saved : undefined, dropped);
-    }
-    for (const list of lists) {
-      this.#waiting.delete(list);
-      this.lists.join(list, true);
-    }
-    const isDone = new Set(done.map(({ piece }) => piece));
-    const undone = piecesWithSteps(copy).filter(
-      ({ piece, list }) => list && lists.includes(list) && !isDone.has(piece),
-    );
-    this.onEnd(done, undone, () => {
+    const held = lists.flatMap((list) => (this.#isInMemory(list) && this.#waiting.get(list)) || []);
+    this.#waiting.clear();
+    for (const list of lists) this.lists.join(list, true);
+    this.onEnd({ lists, done, undone: due.filter((piece) => !done.includes(piece)) }, () => {
       if (held.length + records.length > 0)
         recording.listener?.({ records: [...held, ...records], author: "rendering" });
       recording.flush("rendering");
     });
   }
 
-  /** What the steps first did to the rest of the page is in the file already, unless each load draws that part too. */
-  #takeBack(records: MutationRecord[], lists: Element[], isWhole: boolean): void {
-    const { copy, rendering } = this.page;
-    for (const [target, together] of Map.groupBy(records, ({ target }) => target)) {
-      const twin = copy.twinOf(target);
-      if (!(twin instanceof Element) || lists.some((list) => own(list).contains(target))) continue;
-      const names = new Set(together.flatMap(({ attributeName }) => attributeName ?? []));
-      const isDrawn =
-        rendering.changes.has(target) ||
-        childrenOf(twin).some((copied) => rendering.changes.has(copy.twinOf(copied) ?? copied));
-      for (const name of names)
-        if (name.startsWith("data-") && !isDrawn) setAttribute(target as Element, name, own(twin).getAttribute(name));
-      const added = together.flatMap(({ addedNodes }) => [...addedNodes]);
-      const old = together.flatMap(({ removedNodes }) => [...removedNodes]).filter((node) => !added.includes(node));
-      if (old.length === 0 && (!isDrawn || holds(twin, ":has(*)")) && twin.hasChildNodes())
-        for (const node of added)
-          if (parentOf(node) === target && !copy.twinOf(node) && !holds(node, "input, svg, canvas")) remove(node);
-      const isText = childrenOf(twin).every((copied) => copied instanceof Text) && !childrenOf(twin).every(isBlank);
-      if (old.length > 0 && isText && isWhole && !isDrawn)
-        own(target as Element).replaceChildren(...childrenOf(twin).flatMap((copied) => copy.twinOf(copied) ?? []));
-    }
-  }
-
-  /** The script now has something else than the file says, and only a load makes it forget that. */
-  #startOver(failed: Piece[]): void {
-    const texts = failed.map(({ piece }) => textOf(piece.content));
-    sessionStorage.setItem(storageKey(FAILED), [stored(FAILED), ...texts].join("\n"));
+  /** The script now has something else than the file says, and only a load makes it forget that. An empty name stands for all. */
+  #startOver(names: string[]): void {
+    sessionStorage.setItem(storageKey(FAILED), [this.#size, ...names].join("\n"));
     if (this.#place) sessionStorage.setItem(storageKey("place"), this.#place);
     location.reload();
   }

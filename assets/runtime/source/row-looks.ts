@@ -1,63 +1,106 @@
 /** How a row of a script's list is known again from one drawing to the next, and from one load to the next. */
 
+import { figureIn } from "./entry-groups";
 import { holdsWork } from "./likeness";
 import { TICKED } from "./list-change";
-import { childrenOf, holds, own } from "./nodes";
-import { beyond, keyOf } from "./row-marks";
-import { isMessage } from "./row-matching";
+import { childrenOf, own } from "./nodes";
+import { stemOf, withoutFigures } from "./row-marks";
 import { collapsed } from "./template-syntax";
+import { wordsIn } from "./words";
 
 export const BOX = "input[type=checkbox]";
+export const DRAFT = "input:not([persist], [type=checkbox], [type=radio]), textarea:not([persist])";
 /** Classes that only show or pick something. */
 export const LOOK =
   /open|expand|collaps|show|hid|visible|active|select|current|focus|hover|edit|drag|copied|flash|anim|^ng-/i;
+const DATE =
+  /\d+[-/.]\d+[-/.]\d+|\d+\/\d+|\d:\d\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d|\d\.? (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
 
-function textIn(node: Node): string {
-  if (node instanceof Text) return node.data;
+/** Those outside a row's fields, which the file keeps apart. */
+export function textsOf(node: Node): Text[] {
+  if (node instanceof Text) return node.data.trim() ? [node] : [];
   const isField = holdsWork(node) || (node instanceof Element && own(node).matches("select, textarea"));
-  return isField ? "" : childrenOf(node).map(textIn).join(" ");
+  return isField ? [] : childrenOf(node).flatMap(textsOf);
 }
 
-/** What a row says outside its fields, which the file keeps apart. */
-export const lineOf = (row: Node): string => collapsed(textIn(row));
+export const lineOf = (row: Node): string =>
+  collapsed(
+    textsOf(row)
+      .map(({ data }) => data)
+      .join(" "),
+  );
 
-/** A row's own classes, less those that only show something or repeat its box. */
-function classesOf(row: Element): string {
-  const isKept = (name: string): boolean =>
-    !LOOK.test(name) && !/new|fade|enter|odd|even|first|last/.test(name) && !(TICKED.test(name) && holds(row, BOX));
-  return [...own(row).classList].filter(isKept).sort().join();
-}
-
-/** What two forms of a row must share. Its figures may depend on the other rows. */
-export const outlineOf = (row: Element): string => `${lineOf(row).replace(/[\d.,]+/g, "")} ${classesOf(row)}`;
+/** A row's own classes, less those that only show something. */
+const classesOf = (row: Element): string =>
+  [...own(row).classList]
+    .filter((name) => !LOOK.test(name) && !/new|fade|enter|odd|even|first|last/.test(name))
+    .sort()
+    .join();
 
 /** All of a row that is the script's to remember. */
 export function lookOf(row: Element): string {
-  const fields = own(row).querySelectorAll<HTMLInputElement>(`:is(input, select, textarea):not([persist], ${BOX})`);
-  const isTicked = !holds(row, BOX) && [...own(row).querySelectorAll("*")].some((part) => TICKED.test(part.className));
-  const states = [...fields].map((field) => (field.type === "radio" ? field.checked : field.value));
-  return [lineOf(row), classesOf(row), isTicked, ...states].join("\n");
+  const parts = [...own(row).querySelectorAll<HTMLInputElement>("*")];
+  const states = parts.map((part) =>
+    part.matches("input, select, textarea") && !holdsWork(part)
+      ? /radio|checkbox/.test(part.type)
+        ? part.checked
+        : part.value
+      : TICKED.test(part.className) || "",
+  );
+  return [lineOf(row), classesOf(row), ...states.filter((state) => state !== "")].join("\n");
 }
 
-/** A row among those of some lists, before an action. */
-export interface Standing {
-  row: Element;
-  name: string;
-  index: number;
-  others: string[];
+/** The row that says this. Else that of its name which is most like it, since its figures may depend on other rows. */
+export function rowLike(rows: Element[], line: string, nth = 0): Element | undefined {
+  const same = rows.filter((row) => lineOf(row) === line);
+  if (same.length > 0) return same[nth] ?? same.at(-1);
+  const words = new Set(wordsIn(line));
+  const named = rows.filter((row) => stemOf(row) && ` ${withoutFigures(line)} `.includes(` ${stemOf(row)} `));
+  const likeness = (row: Element): number => wordsIn(lineOf(row)).filter((word) => words.has(word)).length;
+  return named.sort((a, b) => likeness(b) - likeness(a))[0];
 }
 
-export function standingOf(row: Element, rows: Element[]): Standing {
-  const others = rows.filter((other) => other !== row).map(keyOf);
-  return { row, name: keyOf(row), index: rows.indexOf(row), others };
+/** A script may date a row by the day of the load. Gives each such text of a row with the file's. */
+export function otherDates(row: Element, saved: Element): [Text, string][] {
+  const [texts, olds] = [textsOf(row), textsOf(saved)];
+  const outline = (text: Text): string =>
+    text.data.replace(new RegExp(DATE, "gi"), "").replace(/\d+|\b(mon|tue|wed|thu|fri|sat|sun)\w*|[ap]m\b/gi, "");
+  return texts.flatMap((text, i): [Text, string][] =>
+    texts.length === olds.length &&
+    text.data !== olds[i].data &&
+    DATE.test(olds[i].data) &&
+    outline(text) === outline(olds[i])
+      ? [[text, olds[i].data]]
+      : [],
+  );
 }
 
-/** What has become of it among these. */
-export function successorOf({ row, name, index, others }: Standing, rows: Element[]): Element | undefined {
-  if (rows.includes(row)) return row;
-  const left = beyond(rows, others);
-  const inPlace = left.some((one) => rows[index] && keyOf(one) === keyOf(rows[index])) ? rows[index] : undefined;
-  if (inPlace && keyOf(inPlace) === name) return inPlace;
-  const renamed = rows.length === others.length + 1 && left.length === 1 ? (inPlace ?? left[0]) : undefined;
-  return left.find((one) => keyOf(one) === name) ?? (renamed && !isMessage(renamed, []) ? renamed : undefined);
+/** Unless `isStrict`, it is enough that the file's row has those of these entered values that the drawn one shows. */
+export function isAsSaved(row: Element, saved: Element, values: string[], isStrict: boolean): boolean {
+  const dates = new Map(otherDates(row, saved));
+  const [line, old] = [
+    collapsed(
+      textsOf(row)
+        .map((text) => dates.get(text) ?? text.data)
+        .join(" "),
+    ),
+    lineOf(saved),
+  ];
+  const has = (text: string, value: string): boolean =>
+    Number.isNaN(Number(value))
+      ? text.includes(value)
+      : (text.match(/\d[\d,]*(\.\d+)?/g) ?? []).map(figureIn).includes(Math.abs(Number(value)));
+  return (
+    line === old ||
+    (!isStrict &&
+      values.every(
+        (value) =>
+          !has(line, value) ||
+          has(old, value) ||
+          (!Number.isNaN(Number(value)) &&
+            values.some(
+              (other) => other !== value && !Number.isNaN(Number(other)) && has(line, other) && has(old, other),
+            )),
+      ))
+  );
 }

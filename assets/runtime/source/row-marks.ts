@@ -3,6 +3,7 @@
  * added from a placeholder, nor one that they removed from one that the script has gained.
  */
 
+import { STEPS } from "./aside";
 import { nameOf } from "./likeness";
 import { childrenOf, holds, own, TAKES_WORK, textOf } from "./nodes";
 
@@ -18,10 +19,15 @@ export const markOf = (row: Node | undefined, name: string): string | null =>
   row instanceof Element ? own(row).getAttribute(name) : null;
 export const isMarked = (row: Node): boolean => Boolean(markOf(row, AFTER) ?? markOf(row, DRAWN));
 export const removedFrom = (list: Node | undefined): string[] => markOf(list, REMOVED)?.split("|") ?? [];
-export const hasMarks = (list: Node): boolean => markOf(list, REMOVED) !== null || rowsOf(list).some(isMarked);
+export const hasMarks = (list: Node): boolean =>
+  [REMOVED, STEPS].some((name) => markOf(list, name) !== null) || rowsOf(list).some(isMarked);
 
 /** A row's first words, less a number before them, which changes as rows come and go. */
 export const keyOf = (row: Node): string => (nameOf(row) ?? "").replace(/^\S+ (\d+[.)] )?/, "").replace(/[|\s]+/g, " ");
+
+export const withoutFigures = (name: string): string => name.replace(/ ?\d[\d.,]*/g, "");
+/** A row's key less its figures, which may be a count or an amount. */
+export const stemOf = (row: Node): string => withoutFigures(keyOf(row));
 
 /** Pairs off rows by their keys. Gives those of `rows` that no key is left for. */
 export function beyond<Row>(rows: Row[], keys: string[], keyFor = keyOf as (row: Row) => string): Row[] {

@@ -31,6 +31,7 @@ import {
   removedFrom,
   rowsOf,
   saysItDeletes,
+  stemOf,
 } from "./row-marks";
 import type { ViewFields } from "./view-fields";
 import { hasLetters, isMost, newWords, shownWords, wordsIn } from "./words";
@@ -302,7 +303,8 @@ export class Rows {
   #isEdited({ list, before, gained, lost, isRedraw }: ListChange): boolean {
     if (!isRedraw || gained.length !== 1 || lost.length !== 1) return false;
     if (this.aim.isTyping || this.fields.isAdjusting) return false;
-    const isRecounted = ![...newWords(gained, lost), ...newWords(lost, gained)].some(hasLetters);
+    const isRecounted =
+      stemOf(gained[0]) === stemOf(lost[0]) || ![...newWords(gained, lost), ...newWords(lost, gained)].some(hasLetters);
     if (isRecounted) return markOf(this.copy.twinOf(lost[0]), AFTER) !== null;
     const known = before.filter((row) => !this.wasBroughtBack(row));
     const rows = rowsOf(list).filter((row) => !this.wasBroughtBack(row));

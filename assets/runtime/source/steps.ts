@@ -4,23 +4,31 @@ import { FIELDS } from "../caption";
 import { type Field, isField } from "../place";
 import { type Control, setState, stateOf } from "./controls";
 import { own, parentOf, textOf } from "./nodes";
-import { keyOf, markOf } from "./row-marks";
+import { keyOf, markOf, rowsOf, withoutFigures } from "./row-marks";
 import { collapsed } from "./template-syntax";
 
-export type Gesture = "click" | "dblclick" | "Enter" | "change" | "blur";
+export type Gesture = "click" | "dblclick" | "Enter" | "change" | "blur" | "drop";
 export type State = string | boolean;
 
-/** Controls are named as `targetOf` does. */
-export interface Step {
-  do: Gesture;
+/** A control, named as `targetOf` does. One in a row has what that row says, and how many rows before it say the same. */
+export interface Spot {
   on: string;
+  row?: string;
+  nth?: number;
+}
+
+export interface Step extends Spot {
+  do: Gesture;
+  /** Where the control is dropped, and how far down in that. */
+  onto?: Spot & { y: number };
   /** What the fields held. A button without a state is a choice that had been pressed. */
   fill?: [target: string, state?: State][];
   /** What shows the control, if that is out of sight. */
   opener?: string;
   /** Those to the script's prompts. */
   answers?: string[];
-  /** When a row was made. */
+  /** The random numbers that it got, and the time. */
+  lots?: number[];
   at?: number;
 }
 
@@ -51,7 +59,8 @@ function nameOf(element: Element): string {
   return short(`${own(element).localName} ${label || (markOf(element, "class") ?? "")} ${choice}`);
 }
 
-const withoutFigures = (name: string): string => name.replace(/(?<= .*)\d/g, "").trim();
+/** The tag stays as it is, as in `h3`. */
+const inRow = (name: string): string => name.replace(/ .*/, withoutFigures).trim();
 
 function nearOf(element: Element): string {
   for (let at = parentOf(element); at && at !== document.body; at = parentOf(at))
@@ -61,12 +70,12 @@ function nearOf(element: Element): string {
 
 export function identityOf(element: Element): Identity {
   const name = nameOf(element);
-  return { element, name, nameInRow: withoutFigures(name), near: name.includes(" #") ? "" : nearOf(element) };
+  return { element, name, nameInRow: inRow(name), near: name.includes(" #") ? "" : nearOf(element) };
 }
 
 function namesakes(name: string, near: string, row?: Element): Element[] {
   const all = [...own(row ?? document.body).getElementsByTagName(name.split(" ")[0])];
-  const named = all.filter((one) => (row ? withoutFigures(nameOf(one)) : nameOf(one)) === name);
+  const named = all.filter((one) => (row ? inRow(nameOf(one)) : nameOf(one)) === name);
   const nearby = named.length > 1 && near ? named.filter((one) => nearOf(one) === near) : [];
   return nearby.length > 0 ? nearby : named;
 }
@@ -74,8 +83,10 @@ function namesakes(name: string, near: string, row?: Element): Element[] {
 /** Such as `button #add`, `button Add | Rice` or `row input text | | 1`. With `row`, it is looked for in the row that the steps are about. */
 export function targetOf({ element, name, nameInRow, near }: Identity, row?: Element): string {
   if (element === row) return IN_ROW;
-  const index = namesakes(row ? nameInRow : name, row ? "" : near, row).indexOf(element);
-  const parts = [row ? IN_ROW + nameInRow : name, row ? "" : near, index > 0 ? index : ""];
+  const likes = namesakes(row ? nameInRow : name, "", row);
+  const hint = likes.length > 1 || !row ? near : "";
+  const index = (likes.length > 1 ? namesakes(row ? nameInRow : name, hint, row) : likes).indexOf(element);
+  const parts = [row ? IN_ROW + nameInRow : name, hint, index > 0 ? index : ""];
   return parts.join(BETWEEN).replace(/( \| )+$/, "");
 }
 
@@ -86,7 +97,9 @@ function find(target: string, rowNow: () => Element | undefined): HTMLElement | 
   const [name, near = "", index = 0] = target.split(BETWEEN);
   if (name.startsWith(IN_ROW)) {
     const row = rowNow();
-    return (name === IN_ROW ? row : row && namesakes(name.slice(IN_ROW.length), "", row)[Number(index)]) as HTMLElement;
+    return (
+      name === IN_ROW ? row : row && namesakes(name.slice(IN_ROW.length), near, row)[Number(index)]
+    ) as HTMLElement;
   }
   const known = found.get(target);
   if (!known?.isConnected || nameOf(known) !== name) found.set(target, namesakes(name, near)[Number(index)]);
@@ -123,27 +136,53 @@ export function leave(element: Element): void {
   own(element).dispatchEvent(new FocusEvent("focusout", { bubbles: true }));
 }
 
-const GESTURES: Record<Gesture, (element: HTMLElement) => void> = {
+const GESTURES: Record<Exclude<Gesture, "drop">, (element: HTMLElement) => void> = {
   click: (element) => {
     if (own(element).click) own(element).click();
     else element.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
   },
   dblclick: (element) => element.dispatchEvent(new MouseEvent("dblclick", { bubbles: true, detail: 2 })),
   Enter: pressEnter,
-  change: (element) => send(element, "change"),
-  blur: leave,
+  change: (element) => element.matches("select") || send(element, "change"),
+  blur: (element) => {
+    send(element, "change");
+    if (element.isConnected) leave(element);
+  },
 };
 
 /** Runs something that a script answers, and waits for the answer. */
 export type Act = (run: () => void) => Promise<void>;
 
+async function drag(control: Element, find: () => Element | undefined, y: number, act: Act): Promise<void> {
+  const dataTransfer = new DataTransfer();
+  for (const type of ["dragstart", "dragenter", "dragover", "drop", "dragend"]) {
+    const target = /start|end$/.test(type) ? control : find();
+    const { left = 0, top = 0, width = 0, height = 0 } = target?.getBoundingClientRect() ?? {};
+    const place = { clientX: left + width / 2, clientY: top + height * y };
+    await act(() =>
+      target?.dispatchEvent(new DragEvent(type, { ...place, dataTransfer, bubbles: true, cancelable: true })),
+    );
+  }
+}
+
 /** Reports whether the page still has the control. */
-export async function perform(step: Step, row: () => Element | undefined, act: Act): Promise<boolean> {
+export async function perform(step: Step, rowOf: (spot: Spot) => Element | undefined, act: Act): Promise<boolean> {
+  const rowAt = (spot: Spot): (() => Element | undefined) => {
+    let [found, list, index] = [] as unknown as [Element | undefined, Node | null, number];
+    return () => {
+      // Filling in a row may have it drawn anew, and say something else.
+      if (!found?.isConnected) found = (list && rowsOf(list)[index]) || rowOf(spot);
+      [list, index] = found ? [parentOf(found), rowsOf(parentOf(found) as Node).indexOf(found)] : [null, 0];
+      return found;
+    };
+  };
+  const row = rowAt(step);
   const opener = step.opener && !find(step.on, row)?.checkVisibility() && find(step.opener, row);
   if (opener) await act(() => GESTURES.click(opener));
   for (const [target, state] of step.fill ?? []) {
     const control = find(target, row);
-    if (!control || !find(step.on, row)) return false;
+    if (!find(step.on, row)) return false;
+    if (!control) continue;
     await act(() => (state === undefined ? control.click() : fill(control as Field, state, target !== step.on)));
   }
   const control = find(step.on, row);
@@ -151,19 +190,31 @@ export async function perform(step: Step, row: () => Element | undefined, act: A
   const form = control && own(control).closest("form");
   const isChecked = form && !own(form).hasAttribute("novalidate");
   if (isChecked) own(form).setAttribute("novalidate", "");
-  if (control) await act(() => GESTURES[step.do](control));
+  const { do: gesture, onto } = step;
+  if (control && gesture !== "drop") await act(() => GESTURES[gesture](control));
+  if (control && onto)
+    await drag(
+      control,
+      (
+        (where) => () =>
+          find(onto.on, where)
+      )(rowAt(onto)),
+      onto.y,
+      act,
+    );
   if (isChecked) own(form).removeAttribute("novalidate");
   return control !== undefined;
 }
 
-/** Returns what gives the fields outside these lists back what they hold now. */
-export function holdFields(lists: Element[]): (act: Act) => Promise<void> {
+/** Returns what gives the fields outside these lists back what they hold now: those that are typed in, or all. */
+export function holdFields(lists: Element[]): (act: Act, all: boolean) => Promise<void> {
   const fields = [...document.querySelectorAll<Field>(FIELDS)].filter(
     (field) => !field.matches("[type=hidden], [type=file]") && !lists.some((list) => own(list).contains(field)),
   );
   const states = fields.map(stateOfField);
-  return async (act) => {
+  return async (act, all) => {
     for (const [i, field] of fields.entries())
-      if (field.isConnected && stateOfField(field) !== states[i]) await act(() => fill(field, states[i], false));
+      if (field.isConnected && (all || isTyped(field)) && stateOfField(field) !== states[i])
+        await act(() => fill(field, states[i], false));
   };
 }

@@ -1,11 +1,12 @@
-/** The person's latest uses of the page's controls, with what the fields held. Those that matter are made into steps. */
+/** The person's latest uses of the page's controls, with what the fields held. step-maker.ts makes steps of those that matter. */
 
 import { FIELDS } from "../caption";
 import { wrap } from "../early/wrap";
 import { type Field, isField, isOurs } from "../place";
-import { surelyFilters } from "./filter-controls";
+import { isLoneNext, surelyFilters } from "./filter-controls";
 import { closest, holds, own, parentOf, textOf } from "./nodes";
-import { rowsOf } from "./row-marks";
+import { DRAFT, lineOf } from "./row-looks";
+import { controlIn, rowsOf, saysItDeletes, stemOf } from "./row-marks";
 import { isSearchField } from "./search-field";
 import {
   type Gesture,
@@ -17,177 +18,254 @@ import {
   stateOfField,
   targetOf,
 } from "./steps";
-import { askedBy, isSecret } from "./typed-texts";
-import { hasLetters, isMost, wordsIn } from "./words";
+import { isSecret } from "./typed-texts";
 
-const TYPED_IN =
+export const TYPED_IN =
   "textarea, select, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=image])";
-const NO_DATA = "[type=password], [type=hidden], [type=file], [type=button], [type=submit], [type=reset], [type=image]";
 const GESTURES: Record<string, Gesture> = {
   click: "click",
   dblclick: "dblclick",
   keydown: "Enter",
-  keyup: "Enter",
   input: "change",
   change: "change",
+  blur: "blur",
   focusout: "blur",
+  dragover: "drop",
+  drop: "drop",
 };
-const MOST = 8;
+const MOST_USES = 12;
+const MOST_TURNS = 40;
+const MOST_LOTS = 40;
 
-export interface Use<Row> {
-  gesture: Gesture;
+/** The row in which a control was used, as it was then. */
+export interface UsedRow {
+  row: Element;
+  list: Element;
+  name: string;
+  line: string;
+  /** How many rows before it said the same. */
+  nth: number;
+  hasDraft: boolean;
+}
+
+export interface Place {
   control: Identity;
+  row?: UsedRow;
+}
+
+export interface Use extends Place {
+  gesture: Gesture;
   path: EventTarget[];
   at: number;
   fields: Map<Field, { state: State; isShown: boolean }>;
   answers: string[];
-  /** What the trail's owner has noted of the row that it was in. */
-  row?: Row;
+  /** The random numbers that the script has asked for. */
+  lots: number[];
+  /** Where a dragged control was dropped, and how far down in that. */
+  onto?: Place & { y: number };
+  /** It has only brought other rows into view, or the page has kept its result in another way. */
+  isTurn?: boolean;
+  isKept?: boolean;
 }
 
-export class Trail<Row extends { row: Element }> {
-  /** The clicks and Enters since the last that made a step. */
-  uses: Use<Row>[] = [];
-  /** A change of a field, or leaving it. That counts only if a script answers at once. */
-  #passing: [Event, Use<Row>] | undefined;
-  #running: Event | undefined;
-  readonly #touched = new WeakSet<Field>();
-  readonly #wasSecret = new WeakSet<Field>();
-  /** The button last pressed in each row of buttons, and what has shown each control. */
-  readonly #choices = new Map<Node, Identity>();
-  readonly #openers = new Map<string, string>();
+/** Whether a use only picks what to show. In a row, "Next" may move that on. */
+export const isView = ({ isTurn, row, path, control }: Use): boolean =>
+  isTurn === true || (!row && ((surelyFilters(path) && !isLoneNext(path)) || isSearchField(control.element)));
 
-  /** `noteRow` is given the path of each use. Without `isWanted`, nothing is noted. */
-  constructor(noteRow: (path: EventTarget[]) => Row | undefined, isWanted: () => boolean) {
-    const note = (event: Event): void => {
-      const [path, gesture] = [event.composedPath(), GESTURES[event.type]];
-      const [target] = path;
-      if (!event.isTrusted || !(target instanceof Element) || isOurs(target) || !isWanted()) return;
-      if (gesture === "change" && isField(target)) this.#touched.add(target);
-      if (isField(target) && target.type === "password") this.#wasSecret.add(target);
-      // A script may press or leave a control in answer to another.
-      if (this.#running?.eventPhase || (gesture === "Enter" && (event as KeyboardEvent).key !== "Enter")) return;
-      const isPress = /click/.test(gesture);
-      if (own(target).matches(TYPED_IN) === isPress || closest(target, "[editable], [contenteditable]")) return;
-      if (/^(input|change)$/.test(event.type) && target.matches("[persist]")) return;
-      this.#running = event;
-      const control = identityOf((isPress && closest(target, PRESSED)) || target);
-      const use = { gesture, control, path, at: Date.now(), fields: fieldsNow(), answers: [], row: noteRow(path) };
-      if (!isPress && event.type !== "keydown") this.#passing = [event, use];
-      else this.#add(use);
+export class Trail {
+  /** Hear that an action begins, that it has only brought other rows into view, and that it has changed a field in a row. */
+  onBegin?: () => void;
+  onTurn?: () => void;
+  onRowField?: (use: Use) => void;
+  /** The way to the rows that show now. */
+  view: Step[] = [];
+  readonly touched = new WeakSet<Field>();
+  readonly wasSecret = new WeakSet<Field>();
+  /** What was last picked in each row of choices. */
+  readonly choices = new Map<Node, Identity>();
+  /** The clicks and Enters since the last entry. */
+  #uses: Use[] = [];
+  #last: Use | undefined;
+  #lastWork: Use | undefined;
+  /** A change of a field, or leaving it. That counts only if a script answers at once. */
+  #passing: [Event, Use] | undefined;
+  #running: Event | undefined;
+  #dragged: Place | undefined;
+
+  constructor(private readonly isList: (list: Node | null) => boolean) {
+    const hasCode = (): boolean => [...document.scripts].some(({ src }) => !src.includes("/_/"));
+    const listen = (types: string[], note: (event: Event, target: Element) => void): void => {
+      const listener = (event: Event): void => {
+        const [target] = event.composedPath();
+        if (event.isTrusted && target instanceof Element && !isOurs(target) && hasCode()) note(event, target);
+      };
+      for (const type of types) addEventListener(type, listener, true);
     };
-    for (const type of Object.keys(GESTURES)) addEventListener(type, note, true);
+    listen(["pointerdown", "keydown", "beforeinput"], (_, target) => closest(target, "[editable]") || this.onBegin?.());
+    listen(["dragstart"], (event, target) => {
+      this.#dragged = { control: identityOf(target), row: this.#rowIn(event.composedPath()) };
+    });
+    listen(Object.keys(GESTURES), (event, target) => this.#note(event, target));
     wrap(window, "prompt", (call, values) => {
       const answer = call(values);
-      const isKept = typeof answer === "string" && !isSecret(`${values[0]}`, answer);
-      this.latest?.answers.push(isKept ? answer : "");
+      this.latest?.answers.push(typeof answer === "string" && !isSecret(`${values[0]}`, answer) ? answer : "");
       return answer;
     });
-  }
-
-  /** The use that the running code answers. */
-  get latest(): Use<Row> | undefined {
-    const [event, use] = this.#passing ?? [];
-    return event?.eventPhase ? use : this.uses.at(-1);
-  }
-
-  /** `shown` is what the file gets of the result. `isListed` says which fields belong to other rows. */
-  stepOf(use: Use<Row>, shown: string, isListed: (field: Element) => boolean, row?: Element): Step {
-    const { control, gesture, answers } = use;
-    const words = new Set(wordsIn(shown.toLowerCase()));
-    const isShown = (text: string): boolean =>
-      wordsIn(text).length > 0 && isMost(wordsIn(text.toLowerCase()), (word) => words.has(word));
-    const target = (identity: Identity): string =>
-      targetOf(identity, row && own(row).contains(identity.element) ? row : undefined);
-    const fields = [...use.fields].filter(
-      ([field]) =>
-        !field.matches(NO_DATA) &&
-        !this.#wasSecret.has(field) &&
-        (field === control.element ? gesture !== "click" : !(isSearchField(field) || surelyFilters([field]))) &&
-        (row && own(row).contains(field) ? field.matches(TYPED_IN) : !isListed(field)),
-    );
-    const typed = fields.flatMap(([field, { state }]) =>
-      this.#touched.has(field) && typeof state === "string" && isShown(state) ? field : [],
-    );
-    const area = areaOf(control.element, typed, use);
-    const fill: Step["fill"] = [...this.#choices.values()]
-      .filter(({ element }) => element !== control.element && area?.contains(element) && !isListed(element))
-      .map((choice) => [targetOf(choice)]);
-    for (const [field, { state }] of fields) {
-      const isSet =
-        this.#touched.has(field) || field.hasAttribute("persist") || /date|time|month|week/.test(field.type);
-      if (
-        !area?.contains(field) ||
-        !(isSet || (typeof state === "string" && isShown(state))) ||
-        (field.type === "radio" && !state)
-      )
-        continue;
-      const isText = typeof state === "string" && !(field instanceof HTMLSelectElement);
-      // The rest of a form may be secret.
-      if (!isText || isShown(state) || !(hasLetters(state) || isSecret(askedBy(field), state)))
-        fill.push([target(identityOf(field)), state]);
-    }
-    const on = target(control);
-    return {
-      do: gesture,
-      on,
-      fill: fill.length > 0 ? fill : undefined,
-      opener: row ? undefined : this.#openerOf(use, on, typed[0]),
-      answers: answers.length > 0 ? answers.map((text) => (isShown(text) || !hasLetters(text) ? text : "")) : undefined,
+    const { random } = Math;
+    Math.random = (): number => {
+      const lot = random();
+      if (this.#running?.eventPhase || window.event?.type === "submit") {
+        const lots = this.latest?.lots;
+        if (lots && lots.length < MOST_LOTS) lots.push(lot);
+      }
+      return lot;
     };
   }
 
-  #add(use: Use<Row>): void {
-    const isPartOfIt = (other?: Use<Row>): boolean =>
-      other?.gesture === "click" && use.gesture === "dblclick" && other.control.name === use.control.name;
-    while (isPartOfIt(this.uses.at(-1))) this.uses.pop();
-    this.uses = [...this.uses, use].slice(-MOST);
+  /** The use that the running code answers. Undefined for a key or a gesture that makes no step. */
+  get latest(): Use | undefined {
+    const [[event, use] = [], running] = [this.#passing, window.event];
+    if (event?.eventPhase) return use;
+    const isOther =
+      running instanceof KeyboardEvent
+        ? running.key !== "Enter"
+        : /^(pointer|mouse|touch|context)/.test(running?.type ?? "");
+    return isOther ? undefined : this.#last;
+  }
+
+  /** The last one that was no filter's, for a result that is known only later. */
+  get latestWork(): Use | undefined {
+    return this.#lastWork;
+  }
+
+  /** Call when a script answers the person. */
+  noteAnswer(isKept: boolean): void {
+    const use = this.latest;
+    if (use) use.isKept ||= isKept;
+    if (use && !isView(use)) this.#lastWork = use;
+  }
+
+  /** The earlier uses that may have prepared this one, such as Edit or Start. */
+  leadOf(use: Use): Use[] {
+    const isPlain = (other: Use): boolean =>
+      !isView(other) && !other.isKept && !other.control.element.matches("a[href]:not([href^='#'], [href^=javascript])");
+    return this.#uses.filter((other) => other !== use && other.at <= use.at && isPlain(other));
+  }
+
+  /** Drops the uses up to this one, or all. */
+  forget(use?: Use): void {
+    this.#uses = this.#uses.filter(({ at }) => use && at > use.at);
+  }
+
+  /** Call when the latest use has only brought other rows into view. */
+  noteTurn(): void {
+    const use = this.latest;
+    if (!use || use.isTurn || use.row || use.gesture === "blur") return;
+    const { element } = use.control;
+    const isFilled = isField(element) && use.gesture !== "click";
+    if (
+      isFilled &&
+      !(
+        element instanceof HTMLSelectElement ||
+        isSearchField(element) ||
+        element.value === "" ||
+        use.gesture === "change"
+      )
+    )
+      return;
+    if (
+      saysItDeletes(use.path) ||
+      /\badd\b|\+/i.test(controlIn(use.path)) ||
+      (element as HTMLButtonElement).form?.querySelector(":user-valid")
+    )
+      return;
+    use.isTurn = true;
+    const on = targetOf(use.control);
+    const step: Step = { do: use.gesture, on, fill: isFilled ? [[on, element.value]] : undefined };
+    this.view = [...this.view.filter((other) => !(isFilled && other.on === on)), step].slice(-MOST_TURNS);
+    this.onTurn?.();
+  }
+
+  #note(event: Event, target: Element): void {
+    const [path, gesture] = [event.composedPath(), GESTURES[event.type]];
+    if (gesture === "change" && isField(target)) this.touched.add(target);
+    if (isField(target) && target.type === "password") this.wasSecret.add(target);
+    // A script may press or leave a control in answer to another.
+    if (this.#running?.eventPhase || (gesture === "Enter" && (event as KeyboardEvent).key !== "Enter")) return;
+    const isPress = /click|drop/.test(gesture);
+    if (gesture !== "drop" && own(target).matches(TYPED_IN) === isPress) return;
+    if (closest(target, "[editable], [contenteditable]") || (gesture === "change" && target.matches("[persist]")))
+      return;
+    // A label hands its click on to its control.
+    if (isPress && !isField(target) && (closest(target, "label") as HTMLLabelElement | null)?.control) return;
+    this.#running = event;
+    const place = {
+      control: identityOf((gesture !== "drop" && isPress && closest(target, PRESSED)) || target),
+      row: this.#rowIn(path),
+    };
+    const use: Use = { ...place, gesture, path, at: Date.now(), fields: fieldsNow(), answers: [], lots: [] };
+    if (gesture === "drop") return void this.#drop(use, event as DragEvent);
+    if (isPress || event.type === "keydown") return void this.#add(use);
+    this.#passing = [event, use];
+    if (gesture === "change" && use.row) setTimeout(() => target.isConnected && this.onRowField?.(use));
+  }
+
+  /** A script may move a row while it is dragged, or when it is dropped. */
+  #drop(use: Use, { clientY }: DragEvent): void {
+    if (!this.#dragged) return;
+    const { top, height } = use.control.element.getBoundingClientRect();
+    const onto = { control: use.control, row: use.row, y: Math.round(((clientY - top) / (height || 1)) * 100) / 100 };
+    if (this.#last?.gesture !== "drop" || this.#last.control !== this.#dragged.control)
+      this.#add({ ...use, ...this.#dragged, onto });
+    else if (onto.row?.row !== this.#dragged.row?.row || onto.control.element !== this.#dragged.control.element)
+      this.#last.onto = onto;
+  }
+
+  #add(use: Use): void {
+    const isPartOfIt = (other?: Use): boolean =>
+      other?.control.name === use.control.name && other.gesture === "click" && use.gesture === "dblclick";
+    while (isPartOfIt(this.#uses.at(-1))) this.#uses.pop();
+    // Enter in a form goes on to press its button.
+    if (
+      this.#last?.gesture === "Enter" &&
+      use.gesture === "click" &&
+      use.at - this.#last.at < 50 &&
+      this.#uses.at(-1) === this.#last
+    )
+      this.#uses.pop();
+    this.#uses = [...this.#uses, use].slice(-MOST_USES);
+    this.#last = use;
+    if (!isView(use)) this.#lastWork = use;
     const { element } = use.control;
     const group = parentOf(element) as Node;
-    if (!element.matches("button") || surelyFilters(use.path) || rowsOf(group).length < 2) return;
+    if (use.row || isField(element) || surelyFilters(use.path) || rowsOf(group).length < 2 || holds(group, FIELDS))
+      return;
     // A choice is marked as the one that is picked.
     const marks = (): string =>
       rowsOf(group)
-        .map((one) => `${one.className} ${one.ariaPressed}`)
+        .map((one) => `${one.className} ${one.ariaPressed} ${textOf(one).length}`)
         .join();
     const before = marks();
-    setTimeout(() => marks() !== before && this.#choices.set(group, use.control));
+    setTimeout(
+      () =>
+        marks() !== before && /active|select|pick|\bon\b|true/.test(marks()) && this.choices.set(group, use.control),
+    );
   }
 
-  /** The latest click before which the field was out of sight. A form may stay open for several rows. */
-  #openerOf(use: Use<Row>, on: string, field: Field | undefined): string | undefined {
-    const earlier = this.uses.filter((other) => other !== use && other.gesture === "click");
-    const opener = field && earlier.findLast(({ fields }) => !fields.get(field)?.isShown);
-    if (opener) this.#openers.set(on, targetOf(opener.control));
-    return this.#openers.get(on);
+  #rowIn(path: EventTarget[]): UsedRow | undefined {
+    const row = path.find((node): node is Element => node instanceof Element && this.isList(parentOf(node)));
+    if (!row) return undefined;
+    const [list, line] = [parentOf(row) as Element, lineOf(row)];
+    const rows = rowsOf(list);
+    const nth = rows.slice(0, rows.indexOf(row)).filter((other) => lineOf(other) === line).length;
+    return { row, list, name: stemOf(row), line, nth, hasDraft: holds(row, DRAFT) };
   }
 }
 
-const fieldsNow = (): Use<never>["fields"] =>
+const fieldsNow = (): Use["fields"] =>
   new Map(
     [...document.querySelectorAll<Field>(FIELDS)].map((field) => [
       field,
       { state: stateOfField(field), isShown: field.checkVisibility() },
     ]),
   );
-
-/** The form of a control, or else the least that has it and the fields that were typed in. */
-function areaOf(control: Element, typed: Field[], { path, row }: Use<{ row: Element }>): Element | undefined {
-  const around = path.filter((node) => node instanceof Element);
-  const hasAll = (one: Element): boolean => typed.every((field) => own(one).contains(field));
-  const form = around.find((one) => one instanceof HTMLFormElement && hasAll(one));
-  if (form) return own(form);
-  if (row && hasAll(row.row)) return row.row;
-  return around.find((one) => (one !== control || around.length === 1) && holds(one, FIELDS) && hasAll(one));
-}
-
-/** The words and addresses that a row shows. */
-export function shownBy(row: Element): string {
-  const parts = [row, ...own(row).querySelectorAll("*")];
-  const values = parts.flatMap((part) => [...own(part).attributes].map(({ value }) => value));
-  return [
-    ...parts.flatMap((part) => [...part.childNodes].filter((node) => node instanceof Text).map(textOf)),
-    ...values,
-    ...parts.map((part) => (isField(part) ? part.value : "")),
-  ].join(" ");
-}

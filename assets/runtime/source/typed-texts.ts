@@ -16,7 +16,7 @@ export interface Typed {
 }
 
 const SECRET =
-  /(api|secret|access|private|licen[cs]e).?(key|code)|^key$|token|secret|pass(w|code|phrase)|kennwort|contraseña|mot.?de.?passe|senha|пароль|密码|パスワード|\bpin\b|credit|card.?n|cc-|cv[cv]|iban|ssn|recovery|one-time/im;
+  /(api|secret|access|private|licen[cs]e).?(key|code)|^key$|token|secret|pass(w|code|phrase)|kennwort|contraseña|mot.?de.?passe|senha|пароль|密码|パスワード|\bpin\b|credit|card.?n|cc-|cv[cv]|iban|ssn|social.?sec|recovery|one-time/im;
 /** A long run of letters with figures in it, or of figures. */
 const CODE = /^(?=\S*\d)[\w.+/=-]{20,}$|(\d[ -]?){13}/;
 const SEARCH = /(?<!re)search|filter|\bfind\b|query/i;

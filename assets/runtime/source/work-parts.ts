@@ -14,6 +14,7 @@ import type { Copy } from "./copy";
 import { DrawnLists } from "./drawn-lists";
 import { followElements } from "./elements";
 import { Entered } from "./entered";
+import { EntryLog } from "./entry-log";
 import { FilterState } from "./filter-state";
 import { HeldLists } from "./held-lists";
 import { HiddenRows } from "./hidden-rows";
@@ -31,7 +32,6 @@ import { RememberedRows } from "./remembered-rows";
 import type { Rendering } from "./rendering";
 import { Repeats } from "./repeats";
 import { explainReturnedRows, serveReturnedRows } from "./returned";
-import { RowEntries } from "./row-entries";
 import { hasMarks } from "./row-marks";
 import { Rows } from "./rows";
 import { Stored } from "./stored";
@@ -39,6 +39,7 @@ import { TemplateFields } from "./template-fields";
 import { TemplateTyping } from "./template-typing";
 import { Templates } from "./templates";
 import { UnkeptWords } from "./unkept-words";
+import { UnseenEntries } from "./unseen-entries";
 import { Verdicts } from "./verdicts";
 import { ViewFields } from "./view-fields";
 import { shownText } from "./words";
@@ -69,7 +70,8 @@ export class WorkParts {
   readonly hiddenRows: HiddenRows;
   readonly held: HeldLists;
   readonly rows: Rows;
-  readonly entries: RowEntries;
+  readonly log: EntryLog;
+  readonly unseen: UnseenEntries;
   readonly apps: Apps;
   readonly controls: Persisted;
 
@@ -116,7 +118,8 @@ export class WorkParts {
       this.fields,
       (node) => this.repeats.wasBroughtBack(node),
     );
-    this.entries = new RowEntries({ ...this });
+    this.log = new EntryLog({ ...this });
+    this.unseen = new UnseenEntries({ ...this }, this.log.trail);
     this.apps = this.#makeApps();
     this.controls = new Persisted(copy, recording, this.keeper, this.carrier, this.templates, (node) =>
       this.verdicts.seedsWith(node),
@@ -191,8 +194,8 @@ export class WorkParts {
       (rows.isFiltering || held.isFiltering) && !textOf(copy.root).includes(text);
     unkept.hasDrawnPart = (): boolean => held.hasDrawnPart;
     unkept.onKept = (piece, isFilteredOut): void => {
-      const list = held.isFiltering ? held.latest : rows.filteredList;
-      if (!isFilteredOut || !this.entries.noteUnseenRow(list, textOf(piece.content)))
+      const [list, notes] = held.isFiltering ? [held.latest, this.unseen] : [rows.filteredList, this.log];
+      if (!isFilteredOut || !list || !notes.noteUnseenRow(list, textOf(piece.content)))
         apps.tellOfUnkept(() => piece.isConnected, isFilteredOut);
     };
     this.stored.onWrite = (write): void => {

@@ -51,16 +51,16 @@ export class Work {
 
   /** Brings the copy up to date for a save. */
   finish(): void {
-    const { controls, entries, held, templateFields, unkept } = this.parts;
+    const { controls, unseen, held, templateFields, unkept } = this.parts;
     held.lookBehind.flush();
     controls.keep();
     unkept.flush();
-    entries.tidy();
+    unseen.tidy();
     templateFields.rows.flush();
   }
 
   take(records: MutationRecord[], author: Author): void {
-    const { aim, apps, classes, copy, entries, fields, filter, held, rows, templateTyping, unkept, verdicts } =
+    const { aim, apps, classes, copy, log, unseen, fields, filter, held, rows, templateTyping, unkept, verdicts } =
       this.parts;
     const concerning = this.#note(records, author);
     const [isAnswer, { isLooking }] = [author !== "rendering", held.lookBehind];
@@ -84,16 +84,23 @@ export class Work {
     for (const record of work) this.#noteDeleted(record);
     const kept = apps.without(templateTyping.carry([...work]));
     const unhide = withoutHiding(copy, kept, () => isFiltering || (!saysItDeletes(path) && filter.isOn));
-    const { lists = [], gained = [], isLost = false } = kept.length > 0 ? this.#carry(kept) : {};
-    const isKept = new Set(isLost ? [] : kept);
+    const answer = kept.length > 0 ? this.#carry(kept) : { lists: [], gained: [], isLost: false };
     unhide();
 
-    if (isAnswer && !this.hasStored && !isLooking) entries.note(lists, gained, concerning, isLost);
+    let isLost = answer.isLost || (author === "person" && changesRowInPlace(copy, concerning, rowsUsed()));
+    if (isAnswer && !isLooking) {
+      const isLogged = !this.hasStored && log.note({ ...answer, records: concerning, isLost });
+      // The file has what the action has added to the page, or the page has stored it.
+      log.trail.noteAnswer(!isLogged && (this.hasStored || answer.gained.some((row) => !log.lists.isInDrawn(row))));
+      isLost &&= !isLogged;
+    }
+    if (isLost) this.#noteLoss();
+    else this.parts.takeSavedRows(answer.lists.flatMap(({ gained }) => gained).filter((row) => copy.twinOf(row)));
+    const isKept = new Set(isLost ? [] : kept);
     held.link(kept);
     if (isAnswer) unkept.note(concerning.filter((record) => !isKept.has(record) && !ofHeld.has(record)));
-    if (isAnswer || ofHeld.size > 0) entries.tidy();
+    if (isAnswer || ofHeld.size > 0) unseen.tidy();
     if (author === "person") rows.followHidden(concerning);
-    if (author === "person" && changesRowInPlace(copy, concerning, rowsUsed())) this.#noteLoss();
   }
 
   /** Lets the parts see changes before any is judged. Returns those that may concern the file. */
@@ -135,7 +142,6 @@ export class Work {
     let isLost = false;
     rows.onLost = (): void => {
       isLost = true;
-      this.#noteLoss();
     };
     const lists = rows.changesIn(kept);
     const fresh = carrier.carry(kept, verdicts.seedsFor(kept));
@@ -143,7 +149,6 @@ export class Work {
     rows.mark(lists, this.hasStored);
     stored.expect(fresh.filter((node) => !isTyped(node) && !holds(node, TAKES_WORK)));
     const gained = lists.flatMap((change) => change.gained);
-    if (!isLost) this.parts.takeSavedRows(gained.filter((row) => copy.twinOf(row)));
     for (const text of wipedBy(kept, copy)) aside.rescue(text);
     const others = fresh.filter(
       (node): node is Element => node instanceof Element && !lists.some(({ list }) => list === parentOf(node)),

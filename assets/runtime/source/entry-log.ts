@@ -1,0 +1,237 @@
+/** Writes the person's actions on the lists in a script's memory to the file. See entries.ts. */
+
+import { type Aside, STEPS } from "./aside";
+import { codeOf, type Entry, piecesWithSteps, UNSEEN } from "./entries";
+import { groupsOf, valuesOf, withoutDeleted, withValue } from "./entry-groups";
+import { changesTick, type ListChange } from "./list-change";
+import { type ListParts, MemoryLists } from "./memory-lists";
+import { own, parentOf, textOf } from "./nodes";
+import { lineOf } from "./row-looks";
+import { beyond, controlIn, removedFrom, stemOf } from "./row-marks";
+import { shownBy, stepsOf } from "./step-maker";
+import { isView, Trail, type Use } from "./trail";
+import { plainly } from "./words";
+
+/** A load does each entry again, and the script draws its list each time. */
+const MOST_ENTRIES = 2000;
+const MOST_STATES = 20;
+
+interface Parts extends ListParts {
+  aside: Aside;
+}
+
+/** How things stood before an action. */
+interface Base {
+  log: Entry[];
+  state: string;
+  rows: { name: string; line: string }[];
+  removed: number;
+  size: [drafts: number, rows: number];
+}
+
+/** What an answer to the person has done. */
+export interface Answer {
+  lists: ListChange[];
+  gained: Element[];
+  /** All its changes. */
+  records: MutationRecord[];
+  /** Without an entry, a load would undo it. */
+  isLost: boolean;
+}
+
+export class EntryLog {
+  readonly lists: MemoryLists;
+  readonly trail: Trail;
+  #base: Base | undefined;
+  /** The latest action that has an entry, with the uses that led up to it. A script may go on answering it. */
+  #last: { uses: Use[]; base: Base } | undefined;
+  /** The log that has led to each of the latest states. One that comes again, as by an Undo, needs no more. */
+  readonly #logs = new Map<string, Entry[]>();
+  #written: { log: Entry[]; text: string } | undefined;
+  #isEditing = false;
+  #words: string | undefined;
+
+  constructor(private readonly parts: Parts) {
+    this.lists = new MemoryLists(parts);
+    this.trail = new Trail((list) => this.lists.isDrawn(list));
+    this.trail.onBegin = (): void => this.#begin();
+    this.trail.onTurn = (): void => this.#logs.clear();
+    // A script may take what is typed in a row, and show no sign of it.
+    this.trail.onRowField = (use): void => {
+      if (use.row && this.lists.all.has(use.row.list)) this.#take(use, true);
+    };
+  }
+
+  /** Call once an answer is in the copy. Reports whether it has an entry. */
+  note({ lists, gained, records, isLost }: Answer): boolean {
+    const use = this.trail.latest;
+    const isPressed = use?.gesture === "click" && /\badd\b/i.test(controlIn(use.path)) && gained.length > 0;
+    const isWork = use !== undefined && (isLost || isPressed || records.some(changesTick));
+    const changed = [
+      ...lists.map(({ list }) => list),
+      ...gained.map((row) => parentOf(row) as Element),
+      use?.row?.list,
+    ];
+    for (const list of new Set(changed)) if (list) this.lists.follow(list, gained, records, isWork);
+    if (this.lists.all.size === 0) return false;
+    if (use && !isView(use) && this.#take(use, false)) return true;
+    if (lists.length > 0) this.#write(this.#nameUnseen(this.#log));
+    return false;
+  }
+
+  /** For a new row that the list doesn't show, and whose words have been set aside. Reports whether it has an entry. */
+  noteUnseenRow(list: Element, words: string): boolean {
+    const use = this.trail.latestWork;
+    this.lists.follow(list, [], [], true);
+    if (!use || !this.lists.all.has(list)) return false;
+    this.#words = words;
+    this.#logs.clear();
+    return this.#take(use, true);
+  }
+
+  /** With the entries of rows that have been deleted in this tab, since an Undo may bring one back. */
+  get #log(): Entry[] {
+    const inFile = piecesWithSteps(this.parts.copy).flatMap(({ entry }) => (entry.isHeld ? [] : entry));
+    return this.#written?.text === JSON.stringify(inFile) ? this.#written.log : inFile;
+  }
+
+  #now(): Base {
+    const { state, theirs, size, all } = this.lists;
+    const rows = theirs.map((row) => ({ name: stemOf(row), line: lineOf(row) }));
+    const removed = [...all].flatMap((list) => removedFrom(this.parts.copy.twinOf(list))).length;
+    return { log: this.#log, state, rows, size, removed };
+  }
+
+  /** An edit in a row takes several actions. One that is given up leaves nothing. */
+  #begin(): void {
+    const isEditing = this.#isEdit();
+    if (this.#isEditing && !isEditing) this.trail.forget();
+    this.#isEditing = isEditing;
+    if (!isEditing) this.#base = this.#now();
+  }
+
+  #isEdit(): boolean {
+    const [drafts, rows] = this.lists.size;
+    const [oldDrafts, oldRows] = this.#base?.size ?? [drafts, rows];
+    return drafts > oldDrafts && rows <= oldRows;
+  }
+
+  /** Reports whether the use has an entry now. */
+  #take(use: Use, isSure: boolean): boolean {
+    const last = this.#last?.uses.at(-1);
+    // Each key that is typed in a field takes the place of the last.
+    const isSame =
+      last === use ||
+      (use.gesture === "change" && last?.gesture === "change" && last.control.element === use.control.element);
+    const base = isSame ? this.#last?.base : this.#base;
+    const now = this.#now();
+    if (!base || this.#isEdit() || now.log.length >= MOST_ENTRIES) return false;
+    if (now.state === base.state && !isSure && !isSame) return false;
+    if (!isSame) this.#words = isSure ? this.#words : undefined;
+    const lead = isSame ? (this.#last?.uses.slice(0, -1) as Use[]) : this.trail.leadOf(use);
+    if (isSame && last !== use) use.row = last?.row;
+    this.#last = { uses: [...lead, use], base };
+    this.trail.forget(use);
+    this.#isEditing = false;
+
+    const entry = this.#entryFor(this.#last.uses, base, now);
+    const isBack = !entry.gone && !isSure && now.state !== base.state;
+    this.#logs.set(base.state, base.log);
+    if (this.#logs.size > MOST_STATES) this.#logs.delete(this.#logs.keys().next().value as string);
+    this.#write((isBack && this.#logs.get(now.state)) || withNewName(base, entry));
+    this.#base = { ...now, log: this.#log };
+    return true;
+  }
+
+  #entryFor(uses: Use[], base: Base, now: Base): Entry {
+    const namesOf = ({ rows }: Base): string[] => rows.map(({ name }) => name);
+    const byName = (row: Base["rows"][number]): string => row.name;
+    const [made, lost] = [beyond(now.rows, namesOf(base), byName), beyond(base.rows, namesOf(now), byName)];
+    const changed = beyond(
+      now.rows,
+      base.rows.map(({ line }) => line),
+      ({ line }) => line,
+    );
+    const used = uses.findLast(({ row }) => row?.name && this.lists.all.has(row.list))?.row;
+    const isRenamed = made.length === 1 && (lost.length === 1 || (used && now.removed > base.removed));
+    const isUsed =
+      made.length === 0 && used && (lost.length === 0 ? true : lost.some(({ name }) => name === used.name));
+    const only = made.length + lost.length === 0 && changed.length === 1 ? changed[0].name : undefined;
+    const from = isRenamed ? (lost[0] ?? used)?.name : (isUsed && (only ?? used.name)) || only;
+    const rows = made.length > 0 ? made : now.rows.filter(({ name }) => name === from);
+    const [{ line } = { line: undefined }] = [...changed.filter((row) => rows.includes(row)), ...rows];
+    const shown = this.lists.rows.filter(
+      (row) => !base.state.includes(JSON.stringify(lineOf(row)).slice(1, -1)) || stemOf(row) === from,
+    );
+    const typed = uses.flatMap(({ fields, row }) =>
+      [...fields].flatMap(([field, { state }]) => (row && own(row.row).contains(field) ? `${state}` : [])),
+    );
+    const gone = isRenamed ? [] : lost.map(byName);
+    const namesakes =
+      made.length > 0 ? this.lists.scripts.filter((name) => name === made[0].name).length : now.removed - base.removed;
+    return {
+      steps: stepsOf(uses, this.trail, {
+        shown: [...shown.map(shownBy), ...made.map((row) => row.line), ...typed, this.#words].join(" "),
+        hasSum: this.lists.hasSum,
+        lists: [...this.lists.all],
+      }),
+      view: used && this.trail.view.length > 0 ? this.trail.view : undefined,
+      from,
+      to: rows.length > 0 ? [...new Set(rows.map(byName))] : undefined,
+      gone: gone.length > 0 ? gone : undefined,
+      line,
+      namesakes: namesakes > 0 ? namesakes : undefined,
+      words: made.length > 0 ? undefined : this.#words,
+      code: codeOf(this.parts.copy),
+    };
+  }
+
+  /** A row that was added out of view may show now. */
+  #nameUnseen(log: Entry[]): Entry[] {
+    const named = new Set(log.flatMap(({ to = [] }) => to));
+    const rows = this.lists.theirs.filter((row) => !named.has(stemOf(row)));
+    return log.map((entry) => {
+      const row =
+        entry.words && rows.find((one) => plainly(shownBy(one)).includes(plainly(`${entry.words}`.split(" · ")[0])));
+      return row ? { ...entry, words: undefined, to: [stemOf(row)], line: lineOf(row) } : entry;
+    });
+  }
+
+  #write(all: Entry[]): void {
+    const { aside, copy } = this.parts;
+    const { theirs, scripts, rows } = this.lists;
+    const log = withoutDeleted(all, new Set([...[...theirs, ...rows].map(stemOf), ...scripts]));
+    this.#written = { log: all, text: JSON.stringify(log) };
+    const pieces = piecesWithSteps(copy).flatMap(({ piece, entry }) => (entry.isHeld ? [] : piece));
+    const texts = log.map((entry) => JSON.stringify(entry));
+    const wanted = new Set(texts);
+    // Most changes add or drop one. Any other takes the place of the next piece.
+    for (let extra = pieces.length - texts.length, i = 0; extra > 0 && i < pieces.length; i++)
+      if (!wanted.has(textOf(pieces[i].content)) && extra--) aside.drop(pieces.splice(i--, 1)[0]);
+    for (const [i, text] of texts.entries())
+      if (!pieces[i] || textOf(pieces[i].content) !== text)
+        aside.write({ [STEPS]: "", [UNSEEN]: log[i].words ? "" : null }, [new Text(text)], pieces[i]);
+    for (const piece of pieces.slice(texts.length)) aside.drop(piece);
+    this.lists.mark(log.length > 0);
+  }
+}
+
+/** Adds an entry. A row that it renames is made under its new name, so that the old one leaves the file. */
+function withNewName({ log, rows }: Base, entry: Entry): Entry[] {
+  const { from, to = [], steps } = entry;
+  const group =
+    from !== to[0] &&
+    rows.filter(({ name }) => name === from).length === 1 &&
+    groupsOf(log).find(({ names }) => names.has(from as string));
+  const all = [...log, entry];
+  if (!group || group.entries[0].from !== undefined || group.entries.filter((one) => !one.from).length > 1) return all;
+  const [old, now] = [
+    valuesOf(group.entries[0].steps).find((value) => value === from),
+    valuesOf(steps).find((value) => value === to[0]),
+  ];
+  const others = log.filter((one) => !group.entries.includes(one));
+  if (!old || !now || JSON.stringify(others).includes(JSON.stringify(old))) return all;
+  const entries = [...group.entries, entry];
+  const renamed = withValue(entries, old, now);
+  return all.map((one) => renamed[entries.indexOf(one)] ?? one);
+}

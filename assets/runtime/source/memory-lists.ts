@@ -1,0 +1,132 @@
+/** The lists whose rows a script keeps only in memory, and how they stand. */
+
+import type { Changes } from "../changes";
+import { STEPS } from "./aside";
+import { setAttribute } from "./attributes";
+import type { DrawnLists } from "./drawn-lists";
+import { COUNTED, type Drawing } from "./entries";
+import { figureIn } from "./entry-groups";
+import { changedFigures } from "./figures";
+import { surelyFilters } from "./filter-controls";
+import type { HeldLists } from "./held-lists";
+import type { NextLoad } from "./next-load";
+import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
+import { DRAFT, lookOf } from "./row-looks";
+import { AFTER, hasMarks, markOf, rowsOf, stemOf, withoutFigures } from "./row-marks";
+import { isMessage } from "./row-matching";
+
+export interface ListParts extends Pick<Changes, "copy" | "rendering"> {
+  drawn: DrawnLists;
+  nextLoad: NextLoad;
+  held: HeldLists;
+}
+
+/** Such as a pager, which a script draws from its list. */
+const isBarOfControls = (list: Element): boolean =>
+  rowsOf(list).length > 1 &&
+  rowsOf(list).every(
+    (row) =>
+      holds(row, "button, a") &&
+      !holds(row, ":not(button, a, li, span)") &&
+      surelyFilters([row.querySelector("button, a") ?? row]),
+  );
+
+export class MemoryLists {
+  readonly all = new Set<Element>();
+  readonly #figures = new Set<Node>();
+  readonly #counted = new WeakSet<Node>();
+
+  constructor(private readonly parts: ListParts) {
+    for (const copied of parts.copy.root.querySelectorAll(`[${STEPS}]:not(template)`))
+      this.all.add(parts.copy.twinOf(copied) as Element);
+  }
+
+  /** Whether a script draws the rows of this element. */
+  isDrawn(list: Node | null): boolean {
+    const { drawn, held } = this.parts;
+    return (
+      list instanceof Element &&
+      (this.all.has(list) || drawn.rows.has(list) || drawn.emptied.has(list) || held.has(list))
+    );
+  }
+
+  isInDrawn(node: Node): boolean {
+    const parent = parentOf(node);
+    return parent !== null && (this.isDrawn(parent) || this.isInDrawn(parent));
+  }
+
+  /**
+   * Takes a list that an action has changed. It is one of these if each load draws it without the file's rows and the action
+   * `isWork`, or if the load works out a figure without looking at its rows.
+   */
+  follow(list: Element, gained: Element[], records: MutationRecord[], isWork: boolean): void {
+    const { copy, drawn, held, nextLoad, rendering } = this.parts;
+    const twin = copy.twinOf(list);
+    if (!twin || closest(list, TAKES_WORK) || held.has(list) || isBarOfControls(list)) return;
+    const rows = gained.filter((row) => parentOf(row) === list && copy.twinOf(row));
+    const figures = changedFigures(records, list, gained);
+    const isOverwritten = drawn.isOverwritten(list);
+    const isSummed = (): boolean =>
+      rows.length === 1 &&
+      figures.some((figure) => rendering.changes.has(figure) || !copy.twinOf(figure)) &&
+      !nextLoad.findsRows(rows[0]) &&
+      !records.some(({ target, attributeName }) => attributeName?.startsWith("data-") && !own(list).contains(target));
+    if (!this.all.has(list) && !(isOverwritten ? isWork || hasMarks(twin) : isSummed())) return;
+    this.all.add(list);
+    for (const figure of figures) if (figure !== list) this.#figures.add(figure);
+    for (const row of isOverwritten ? [] : rows.map((one) => copy.twinOf(one) as Element))
+      if (!markOf(row, AFTER))
+        setAttribute(row, AFTER, `${rowsOf(list).filter((one) => drawn.numbers.has(one)).length}`);
+    if (figures.length > 0 || document.querySelector("canvas")) this.#counted.add(list);
+  }
+
+  /** Marks the lists while the file has entries for them. */
+  mark(hasEntries: boolean): void {
+    const { copy, drawn } = this.parts;
+    for (const list of this.all) {
+      const twin = copy.twinOf(list) as Element;
+      const drawing: Drawing = drawn.isDrawnByLoad(list) ? "load" : drawn.isOverwritten(list) ? "whole" : "row";
+      setAttribute(twin, STEPS, hasEntries ? (markOf(twin, STEPS) ?? drawing) : null);
+      const isCounted = (this.#counted.has(list) || markOf(twin, COUNTED) !== null) && hasMarks(twin);
+      setAttribute(twin, COUNTED, isCounted ? "" : null);
+    }
+  }
+
+  get rows(): Element[] {
+    return [...this.all].flatMap(rowsOf);
+  }
+
+  /** The person's rows in the file. */
+  get theirs(): Element[] {
+    const lists = [...this.all].map((list) => rowsOf(this.parts.copy.twinOf(list) as Node));
+    return lists.flatMap((rows) =>
+      rows.filter((row) => markOf(row, AFTER) && !(rows.length === 1 && isMessage(row, []))),
+    );
+  }
+
+  /** The names of the script's own rows. */
+  get scripts(): string[] {
+    return [...this.all].flatMap((list) => [...(this.parts.drawn.rows.get(list)?.values() ?? [])]).map(withoutFigures);
+  }
+
+  /** Whether a figure is too big to be a count of the rows. */
+  get hasSum(): boolean {
+    const figures = [...this.#figures].flatMap((one) => textOf(one).match(/\d[\d,]*(\.\d+)?/g) ?? []);
+    return figures.some((text) => figureIn(text) > this.rows.length + this.theirs.length || text.includes("."));
+  }
+
+  /** All that the script shows of its data. */
+  get state(): string {
+    const lists = [...this.all].map((list) => rowsOf(list).map(lookOf));
+    return JSON.stringify([
+      lists,
+      this.theirs.map(stemOf),
+      [...this.#figures].filter((one) => own(one).isConnected).map(textOf),
+    ]);
+  }
+
+  /** The fields in the rows, and the rows. More of the first alone means that a row is being edited. */
+  get size(): [drafts: number, rows: number] {
+    return [[...this.all].reduce((sum, list) => sum + own(list).querySelectorAll(DRAFT).length, 0), this.rows.length];
+  }
+}

@@ -1,0 +1,35 @@
+/** What the steps of an entry first did to the rest of the page is in the file already. So doing them again must leave that as it is. */
+
+import type { Changes } from "../changes";
+import { setAttribute } from "./attributes";
+import { childrenOf, holds, isBlank, own, parentOf, remove } from "./nodes";
+
+/** Leaves alone these lists, and what each load draws. Unless the replay `isWhole`, the file's figures may not fit. */
+export function takeBackSideEffects(
+  { copy, rendering }: Pick<Changes, "copy" | "rendering">,
+  records: MutationRecord[],
+  lists: Element[],
+  isWhole: boolean,
+): void {
+  for (const [target, together] of Map.groupBy(records, (record) => record.target)) {
+    const twin = copy.twinOf(target);
+    if (!(twin instanceof Element && target instanceof Element) || lists.some((list) => own(list).contains(target)))
+      continue;
+    const copies = childrenOf(twin);
+    const isDrawn = [target, ...copies.flatMap((copied) => (copied instanceof Text && copy.twinOf(copied)) || [])].some(
+      (node) => rendering.changes.has(node),
+    );
+    for (const { attributeName: name, oldValue } of isDrawn ? [] : together.toReversed()) {
+      if (name === "open" && target instanceof HTMLDialogElement && oldValue === null) target.close();
+      else if (name && name !== "open") setAttribute(target, name, oldValue);
+    }
+    const added = new Set(together.flatMap(({ addedNodes }) => [...addedNodes]));
+    const hasReplaced = together.some(({ removedNodes }) => [...removedNodes].some((node) => !added.has(node)));
+    const isOnlyText = copies.every((copied) => copied instanceof Text);
+    if (hasReplaced && isOnlyText && !copies.every(isBlank) && isWhole && !isDrawn)
+      own(target).replaceChildren(...copies.flatMap((copied) => copy.twinOf(copied) ?? []));
+    if (hasReplaced || copies.length === 0 || (isDrawn && isOnlyText) || target instanceof HTMLSelectElement) continue;
+    for (const node of added)
+      if (parentOf(node) === target && !copy.twinOf(node) && !holds(node, "input, svg, canvas")) remove(node);
+  }
+}
