@@ -262,3 +262,51 @@ draw()</script>`);
   await expect(page.locator("#due")).toHaveText("84");
   await expect(page.locator("#ask")).toBeHidden();
 });
+
+test("cards in the columns of a board come back, also after a drag, and a deleted one leaves the file", async ({
+  app,
+  page,
+}) => {
+  const source = html(`<input id="word"><main id="board"></main><script>const columns = { Today: ["Rice"], Later: [] };
+const card = (text) => '<li draggable="true"><span>' + text + "</span><button>×</button></li>";
+const draw = () => (board.innerHTML = Object.entries(columns).map(([name, cards]) => "<section><h2>" + name + "</h2><ul>" + cards.map(card).join("") + "</ul></section>").join(""));
+const take = (text) => { for (const name in columns) columns[name] = columns[name].filter((other) => other !== text) };
+draw(); word.onchange = () => { columns.Today.push(word.value); word.value = ""; draw() };
+board.onclick = ({ target }) => { if (target.matches("button")) { take(target.previousSibling.textContent); draw() } };
+board.ondragstart = (event) => event.dataTransfer.setData("text/plain", event.target.firstChild.textContent);
+board.ondragover = (event) => event.preventDefault();
+board.ondrop = (event) => { const text = event.dataTransfer.getData("text/plain"); take(text); columns[event.target.closest("section").firstChild.textContent].push(text); draw() }</script>`);
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.locator("#word").pressSequentially("Quinces\nA mistake\nCall Ann\n");
+  await page.click("li:has-text('mistake') button");
+  await page.locator("li:has-text('Quinces')").dragTo(page.getByText("Later"));
+  await reload(page, doc);
+  await expect(page.locator("section")).toHaveText(["TodayRice×Call Ann×", "LaterQuinces×"]);
+  expect(doc.read()).not.toContain("mistake");
+});
+
+test("Undo of a deletion puts the total right", async ({ app, page }) => {
+  page.on("dialog", (dialog) => dialog.accept());
+  const doc = await app.open("n/a.html", costs());
+  await visit(page, doc);
+  await page.evaluate("clay.ready.then(() => {})");
+  await add(page, "Tea", 5);
+  await inRow(page, "Gas").getByText("Delete").click();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expectShown(page, ["Rent", "Gas", "Tea"], 545);
+  await add(page, "Jam", 1);
+  await expectShown(page, ["Rent", "Gas", "Tea", "Jam"], 546);
+});
+
+test("a list that the page stores a moment later gets no steps", async ({ app, page }) => {
+  const first = `items = JSON.parse(localStorage.getItem("items")) ?? items; draw();
+    list.addEventListener("click", () => setTimeout(() => localStorage.setItem("items", JSON.stringify(items)), 200))`;
+  const doc = await app.open("n/a.html", costs({ first }));
+  await visit(page, doc);
+  await inRow(page, "Gas").getByRole("checkbox").click();
+  await page.waitForFunction("localStorage.items");
+  await reload(page, doc);
+  await expectShown(page, ["Rent", "Gas"], 500);
+  expect(doc.read()).not.toContain("clay-steps");
+});

@@ -116,7 +116,7 @@ test("rows that a script fills in from a pattern with placeholders are saved", a
     add.onclick = () => list.insertAdjacentHTML("beforeend", "<li>" + Mustache.render(pattern.innerHTML, { text: "tea" }))`;
   const { doc, source, saved } = await start(app, page, { ...libraries.Mustache, body, code });
   await page.click("#add");
-  const withoutSteps = (await saved()).replace(/<template clay-steps.*\n| clay-steps="1"/g, "");
+  const withoutSteps = (await saved()).replace(/<template clay-steps.*\n| clay-steps="load"/g, "");
   expect(withoutSteps).toBe(source.replace("</li></ul>", '</li><li clay-after="0">tea</li></ul>'));
   await visit(page, doc);
   await expect(page.locator("#list li")).toHaveText(["tea"]);

@@ -14,13 +14,6 @@ for (const [name, library] of Object.entries({
     ...vue("", ""),
     code: `Vue.createApp({ data: () => ({ word: "", items: [] }), template: \`<section>${TODOS}</section>\` }).mount("#app")`,
   },
-  "a column that a script draws": script(
-    '<input id="word"><main id="board"></main>',
-    `const columns = { Today: ["Rice"], Later: [] };
-    const card = (text, i) => "<li>" + text + "<button onclick='columns.Today.splice(" + i + ", 1); draw()'>×</button></li>";
-    const draw = () => (board.innerHTML = Object.entries(columns).map(([name, cards]) => "<section><h2>" + name + "</h2><ul>" + cards.map(card).join("") + "</ul></section>").join(""));
-    draw(); word.onchange = () => { columns.Today.push(word.value); word.value = ""; draw() }`,
-  ),
 })) {
   test(name, async ({ app, page }) => {
     const { doc, saved } = await start(app, page, library);

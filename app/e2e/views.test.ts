@@ -107,13 +107,14 @@ test("a list in a script's memory keeps my rows as I left them", async ({ app, p
   await expect(page.locator("#list li")).toHaveText(["Train 30×", "Lunch 9×"]);
 });
 
-test("a card that a script keeps only in memory is said to be unsaved", async ({ app, page }) => {
+test("a card in a column that a script keeps in memory comes back", async ({ app, page }) => {
   const code = `const columns = { Todo: ["Paint"], Done: [] };
     const draw = () => (board.innerHTML = Object.entries(columns).map(([name, cards]) => "<div><h2>" + name + "</h2><p>" + cards.join("<p>") + "</div>").join(""));
     draw(); field.onchange = () => { columns.Todo.push(field.value); field.value = ""; draw() }`;
-  await start(app, page, '<input id="field"><main id="board"></main>', code);
+  const { reload } = await start(app, page, '<input id="field"><main id="board"></main>', code);
   await retype(page, "#field", "Nails\n");
-  await expect(page.getByText(GONE)).toBeVisible();
+  await reload();
+  await expect(page.locator("#board div").first()).toHaveText("TodoPaintNails");
 });
 
 test("a tick in a grid that each load draws can be saved anyway", async ({ app, page }) => {
@@ -191,13 +192,15 @@ for (const [how, answer] of Object.entries({
   "by a redraw": `isUp ? names.reverse() : stars.add("Rye"); draw()`,
 })) {
   for (const name of ["Up", "Star"]) {
-    test(`${name}, ${how}, in a row that a script keeps in memory is told of`, async ({ app, page }) => {
+    test(`${name}, ${how}, in a row that a script keeps in memory comes back, or is told of`, async ({ app, page }) => {
       const code = `const names = ["Ham", "Rye"], stars = new Set();
         const draw = () => (list.innerHTML = names.map((name) => \`${ROW}\`).join("")); draw();
         list.onclick = ({ target }) => { const row = target.closest("li"), isUp = target.textContent === "Up"; ${answer} }`;
-      await start(app, page, '<ul id="list"></ul>', code);
+      const { reload } = await start(app, page, '<ul id="list"></ul>', code);
       await page.getByRole("button", { name }).last().click();
-      await expect(page.getByText(GONE)).toBeVisible();
+      if (how === "in place") return expect(page.getByText(GONE)).toBeVisible();
+      await reload();
+      await expect(page.locator(name === "Up" ? "li:first-child" : ".starred")).toContainText("Rye");
     });
   }
 }

@@ -15,9 +15,12 @@ import { Work } from "./source/work";
 export { lostLineAtCaret } from "./source/lost-line";
 export { listProppedSpaces } from "./source/propped";
 
+let pageSession: Session | undefined;
+
 export function startSaving(session: Session): void {
   // In a frame, or standing in for ClayJS, the page has had no script of ours at its top.
   followScripts();
+  pageSession = session;
   startEditing(session, true);
 }
 
@@ -42,6 +45,7 @@ export const theWork = (): Work | undefined => pageWork;
 export function extend(changes: Changes): PageKind {
   const work = new Work(changes);
   pageWork = work;
+  work.parts.log.onUndo = (): void => pageSession?.reloadSoon();
   return {
     take: (records, author) => {
       work.take(records, author);

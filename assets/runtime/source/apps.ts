@@ -28,6 +28,7 @@ interface Judge {
   /** When the page last stored something by its own means. */
   storedAt: () => number;
   readsStorage: () => boolean;
+  storesOnLeaving: () => boolean;
   /** Starts looking for writes to storage that no code hears of. */
   watchStorage: () => void;
   /** Whether the page has stored the running action by its own means. */
@@ -170,7 +171,7 @@ export class Apps {
   /** A page may also keep its data in its address, store it on a timer, or store it as it is left. */
   #afterStoring(run: () => void): void {
     const [reads, address] = [this.judge.readsStorage(), this.#address];
-    if (reads && [...document.scripts].some(({ text }) => /unload|pagehide|visibilitychange/.test(text))) return;
+    if (this.judge.storesOnLeaving()) return;
     this.judge.watchStorage();
     setTimeout(() => location.href === address && run(), reads ? SLOW_STORING_MS : STORING_MS);
   }

@@ -22,13 +22,16 @@ export function dueEntries(copy: Copy, lists: Element[], log: Entry[], failed: s
     stemOf,
   );
   const [data, groups] = [wordsInData(), groupsOf(log.filter(({ isHeld }) => !isHeld))];
+  const isInData = (name: string): boolean => wordsIn(name).length > 0 && wordsIn(name).every((word) => data.has(word));
   const named = new Set(groups.flatMap(({ names }) => [...names]));
   const strangers = [...theirs].flatMap(([name, rows]) => (named.has(name) ? [] : rows));
   const due = new Map(log.filter((entry) => isStillUnseen(copy, saved, entry)).map((entry) => [entry, entry]));
   for (const { names, entries } of groups) {
     const last = entries.findLast(({ to }) => to);
     const name = last?.to?.[0];
-    if (!last || name === undefined) continue;
+    // Where the page's own data has a row, that decides about it.
+    if ([...names].some(isInData)) for (const entry of entries) due.delete(entry);
+    if (!last || name === undefined || [...names].some(isInData)) continue;
     const isGone = log.slice(log.indexOf(last)).some(({ gone }) => gone?.includes(name));
     const rows = theirs.get(name) ?? [];
     const isOne = entries.filter(({ from }) => from === undefined).length <= 1 && rows.length <= 1;
@@ -38,9 +41,7 @@ export function dueEntries(copy: Copy, lists: Element[], log: Entry[], failed: s
         : (rows.length > 0 ? rows : strangers).map((row) => changedValue(entries, last.line ?? "", lineOf(row)));
     const change = changes.find(Boolean);
     const namesakes = Math.max(...entries.map((entry) => entry.namesakes ?? 0));
-    const isScripts =
-      name !== entries[0].from &&
-      ((drawn.get(name)?.length ?? 0) > namesakes || wordsIn(name).every((word) => data.has(word)));
+    const isScripts = name !== entries[0].from && (drawn.get(name)?.length ?? 0) > namesakes;
     const isDue =
       (isGone || rows.length > 0 || change) && !isScripts && !failed.some((one) => one === "" || names.has(one));
     const forms = change ? withValue(entries, ...change).map((entry) => ({ ...entry, code: undefined })) : entries;

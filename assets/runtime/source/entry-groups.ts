@@ -4,7 +4,8 @@ import { commonEnds } from "../common-ends";
 import type { Entry } from "./entries";
 import type { Step } from "./steps";
 
-const DELETED = "Deleted";
+/** In place of the words of a deleted row whose steps have to stay. */
+export const DELETED = "Deleted";
 
 const namesOf = ({ from, to = [] }: Entry): string[] => [from ?? [], to].flat().filter(Boolean);
 

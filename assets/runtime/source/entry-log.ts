@@ -1,29 +1,36 @@
 /** Writes the person's actions on the lists in a script's memory to the file. See entries.ts. */
 
+import type { Causes } from "../early/cause";
+import type { Aim } from "./aim";
 import { type Aside, STEPS } from "./aside";
 import { codeOf, type Entry, piecesWithSteps, UNSEEN } from "./entries";
-import { groupsOf, valuesOf, withoutDeleted, withValue } from "./entry-groups";
+import { DELETED, groupsOf, valuesOf, withoutDeleted, withValue } from "./entry-groups";
 import { changesTick, type ListChange } from "./list-change";
 import { type ListParts, MemoryLists } from "./memory-lists";
 import { own, parentOf, textOf } from "./nodes";
+import { hasText, storesOnLeaving } from "./page-data";
 import { lineOf } from "./row-looks";
-import { beyond, controlIn, removedFrom, stemOf } from "./row-marks";
+import { beyond, controlIn, removedFrom, saysItDeletes, stemOf } from "./row-marks";
 import { shownBy, stepsOf } from "./step-maker";
+import type { Write } from "./stored";
 import { isView, Trail, type Use } from "./trail";
-import { plainly } from "./words";
+import { hasLetters, plainly } from "./words";
 
 /** A load does each entry again, and the script draws its list each time. */
 const MOST_ENTRIES = 2000;
 const MOST_STATES = 20;
 
 interface Parts extends ListParts {
+  aim: Aim;
   aside: Aside;
+  causes: Causes;
 }
 
 /** How things stood before an action. */
 interface Base {
   log: Entry[];
   state: string;
+  figures: string;
   rows: { name: string; line: string }[];
   removed: number;
   size: [drafts: number, rows: number];
@@ -40,6 +47,8 @@ export interface Answer {
 }
 
 export class EntryLog {
+  /** Hears that only a load can tell the script of an Undo. */
+  onUndo?: () => void;
   readonly lists: MemoryLists;
   readonly trail: Trail;
   #base: Base | undefined;
@@ -48,6 +57,10 @@ export class EntryLog {
   /** The log that has led to each of the latest states. One that comes again, as by an Undo, needs no more. */
   readonly #logs = new Map<string, Entry[]>();
   #written: { log: Entry[]; text: string } | undefined;
+  /** The page keeps its lists by its own means. */
+  #hasStored: boolean | undefined;
+  /** Entered texts that an action has deleted, such as a card in a column. */
+  readonly #erased = new Set<string>();
   #isEditing = false;
   #words: string | undefined;
 
@@ -58,13 +71,14 @@ export class EntryLog {
     this.trail.onTurn = (): void => this.#logs.clear();
     // A script may take what is typed in a row, and show no sign of it.
     this.trail.onRowField = (use): void => {
-      if (use.row && this.lists.all.has(use.row.list)) this.#take(use, true);
+      if (use.row && this.lists.all.has(use.row.list) && !this.#isStored) this.#take(use, true);
     };
   }
 
   /** Call once an answer is in the copy. Reports whether it has an entry. */
   note({ lists, gained, records, isLost }: Answer): boolean {
-    const use = this.trail.latest;
+    if (this.#isStored) return false;
+    const use = this.parts.aim.isUndo ? undefined : this.trail.latest;
     const isPressed = use?.gesture === "click" && /\badd\b/i.test(controlIn(use.path)) && gained.length > 0;
     const isWork = use !== undefined && (isLost || isPressed || records.some(changesTick));
     const changed = [
@@ -75,18 +89,36 @@ export class EntryLog {
     for (const list of new Set(changed)) if (list) this.lists.follow(list, gained, records, isWork);
     if (this.lists.all.size === 0) return false;
     if (use && !isView(use) && this.#take(use, false)) return true;
-    if (lists.length > 0) this.#write(this.#nameUnseen(this.#log));
+    // Our own Undo has put rows back, of which the script knows nothing.
+    const isUndo = this.parts.aim.isUndo && lists.some(({ list }) => this.lists.all.has(list));
+    if (isUndo && this.#base) this.#logs.set(this.#base.state, this.#base.log);
+    const undone = isUndo ? (this.#logs.get(this.lists.state) ?? this.#last?.base.log) : undefined;
+    if (undone && this.lists.areCounted) this.onUndo?.();
+    if (undone || lists.length > 0) this.#write(this.#nameUnseen(undone ?? this.#log));
     return false;
+  }
+
+  /** Takes what the page has stored by its own means. If that is about these lists, an entry would do its action twice. */
+  takeStored({ after }: Write): void {
+    const names = [...this.lists.rows.map(stemOf), ...this.#log.flatMap(({ from = [] }) => from)].filter(Boolean);
+    if (!names.some((name) => hasText(after, name))) return;
+    this.#hasStored = true;
+    this.#write([]);
   }
 
   /** For a new row that the list doesn't show, and whose words have been set aside. Reports whether it has an entry. */
   noteUnseenRow(list: Element, words: string): boolean {
-    const use = this.trail.latestWork;
+    const use = this.#isStored ? undefined : this.trail.latestWork;
     this.lists.follow(list, [], [], true);
     if (!use || !this.lists.all.has(list)) return false;
     this.#words = words;
     this.#logs.clear();
     return this.#take(use, true);
+  }
+
+  get #isStored(): boolean {
+    this.#hasStored ??= storesOnLeaving(this.parts.causes);
+    return this.#hasStored;
   }
 
   /** With the entries of rows that have been deleted in this tab, since an Undo may bring one back. */
@@ -96,10 +128,10 @@ export class EntryLog {
   }
 
   #now(): Base {
-    const { state, theirs, size, all } = this.lists;
+    const { state, figures, theirs, size, all } = this.lists;
     const rows = theirs.map((row) => ({ name: stemOf(row), line: lineOf(row) }));
     const removed = [...all].flatMap((list) => removedFrom(this.parts.copy.twinOf(list))).length;
-    return { log: this.#log, state, rows, size, removed };
+    return { log: this.#log, state, figures, rows, size, removed };
   }
 
   /** An edit in a row takes several actions. One that is given up leaves nothing. */
@@ -122,11 +154,15 @@ export class EntryLog {
     // Each key that is typed in a field takes the place of the last.
     const isSame =
       last === use ||
-      (use.gesture === "change" && last?.gesture === "change" && last.control.element === use.control.element);
+      (use.row !== undefined &&
+        use.gesture === "change" &&
+        last?.gesture === "change" &&
+        last.control.element === use.control.element);
     const base = isSame ? this.#last?.base : this.#base;
     const now = this.#now();
     if (!base || this.#isEdit() || now.log.length >= MOST_ENTRIES) return false;
-    if (now.state === base.state && !isSure && !isSame) return false;
+    const isUnseen = now.state === base.state;
+    if (isUnseen && (now.figures === base.figures || !base.figures) && !isSure && !isSame) return false;
     if (!isSame) this.#words = isSure ? this.#words : undefined;
     const lead = isSame ? (this.#last?.uses.slice(0, -1) as Use[]) : this.trail.leadOf(use);
     if (isSame && last !== use) use.row = last?.row;
@@ -135,8 +171,13 @@ export class EntryLog {
     this.#isEditing = false;
 
     const entry = this.#entryFor(this.#last.uses, base, now);
-    const isBack = !entry.gone && !isSure && now.state !== base.state;
+    const isErased = (text: string): boolean =>
+      hasLetters(text) && hasText(base.state, text) && !hasText(now.state, text);
+    const texts = saysItDeletes(use.path) && !entry.gone ? valuesOf(base.log.flatMap(({ steps }) => steps)) : [];
+    for (const text of texts.filter(isErased)) this.#erased.add(text);
+    const isBack = !entry.gone && !isSure && !isUnseen;
     this.#logs.set(base.state, base.log);
+    if (isUnseen) this.#logs.clear();
     if (this.#logs.size > MOST_STATES) this.#logs.delete(this.#logs.keys().next().value as string);
     this.#write((isBack && this.#logs.get(now.state)) || withNewName(base, entry));
     this.#base = { ...now, log: this.#log };
@@ -160,8 +201,9 @@ export class EntryLog {
     const from = isRenamed ? (lost[0] ?? used)?.name : (isUsed && (only ?? used.name)) || only;
     const rows = made.length > 0 ? made : now.rows.filter(({ name }) => name === from);
     const [{ line } = { line: undefined }] = [...changed.filter((row) => rows.includes(row)), ...rows];
-    const shown = this.lists.rows.filter(
-      (row) => !base.state.includes(JSON.stringify(lineOf(row)).slice(1, -1)) || stemOf(row) === from,
+    const isChanged = (row: Element): boolean => !hasText(base.state, lineOf(row)) || stemOf(row) === from;
+    const shown = this.lists.rows.filter((row) =>
+      made.length > 0 ? made.some(({ name }) => name === stemOf(row)) : isChanged(row),
     );
     const typed = uses.flatMap(({ fields, row }) =>
       [...fields].flatMap(([field, { state }]) => (row && own(row.row).contains(field) ? `${state}` : [])),
@@ -200,7 +242,9 @@ export class EntryLog {
   #write(all: Entry[]): void {
     const { aside, copy } = this.parts;
     const { theirs, scripts, rows } = this.lists;
-    const log = withoutDeleted(all, new Set([...[...theirs, ...rows].map(stemOf), ...scripts]));
+    const erased = [...this.#erased].filter((text) => !rows.some((row) => textOf(row).includes(text)));
+    const left = withoutDeleted(all, new Set([...[...theirs, ...rows].map(stemOf), ...scripts]));
+    const log = erased.reduce((so, text) => withValue(so, text, DELETED), left);
     this.#written = { log: all, text: JSON.stringify(log) };
     const pieces = piecesWithSteps(copy).flatMap(({ piece, entry }) => (entry.isHeld ? [] : piece));
     const texts = log.map((entry) => JSON.stringify(entry));

@@ -228,7 +228,10 @@ export class HeldLists {
     if (hasChanged) this.onChange?.(change.list, gained);
     aim.hasEffect ||= change.gained.length + change.lost.length > 0;
     if (this.lookBehind.isLooking) return;
-    if (!used && !hasChanged && change.gained.length + change.lost.length > 0) this.onTurn?.();
+    const hasTurned = hasChanged
+      ? change.lost.length > 0 && held.hidden.length > 0
+      : change.gained.length + change.lost.length > 0;
+    if (!used && hasTurned) this.onTurn?.();
     if (isPick && !aim.isBack && !this.#isSearch(change.list)) this.lookBehind.noteTurn(change.list);
     hiddenRows.settle(change.list, isPick && !filter.isOn && held.showsAllItHas);
     // A button that is no known filter has taken rows out, and the page shows no way back.

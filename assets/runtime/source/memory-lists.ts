@@ -92,6 +92,12 @@ export class MemoryLists {
     }
   }
 
+  get areCounted(): boolean {
+    return [...this.all].some(
+      (list) => markOf(this.parts.copy.twinOf(list), COUNTED) !== null || this.#counted.has(list),
+    );
+  }
+
   get rows(): Element[] {
     return [...this.all].flatMap(rowsOf);
   }
@@ -111,18 +117,20 @@ export class MemoryLists {
 
   /** Whether a figure is too big to be a count of the rows. */
   get hasSum(): boolean {
-    const figures = [...this.#figures].flatMap((one) => textOf(one).match(/\d[\d,]*(\.\d+)?/g) ?? []);
+    const figures = this.figures.match(/\d[\d,]*(\.\d+)?/g) ?? [];
     return figures.some((text) => figureIn(text) > this.rows.length + this.theirs.length || text.includes("."));
   }
 
-  /** All that the script shows of its data. */
+  /** All that the rows show of the script's data. */
   get state(): string {
-    const lists = [...this.all].map((list) => rowsOf(list).map(lookOf));
-    return JSON.stringify([
-      lists,
-      this.theirs.map(stemOf),
-      [...this.#figures].filter((one) => own(one).isConnected).map(textOf),
-    ]);
+    return JSON.stringify([[...this.all].map((list) => rowsOf(list).map(lookOf)), this.theirs.map(stemOf)]);
+  }
+
+  get figures(): string {
+    return [...this.#figures]
+      .filter((one) => own(one).isConnected)
+      .map(textOf)
+      .join("\n");
   }
 
   /** The fields in the rows, and the rows. More of the first alone means that a row is being edited. */

@@ -65,6 +65,10 @@ export function hasFetched(): boolean {
 export const readsStorage = (causes: Causes | undefined): boolean =>
   [...(causes?.readOnLoad ?? [])].some((key) => !String(key).startsWith("htmlclay"));
 
+/** Whether it may do that with what it has stored as it was last left. */
+export const storesOnLeaving = (causes: Causes | undefined): boolean =>
+  readsStorage(causes) && [...document.scripts].some(({ text }) => /unload|pagehide|visibilitychange/.test(text));
+
 export const usesProperties = (root: Element): boolean => codeIn(root).search(PROPERTY) >= 0;
 
 /** No code can hear of a key that is read as a property, so those are looked for in the page's code. `Storage` stands for any. */

@@ -5,6 +5,7 @@ import type { Changes } from "../changes";
 import { codeOf, type Entry } from "./entries";
 import { valuesOf } from "./entry-groups";
 import { textOf } from "./nodes";
+import { hasFetched } from "./page-data";
 import { wayBackFrom } from "./pager";
 import type { Quiet } from "./quiet";
 import { isAsSaved, lineOf, rowLike } from "./row-looks";
@@ -68,6 +69,8 @@ export class Replay {
       if (way) this.#wayBack.unshift(targetOf(identityOf(way)));
       await perform(step, this.#rowOf, this.#act);
     }
+    // Data from the network may have this change already.
+    if (first && !to && hasFetched() && lineOf(this.#rowOf(first) ?? document.head) !== first.row) return false;
     const [count, size] = [this.#count(), this.#size];
     let isDone = false;
     for (const step of steps) {

@@ -62,6 +62,8 @@ export class RowFields {
   #action: Action = { path: [], filled: new Set() };
   #isUndo = false;
   #isTyping = false;
+  /** We are bringing other rows into view. What the library changes for that is set back later, so it gets no value yet. */
+  #isTurning = false;
   /** A script has set controls for the person since the last look. */
   #mayBeSet = false;
   /** The actions in which a button has done anything but show other rows. */
@@ -239,6 +241,7 @@ export class RowFields {
   #look(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    if (this.#isTurning) return;
     const isOurs = (field: Element): boolean =>
       this.#fields.has(field) && (!this.page.copy.twinOf(field) || this.isShared(field));
     const fields = [...document.querySelectorAll(TAKES_WORK)].filter(isOurs);
@@ -287,10 +290,12 @@ export class RowFields {
     this.#views.visitSoon({
       begin: () => {
         this.#action = { path: [], filled: new Set() };
+        this.#isTurning = true;
       },
       give: () => {
-        const isDue = this.#timer !== undefined;
-        this.flush();
+        const isDue = this.#isTurning || this.#timer !== undefined;
+        this.#isTurning = false;
+        if (isDue) this.#look();
         return isDue;
       },
     });

@@ -128,6 +128,9 @@ function stepOf(use: Use, trail: Trail, { lists }: Result, isKept: Keeps): Step 
     ...spotOf(use, lists),
     fill: fill.length > 0 ? fill : undefined,
     answers: answers.length > 0 ? answers.map((text) => (isKept(text) ? text : "")) : undefined,
+    ticks: control.element.matches("[type=checkbox]")
+      ? use.fields.get(control.element as Field)?.state === true
+      : undefined,
     onto: onto && { ...spotOf(onto, lists), y: onto.y },
     lots: lots.length > 0 ? lots : undefined,
     at: use.at,

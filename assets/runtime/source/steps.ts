@@ -23,6 +23,8 @@ export interface Step extends Spot {
   onto?: Spot & { y: number };
   /** What the fields held. A button without a state is a choice that had been pressed. */
   fill?: [target: string, state?: State][];
+  /** Whether the box that it clicks is ticked then. */
+  ticks?: boolean;
   /** What shows the control, if that is out of sight. */
   opener?: string;
   /** Those to the script's prompts. */
@@ -191,7 +193,8 @@ export async function perform(step: Step, rowOf: (spot: Spot) => Element | undef
   const isChecked = form && !own(form).hasAttribute("novalidate");
   if (isChecked) own(form).setAttribute("novalidate", "");
   const { do: gesture, onto } = step;
-  if (control && gesture !== "drop") await act(() => GESTURES[gesture](control));
+  if (control && gesture !== "drop" && control.matches(":checked") !== step.ticks)
+    await act(() => GESTURES[gesture](control));
   if (control && onto)
     await drag(
       control,

@@ -148,7 +148,10 @@ export class Trail {
   /** The earlier uses that may have prepared this one, such as Edit or Start. */
   leadOf(use: Use): Use[] {
     const isPlain = (other: Use): boolean =>
-      !isView(other) && !other.isKept && !other.control.element.matches("a[href]:not([href^='#'], [href^=javascript])");
+      (other.gesture !== "Enter" || other.row !== undefined) &&
+      !isView(other) &&
+      !other.isKept &&
+      !other.control.element.matches("a[href]:not([href^='#'], [href^=javascript])");
     return this.#uses.filter((other) => other !== use && other.at <= use.at && isPlain(other));
   }
 

@@ -24,7 +24,7 @@ import { followModules } from "./modules";
 import { MovingClasses } from "./moving-classes";
 import { NextLoad } from "./next-load";
 import { childrenOf, own, parentOf, textOf } from "./nodes";
-import { readsStorage } from "./page-data";
+import { readsStorage, storesOnLeaving } from "./page-data";
 import { Persisted } from "./persisted";
 import { Redrawn } from "./redrawn";
 import { followReentry } from "./reentered";
@@ -158,6 +158,7 @@ export class WorkParts {
       hasStored: () => this.hasStored,
       storedAt: () => stored.at,
       readsStorage: () => readsStorage(this.causes),
+      storesOnLeaving: () => storesOnLeaving(this.causes),
       watchStorage: () => stored.watch(),
       keep: (parent) => {
         carrier.keep(childrenOf(parent).filter((child) => !copy.twinOf(child)));
@@ -200,6 +201,7 @@ export class WorkParts {
     };
     this.stored.onWrite = (write): void => {
       apps.takeBackLoss();
+      this.log.takeStored(write);
       unkept.takeStored(write);
       this.templateFields.rows.takeStored(write);
     };

@@ -93,6 +93,7 @@ export class Work {
       // The file has what the action has added to the page, or the page has stored it.
       log.trail.noteAnswer(!isLogged && (this.hasStored || answer.gained.some((row) => !log.lists.isInDrawn(row))));
       isLost &&= !isLogged;
+      if (isLogged) this.parts.stored.watch();
     }
     if (isLost) this.#noteLoss();
     else this.parts.takeSavedRows(answer.lists.flatMap(({ gained }) => gained).filter((row) => copy.twinOf(row)));
