@@ -11,7 +11,12 @@ import { AFTER, markOf, rowsOf, stemOf } from "./row-marks";
 import { plainly, shownText, wordsIn } from "./words";
 
 /** Gives each with the form in which it is done. `failed` names the rows that have gone wrong in this tab. */
-export function dueEntries(copy: Copy, lists: Element[], log: Entry[], failed: string[]): Map<Entry, Entry> {
+export function dueEntries(
+  copy: Copy,
+  lists: Element[],
+  log: Entry[],
+  failed: string[],
+): { due: Map<Entry, Entry>; needless: Set<Entry> } {
   const saved = lists.flatMap((list) => rowsOf(copy.twinOf(list) as Node));
   const theirs = Map.groupBy(
     saved.filter((row) => markOf(row, AFTER)),
@@ -26,11 +31,12 @@ export function dueEntries(copy: Copy, lists: Element[], log: Entry[], failed: s
   const named = new Set(groups.flatMap(({ names }) => [...names]));
   const strangers = [...theirs].flatMap(([name, rows]) => (named.has(name) ? [] : rows));
   const due = new Map(log.filter((entry) => isStillUnseen(copy, saved, entry)).map((entry) => [entry, entry]));
+  const needless = new Set<Entry>();
   for (const { names, entries } of groups) {
     const last = entries.findLast(({ to }) => to);
     const name = last?.to?.[0];
     // Where the page's own data has a row, that decides about it.
-    if ([...names].some(isInData)) for (const entry of entries) due.delete(entry);
+    if ([...names].some(isInData)) for (const entry of entries) needless.add(entry);
     if (!last || name === undefined || [...names].some(isInData)) continue;
     const isGone = log.slice(log.indexOf(last)).some(({ gone }) => gone?.includes(name));
     const rows = theirs.get(name) ?? [];
@@ -42,6 +48,7 @@ export function dueEntries(copy: Copy, lists: Element[], log: Entry[], failed: s
     const change = changes.find(Boolean);
     const namesakes = Math.max(...entries.map((entry) => entry.namesakes ?? 0));
     const isScripts = name !== entries[0].from && (drawn.get(name)?.length ?? 0) > namesakes;
+    if (isScripts) for (const entry of entries) needless.add(entry);
     const isDue =
       (isGone || rows.length > 0 || change) && !isScripts && !failed.some((one) => one === "" || names.has(one));
     const forms = change ? withValue(entries, ...change).map((entry) => ({ ...entry, code: undefined })) : entries;
@@ -57,7 +64,11 @@ export function dueEntries(copy: Copy, lists: Element[], log: Entry[], failed: s
       else due.delete(entry);
     }
   }
-  return failed.includes("") ? new Map() : due;
+  // Data that has been given one row has been given what came before it too.
+  const earlier = log.slice(0, log.findLastIndex((entry) => needless.has(entry)) + 1);
+  for (const entry of earlier) if (!entry.to && !entry.isHeld && !entry.words && !entry.namesakes) needless.add(entry);
+  for (const entry of needless) due.delete(entry);
+  return { due: failed.includes("") ? new Map() : due, needless };
 }
 
 function isStillUnseen(copy: Copy, saved: Element[], { words, namesakes, isHeld, line }: Entry): boolean {

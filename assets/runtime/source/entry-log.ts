@@ -51,6 +51,8 @@ export class EntryLog {
   onUndo?: () => void;
   readonly lists: MemoryLists;
   readonly trail: Trail;
+  /** Pieces that go with the next write. */
+  readonly needless = new Set<Element>();
   #base: Base | undefined;
   /** The latest action that has an entry, with the uses that led up to it. A script may go on answering it. */
   #last: { uses: Use[]; base: Base } | undefined;
@@ -77,6 +79,7 @@ export class EntryLog {
 
   /** Call once an answer is in the copy. Reports whether it has an entry. */
   note({ lists, gained, records, isLost }: Answer): boolean {
+    if (this.#isStored && this.needless.size > 0) this.#write([]);
     if (this.#isStored) return false;
     const use = this.parts.aim.isUndo ? undefined : this.trail.latest;
     const isPressed = use?.gesture === "click" && /\badd\b/i.test(controlIn(use.path)) && gained.length > 0;
@@ -118,12 +121,14 @@ export class EntryLog {
 
   get #isStored(): boolean {
     this.#hasStored ??= storesOnLeaving(this.parts.causes);
-    return this.#hasStored;
+    return this.#hasStored || this.lists.read.size > 0;
   }
 
   /** With the entries of rows that have been deleted in this tab, since an Undo may bring one back. */
   get #log(): Entry[] {
-    const inFile = piecesWithSteps(this.parts.copy).flatMap(({ entry }) => (entry.isHeld ? [] : entry));
+    const inFile = piecesWithSteps(this.parts.copy).flatMap(({ piece, entry }) =>
+      entry.isHeld || this.needless.has(piece) ? [] : entry,
+    );
     return this.#written?.text === JSON.stringify(inFile) ? this.#written.log : inFile;
   }
 
@@ -256,6 +261,7 @@ export class EntryLog {
       if (!pieces[i] || textOf(pieces[i].content) !== text)
         aside.write({ [STEPS]: "", [UNSEEN]: log[i].words ? "" : null }, [new Text(text)], pieces[i]);
     for (const piece of pieces.slice(texts.length)) aside.drop(piece);
+    this.needless.clear();
     this.lists.mark(log.length > 0);
   }
 }

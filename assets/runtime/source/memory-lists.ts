@@ -11,6 +11,7 @@ import { surelyFilters } from "./filter-controls";
 import type { HeldLists } from "./held-lists";
 import type { NextLoad } from "./next-load";
 import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
+import type { RememberedRows } from "./remembered-rows";
 import { DRAFT, lookOf } from "./row-looks";
 import { AFTER, hasMarks, markOf, rowsOf, stemOf, withoutFigures } from "./row-marks";
 import { isMessage } from "./row-matching";
@@ -19,6 +20,7 @@ export interface ListParts extends Pick<Changes, "copy" | "rendering"> {
   drawn: DrawnLists;
   nextLoad: NextLoad;
   held: HeldLists;
+  remembered: RememberedRows;
 }
 
 /** Such as a pager, which a script draws from its list. */
@@ -33,6 +35,9 @@ const isBarOfControls = (list: Element): boolean =>
 
 export class MemoryLists {
   readonly all = new Set<Element>();
+  /** Those that a script has turned out to read from the file. */
+  readonly read = new Set<Element>();
+  readonly #ofFile = new WeakSet<Node>();
   readonly #figures = new Set<Node>();
   readonly #counted = new WeakSet<Node>();
 
@@ -63,6 +68,8 @@ export class MemoryLists {
     const { copy, drawn, held, nextLoad, rendering } = this.parts;
     const twin = copy.twinOf(list);
     if (!twin || closest(list, TAKES_WORK) || held.has(list) || isBarOfControls(list)) return;
+    if (!this.all.has(list) && this.#comesFromFile(gained, records)) this.#ofFile.add(list);
+    if (this.#ofFile.has(list)) return;
     const rows = gained.filter((row) => parentOf(row) === list && copy.twinOf(row));
     const figures = changedFigures(records, list, gained);
     const isOverwritten = drawn.isOverwritten(list);
@@ -78,6 +85,23 @@ export class MemoryLists {
       if (!markOf(row, AFTER))
         setAttribute(row, AFTER, `${rowsOf(list).filter((one) => drawn.numbers.has(one)).length}`);
     if (figures.length > 0 || document.querySelector("canvas")) this.#counted.add(list);
+  }
+
+  /** Whether a row has moved here from a list that the script reads from the file. It will read this one too, which was empty. */
+  #comesFromFile(gained: Element[], records: MutationRecord[]): boolean {
+    const { copy, remembered } = this.parts;
+    const names = new Set(gained.map(stemOf).filter(Boolean));
+    return [...Map.groupBy(records, ({ target }) => target)].some(([list, together]) => {
+      const hasLost = (node: Node): boolean =>
+        names.has(stemOf(node)) && !rowsOf(list).some((row) => stemOf(row) === stemOf(node));
+      const twin = copy.twinOf(list);
+      return (
+        twin &&
+        !hasMarks(twin) &&
+        together.some(({ removedNodes }) => [...removedNodes].some(hasLost)) &&
+        remembered.has(list)
+      );
+    });
   }
 
   /** Marks the lists while the file has entries for them. */

@@ -25,6 +25,8 @@ export interface Outcome {
   lists: Element[];
   done: Piece[];
   undone: Piece[];
+  /** Those whose result the script has by other means. */
+  needless: Piece[];
 }
 
 export class Reentry {
@@ -37,6 +39,7 @@ export class Reentry {
   readonly #pieces: Piece[];
   /** Where the person was, if we have reloaded the page. Another reload has to hand that on. */
   readonly #place = stored("place");
+  #needless: Piece[] = [];
   #isDue = false;
 
   constructor(
@@ -75,12 +78,21 @@ export class Reentry {
     return hasMarks(this.page.copy.twinOf(list) as Node);
   }
 
-  /** A script may have been changed to count the rows as they stand in the file. */
+  /** A list that was empty may turn out to be one whose rows the script takes from the file. Or the script has been changed to. */
   #isRead(list: Element): boolean {
     const { copy, recording } = this.page;
     const wasFound = (node: Node): boolean => recording.reads?.of.has(node) === true || childrenOf(node).some(wasFound);
-    const standing = rowsOf(list).filter((row) => markOf(copy.twinOf(row), AFTER));
-    return standing.length > 0 && (standing.some(wasFound) || hasFoundSource(copy, recording.reads as Reads, list));
+    const theirs = rowsOf(copy.twinOf(list) as Node).flatMap(
+      (copied) => (markOf(copied, AFTER) && copy.twinOf(copied)) || [],
+    );
+    const shown = rowsOf(list).map(keyOf);
+    const isFound = theirs.some(wasFound) || hasFoundSource(copy, recording.reads as Reads, list);
+    return (
+      theirs.length > 0 &&
+      isFound &&
+      beyond(theirs, shown).length < theirs.length &&
+      !this.#pieces.some(({ entry }) => entry.to && entry.namesakes)
+    );
   }
 
   /** In a task of its own, since the page is muffled meanwhile. A tab in the background has no frames. */
@@ -119,7 +131,8 @@ export class Reentry {
       failed && lists.length > 0
         ? this.#pieces.flatMap(({ entry }) => (entry.isHeld || read.length === 0 ? entry : []))
         : [];
-    const due = dueEntries(copy, lists, log, failed ?? []);
+    const { due, needless } = dueEntries(copy, lists, log, failed ?? []);
+    this.#needless = this.#pieces.filter(({ entry }) => needless.has(entry) || (read.length > 0 && !entry.isHeld));
     if (due.size === 0) return this.#end([], []);
     const inMemory = lists.filter((list) => this.#isInMemory(list));
     for (const list of inMemory) this.onStart?.(list);
@@ -212,11 +225,19 @@ export class Reentry {
     const held = lists.flatMap((list) => (this.#isInMemory(list) && this.#waiting.get(list)) || []);
     this.#waiting.clear();
     for (const list of lists) this.lists.join(list, true);
-    this.onEnd({ lists, done, undone: due.filter((piece) => !done.includes(piece)) }, () => {
-      if (held.length + records.length > 0)
-        recording.listener?.({ records: [...held, ...records], author: "rendering" });
-      recording.flush("rendering");
-    });
+    this.onEnd(
+      {
+        lists,
+        done,
+        undone: due.filter((piece) => !done.includes(piece) && !this.#needless.includes(piece)),
+        needless: this.#needless,
+      },
+      () => {
+        if (held.length + records.length > 0)
+          recording.listener?.({ records: [...held, ...records], author: "rendering" });
+        recording.flush("rendering");
+      },
+    );
   }
 
   /** The script now has something else than the file says, and only a load makes it forget that. An empty name stands for all. */

@@ -78,8 +78,7 @@ export function identityOf(element: Element): Identity {
 function namesakes(name: string, near: string, row?: Element): Element[] {
   const all = [...own(row ?? document.body).getElementsByTagName(name.split(" ")[0])];
   const named = all.filter((one) => (row ? inRow(nameOf(one)) : nameOf(one)) === name);
-  const nearby = named.length > 1 && near ? named.filter((one) => nearOf(one) === near) : [];
-  return nearby.length > 0 ? nearby : named;
+  return named.length > 1 && near ? named.filter((one) => withoutFigures(nearOf(one)) === withoutFigures(near)) : named;
 }
 
 /** Such as `button #add`, `button Add | Rice` or `row input text | | 1`. With `row`, it is looked for in the row that the steps are about. */

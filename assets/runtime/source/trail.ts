@@ -90,6 +90,7 @@ export class Trail {
   /** A change of a field, or leaving it. That counts only if a script answers at once. */
   #passing: [Event, Use] | undefined;
   #running: Event | undefined;
+  #typedIn: Element | undefined;
   #dragged: Place | undefined;
 
   constructor(private readonly isList: (list: Node | null) => boolean) {
@@ -101,7 +102,15 @@ export class Trail {
       };
       for (const type of types) addEventListener(type, listener, true);
     };
-    listen(["pointerdown", "keydown", "beforeinput"], (_, target) => closest(target, "[editable]") || this.onBegin?.());
+    listen(["pointerdown", "keydown", "beforeinput"], (event, target) => {
+      const isTyping =
+        isField(target) &&
+        target.matches(DRAFT) &&
+        !/^(pointerdown|Enter|Tab)$/.test((event as KeyboardEvent).key ?? event.type);
+      // Only the first key in a field begins anything.
+      if (!closest(target, "[editable]") && !(isTyping && this.#typedIn === target)) this.onBegin?.();
+      this.#typedIn = isTyping ? target : undefined;
+    });
     listen(["dragstart"], (event, target) => {
       this.#dragged = { control: identityOf(target), row: this.#rowIn(event.composedPath()) };
     });
@@ -206,7 +215,15 @@ export class Trail {
       control: identityOf((gesture !== "drop" && isPress && closest(target, PRESSED)) || target),
       row: this.#rowIn(path),
     };
-    const use: Use = { ...place, gesture, path, at: Date.now(), fields: fieldsNow(), answers: [], lots: [] };
+    const use: Use = {
+      ...place,
+      gesture,
+      path,
+      at: Date.now(),
+      fields: fieldsNow(event.type === "input"),
+      answers: [],
+      lots: [],
+    };
     if (gesture === "drop") return void this.#drop(use, event as DragEvent);
     if (isPress || event.type === "keydown") return void this.#add(use);
     this.#passing = [event, use];
@@ -265,10 +282,10 @@ export class Trail {
   }
 }
 
-const fieldsNow = (): Use["fields"] =>
+const fieldsNow = (isTyping: boolean): Use["fields"] =>
   new Map(
     [...document.querySelectorAll<Field>(FIELDS)].map((field) => [
       field,
-      { state: stateOfField(field), isShown: field.checkVisibility() },
+      { state: stateOfField(field), isShown: isTyping || field.checkVisibility() },
     ]),
   );
