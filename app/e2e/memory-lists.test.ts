@@ -45,7 +45,7 @@ async function add(page: Page, name: string, cost: number) {
   await expect(page.locator("#what")).toHaveValue("");
 }
 const inRow = (page: Page, name: string) => page.locator(`#list > :has(b:text-is("${name}"))`);
-async function expectShown(page: Page, names: string[], due: number) {
+async function expectShown(page: Page, names: string[], due: number | string) {
   await expect(page.locator("#list b")).toHaveText(names);
   await expect(page.locator("#due")).toHaveText(`${due}`);
 }
@@ -183,21 +183,22 @@ const breaks = {
   "makes another row of the same steps": ["name: what.value,", 'name: "Other",'],
 };
 for (const [name, [old, now]] of Object.entries(breaks)) {
-  test(`where the script ${name}, the row stays in the file and out of the list`, async ({ app, page }) => {
+  test(`where the script ${name}, the row shows and the total does not`, async ({ app, page }) => {
     const doc = await app.open("n/a.html", costs());
     await visit(page, doc);
     await add(page, "Tea", 5);
     await page.evaluate("clay.save()");
     const reloads = reloadsOf(page);
     doc.replace(old, now);
-    await expect(page.getByRole("alert")).toContainText("Not in the list: Tea 5.");
-    await expectShown(page, ["Rent", "Gas"], 540);
+    await expect(page.getByRole("alert")).toContainText("doesn't have these rows: Tea 5.");
+    await expectShown(page, ["Rent", "Gas", "Tea"], "?");
     await inRow(page, "Gas").getByRole("checkbox").click();
-    await page.evaluate("clay.save()");
-    expect(doc.read()).toContain("<b>Tea</b>");
+    await expectShown(page, ["Rent", "Gas", "Tea"], "?");
     expect(reloads()).toBeLessThan(3);
-    await page.getByText("Discard them").click();
-    await expect.poll(() => doc.read()).not.toContain("Tea");
+    await inRow(page, "Tea").getByText("Delete").click();
+    await expectShown(page, ["Rent", "Gas"], 500);
+    await expect(page.getByRole("alert")).toHaveCount(0);
+    await expect.poll(() => doc.read()).not.toMatch(/Tea|\?<\/b>/);
   });
 }
 
@@ -309,4 +310,21 @@ test("a list that the page stores a moment later gets no steps", async ({ app, p
   await reload(page, doc);
   await expectShown(page, ["Rent", "Gas"], 500);
   expect(doc.read()).not.toContain("clay-steps");
+});
+
+test("an action that waits for the network is not done again, and its row comes back as it is", async ({
+  app,
+  page,
+}) => {
+  app.file("n/price.json", "1");
+  const source = costs().replace(
+    "go.onclick = add",
+    'let isBusy; go.onclick = async () => { if (isBusy) return; isBusy = true; await fetch("price.json"); isBusy = false; add() }',
+  );
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await add(page, "Tea", 5);
+  await reload(page, doc);
+  await add(page, "Jam", 1);
+  await expectShown(page, ["Rent", "Gas", "Tea", "Jam"], "?");
 });

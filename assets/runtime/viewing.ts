@@ -22,6 +22,7 @@ class Viewer {
     this.fields.release(records);
     this.#repeats.join(records, (due) => this.page.rendering.take(due));
     this.fields.link(records);
+    this.#repeats.voidFigures();
   }
 }
 

@@ -8,7 +8,7 @@ import type { Copy } from "./copy";
 import { textOf } from "./nodes";
 import type { Step } from "./steps";
 
-/** On a list: the script works out a figure from its rows, so a row must not show unless the script has it. */
+/** On a figure that the script works out from such a list. See void-figures.ts. */
 export const COUNTED = "clay-counted";
 /** On an entry whose result has never shown, and on its list if the script reads that from the file. An export leaves the entry out. */
 export const UNSEEN = "clay-unseen";
@@ -41,9 +41,9 @@ export interface Piece {
   entry: Entry;
 }
 
-/** The lists of the page that entries work on, or that are counted. */
+/** The lists of the page that entries work on. */
 export const listsWithEntries = (copy: Copy): Element[] =>
-  [...copy.root.querySelectorAll(`:is([${STEPS}], [${COUNTED}], [${UNSEEN}]):not(template)`)].flatMap(
+  [...copy.root.querySelectorAll(`:is([${STEPS}], [${UNSEEN}]):not(template)`)].flatMap(
     (list) => copy.shown(list) ?? [],
   );
 

@@ -71,6 +71,9 @@ export class EntryLog {
     this.trail = new Trail((list) => this.lists.isDrawn(list));
     this.trail.onBegin = (): void => this.#begin();
     this.trail.onTurn = (): void => this.#logs.clear();
+    this.trail.onAsked = (use): void => {
+      if (this.#last?.uses.at(-1) === use) this.#write(this.#last.base.log);
+    };
     // A script may take what is typed in a row, and show no sign of it.
     this.trail.onRowField = (use): void => {
       if (use.row && this.lists.all.has(use.row.list) && !this.#isStored) this.#take(use, true);
@@ -165,7 +168,7 @@ export class EntryLog {
         last.control.element === use.control.element);
     const base = isSame ? this.#last?.base : this.#base;
     const now = this.#now();
-    if (!base || this.#isEdit() || now.log.length >= MOST_ENTRIES) return false;
+    if (!base || use.hasAsked || this.#isEdit() || now.log.length >= MOST_ENTRIES) return false;
     const isUnseen = now.state === base.state;
     if (isUnseen && (now.figures === base.figures || !base.figures) && !isSure && !isSame) return false;
     if (!isSame) this.#words = isSure ? this.#words : undefined;

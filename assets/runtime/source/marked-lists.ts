@@ -28,8 +28,10 @@ export class MarkedLists {
   readonly #dropped = new WeakMap<Node, string[]>();
   /** Lists whose script counts the file's rows as they stand. */
   readonly read = new WeakSet<Node>();
-  /** Hears of the person's rows that a list doesn't show, and of what its script has not taken back. */
-  onJoined?: (list: Element, unshown: Element[], untaken: { rows: Element[]; removed: string[] }) => void;
+  /** The rows of each list that show though its script doesn't have them, on a page with a total. */
+  readonly #untaken = new Map<Element, Element[]>();
+  /** Hears of the person's rows that the script has, and doesn't show. */
+  onJoined?: (list: Element, unshown: Element[]) => void;
 
   /** `merge` makes one node of a drawn and a saved one. `broughtBack` gains the rows that the script knows nothing of. */
   constructor(
@@ -37,6 +39,15 @@ export class MarkedLists {
     private readonly merge: (drawn: Node, saved: Node) => Node,
     private readonly broughtBack: WeakSet<Node>,
   ) {}
+
+  /** What the page shows otherwise than its script has it: rows that it lacks, and rows that it still has. */
+  get untaken(): { rows: Element[]; removed: Element[] } {
+    const lists = [...this.#untaken.keys()];
+    return {
+      rows: [...this.#untaken.values()].flat().filter((row) => own(row).isConnected),
+      removed: lists.flatMap((list) => this.#hidden.get(list) ?? []).filter((row) => !isMessage(row, [])),
+    };
+  }
 
   noteKnown(list: Element, known: Element[], dropped: string[]): void {
     for (const copied of known) this.#known.add(copied);
@@ -50,8 +61,6 @@ export class MarkedLists {
     const isEmptied = !rowsOf(twin).some((copied) => this.copy.shown(copied));
     this.#joinKnown(list);
     const saved = rowsOf(twin).flatMap((copied) => (!this.#known.has(copied) && this.copy.twinOf(copied)) || []);
-    // A row that a total leaves out must not stand above it, nor one that it counts be missing.
-    const isCounted = markOf(twin, COUNTED) !== null && !this.read.has(list);
     // Where the page's own data has a row, that decides about it.
     const data = wordsInData();
     const isInData = (key: string): boolean => key !== "" && wordsIn(key).every((word) => data.has(word));
@@ -60,7 +69,7 @@ export class MarkedLists {
     const earlier = isEmptied ? [] : (this.#hidden.get(list) ?? []);
     const gone = [...earlier.map(keyOf), ...(this.#dropped.get(list) ?? [])];
     const due = beyond(removedFrom(twin), gone, (key) => key).filter((key) => !isInData(key));
-    this.#hidden.set(list, [...earlier, ...this.#hide(list, isCounted ? [] : due)]);
+    this.#hidden.set(list, [...earlier, ...this.#hide(list, due)]);
     const missing = saved.filter((row) => this.copy.twinOf(row) && !parentOf(row) && !this.#markOf(row, AFTER));
     const isFilledIn = (row: Node, old: Node): boolean => isEarlierForm(row, old) && !isInData(keyOf(row));
     for (const [old, row] of pairByName(this.#unjoined(list), missing, nameOf, isFilledIn)) this.#join(old, row);
@@ -69,22 +78,14 @@ export class MarkedLists {
     const others = missing.filter((row) => this.copy.twinOf(row) && !parentOf(row) && !theirs.includes(row));
     const redrawn = beyond(this.#unjoined(list), others.map(keyOf)).map(keyOf).filter(Boolean);
     const unknown = beyond(theirs, redrawn).filter((row) => !isInData(keyOf(row)));
-    const leftOut = isCounted ? unknown.filter((row) => isEmptied || this.#markOf(row, AFTER)) : [];
-    leftOut.forEach(remove);
-    const back = isCounted ? [] : unknown.filter((row) => isEmptied || (isFirst && !parentOf(row)));
-    for (const row of back) this.broughtBack.add(row);
-    if (!isCounted) this.#place(list, theirs, isEmptied || isFirst);
-    const unshown = rowsOf(twin).filter((copied) => this.#known.has(copied) && !this.copy.shown(copied));
-    const rows = leftOut.filter((row) => !isMessage(row, [])).map((row) => this.copy.twinOf(row) as Element);
-    const drawn = new Set(
-      this.#unjoined(list)
-        .filter((row) => !isMessage(row, []))
-        .map(keyOf),
+    for (const row of unknown) if (isEmptied || (isFirst && !parentOf(row))) this.broughtBack.add(row);
+    this.#place(list, theirs, isEmptied || isFirst);
+    const hasTotal = this.copy.root.querySelector(`[${COUNTED}]`) !== null && !this.read.has(list);
+    this.#untaken.set(list, hasTotal ? unknown.filter((row) => this.#markOf(row, AFTER) && !isMessage(row, [])) : []);
+    this.onJoined?.(
+      list,
+      rowsOf(twin).filter((copied) => this.#known.has(copied) && !this.copy.shown(copied)),
     );
-    this.onJoined?.(list, [...unshown, ...rows], {
-      rows,
-      removed: isCounted ? due.filter((key) => drawn.has(key)) : [],
-    });
     return true;
   }
 

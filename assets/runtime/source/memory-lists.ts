@@ -12,6 +12,7 @@ import type { HeldLists } from "./held-lists";
 import type { NextLoad } from "./next-load";
 import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import type { RememberedRows } from "./remembered-rows";
+import { topOfRendering } from "./rendering";
 import { DRAFT, lookOf } from "./row-looks";
 import { AFTER, hasMarks, markOf, rowsOf, stemOf, withoutFigures } from "./row-marks";
 import { isMessage } from "./row-matching";
@@ -39,7 +40,6 @@ export class MemoryLists {
   readonly read = new Set<Element>();
   readonly #ofFile = new WeakSet<Node>();
   readonly #figures = new Set<Node>();
-  readonly #counted = new WeakSet<Node>();
 
   constructor(private readonly parts: ListParts) {
     for (const copied of parts.copy.root.querySelectorAll(`[${STEPS}]:not(template)`))
@@ -69,7 +69,8 @@ export class MemoryLists {
     const twin = copy.twinOf(list);
     if (!twin || closest(list, TAKES_WORK) || held.has(list) || isBarOfControls(list)) return;
     if (!this.all.has(list) && this.#comesFromFile(gained, records)) this.#ofFile.add(list);
-    if (this.#ofFile.has(list)) return;
+    const hasRows = rowsOf(list).length > 0 || drawn.rows.has(list);
+    if (this.#ofFile.has(list) || !(hasRows || this.all.has(list))) return;
     const rows = gained.filter((row) => parentOf(row) === list && copy.twinOf(row));
     const figures = changedFigures(records, list, gained);
     const isOverwritten = drawn.isOverwritten(list);
@@ -80,11 +81,10 @@ export class MemoryLists {
       !records.some(({ target, attributeName }) => attributeName?.startsWith("data-") && !own(list).contains(target));
     if (!this.all.has(list) && !(isOverwritten ? isWork || hasMarks(twin) : isSummed())) return;
     this.all.add(list);
-    for (const figure of figures) if (figure !== list) this.#figures.add(figure);
+    for (const figure of figures) this.#figures.add(figure);
     for (const row of isOverwritten ? [] : rows.map((one) => copy.twinOf(one) as Element))
       if (!markOf(row, AFTER))
         setAttribute(row, AFTER, `${rowsOf(list).filter((one) => drawn.numbers.has(one)).length}`);
-    if (figures.length > 0 || document.querySelector("canvas")) this.#counted.add(list);
   }
 
   /** Whether a row has moved here from a list that the script reads from the file. It will read this one too, which was empty. */
@@ -111,15 +111,19 @@ export class MemoryLists {
       const twin = copy.twinOf(list) as Element;
       const drawing: Drawing = drawn.isDrawnByLoad(list) ? "load" : drawn.isOverwritten(list) ? "whole" : "row";
       setAttribute(twin, STEPS, hasEntries ? (markOf(twin, STEPS) ?? drawing) : null);
-      const isCounted = (this.#counted.has(list) || markOf(twin, COUNTED) !== null) && hasMarks(twin);
-      setAttribute(twin, COUNTED, isCounted ? "" : null);
     }
+    const hasWork = [...this.all].some((list) => hasMarks(copy.twinOf(list) as Node));
+    for (const figure of hasWork ? this.#figures : []) {
+      const place = copy.twinOf(figure) ? figure : parentOf(topOfRendering(copy, figure) ?? document);
+      const isAround = (list: Element): boolean => place !== list && own(place as Node).contains(list);
+      if (place instanceof Element && ![...this.all].some(isAround))
+        setAttribute(copy.twinOf(place) as Element, COUNTED, "");
+    }
+    for (const copied of hasWork ? [] : copy.root.querySelectorAll(`[${COUNTED}]`)) setAttribute(copied, COUNTED, null);
   }
 
   get areCounted(): boolean {
-    return [...this.all].some(
-      (list) => markOf(this.parts.copy.twinOf(list), COUNTED) !== null || this.#counted.has(list),
-    );
+    return this.#figures.size > 0;
   }
 
   get rows(): Element[] {
@@ -152,7 +156,7 @@ export class MemoryLists {
 
   get figures(): string {
     return [...this.#figures]
-      .filter((one) => own(one).isConnected)
+      .filter((one) => own(one).isConnected && !this.all.has(one as Element))
       .map(textOf)
       .join("\n");
   }

@@ -3,7 +3,7 @@
 import type { Changes } from "../changes";
 import { STEPS } from "./aside";
 import type { Copy } from "./copy";
-import { COUNTED, UNSEEN } from "./entries";
+import { UNSEEN } from "./entries";
 import { childrenOf, closest, own, TAKES_WORK } from "./nodes";
 import { blockAround } from "./page-data";
 import type { Showing } from "./showing";
@@ -20,7 +20,7 @@ export function isOutdated(changes: Changes, { controls, rows }: TemplateFields,
     (node) => !closest(node, TAKES_WORK),
   );
   const changesEntries = [...listed.map((node) => changes.copy.twinOf(node)), ...showing.missed].some(
-    (copied) => copied && closest(copied, `[${STEPS}], [${COUNTED}], [${UNSEEN}]`),
+    (copied) => copied && closest(copied, `[${STEPS}], [${UNSEEN}]`),
   );
   if (changesData || changesEntries || changesTemplates(changes, showing)) return true;
   const unshown = [...showing.missed].filter((copied) => !showPlainly(changes.copy, copied, showing));

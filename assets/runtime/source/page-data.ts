@@ -28,6 +28,9 @@ export function blockAround(node: Node): Element | undefined {
 /** A copy of the page's markup is not what the page is drawn from. */
 export const isBackup = (value: string): boolean => value.includes("</");
 
+/** Nor is what it remembers of the last entries, to offer them again. */
+export const isReminder = (key: unknown): boolean => /last(?!.?name)|recent|suggest/i.test(`${key}`);
+
 export function localItems(): Record<string, string> {
   try {
     return { ...localStorage };
@@ -39,7 +42,9 @@ export function localItems(): Record<string, string> {
 /** The page's blocks of data, and its storage under these keys. */
 export function dataTexts(isRead = (key: string): boolean => !key.startsWith("htmlclay")): string[] {
   const blocks = [...document.querySelectorAll(BLOCKS)].filter(isBlock).map(textOf);
-  const stored = Object.entries(localItems()).flatMap(([key, value]) => (isRead(key) && !isBackup(value) ? value : []));
+  const stored = Object.entries(localItems()).flatMap(([key, value]) =>
+    isRead(key) && !isBackup(value) && !isReminder(key) ? value : [],
+  );
   return [...blocks, ...stored];
 }
 

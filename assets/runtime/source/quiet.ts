@@ -1,5 +1,6 @@
 /** While we use a page's controls for the person, its timers don't wait, and nothing that it does leaves the page. */
 
+import { whenAwaited } from "./awaited";
 import { leave, type Step } from "./steps";
 
 /** A timer for later than this is no part of an answer. A timer's own timers are run to this depth. */
@@ -96,6 +97,8 @@ export function pressInPlace(control: Element): void {
 export class Quiet {
   /** Whether the page has asked for the real time. */
   hasReadClock = false;
+  /** Whether it waits for the network, in vain. */
+  isStuck = false;
   #answers: string[] = [];
   #lots: number[] = [];
   #endsWithItem = false;
@@ -112,10 +115,14 @@ export class Quiet {
     stands.set(window, "alert open print scroll scrollTo scrollBy Notification", function stand() {});
     stands.set(window, "confirm", () => agrees);
     stands.set(window, "prompt", () => this.#answers.shift() ?? null);
-    stands.set(window, "fetch", never);
+    const ask = (): void => {
+      this.isStuck = true;
+    };
+    stands.set(window, "fetch", () => whenAwaited(never(), ask));
+    stands.set(window.Clipboard?.prototype, "write writeText", async () => {});
     stands.set(clay, "save", never);
     stands.set(clay?.wire, "send", () => ({ done: never(), changed: never() }));
-    stands.set(Navigator.prototype, "sendBeacon vibrate", nothing);
+    stands.set(Navigator.prototype, "sendBeacon share vibrate", nothing);
     stands.set(XMLHttpRequest.prototype, "send", nothing);
     const [{ send }, { setItem }] = [WebSocket.prototype, Storage.prototype];
     stands.set(WebSocket.prototype, "send", function ours(this: WebSocket, message: string) {

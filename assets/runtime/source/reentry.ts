@@ -6,14 +6,14 @@ import type { Reads } from "../early/reads";
 import { STEPS } from "./aside";
 import { dueEntries } from "./due-entries";
 import { type Entry, listsWithEntries, type Piece, piecesWithSteps, UNSEEN } from "./entries";
-import { hasFilter, hasPager } from "./filter-controls";
 import { listOf } from "./list-change";
 import type { MarkedLists } from "./marked-lists";
 import { hasFoundSource } from "./next-load";
 import { childrenOf, own, parentOf, remove } from "./nodes";
 import { Quiet } from "./quiet";
 import { Replay } from "./replay";
-import { AFTER, beyond, hasMarks, keyOf, markOf, rowsOf, stemOf } from "./row-marks";
+import { lineOf } from "./row-looks";
+import { AFTER, beyond, hasMarks, keyOf, markOf, removedFrom, rowsOf, stemOf } from "./row-marks";
 import { takeBackSideEffects } from "./side-effects";
 
 /** In the tab's storage: the names of the rows that have gone wrong, for this many entries. */
@@ -146,20 +146,23 @@ export class Reentry {
     );
 
     const { replay, records } = await this.#replay([...due.values()], inMemory, due.size === log.length);
-    if (replay.wrong.size > 0) this.#startOver(failed?.length ? [""] : [...replay.wrong]);
+    if (replay.wrong.size > 0) this.#startOver(failed?.length || replay.wrong.has("") ? [""] : [...replay.wrong]);
     // The script may only begin to listen once the page has loaded.
     if (replay.hadNoAnswer && document.readyState !== "complete")
       return addEventListener("load", () => setTimeout(() => this.#soon()));
-    const names = [...replay.done].flatMap(({ to = [] }) => to);
-    const mayHide = hasFilter() || hasPager() || log.some(({ view }) => view);
     for (const [list, before] of first) {
       const drawn = rowsOf(list).map(keyOf);
-      const gained = new Set(beyond(drawn, before, (name) => name));
-      const stems = new Set(rowsOf(list).map(stemOf));
-      const isKnown = (row: Element): boolean =>
-        gained.has(keyOf(row)) || (names.includes(stemOf(row)) && (mayHide || stems.has(stemOf(row))));
       const theirs = rowsOf(copy.twinOf(list) as Node).filter((row) => markOf(row, AFTER));
-      const known = theirs.filter(isKnown);
+      const ofScript = rowsOf(copy.twinOf(list) as Node).filter((row) => !markOf(row, AFTER));
+      // A row that has been renamed may have the name of one that the script had at first.
+      const made = beyond(
+        rowsOf(list),
+        ofScript.length > 0 ? ofScript.map(keyOf) : beyond(before, removedFrom(copy.twinOf(list)), (name) => name),
+      );
+      const unmade = new Set(
+        beyond(beyond(theirs, made.map(lineOf), lineOf), beyond(made, theirs.map(lineOf), lineOf).map(stemOf), stemOf),
+      );
+      const known = theirs.filter((row) => !unmade.has(row) || replay.mayHide(stemOf(row)));
       this.lists.noteKnown(
         list,
         known,

@@ -6,6 +6,7 @@ import type { Recording } from "../early/recording";
 import { setAttribute } from "./attributes";
 import type { Control } from "./controls";
 import type { Copy } from "./copy";
+import { COUNTED } from "./entries";
 import {
   filledChildrenOf,
   hasSameId,
@@ -26,6 +27,7 @@ import { Reentry } from "./reentry";
 import { kindOf } from "./rendering";
 import { keptStateOf, RestoredControls } from "./restored-controls";
 import { AFTER, hasMarks, keyOf, markOf, rowsOf, saysItDeletes } from "./row-marks";
+import { VoidFigures } from "./void-figures";
 import { hasLetters, newWords, wordsIn } from "./words";
 
 const LINE = "li, tr, :is(p, div, span):not([id], :has(*), :empty)";
@@ -43,6 +45,7 @@ export class Repeats {
   readonly reentry: Reentry;
   private readonly copy: Copy;
   private readonly recording: Recording;
+  readonly #figures: VoidFigures;
   readonly #restored: RestoredControls;
   /** What the person has typed in a field since a list was last drawn. */
   #entered = "";
@@ -54,11 +57,20 @@ export class Repeats {
     notePropertyKeys(recording.causes, copy.root);
     this.#restored = new RestoredControls(copy, recording);
     this.lists = new MarkedLists(copy, (drawn, saved) => this.#merge(drawn, saved), this.#broughtBack);
+    this.#figures = new VoidFigures(page);
     this.reentry = new Reentry(page, this.lists);
     const enter = ({ target }: Event): void => {
       if (target instanceof HTMLInputElement) this.#entered = target.value.trim();
     };
     addEventListener("input", enter, true);
+  }
+
+  /** Call last, after any change of the page. Reports whether its figures are void. */
+  voidFigures(): boolean {
+    const { rows, removed } = this.lists.untaken;
+    const areVoid = rows.length + removed.length > 0 && this.copy.root.querySelector(`[${COUNTED}]`) !== null;
+    this.#figures.show(areVoid);
+    return areVoid;
   }
 
   wasBroughtBack(node: Node | undefined): boolean {

@@ -9,13 +9,17 @@ import { hasFetched } from "./page-data";
 import { wayBackFrom } from "./pager";
 import type { Quiet } from "./quiet";
 import { isAsSaved, lineOf, rowLike } from "./row-looks";
-import { AFTER, markOf, rowsOf, stemOf, withoutFigures } from "./row-marks";
+import { beyond, rowsOf, stemOf, withoutFigures } from "./row-marks";
+import { isMessage } from "./row-matching";
 import { type Act, controlOf, holdFields, identityOf, perform, type Spot, targetOf } from "./steps";
 
 export class Replay {
   readonly done = new Set<Entry>();
   /** The names of the rows that the script has made otherwise than the file has them. */
   readonly wrong = new Set<string>();
+  /** The names of those that it has taken and doesn't show, and whether it shows only so many. */
+  readonly #unshown = new Set<string>();
+  #isCapped = false;
   /** No script has answered any step. */
   hadNoAnswer = true;
   readonly #act: Act;
@@ -35,15 +39,29 @@ export class Replay {
 
   async all(entries: Entry[]): Promise<void> {
     const restore = holdFields(this.lists);
-    const start = this.#count();
+    const [start, first] = [this.#count(), this.lists.flatMap(rowsOf).map(stemOf)];
     for (const entry of entries) {
+      const size = this.#size;
       if (await this.#one(entry, entry === entries.at(-1))) this.done.add(entry);
+      const [name] = entry.to ?? [];
+      const isNew = name !== undefined && entry.from === undefined;
+      if (this.done.has(entry) && !(isNew && this.#size > size)) {
+        if (name !== undefined && !this.lists.some((list) => rowsOf(list).some((row) => stemOf(row) === name)))
+          this.#unshown.add(name);
+        else this.#isCapped ||= (isNew && size > 1) || (!entry.gone && !entry.namesakes && this.#size < size);
+      }
       await restore(this.#act, entry.view !== undefined);
       for (const on of this.#wayBack.splice(0)) await perform({ do: "click", on }, this.#rowOf, this.#act);
     }
     this.hadNoAnswer = this.#count() === start;
-    this.#check(entries);
+    this.#check(entries, first);
+    if (this.quiet.isStuck) this.wrong.add("");
     await restore(this.#act, true);
+  }
+
+  /** Whether the script has a row of this name that it doesn't show. */
+  mayHide(name: string): boolean {
+    return this.#unshown.has(name) || (this.#isCapped && [...this.done].some(({ to }) => to?.includes(name)));
   }
 
   get #size(): number {
@@ -98,7 +116,8 @@ export class Replay {
     );
   }
 
-  #check(entries: Entry[]): void {
+  /** `first` has the names of the script's own rows. */
+  #check(entries: Entry[], first: string[]): void {
     const { copy } = this.page;
     const code = codeOf(copy);
     // Other code, or another day, may draw the same data in another way.
@@ -109,15 +128,18 @@ export class Replay {
       !this.isChanged;
     const names = new Set([...this.done].flatMap(({ to = [] }) => to));
     const values = valuesOf(entries.flatMap(({ steps }) => steps));
-    const drawn = Map.groupBy(this.lists.flatMap(rowsOf), stemOf);
-    const saved = this.lists.flatMap((list) => rowsOf(copy.twinOf(list) as Node));
-    for (const [name, likes] of Map.groupBy(saved, stemOf)) {
-      const rows = drawn.get(name) ?? [];
-      if (!names.has(name) || rows.length < likes.length) continue;
-      const lines = new Set(rows.map(lineOf));
-      const isRight = (copied: Element): boolean =>
-        lines.has(lineOf(copied)) || rows.some((row) => isAsSaved(row, copied, values, isStrict));
-      if (!likes.filter((copied) => markOf(copied, AFTER)).every(isRight)) this.wrong.add(name);
+    const saved = Map.groupBy(
+      this.lists.flatMap((list) => rowsOf(copy.twinOf(list) as Node)),
+      stemOf,
+    );
+    for (const [name, rows] of Map.groupBy(this.lists.flatMap(rowsOf), stemOf)) {
+      const likes = saved.get(name) ?? [];
+      if (!names.has(name) || (rows.length === 1 && isMessage(rows[0], []))) continue;
+      const others = beyond(rows, likes.map(lineOf), lineOf).filter(
+        (row) => !likes.some((copied) => isAsSaved(row, copied, values, isStrict)),
+      );
+      const own = first.filter((one) => one === name).length;
+      if (others.length > own || rows.length > likes.length + own) this.wrong.add(name);
     }
   }
 }

@@ -41,8 +41,6 @@ const PHRASE = "b, i, em, strong, small, span";
 export class Rows {
   /** Hears of a change in one of the script's rows that the next load will draw over. */
   onLost?: () => void;
-  /** Hears that the latest action has only brought other rows into view. */
-  onTurn?: () => void;
   hasOtherData?: () => boolean;
   readonly #filters: Filters;
   readonly #picking: Picking;

@@ -30,6 +30,11 @@ export function takeBackSideEffects(
       own(target).replaceChildren(...copies.flatMap((copied) => copy.twinOf(copied) ?? []));
     if (hasReplaced || copies.length === 0 || (isDrawn && isOnlyText) || target instanceof HTMLSelectElement) continue;
     for (const node of added)
-      if (parentOf(node) === target && !copy.twinOf(node) && !holds(node, "input, svg, canvas")) remove(node);
+      if (
+        parentOf(node) === target &&
+        !copy.twinOf(node) &&
+        (target === document.body || !holds(node, "input, svg, canvas"))
+      )
+        remove(node);
   }
 }

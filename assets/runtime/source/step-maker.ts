@@ -56,13 +56,11 @@ function keeper(uses: Use[], { shown, hasSum }: Result): Keeps {
   );
   return (value, field) => {
     const parts = wordsIn(value.toLowerCase());
-    if (
-      parts.length > 0 &&
-      (isMost(parts, (word) => words.has(word) || words.has(`${Number(word)}`)) ||
-        figures.includes(Math.abs(Number(value))))
-    )
-      return "shown";
-    if (field && isSecret(askedBy(field), value)) return undefined;
+    const isShown = (word: string): boolean => words.has(word) || words.has(`${Number(word)}`);
+    const isHidden = field !== undefined && (isSecret(askedBy(field), value) || /\bcode\b/i.test(askedBy(field)));
+    const shows = isHidden ? parts.every(isShown) : isMost(parts, isShown) || figures.includes(Math.abs(Number(value)));
+    if (parts.length > 0 && shows) return "shown";
+    if (isHidden && parts.length > 0) return undefined;
     const isTaken = !field || field.value !== value || field.required || !field.checkVisibility();
     if (parts.length === 0 || (isTaken && (!field || uses.at(-1)?.fields.get(field)?.isShown))) return "needed";
     if (/date|time|month|week/.test(field?.type ?? ""))

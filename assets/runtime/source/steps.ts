@@ -1,7 +1,7 @@
 /** What the person did with a page's own controls, in a form that the file can hold and a later load can do again. */
 
 import { FIELDS } from "../caption";
-import { type Field, isField } from "../place";
+import { type Field, isField, isOurs } from "../place";
 import { type Control, setState, stateOf } from "./controls";
 import { own, parentOf, textOf } from "./nodes";
 import { keyOf, markOf, rowsOf, withoutFigures } from "./row-marks";
@@ -76,8 +76,18 @@ export function identityOf(element: Element): Identity {
 }
 
 function namesakes(name: string, near: string, row?: Element): Element[] {
-  const all = [...own(row ?? document.body).getElementsByTagName(name.split(" ")[0])];
-  const named = all.filter((one) => (row ? inRow(nameOf(one)) : nameOf(one)) === name);
+  const namedIn = (root: ParentNode & Node): Element[] =>
+    [...own(root).querySelectorAll(CSS.escape(name.split(" ")[0]))].filter(
+      (one) => (row ? inRow(nameOf(one)) : nameOf(one)) === name,
+    );
+  const top = row ?? document.body;
+  const found = namedIn(top);
+  const named =
+    found.length > 0
+      ? found
+      : [top, ...own(top).querySelectorAll("*")].flatMap((one) =>
+          one.shadowRoot && !isOurs(one.shadowRoot.firstElementChild ?? one) ? namedIn(one.shadowRoot) : [],
+        );
   return named.length > 1 && near ? named.filter((one) => withoutFigures(nearOf(one)) === withoutFigures(near)) : named;
 }
 

@@ -1,8 +1,10 @@
 /** The person's latest uses of the page's controls, with what the fields held. step-maker.ts makes steps of those that matter. */
 
 import { FIELDS } from "../caption";
+import { theRecording } from "../early/the-recording";
 import { wrap } from "../early/wrap";
 import { type Field, isField, isOurs } from "../place";
+import { whenAwaited } from "./awaited";
 import { isLoneNext, surelyFilters } from "./filter-controls";
 import { closest, holds, own, parentOf, textOf } from "./nodes";
 import { DRAFT, lineOf } from "./row-looks";
@@ -33,7 +35,7 @@ const GESTURES: Record<string, Gesture> = {
   dragover: "drop",
   drop: "drop",
 };
-const MOST_USES = 12;
+const MOST_USES = 60;
 const MOST_TURNS = 40;
 const MOST_LOTS = 40;
 
@@ -66,16 +68,22 @@ export interface Use extends Place {
   /** It has only brought other rows into view, or the page has kept its result in another way. */
   isTurn?: boolean;
   isKept?: boolean;
+  /** The script has waited for the network, whose answer no load can give it again. */
+  hasAsked?: boolean;
 }
 
-/** Whether a use only picks what to show. In a row, "Next" may move that on. */
+/** Whether a use only picks what to show. In a row, "Next" may move that on, and a number may be a keypad's. */
 export const isView = ({ isTurn, row, path, control }: Use): boolean =>
-  isTurn === true || (!row && ((surelyFilters(path) && !isLoneNext(path)) || isSearchField(control.element)));
+  isTurn === true ||
+  (!row &&
+    ((surelyFilters(path) && !isLoneNext(path) && !/^\s*\d+\s*$/.test(textOf(control.element))) ||
+      isSearchField(control.element)));
 
 export class Trail {
   /** Hear that an action begins, that it has only brought other rows into view, and that it has changed a field in a row. */
   onBegin?: () => void;
   onTurn?: () => void;
+  onAsked?: (use: Use) => void;
   onRowField?: (use: Use) => void;
   /** The way to the rows that show now. */
   view: Step[] = [];
@@ -120,6 +128,20 @@ export class Trail {
       this.latest?.answers.push(typeof answer === "string" && !isSecret(`${values[0]}`, answer) ? answer : "");
       return answer;
     });
+    const noteAsking = (): (() => void) => {
+      const use = theRecording().causes?.author === "person" ? this.latest : undefined;
+      return () => {
+        if (use) use.hasAsked = true;
+        if (use) this.onAsked?.(use);
+      };
+    };
+    wrap(window, "fetch", (call, values) =>
+      `${values[0]}`.includes("/_/") ? call(values) : whenAwaited(call(values) as object, noteAsking()),
+    );
+    wrap(XMLHttpRequest.prototype, "send", (call, values) => {
+      noteAsking()();
+      return call(values);
+    });
     const { random } = Math;
     Math.random = (): number => {
       const lot = random();
@@ -160,6 +182,7 @@ export class Trail {
       (other.gesture !== "Enter" || other.row !== undefined) &&
       !isView(other) &&
       !other.isKept &&
+      !other.hasAsked &&
       !other.control.element.matches("a[href]:not([href^='#'], [href^=javascript])");
     return this.#uses.filter((other) => other !== use && other.at <= use.at && isPlain(other));
   }

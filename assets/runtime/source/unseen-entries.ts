@@ -24,7 +24,7 @@ export class UnseenEntries {
   /** For a new row whose words have been set aside. Reports whether it has an entry. */
   noteUnseenRow(list: Element, words: string): boolean {
     const use = this.trail.latestWork;
-    if (!use) return false;
+    if (!use || use.hasAsked) return false;
     const inFile = plainly(shownText(this.parts.copy.twinOf(document.body) as Node));
     const namesakes = inFile.includes(plainly(words.split(" · ")[0])) ? 1 : undefined;
     this.#write(list, { steps: stepsOf([use], this.trail, { shown: words, lists: [list] }), words, namesakes });
@@ -38,7 +38,7 @@ export class UnseenEntries {
     const start = isEdit ? this.trail.leadOf(use).findLast(({ row }) => row && !row.hasDraft) : undefined;
     const uses = [start ?? [], use ?? []].flat();
     const from = uses[0]?.row?.name;
-    if (from === undefined) return false;
+    if (from === undefined || use?.hasAsked) return false;
     const { view } = this.trail;
     const steps = stepsOf(uses, this.trail, { shown: uses.map(enteredIn).join(" "), lists: [list] });
     this.changed.set(

@@ -40,6 +40,7 @@ import { TemplateTyping } from "./template-typing";
 import { Templates } from "./templates";
 import { UnkeptWords } from "./unkept-words";
 import { UnseenEntries } from "./unseen-entries";
+import { Untaken } from "./untaken";
 import { Verdicts } from "./verdicts";
 import { ViewFields } from "./view-fields";
 import { shownText } from "./words";
@@ -72,6 +73,7 @@ export class WorkParts {
   readonly rows: Rows;
   readonly log: EntryLog;
   readonly unseen: UnseenEntries;
+  readonly untaken: Untaken;
   readonly apps: Apps;
   readonly controls: Persisted;
 
@@ -120,6 +122,7 @@ export class WorkParts {
     );
     this.log = new EntryLog({ ...this });
     this.unseen = new UnseenEntries({ ...this }, this.log.trail);
+    this.untaken = new Untaken(this.repeats, this.aside);
     this.apps = this.#makeApps();
     this.controls = new Persisted(copy, recording, this.keeper, this.carrier, this.templates, (node) =>
       this.verdicts.seedsWith(node),
@@ -182,7 +185,7 @@ export class WorkParts {
     rows.hasOtherData = (): boolean => repeats.hasOtherData();
     followReentry(this);
     serveReturnedRows((node) => repeats.wasBroughtBack(node) && hasMarks(copy.twinOf(parentOf(node)) ?? node));
-    explainReturnedRows((node) => repeats.wasBroughtBack(node));
+    explainReturnedRows((node) => repeats.wasBroughtBack(node) && repeats.lists.untaken.rows.length === 0);
   }
 
   #joinWords(): void {

@@ -19,6 +19,8 @@ export class Work {
   readonly parts: WorkParts;
   /** The page writes to storage in a way that only a look can find. */
   readonly #usesProperties: boolean;
+  /** Whether the changes that are being taken have brought other rows of a list into view. */
+  #hasShown = false;
 
   constructor(changes: Changes) {
     this.#usesProperties = usesProperties(changes.copy.root);
@@ -89,6 +91,7 @@ export class Work {
 
     let isLost = answer.isLost || (author === "person" && changesRowInPlace(copy, concerning, rowsUsed()));
     if (isAnswer && !isLooking) {
+      if (this.#hasShown && answer.gained.length === 0) log.trail.noteTurn();
       const isLogged = !this.hasStored && log.note({ ...answer, records: concerning, isLost });
       // The file has what the action has added to the page, or the page has stored it.
       log.trail.noteAnswer(!isLogged && (this.hasStored || answer.gained.some((row) => !log.lists.isInDrawn(row))));
@@ -102,6 +105,7 @@ export class Work {
     if (isAnswer) unkept.note(concerning.filter((record) => !isKept.has(record) && !ofHeld.has(record)));
     if (isAnswer || ofHeld.size > 0) unseen.tidy();
     if (author === "person") rows.followHidden(concerning);
+    this.parts.untaken.tell();
   }
 
   /** Lets the parts see changes before any is judged. Returns those that may concern the file. */
@@ -180,7 +184,7 @@ export class Work {
       if (isMore && !rows.areKnown(change.gained)) this.parts.apps.tellUnlessKept(change.list);
       return isMore;
     });
-    if (shown.length > 0) rows.onTurn?.();
+    this.#hasShown = shown.length > 0;
     const lists = new Set<Node | null>(shown.map(({ list }) => list));
     return lists.size === 0 ? records : records.filter((record) => !lists.has(listOf(this.parts.copy, record)));
   }
