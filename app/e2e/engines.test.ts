@@ -11,7 +11,13 @@ import { paragraphs, rows, staleWriter } from "./story.ts";
 const STATUS = "article:last-child [role=status]";
 
 testInEachEngine("everyday work", async (app, engine) => {
-  for (const story of [typeWhileAProgramEdits, followAndRetypeAPlainPage, followAPageWithAPolicy, askPointAndComment]) {
+  for (const story of [
+    typeWhileAProgramEdits,
+    followAndRetypeAPlainPage,
+    followAPageWithAPolicy,
+    askPointAndComment,
+    addToAListInMemory,
+  ]) {
     await test.step(story.name, () => story(app, new Tab(engine)));
   }
 });
@@ -179,4 +185,25 @@ async function askPointAndComment(app: App, tab: Tab) {
   ]);
   await tab.shows(".marks .pin");
   expect(doc.read()).toBe(before.replace("apple", "pear"));
+}
+
+async function addToAListInMemory(app: App, tab: Tab) {
+  const doc = await app.open(
+    "m/a.html",
+    html(`<form id="form"><label>Cost <input id="cost"></label><button>Add</button></form><ul id="list"></ul><p id="total"></p>
+<script>const costs = [5], draw = () => { list.innerHTML = costs.map((one, i) => "<li>Bill " + one + " <button value=" + i + ">Delete</button></li>").join(""); total.textContent = costs.reduce((sum, one) => sum + one, 0) };
+form.onsubmit = (event) => { event.preventDefault(); costs.push(Number(cost.value)); form.reset(); draw() };
+list.onclick = ({ target }) => { costs.splice(target.value, 1); draw() }; draw()</script>`),
+  );
+  await load(tab, doc);
+  await tab.click("label", "Cost");
+  for (const cost of ["20", "300"]) {
+    await tab.type(cost);
+    await tab.press("Enter");
+  }
+  await tab.click("li:first-child button", "Delete");
+  await saved(doc).toContain("clay-removed");
+  await load(tab, doc);
+  await tab.shows("#total", "320");
+  await tab.shows("li", /^Bill 20/, /^Bill 300/);
 }

@@ -328,3 +328,12 @@ test("an action that waits for the network is not done again, and its row comes 
   await add(page, "Jam", 1);
   await expectShown(page, ["Rent", "Gas", "Tea", "Jam"], "?");
 });
+
+test("a script's rows stay when another writer empties their list in the file", async ({ app, page }) => {
+  const doc = await app.open("n/a.html", costs().replace('<ul id="list">', '<ul id="list"><li>Loading</li>'));
+  await visit(page, doc);
+  const loaded = page.waitForEvent("load");
+  doc.replace("<li>Loading</li>", "");
+  await loaded;
+  await expectShown(page, ["Rent", "Gas"], 540);
+});

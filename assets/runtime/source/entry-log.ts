@@ -5,6 +5,7 @@ import type { Aim } from "./aim";
 import { type Aside, STEPS } from "./aside";
 import { codeOf, type Entry, piecesWithSteps, UNSEEN } from "./entries";
 import { DELETED, groupsOf, valuesOf, withoutDeleted, withValue } from "./entry-groups";
+import { surelyFilters } from "./filter-controls";
 import { changesTick, type ListChange } from "./list-change";
 import { type ListParts, MemoryLists } from "./memory-lists";
 import { own, parentOf, textOf } from "./nodes";
@@ -86,7 +87,9 @@ export class EntryLog {
     if (this.#isStored) return false;
     const use = this.parts.aim.isUndo ? undefined : this.trail.latest;
     const isPressed = use?.gesture === "click" && /\badd\b/i.test(controlIn(use.path)) && gained.length > 0;
-    const isWork = use !== undefined && (isLost || isPressed || records.some(changesTick));
+    const isSwap = ({ list, gained: came, lost }: ListChange): boolean =>
+      list === use?.row?.list && came.length === 1 && lost.length === 1 && !surelyFilters(use.path);
+    const isWork = use !== undefined && (isLost || isPressed || lists.some(isSwap) || records.some(changesTick));
     const changed = [
       ...lists.map(({ list }) => list),
       ...gained.map((row) => parentOf(row) as Element),

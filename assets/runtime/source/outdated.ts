@@ -4,7 +4,7 @@ import type { Changes } from "../changes";
 import { STEPS } from "./aside";
 import type { Copy } from "./copy";
 import { UNSEEN } from "./entries";
-import { childrenOf, closest, own, TAKES_WORK } from "./nodes";
+import { childrenOf, closest, isBlank, own, TAKES_WORK } from "./nodes";
 import { blockAround } from "./page-data";
 import type { Showing } from "./showing";
 import type { TemplateFields } from "./template-fields";
@@ -32,6 +32,8 @@ function showPlainly(copy: Copy, copied: Element, { changed }: Showing): boolean
   const element = copy.shown(copied);
   const children = childrenOf(copied);
   if (!element || children.some((child) => child instanceof Element)) return false;
+  // The rows that a script has drawn are not gone because the file has none.
+  if (children.every(isBlank) && own(element).firstElementChild) return false;
   for (const child of children) copy.link(child.cloneNode(), child);
   own(element).replaceChildren(...children.map((child) => copy.twinOf(child) as Node));
   changed.add(element);

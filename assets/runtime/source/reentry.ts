@@ -80,6 +80,8 @@ export class Reentry {
 
   /** A list that was empty may turn out to be one whose rows the script takes from the file. Or the script has been changed to. */
   #isRead(list: Element): boolean {
+    // In an export our own reads can't be told from the page's.
+    if ("htmlclayExport" in self) return false;
     const { copy, recording } = this.page;
     const wasFound = (node: Node): boolean => recording.reads?.of.has(node) === true || childrenOf(node).some(wasFound);
     const theirs = rowsOf(copy.twinOf(list) as Node).flatMap(

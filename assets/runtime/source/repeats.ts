@@ -89,7 +89,8 @@ export class Repeats {
     );
     for (const parent of parents) if (!this.lists.join(parent)) this.#joinEmptied(parent);
     const result = take(records);
-    for (const parent of parents) this.#joinBeside(parent);
+    const added = new Set(parents.length > 0 ? records.flatMap(({ addedNodes }) => [...addedNodes]) : []);
+    for (const parent of parents) this.#joinBeside(parent, added);
     this.#restored.announce();
     return result;
   }
@@ -136,9 +137,9 @@ export class Repeats {
   }
 
   /** A script that has read the file's nodes means to copy them, as for a carousel or a new row. */
-  #joinBeside(parent: Element): void {
+  #joinBeside(parent: Element, added: Set<Node>): void {
     const { drawn = [], saved = [] } = Object.groupBy(filledChildrenOf(parent), (child) =>
-      this.copy.twinOf(child) ? "saved" : "drawn",
+      this.copy.twinOf(child) ? (added.has(child) && !this.#reads?.of.has(child) ? "redrawn" : "saved") : "drawn",
     );
     const isCustom = customElements.get(own(parent).localName) !== undefined;
     const pairs = pairByName(
