@@ -8,7 +8,10 @@ const nameOf = (i) => `Item ${i.toString(36).replace(/\d/g, (digit) => "ABCDEFGH
 
 function pageWith(names, hasSteps) {
   const entries = names.map((name, at) => {
-    const fill = [["input #what", name], ["input #cost", "1"]];
+    const fill = [
+      ["input #what", name],
+      ["input #cost", "1"],
+    ];
     return `<template clay-steps>${JSON.stringify({ steps: [{ do: "click", on: "button #go", fill, at }], to: [name] })}</template>`;
   });
   const rows = names.map((name) => `<li clay-after="0"><b>${name}</b> 1</li>`).join("");

@@ -102,6 +102,10 @@ export class EntryLog {
     const isUndo = this.parts.aim.isUndo && lists.some(({ list }) => this.lists.all.has(list));
     if (isUndo && this.#base) this.#logs.set(this.#base.state, this.#base.log);
     const undone = isUndo ? (this.#logs.get(this.lists.state) ?? this.#last?.base.log) : undefined;
+    if (isUndo) {
+      this.#last = undefined;
+      this.trail.end();
+    }
     if (undone && this.lists.areCounted) this.onUndo?.();
     if (undone || lists.length > 0) this.#write(this.#nameUnseen(undone ?? this.#log));
     return false;

@@ -187,6 +187,12 @@ export class Trail {
     return this.#uses.filter((other) => other !== use && other.at <= use.at && isPlain(other));
   }
 
+  /** No later change answers the uses so far. */
+  end(): void {
+    this.#last = undefined;
+    this.forget();
+  }
+
   /** Drops the uses up to this one, or all. */
   forget(use?: Use): void {
     this.#uses = this.#uses.filter(({ at }) => use && at > use.at);
