@@ -252,3 +252,18 @@ for (const [name, library] of Object.entries(byId)) {
     await expect(page.locator("main input").nth(1)).toHaveValue("400");
   });
 }
+
+test("a total is a question mark until the library has a value that only a search finds", async ({ app, page }) => {
+  const rows = "items.filter(({ name }) => name.includes(sought)).slice(0, 2)";
+  const body = `<input id="sought" v-model="sought"><p v-for="one in ${rows}" :key="one.id">{{ one.name }} <input persist v-model.number="counts[one.id]"></p><output>Sum: {{ ${SUM} }}</output>`;
+  const { doc, saved } = await start(app, page, vue(body, BY_ID.replace("from: 0", 'sought: ""')));
+  await page.locator("#sought").pressSequentially("Jam");
+  await enter(page, 1, "300");
+  await page.click("output");
+  await saved();
+  await visit(page, doc);
+  await expect(page.locator("output")).toHaveText("Sum: ?");
+  await expect(page.getByRole("alert")).toContainText("Jam: 300");
+  await page.locator("#sought").pressSequentially("Jam");
+  await expect(page.locator("output")).toHaveText("Sum: 303");
+});

@@ -1,14 +1,12 @@
 /** Tells once in a tab of the words that the file has set aside, and that the page doesn't show. */
 
 import { hideNotice, showNotice } from "../ui/notice";
-import { type Aside, ENTERED, ROW } from "./aside";
+import { type Aside, ENTERED, ROW, TOTALS } from "./aside";
 import type { Copy } from "./copy";
 import { textOf } from "./nodes";
-import { hasFetched } from "./page-data";
 import { isFirstInTab } from "./returned";
 import type { RowFields } from "./row-fields";
-import { codeAndData, headsOf, isWords, keyOfPiece } from "./row-pieces";
-import type { Key } from "./row-slots";
+import { isWords, keyOfPiece, strandedAmong } from "./row-pieces";
 import { collapsed } from "./template-syntax";
 import { type UnkeptWords, wordsOfPiece } from "./unkept-words";
 import { plainly, shownText } from "./words";
@@ -25,9 +23,20 @@ export function tellOfAside(aside: Aside, unkept: UnkeptWords, rows: RowFields, 
     const { unshown, shown } = rows.survey();
     const stranded = new Set(strandedAmong(unshown, shown, copy));
     const isCounted = ({ content }: HTMLTemplateElement): boolean => /^(-?[\d.,]+|true)$/.test(textOf(content));
-    const words = excerptOf(unshown.filter((piece) => !stranded.has(piece) && isCounted(piece)));
+    const later = unshown.filter((piece) => !stranded.has(piece) && (isCounted(piece) || piece.hasAttribute(TOTALS)));
+    const words = excerptOf(later);
+    const run = (): void => {
+      hideNotice("amounts");
+      for (const piece of later) aside.drop(piece);
+      rows.add([]);
+    };
     if (!words) return void hideNotice("amounts");
-    showNotice("amounts", { text: `${LATER} ${words}`, tone: "warning", sticky: true });
+    showNotice("amounts", {
+      text: `${LATER} ${words}`,
+      tone: "warning",
+      sticky: true,
+      actions: [{ label: "Discard them", run }],
+    });
     addEventListener("click", soon, { once: true, capture: true });
   };
   const soon = (): void => void setTimeout(tellOfLater, DRAWING_MS);
@@ -47,23 +56,6 @@ export function tellOfAside(aside: Aside, unkept: UnkeptWords, rows: RowFields, 
       [...entered, ...[...stranded].filter(hasWords)].filter((piece) => loaded.has(piece)),
     );
   }, DRAWING_MS);
-}
-
-/** Those whose row the page can't draw, since it was only in memory or has another name now. */
-function strandedAmong(pieces: HTMLTemplateElement[], shown: Key[], copy: Copy): HTMLTemplateElement[] {
-  if (pieces.length === 0) return [];
-  const known = hasFetched() ? undefined : codeAndData() + copy.twinOf(document.body)?.innerHTML;
-  const outerOf = (key: Key): string => headsOf(key).slice(0, -1).join();
-  const outers = new Set(shown.map(outerOf));
-  return pieces.filter((piece) => {
-    const key = keyOfPiece(piece);
-    // A date or a number may be worked out. A place among other cells is gone once there are more or fewer.
-    const mayCome = (head: string): boolean =>
-      head.startsWith("#")
-        ? !outers.has(outerOf(key))
-        : /\d/.test(head) || (head !== "" && (known?.includes(head) ?? true));
-    return !headsOf(key).every(mayCome);
-  });
 }
 
 function excerptOf(pieces: HTMLTemplateElement[]): string {

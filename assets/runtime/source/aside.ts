@@ -15,8 +15,10 @@ export const WAS = "clay-was";
 /** Where the value goes in the library's data, and as what. See row-models.ts. */
 export const PATH = "clay-path";
 export const AS = "clay-as";
-/** What the library's data has to say for the row to show. See library-views.ts. */
+/** The way to the view in which the row shows. See library-views.ts. */
 export const VIEW = "clay-view";
+/** The totals that count its value. See library-totals.ts. */
+export const TOTALS = "clay-totals";
 /** On words that a script has kept only in memory. See unkept-words.ts. */
 export const ENTERED = "clay-entered";
 

@@ -5,7 +5,7 @@
 
 import type { Changes } from "../changes";
 import { isField } from "../place";
-import { type Aside, PATH, VIEW } from "./aside";
+import { type Aside, PATH, TOTALS, VIEW } from "./aside";
 import { entriesOf, isHolder, plain, type Value } from "./data-paths";
 import type { Root } from "./library-data";
 import { textOf } from "./nodes";
@@ -63,12 +63,15 @@ export class LibraryViews {
   readonly #ways = new Map<string, Turn[] | undefined>();
   /** The text of each piece that the library has got. */
   readonly #given = new WeakMap<Element, string>();
+  #texts: Set<string>;
   #hasVisited = false;
 
   constructor(
     private readonly page: Pick<Changes, "recording">,
     private readonly aside: Aside,
-  ) {}
+  ) {
+    this.#texts = new Set(this.#marked.map((piece) => piece.outerHTML));
+  }
 
   /** Call as an action begins. `shown` names the rows in view. */
   begin([target]: EventTarget[], shown: string): void {
@@ -107,7 +110,18 @@ export class LibraryViews {
 
   /** Those whose value the library lacks, as when another writer has changed it. */
   get behind(): HTMLTemplateElement[] {
-    return this.aside.all(VIEW).filter((piece) => this.#given.get(piece) !== textOf(piece.content));
+    return this.#marked.filter((piece) => this.#given.get(piece) !== textOf(piece.content));
+  }
+
+  /** Whether a patch has brought or changed one since the last call. */
+  hasNews(): boolean {
+    const [last, texts] = [this.#texts, this.behind.map((piece) => piece.outerHTML)];
+    this.#texts = new Set(texts);
+    return texts.some((text) => !last.has(text));
+  }
+
+  get #marked(): HTMLTemplateElement[] {
+    return [...new Set([...this.aside.all(VIEW), ...this.aside.all(TOTALS)])];
   }
 
   /** Goes to each view once the library has its data. */

@@ -57,7 +57,7 @@ export class Repeats {
     notePropertyKeys(recording.causes, copy.root);
     this.#restored = new RestoredControls(copy, recording);
     this.lists = new MarkedLists(copy, (drawn, saved) => this.#merge(drawn, saved), this.#broughtBack);
-    this.#figures = new VoidFigures(page);
+    this.#figures = new VoidFigures(recording);
     this.reentry = new Reentry(page, this.lists);
     const enter = ({ target }: Event): void => {
       if (target instanceof HTMLInputElement) this.#entered = target.value.trim();
@@ -68,9 +68,14 @@ export class Repeats {
   /** Call last, after any change of the page. Reports whether its figures are void. */
   voidFigures(): boolean {
     const { rows, removed } = this.lists.untaken;
-    const areVoid = rows.length + removed.length > 0 && this.copy.root.querySelector(`[${COUNTED}]`) !== null;
-    this.#figures.show(areVoid);
-    return areVoid;
+    const marked = rows.length + removed.length > 0 ? [...this.copy.root.querySelectorAll(`[${COUNTED}]`)] : [];
+    const totalsIn = (copied: Element): Element[] => {
+      const shown = [this.copy.shown(copied) ?? []].flat();
+      // A list may have its total as a row.
+      return hasMarks(copied) ? shown.flatMap(rowsOf).filter((row) => /total|\bsum\b/i.test(textOf(row))) : shown;
+    };
+    this.#figures.show(marked.flatMap(totalsIn));
+    return marked.length > 0;
   }
 
   wasBroughtBack(node: Node | undefined): boolean {

@@ -5,6 +5,7 @@ import { isField } from "../place";
 import { type Aside, PATH, WAS } from "./aside";
 import { isPersisted } from "./controls";
 import { contentOfField, fillField, spell } from "./field-content";
+import { LibraryTotals } from "./library-totals";
 import { LibraryViews } from "./library-views";
 import type { Bound } from "./model-finder";
 import { childrenOf, closest, own, parentOf, TAKES_WORK, textOf } from "./nodes";
@@ -13,7 +14,17 @@ import { sendChange } from "./restored-controls";
 import { controlIn, saysItDeletes, saysItResets } from "./row-marks";
 import { RowModels } from "./row-models";
 import { RowNames } from "./row-names";
-import { claimPieces, headsOf, isWords, keyOfPiece, marksOf, type Pieces, piecesIn, SEVERAL } from "./row-pieces";
+import {
+  claimPieces,
+  headsOf,
+  isWords,
+  keyOfPiece,
+  marksOf,
+  type Pieces,
+  piecesIn,
+  SEVERAL,
+  strandedAmong,
+} from "./row-pieces";
 import { type Action, idOf, type Key, keyOf, RowSlots, type Slot } from "./row-slots";
 import type { Write } from "./stored";
 import { countIn, plainly, shownText } from "./words";
@@ -49,9 +60,11 @@ export class RowFields {
   readonly #names: RowNames;
   readonly #slots: RowSlots;
   readonly #models: RowModels;
+  readonly #totals: LibraryTotals;
   readonly #views: LibraryViews;
   /** The pieces with a model that the person has written since the last look. */
   readonly #written = new Set<HTMLTemplateElement>();
+  #used: Element | undefined;
   readonly #fields = new Set<Element>();
   readonly #states = new WeakMap<Slot, State>();
   /** Those with a model that the person has changed in this tab. */
@@ -79,6 +92,7 @@ export class RowFields {
     this.#names = new RowNames(page.copy);
     this.#slots = new RowSlots(this.#names);
     this.#models = new RowModels(page, aside);
+    this.#totals = new LibraryTotals(page.recording, aside);
     this.#views = new LibraryViews(page, aside);
     this.#hasModels = this.#models.hasPieces;
     const begin = (event: Event & Partial<KeyboardEvent>): void => {
@@ -112,6 +126,12 @@ export class RowFields {
       this.#timer ??= setTimeout(() => this.#look(), this.#isTyping && fields.length === 0 ? TYPING_MS : 0);
   }
 
+  /** Takes what the library has drawn. */
+  noteDrawn(records: MutationRecord[]): void {
+    const field = this.#used;
+    if (field && this.#written.size > 0) this.#totals.note(records, this.#names.rowOf(field));
+  }
+
   flush(): void {
     if (this.#timer) this.#look();
   }
@@ -140,7 +160,7 @@ export class RowFields {
   takePatch(): boolean {
     this.#hasModels = this.#models.hasPieces;
     if (this.#isInUse) queueMicrotask(() => this.#look());
-    const isBehind = this.#behind.length > 0;
+    const isBehind = this.#views.hasNews() && this.#behind.length > 0;
     if (isBehind) this.onBehind?.();
     return isBehind && this.page.recording.causes?.actedAt === undefined;
   }
@@ -230,6 +250,7 @@ export class RowFields {
       state.isGiven = true;
       state.action = this.#action;
       this.#changed.add(slot);
+      this.#used = field;
       // A model such as `form.amount` is the same place in every view.
       if (slot.name.rows.length > 0 || slot.key.field.includes("[")) this.#written.add(written);
       this.#seek(field, slot, written);
@@ -284,7 +305,26 @@ export class RowFields {
   #followViews(isShown: (piece: Element) => boolean, isTurn: boolean): void {
     this.#views.read(this.#models.roots, isTurn ? [...this.#shownKeys].join() : undefined);
     for (const piece of this.#views.behind) if (isShown(piece)) this.#views.noteGiven(piece);
-    for (const piece of this.#written) if (piece.isConnected && isShown(piece)) this.#views.mark(piece);
+    for (const piece of [...this.#written].filter((one) => one.isConnected && isShown(one))) {
+      this.#views.mark(piece);
+      this.#totals.mark(piece);
+    }
+    const [behind, shown] = [this.#behind, [...this.#slots.shown]];
+    const stranded = new Set(
+      strandedAmong(
+        behind,
+        shown.map(([, { key }]) => key),
+        this.page.copy,
+      ),
+    );
+    const rows =
+      behind.length > 0
+        ? shown.flatMap(([field, { name }]) => (name.rows.length > 0 ? this.#names.rowOf(field) : []))
+        : [];
+    this.#totals.show(
+      behind.filter((piece) => !stranded.has(piece)),
+      rows,
+    );
     this.#written.clear();
     if (this.#models.roots.length === 0) return;
     this.#views.visitSoon({

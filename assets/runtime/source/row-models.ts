@@ -4,7 +4,7 @@
  */
 
 import type { Changes } from "../changes";
-import { AS, type Aside, FIELD, PATH, ROW, VIEW, WAS } from "./aside";
+import { AS, type Aside, FIELD, PATH, ROW, TOTALS, VIEW, WAS } from "./aside";
 import { DataPaths, MEMBER, stepsOf, type Value } from "./data-paths";
 import { type Root, rootsOfPage } from "./library-data";
 import { type Bound, PathFinder } from "./model-finder";
@@ -39,7 +39,7 @@ export class RowModels {
   ) {}
 
   get hasPieces(): boolean {
-    return this.aside.all(PATH).length + this.aside.all(VIEW).length > 0;
+    return [PATH, VIEW, TOTALS].some((mark) => this.aside.all(mark).length > 0);
   }
 
   /** Whether the library's data has this piece's value. */

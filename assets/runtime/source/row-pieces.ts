@@ -1,8 +1,9 @@
 /** The pieces of the file that hold what is in the fields of a template's rows. */
 
 import { type Aside, FIELD, ROW } from "./aside";
+import type { Copy } from "./copy";
 import { textOf } from "./nodes";
-import { dataTexts } from "./page-data";
+import { dataTexts, hasFetched } from "./page-data";
 import { markOf } from "./row-marks";
 import { BESIDE, WITHIN } from "./row-names";
 import { idOf, type Key, type RowSlots, type Slot } from "./row-slots";
@@ -58,4 +59,21 @@ export function claimPieces(slots: RowSlots, fresh: Slot[], pieces: Pieces, writ
     // A row that is filtered out may begin with the same words.
     if (slot.key.row === key.row || isThereOnce(headsOf(key).at(-1) as string, code)) slots.rekey(slot, key);
   }
+}
+
+/** Those whose row the page can't draw, since it was only in memory or has another name now. */
+export function strandedAmong(pieces: HTMLTemplateElement[], shown: Key[], copy: Copy): HTMLTemplateElement[] {
+  if (pieces.length === 0) return [];
+  const known = hasFetched() ? undefined : codeAndData() + copy.twinOf(document.body)?.innerHTML;
+  const outerOf = (key: Key): string => headsOf(key).slice(0, -1).join();
+  const outers = new Set(shown.map(outerOf));
+  return pieces.filter((piece) => {
+    const key = keyOfPiece(piece);
+    // A date or a number may be worked out. A place among other cells is gone once there are more or fewer.
+    const mayCome = (head: string): boolean =>
+      head.startsWith("#")
+        ? !outers.has(outerOf(key))
+        : /\d/.test(head) || (head !== "" && (known?.includes(head) ?? true));
+    return !headsOf(key).every(mayCome);
+  });
 }
