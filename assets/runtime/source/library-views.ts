@@ -20,7 +20,7 @@ const MOST_ROUNDS = 100;
 type Turn = [target: string, value?: string];
 type Settings = Map<object, Map<string, { value: unknown; set: () => void }>>;
 
-interface Visitor {
+export interface Visitor {
   /** Hears that other rows are about to show. */
   begin: () => void;
   /** Hands over the values of those that show. Reports whether there is more to do. */

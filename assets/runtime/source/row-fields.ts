@@ -5,8 +5,6 @@ import { isField } from "../place";
 import { type Aside, PATH, WAS } from "./aside";
 import { isPersisted } from "./controls";
 import { contentOfField, fillField, spell } from "./field-content";
-import { LibraryTotals } from "./library-totals";
-import { LibraryViews } from "./library-views";
 import type { Bound } from "./model-finder";
 import { childrenOf, closest, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { hasText, isInData } from "./page-data";
@@ -27,6 +25,7 @@ import {
 } from "./row-pieces";
 import { type Action, idOf, type Key, keyOf, RowSlots, type Slot } from "./row-slots";
 import type { Write } from "./stored";
+import { UnreachedValues } from "./unreached-values";
 import { countIn, plainly, shownText } from "./words";
 
 /** While the person types, the rows are looked at this often. */
@@ -60,11 +59,7 @@ export class RowFields {
   readonly #names: RowNames;
   readonly #slots: RowSlots;
   readonly #models: RowModels;
-  readonly #totals: LibraryTotals;
-  readonly #views: LibraryViews;
-  /** The pieces with a model that the person has written since the last look. */
-  readonly #written = new Set<HTMLTemplateElement>();
-  #used: Element | undefined;
+  readonly unreached: UnreachedValues;
   readonly #fields = new Set<Element>();
   readonly #states = new WeakMap<Slot, State>();
   /** Those with a model that the person has changed in this tab. */
@@ -92,8 +87,7 @@ export class RowFields {
     this.#names = new RowNames(page.copy);
     this.#slots = new RowSlots(this.#names);
     this.#models = new RowModels(page, aside);
-    this.#totals = new LibraryTotals(page.recording, aside);
-    this.#views = new LibraryViews(page, aside);
+    this.unreached = new UnreachedValues(page, aside, this.#slots, this.#names);
     this.#hasModels = this.#models.hasPieces;
     const begin = (event: Event & Partial<KeyboardEvent>): void => {
       if (!event.isTrusted || !this.#isInUse) return;
@@ -103,7 +97,7 @@ export class RowFields {
       this.flush();
       this.#isTyping = isTyping;
       this.#action = { path: event.composedPath(), filled: new Set() };
-      this.#views.begin(this.#action.path, [...this.#shownKeys].join());
+      this.unreached.begin(this.#action.path);
       if (controlIn(this.#action.path) && !isField(event.target)) this.#commands.add(this.#action);
       this.#isUndo = event.key === "z" || /undo|restore/i.test(controlIn(this.#action.path));
       for (const [field, slot] of this.#slots.shown)
@@ -124,12 +118,6 @@ export class RowFields {
     for (const field of fields) if (!closest(parentOf(field) as Node, TAKES_WORK)) this.#fields.add(field);
     if (this.#isInUse)
       this.#timer ??= setTimeout(() => this.#look(), this.#isTyping && fields.length === 0 ? TYPING_MS : 0);
-  }
-
-  /** Takes what the library has drawn. */
-  noteDrawn(records: MutationRecord[]): void {
-    const field = this.#used;
-    if (field && this.#written.size > 0) this.#totals.note(records, this.#names.rowOf(field));
   }
 
   flush(): void {
@@ -160,18 +148,9 @@ export class RowFields {
   takePatch(): boolean {
     this.#hasModels = this.#models.hasPieces;
     if (this.#isInUse) queueMicrotask(() => this.#look());
-    const isBehind = this.#views.hasNews() && this.#behind.length > 0;
+    const isBehind = this.unreached.takePatch();
     if (isBehind) this.onBehind?.();
     return isBehind && this.page.recording.causes?.actedAt === undefined;
-  }
-
-  get #shownKeys(): Set<string> {
-    return new Set([...this.#slots.shown.values()].map(({ key }) => idOf(key)));
-  }
-
-  get #behind(): HTMLTemplateElement[] {
-    const shown = this.#shownKeys;
-    return this.#views.behind.filter((piece) => !shown.has(idOf(keyOfPiece(piece))));
   }
 
   /** Takes what the page has stored by its own means. */
@@ -192,7 +171,7 @@ export class RowFields {
       (piece) => !this.#slots.has(keyOfPiece(piece)) && !this.#models.hasGot(piece),
     );
     return {
-      unshown: [...new Set([...unshown, ...this.#behind])],
+      unshown: [...new Set([...unshown, ...this.unreached.behind])],
       unsure,
       shown: [...this.#slots.shown.values()].map(({ key }) => key),
     };
@@ -250,9 +229,8 @@ export class RowFields {
       state.isGiven = true;
       state.action = this.#action;
       this.#changed.add(slot);
-      this.#used = field;
       // A model such as `form.amount` is the same place in every view.
-      if (slot.name.rows.length > 0 || slot.key.field.includes("[")) this.#written.add(written);
+      if (slot.name.rows.length > 0 || slot.key.field.includes("[")) this.unreached.noteWritten(written, field);
       this.#seek(field, slot, written);
       this.onModelKept?.();
     }
@@ -283,7 +261,7 @@ export class RowFields {
     );
     for (const [field, slot] of fresh) this.#enter(slot, field, pieces);
     const now = fresh.length > 0 ? piecesIn(this.aside) : pieces;
-    const keys = this.#shownKeys;
+    const keys = this.#slots.shownKeys;
     const isShown = (piece: Element): boolean => keys.has(idOf(keyOfPiece(piece)));
     // Boxes that share a model each add to what the library last drew them with, so they take turns.
     let hasTicked = this.#giveHidden(isShown);
@@ -299,35 +277,7 @@ export class RowFields {
     for (const write of this.#writes.splice(0)) this.#followStored(write);
     this.#models.locate(isShown);
     this.#takeHidden(isShown, left, isTurn);
-    this.#followViews(isShown, isTurn);
-  }
-
-  #followViews(isShown: (piece: Element) => boolean, isTurn: boolean): void {
-    this.#views.read(this.#models.roots, isTurn ? [...this.#shownKeys].join() : undefined);
-    for (const piece of this.#views.behind) if (isShown(piece)) this.#views.noteGiven(piece);
-    for (const piece of [...this.#written].filter((one) => one.isConnected && isShown(one))) {
-      this.#views.mark(piece);
-      this.#totals.mark(piece);
-    }
-    const [behind, shown] = [this.#behind, [...this.#slots.shown]];
-    const stranded = new Set(
-      strandedAmong(
-        behind,
-        shown.map(([, { key }]) => key),
-        this.page.copy,
-      ),
-    );
-    const rows =
-      behind.length > 0
-        ? shown.flatMap(([field, { name }]) => (name.rows.length > 0 ? this.#names.rowOf(field) : []))
-        : [];
-    this.#totals.show(
-      behind.filter((piece) => !stranded.has(piece)),
-      rows,
-    );
-    this.#written.clear();
-    if (this.#models.roots.length === 0) return;
-    this.#views.visitSoon({
+    this.unreached.look(this.#models.roots, isTurn, {
       begin: () => {
         this.#action = { path: [], filled: new Set() };
         this.#isTurning = true;

@@ -78,6 +78,10 @@ export class RowSlots {
     return left;
   }
 
+  get shownKeys(): Set<string> {
+    return new Set([...this.shown.values()].map(({ key }) => idOf(key)));
+  }
+
   has(key: Key): boolean {
     return this.#all.has(idOf(key));
   }

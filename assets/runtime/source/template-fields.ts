@@ -73,7 +73,7 @@ export class TemplateFields {
     for (const place of new Set([...made].map((part) => twinnedAround(this.#copy, part))))
       this.#linkIn(place as Element);
     this.#released.clear();
-    this.rows.noteDrawn(records);
+    this.rows.unreached.noteDrawn(records);
     if (records.length > 0)
       this.rows.add([...made].filter((part) => !this.#copy.twinOf(part) || this.rows.isShared(part)));
   }
