@@ -1,4 +1,5 @@
 // A script keeps its list in memory. After a load it has the person's rows again, so its totals and filters are right.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "@playwright/test";
@@ -336,4 +337,26 @@ test("a script's rows stay when another writer empties their list in the file", 
   doc.replace("<li>Loading</li>", "");
   await loaded;
   await expectShown(page, ["Rent", "Gas"], 540);
+});
+
+test("a total that a script keeps in the page's text is not counted twice", async ({ app, page }) => {
+  const source = html(`${ways.button.form}<ul id="list"></ul><p id="due">0</p>
+<script>let sum = Number(due.textContent); due.textContent = sum;
+go.onclick = () => { list.insertAdjacentHTML("beforeend", "<li><b>" + what.value + "</b></li>"); due.textContent = sum += Number(cost.value); what.value = cost.value = "" }</script>`);
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  for (const [i, name] of ["Tea", "Jam", "Rye"].entries()) {
+    await add(page, name, 4);
+    await reload(page, doc);
+    await expectShown(page, ["Tea", "Jam", "Rye"].slice(0, i + 1), 4 * (i + 1));
+  }
+  expect(doc.read()).not.toContain("clay-");
+});
+
+test("an export has no steps for a row that has never shown", async ({ app }) => {
+  const pieces =
+    '<template clay-entered>Quinces</template><template clay-steps clay-unseen>{"words":"Quinces"}</template>';
+  await app.open("n/a.html", html("<p>Tea</p>", { head: pieces }));
+  await app.run("export", "n/a.html");
+  expect(readFileSync(join(app.home, "n/a-export.html"), "utf8")).not.toContain("Quinces");
 });

@@ -8,7 +8,7 @@ import type { Copy } from "./copy";
 import { textOf } from "./nodes";
 import type { Step } from "./steps";
 
-/** On a figure that the script works out from such a list. See void-figures.ts. */
+/** On a figure that the script works out from such a list: the numbers that it last showed. See void-figures.ts. */
 export const COUNTED = "clay-counted";
 /** On an entry whose result has never shown, and on its list if the script reads that from the file. An export leaves the entry out. */
 export const UNSEEN = "clay-unseen";
@@ -63,4 +63,16 @@ export function codeOf(copy: Copy): number | undefined {
   const scripts = [...copy.root.querySelectorAll("script")].filter(({ src }) => !src.includes("/_/"));
   if (scripts.some(({ src }) => src)) return undefined;
   return [...scripts.map(textOf).join()].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 999983, 0);
+}
+
+/** With `?` for those that are void. */
+export const numbersOf = (figure: Element): string => (textOf(figure).match(/\d[\d.,]*|\?/g) ?? []).join(" ");
+
+/** Whether the load has worked out every such figure as it last was, so that the script can't be missing a row. */
+export function areFiguresAsSaved(copy: Copy): boolean {
+  const marked = [...copy.root.querySelectorAll(`[${COUNTED}]`)].filter((copied) => !copied.hasAttribute(STEPS));
+  const isSame = (copied: Element): boolean =>
+    numbersOf(copy.shown(copied) ?? copied) === copied.getAttribute(COUNTED) &&
+    !copied.getAttribute(COUNTED)?.includes("?");
+  return marked.length > 0 && marked.every(isSame);
 }

@@ -10,8 +10,8 @@ import { changesTick, type ListChange } from "./list-change";
 import { type ListParts, MemoryLists } from "./memory-lists";
 import { own, parentOf, textOf } from "./nodes";
 import { hasText, storesOnLeaving } from "./page-data";
-import { lineOf } from "./row-looks";
-import { beyond, controlIn, removedFrom, saysItDeletes, stemOf } from "./row-marks";
+import { DRAFT, lineOf } from "./row-looks";
+import { beyond, controlIn, removedFrom, rowsOf, saysItDeletes, stemOf } from "./row-marks";
 import { shownBy, stepsOf } from "./step-maker";
 import type { Write } from "./stored";
 import { isView, Trail, type Use } from "./trail";
@@ -86,9 +86,15 @@ export class EntryLog {
     if (this.#isStored && this.needless.size > 0) this.#write([]);
     if (this.#isStored) return false;
     const use = this.parts.aim.isUndo ? undefined : this.trail.latest;
+    const isTyping = window.event?.type === "input" && !use?.row && use?.control.element.matches(DRAFT);
+    if (isTyping && lists.length === 0) this.lists.noteTyping(records);
     const isPressed = use?.gesture === "click" && /\badd\b/i.test(controlIn(use.path)) && gained.length > 0;
-    const isSwap = ({ list, gained: came, lost }: ListChange): boolean =>
-      list === use?.row?.list && came.length === 1 && lost.length === 1 && !surelyFilters(use.path);
+    const isSwap = ({ list, gained: came, lost }: ListChange): boolean => {
+      if (list !== use?.row?.list || came.length !== 1 || lost.length !== 1 || surelyFilters(use.path)) return false;
+      // A row that unfolds keeps what it said.
+      const [old, now] = [use.row.line, lineOf(rowsOf(list)[use.row.index] ?? list)];
+      return !old.includes(now) && !now.includes(old);
+    };
     const isWork = use !== undefined && (isLost || isPressed || lists.some(isSwap) || records.some(changesTick));
     const changed = [
       ...lists.map(({ list }) => list),
@@ -272,7 +278,7 @@ export class EntryLog {
         aside.write({ [STEPS]: "", [UNSEEN]: log[i].words ? "" : null }, [new Text(text)], pieces[i]);
     for (const piece of pieces.slice(texts.length)) aside.drop(piece);
     this.needless.clear();
-    this.lists.mark(log.length > 0);
+    this.lists.mark(log.length > 0, !this.#isStored);
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { setAttribute } from "./attributes";
 import type { Copy } from "./copy";
-import { COUNTED } from "./entries";
+import { areFiguresAsSaved, COUNTED } from "./entries";
 import { isEarlierForm, nameOf, pairByName } from "./likeness";
 import { childrenOf, holds, listAt, own, parentOf, remove, TAKES_WORK } from "./nodes";
 import { wordsInData } from "./page-data";
@@ -80,8 +80,14 @@ export class MarkedLists {
     const unknown = beyond(theirs, redrawn).filter((row) => !isInData(keyOf(row)));
     for (const row of unknown) if (isEmptied || (isFirst && !parentOf(row))) this.broughtBack.add(row);
     this.#place(list, theirs, isEmptied || isFirst);
-    const hasTotal = this.copy.root.querySelector(`[${COUNTED}]`) !== null && !this.read.has(list);
-    this.#untaken.set(list, hasTotal ? unknown.filter((row) => this.#markOf(row, AFTER) && !isMessage(row, [])) : []);
+    const hasTotal =
+      this.copy.root.querySelector(`[${COUNTED}]`) !== null && !this.read.has(list) && !areFiguresAsSaved(this.copy);
+    if (!hasTotal) this.#untaken.delete(list);
+    else
+      this.#untaken.set(
+        list,
+        unknown.filter((row) => this.#markOf(row, AFTER) && !isMessage(row, [])),
+      );
     this.onJoined?.(
       list,
       rowsOf(twin).filter((copied) => this.#known.has(copied) && !this.copy.shown(copied)),

@@ -4,7 +4,7 @@ import type { Changes } from "../changes";
 import { STEPS } from "./aside";
 import { setAttribute } from "./attributes";
 import type { DrawnLists } from "./drawn-lists";
-import { COUNTED, type Drawing } from "./entries";
+import { COUNTED, type Drawing, numbersOf } from "./entries";
 import { figureIn } from "./entry-groups";
 import { changedFigures } from "./figures";
 import { surelyFilters } from "./filter-controls";
@@ -14,8 +14,9 @@ import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import type { RememberedRows } from "./remembered-rows";
 import { topOfRendering } from "./rendering";
 import { DRAFT, lookOf } from "./row-looks";
-import { AFTER, hasMarks, markOf, rowsOf, stemOf, withoutFigures } from "./row-marks";
+import { AFTER, DRAWN, hasMarks, markOf, rowsOf, stemOf, withoutFigures } from "./row-marks";
 import { isMessage } from "./row-matching";
+import { codeIn } from "./template-patterns";
 
 export interface ListParts extends Pick<Changes, "copy" | "rendering"> {
   drawn: DrawnLists;
@@ -38,11 +39,15 @@ export class MemoryLists {
   readonly all = new Set<Element>();
   /** Those that a script has turned out to read from the file. */
   readonly read = new Set<Element>();
+  readonly #ofTyping = new WeakSet<Node>();
   readonly #ofFile = new WeakSet<Node>();
   readonly #figures = new Set<Node>();
 
   constructor(private readonly parts: ListParts) {
-    for (const copied of parts.copy.root.querySelectorAll(`[${STEPS}]:not(template)`))
+    const isCounted = parts.copy.root.querySelector(`[${COUNTED}]`) !== null;
+    for (const copied of parts.copy.root.querySelectorAll(
+      `[${STEPS}]:not(template)${isCounted ? `, :has(> [${AFTER}])` : ""}`,
+    ))
       this.all.add(parts.copy.twinOf(copied) as Element);
   }
 
@@ -60,6 +65,12 @@ export class MemoryLists {
     return parent !== null && (this.isDrawn(parent) || this.isInDrawn(parent));
   }
 
+  /** Takes the answer to typing outside the lists. A count of the letters changes too when a row is added. */
+  noteTyping(records: MutationRecord[]): void {
+    for (const figure of changedFigures(records, document.head, []))
+      if (!this.#figures.has(figure)) this.#ofTyping.add(figure);
+  }
+
   /**
    * Takes a list that an action has changed. It is one of these if each load draws it without the file's rows and the action
    * `isWork`, or if the load works out a figure without looking at its rows.
@@ -72,10 +83,17 @@ export class MemoryLists {
     const hasRows = rowsOf(list).length > 0 || drawn.rows.has(list);
     if (this.#ofFile.has(list) || !(hasRows || this.all.has(list))) return;
     const rows = gained.filter((row) => parentOf(row) === list && copy.twinOf(row));
-    const figures = changedFigures(records, list, gained);
+    const figures = changedFigures(records, list, gained).filter((figure) => !this.#ofTyping.has(figure));
     const isOverwritten = drawn.isOverwritten(list);
     const isSummed = (): boolean =>
       rows.length === 1 &&
+      !rowsOf(twin).some(
+        (row) =>
+          row !== copy.twinOf(rows[0]) &&
+          !markOf(row, AFTER) &&
+          stemOf(row) &&
+          !codeIn(copy.root).includes(stemOf(row)),
+      ) &&
       figures.some((figure) => rendering.changes.has(figure) || !copy.twinOf(figure)) &&
       !nextLoad.findsRows(rows[0]) &&
       !records.some(({ target, attributeName }) => attributeName?.startsWith("data-") && !own(list).contains(target));
@@ -104,22 +122,34 @@ export class MemoryLists {
     });
   }
 
-  /** Marks the lists while the file has entries for them. */
-  mark(hasEntries: boolean): void {
+  /** Marks the lists while the file has entries for them, and their figures while only the script's memory has the rows. */
+  mark(hasEntries: boolean, isInMemory: boolean): void {
     const { copy, drawn } = this.parts;
     for (const list of this.all) {
       const twin = copy.twinOf(list) as Element;
       const drawing: Drawing = drawn.isDrawnByLoad(list) ? "load" : drawn.isOverwritten(list) ? "whole" : "row";
       setAttribute(twin, STEPS, hasEntries ? (markOf(twin, STEPS) ?? drawing) : null);
     }
-    const hasWork = [...this.all].some((list) => hasMarks(copy.twinOf(list) as Node));
+    for (const list of this.read)
+      for (const row of drawn.numbers.has(rowsOf(list)[0] ?? list) && !drawn.emptied.has(list)
+        ? []
+        : rowsOf(copy.twinOf(list) as Node))
+        for (const name of [AFTER, DRAWN]) setAttribute(row, name, null);
+    const hasWork = isInMemory && [...this.all].some((list) => hasMarks(copy.twinOf(list) as Node));
     for (const figure of hasWork ? this.#figures : []) {
       const place = copy.twinOf(figure) ? figure : parentOf(topOfRendering(copy, figure) ?? document);
       const isAround = (list: Element): boolean => place !== list && own(place as Node).contains(list);
       if (place instanceof Element && ![...this.all].some(isAround))
-        setAttribute(copy.twinOf(place) as Element, COUNTED, "");
+        setAttribute(copy.twinOf(place) as Element, COUNTED, markOf(copy.twinOf(place), COUNTED) ?? "");
     }
     for (const copied of hasWork ? [] : copy.root.querySelectorAll(`[${COUNTED}]`)) setAttribute(copied, COUNTED, null);
+  }
+
+  /** Call last, after any answer to the person. */
+  noteFigures(): void {
+    const { copy } = this.parts;
+    for (const copied of copy.root.querySelectorAll(`[${COUNTED}]`))
+      setAttribute(copied, COUNTED, copied.hasAttribute(STEPS) ? "" : numbersOf(copy.shown(copied) ?? copied));
   }
 
   get areCounted(): boolean {

@@ -29,7 +29,9 @@ export function blockAround(node: Node): Element | undefined {
 export const isBackup = (value: string): boolean => value.includes("</");
 
 /** Nor is what it remembers of the last entries, to offer them again. */
-export const isReminder = (key: unknown): boolean => /last(?!.?name)|recent|suggest/i.test(`${key}`);
+export const isReminder = (key: unknown, value: string): boolean =>
+  /(?<![a-z])(last(?!.?name)|recent|suggest)/i.test(`${key}`) &&
+  (!/^\s*[[{]/.test(value) || (!value.includes("{") && document.querySelector("datalist") !== null));
 
 export function localItems(): Record<string, string> {
   try {
@@ -43,7 +45,7 @@ export function localItems(): Record<string, string> {
 export function dataTexts(isRead = (key: string): boolean => !key.startsWith("htmlclay")): string[] {
   const blocks = [...document.querySelectorAll(BLOCKS)].filter(isBlock).map(textOf);
   const stored = Object.entries(localItems()).flatMap(([key, value]) =>
-    isRead(key) && !isBackup(value) && !isReminder(key) ? value : [],
+    isRead(key) && !isBackup(value) && !isReminder(key, value) ? value : [],
   );
   return [...blocks, ...stored];
 }

@@ -5,7 +5,15 @@ import type { Changes } from "../changes";
 import type { Reads } from "../early/reads";
 import { STEPS } from "./aside";
 import { dueEntries } from "./due-entries";
-import { type Entry, listsWithEntries, type Piece, piecesWithSteps, UNSEEN } from "./entries";
+import {
+  areFiguresAsSaved,
+  COUNTED,
+  type Entry,
+  listsWithEntries,
+  type Piece,
+  piecesWithSteps,
+  UNSEEN,
+} from "./entries";
 import { listOf } from "./list-change";
 import type { MarkedLists } from "./marked-lists";
 import { hasFoundSource } from "./next-load";
@@ -80,9 +88,15 @@ export class Reentry {
 
   /** A list that was empty may turn out to be one whose rows the script takes from the file. Or the script has been changed to. */
   #isRead(list: Element): boolean {
+    const { copy, recording } = this.page;
+    // A script that only appends may keep its total in the page too.
+    if (
+      markOf(copy.twinOf(list), STEPS) === "row" &&
+      this.#lists.every((one) => markOf(copy.twinOf(one), STEPS) === "row")
+    )
+      if (areFiguresAsSaved(copy) || !copy.root.querySelector(`[${COUNTED}]`)) return true;
     // In an export our own reads can't be told from the page's.
     if ("htmlclayExport" in self) return false;
-    const { copy, recording } = this.page;
     const wasFound = (node: Node): boolean => recording.reads?.of.has(node) === true || childrenOf(node).some(wasFound);
     const theirs = rowsOf(copy.twinOf(list) as Node).flatMap(
       (copied) => (markOf(copied, AFTER) && copy.twinOf(copied)) || [],

@@ -12,17 +12,7 @@ import { sendChange } from "./restored-controls";
 import { controlIn, saysItDeletes, saysItResets } from "./row-marks";
 import { RowModels } from "./row-models";
 import { RowNames } from "./row-names";
-import {
-  claimPieces,
-  headsOf,
-  isWords,
-  keyOfPiece,
-  marksOf,
-  type Pieces,
-  piecesIn,
-  SEVERAL,
-  strandedAmong,
-} from "./row-pieces";
+import { claimPieces, headsOf, isWords, keyOfPiece, marksOf, type Pieces, piecesIn, SEVERAL } from "./row-pieces";
 import { type Action, idOf, type Key, keyOf, RowSlots, type Slot } from "./row-slots";
 import type { Write } from "./stored";
 import { UnreachedValues } from "./unreached-values";

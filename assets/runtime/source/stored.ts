@@ -121,7 +121,8 @@ export class Stored {
   #noteStored(write: Write, key?: unknown): void {
     // What is only offered in a field is not drawn as a row.
     const isOffered = /hist|recent|suggest|complet|known/i.test(String(key)) && document.querySelector("datalist");
-    if (!isBackup(write.after) && !isOffered && !isReminder(key)) this.note(write, this.causes.author, key);
+    if (!isBackup(write.after) && !isOffered && !isReminder(key, write.after))
+      this.note(write, this.causes.author, key);
   }
 
   /** A key that the page has not passed to any method is one that it uses as a property. */
@@ -139,7 +140,7 @@ export class Stored {
     const [before, now] = [this.#known, localItems()];
     this.#known = now;
     for (const [key, after] of Object.entries(now)) {
-      if (!this.#setKeys.has(key) && !isReminder(key) && !isBackup(after) && after !== before[key])
+      if (!this.#setKeys.has(key) && !isReminder(key, after) && !isBackup(after) && after !== before[key])
         this.note({ before: before[key] ?? "", after }, author, key);
     }
   }

@@ -47,6 +47,7 @@ export interface UsedRow {
   line: string;
   /** How many rows before it said the same. */
   nth: number;
+  index: number;
   hasDraft: boolean;
 }
 
@@ -307,7 +308,7 @@ export class Trail {
     const [list, line] = [parentOf(row) as Element, lineOf(row)];
     const rows = rowsOf(list);
     const nth = rows.slice(0, rows.indexOf(row)).filter((other) => lineOf(other) === line).length;
-    return { row, list, name: stemOf(row), line, nth, hasDraft: holds(row, DRAFT) };
+    return { row, list, name: stemOf(row), line, nth, index: rows.indexOf(row), hasDraft: holds(row, DRAFT) };
   }
 }
 

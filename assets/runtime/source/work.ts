@@ -106,6 +106,7 @@ export class Work {
     if (isAnswer || ofHeld.size > 0) unseen.tidy();
     if (author === "person") rows.followHidden(concerning);
     this.parts.untaken.tell();
+    if (isAnswer && log.lists.all.size > 0) log.lists.noteFigures();
   }
 
   /** Lets the parts see changes before any is judged. Returns those that may concern the file. */
