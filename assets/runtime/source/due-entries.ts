@@ -1,11 +1,12 @@
 /** Which entries a load does. Another writer may have changed a row in the markup since, or given it to the script. */
 
+import { theRecording } from "../early/the-recording";
 import { ENTERED } from "./aside";
 import type { Copy } from "./copy";
 import type { Entry } from "./entries";
 import { changedValue, groupsOf, withValue } from "./entry-groups";
 import { textOf } from "./nodes";
-import { wordsInData } from "./page-data";
+import { wordsInReadData } from "./page-data";
 import { lineOf } from "./row-looks";
 import { AFTER, markOf, rowsOf, stemOf } from "./row-marks";
 import { plainly, shownText, wordsIn } from "./words";
@@ -26,7 +27,7 @@ export function dueEntries(
     lists.flatMap(rowsOf).filter((row) => !markOf(copy.twinOf(row), AFTER)),
     stemOf,
   );
-  const [data, groups] = [wordsInData(), groupsOf(log.filter(({ isHeld }) => !isHeld))];
+  const [data, groups] = [wordsInReadData(theRecording().causes), groupsOf(log.filter(({ isHeld }) => !isHeld))];
   const isInData = (name: string): boolean => wordsIn(name).length > 0 && wordsIn(name).every((word) => data.has(word));
   const named = new Set(groups.flatMap(({ names }) => [...names]));
   const strangers = [...theirs].flatMap(([name, rows]) => (named.has(name) ? [] : rows));

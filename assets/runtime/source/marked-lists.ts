@@ -1,11 +1,12 @@
 /** Puts a list together from what a load draws and what the file's marks say. See row-marks.ts. */
 
+import { theRecording } from "../early/the-recording";
 import { setAttribute } from "./attributes";
 import type { Copy } from "./copy";
 import { areFiguresAsSaved, COUNTED } from "./entries";
 import { isEarlierForm, nameOf, pairByName } from "./likeness";
 import { childrenOf, holds, listAt, own, parentOf, remove, TAKES_WORK } from "./nodes";
-import { wordsInData } from "./page-data";
+import { wordsInReadData } from "./page-data";
 import { lineOf, otherDates, textsOf } from "./row-looks";
 import { AFTER, beyond, DRAWN, hasMarks, isMarked, keyOf, markOf, removedFrom, rowsOf, stemOf } from "./row-marks";
 import { isMessage } from "./row-matching";
@@ -62,7 +63,7 @@ export class MarkedLists {
     this.#joinKnown(list);
     const saved = rowsOf(twin).flatMap((copied) => (!this.#known.has(copied) && this.copy.twinOf(copied)) || []);
     // Where the page's own data has a row, that decides about it.
-    const data = wordsInData();
+    const data = wordsInReadData(theRecording().causes);
     const isInData = (key: string): boolean => key !== "" && wordsIn(key).every((word) => data.has(word));
 
     this.#joinByNumber(list, saved, isInData);

@@ -28,10 +28,14 @@ export function blockAround(node: Node): Element | undefined {
 /** A copy of the page's markup is not what the page is drawn from. */
 export const isBackup = (value: string): boolean => value.includes("</");
 
+/** Nor is a key that the page's code only writes. */
+let isNeverRead = (_key: string): boolean => false;
+
 /** Nor is what it remembers of the last entries, to offer them again. */
 export const isReminder = (key: unknown, value: string): boolean =>
-  /(?<![a-z])(last(?!.?name)|recent|suggest)/i.test(`${key}`) &&
-  (!/^\s*[[{]/.test(value) || (!value.includes("{") && document.querySelector("datalist") !== null));
+  isNeverRead(`${key}`) ||
+  (/(?<![a-z])(last(?!.?name)|recent|suggest)/i.test(`${key}`) &&
+    (!/^\s*[[{]/.test(value) || (!value.includes("{") && document.querySelector("datalist") !== null)));
 
 export function localItems(): Record<string, string> {
   try {
@@ -49,6 +53,16 @@ export function dataTexts(isRead = (key: string): boolean => !key.startsWith("ht
   );
   return [...blocks, ...stored];
 }
+
+/** Those of the data that this load has read. */
+export const wordsInReadData = (causes: Causes | undefined): Set<string> =>
+  wordsInData(
+    (key) =>
+      !key.startsWith("htmlclay") &&
+      (!causes || causes.readOnLoad.has(key) || causes.readOnLoad.has(Storage) || hasOtherCode()),
+  );
+
+const hasOtherCode = (): boolean => document.querySelector("script[src]:not([src*='/_/'])") !== null;
 
 export const wordsInData = (isRead?: (key: string) => boolean): Set<string> =>
   new Set(dataTexts(isRead).flatMap(wordsIn));
@@ -81,8 +95,16 @@ export const usesProperties = (root: Element): boolean => codeIn(root).search(PR
 /** No code can hear of a key that is read as a property, so those are looked for in the page's code. `Storage` stands for any. */
 export function notePropertyKeys(causes: Causes | undefined, root: Element): void {
   const code = codeIn(root);
+  const written = new Set<string>();
+  let last: RegExpExecArray | undefined;
   for (const match of code.matchAll(PROPERTY)) {
-    const isWrite = /^\s*=[^=]/.test(code.slice(match.index + match[0].length, match.index + match[0].length + 9));
-    if (!isWrite) causes?.readOnLoad.add(match[1] ?? match[2] ?? Storage);
+    const [key, end] = [match[1] ?? match[2], match.index + match[0].length];
+    // A value that is only read to be written back is not what the page is drawn from.
+    const isInWrite = key && last?.[0] === match[0] && !/[;\n]/.test(code.slice(last.index, match.index));
+    last = /^\s*=[^=]/.test(code.slice(end, end + 9)) ? match : undefined;
+    if (last && key) written.add(key);
+    if (!last && !isInWrite) causes?.readOnLoad.add(key ?? Storage);
   }
+  isNeverRead = (key): boolean =>
+    written.has(key) && !hasOtherCode() && !causes?.readOnLoad.has(key) && !causes?.readOnLoad.has(Storage);
 }

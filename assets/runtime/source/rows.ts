@@ -33,6 +33,7 @@ import {
   saysItDeletes,
   stemOf,
 } from "./row-marks";
+import { isMessage as isNoRow } from "./row-matching";
 import type { ViewFields } from "./view-fields";
 import { hasLetters, isMost, newWords, shownWords, wordsIn } from "./words";
 
@@ -228,12 +229,14 @@ export class Rows {
     const isPlaceholder = before.length === 1 && lost.length === 1 && drawn.size === 1 && theirs.length === 0;
     const restored = this.aim.isUndo ? gained.map(keyOf).filter((key) => scripts.has(key)) : [];
     const isRenamed = gained.length === 1 && deleted.some((row) => theirsByKey.has(keyOf(row)));
-    const added = beyond(gained, restored).filter(
+    const isEmptyLine =
+      rowsOf(list).length === 1 && gained.length === 1 && isNoRow(gained[0], []) && !this.entered.isIn(gained[0], true);
+    const added = beyond(isEmptyLine ? [] : gained, restored).filter(
       (row) =>
         isRenamed || this.#isEdited(change) || moved.includes(keyOf(row)) || this.#isAdded(row, change, isPlaceholder),
     );
     // A row that has only changed its label is still the script's.
-    const gone = gained.length > added.length ? [] : isPlaceholder && added.length > 0 ? lost : deleted;
+    const gone = gained.length > added.length && !isEmptyLine ? [] : isPlaceholder && added.length > 0 ? lost : deleted;
     // A second row shows that the first was one too.
     const earlier =
       added.length > 0 && lost.length === 0 ? beyond(before, [...drawn.values(), ...theirs.map(keyOf)]) : [];

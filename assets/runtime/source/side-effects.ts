@@ -2,7 +2,8 @@
 
 import type { Changes } from "../changes";
 import { setAttribute } from "./attributes";
-import { childrenOf, holds, isBlank, own, parentOf, remove } from "./nodes";
+import { childrenOf, holds, isBlank, own, parentOf, remove, setChildren, textOf } from "./nodes";
+import { hasLetters } from "./words";
 
 /** Leaves alone these lists, and what each load draws. Unless the replay `isWhole`, the file's figures may not fit. */
 export function takeBackSideEffects(
@@ -26,8 +27,19 @@ export function takeBackSideEffects(
     const added = new Set(together.flatMap(({ addedNodes }) => [...addedNodes]));
     const hasReplaced = together.some(({ removedNodes }) => [...removedNodes].some((node) => !added.has(node)));
     const isOnlyText = copies.every((copied) => copied instanceof Text);
-    if (hasReplaced && isOnlyText && !copies.every(isBlank) && isWhole && !isDrawn)
-      own(target).replaceChildren(...copies.flatMap((copied) => copy.twinOf(copied) ?? []));
+    const filled = copies.filter((copied) => !isBlank(copied));
+    // A log keeps some of its lines, and a counter has none to keep.
+    const isLog = filled.some(
+      (copied) =>
+        textOf(copied).trim() && textOf(target).includes(textOf(copied).trim()) && textOf(target) !== textOf(twin),
+    );
+    if (
+      hasReplaced &&
+      !isDrawn &&
+      filled.length > 0 &&
+      (isOnlyText ? isWhole || (isLog && hasLetters(textOf(twin))) : isLog)
+    )
+      setChildren(target, new Set(copies.flatMap((copied) => copy.twinOf(copied) ?? [])));
     if (hasReplaced || copies.length === 0 || (isDrawn && isOnlyText) || target instanceof HTMLSelectElement) continue;
     for (const node of added)
       if (
