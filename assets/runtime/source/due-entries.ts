@@ -67,7 +67,7 @@ export function dueEntries(
   }
   // Data that has been given one row has been given what came before it too.
   const earlier = log.slice(0, log.findLastIndex((entry) => needless.has(entry)) + 1);
-  for (const entry of earlier) if (!entry.to && !entry.isHeld && !entry.words && !entry.namesakes) needless.add(entry);
+  for (const entry of earlier) if (!entry.to && !entry.isHeld && !entry.words && !entry.removes) needless.add(entry);
   for (const entry of needless) due.delete(entry);
   return { due: failed.includes("") ? new Map() : due, needless };
 }

@@ -28,6 +28,8 @@ export interface Entry {
   line?: string;
   /** How many of the script's own rows had a new row's name. */
   namesakes?: number;
+  /** It removes some of the script's own rows. */
+  removes?: true;
   /** What was typed for a row that didn't show. */
   words?: string;
   /** The script takes its rows from the file. The entry goes once its result has shown. */

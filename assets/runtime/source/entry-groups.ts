@@ -92,7 +92,7 @@ export function withoutDeleted(log: Entry[], present: Set<string>): Entry[] {
   return left.flatMap((entry) => {
     const gone = entry.gone?.filter((name) => names.has(name));
     // An action that has only deleted such rows has nothing left to do.
-    if (gone?.length === 0 && !entry.from && !entry.to && !entry.namesakes) return [];
+    if (gone?.length === 0 && !entry.from && !entry.to && !entry.removes) return [];
     return gone ? { ...entry, gone } : entry;
   });
 }

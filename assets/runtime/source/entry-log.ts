@@ -196,6 +196,7 @@ export class EntryLog {
       hasLetters(text) && hasText(base.state, text) && !hasText(now.state, text);
     const texts = saysItDeletes(use.path) && !entry.gone ? valuesOf(base.log.flatMap(({ steps }) => steps)) : [];
     for (const text of texts.filter(isErased)) this.#erased.add(text);
+    for (const text of valuesOf(entry.steps)) this.#erased.delete(text);
     const isBack = !entry.gone && !isSure && !isUnseen;
     this.#logs.set(base.state, base.log);
     if (isUnseen) this.#logs.clear();
@@ -230,8 +231,7 @@ export class EntryLog {
       [...fields].flatMap(([field, { state }]) => (row && own(row.row).contains(field) ? `${state}` : [])),
     );
     const gone = isRenamed ? [] : lost.map(byName);
-    const namesakes =
-      made.length > 0 ? this.lists.scripts.filter((name) => name === made[0].name).length : now.removed - base.removed;
+    const namesakes = this.lists.scripts.filter((name) => name === made[0]?.name).length;
     return {
       steps: stepsOf(uses, this.trail, {
         shown: [...shown.map(shownBy), ...made.map((row) => row.line), ...typed, this.#words].join(" "),
@@ -244,6 +244,7 @@ export class EntryLog {
       gone: gone.length > 0 ? gone : undefined,
       line,
       namesakes: namesakes > 0 ? namesakes : undefined,
+      removes: (made.length === 0 && now.removed > base.removed) || undefined,
       words: made.length > 0 ? undefined : this.#words,
       code: codeOf(this.parts.copy),
     };
@@ -263,7 +264,7 @@ export class EntryLog {
   #write(all: Entry[]): void {
     const { aside, copy } = this.parts;
     const { theirs, scripts, rows } = this.lists;
-    const erased = [...this.#erased].filter((text) => !rows.some((row) => textOf(row).includes(text)));
+    const erased = [...this.#erased].filter((text) => ![...rows, ...theirs].some((row) => textOf(row).includes(text)));
     const left = withoutDeleted(all, new Set([...[...theirs, ...rows].map(stemOf), ...scripts]));
     const log = erased.reduce((so, text) => withValue(so, text, DELETED), left);
     this.#written = { log: all, text: JSON.stringify(log) };

@@ -71,11 +71,15 @@ export class Repeats {
     const marked = rows.length + removed.length > 0 ? [...this.copy.root.querySelectorAll(`[${COUNTED}]`)] : [];
     const totalsIn = (copied: Element): Element[] => {
       const shown = [this.copy.shown(copied) ?? []].flat();
-      // A list may have its total as a row.
-      return hasMarks(copied) ? shown.flatMap(rowsOf).filter((row) => /total|\bsum\b/i.test(textOf(row))) : shown;
+      // A list may have its total as a row, or a share in each row.
+      const isShare = (part: Element): boolean => !own(part).firstElementChild && textOf(part).includes("%");
+      const partsOf = (row: Element): Element[] =>
+        /total|\bsum\b/i.test(textOf(row)) ? [row] : [row, ...own(row).querySelectorAll("*")].filter(isShare);
+      return hasMarks(copied) ? shown.flatMap(rowsOf).flatMap(partsOf) : shown;
     };
-    this.#figures.show(marked.flatMap(totalsIn));
-    return marked.length > 0;
+    const totals = marked.flatMap(totalsIn);
+    this.#figures.show(totals);
+    return totals.length > 0;
   }
 
   wasBroughtBack(node: Node | undefined): boolean {

@@ -48,7 +48,7 @@ export class Replay {
       if (this.done.has(entry) && !(isNew && this.#size > size)) {
         if (name !== undefined && !this.lists.some((list) => rowsOf(list).some((row) => stemOf(row) === name)))
           this.#unshown.add(name);
-        else this.#isCapped ||= (isNew && size > 1) || (!entry.gone && !entry.namesakes && this.#size < size);
+        else this.#isCapped ||= (isNew && size > 1) || (!entry.gone && !entry.removes && this.#size < size);
       }
       await restore(this.#act, entry.view !== undefined);
       for (const on of this.#wayBack.splice(0)) await perform({ do: "click", on }, this.#rowOf, this.#act);
