@@ -360,3 +360,13 @@ test("an export has no steps for a row that has never shown", async ({ app }) =>
   await app.run("export", "n/a.html");
   expect(readFileSync(join(app.home, "n/a-export.html"), "utf8")).not.toContain("Quinces");
 });
+
+test("a row that a timer picks at random comes back as it was", async ({ app, page }) => {
+  const more = 'setTimeout(() => { items.push({ name: "Tip", cost: Math.ceil(Math.random() * 1e6) }); draw() }, 20)';
+  const doc = await app.open("n/a.html", costs({ more }));
+  await visit(page, doc);
+  await add(page, "Tea", 5);
+  const tip = Number(await inRow(page, "Tip").locator("i").textContent());
+  await reload(page, doc);
+  await expectShown(page, ["Rent", "Gas", "Tea", "Tip"], 545 + tip);
+});

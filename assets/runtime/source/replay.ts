@@ -139,7 +139,7 @@ export class Replay {
         (row) => !likes.some((copied) => isAsSaved(row, copied, values, isStrict)),
       );
       const own = first.filter((one) => one === name).length;
-      if (others.length > own || rows.length > likes.length + own) this.wrong.add(name);
+      if (others.length > (isStrict ? 0 : own) || rows.length > likes.length + own) this.wrong.add(name);
     }
   }
 }

@@ -146,7 +146,7 @@ export class Trail {
     const { random } = Math;
     Math.random = (): number => {
       const lot = random();
-      if (this.#running?.eventPhase || window.event?.type === "submit") {
+      if (theRecording().causes?.author === "person") {
         const lots = this.latest?.lots;
         if (lots && lots.length < MOST_LOTS) lots.push(lot);
       }
