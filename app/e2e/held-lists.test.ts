@@ -245,3 +245,12 @@ more.onclick = () => { names.push("Ed"); draw() }; list.onclick = ({ target }) =
   await page.evaluate("clay.save()");
   expect(doc.read().match(/(?<=<li>)\w+/g)).toEqual(["Ann", "Bo", "Di", "Ed"]);
 });
+
+test("a status line stays while the other pages are looked at", async ({ app, page }) => {
+  const controls = `${FORM.replace("draw();", "draw(); said.textContent = 'Added';")}<p id="said"></p><nav>${pagers["Previous and Next"]}</nav>`;
+  const doc = await app.open("n/a.html", pageWith(controls, '(said.textContent = "") || books.slice(from, from + 2)'));
+  await visit(page, doc);
+  await addBook(page);
+  await expect.poll(() => doc.read()).toContain("<b>Middlemarch</b>");
+  await expect(page.locator("#said")).toHaveText("Added");
+});

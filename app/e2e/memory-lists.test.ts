@@ -370,3 +370,62 @@ test("a row that a timer picks at random comes back as it was", async ({ app, pa
   await reload(page, doc);
   await expectShown(page, ["Rent", "Gas", "Tea", "Tip"], 545 + tip);
 });
+
+test("a deleted row with a number leaves none of its words, and later rows keep theirs", async ({ app, page }) => {
+  page.on("dialog", (dialog) => dialog.accept());
+  const source = costs({ seeds: "[]", more: 'note.value = phone.value = ""' })
+    .replace('<input id="cost"', '<input id="note"><input id="phone"><input id="cost"')
+    .replace(
+      "id: Date.now(),",
+      'id: "INV-" + (window.count = (window.count ?? 0) + 1), note: note.value, phone: phone.value,',
+    )
+    .replace('"</b> <i>"', '"</b> <u>" + item.id + "</u> (" + item.note + ") <i>"');
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.fill("#note", "Pays late");
+  await page.fill("#phone", "030 5550123");
+  await add(page, "Acme", 5);
+  await add(page, "Bolt", 7);
+  await inRow(page, "Acme").getByText("Delete").click();
+  await reload(page, doc);
+  expect(doc.read()).not.toMatch(/Acme|Pays|5550123/);
+  await expectShown(page, ["Bolt"], 7);
+  await expect(page.locator("#list u")).toHaveText("INV-2");
+});
+
+test("a search that a row doesn't show stays out of its steps", async ({ app, page }) => {
+  const source = costs({ seeds: SEEDS.replace("40", '40, tag: "overdue"'), first: "query.oninput = draw; draw()" })
+    .replace("<ul", '<input id="query" type="search"><ul')
+    .replace(
+      "items.filter(({ paid }) => !paid",
+      'items.filter(({ tag = "" }) => tag.includes(query.value)).filter(({ paid }) => !paid',
+    );
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await page.fill("#query", "verd");
+  await inRow(page, "Gas").getByRole("checkbox").click();
+  await reload(page, doc);
+  await expectShown(page, ["Rent", "Gas"], 500);
+  expect(doc.read()).not.toContain('"verd"');
+});
+
+test("an action that goes to another page doesn't take each load there", async ({ app, page }) => {
+  const doc = await app.open("n/a.html", costs({ more: 'if (!event.isTrusted) location.replace("b.html")' }));
+  await visit(page, doc);
+  await add(page, "Tea", 5);
+  await reload(page, doc);
+  await add(page, "Jam", 1);
+  await expectShown(page, ["Rent", "Gas", "Tea", "Jam"], 546);
+});
+
+test("a deleted row that a program puts in the page's data is named", async ({ app, page }) => {
+  page.on("dialog", (dialog) => dialog.accept());
+  const doc = await app.open("n/a.html", costs());
+  await visit(page, doc);
+  await inRow(page, "Gas").getByText("Delete").click();
+  await reload(page, doc);
+  const block = '<script id="data" type="application/json">[{"name": "Gas", "cost": 40}]</script>';
+  doc.replace(`<script>(() => { let items = ${SEEDS}`, `${block}<script>(() => { let items = JSON.parse(data.text)`);
+  await expect(page.getByText("they show again: Gas")).toBeVisible();
+  await expectShown(page, ["Gas"], 40);
+});

@@ -3,8 +3,6 @@ import type { Page } from "@playwright/test";
 import type { App } from "./app.ts";
 import { expect, html, reloadsOf, test, visit } from "./fixtures.ts";
 
-const GONE = "will be gone after a reload";
-
 /** `reload` saves first, and gives the file's text. */
 async function start(app: App, page: Page, body: string, code: string) {
   const source = html(`${body}<script>${code}</script>`);
@@ -117,12 +115,11 @@ test("a card in a column that a script keeps in memory comes back", async ({ app
   await expect(page.locator("#board div").first()).toHaveText("TodoPaintNails");
 });
 
-test("a tick in a grid that each load draws can be saved anyway", async ({ app, page }) => {
+test("a tick in a grid that each load draws comes back", async ({ app, page }) => {
   const code = `grid.innerHTML = "<p>Read <b>Mon</b></p><p>Run <b>Tue</b></p>";
     grid.onclick = ({ target }) => { target.classList.toggle("done"); score.textContent = "1" }`;
   const { reload } = await start(app, page, '<div id="grid"></div><p id="score">0</p>', code);
   await page.getByText("Tue").click();
-  await page.getByRole("button", { name: "Save it anyway" }).click();
   await reload();
   await expect(page.locator("#grid p, .done")).toHaveText(["Read Mon", "Run Tue", "Tue"]);
 });
@@ -192,13 +189,13 @@ for (const [how, answer] of Object.entries({
   "by a redraw": `isUp ? names.reverse() : stars.add("Rye"); draw()`,
 })) {
   for (const name of ["Up", "Star"]) {
-    test(`${name}, ${how}, in a row that a script keeps in memory comes back, or is told of`, async ({ app, page }) => {
+    test(`${name}, ${how}, in a row that a script keeps in memory comes back`, async ({ app, page }) => {
       const code = `const names = ["Ham", "Rye"], stars = new Set();
         const draw = () => (list.innerHTML = names.map((name) => \`${ROW}\`).join("")); draw();
         list.onclick = ({ target }) => { const row = target.closest("li"), isUp = target.textContent === "Up"; ${answer} }`;
       const { reload } = await start(app, page, '<ul id="list"></ul>', code);
       await page.getByRole("button", { name }).last().click();
-      if (how === "in place") return expect(page.getByText(GONE)).toBeVisible();
+
       await reload();
       await expect(page.locator(name === "Up" ? "li:first-child" : ".starred")).toContainText("Rye");
     });

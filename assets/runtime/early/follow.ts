@@ -5,7 +5,7 @@ import { Causes } from "./cause";
 import { collectErrors } from "./errors";
 import { Reads } from "./reads";
 import { startRecording } from "./recording";
-import { watch, wrap } from "./wrap";
+import { watch, watchSetters, wrap } from "./wrap";
 
 export function followScripts(): void {
   const recording = startRecording();
@@ -21,6 +21,13 @@ export function followScripts(): void {
     [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement] as { prototype: Element }[],
     "value valueAsNumber checked selectedIndex selectedOptions",
     (control) => reads.isCounted() && readControls.add(control),
+  );
+  const filled = new WeakSet<Node>();
+  recording.filled = filled;
+  watchSetters(
+    [Node, Element, HTMLElement],
+    "textContent innerHTML innerText",
+    (node) => causes.actedAt ?? filled.add(node),
   );
   followArrivals(causes);
   const noteRead = (key: unknown): unknown => causes.actedAt === undefined && causes.readOnLoad.add(key);

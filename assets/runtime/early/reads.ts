@@ -17,6 +17,8 @@ const MOST = 1000;
 export class Reads {
   /** The reads of each node that scripts have been given. A search has the nodes that it found the first time. */
   readonly of = new WeakMap<Node, Map<string, Node[]>>();
+  /** The nodes whose text they have read. */
+  readonly texts = new WeakSet<Node>();
   /** Who is running, until the next microtask. Reading the stack is too slow to do for each call. */
   isPage: boolean | undefined;
 
@@ -49,6 +51,7 @@ export class Reads {
       child ? this.give(child) : this.children(node),
     );
     watch([Node, HTMLElement], "textContent innerText", (node, text: string | null) => {
+      if (this.isCounted()) this.texts.add(node);
       if (text?.trim()) return;
       this.children(node);
       this.note(node, TEXT);

@@ -24,6 +24,8 @@ export class Recording {
   declare reads?: Reads;
   /** The controls whose state rendering has read. */
   declare readControls?: WeakSet<Element>;
+  /** The elements whose whole content rendering has set. Emptying an empty one leaves no other trace. */
+  declare filled?: WeakSet<Node>;
   declare measures?: Measures;
   declare onMeasure?: () => unknown;
   declare exemptions?: Exemptions;

@@ -36,3 +36,17 @@ export function watch<T, Result>(
     }
   }
 }
+
+/** Calls `note` before each assignment to these properties. */
+export function watchSetters(kinds: { prototype: object }[], names: string, note: (self: Node) => unknown): void {
+  for (const { prototype } of kinds) {
+    for (const name of names.split(" ")) {
+      const setter = Object.getOwnPropertyDescriptor(prototype, name);
+      wrap(setter, "set", (call, values, self) => {
+        note(self as Node);
+        return call(values);
+      });
+      if (setter) Object.defineProperty(prototype, name, setter);
+    }
+  }
+}

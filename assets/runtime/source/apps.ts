@@ -47,6 +47,7 @@ export class Apps {
   #action = 0;
   readonly #restorable = new Set<number>();
   #keptAt = -Infinity;
+  #loggedAt = -Infinity;
   /** Nodes that the person's own actions have added, which no load makes again. */
   readonly #answers = new WeakSet<Node>();
 
@@ -60,6 +61,11 @@ export class Apps {
       this.#address = location.href;
     };
     for (const type of ["keydown", "pointerdown"]) addEventListener(type, begin, true);
+  }
+
+  /** The next load does the latest action again. */
+  noteLogged(): void {
+    this.#loggedAt = performance.now();
   }
 
   noteModelKept(): void {
@@ -140,7 +146,8 @@ export class Apps {
 
   tellUnlessKept(parent: Node, needsStoring = false): void {
     const since = performance.now() - STORING_MS;
-    const isKept = (): boolean => this.judge.storedAt() >= since || (!needsStoring && this.#keptAt >= since);
+    const isKept = (): boolean =>
+      Math.max(this.judge.storedAt(), this.#loggedAt) >= since || (!needsStoring && this.#keptAt >= since);
     setTimeout(() => isKept() || this.#tell(parent), STORING_MS);
   }
 
@@ -192,7 +199,8 @@ export class Apps {
   #owns({ target, addedNodes }: MutationRecord): boolean {
     const app = this.copy.twinOf(target) ? this.#usedBeside(target, addedNodes) : this.#around(target);
     if (!app) for (const node of addedNodes) this.#answers.add(node);
-    if (app) this.#tell(parentOf(app) as Node);
+    const [parent, since] = [app && parentOf(app), performance.now()];
+    if (parent) queueMicrotask(() => this.#loggedAt >= since || this.#tell(parent));
     return app !== undefined;
   }
 

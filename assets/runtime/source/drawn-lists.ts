@@ -2,7 +2,7 @@
 
 import { CHILDREN, type Reads, TEXT } from "../early/reads";
 import { theRecording } from "../early/the-recording";
-import { watch, wrap } from "../early/wrap";
+import { watch, watchSetters, wrap } from "../early/wrap";
 import type { Copy } from "./copy";
 import { hasFoundSource, type NextLoad } from "./next-load";
 import { childrenOf, closest, holds, own, TAKES_WORK } from "./nodes";
@@ -44,14 +44,7 @@ export class DrawnLists {
       justRead = element;
     });
     wrap(Element.prototype, "replaceChildren", (call, values, element) => note(element) && call(values));
-    for (const [owner, name] of [
-      [Element.prototype, "innerHTML"],
-      [Node.prototype, "textContent"],
-    ] as const) {
-      const setter = Object.getOwnPropertyDescriptor(owner, name) as object;
-      wrap(setter, "set", (call, values, node) => note(node) && call(values));
-      Object.defineProperty(owner, name, setter);
-    }
+    watchSetters([Element, Node], "innerHTML textContent", note);
   }
 
   /** Takes what rendering has done. Once the person has acted, a list that is drawn again may have their rows. */

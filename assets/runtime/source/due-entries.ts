@@ -1,15 +1,14 @@
 /** Which entries a load does. Another writer may have changed a row in the markup since, or given it to the script. */
 
-import { theRecording } from "../early/the-recording";
 import { ENTERED } from "./aside";
 import type { Copy } from "./copy";
 import type { Entry } from "./entries";
 import { changedValue, groupsOf, withValue } from "./entry-groups";
 import { textOf } from "./nodes";
-import { wordsInReadData } from "./page-data";
+import { namesInReadData } from "./page-data";
 import { lineOf } from "./row-looks";
 import { AFTER, markOf, rowsOf, stemOf } from "./row-marks";
-import { plainly, shownText, wordsIn } from "./words";
+import { plainly, shownText } from "./words";
 
 /** Gives each with the form in which it is done. `failed` names the rows that have gone wrong in this tab. */
 export function dueEntries(
@@ -27,8 +26,7 @@ export function dueEntries(
     lists.flatMap(rowsOf).filter((row) => !markOf(copy.twinOf(row), AFTER)),
     stemOf,
   );
-  const [data, groups] = [wordsInReadData(theRecording().causes), groupsOf(log.filter(({ isHeld }) => !isHeld))];
-  const isInData = (name: string): boolean => wordsIn(name).length > 0 && wordsIn(name).every((word) => data.has(word));
+  const [isInData, groups] = [namesInReadData(), groupsOf(log.filter(({ isHeld }) => !isHeld))];
   const named = new Set(groups.flatMap(({ names }) => [...names]));
   const strangers = [...theirs].flatMap(([name, rows]) => (named.has(name) ? [] : rows));
   const due = new Map(log.filter((entry) => isStillUnseen(copy, saved, entry)).map((entry) => [entry, entry]));

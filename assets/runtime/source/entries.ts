@@ -13,8 +13,8 @@ export const COUNTED = "clay-counted";
 /** On an entry whose result has never shown, and on its list if the script reads that from the file. An export leaves the entry out. */
 export const UNSEEN = "clay-unseen";
 
-/** As the value of a list's mark: each load draws it, an action sets its whole content, or an action appends a row. */
-export type Drawing = "load" | "whole" | "row";
+/** As the value of a list's mark: each load draws it, an action sets its whole content, an action appends a row, or it is a tally. */
+export type Drawing = "load" | "whole" | "row" | "tally";
 
 export interface Entry {
   steps: Step[];
@@ -34,6 +34,8 @@ export interface Entry {
   words?: string;
   /** The script takes its rows from the file. The entry goes once its result has shown. */
   isHeld?: true;
+  /** What it has made of the boards and tallies. See boards.ts. */
+  cells?: number;
   /** Tells whether the page's code has changed since. */
   code?: number;
 }
@@ -64,8 +66,11 @@ export function piecesWithSteps(copy: Copy): Piece[] {
 export function codeOf(copy: Copy): number | undefined {
   const scripts = [...copy.root.querySelectorAll("script")].filter(({ src }) => !src.includes("/_/"));
   if (scripts.some(({ src }) => src)) return undefined;
-  return [...scripts.map(textOf).join()].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 999983, 0);
+  return digestOf(scripts.map(textOf).join());
 }
+
+export const digestOf = (text: string): number =>
+  [...text].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) as number)) % 999983, 0);
 
 /** With `?` for those that are void. */
 export const numbersOf = (figure: Element): string => (textOf(figure).match(/\d[\d.,]*|\?/g) ?? []).join(" ");

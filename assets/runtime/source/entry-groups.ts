@@ -2,7 +2,9 @@
 
 import { commonEnds } from "../common-ends";
 import type { Entry } from "./entries";
-import type { Step } from "./steps";
+import { withoutFigures } from "./row-marks";
+import type { State, Step } from "./steps";
+import { hasLetters } from "./words";
 
 /** In place of the words of a deleted row whose steps have to stay. */
 export const DELETED = "Deleted";
@@ -72,6 +74,45 @@ export function changedValue(entries: Entry[], before: string, after: string): [
 /** Whether a row shows a number that the script may have counted up to, so that later rows depend on its having been made. */
 const isNumbered = ({ line = "" }: Entry): boolean => /(#|\b[Nn]o\.? ?|\p{Lu}-?)\d+/u.test(line);
 
+/** Something else of the same form, which the script will take as well. An amount or a date is no word. */
+function standInFor(value: string): string {
+  if (/^\S+@\S+$/.test(value)) return "deleted@example.com";
+  if (/^https?:/.test(value)) return "https://example.com/";
+  if (hasLetters(value)) return DELETED;
+  return /^\d{4}-\d\d-/.test(value) || !/(\d[^\d.,]*){7}/.test(value) ? value : value.replace(/\d/g, "0");
+}
+
+/** Gives the entries as they would be had nothing of meaning been typed. */
+function blanked(entries: Entry[]): Entry[] {
+  const isTyped = ([target]: [string, State?]): boolean => !/^(row )?select /.test(target);
+  const typed = entries.flatMap(({ steps }) => steps).map((step) => ({ ...step, fill: step.fill?.filter(isTyped) }));
+  const texts = valuesOf(typed).sort((a, b) => b.length - a.length);
+  // A row's name has no figures.
+  const stands = new Map(
+    texts.flatMap((text) => [withoutFigures, String].map((form) => [form(text).trim(), form(standInFor(text))])),
+  );
+  const olds = [...stands].filter(([old, now]) => old !== now && old).sort(([a], [b]) => b.length - a.length);
+  const pattern = olds.map(([old]) => old.replace(/[$(-+.?[-^{-}]/g, "\\$&")).join("|");
+  const blank = (text: string): string =>
+    text.replace(new RegExp(`(?<!\\p{L})(${pattern})(?!\\p{L})`, "gu"), (old) => stands.get(old) as string);
+  const blankStep = ({ row, fill, answers, ...step }: Step): Step => ({
+    ...step,
+    row: row && blank(row),
+    fill: fill?.map((pair) => (typeof pair[1] === "string" && isTyped(pair) ? [pair[0], blank(pair[1])] : pair)),
+    answers: answers?.map(blank),
+  });
+  if (olds.length === 0) return entries;
+  return entries.map(({ steps, from, to, gone, line, ...entry }) => ({
+    ...entry,
+    steps: steps.map(blankStep),
+    view: undefined,
+    from: from && blank(from),
+    to: to?.map(blank),
+    gone: gone?.map(blank),
+    line: line && blank(line),
+  }));
+}
+
 /** Takes out the entries of the rows that are gone, so that their words leave the file. `present` has the names of all others. */
 export function withoutDeleted(log: Entry[], present: Set<string>): Entry[] {
   let left = log;
@@ -80,12 +121,7 @@ export function withoutDeleted(log: Entry[], present: Set<string>): Entry[] {
     const others = left.filter((entry) => !entries.includes(entry));
     // Another row may have been made with this one, as an expense with its payer.
     if (valuesOf(others.flatMap(({ steps }) => steps)).some((value) => names.has(value))) continue;
-    const texts = entries.some(isNumbered)
-      ? valuesOf(entries.flatMap(({ steps }) => steps)).filter((value) => /\p{L}/u.test(value))
-      : [];
-    const blank = texts
-      .filter((text) => [...names].some((name) => name.includes(text)))
-      .reduce((so, text) => withValue(so, text, DELETED), entries);
+    const blank = blanked(entries);
     left = entries.some(isNumbered) ? left.map((entry) => blank[entries.indexOf(entry)] ?? entry) : others;
   }
   const names = new Set(left.flatMap(namesOf));

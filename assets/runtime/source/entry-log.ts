@@ -3,6 +3,7 @@
 import type { Causes } from "../early/cause";
 import type { Aim } from "./aim";
 import { type Aside, STEPS } from "./aside";
+import { talliesIn } from "./boards";
 import { codeOf, type Entry, piecesWithSteps, UNSEEN } from "./entries";
 import { DELETED, groupsOf, valuesOf, withoutDeleted, withValue } from "./entry-groups";
 import { surelyFilters } from "./filter-controls";
@@ -11,6 +12,7 @@ import { type ListParts, MemoryLists } from "./memory-lists";
 import { own, parentOf, textOf } from "./nodes";
 import { hasText, storesOnLeaving } from "./page-data";
 import { DRAFT, lineOf } from "./row-looks";
+import { isRow } from "./row-marking";
 import { beyond, controlIn, removedFrom, rowsOf, saysItDeletes, stemOf } from "./row-marks";
 import { shownBy, stepsOf } from "./step-maker";
 import type { Write } from "./stored";
@@ -91,11 +93,17 @@ export class EntryLog {
     const isPressed = use?.gesture === "click" && /\badd\b/i.test(controlIn(use.path)) && gained.length > 0;
     const isSwap = ({ list, gained: came, lost }: ListChange): boolean => {
       if (list !== use?.row?.list || came.length !== 1 || lost.length !== 1 || surelyFilters(use.path)) return false;
+      if (!isRow(use.row.row, rowsOf(list))) return false;
       // A row that unfolds keeps what it said.
       const [old, now] = [use.row.line, lineOf(rowsOf(list)[use.row.index] ?? list)];
       return !old.includes(now) && !now.includes(old);
     };
     const isWork = use !== undefined && (isLost || isPressed || lists.some(isSwap) || records.some(changesTick));
+    const isClick = use?.gesture === "click" && !surelyFilters(use.path);
+    if (use?.row && (isLost || (isClick && use.row.isMarked?.()))) this.lists.followMarked(use.row.list);
+    const isByButton = isClick && !use.row && ![...use.fields.keys()].some((field) => this.trail.touched.has(field));
+    for (const tally of isByButton && window.event?.type === "click" ? talliesIn(records) : [])
+      this.lists.followTally(tally);
     const changed = [
       ...lists.map(({ list }) => list),
       ...gained.map((row) => parentOf(row) as Element),
@@ -120,7 +128,8 @@ export class EntryLog {
   /** Takes what the page has stored by its own means. If that is about these lists, an entry would do its action twice. */
   takeStored({ after }: Write): void {
     const names = [...this.lists.rows.map(stemOf), ...this.#log.flatMap(({ from = [] }) => from)].filter(Boolean);
-    if (!names.some((name) => hasText(after, name))) return;
+    // What is stored of a board or a tally can't be told from anything else.
+    if (this.lists.cells === undefined && !names.some((name) => hasText(after, name))) return;
     this.#hasStored = true;
     this.#write([]);
   }
@@ -238,7 +247,7 @@ export class EntryLog {
         hasSum: this.lists.hasSum,
         lists: [...this.lists.all],
       }),
-      view: used && this.trail.view.length > 0 ? this.trail.view : undefined,
+      view: used && this.trail.viewOf(used),
       from,
       to: rows.length > 0 ? [...new Set(rows.map(byName))] : undefined,
       gone: gone.length > 0 ? gone : undefined,
@@ -246,6 +255,7 @@ export class EntryLog {
       namesakes: namesakes > 0 ? namesakes : undefined,
       removes: (made.length === 0 && now.removed > base.removed) || undefined,
       words: made.length > 0 ? undefined : this.#words,
+      cells: this.lists.cells,
       code: codeOf(this.parts.copy),
     };
   }

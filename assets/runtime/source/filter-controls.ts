@@ -17,16 +17,17 @@ function controlAt(path: EventTarget[]): Element | undefined {
   return ((control as HTMLLabelElement | undefined)?.control ?? control) as Element | undefined;
 }
 
-/** A button and its neighbours, each of which may have an element of its own around it. */
-function groupOf(control: Element): Element[] {
-  const parent = parentOf(control) as Node;
-  return rowsOf(rowsOf(parent).length > 1 ? parent : (parentOf(parent) ?? parent));
+/** What has a button and its neighbours, each of which may have an element of its own around it. A redraw may have left it alone. */
+export function barOf(control: Element): Element {
+  const parent = control.parentElement ?? control;
+  return rowsOf(parent).length > 1 ? parent : (own(parent).parentElement ?? parent);
 }
 
 /** The buttons beside "All", if the action was aimed at one of them. */
 export function choicesAround(path: EventTarget[]): Element[] {
   const control = controlAt(path);
-  const group = control && !control.matches("select, [type=checkbox]") && !saysItDeletes(path) ? groupOf(control) : [];
+  const group =
+    control && !control.matches("select, [type=checkbox]") && !saysItDeletes(path) ? rowsOf(barOf(control)) : [];
   return group.some((other) => ALL.test(textOf(other))) ? group : [];
 }
 

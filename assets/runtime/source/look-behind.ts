@@ -12,6 +12,7 @@ import { holds, textOf } from "./nodes";
 import { Pager } from "./pager";
 import { pressInPlace, Quiet, setAddress } from "./quiet";
 import { saysItDeletes } from "./row-marks";
+import { holdLines } from "./side-effects";
 
 export class LookBehind {
   /** Hears that rows have been deleted from the file's list. */
@@ -87,6 +88,7 @@ export class LookBehind {
       return has;
     };
     let known: HeldList[] = [];
+    const restoreLines = holdLines(lists.map(({ list }) => list));
     try {
       const pagers = new Map(
         lists.filter(({ isPaged }) => isPaged).map((held) => [held, Pager.of(held.list, this.#bars, press)]),
@@ -111,6 +113,7 @@ export class LookBehind {
       }
     } finally {
       quiet.end();
+      restoreLines();
     }
     if (location.href !== address) setAddress(address);
     return known;

@@ -1,16 +1,15 @@
 /** Puts a list together from what a load draws and what the file's marks say. See row-marks.ts. */
 
-import { theRecording } from "../early/the-recording";
 import { setAttribute } from "./attributes";
 import type { Copy } from "./copy";
 import { areFiguresAsSaved, COUNTED } from "./entries";
 import { isEarlierForm, nameOf, pairByName } from "./likeness";
 import { childrenOf, holds, listAt, own, parentOf, remove, TAKES_WORK } from "./nodes";
-import { wordsInReadData } from "./page-data";
+import { namesInReadData } from "./page-data";
+import { tellOfRestoredRows } from "./returned";
 import { lineOf, otherDates, textsOf } from "./row-looks";
 import { AFTER, beyond, DRAWN, hasMarks, isMarked, keyOf, markOf, removedFrom, rowsOf, stemOf } from "./row-marks";
 import { isMessage } from "./row-matching";
-import { wordsIn } from "./words";
 
 const isSameTag = (a: Node, b: Node): boolean => own(a).nodeName === own(b).nodeName;
 
@@ -63,14 +62,15 @@ export class MarkedLists {
     this.#joinKnown(list);
     const saved = rowsOf(twin).flatMap((copied) => (!this.#known.has(copied) && this.copy.twinOf(copied)) || []);
     // Where the page's own data has a row, that decides about it.
-    const data = wordsInReadData(theRecording().causes);
-    const isInData = (key: string): boolean => key !== "" && wordsIn(key).every((word) => data.has(word));
+    const isInData = namesInReadData();
 
     this.#joinByNumber(list, saved, isInData);
     const earlier = isEmptied ? [] : (this.#hidden.get(list) ?? []);
     const gone = [...earlier.map(keyOf), ...(this.#dropped.get(list) ?? [])];
     const due = beyond(removedFrom(twin), gone, (key) => key).filter((key) => !isInData(key));
     this.#hidden.set(list, [...earlier, ...this.#hide(list, due)]);
+    const shown = new Set(this.#unjoined(list).map(keyOf));
+    tellOfRestoredRows(removedFrom(twin).filter((key) => isInData(key) && shown.has(key)));
     const missing = saved.filter((row) => this.copy.twinOf(row) && !parentOf(row) && !this.#markOf(row, AFTER));
     const isFilledIn = (row: Node, old: Node): boolean => isEarlierForm(row, old) && !isInData(keyOf(row));
     for (const [old, row] of pairByName(this.#unjoined(list), missing, nameOf, isFilledIn)) this.#join(old, row);

@@ -3,6 +3,7 @@
 import type { Changes } from "../changes";
 import { STEPS } from "./aside";
 import { setAttribute } from "./attributes";
+import { digestOfCells, formOfCells, isBoard } from "./boards";
 import type { DrawnLists } from "./drawn-lists";
 import { COUNTED, type Drawing, numbersOf } from "./entries";
 import { figureIn } from "./entry-groups";
@@ -41,6 +42,7 @@ export class MemoryLists {
   readonly read = new Set<Element>();
   readonly #ofTyping = new WeakSet<Node>();
   readonly #ofFile = new WeakSet<Node>();
+  readonly #tallies = new WeakSet<Node>();
   readonly #figures = new Set<Node>();
 
   constructor(private readonly parts: ListParts) {
@@ -105,6 +107,26 @@ export class MemoryLists {
         setAttribute(row, AFTER, `${rowsOf(list).filter((one) => drawn.numbers.has(one)).length}`);
   }
 
+  /** Takes a list in which the person has marked a row. */
+  followMarked(list: Element): void {
+    const { copy, drawn, held } = this.parts;
+    const isScripts = drawn.rows.has(list) && !drawn.isRead(list) && !held.has(list) && !closest(list, TAKES_WORK);
+    if (isScripts && copy.twinOf(list) && !this.#ofFile.has(list) && !isBarOfControls(list)) this.all.add(list);
+  }
+
+  followTally(tally: Element): void {
+    if (this.all.has(tally) || this.#figures.has(tally) || !this.parts.copy.twinOf(tally)) return;
+    this.all.add(tally);
+    this.#tallies.add(tally);
+  }
+
+  readonly #isTally = (list: Element): boolean =>
+    this.#tallies.has(list) || markOf(this.parts.copy.twinOf(list), STEPS) === "tally";
+
+  get cells(): number | undefined {
+    return digestOfCells([...this.all], this.#isTally);
+  }
+
   /** Whether a row has moved here from a list that the script reads from the file. It will read this one too, which was empty. */
   #comesFromFile(gained: Element[], records: MutationRecord[]): boolean {
     const { copy, remembered } = this.parts;
@@ -127,7 +149,13 @@ export class MemoryLists {
     const { copy, drawn } = this.parts;
     for (const list of this.all) {
       const twin = copy.twinOf(list) as Element;
-      const drawing: Drawing = drawn.isDrawnByLoad(list) ? "load" : drawn.isOverwritten(list) ? "whole" : "row";
+      const drawing: Drawing = this.#isTally(list)
+        ? "tally"
+        : drawn.isDrawnByLoad(list)
+          ? "load"
+          : drawn.isOverwritten(list)
+            ? "whole"
+            : "row";
       setAttribute(twin, STEPS, hasEntries ? (markOf(twin, STEPS) ?? drawing) : null);
     }
     for (const list of this.read)
@@ -181,7 +209,12 @@ export class MemoryLists {
 
   /** All that the rows show of the script's data. */
   get state(): string {
-    return JSON.stringify([[...this.all].map((list) => rowsOf(list).map(lookOf)), this.theirs.map(stemOf)]);
+    return JSON.stringify([
+      [...this.all].map((list) =>
+        this.#isTally(list) || isBoard(list) ? formOfCells(list) : rowsOf(list).map(lookOf),
+      ),
+      this.theirs.map(stemOf),
+    ]);
   }
 
   get figures(): string {

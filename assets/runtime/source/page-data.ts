@@ -1,6 +1,7 @@
 /** The places from which a page's scripts get their data on load. */
 
 import type { Causes } from "../early/cause";
+import { theRecording } from "../early/the-recording";
 import { isCode } from "../regions";
 import { closest, own, textOf } from "./nodes";
 import { codeIn } from "./template-patterns";
@@ -54,13 +55,14 @@ export function dataTexts(isRead = (key: string): boolean => !key.startsWith("ht
   return [...blocks, ...stored];
 }
 
-/** Those of the data that this load has read. */
-export const wordsInReadData = (causes: Causes | undefined): Set<string> =>
-  wordsInData(
-    (key) =>
-      !key.startsWith("htmlclay") &&
-      (!causes || causes.readOnLoad.has(key) || causes.readOnLoad.has(Storage) || hasOtherCode()),
+/** Returns what tells whether the data that this load has read has all words of a row's name. */
+export function namesInReadData(): (name: string) => boolean {
+  const read = theRecording().causes?.readOnLoad;
+  const data = wordsInData(
+    (key) => !key.startsWith("htmlclay") && (!read || read.has(key) || read.has(Storage) || hasOtherCode()),
   );
+  return (name) => wordsIn(name).length > 0 && wordsIn(name).every((word) => data.has(word));
+}
 
 const hasOtherCode = (): boolean => document.querySelector("script[src]:not([src*='/_/'])") !== null;
 

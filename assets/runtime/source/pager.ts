@@ -1,6 +1,6 @@
 /** Turns the pages of a list by its own buttons, and comes back. */
 
-import { ALL } from "./filter-controls";
+import { ALL, barOf } from "./filter-controls";
 import { closest, own, parentOf, textOf } from "./nodes";
 import { markOf, rowsOf } from "./row-marks";
 import { isMessage } from "./row-matching";
@@ -27,10 +27,6 @@ function says(control: Element, pattern: RegExp): boolean {
 }
 
 const numberOf = (control: Element): number => (/^\s*\d+\s*$/.test(textOf(control)) ? Number(textOf(control)) : 0);
-
-/** What has a button and its neighbours, each of which may have an element of its own around it. */
-const barOf = (control: Element): Element =>
-  [control.parentElement as Element].map((one) => (rowsOf(one).length > 1 ? one : (one.parentElement ?? one)))[0];
 
 /** The control that undoes a press of this one: that for the other way, or the choice that is marked now. */
 export function wayBackFrom(control: Element): Element | undefined {

@@ -94,6 +94,13 @@ export function pressInPlace(control: Element): void {
   dispatchEvent(new HashChangeEvent("hashchange", { oldURL, newURL }));
 }
 
+/** Only a browser with the Navigation API can stop a script that sets `location`. */
+export const canBeQuiet = (): boolean =>
+  "navigation" in window ||
+  ![...document.scripts].some(({ text }) =>
+    /\blocation(\.href)?\s*=[^=]|\blocation\.(assign|replace|reload)\(/.test(text),
+  );
+
 export class Quiet {
   /** Whether the page has asked for the real time. */
   hasReadClock = false;
@@ -151,8 +158,8 @@ export class Quiet {
     };
     for (const type of ["click", "submit"])
       addEventListener(type, stay, { capture: true, signal: this.#ending.signal });
-    const leaves = (event: Event & { navigationType?: string }): unknown =>
-      event.navigationType === "push" && event.preventDefault();
+    const leaves = (event: NavigateEvent): unknown =>
+      (event.navigationType === "push" || !event.destination.sameDocument) && event.preventDefault();
     Reflect.get(window, "navigation")?.addEventListener("navigate", leaves, { signal: this.#ending.signal });
     const { random } = Math;
     stands.set(Math, "random", () => this.#lots.shift() ?? random());

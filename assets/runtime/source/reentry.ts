@@ -18,7 +18,7 @@ import { listOf } from "./list-change";
 import type { MarkedLists } from "./marked-lists";
 import { hasFoundSource } from "./next-load";
 import { childrenOf, own, parentOf, remove } from "./nodes";
-import { Quiet } from "./quiet";
+import { canBeQuiet, Quiet } from "./quiet";
 import { Replay } from "./replay";
 import { lineOf } from "./row-looks";
 import { AFTER, beyond, hasMarks, keyOf, markOf, removedFrom, rowsOf, stemOf } from "./row-marks";
@@ -89,6 +89,7 @@ export class Reentry {
   /** A list that was empty may turn out to be one whose rows the script takes from the file. Or the script has been changed to. */
   #isRead(list: Element): boolean {
     const { copy, recording } = this.page;
+    if (markOf(copy.twinOf(list), STEPS) === "tally") return recording.reads?.texts.has(list) === true;
     // A script that only appends may keep its total in the page too.
     if (
       markOf(copy.twinOf(list), STEPS) === "row" &&
@@ -144,7 +145,7 @@ export class Reentry {
     const read = lists.filter((list) => this.#isRead(list));
     for (const list of read) this.lists.read.add(list);
     const log =
-      failed && lists.length > 0
+      failed && lists.length > 0 && canBeQuiet()
         ? this.#pieces.flatMap(({ entry }) => (entry.isHeld || read.length === 0 ? entry : []))
         : [];
     const { due, needless } = dueEntries(copy, lists, log, failed ?? []);

@@ -2,6 +2,8 @@
 
 import { FIELDS } from "../caption";
 import type { Changes } from "../changes";
+import { STEPS } from "./aside";
+import { digestOfCells } from "./boards";
 import { codeOf, type Entry } from "./entries";
 import { valuesOf } from "./entry-groups";
 import { textOf } from "./nodes";
@@ -9,7 +11,7 @@ import { hasFetched } from "./page-data";
 import { wayBackFrom } from "./pager";
 import type { Quiet } from "./quiet";
 import { isAsSaved, lineOf, rowLike } from "./row-looks";
-import { beyond, rowsOf, stemOf, withoutFigures } from "./row-marks";
+import { beyond, markOf, rowsOf, stemOf, withoutFigures } from "./row-marks";
 import { isMessage } from "./row-matching";
 import { type Act, controlOf, holdFields, identityOf, perform, type Spot, targetOf } from "./steps";
 
@@ -126,6 +128,9 @@ export class Replay {
       entries.every((entry) => entry.code === code && this.done.has(entry)) &&
       !this.quiet.hasReadClock &&
       !this.isChanged;
+    const last = entries.at(-1) as Entry;
+    const cells = digestOfCells(this.lists, (list) => markOf(copy.twinOf(list), STEPS) === "tally");
+    if (last.cells !== undefined && last.code === code && last.cells !== cells) this.wrong.add("");
     const names = new Set([...this.done].flatMap(({ to = [] }) => to));
     const values = valuesOf(entries.flatMap(({ steps }) => steps));
     const saved = Map.groupBy(

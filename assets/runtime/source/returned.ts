@@ -29,6 +29,13 @@ export function explainReturnedRows(isReturned: (node: Node) => boolean): void {
   }, DRAWING_MS);
 }
 
+/** The page's own data decides about a row, also against a deletion that the script has never heard of. */
+export function tellOfRestoredRows(names: string[]): void {
+  if (names.length === 0 || !isFirstInTab("restored", names.join())) return;
+  const text = `You had deleted these rows, but the page's own data has them, so they show again: ${names.join("; ")}.`;
+  showNotice("restored", { text, tone: "warning", sticky: true });
+}
+
 /** Has the button that deletes such a row delete it, and a tick in it saved. */
 export function serveReturnedRows(isReturned: (node: Node) => boolean): void {
   const rowIn = (path: EventTarget[]): number => path.findIndex((node) => node instanceof Element && isReturned(node));

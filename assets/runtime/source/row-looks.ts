@@ -3,8 +3,8 @@
 import { figureIn } from "./entry-groups";
 import { holdsWork } from "./likeness";
 import { TICKED } from "./list-change";
-import { childrenOf, own } from "./nodes";
-import { stemOf, withoutFigures } from "./row-marks";
+import { childrenOf, closest, own, parentOf, TAKES_WORK } from "./nodes";
+import { rowsOf, stemOf, withoutFigures } from "./row-marks";
 import { collapsed } from "./template-syntax";
 import { wordsIn } from "./words";
 
@@ -12,8 +12,8 @@ export const BOX = "input[type=checkbox]";
 export const DRAFT = "input:not([persist], [type=checkbox], [type=radio]), textarea:not([persist])";
 /** Classes that only show or pick something. */
 export const LOOK =
-  /open|expand|collaps|show|hid|visible|active|select|current|focus|hover|edit|drag|copied|flash|anim|^ng-/i;
-const DATE =
+  /open|expand|collaps|show|hid|visible|active|select|current|focus|hover|edit|drag|copied|flash|anim|^ng-|highlight|flip|\bdim|chevron|caret|arrow|rotate/i;
+export const DATE =
   /\d+[-/.]\d+[-/.]\d+|\d+\/\d+|\d:\d\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d|\d\.? (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
 
 /** Those outside a row's fields, which the file keeps apart. */
@@ -37,6 +37,30 @@ const classesOf = (row: Element): string =>
     .sort()
     .join();
 
+/** One of these is where the person is. Several side by side are marks. */
+const PICKED = ".active, .selected";
+/** Those that unfold a row or sort a column are left out. */
+const SIGN = /(?![-−+›‹<>^⌄▶►▸▷▼▾▽▲▴△◀◂←-⇿])[\p{So}\p{Sm}·•]/gu;
+
+/** The signs, classes and colours in an element, each at its place. */
+export function marksOf(root: Element): string[] {
+  const isOneOfSeveral = (part: Element): boolean =>
+    own(part).matches(PICKED) &&
+    rowsOf(parentOf(part) ?? part).some((other) => other !== part && own(other).matches(PICKED));
+  const signsOf = (part: Element): string[] =>
+    childrenOf(part).flatMap((child) => (child instanceof Text && child.data.match(SIGN)) || []);
+  return [root, ...own(root).querySelectorAll("*")].map((part) =>
+    closest(part, TAKES_WORK)
+      ? ""
+      : [
+          signsOf(part).join(""),
+          classesOf(part),
+          (own(part) as HTMLElement).style?.backgroundColor,
+          isOneOfSeveral(part) || "",
+        ].join("\t"),
+  );
+}
+
 /** All of a row that is the script's to remember. */
 export function lookOf(row: Element): string {
   const parts = [...own(row).querySelectorAll<HTMLInputElement>("*")];
@@ -47,7 +71,7 @@ export function lookOf(row: Element): string {
         : part.value
       : TICKED.test(part.className) || "",
   );
-  return [lineOf(row), classesOf(row), ...states.filter((state) => state !== "")].join("\n");
+  return [lineOf(row), ...marksOf(row), ...states.filter((state) => state !== "")].join("\n");
 }
 
 /** The row that says this. Else that of its name which is most like it, since its figures may depend on other rows. */

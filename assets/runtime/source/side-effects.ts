@@ -50,3 +50,22 @@ export function takeBackSideEffects(
         remove(node);
   }
 }
+
+/** Returns what gives each line outside these lists, such as a status, the text and the attributes that it has now. */
+export function holdLines(lists: Element[]): () => void {
+  const observer = new MutationObserver(() => {});
+  observer.observe(document.body, { subtree: true, childList: true, attributeOldValue: true });
+  return () => {
+    for (const [line, together] of Map.groupBy(observer.takeRecords(), ({ target }) => target)) {
+      const first = together.find(({ type }) => type === "childList");
+      const old = [...(first?.removedNodes ?? [])];
+      const isLine = [...old, ...childrenOf(line)].every((node) => node instanceof Text);
+      if (!first || first.previousSibling || first.nextSibling || !isLine) continue;
+      if (old.map(textOf).join("") === textOf(line) || lists.some((list) => own(list).contains(line))) continue;
+      setChildren(line, new Set(old));
+      for (const { attributeName, oldValue } of together.toReversed())
+        if (attributeName) setAttribute(line as Element, attributeName, oldValue);
+    }
+    observer.disconnect();
+  };
+}

@@ -78,7 +78,7 @@ function keeper(uses: Use[], { shown, hasSum }: Result): Keeps {
 function spotOf({ control, row }: Place, lists: Element[]): Spot {
   const isListed = row && lists.includes(row.list);
   return {
-    on: targetOf(control, isListed ? row.row : undefined),
+    on: isListed ? row.target : targetOf(control),
     row: isListed ? row.line : undefined,
     nth: (isListed && row.nth) || undefined,
   };

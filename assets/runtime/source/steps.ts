@@ -75,10 +75,11 @@ export function identityOf(element: Element): Identity {
   return { element, name, nameInRow: inRow(name), near: name.includes(" #") ? "" : nearOf(element) };
 }
 
-function namesakes(name: string, near: string, row?: Element): Element[] {
+/** `used` is one whatever a script has written on it since. */
+function namesakes(name: string, near: string, row?: Element, used?: Element): Element[] {
   const namedIn = (root: ParentNode & Node): Element[] =>
     [...own(root).querySelectorAll(CSS.escape(name.split(" ")[0]))].filter(
-      (one) => (row ? inRow(nameOf(one)) : nameOf(one)) === name,
+      (one) => one === used || (row ? inRow(nameOf(one)) : nameOf(one)) === name,
     );
   const top = row ?? document.body;
   const found = namedIn(top);
@@ -88,15 +89,17 @@ function namesakes(name: string, near: string, row?: Element): Element[] {
       : [top, ...own(top).querySelectorAll("*")].flatMap((one) =>
           one.shadowRoot && !isOurs(one.shadowRoot.firstElementChild ?? one) ? namedIn(one.shadowRoot) : [],
         );
-  return named.length > 1 && near ? named.filter((one) => withoutFigures(nearOf(one)) === withoutFigures(near)) : named;
+  return named.length > 1 && near
+    ? named.filter((one) => one === used || withoutFigures(nearOf(one)) === withoutFigures(near))
+    : named;
 }
 
 /** Such as `button #add`, `button Add | Rice` or `row input text | | 1`. With `row`, it is looked for in the row that the steps are about. */
 export function targetOf({ element, name, nameInRow, near }: Identity, row?: Element): string {
   if (element === row) return IN_ROW;
-  const likes = namesakes(row ? nameInRow : name, "", row);
+  const likes = namesakes(row ? nameInRow : name, "", row, element);
   const hint = likes.length > 1 || !row ? near : "";
-  const index = (likes.length > 1 ? namesakes(row ? nameInRow : name, hint, row) : likes).indexOf(element);
+  const index = (likes.length > 1 ? namesakes(row ? nameInRow : name, hint, row, element) : likes).indexOf(element);
   const parts = [row ? IN_ROW + nameInRow : name, hint, index > 0 ? index : ""];
   return parts.join(BETWEEN).replace(/( \| )+$/, "");
 }

@@ -5,11 +5,13 @@ import { theRecording } from "../early/the-recording";
 import { wrap } from "../early/wrap";
 import { type Field, isField, isOurs } from "../place";
 import { whenAwaited } from "./awaited";
+
 import { isLoneNext, surelyFilters } from "./filter-controls";
 import { closest, holds, own, parentOf, textOf } from "./nodes";
 import { DRAFT, lineOf } from "./row-looks";
+import { watchMarking } from "./row-marking";
 import { controlIn, rowsOf, saysItDeletes, stemOf } from "./row-marks";
-import { isSearchField } from "./search-field";
+import { isSearchField, TEXT_FIELD } from "./search-field";
 import {
   type Gesture,
   type Identity,
@@ -49,6 +51,10 @@ export interface UsedRow {
   nth: number;
   index: number;
   hasDraft: boolean;
+  /** The control as it is known in the row. */
+  target: string;
+  /** Whether the script has marked the row since. */
+  isMarked?: () => boolean;
 }
 
 export interface Place {
@@ -87,7 +93,7 @@ export class Trail {
   onAsked?: (use: Use) => void;
   onRowField?: (use: Use) => void;
   /** The way to the rows that show now. */
-  view: Step[] = [];
+  #view: { step: Step; search?: string }[] = [];
   readonly touched = new WeakSet<Field>();
   readonly wasSecret = new WeakSet<Field>();
   /** What was last picked in each row of choices. */
@@ -121,7 +127,7 @@ export class Trail {
       this.#typedIn = isTyping ? target : undefined;
     });
     listen(["dragstart"], (event, target) => {
-      this.#dragged = { control: identityOf(target), row: this.#rowIn(event.composedPath()) };
+      this.#dragged = this.#placeOf(target, event);
     });
     listen(Object.keys(GESTURES), (event, target) => this.#note(event, target));
     wrap(window, "prompt", (call, values) => {
@@ -199,6 +205,14 @@ export class Trail {
     this.#uses = this.#uses.filter(({ at }) => use && at > use.at);
   }
 
+  /** The way to a row that shows now. It has a search only if the row says the same, since the file must not learn of any other. */
+  viewOf({ line }: UsedRow): Step[] | undefined {
+    const steps = this.#view.flatMap(({ step, search = "" }) =>
+      line.toLowerCase().includes(search.toLowerCase()) ? step : [],
+    );
+    return steps.length > 0 ? steps : undefined;
+  }
+
   /** Call when the latest use has only brought other rows into view. */
   noteTurn(): void {
     const use = this.latest;
@@ -224,7 +238,9 @@ export class Trail {
     use.isTurn = true;
     const on = targetOf(use.control);
     const step: Step = { do: use.gesture, on, fill: isFilled ? [[on, element.value]] : undefined };
-    this.view = [...this.view.filter((other) => !(isFilled && other.on === on)), step].slice(-MOST_TURNS);
+    const search = isFilled && element.matches(TEXT_FIELD) ? element.value : undefined;
+    const earlier = this.#view.filter((other) => !(isFilled && other.step.on === on));
+    this.#view = [...earlier, { step, search }].slice(-MOST_TURNS);
     this.onTurn?.();
   }
 
@@ -241,10 +257,7 @@ export class Trail {
     // A label hands its click on to its control.
     if (isPress && !isField(target) && (closest(target, "label") as HTMLLabelElement | null)?.control) return;
     this.#running = event;
-    const place = {
-      control: identityOf((gesture !== "drop" && isPress && closest(target, PRESSED)) || target),
-      row: this.#rowIn(path),
-    };
+    const place = this.#placeOf((gesture !== "drop" && isPress && closest(target, PRESSED)) || target, event);
     const use: Use = {
       ...place,
       gesture,
@@ -302,13 +315,22 @@ export class Trail {
     );
   }
 
-  #rowIn(path: EventTarget[]): UsedRow | undefined {
-    const row = path.find((node): node is Element => node instanceof Element && this.isList(parentOf(node)));
-    if (!row) return undefined;
+  #placeOf(element: Element, event: Event): Place {
+    const control = identityOf(element);
+    const row = event
+      .composedPath()
+      .find((node): node is Element => node instanceof Element && this.isList(parentOf(node)));
+    if (!row) return { control };
     const [list, line] = [parentOf(row) as Element, lineOf(row)];
     const rows = rowsOf(list);
-    const nth = rows.slice(0, rows.indexOf(row)).filter((other) => lineOf(other) === line).length;
-    return { row, list, name: stemOf(row), line, nth, index: rows.indexOf(row), hasDraft: holds(row, DRAFT) };
+    const index = rows.indexOf(row);
+    const nth = rows.slice(0, index).filter((other) => lineOf(other) === line).length;
+    const isMarked = event.type === "click" ? watchMarking(list, row, element) : undefined;
+    const target = targetOf(control, row);
+    return {
+      control,
+      row: { row, list, name: stemOf(row), line, nth, index, hasDraft: holds(row, DRAFT), target, isMarked },
+    };
   }
 }
 

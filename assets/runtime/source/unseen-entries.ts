@@ -37,12 +37,11 @@ export class UnseenEntries {
     const isEdit = use && (!use.row || use.gesture !== "click" || use.row.hasDraft);
     const start = isEdit ? this.trail.leadOf(use).findLast(({ row }) => row && !row.hasDraft) : undefined;
     const uses = [start ?? [], use ?? []].flat();
-    const from = uses[0]?.row?.name;
-    if (from === undefined || use?.hasAsked) return false;
-    const { view } = this.trail;
+    const row = uses[0]?.row;
+    if (!row || use?.hasAsked) return false;
     const steps = stepsOf(uses, this.trail, { shown: uses.map(enteredIn).join(" "), lists: [list] });
     this.changed.set(
-      this.#write(list, { steps, view: view.length > 0 ? view : undefined, from, line: lineOf(copied) }),
+      this.#write(list, { steps, view: this.trail.viewOf(row), from: row.name, line: lineOf(copied) }),
       copied,
     );
     return true;

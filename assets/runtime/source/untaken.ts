@@ -18,6 +18,9 @@ const wordsOf = (row: Element): string =>
   ) || "a blank row";
 const listed = (names: unknown[]): string => names.join("; ").slice(0, MOST_SHOWN);
 
+const placeOf = ({ entry: { from = "" } }: Piece): string =>
+  /\p{L}{3}/u.test(from) ? from.replace(/^=/, "") : "the cells or figures that the script sets";
+
 export class Untaken {
   /** Entries that could not be done, and whose result the markup doesn't have. */
   readonly changes: Piece[] = [];
@@ -36,7 +39,7 @@ export class Untaken {
       removed.length > 0 && `The page's script still has these rows: ${listed(removed.map(wordsOf))}.`,
       rows.length + removed.length > 0 && "So its figures show as “?”.",
       this.changes.length > 0 &&
-        `Your change could not be made again in: ${listed([...new Set(this.changes.map(({ entry }) => entry.from))])}.`,
+        `Your change could not be made again in: ${listed([...new Set(this.changes.map(placeOf))])}.`,
     ]
       .filter(Boolean)
       .join(" ");

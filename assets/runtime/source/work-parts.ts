@@ -20,6 +20,7 @@ import { HeldLists } from "./held-lists";
 import { HiddenRows } from "./hidden-rows";
 import { unsaveHighlights } from "./highlights";
 import { Keeper } from "./keeper";
+import { Looks } from "./looks";
 import { followModules } from "./modules";
 import { MovingClasses } from "./moving-classes";
 import { NextLoad } from "./next-load";
@@ -72,6 +73,7 @@ export class WorkParts {
   readonly held: HeldLists;
   readonly rows: Rows;
   readonly log: EntryLog;
+  readonly looks: Looks;
   readonly unseen: UnseenEntries;
   readonly untaken: Untaken;
   readonly apps: Apps;
@@ -121,6 +123,7 @@ export class WorkParts {
       (node) => this.repeats.wasBroughtBack(node),
     );
     this.log = new EntryLog({ ...this });
+    this.looks = new Looks({ ...this });
     this.unseen = new UnseenEntries({ ...this }, this.log.trail);
     this.untaken = new Untaken(this.repeats, this.aside);
     this.apps = this.#makeApps();

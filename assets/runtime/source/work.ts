@@ -86,6 +86,7 @@ export class Work {
     for (const record of work) this.#noteDeleted(record);
     const kept = apps.without(templateTyping.carry([...work]));
     const unhide = withoutHiding(copy, kept, () => isFiltering || (!saysItDeletes(path) && filter.isOn));
+    const takeBackLooks = this.parts.looks.watch(kept);
     const answer = kept.length > 0 ? this.#carry(kept) : { lists: [], gained: [], isLost: false };
     unhide();
 
@@ -97,7 +98,9 @@ export class Work {
       log.trail.noteAnswer(!isLogged && (this.hasStored || answer.gained.some((row) => !log.lists.isInDrawn(row))));
       isLost &&= !isLogged;
       if (isLogged) this.parts.stored.watch();
+      if (isLogged) apps.noteLogged();
     }
+    takeBackLooks();
     if (isLost) this.#noteLoss();
     else this.parts.takeSavedRows(answer.lists.flatMap(({ gained }) => gained).filter((row) => copy.twinOf(row)));
     const isKept = new Set(isLost ? [] : kept);

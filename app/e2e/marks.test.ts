@@ -1,0 +1,132 @@
+// A click marks a row, a cell or a figure that a script keeps in memory. A load brings that back, and looking saves nothing.
+import type { Page } from "@playwright/test";
+import type { App } from "./app.ts";
+import { expect, html, test, visit } from "./fixtures.ts";
+
+const STYLE = "<style>.cell { display: inline-block; min-width: 40px; height: 40px }</style>";
+
+/** A page whose script sets `#part` to what `markup` makes of `data`. A press of the nth `.cell` runs `press`. */
+const drawn = (data: string, markup: string, press: string, more = "") =>
+  `<div id="part"></div>${more}<script>let data = ${data}, turn = 0;
+const draw = () => (part.innerHTML = ${markup});
+part.onclick = ({ target }) => { const i = [...part.querySelectorAll(".cell")].indexOf(target); ${press}; draw() };
+draw()</script>`;
+const cells = (tag: string) => `data.map((mark) => '<${tag} class="cell">' + mark + "</${tag}>").join("")`;
+/** In `row`, code stands in double square brackets. */
+const rows = (row: string) =>
+  `["Milk", "Eggs", "Tea", "Jam"].map((name, i) => \`${row.replace(/\[\[(.*?)\]\]/g, (_, code) => `\${${code}}`)}\`).join("")`;
+const appended = (make: string) =>
+  `<div id="part"></div><script>for (const name of ["Anna", "Bert", "Cleo", "Dirk"]) {
+  const cell = part.appendChild(Object.assign(document.createElement("button"), { className: "cell" })); ${make} }</script>`;
+const MOVE = 'data[i] = "XO"[turn++ % 2]';
+const TOGGLE = "data[i] = !data[i]";
+
+const marked = {
+  "buttons of a board": drawn('Array(4).fill("·")', cells("button"), MOVE),
+  "blank cells": drawn('Array(4).fill("")', cells("div"), MOVE),
+  "a table's cells": drawn(
+    'Array(4).fill("")',
+    `"<table>" + [0, 2].map((at) => "<tr>" + ${cells("td").replace("data", "data.slice(at, at + 2)")}).join("")`,
+    MOVE,
+  ),
+  "a board on which the script answers": drawn(
+    'Array(40).fill("")',
+    cells("div"),
+    'data[i] = "X"; queueMicrotask(() => { data[4 + Math.floor(Math.random() * 36)] = "O"; draw() })',
+  ),
+  "buttons with words": drawn('Array(4).fill("Free")', cells("button"), 'data[i] = "Taken"'),
+  "a row's class": drawn("[]", rows('<p class="cell [[data[i] ? "bought" : ""]]">[[name]]</p>'), TOGGLE),
+  "a sign in a row": drawn("[]", rows('<p>[[name]] <b class="cell">[[data[i] ? "★" : "☆"]]</b></p>'), TOGGLE),
+  "a class in a row": drawn("[]", rows('<p>[[name]] <b class="cell [[data[i] ? "filled" : ""]]"></b></p>'), TOGGLE),
+  "colours, in place": appended('cell.onclick = () => (cell.style.background = "red")'),
+  "labels, in place": appended(
+    'cell.textContent = name + " is in"; cell.onclick = () => (cell.textContent = name + " is out")',
+  ),
+  "a score": `<div id="part"><b id="score">0</b>${[1, 2, 3, 4].map((n) => `<button class="cell" onclick="add(${n})">+${n}</button>`).join("")}</div>
+<script>let sum = 0; const add = (n) => (score.textContent = sum += n); add(0)</script>`,
+  "a board in the markup": `<div id="part">${'<div class="cell"></div>'.repeat(4)}</div><script>const data = [], all = [...part.children]; let turn = 0;
+const draw = () => all.forEach((cell, i) => (cell.textContent = data[i] ?? ""));
+all.forEach((cell, i) => (cell.onclick = () => { ${MOVE}; draw() })); draw()</script>`,
+};
+
+const lookedAt = {
+  "an accordion": drawn(
+    "-1",
+    rows('<div><h3 class="cell">[[name]]</h3>[[data === i ? "<p>Is sold out</p>" : ""]]</div>'),
+    "data = i",
+  ),
+  "arrows that unfold": drawn("-1", rows('<p><b class="cell">[[data === i ? "▼" : "▶"]]</b>[[name]]</p>'), "data = i"),
+  "tabs with a style of their own": drawn(
+    "1",
+    rows('<p class="cell [[data === i ? "bg-blue" : ""]]">[[name]]</p>'),
+    "data = i",
+  ),
+  "a calendar's days": drawn(
+    "9",
+    `Array.from({ length: 31 }, (_, i) => \`<b class="cell \${data === i ? "selected" : ""}">\${i + 1}</b>\`).join("")`,
+    "data = i",
+  ),
+};
+
+async function open(app: App, page: Page, body: string) {
+  const doc = await app.open("n/a.html", html(STYLE + body));
+  await visit(page, doc);
+  const press = async (...places: number[]) => {
+    for (const i of places) await page.locator(".cell").nth(i).click();
+    await page.evaluate("clay.save()");
+  };
+  const shown = async () => (await page.locator("#part").innerHTML()).replace(/ clay-\w+="\w*"/g, "");
+  return { doc, press, shown };
+}
+
+for (const [name, body] of Object.entries(marked)) {
+  test(`${name}: a load brings it back`, async ({ app, page }) => {
+    const { doc, press, shown } = await open(app, page, body);
+    for (const places of [[2, 0], [3]]) {
+      const first = await shown();
+      await press(...places);
+      const [before, saved] = [await shown(), doc.read()];
+      expect(before).not.toBe(first);
+      await visit(page, doc);
+      await expect.poll(shown).toBe(before);
+      expect(doc.read()).toBe(saved);
+    }
+    await expect(page.getByRole("alert")).toHaveCount(0);
+  });
+}
+
+for (const [name, body] of Object.entries(lookedAt)) {
+  test(`${name}: looking writes nothing`, async ({ app, page }) => {
+    const { doc, press, shown } = await open(app, page, body);
+    const first = await shown();
+    await press(2, 0);
+    expect(await shown()).not.toBe(first);
+    expect(doc.read()).toBe(html(STYLE + body));
+  });
+}
+
+test("a score that the script reads from the page gets no steps", async ({ app, page }) => {
+  const body = marked["a score"].replace("sum = 0", "sum = Number(score.textContent)");
+  const { doc, press } = await open(app, page, body);
+  await press(2, 0);
+  expect(doc.read()).toBe(html(STYLE + body.replace(">0<", ">4<")));
+});
+
+test("a new game outlasts a load", async ({ app, page }) => {
+  const reset = `<button onclick="data.fill(''); turn = 0; draw()">New game</button>`;
+  const { doc, press } = await open(app, page, drawn('Array(4).fill("")', cells("div"), MOVE, reset));
+  await press(2, 0);
+  await page.getByText("New game").click();
+  await press(1);
+  await visit(page, doc);
+  await expect(page.locator(".cell")).toHaveText(["", "X", "", ""]);
+});
+
+test("moves are not made on another deal", async ({ app, page }) => {
+  const body = drawn('Object.assign(Array(4).fill(""), { deal: Math.random() })', cells("div"), "data[i] = data.deal");
+  const { press } = await open(app, page, body);
+  await press(2);
+  await page.reload();
+  await expect(page.getByText("could not be made again")).toBeVisible();
+  await expect(page.locator("#part")).toHaveText("");
+});
