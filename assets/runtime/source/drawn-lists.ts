@@ -4,7 +4,7 @@ import { CHILDREN, type Reads, TEXT } from "../early/reads";
 import { theRecording } from "../early/the-recording";
 import { watch, watchSetters, wrap } from "../early/wrap";
 import type { Copy } from "./copy";
-import { hasFoundSource, type NextLoad } from "./next-load";
+import { hasFoundSource, type NextLoad, wasFound } from "./next-load";
 import { childrenOf, closest, holds, own, TAKES_WORK } from "./nodes";
 import { hasMarks, isItem, isMarked, keyOf, rowsOf } from "./row-marks";
 import { hasLetters, shownWords } from "./words";
@@ -56,10 +56,9 @@ export class DrawnLists {
       if (!hasActed) this.#drawnByLoad.add(list);
       const copies = childrenOf(twin);
       if (copies.length > 0 && !copies.some((copied) => this.copy.shown(copied))) this.emptied.add(list);
-      const wasFound = (node: Node): boolean => this.reads.of.has(node) || childrenOf(node).some(wasFound);
       const isRead = (): boolean =>
         hasFoundSource(this.copy, this.reads, list) ||
-        rowsOf(twin).some((copied) => wasFound(this.copy.twinOf(copied) ?? copied));
+        rowsOf(twin).some((copied) => wasFound(this.reads, this.copy.twinOf(copied) ?? copied));
       if (!this.rows.has(list) && isRead()) {
         const [only, another] = rowsOf(twin).filter((copied) => !isMarked(copied));
         this.#found.add(list);

@@ -4,7 +4,7 @@ import { commonEnds } from "../common-ends";
 import type { Entry } from "./entries";
 import { withoutFigures } from "./row-marks";
 import type { State, Step } from "./steps";
-import { hasLetters } from "./words";
+import { FIGURES, figureIn, hasLetters } from "./words";
 
 /** In place of the words of a deleted row whose steps have to stay. */
 export const DELETED = "Deleted";
@@ -32,9 +32,6 @@ export const valuesOf = (steps: Step[]): string[] =>
     .flatMap(({ fill = [], answers = [] }) => [...fill.map(([, state]) => state), ...answers])
     .flatMap((value) => (typeof value === "string" && value.trim()) || []);
 
-/** A figure as a row may show it: `1200` for `$1,200.00`. */
-export const figureIn = (text: string): number => Number(text.replace(/^\D*?(?=[\d.])|[^\d.]+$|,/g, "") || "x");
-
 /** Gives the entries as they would be had another value been entered. A text also changes in the rows' names. */
 export function withValue(entries: Entry[], old: string, now: string): Entry[] {
   const isText = Number.isNaN(Number(old));
@@ -57,7 +54,7 @@ export function changedValue(entries: Entry[], before: string, after: string): [
   for (const value of before === after ? [] : values) {
     const isFigure = !Number.isNaN(Number(value));
     const found = isFigure
-      ? [...before.matchAll(/\d[\d,]*(\.\d+)?/g)].filter(([text]) => figureIn(text) === Math.abs(Number(value)))
+      ? [...before.matchAll(FIGURES)].filter(([text]) => figureIn(text) === Math.abs(Number(value)))
       : [];
     const places = isFigure
       ? found.map(({ index, 0: text }) => [index, text.length])

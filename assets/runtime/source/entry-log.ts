@@ -2,21 +2,20 @@
 
 import type { Causes } from "../early/cause";
 import type { Aim } from "./aim";
+import { type Answer, followAnswer } from "./answered-lists";
 import { type Aside, STEPS } from "./aside";
-import { talliesIn } from "./boards";
 import { codeOf, type Entry, piecesWithSteps, UNSEEN } from "./entries";
-import { DELETED, groupsOf, valuesOf, withoutDeleted, withValue } from "./entry-groups";
-import { surelyFilters } from "./filter-controls";
-import { changesTick, type ListChange } from "./list-change";
+import { DELETED, valuesOf, withoutDeleted, withValue } from "./entry-groups";
+import { type Base, entryFor, withNewName } from "./entry-maker";
 import { type ListParts, MemoryLists } from "./memory-lists";
-import { own, parentOf, textOf } from "./nodes";
+import { textOf } from "./nodes";
 import { hasText, storesOnLeaving } from "./page-data";
-import { DRAFT, lineOf } from "./row-looks";
-import { isRow } from "./row-marking";
-import { beyond, controlIn, removedFrom, rowsOf, saysItDeletes, stemOf } from "./row-marks";
-import { shownBy, stepsOf } from "./step-maker";
+import { lineOf } from "./row-looks";
+import { removedFrom, saysItDeletes, stemOf } from "./row-marks";
+import { shownBy } from "./step-maker";
 import type { Write } from "./stored";
-import { isView, Trail, type Use } from "./trail";
+import { Trail } from "./trail";
+import { isView, type Use } from "./uses";
 import { hasLetters, plainly } from "./words";
 
 /** A load does each entry again, and the script draws its list each time. */
@@ -27,26 +26,6 @@ interface Parts extends ListParts {
   aim: Aim;
   aside: Aside;
   causes: Causes;
-}
-
-/** How things stood before an action. */
-interface Base {
-  log: Entry[];
-  state: string;
-  figures: string;
-  rows: { name: string; line: string }[];
-  removed: number;
-  size: [drafts: number, rows: number];
-}
-
-/** What an answer to the person has done. */
-export interface Answer {
-  lists: ListChange[];
-  gained: Element[];
-  /** All its changes. */
-  records: MutationRecord[];
-  /** Without an entry, a load would undo it. */
-  isLost: boolean;
 }
 
 export class EntryLog {
@@ -84,32 +63,12 @@ export class EntryLog {
   }
 
   /** Call once an answer is in the copy. Reports whether it has an entry. */
-  note({ lists, gained, records, isLost }: Answer): boolean {
+  note(answer: Answer): boolean {
+    const { lists } = answer;
     if (this.#isStored && this.needless.size > 0) this.#write([]);
     if (this.#isStored) return false;
     const use = this.parts.aim.isUndo ? undefined : this.trail.latest;
-    const isTyping = window.event?.type === "input" && !use?.row && use?.control.element.matches(DRAFT);
-    if (isTyping && lists.length === 0) this.lists.noteTyping(records);
-    const isPressed = use?.gesture === "click" && /\badd\b/i.test(controlIn(use.path)) && gained.length > 0;
-    const isSwap = ({ list, gained: came, lost }: ListChange): boolean => {
-      if (list !== use?.row?.list || came.length !== 1 || lost.length !== 1 || surelyFilters(use.path)) return false;
-      if (!isRow(use.row.row, rowsOf(list))) return false;
-      // A row that unfolds keeps what it said.
-      const [old, now] = [use.row.line, lineOf(rowsOf(list)[use.row.index] ?? list)];
-      return !old.includes(now) && !now.includes(old);
-    };
-    const isWork = use !== undefined && (isLost || isPressed || lists.some(isSwap) || records.some(changesTick));
-    const isClick = use?.gesture === "click" && !surelyFilters(use.path);
-    if (use?.row && (isLost || (isClick && use.row.isMarked?.()))) this.lists.followMarked(use.row.list);
-    const isByButton = isClick && !use.row && ![...use.fields.keys()].some((field) => this.trail.touched.has(field));
-    for (const tally of isByButton && window.event?.type === "click" ? talliesIn(records) : [])
-      this.lists.followTally(tally);
-    const changed = [
-      ...lists.map(({ list }) => list),
-      ...gained.map((row) => parentOf(row) as Element),
-      use?.row?.list,
-    ];
-    for (const list of new Set(changed)) if (list) this.lists.follow(list, gained, records, isWork);
+    followAnswer(this.lists, this.trail, use, answer);
     if (this.lists.all.size === 0) return false;
     if (use && !isView(use) && this.#take(use, false)) return true;
     // Our own Undo has put rows back, of which the script knows nothing.
@@ -146,7 +105,7 @@ export class EntryLog {
 
   get #isStored(): boolean {
     this.#hasStored ??= storesOnLeaving(this.parts.causes);
-    return this.#hasStored || this.lists.read.size > 0;
+    return this.#hasStored || this.parts.repeats.lists.read.size > 0;
   }
 
   /** With the entries of rows that have been deleted in this tab, since an Undo may bring one back. */
@@ -200,7 +159,10 @@ export class EntryLog {
     this.trail.forget(use);
     this.#isEditing = false;
 
-    const entry = this.#entryFor(this.#last.uses, base, now);
+    const entry = {
+      ...entryFor(this.#last.uses, [base, now], this.lists, this.trail, this.#words),
+      code: codeOf(this.parts.copy),
+    };
     const isErased = (text: string): boolean =>
       hasLetters(text) && hasText(base.state, text) && !hasText(now.state, text);
     const texts = saysItDeletes(use.path) && !entry.gone ? valuesOf(base.log.flatMap(({ steps }) => steps)) : [];
@@ -213,51 +175,6 @@ export class EntryLog {
     this.#write((isBack && this.#logs.get(now.state)) || withNewName(base, entry));
     this.#base = { ...now, log: this.#log };
     return true;
-  }
-
-  #entryFor(uses: Use[], base: Base, now: Base): Entry {
-    const namesOf = ({ rows }: Base): string[] => rows.map(({ name }) => name);
-    const byName = (row: Base["rows"][number]): string => row.name;
-    const [made, lost] = [beyond(now.rows, namesOf(base), byName), beyond(base.rows, namesOf(now), byName)];
-    const changed = beyond(
-      now.rows,
-      base.rows.map(({ line }) => line),
-      ({ line }) => line,
-    );
-    const used = uses.findLast(({ row }) => row?.name && this.lists.all.has(row.list))?.row;
-    const isRenamed = made.length === 1 && (lost.length === 1 || (used && now.removed > base.removed));
-    const isUsed =
-      made.length === 0 && used && (lost.length === 0 ? true : lost.some(({ name }) => name === used.name));
-    const only = made.length + lost.length === 0 && changed.length === 1 ? changed[0].name : undefined;
-    const from = isRenamed ? (lost[0] ?? used)?.name : (isUsed && (only ?? used.name)) || only;
-    const rows = made.length > 0 ? made : now.rows.filter(({ name }) => name === from);
-    const [{ line } = { line: undefined }] = [...changed.filter((row) => rows.includes(row)), ...rows];
-    const isChanged = (row: Element): boolean => !hasText(base.state, lineOf(row)) || stemOf(row) === from;
-    const shown = this.lists.rows.filter((row) =>
-      made.length > 0 ? made.some(({ name }) => name === stemOf(row)) : isChanged(row),
-    );
-    const typed = uses.flatMap(({ fields, row }) =>
-      [...fields].flatMap(([field, { state }]) => (row && own(row.row).contains(field) ? `${state}` : [])),
-    );
-    const gone = isRenamed ? [] : lost.map(byName);
-    const namesakes = this.lists.scripts.filter((name) => name === made[0]?.name).length;
-    return {
-      steps: stepsOf(uses, this.trail, {
-        shown: [...shown.map(shownBy), ...made.map((row) => row.line), ...typed, this.#words].join(" "),
-        hasSum: this.lists.hasSum,
-        lists: [...this.lists.all],
-      }),
-      view: used && this.trail.viewOf(used),
-      from,
-      to: rows.length > 0 ? [...new Set(rows.map(byName))] : undefined,
-      gone: gone.length > 0 ? gone : undefined,
-      line,
-      namesakes: namesakes > 0 ? namesakes : undefined,
-      removes: (made.length === 0 && now.removed > base.removed) || undefined,
-      words: made.length > 0 ? undefined : this.#words,
-      cells: this.lists.cells,
-      code: codeOf(this.parts.copy),
-    };
   }
 
   /** A row that was added out of view may show now. */
@@ -291,24 +208,4 @@ export class EntryLog {
     this.needless.clear();
     this.lists.mark(log.length > 0, !this.#isStored);
   }
-}
-
-/** Adds an entry. A row that it renames is made under its new name, so that the old one leaves the file. */
-function withNewName({ log, rows }: Base, entry: Entry): Entry[] {
-  const { from, to = [], steps } = entry;
-  const group =
-    from !== to[0] &&
-    rows.filter(({ name }) => name === from).length === 1 &&
-    groupsOf(log).find(({ names }) => names.has(from as string));
-  const all = [...log, entry];
-  if (!group || group.entries[0].from !== undefined || group.entries.filter((one) => !one.from).length > 1) return all;
-  const [old, now] = [
-    valuesOf(group.entries[0].steps).find((value) => value === from),
-    valuesOf(steps).find((value) => value === to[0]),
-  ];
-  const others = log.filter((one) => !group.entries.includes(one));
-  if (!old || !now || JSON.stringify(others).includes(JSON.stringify(old))) return all;
-  const entries = [...group.entries, entry];
-  const renamed = withValue(entries, old, now);
-  return all.map((one) => renamed[entries.indexOf(one)] ?? one);
 }

@@ -8,9 +8,10 @@ import type { Aim } from "./aim";
 import type { DrawnLists } from "./drawn-lists";
 import type { FilterState } from "./filter-state";
 import type { HeldList } from "./held-list";
+import { pressInPlace, setAddress } from "./in-place";
 import { holds, textOf } from "./nodes";
 import { Pager } from "./pager";
-import { pressInPlace, Quiet, setAddress } from "./quiet";
+import { Quiet } from "./quiet";
 import { saysItDeletes } from "./row-marks";
 import { holdLines } from "./side-effects";
 

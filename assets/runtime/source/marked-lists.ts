@@ -27,7 +27,7 @@ export class MarkedLists {
   readonly #adopted = new WeakSet<Node>();
   readonly #dropped = new WeakMap<Node, string[]>();
   /** Lists whose script counts the file's rows as they stand. */
-  readonly read = new WeakSet<Node>();
+  readonly read = new Set<Element>();
   /** The rows of each list that show though its script doesn't have them, on a page with a total. */
   readonly #untaken = new Map<Element, Element[]>();
   /** Hears of the person's rows that the script has, and doesn't show. */

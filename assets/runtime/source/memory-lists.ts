@@ -6,7 +6,6 @@ import { setAttribute } from "./attributes";
 import { digestOfCells, formOfCells, isBoard } from "./boards";
 import type { DrawnLists } from "./drawn-lists";
 import { COUNTED, type Drawing, numbersOf } from "./entries";
-import { figureIn } from "./entry-groups";
 import { changedFigures } from "./figures";
 import { surelyFilters } from "./filter-controls";
 import type { HeldLists } from "./held-lists";
@@ -14,16 +13,19 @@ import type { NextLoad } from "./next-load";
 import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import type { RememberedRows } from "./remembered-rows";
 import { topOfRendering } from "./rendering";
+import type { Repeats } from "./repeats";
 import { DRAFT, lookOf } from "./row-looks";
 import { AFTER, DRAWN, hasMarks, markOf, rowsOf, stemOf, withoutFigures } from "./row-marks";
 import { isMessage } from "./row-matching";
 import { codeIn } from "./template-patterns";
+import { FIGURES, figureIn } from "./words";
 
 export interface ListParts extends Pick<Changes, "copy" | "rendering"> {
   drawn: DrawnLists;
   nextLoad: NextLoad;
   held: HeldLists;
   remembered: RememberedRows;
+  repeats: Repeats;
 }
 
 /** Such as a pager, which a script draws from its list. */
@@ -38,8 +40,6 @@ const isBarOfControls = (list: Element): boolean =>
 
 export class MemoryLists {
   readonly all = new Set<Element>();
-  /** Those that a script has turned out to read from the file. */
-  readonly read = new Set<Element>();
   readonly #ofTyping = new WeakSet<Node>();
   readonly #ofFile = new WeakSet<Node>();
   readonly #tallies = new WeakSet<Node>();
@@ -158,7 +158,7 @@ export class MemoryLists {
             : "row";
       setAttribute(twin, STEPS, hasEntries ? (markOf(twin, STEPS) ?? drawing) : null);
     }
-    for (const list of this.read)
+    for (const list of this.parts.repeats.lists.read)
       for (const row of drawn.numbers.has(rowsOf(list)[0] ?? list) && !drawn.emptied.has(list)
         ? []
         : rowsOf(copy.twinOf(list) as Node))
@@ -203,7 +203,7 @@ export class MemoryLists {
 
   /** Whether a figure is too big to be a count of the rows. */
   get hasSum(): boolean {
-    const figures = this.figures.match(/\d[\d,]*(\.\d+)?/g) ?? [];
+    const figures = this.figures.match(FIGURES) ?? [];
     return figures.some((text) => figureIn(text) > this.rows.length + this.theirs.length || text.includes("."));
   }
 

@@ -83,6 +83,10 @@ export class NextLoad {
 const mayAppendMarkup = (): boolean =>
   [...document.scripts].some(({ src, text }) => (src ? !src.includes("/_/") : /innerHTML\s*\+=/.test(text)));
 
+/** Whether scripts have been given this node, or one in it. */
+export const wasFound = (reads: Reads | undefined, node: Node): boolean =>
+  reads?.of.has(node) === true || childrenOf(node).some((child) => wasFound(reads, child));
+
 /** Whether scripts have found nodes of the file in an element. They may also search what they have drawn there, as for its buttons. */
 export function hasFoundSource(copy: Copy, reads: Reads, element: Node): boolean {
   const searches = [...(reads.of.get(element) ?? [])];

@@ -33,10 +33,12 @@ export const isBackup = (value: string): boolean => value.includes("</");
 let isNeverRead = (_key: string): boolean => false;
 
 /** Nor is what it remembers of the last entries, to offer them again. */
-export const isReminder = (key: unknown, value: string): boolean =>
-  isNeverRead(`${key}`) ||
-  (/(?<![a-z])(last(?!.?name)|recent|suggest)/i.test(`${key}`) &&
-    (!/^\s*[[{]/.test(value) || (!value.includes("{") && document.querySelector("datalist") !== null)));
+export function isReminder(key: unknown, value: string): boolean {
+  const isOffered = !value.includes("{") && document.querySelector("datalist") !== null;
+  const isOfLast = /(?<![a-z])(last(?!.?name)|recent|suggest)/i.test(`${key}`);
+  if (isOffered && (isOfLast || /hist|recent|suggest|complet|known/i.test(`${key}`))) return true;
+  return isNeverRead(`${key}`) || (isOfLast && !/^\s*[[{]/.test(value));
+}
 
 export function localItems(): Record<string, string> {
   try {

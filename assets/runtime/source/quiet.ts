@@ -1,98 +1,12 @@
 /** While we use a page's controls for the person, its timers don't wait, and nothing that it does leaves the page. */
 
 import { whenAwaited } from "./awaited";
+import { Hurry } from "./hurry";
+import { type Stand, Stands } from "./stands";
 import { leave, type Step } from "./steps";
 
-/** A timer for later than this is no part of an answer. A timer's own timers are run to this depth. */
-const LATEST_MS = 5000;
+/** A timer's own timers are run to this depth. */
 const ROUNDS = 4;
-
-type Stand = (...values: never[]) => unknown;
-
-/** Puts functions in place of an object's own, until `end`. */
-class Stands {
-  readonly #undo: (() => void)[] = [];
-
-  set(owner: object | undefined, names: string, stand: Stand): void {
-    for (const name of owner ? names.split(" ").filter((one) => one in owner) : []) {
-      const original = Reflect.get(owner as object, name);
-      Reflect.set(owner as object, name, stand);
-      this.#undo.unshift(() => Reflect.set(owner as object, name, original));
-    }
-  }
-
-  end(): void {
-    for (const undo of this.#undo.splice(0)) undo();
-  }
-}
-
-/** Notes the timers and frames that are asked for, so that they can be run at once. Those that are left run in their time. */
-class Hurry {
-  readonly #stands = new Stands();
-  readonly #due = new Map<string, { delay: number; run: () => void }>();
-  /** How far the clock is ahead, for a script that checks whether its delay is over. */
-  #ahead = 0;
-
-  constructor() {
-    for (const [set, clear] of [
-      ["setTimeout", "clearTimeout"],
-      ["requestAnimationFrame", "cancelAnimationFrame"],
-    ]) {
-      const [start, stop] = [set, clear].map((name) => Reflect.get(window, name).bind(window));
-      const cancel = (id: number): void => {
-        this.#due.delete(set + id);
-        stop(id);
-      };
-      this.#stands.set(window, clear, cancel);
-      this.#stands.set(window, set, (callback: unknown, delay = 0, ...values: unknown[]) => {
-        const id = start(callback, delay, ...values);
-        const run = (): void => {
-          cancel(id);
-          (callback as (...given: unknown[]) => void)(...(set === "setTimeout" ? values : [performance.now()]));
-        };
-        if (typeof callback === "function" && delay <= LATEST_MS)
-          this.#due.set(set + id, { delay: Number(delay), run });
-        return id;
-      });
-    }
-  }
-
-  /** Runs those that are due now, but not theirs. Reports whether there were any. */
-  round(): boolean {
-    const due = [...this.#due].sort(([, a], [, b]) => a.delay - b.delay);
-    const [stands, { now }] = [new Stands(), Date];
-    this.#ahead += due.at(-1)?.[1].delay ?? 0;
-    stands.set(Date, "now", () => now() + this.#ahead);
-    for (const [key, { run }] of due) {
-      try {
-        if (this.#due.has(key)) run();
-      } catch (error) {
-        reportError(error);
-      }
-    }
-    stands.end();
-    return due.length > 0;
-  }
-
-  end(): void {
-    this.#stands.end();
-  }
-}
-
-const { replaceState } = History.prototype;
-
-/** Changes the address, also while the page can't. */
-export const setAddress = (address: string): void => replaceState.call(history, history.state, "", address);
-
-/** Clicks a control. A link to another part of the page is followed at once, and adds nothing to the history. */
-export function pressInPlace(control: Element): void {
-  const [oldURL, newURL] = [location.href, control instanceof HTMLAnchorElement ? control.href : ""];
-  (control as HTMLElement).click();
-  if (!newURL.startsWith(`${oldURL.split("#")[0]}#`) || newURL === oldURL || location.href !== oldURL) return;
-  setAddress(newURL);
-  dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
-  dispatchEvent(new HashChangeEvent("hashchange", { oldURL, newURL }));
-}
 
 /** Only a browser with the Navigation API can stop a script that sets `location`. */
 export const canBeQuiet = (): boolean =>

@@ -35,7 +35,7 @@ export function followReentry({ copy, repeats, drawn, held, rows, log, unseen, u
   repeats.lists.onJoined = (list, unshown): void => rows.noteUnshown(list, unshown);
   repeats.reentry.onEnd = ({ lists, done, undone, needless }, handOn): void => {
     for (const { piece } of needless) log.needless.add(piece);
-    for (const list of lists) if (repeats.lists.read.has(list)) log.lists.read.add(list);
+
     for (const list of lists.filter((one) => markOf(copy.twinOf(one), UNSEEN))) {
       const saved = rowsOf(copy.twinOf(list) as Node);
       const changed = done.flatMap(({ piece, entry }) => {

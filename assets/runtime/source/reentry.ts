@@ -16,8 +16,8 @@ import {
 } from "./entries";
 import { listOf } from "./list-change";
 import type { MarkedLists } from "./marked-lists";
-import { hasFoundSource } from "./next-load";
-import { childrenOf, own, parentOf, remove } from "./nodes";
+import { hasFoundSource, wasFound } from "./next-load";
+import { own, parentOf, remove } from "./nodes";
 import { canBeQuiet, Quiet } from "./quiet";
 import { Replay } from "./replay";
 import { lineOf } from "./row-looks";
@@ -98,12 +98,12 @@ export class Reentry {
       if (areFiguresAsSaved(copy) || !copy.root.querySelector(`[${COUNTED}]`)) return true;
     // In an export our own reads can't be told from the page's.
     if ("htmlclayExport" in self) return false;
-    const wasFound = (node: Node): boolean => recording.reads?.of.has(node) === true || childrenOf(node).some(wasFound);
     const theirs = rowsOf(copy.twinOf(list) as Node).flatMap(
       (copied) => (markOf(copied, AFTER) && copy.twinOf(copied)) || [],
     );
     const shown = rowsOf(list).map(keyOf);
-    const isFound = theirs.some(wasFound) || hasFoundSource(copy, recording.reads as Reads, list);
+    const isFound =
+      theirs.some((row) => wasFound(recording.reads, row)) || hasFoundSource(copy, recording.reads as Reads, list);
     return (
       theirs.length > 0 &&
       isFound &&
@@ -167,34 +167,38 @@ export class Reentry {
     // The script may only begin to listen once the page has loaded.
     if (replay.hadNoAnswer && document.readyState !== "complete")
       return addEventListener("load", () => setTimeout(() => this.#soon()));
-    for (const [list, before] of first) {
-      const drawn = rowsOf(list).map(keyOf);
-      const theirs = rowsOf(copy.twinOf(list) as Node).filter((row) => markOf(row, AFTER));
-      const ofScript = rowsOf(copy.twinOf(list) as Node).filter((row) => !markOf(row, AFTER));
-      // A row that has been renamed may have the name of one that the script had at first.
-      const made = beyond(
-        rowsOf(list),
-        ofScript.length > 0 ? ofScript.map(keyOf) : beyond(before, removedFrom(copy.twinOf(list)), (name) => name),
-      );
-      const unmade = new Set(
-        beyond(beyond(theirs, made.map(lineOf), lineOf), beyond(made, theirs.map(lineOf), lineOf).map(stemOf), stemOf),
-      );
-      const known = theirs.filter((row) => !unmade.has(row) || replay.mayHide(stemOf(row)));
-      this.lists.noteKnown(
-        list,
-        known,
-        beyond(
-          before,
-          beyond(drawn, known.map(keyOf), (name) => name),
-          (name) => name,
-        ),
-      );
-    }
+    for (const [list, before] of first) this.#noteKnown(list, before, replay);
     recording.flush();
     this.#end(
       this.#pieces.filter(({ entry }) => replay.done.has(due.get(entry) as Entry)),
       records,
       this.#pieces.filter(({ entry }) => due.has(entry) || entry.isHeld),
+    );
+  }
+
+  /** Says which of the person's rows the script has now. `before` names those that it had drawn at first. */
+  #noteKnown(list: Element, before: string[], replay: Replay): void {
+    const { copy } = this.page;
+    const drawn = rowsOf(list).map(keyOf);
+    const theirs = rowsOf(copy.twinOf(list) as Node).filter((row) => markOf(row, AFTER));
+    const ofScript = rowsOf(copy.twinOf(list) as Node).filter((row) => !markOf(row, AFTER));
+    // A row that has been renamed may have the name of one that the script had at first.
+    const made = beyond(
+      rowsOf(list),
+      ofScript.length > 0 ? ofScript.map(keyOf) : beyond(before, removedFrom(copy.twinOf(list)), (name) => name),
+    );
+    const unmade = new Set(
+      beyond(beyond(theirs, made.map(lineOf), lineOf), beyond(made, theirs.map(lineOf), lineOf).map(stemOf), stemOf),
+    );
+    const known = theirs.filter((row) => !unmade.has(row) || replay.mayHide(stemOf(row)));
+    this.lists.noteKnown(
+      list,
+      known,
+      beyond(
+        before,
+        beyond(drawn, known.map(keyOf), (name) => name),
+        (name) => name,
+      ),
     );
   }
 

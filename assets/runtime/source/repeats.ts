@@ -20,7 +20,7 @@ import {
 } from "./likeness";
 import { listOf } from "./list-change";
 import { MarkedLists } from "./marked-lists";
-import { hasFoundSource } from "./next-load";
+import { hasFoundSource, wasFound } from "./next-load";
 import { childrenOf, holds, isBlank, markupOf, own, parentOf, remove, setChildren, TAKES_WORK, textOf } from "./nodes";
 import { hasFetched, isBlock, notePropertyKeys, readsStorage } from "./page-data";
 import { Reentry } from "./reentry";
@@ -173,7 +173,7 @@ export class Repeats {
     const saved = copies.flatMap((copied) => this.copy.twinOf(copied) ?? []);
     if (saved.length === 0 || saved.some((node) => parentOf(node))) return;
     if (this.#reads && hasFoundSource(this.copy, this.#reads, parent)) return;
-    if (saved.some((node) => this.#wasFound(node) || holds(node, "script, template"))) return;
+    if (saved.some((node) => wasFound(this.#reads, node) || holds(node, "script, template"))) return;
     const drawn = filledChildrenOf(parent);
     const hasOtherData = this.hasOtherData();
     const isUnread = !this.#reads?.of.get(parent)?.size;
@@ -248,10 +248,6 @@ export class Repeats {
 
   #isCopied(node: Node): boolean {
     return this.#reads?.of.get(node)?.has(MARKUP) === true || childrenOf(node).some((child) => this.#isCopied(child));
-  }
-
-  #wasFound(node: Node): boolean {
-    return this.#reads?.of.has(node) === true || childrenOf(node).some((child) => this.#wasFound(child));
   }
 
   /** A page with data of its own may have left a row out on purpose. A script in another file may be such data. */

@@ -1,12 +1,11 @@
 /** How a row of a script's list is known again from one drawing to the next, and from one load to the next. */
 
-import { figureIn } from "./entry-groups";
 import { holdsWork } from "./likeness";
 import { TICKED } from "./list-change";
 import { childrenOf, closest, own, parentOf, TAKES_WORK } from "./nodes";
 import { rowsOf, stemOf, withoutFigures } from "./row-marks";
 import { collapsed } from "./template-syntax";
-import { wordsIn } from "./words";
+import { figuresIn, wordsIn } from "./words";
 
 export const BOX = "input[type=checkbox]";
 export const DRAFT = "input:not([persist], [type=checkbox], [type=radio]), textarea:not([persist])";
@@ -111,9 +110,7 @@ export function isAsSaved(row: Element, saved: Element, values: string[], isStri
     lineOf(saved),
   ];
   const has = (text: string, value: string): boolean =>
-    Number.isNaN(Number(value))
-      ? text.includes(value)
-      : (text.match(/\d[\d,]*(\.\d+)?/g) ?? []).map(figureIn).includes(Math.abs(Number(value)));
+    Number.isNaN(Number(value)) ? text.includes(value) : figuresIn(text).includes(Math.abs(Number(value)));
   return (
     line === old ||
     (!isStrict &&

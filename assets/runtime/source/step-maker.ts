@@ -2,14 +2,15 @@
 
 import { FIELDS } from "../caption";
 import { type Field, isField } from "../place";
-import { figureIn } from "./entry-groups";
+
 import { surelyFilters } from "./filter-controls";
 import { closest, holds, own, textOf } from "./nodes";
 import { isSearchField } from "./search-field";
 import { type Identity, identityOf, type Spot, type State, type Step, targetOf } from "./steps";
-import { type Place, type Trail, TYPED_IN, type Use } from "./trail";
-import { askedBy, isSecret } from "./typed-texts";
-import { isMost, wordsIn } from "./words";
+import { type Trail, TYPED_IN } from "./trail";
+import { askedBy, isSecret, wasPassword } from "./typed-texts";
+import type { Place, Use } from "./uses";
+import { figuresIn, isMost, wordsIn } from "./words";
 
 const NO_DATA = "[type=password], [type=hidden], [type=file], [type=button], [type=submit], [type=reset], [type=image]";
 const AMOUNT = /^-?\d{0,7}([.,]\d{1,4})?$/;
@@ -44,7 +45,7 @@ type Keeps = (value: string, field?: Field) => "shown" | "needed" | undefined;
 /** A value is kept if it shows. Unless it looks secret, so is one that the script has taken from its field, and an amount or a date that may count. */
 function keeper(uses: Use[], { shown, hasSum }: Result): Keeps {
   const words = new Set(wordsIn(shown.toLowerCase()));
-  const figures = (shown.match(/\d[\d,]*(\.\d+)?/g) ?? []).map(figureIn);
+  const figures = figuresIn(shown);
   const entered = uses.flatMap(({ fields, answers }) => [
     ...[...fields.values()].map(({ state }) => `${state}`),
     ...answers,
@@ -99,7 +100,7 @@ function stepOf(use: Use, trail: Trail, { lists }: Result, isKept: Keeps): Step 
   const fields = [...use.fields].filter(
     ([field]) =>
       !field.matches(NO_DATA) &&
-      !trail.wasSecret.has(field) &&
+      !wasPassword(field) &&
       (field === control.element ? gesture !== "click" : !(isSearchField(field) || surelyFilters([field]))) &&
       (isInRow(field) ? field.matches(TYPED_IN) : !isListed(field)),
   );

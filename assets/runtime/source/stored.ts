@@ -119,10 +119,7 @@ export class Stored {
   }
 
   #noteStored(write: Write, key?: unknown): void {
-    // What is only offered in a field is not drawn as a row.
-    const isOffered = /hist|recent|suggest|complet|known/i.test(String(key)) && document.querySelector("datalist");
-    if (!isBackup(write.after) && !isOffered && !isReminder(key, write.after))
-      this.note(write, this.causes.author, key);
+    if (!isBackup(write.after) && !isReminder(key, write.after)) this.note(write, this.causes.author, key);
   }
 
   /** A key that the page has not passed to any method is one that it uses as a property. */

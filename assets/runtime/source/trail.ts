@@ -1,28 +1,15 @@
 /** The person's latest uses of the page's controls, with what the fields held. step-maker.ts makes steps of those that matter. */
 
 import { FIELDS } from "../caption";
-import { theRecording } from "../early/the-recording";
-import { wrap } from "../early/wrap";
 import { type Field, isField, isOurs } from "../place";
-import { whenAwaited } from "./awaited";
-
-import { isLoneNext, surelyFilters } from "./filter-controls";
+import { surelyFilters } from "./filter-controls";
 import { closest, holds, own, parentOf, textOf } from "./nodes";
-import { DRAFT, lineOf } from "./row-looks";
-import { watchMarking } from "./row-marking";
-import { controlIn, rowsOf, saysItDeletes, stemOf } from "./row-marks";
+import { DRAFT } from "./row-looks";
+import { controlIn, rowsOf, saysItDeletes } from "./row-marks";
 import { isSearchField, TEXT_FIELD } from "./search-field";
-import {
-  type Gesture,
-  type Identity,
-  identityOf,
-  PRESSED,
-  type State,
-  type Step,
-  stateOfField,
-  targetOf,
-} from "./steps";
-import { isSecret } from "./typed-texts";
+import { type Gesture, type Identity, PRESSED, type Step, targetOf } from "./steps";
+import { wasPassword } from "./typed-texts";
+import { fieldsNow, followCalls, isView, type Place, placeOf, type Use, type UsedRow } from "./uses";
 
 export const TYPED_IN =
   "textarea, select, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=image])";
@@ -39,52 +26,6 @@ const GESTURES: Record<string, Gesture> = {
 };
 const MOST_USES = 60;
 const MOST_TURNS = 40;
-const MOST_LOTS = 40;
-
-/** The row in which a control was used, as it was then. */
-export interface UsedRow {
-  row: Element;
-  list: Element;
-  name: string;
-  line: string;
-  /** How many rows before it said the same. */
-  nth: number;
-  index: number;
-  hasDraft: boolean;
-  /** The control as it is known in the row. */
-  target: string;
-  /** Whether the script has marked the row since. */
-  isMarked?: () => boolean;
-}
-
-export interface Place {
-  control: Identity;
-  row?: UsedRow;
-}
-
-export interface Use extends Place {
-  gesture: Gesture;
-  path: EventTarget[];
-  at: number;
-  fields: Map<Field, { state: State; isShown: boolean }>;
-  answers: string[];
-  /** The random numbers that the script has asked for. */
-  lots: number[];
-  /** Where a dragged control was dropped, and how far down in that. */
-  onto?: Place & { y: number };
-  /** It has only brought other rows into view, or the page has kept its result in another way. */
-  isTurn?: boolean;
-  isKept?: boolean;
-  /** The script has waited for the network, whose answer no load can give it again. */
-  hasAsked?: boolean;
-}
-
-/** Whether a use only picks what to show. In a row, "Next" may move that on, and a number may be a keypad's. */
-export const isView = ({ isTurn, row, path, control }: Use): boolean =>
-  isTurn === true ||
-  (!row &&
-    ((surelyFilters(path) && !isLoneNext(path) && !/^\s*\d+\s*$/.test(textOf(control.element))) ||
-      isSearchField(control.element)));
 
 export class Trail {
   /** Hear that an action begins, that it has only brought other rows into view, and that it has changed a field in a row. */
@@ -95,7 +36,7 @@ export class Trail {
   /** The way to the rows that show now. */
   #view: { step: Step; search?: string }[] = [];
   readonly touched = new WeakSet<Field>();
-  readonly wasSecret = new WeakSet<Field>();
+
   /** What was last picked in each row of choices. */
   readonly choices = new Map<Node, Identity>();
   /** The clicks and Enters since the last entry. */
@@ -127,37 +68,13 @@ export class Trail {
       this.#typedIn = isTyping ? target : undefined;
     });
     listen(["dragstart"], (event, target) => {
-      this.#dragged = this.#placeOf(target, event);
+      this.#dragged = placeOf(target, event, this.isList);
     });
     listen(Object.keys(GESTURES), (event, target) => this.#note(event, target));
-    wrap(window, "prompt", (call, values) => {
-      const answer = call(values);
-      this.latest?.answers.push(typeof answer === "string" && !isSecret(`${values[0]}`, answer) ? answer : "");
-      return answer;
-    });
-    const noteAsking = (): (() => void) => {
-      const use = theRecording().causes?.author === "person" ? this.latest : undefined;
-      return () => {
-        if (use) use.hasAsked = true;
-        if (use) this.onAsked?.(use);
-      };
-    };
-    wrap(window, "fetch", (call, values) =>
-      `${values[0]}`.includes("/_/") ? call(values) : whenAwaited(call(values) as object, noteAsking()),
+    followCalls(
+      () => this.latest,
+      (use) => this.onAsked?.(use),
     );
-    wrap(XMLHttpRequest.prototype, "send", (call, values) => {
-      noteAsking()();
-      return call(values);
-    });
-    const { random } = Math;
-    Math.random = (): number => {
-      const lot = random();
-      if (theRecording().causes?.author === "person") {
-        const lots = this.latest?.lots;
-        if (lots && lots.length < MOST_LOTS) lots.push(lot);
-      }
-      return lot;
-    };
   }
 
   /** The use that the running code answers. Undefined for a key or a gesture that makes no step. */
@@ -247,7 +164,7 @@ export class Trail {
   #note(event: Event, target: Element): void {
     const [path, gesture] = [event.composedPath(), GESTURES[event.type]];
     if (gesture === "change" && isField(target)) this.touched.add(target);
-    if (isField(target) && target.type === "password") this.wasSecret.add(target);
+    if (isField(target)) wasPassword(target);
     // A script may press or leave a control in answer to another.
     if (this.#running?.eventPhase || (gesture === "Enter" && (event as KeyboardEvent).key !== "Enter")) return;
     const isPress = /click|drop/.test(gesture);
@@ -257,7 +174,7 @@ export class Trail {
     // A label hands its click on to its control.
     if (isPress && !isField(target) && (closest(target, "label") as HTMLLabelElement | null)?.control) return;
     this.#running = event;
-    const place = this.#placeOf((gesture !== "drop" && isPress && closest(target, PRESSED)) || target, event);
+    const place = placeOf((gesture !== "drop" && isPress && closest(target, PRESSED)) || target, event, this.isList);
     const use: Use = {
       ...place,
       gesture,
@@ -314,30 +231,4 @@ export class Trail {
         marks() !== before && /active|select|pick|\bon\b|true/.test(marks()) && this.choices.set(group, use.control),
     );
   }
-
-  #placeOf(element: Element, event: Event): Place {
-    const control = identityOf(element);
-    const row = event
-      .composedPath()
-      .find((node): node is Element => node instanceof Element && this.isList(parentOf(node)));
-    if (!row) return { control };
-    const [list, line] = [parentOf(row) as Element, lineOf(row)];
-    const rows = rowsOf(list);
-    const index = rows.indexOf(row);
-    const nth = rows.slice(0, index).filter((other) => lineOf(other) === line).length;
-    const isMarked = event.type === "click" ? watchMarking(list, row, element) : undefined;
-    const target = targetOf(control, row);
-    return {
-      control,
-      row: { row, list, name: stemOf(row), line, nth, index, hasDraft: holds(row, DRAFT), target, isMarked },
-    };
-  }
 }
-
-const fieldsNow = (isTyping: boolean): Use["fields"] =>
-  new Map(
-    [...document.querySelectorAll<Field>(FIELDS)].map((field) => [
-      field,
-      { state: stateOfField(field), isShown: isTyping || field.checkVisibility() },
-    ]),
-  );

@@ -21,6 +21,14 @@ const SECRET =
 const CODE = /^(?=\S*\d)[\w.+/=-]{20,}$|(\d[ -]?){13}/;
 const SEARCH = /(?<!re)search|filter|\bfind\b|query/i;
 
+const passwords = new WeakSet<Field>();
+
+/** Call on each use of a field, since a script may reveal a password by making it a text. */
+export function wasPassword(field: Field): boolean {
+  if (field.type === "password") passwords.add(field);
+  return passwords.has(field);
+}
+
 export const isSecret = (asks: string, text: string): boolean => SECRET.test(asks) || CODE.test(text);
 const isWork = ({ asks, text }: Typed): boolean => text !== "" && !isSecret(asks, text) && !SEARCH.test(asks);
 
@@ -29,12 +37,10 @@ export class TypedTexts {
   readonly #taken: Typed[] = [];
 
   constructor(isSaved: (field: Field) => boolean) {
-    const wasSecret = new WeakSet<Field>();
     const note = (event: Event): void => {
       const [field] = event.composedPath();
       if (!event.isTrusted || !isField(field) || isOurs(field) || !isSaved(field)) return;
-      if (field.type === "password") wasSecret.add(field);
-      if (wasSecret.has(field) || /^(checkbox|radio|range|file|color|search|select-.*)$/.test(field.type)) return;
+      if (wasPassword(field) || /^(checkbox|radio|range|file|color|search|select-.*)$/.test(field.type)) return;
       const typed = this.#inFields.get(field);
       if (event.type === "beforeinput" && typed && isTaken(field, typed)) this.#take(field, typed);
       const known = this.#inFields.get(field) ?? {

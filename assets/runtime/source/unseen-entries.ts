@@ -9,7 +9,8 @@ import type { HeldLists } from "./held-lists";
 import { own, textOf } from "./nodes";
 import { lineOf } from "./row-looks";
 import { stepsOf } from "./step-maker";
-import type { Trail, Use } from "./trail";
+import type { Trail } from "./trail";
+import type { Use } from "./uses";
 import { plainly, shownText } from "./words";
 
 export class UnseenEntries {

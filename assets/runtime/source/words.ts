@@ -37,3 +37,10 @@ export function newWords(added: Node[], removed: Node[]): string[] {
 export function isMost(words: string[], test: (word: string) => boolean): boolean {
   return words.filter(test).length * 2 >= words.length;
 }
+
+export const FIGURES = /\d[\d,]*(\.\d+)?/g;
+
+/** A figure as a row may show it: `1200` for `$1,200.00`. */
+export const figureIn = (text: string): number => Number(text.replace(/^\D*?(?=[\d.])|[^\d.]+$|,/g, "") || "x");
+
+export const figuresIn = (text: string): number[] => (text.match(FIGURES) ?? []).map(figureIn);
