@@ -1,7 +1,7 @@
 // A click marks a row, a cell or a figure that a script keeps in memory. A load brings that back, and looking saves nothing.
 import type { Page } from "@playwright/test";
 import type { App } from "./app.ts";
-import { expect, html, test, visit } from "./fixtures.ts";
+import { caretAfter, expect, html, test, visit } from "./fixtures.ts";
 
 const STYLE = "<style>.cell { display: inline-block; min-width: 40px; height: 40px }</style>";
 
@@ -38,6 +38,11 @@ const marked = {
   "a row's class": drawn("[]", rows('<p class="cell [[data[i] ? "bought" : ""]]">[[name]]</p>'), TOGGLE),
   "a sign in a row": drawn("[]", rows('<p>[[name]] <b class="cell">[[data[i] ? "★" : "☆"]]</b></p>'), TOGGLE),
   "a class in a row": drawn("[]", rows('<p>[[name]] <b class="cell [[data[i] ? "filled" : ""]]"></b></p>'), TOGGLE),
+  "a row's picked button": drawn(
+    "[]",
+    rows('<p>[[name]] <button class="cell [[data[i] ? "active" : ""]]">Here</button></p>'),
+    TOGGLE,
+  ),
   "colours, in place": appended('cell.onclick = () => (cell.style.background = "red")'),
   "labels, in place": appended(
     'cell.textContent = name + " is in"; cell.onclick = () => (cell.textContent = name + " is out")',
@@ -129,4 +134,78 @@ test("moves are not made on another deal", async ({ app, page }) => {
   await page.reload();
   await expect(page.getByText("could not be made again")).toBeVisible();
   await expect(page.locator("#part")).toHaveText("");
+});
+
+const counts = (load: string, store: string) =>
+  drawn(
+    load,
+    rows('<p>[[name]] <b>[[data[i] ?? 0]]</b><button class="cell">+</button></p>'),
+    `data[i] = (data[i] ?? 0) + 1; ${store}`,
+  );
+const stores = {
+  "in storage, later": counts(
+    'JSON.parse(localStorage.getItem("data") ?? "[]")',
+    'setTimeout(() => localStorage.setItem("data", JSON.stringify(data)), 50)',
+  ),
+  "in a cookie": counts(
+    'JSON.parse(document.cookie.match(/data=([^;]*)/)?.[1] ?? "[]")',
+    'document.cookie = "data=" + JSON.stringify(data)',
+  ),
+  "in an attribute": counts("JSON.parse(part.dataset.all)", "part.dataset.all = JSON.stringify(data)").replace(
+    "<div",
+    '<div data-all="[]"',
+  ),
+};
+for (const [where, body] of Object.entries(stores)) {
+  test(`a count that the page keeps ${where} is not doubled`, async ({ app, page }) => {
+    const { doc, press } = await open(app, page, body);
+    await press(1, 1, 2);
+    await expect.poll(() => doc.read()).not.toContain("clay-steps");
+    await visit(page, doc);
+    await press(0);
+    await expect(page.locator("#part b")).toHaveText(["1", "2", "1", "0"]);
+    await expect(page.getByRole("alert")).toHaveCount(0);
+  });
+}
+
+const WEEK = rows('<p class="cell [[data[turn + name] ? "packed" : ""]]">[[name]]</p>');
+const PACK = "data[turn + target.textContent] = true";
+for (const [how, control, go] of [
+  [
+    "buttons",
+    '<button onclick="turn--; draw()">‹</button><button onclick="turn++; draw()">›</button>',
+    (page) => page.getByText("›").click(),
+  ],
+  [
+    "a select",
+    '<select onchange="turn = this.selectedIndex; draw()"><option>Ann<option>Bob</select>',
+    (page) => page.locator("select").press("ArrowDown"),
+  ],
+]) {
+  test(`a mark comes back in the view that ${how} had picked`, async ({ app, page }) => {
+    const { doc, press } = await open(app, page, drawn("{}", WEEK, PACK, control));
+    await press(0);
+    await go(page);
+    await press(1);
+    await visit(page, doc);
+    await expect.poll(() => page.evaluate("Object.keys(data)")).toEqual(["0Milk", "1Eggs"]);
+  });
+}
+
+test("a move by a key can't come back, and the page says so", async ({ app, page }) => {
+  const keys = "<script>onkeydown = ({ key }) => { data[0] = key; draw() }</script>";
+  await open(app, page, drawn('Array(4).fill("")', cells("div"), "", keys));
+  await page.keyboard.press("7");
+  await expect(page.getByText("will be gone after a reload")).toBeVisible();
+});
+
+test("what a page shows of the keys that type and save stays out of the file", async ({ app, page }) => {
+  const body = `<p editable>Note</p><div id="part"></div><script>const show = (keys) => (part.innerHTML = keys.map((key) => "<div>" + key + "</div>").join(""));
+let down = []; onkeydown = ({ key }) => show((down = [...down, key])); onkeyup = () => show((down = ["None"])); show(["None"])</script>`;
+  const { doc, press } = await open(app, page, body);
+  await caretAfter(page, "[editable]");
+  await page.keyboard.type("s");
+  await page.keyboard.press("Control+s");
+  await press();
+  expect(doc.read()).toBe(html(STYLE + body.replace("Note", "Notes")));
 });

@@ -1,15 +1,18 @@
 /** Which lists an answer to the person shows to be in a script's memory. */
 
-import { talliesIn } from "./boards";
+import { countersIn, talliesIn } from "./boards";
+import { isPersisted } from "./controls";
+import type { Copy } from "./copy";
 import { surelyFilters } from "./filter-controls";
 import { changesTick, type ListChange } from "./list-change";
 import type { MemoryLists } from "./memory-lists";
-import { parentOf } from "./nodes";
-import { DRAFT, lineOf } from "./row-looks";
+import { own, parentOf } from "./nodes";
+import { DRAFT, lineOf, PICKED } from "./row-looks";
 import { isRow } from "./row-marking";
-import { controlIn, rowsOf } from "./row-marks";
+import { controlIn, markOf, rowsOf } from "./row-marks";
+import { stateOfField } from "./steps";
 import type { Trail } from "./trail";
-import type { Use } from "./uses";
+import { isView, type Use } from "./uses";
 
 /** What an answer to the person has done. */
 export interface Answer {
@@ -33,10 +36,7 @@ export function followAnswer(
   const isWork =
     use !== undefined &&
     (isLost || isPressed || lists.some((change) => isSwap(use, change)) || records.some(changesTick));
-  const isClick = use?.gesture === "click" && !surelyFilters(use.path);
-  if (use?.row && (isLost || (isClick && use.row.isMarked?.()))) memory.followMarked(use.row.list);
-  const isByButton = isClick && !use.row && ![...use.fields.keys()].some((field) => trail.touched.has(field));
-  for (const tally of isByButton && window.event?.type === "click" ? talliesIn(records) : []) memory.followTally(tally);
+  if (use) followMarks(memory, trail, use, records, isLost);
   const changed = [...lists.map(({ list }) => list), ...gained.map((row) => parentOf(row) as Element), use?.row?.list];
   for (const list of new Set(changed)) if (list) memory.follow(list, gained, records, isWork);
 }
@@ -47,3 +47,31 @@ function isSwap({ row, path }: Use, { list, gained, lost }: ListChange): boolean
   const now = lineOf(rowsOf(list)[row.index] ?? list);
   return isRow(row.row, rowsOf(list)) && !row.line.includes(now) && !now.includes(row.line);
 }
+
+function followMarks(memory: MemoryLists, trail: Trail, use: Use, records: MutationRecord[], isLost: boolean): void {
+  if (use.row && isLost) memory.followMarked(use.row.list);
+  if (use.gesture !== "click" || isView(use)) return;
+  if (use.row?.isMarked?.()) memory.followMarked(use.row.list);
+  // A button that stays picked chooses what to show, and a field that keeps its figure has a result worked out.
+  const isWorkedOut = [...use.fields].some(
+    ([field, { state }]) =>
+      trail.touched.has(field) && field.matches(DRAFT) && field.value === state && /^\W*\d/.test(state),
+  );
+  if (window.event?.type !== "click" || isWorkedOut || own(use.control.element).matches(PICKED)) return;
+  for (const board of memory.changedBoards) if (board !== use.row?.list) memory.followMarked(board);
+  const isInRow = use.row && !surelyFilters(use.path) && !own(use.row.list).querySelector(PICKED);
+  const counters = isInRow && memory.all.size === 0 ? countersIn(records) : [];
+  if (use.row && counters.length > 0) memory.followMarked(use.row.list);
+  for (const tally of [...talliesIn(records), ...counters]) memory.followTally(tally);
+}
+
+/** Whether the script has kept the result in a cookie, or in a field or an attribute of the file. */
+export const isKeptByPage = (copy: Copy, use: Use, records: MutationRecord[]): boolean =>
+  (use.cookies !== undefined && use.cookies !== document.cookie) ||
+  [...use.fields].some(
+    ([field, { state }]) => isPersisted(field) && field.isConnected && stateOfField(field) !== state,
+  ) ||
+  records.some(
+    ({ target, attributeName }) =>
+      attributeName?.startsWith("data-") && /^[[{]/.test(markOf(copy.twinOf(target), attributeName) ?? ""),
+  );

@@ -7,7 +7,7 @@ import { hideNotice, showNotice } from "../ui/notice";
 import type { Copy } from "./copy";
 import type { Entered } from "./entered";
 import { changesTick } from "./list-change";
-import { childrenOf, closest, holds, isBlank, own, parentOf, TAKES_WORK } from "./nodes";
+import { childrenOf, closest, holds, isBlank, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { kindOf, topOfRendering } from "./rendering";
 
 const TEXT_FIELD = "textarea, input:is([type=text], :not([type]))";
@@ -16,6 +16,7 @@ const MANY_CONTROLS = 4;
 /** A page gets this long to store an action by its own means, before the person is told that it is not saved. */
 const STORING_MS = 1000;
 const SLOW_STORING_MS = 6000;
+const UNFOLDS = /^\s*[-−+▶►▸▼▾▲▴]\s*$/;
 const MOST_WORDS = 20;
 
 interface Judge {
@@ -95,7 +96,9 @@ export class Apps {
         continue;
       byTarget.delete(target);
       // The label of a button is not something that anyone expects to be saved.
-      const isLabel = closest(target, "button, summary, a") && together.some(({ type }) => type !== "attributes");
+      const isLabel =
+        (closest(target, "button, summary, a") || UNFOLDS.test(textOf(target))) &&
+        together.some(({ type }) => type !== "attributes");
       // A count of the ticks, which the file may get, doesn't bring them back.
       const isTick = isPressed(target) && together.some(changesTick) && !records.some(changesData);
       if (!isLabel) this.tellUnlessKept(parentOf(widget) as Node, isTick);

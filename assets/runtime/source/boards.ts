@@ -5,15 +5,15 @@
 
 import { MARKUP } from "../early/reads";
 import { theRecording } from "../early/the-recording";
-import { digestOf } from "./entries";
-import { childrenOf, elementAt, holds, own, TAKES_WORK, textOf } from "./nodes";
+import { childrenOf, holds, own, TAKES_WORK, textOf } from "./nodes";
 import { DATE, marksOf, textsOf } from "./row-looks";
+import { figuresIn } from "./words";
 
 const FEWEST_CELLS = 3;
 const WORD = /\p{L}{3,}/gu;
 
-const partsOf = (list: Element): Element[] => [list, ...own(list).querySelectorAll("*")];
-const cellsOf = (list: Element): Element[] => partsOf(list).filter((part) => !own(part).firstElementChild);
+export const partsOf = (list: Element): Element[] => [list, ...own(list).querySelectorAll("*")];
+export const cellsOf = (list: Element): Element[] => partsOf(list).filter((part) => !own(part).firstElementChild);
 const wordsOf = (text: string): string => (text.match(WORD) ?? []).join();
 
 export const isBoard = (list: Element): boolean =>
@@ -24,31 +24,38 @@ export const isBoard = (list: Element): boolean =>
 /** All that a board or a tally shows of the script's data. */
 export const formOfCells = (list: Element): string => JSON.stringify([cellsOf(list).map(textOf), marksOf(list)]);
 
-/** The tallies that an action has changed, if it has done nothing else from which a load could work them out. */
-export function talliesIn(records: MutationRecord[]): Element[] {
+/** Whether each load sets the text of an element of the file without reading it. */
+export function isSetByLoad(part: Node): boolean {
   const { filled, reads } = theRecording();
-  const isSetByLoad = (cell: Element): boolean =>
-    filled?.has(cell) === true &&
-    !reads?.texts.has(cell) &&
-    !reads?.of.get(cell)?.has(MARKUP) &&
-    childrenOf(cell).every((child) => child instanceof Text);
-  const texts = records.filter(({ attributeName }) => !/^(class|style|disabled|aria-.*)$/.test(attributeName ?? ""));
-  if (!texts.every(({ type, target }) => type === "childList" && isSetByLoad(target as Element))) return [];
-  return [...Map.groupBy(texts, ({ target }) => elementAt(target) as Element)].flatMap(([cell, [first]]) => {
-    const [old, now] = [[...first.removedNodes].map(textOf).join(""), textOf(cell)];
-    // "1 cup" becomes "2 cups".
-    const isSame = wordsOf(old).replace(/s\b/g, "") === wordsOf(now).replace(/s\b/g, "");
-    return old !== now && isSame && !DATE.test(now) ? cell : [];
-  });
+  const isRead = reads?.texts.has(part) || reads?.of.get(part)?.has(MARKUP);
+  return filled?.has(part) === true && !isRead && childrenOf(part).every((child) => child instanceof Text);
 }
 
-const inPageOrder = (a: Node, b: Node): number =>
-  own(a).compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+/** The tallies that an action has changed, if it has done nothing else from which a load could work them out. */
+export function talliesIn(records: MutationRecord[]): Element[] {
+  const isOnlyShown = ({ attributeName, target }: MutationRecord): boolean =>
+    /^(style|disabled|aria-value.*)$/.test(attributeName ?? "") || (attributeName === "class" && isSetByLoad(target));
+  const texts = records.filter((record) => !isOnlyShown(record));
+  return texts.every(setsLine) ? changedLines(texts).map(([line]) => line) : [];
+}
 
-/** Tells whether the same moves have had the same result. They don't after another deal, or where the cells are days. */
-export function digestOfCells(lists: Element[], isTally: (list: Element) => boolean): number | undefined {
-  const parts = lists.filter((list) => isBoard(list) || isTally(list)).sort(inPageOrder);
-  const values = parts.flatMap(partsOf).flatMap((part) => [...own(part).attributes].map(({ value }) => value));
-  const marks = [...parts.flatMap(cellsOf).map(textOf), ...values.filter((value) => DATE.test(value))];
-  return parts.length > 0 ? digestOf(marks.join()) : undefined;
+/** The tallies that have gone up or down by one, as a count of marked rows does. */
+export const countersIn = (records: MutationRecord[]): Element[] =>
+  changedLines(records.filter(setsLine)).flatMap(([line, old]) =>
+    Math.abs(figuresIn(textOf(line))[0] - figuresIn(old)[0]) === 1 ? line : [],
+  );
+
+const setsLine = ({ type, target, removedNodes }: MutationRecord): boolean =>
+  type === "childList" && isSetByLoad(target) && [...removedNodes].every((node) => node instanceof Text);
+
+/** Those that have other figures or marks and the same words, each with its old text. */
+function changedLines(records: MutationRecord[]): [Element, string][] {
+  return [...Map.groupBy(records, ({ target }) => target as Element)].flatMap(
+    ([cell, [first]]): [Element, string][] => {
+      const [old, now] = [[...first.removedNodes].map(textOf).join(""), textOf(cell)];
+      // "1 cup" becomes "2 cups".
+      const isSame = wordsOf(old).replace(/s\b/g, "") === wordsOf(now).replace(/s\b/g, "");
+      return old !== now && isSame && !DATE.test(now) ? [[cell, old]] : [];
+    },
+  );
 }

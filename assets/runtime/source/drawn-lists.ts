@@ -13,6 +13,7 @@ export class DrawnLists {
   /** The rows that the load has drawn, each with its number, and their keys by list. */
   readonly numbers = new WeakMap<Node, number>();
   readonly rows = new WeakMap<Node, Map<Node, string>>();
+  readonly lists = new Set<Element>();
   /** Whether the load first drew the row of each key with a tick, by list. */
   readonly #ticks = new WeakMap<Node, Map<string, boolean>>();
   /** Elements that the load has emptied, and those whose whole content an action has set. */
@@ -70,6 +71,7 @@ export class DrawnLists {
       if (rows.length === 0) continue;
       const named = new Map(rows.map((row) => [row, keys?.get(row) || keyOf(row)]));
       this.rows.set(list, named);
+      this.lists.add(list as Element);
       const ticks = this.#ticks.get(list) ?? new Map<string, boolean>();
       for (const [row, key] of named) if (!ticks.has(key)) ticks.set(key, holds(row, "input:checked"));
       this.#ticks.set(list, ticks);

@@ -16,6 +16,9 @@ export const UNSEEN = "clay-unseen";
 /** As the value of a list's mark: each load draws it, an action sets its whole content, an action appends a row, or it is a tally. */
 export type Drawing = "load" | "whole" | "row" | "tally";
 
+/** Numbers for the text of the boards and tallies, for that of the other lists, and for the marks in all. With a filter on it has only the first. */
+export type Result = [cells: number, rows?: number, marks?: number];
+
 export interface Entry {
   steps: Step[];
   /** What the person had pressed or searched for, to see the row that the steps begin with. */
@@ -34,8 +37,8 @@ export interface Entry {
   words?: string;
   /** The script takes its rows from the file. The entry goes once its result has shown. */
   isHeld?: true;
-  /** What it has made of the boards and tallies. See boards.ts. */
-  cells?: number;
+  /** How it has left the lists, if it works on none of the person's own rows. */
+  result?: Result;
   /** Tells whether the page's code has changed since. */
   code?: number;
 }

@@ -2,16 +2,16 @@
 
 import type { Causes } from "../early/cause";
 import type { Aim } from "./aim";
-import { type Answer, followAnswer } from "./answered-lists";
+import { type Answer, followAnswer, isKeptByPage } from "./answered-lists";
 import { type Aside, STEPS } from "./aside";
 import { codeOf, type Entry, piecesWithSteps, UNSEEN } from "./entries";
 import { DELETED, valuesOf, withoutDeleted, withValue } from "./entry-groups";
-import { type Base, entryFor, withNewName } from "./entry-maker";
+import { type Base, entryFor, isMarking, withNewName } from "./entry-maker";
 import { type ListParts, MemoryLists } from "./memory-lists";
 import { textOf } from "./nodes";
 import { hasText, storesOnLeaving } from "./page-data";
 import { lineOf } from "./row-looks";
-import { removedFrom, saysItDeletes, stemOf } from "./row-marks";
+import { controlIn, removedFrom, saysItDeletes, stemOf } from "./row-marks";
 import { shownBy } from "./step-maker";
 import type { Write } from "./stored";
 import { Trail } from "./trail";
@@ -62,12 +62,14 @@ export class EntryLog {
     };
   }
 
-  /** Call once an answer is in the copy. Reports whether it has an entry. */
+  /** Call once an answer is in the copy. Reports whether it has an entry, or needs none. */
   note(answer: Answer): boolean {
     const { lists } = answer;
     if (this.#isStored && this.needless.size > 0) this.#write([]);
     if (this.#isStored) return false;
     const use = this.parts.aim.isUndo ? undefined : this.trail.latest;
+    if (use && this.lists.theirs.length === 0) use.isStored ||= isKeptByPage(this.parts.copy, use, answer.records);
+    if (use?.isStored) return true;
     followAnswer(this.lists, this.trail, use, answer);
     if (this.lists.all.size === 0) return false;
     if (use && !isView(use) && this.#take(use, false)) return true;
@@ -87,8 +89,11 @@ export class EntryLog {
   /** Takes what the page has stored by its own means. If that is about these lists, an entry would do its action twice. */
   takeStored({ after }: Write): void {
     const names = [...this.lists.rows.map(stemOf), ...this.#log.flatMap(({ from = [] }) => from)].filter(Boolean);
-    // What is stored of a board or a tally can't be told from anything else.
-    if (this.lists.cells === undefined && !names.some((name) => hasText(after, name))) return;
+    // What is stored of a mark has no name to be known by. But it follows that action, or a press of Save.
+    const use = this.trail.latest;
+    const isOfMark =
+      this.#log.at(-1)?.result && (use === this.#last?.uses.at(-1) || /\bsave/i.test(controlIn(use?.path ?? [])));
+    if (!isOfMark && !names.some((name) => hasText(after, name))) return;
     this.#hasStored = true;
     this.#write([]);
   }
@@ -125,6 +130,7 @@ export class EntryLog {
 
   /** An edit in a row takes several actions. One that is given up leaves nothing. */
   #begin(): void {
+    this.lists.noteBoards();
     const isEditing = this.#isEdit();
     if (this.#isEditing && !isEditing) this.trail.forget();
     this.#isEditing = isEditing;
@@ -153,7 +159,10 @@ export class EntryLog {
     const isUnseen = now.state === base.state;
     if (isUnseen && (now.figures === base.figures || !base.figures) && !isSure && !isSame) return false;
     if (!isSame) this.#words = isSure ? this.#words : undefined;
-    const lead = isSame ? (this.#last?.uses.slice(0, -1) as Use[]) : this.trail.leadOf(use);
+    const isMark = isMarking(base, now) && !this.#words;
+    const lead = isSame
+      ? (this.#last?.uses.slice(0, -1) as Use[])
+      : [...this.trail.leadOf(use), ...(isMark ? this.trail.takeTurns() : [])].sort((a, b) => a.at - b.at);
     if (isSame && last !== use) use.row = last?.row;
     this.#last = { uses: [...lead, use], base };
     this.trail.forget(use);
@@ -168,7 +177,8 @@ export class EntryLog {
     const texts = saysItDeletes(use.path) && !entry.gone ? valuesOf(base.log.flatMap(({ steps }) => steps)) : [];
     for (const text of texts.filter(isErased)) this.#erased.add(text);
     for (const text of valuesOf(entry.steps)) this.#erased.delete(text);
-    const isBack = !entry.gone && !isSure && !isUnseen;
+    // A script may count the moves, also those that have changed nothing.
+    const isBack = !(isMark && this.lists.hasCells) && !entry.gone && !isSure && !isUnseen;
     this.#logs.set(base.state, base.log);
     if (isUnseen) this.#logs.clear();
     if (this.#logs.size > MOST_STATES) this.#logs.delete(this.#logs.keys().next().value as string);

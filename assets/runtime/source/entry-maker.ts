@@ -21,6 +21,9 @@ export interface Base {
   size: [drafts: number, rows: number];
 }
 
+/** Whether an action has to do with none of the person's own rows. Nothing but its steps then says what it was about. */
+export const isMarking = (base: Base, now: Base): boolean => base.rows.length + now.rows.length === 0;
+
 /** `words` are those of a row that doesn't show. */
 export function entryFor(uses: Use[], [base, now]: Base[], lists: MemoryLists, trail: Trail, words?: string): Entry {
   const namesOf = ({ rows }: Base): string[] => rows.map(({ name }) => name);
@@ -47,11 +50,13 @@ export function entryFor(uses: Use[], [base, now]: Base[], lists: MemoryLists, t
   );
   const gone = isRenamed ? [] : lost.map(byName);
   const namesakes = lists.scripts.filter((name) => name === made[0]?.name).length;
+  const isMark = isMarking(base, now) && !words;
   return {
     steps: stepsOf(uses, trail, {
       shown: [...shown.map(shownBy), ...made.map((row) => row.line), ...typed, words].join(" "),
       hasSum: lists.hasSum,
       lists: [...lists.all],
+      isMark,
     }),
     view: used && trail.viewOf(used),
     from,
@@ -61,7 +66,7 @@ export function entryFor(uses: Use[], [base, now]: Base[], lists: MemoryLists, t
     namesakes: namesakes > 0 ? namesakes : undefined,
     removes: (made.length === 0 && now.removed > base.removed) || undefined,
     words: made.length > 0 ? undefined : words,
-    cells: lists.cells,
+    result: isMark ? lists.result : undefined,
   };
 }
 

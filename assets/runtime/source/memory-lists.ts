@@ -3,18 +3,20 @@
 import type { Changes } from "../changes";
 import { STEPS } from "./aside";
 import { setAttribute } from "./attributes";
-import { digestOfCells, formOfCells, isBoard } from "./boards";
+import { formOfCells, isBoard } from "./boards";
 import type { DrawnLists } from "./drawn-lists";
-import { COUNTED, type Drawing, numbersOf } from "./entries";
+import { COUNTED, type Drawing, numbersOf, type Result } from "./entries";
+import { resultOf } from "./entry-results";
 import { changedFigures } from "./figures";
 import { surelyFilters } from "./filter-controls";
+import type { FilterState } from "./filter-state";
 import type { HeldLists } from "./held-lists";
 import type { NextLoad } from "./next-load";
 import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import type { RememberedRows } from "./remembered-rows";
 import { topOfRendering } from "./rendering";
 import type { Repeats } from "./repeats";
-import { DRAFT, lookOf } from "./row-looks";
+import { DRAFT, lookOf, PICKED } from "./row-looks";
 import { AFTER, DRAWN, hasMarks, markOf, rowsOf, stemOf, withoutFigures } from "./row-marks";
 import { isMessage } from "./row-matching";
 import { codeIn } from "./template-patterns";
@@ -26,11 +28,13 @@ export interface ListParts extends Pick<Changes, "copy" | "rendering"> {
   held: HeldLists;
   remembered: RememberedRows;
   repeats: Repeats;
+  filter: FilterState;
 }
 
 /** Such as a pager, which a script draws from its list. */
 const isBarOfControls = (list: Element): boolean =>
   rowsOf(list).length > 1 &&
+  own(list).querySelectorAll(PICKED).length < 2 &&
   rowsOf(list).every(
     (row) =>
       holds(row, "button, a") &&
@@ -42,6 +46,7 @@ export class MemoryLists {
   readonly all = new Set<Element>();
   readonly #ofTyping = new WeakSet<Node>();
   readonly #ofFile = new WeakSet<Node>();
+  #boards = new Map<Element, string>();
   readonly #tallies = new WeakSet<Node>();
   readonly #figures = new Set<Node>();
 
@@ -109,9 +114,12 @@ export class MemoryLists {
 
   /** Takes a list in which the person has marked a row. */
   followMarked(list: Element): void {
-    const { copy, drawn, held } = this.parts;
+    const { drawn, held, nextLoad } = this.parts;
     const isScripts = drawn.rows.has(list) && !drawn.isRead(list) && !held.has(list) && !closest(list, TAKES_WORK);
-    if (isScripts && copy.twinOf(list) && !this.#ofFile.has(list) && !isBarOfControls(list)) this.all.add(list);
+    if (!isScripts || this.all.has(list) || this.#ofFile.has(list) || isBarOfControls(list)) return;
+    // A script that draws its rows only into an empty list leaves them to the file from now on.
+    const [first] = drawn.rows.get(list)?.keys() ?? [];
+    if (nextLoad.seedsWith(first, list).length === 0) this.all.add(list);
   }
 
   followTally(tally: Element): void {
@@ -123,8 +131,25 @@ export class MemoryLists {
   readonly #isTally = (list: Element): boolean =>
     this.#tallies.has(list) || markOf(this.parts.copy.twinOf(list), STEPS) === "tally";
 
-  get cells(): number | undefined {
-    return digestOfCells([...this.all], this.#isTally);
+  get hasCells(): boolean {
+    return [...this.all].some((list) => this.#isTally(list) || isBoard(list));
+  }
+
+  get result(): Result {
+    const result = resultOf([...this.all], this.#isTally);
+    return this.parts.filter.isOn ? [result[0]] : result;
+  }
+
+  /** Call before an action. */
+  noteBoards(): void {
+    const { drawn } = this.parts;
+    const boards = [...drawn.lists].filter((list) => !drawn.isRead(list) && isBoard(list));
+    this.#boards = new Map(boards.map((board) => [board, formOfCells(board)]));
+  }
+
+  /** Those that have changed since. */
+  get changedBoards(): Element[] {
+    return [...this.#boards].flatMap(([board, form]) => (formOfCells(board) === form ? [] : board));
   }
 
   /** Whether a row has moved here from a list that the script reads from the file. It will read this one too, which was empty. */

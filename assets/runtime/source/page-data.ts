@@ -90,6 +90,12 @@ export function hasFetched(): boolean {
 export const readsStorage = (causes: Causes | undefined): boolean =>
   [...(causes?.readOnLoad ?? [])].some((key) => !String(key).startsWith("htmlclay"));
 
+/** Whether a load may get data from elsewhere than the page's code and markup. */
+export const keepsOwnData = (): boolean =>
+  readsStorage(theRecording().causes) ||
+  hasFetched() ||
+  [...document.scripts].some((script) => isBlock(script) || script.text.includes("document.cookie"));
+
 /** Whether it may do that with what it has stored as it was last left. */
 export const storesOnLeaving = (causes: Causes | undefined): boolean =>
   readsStorage(causes) && [...document.scripts].some(({ text }) => /unload|pagehide|visibilitychange/.test(text));

@@ -2,6 +2,7 @@
 
 import { whenAwaited } from "./awaited";
 import { Hurry } from "./hurry";
+import { localItems } from "./page-data";
 import { type Stand, Stands } from "./stands";
 import { leave, type Step } from "./steps";
 
@@ -26,6 +27,7 @@ export class Quiet {
   readonly #intervals: number[] = [];
   readonly #stands = new Stands();
   readonly #ending = new AbortController();
+  readonly #stored = localItems();
   #at: number | undefined;
 
   /** `agrees` is the answer to the page's questions. */
@@ -53,6 +55,11 @@ export class Quiet {
       if (`${key}`.startsWith("htmlclay")) setItem.call(this, key, value);
     });
     stands.set(Storage.prototype, "removeItem clear", nothing);
+    Object.defineProperty(document, "cookie", {
+      configurable: true,
+      get: () => Reflect.get(Document.prototype, "cookie", document),
+      set: nothing,
+    });
     stands.set(IDBObjectStore.prototype, "add put delete clear", () => ({}));
     stands.set(History.prototype, "pushState replaceState", nothing);
     stands.set(HTMLFormElement.prototype, "submit", nothing);
@@ -126,6 +133,13 @@ export class Quiet {
   end(): void {
     this.#stands.end();
     this.#ending.abort();
+    Reflect.deleteProperty(document, "cookie");
+    // No code hears of `localStorage.name = value`.
+    for (const [key, value] of Object.entries(localItems())) {
+      if (value === this.#stored[key] || key.startsWith("htmlclay")) continue;
+      if (key in this.#stored) localStorage[key] = this.#stored[key];
+      else delete localStorage[key];
+    }
     this.#intervals.forEach(clearInterval);
   }
 

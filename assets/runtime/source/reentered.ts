@@ -49,8 +49,8 @@ export function followReentry({ copy, repeats, drawn, held, rows, log, unseen, u
     for (const piece of aside.all(ENTERED)) if (words.has(textOf(piece.content))) unkept.own.set(piece, undefined);
     held.lookBehind.while(handOn);
     // A row of the person's own is named if it is missing. One that is to be deleted may be gone already.
-    const isChange = ({ entry: { from, to, gone, removes, isHeld, cells } }: Piece): boolean =>
-      (Boolean(from) || cells !== undefined) && (isHeld || !(to || gone || removes));
+    const isChange = ({ entry: { from, to, gone, removes, isHeld, result } }: Piece): boolean =>
+      (Boolean(from) || result !== undefined) && (isHeld || !(to || gone || removes));
     untaken.changes.push(...undone.filter(isChange));
     untaken.tell();
   };

@@ -14,20 +14,25 @@ import {
   piecesWithSteps,
   UNSEEN,
 } from "./entries";
+import { hasResult } from "./entry-results";
 import { listOf } from "./list-change";
 import type { MarkedLists } from "./marked-lists";
 import { hasFoundSource, wasFound } from "./next-load";
 import { own, parentOf, remove } from "./nodes";
+import { keepsOwnData } from "./page-data";
 import { canBeQuiet, Quiet } from "./quiet";
 import { Replay } from "./replay";
 import { lineOf } from "./row-looks";
-import { AFTER, beyond, hasMarks, keyOf, markOf, removedFrom, rowsOf, stemOf } from "./row-marks";
+import { AFTER, beyond, hasMarks, keyOf, markOf, removedFrom, rowsOf, stemOf, withoutFigures } from "./row-marks";
 import { takeBackSideEffects } from "./side-effects";
 
 /** In the tab's storage: the names of the rows that have gone wrong, for this many entries. */
 const FAILED = "failed-steps";
 /** A list that each load draws gets this long after another. */
 const PATIENCE_MS = 1000;
+
+/** Its result may be out of view. */
+const changesView = ({ steps }: Entry): boolean => steps.length > 1 || steps.some(({ fill }) => fill);
 
 export interface Outcome {
   lists: Element[];
@@ -149,6 +154,10 @@ export class Reentry {
         ? this.#pieces.flatMap(({ entry }) => (entry.isHeld || read.length === 0 ? entry : []))
         : [];
     const { due, needless } = dueEntries(copy, lists, log, failed ?? []);
+    if ((failed?.length || keepsOwnData()) && hasResult(copy, lists, log) && !log.some(changesView)) {
+      for (const entry of log) needless.add(entry);
+      due.clear();
+    }
     this.#needless = this.#pieces.filter(({ entry }) => needless.has(entry) || (read.length > 0 && !entry.isHeld));
     if (due.size === 0) return this.#end([], []);
     const inMemory = lists.filter((list) => this.#isInMemory(list));
@@ -191,15 +200,13 @@ export class Reentry {
       beyond(beyond(theirs, made.map(lineOf), lineOf), beyond(made, theirs.map(lineOf), lineOf).map(stemOf), stemOf),
     );
     const known = theirs.filter((row) => !unmade.has(row) || replay.mayHide(stemOf(row)));
-    this.lists.noteKnown(
-      list,
-      known,
-      beyond(
-        before,
-        beyond(drawn, known.map(keyOf), (name) => name),
-        (name) => name,
-      ),
+    const dropped = beyond(before, beyond(drawn, known.map(keyOf), String), String);
+    // The script decides about a row on which it has got the press again. That may only have moved it out of a filter.
+    const pressed = new Set([...replay.done].flatMap(({ removes, from }) => (removes && from) || []));
+    const kept = beyond(removedFrom(copy.twinOf(list)), dropped, String).filter((name) =>
+      pressed.has(withoutFigures(name)),
     );
+    this.lists.noteKnown(list, known, [...dropped, ...kept]);
   }
 
   /** Gives what it has changed, which nobody has heard of yet. */

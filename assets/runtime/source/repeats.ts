@@ -22,7 +22,7 @@ import { listOf } from "./list-change";
 import { MarkedLists } from "./marked-lists";
 import { hasFoundSource, wasFound } from "./next-load";
 import { childrenOf, holds, isBlank, markupOf, own, parentOf, remove, setChildren, TAKES_WORK, textOf } from "./nodes";
-import { hasFetched, isBlock, notePropertyKeys, readsStorage } from "./page-data";
+import { keepsOwnData, notePropertyKeys } from "./page-data";
 import { Reentry } from "./reentry";
 import { kindOf } from "./rendering";
 import { keptStateOf, RestoredControls } from "./restored-controls";
@@ -186,7 +186,7 @@ export class Repeats {
       holds(old, TAKES_WORK) && isEarlierForm(node, old) && (!hasOtherData || onlyFillsIn(node, old));
     const pairs = pairByName(drawn, saved, nameOf, isFilledIn);
     for (const [old, node] of pairs) this.#merge(node, old);
-    if (pairs.size === 0 && !this.#hasDataOfItsOwn()) this.#fillFields(parent, drawn, saved);
+    if (pairs.size === 0 && !keepsOwnData()) this.#fillFields(parent, drawn, saved);
   }
 
   /** A framework has drawn its interface anew, in another state than the file's. The fields that both have once get the file's content. */
@@ -253,11 +253,7 @@ export class Repeats {
   /** A page with data of its own may have left a row out on purpose. A script in another file may be such data. */
   hasOtherData(): boolean {
     const isOthers = (src: string | null): boolean => Boolean(src) && !/\/_\/|htmlclayExport/.test(src as string);
-    return this.#hasDataOfItsOwn() || [...document.scripts].some((script) => isOthers(script.getAttribute("src")));
-  }
-
-  #hasDataOfItsOwn(): boolean {
-    return readsStorage(this.recording.causes) || [...document.scripts].some(isBlock) || hasFetched();
+    return keepsOwnData() || [...document.scripts].some((script) => isOthers(script.getAttribute("src")));
   }
 }
 

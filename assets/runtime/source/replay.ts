@@ -2,16 +2,15 @@
 
 import { FIELDS } from "../caption";
 import type { Changes } from "../changes";
-import { STEPS } from "./aside";
-import { digestOfCells } from "./boards";
 import { codeOf, type Entry } from "./entries";
 import { valuesOf } from "./entry-groups";
+import { hasResult } from "./entry-results";
 import { textOf } from "./nodes";
-import { hasFetched } from "./page-data";
+import { hasFetched, keepsOwnData } from "./page-data";
 import { wayBackFrom } from "./pager";
 import type { Quiet } from "./quiet";
 import { isAsSaved, lineOf, rowLike } from "./row-looks";
-import { beyond, markOf, rowsOf, stemOf, withoutFigures } from "./row-marks";
+import { beyond, rowsOf, stemOf, withoutFigures } from "./row-marks";
 import { isMessage } from "./row-matching";
 import { type Act, controlOf, holdFields, identityOf, perform, type Spot, targetOf } from "./steps";
 
@@ -45,6 +44,7 @@ export class Replay {
     for (const entry of entries) {
       const size = this.#size;
       if (await this.#one(entry, entry === entries.at(-1))) this.done.add(entry);
+      if (entry === entries.at(-1) && !this.#isAsItWas(entries)) this.wrong.add("");
       const [name] = entry.to ?? [];
       const isNew = name !== undefined && entry.from === undefined;
       if (this.done.has(entry) && !(isNew && this.#size > size)) {
@@ -64,6 +64,11 @@ export class Replay {
   /** Whether the script has a row of this name that it doesn't show. */
   mayHide(name: string): boolean {
     return this.#unshown.has(name) || (this.#isCapped && [...this.done].some(({ to }) => to?.includes(name)));
+  }
+
+  #isAsItWas(entries: Entry[]): boolean {
+    const parts = keepsOwnData() ? 3 : this.quiet.hasReadClock ? 1 : 2;
+    return this.isChanged || hasResult(this.page.copy, this.lists, entries, parts) !== false;
   }
 
   get #size(): number {
@@ -128,9 +133,6 @@ export class Replay {
       entries.every((entry) => entry.code === code && this.done.has(entry)) &&
       !this.quiet.hasReadClock &&
       !this.isChanged;
-    const last = entries.at(-1) as Entry;
-    const cells = digestOfCells(this.lists, (list) => markOf(copy.twinOf(list), STEPS) === "tally");
-    if (last.cells !== undefined && last.code === code && last.cells !== cells) this.wrong.add("");
     const names = new Set([...this.done].flatMap(({ to = [] }) => to));
     const values = valuesOf(entries.flatMap(({ steps }) => steps));
     const saved = Map.groupBy(

@@ -37,7 +37,7 @@ const classesOf = (row: Element): string =>
     .join();
 
 /** One of these is where the person is. Several side by side are marks. */
-const PICKED = ".active, .selected";
+export const PICKED = ".active, .selected";
 /** Those that unfold a row or sort a column are left out. */
 const SIGN = /(?![-−+›‹<>^⌄▶►▸▷▼▾▽▲▴△◀◂←-⇿])[\p{So}\p{Sm}·•]/gu;
 
@@ -60,6 +60,10 @@ export function marksOf(root: Element): string[] {
   );
 }
 
+/** Which of a row's own buttons are picked, as for an answer. */
+export const picksIn = (row: Element): string =>
+  [...own(row).querySelectorAll("button")].map((one) => one.matches(PICKED)).join();
+
 /** All of a row that is the script's to remember. */
 export function lookOf(row: Element): string {
   const parts = [...own(row).querySelectorAll<HTMLInputElement>("*")];
@@ -70,7 +74,7 @@ export function lookOf(row: Element): string {
         : part.value
       : TICKED.test(part.className) || "",
   );
-  return [lineOf(row), ...marksOf(row), ...states.filter((state) => state !== "")].join("\n");
+  return [lineOf(row), ...marksOf(row), picksIn(row), ...states.filter((state) => state !== "")].join("\n");
 }
 
 /** The row that says this. Else that of its name which is most like it, since its figures may depend on other rows. */

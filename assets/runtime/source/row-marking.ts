@@ -2,10 +2,10 @@
 
 import { formOfCells, isBoard } from "./boards";
 import { own, textOf } from "./nodes";
-import { lineOf, marksOf } from "./row-looks";
+import { lineOf, marksOf, picksIn } from "./row-looks";
 import { rowsOf } from "./row-marks";
 import { collapsed } from "./template-syntax";
-import { wordsIn } from "./words";
+import { figuresIn, hasLetters, wordsIn } from "./words";
 
 /** Labels that say what shows or runs. */
 const PASSING =
@@ -14,7 +14,8 @@ const LONGEST_LABEL = 40;
 /** How many rows to each side are looked at, for a pick that has moved. */
 const REACH = 30;
 
-const wordsOf = (line: string): string => wordsIn(line).join(" ");
+const wordsOf = (line: string): string => wordsIn(line).filter(hasLetters).join(" ");
+const figuresOf = (line: string): string => figuresIn(line.replace(/\d+(:\d\d)+/g, "")).join();
 const signsIn = (marks: string[]): string => marks.map((mark) => mark.split("\t")[0]).join("");
 
 /** Otherwise it is a part of a widget, such as the front of a flash card. */
@@ -39,6 +40,7 @@ export function watchMarking(list: Element, row: Element, control: Element): () 
       .map((other) => (other === all[index] ? "" : own(other).className))
       .join();
   const [marks, others, isButton] = [marksOf(row), classesNear(rows), own(control).matches("button, [role=button]")];
+  const picks = picksIn(row);
   return () => {
     const now = rowsOf(list);
     if (now.length !== rows.length) return false;
@@ -47,6 +49,8 @@ export function watchMarking(list: Element, row: Element, control: Element): () 
     if (wordsOf(newLine) !== wordsOf(line)) return isButton && isRelabelled(line, newLine, label);
     if (signsIn(newMarks) !== signsIn(marks)) return true;
     const isSameShape = newMarks.length === marks.length;
+    if (isSameShape && (figuresOf(newLine) !== figuresOf(line) || (rows.length > 1 && picksIn(now[index]) !== picks)))
+      return true;
     return classesNear(now) === others && (isSameShape ? `${newMarks}` !== `${marks}` : newMarks[0] !== marks[0]);
   };
 }

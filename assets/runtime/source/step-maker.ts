@@ -21,6 +21,8 @@ interface Result {
   /** Whether a total has changed by more than a count would. */
   hasSum?: boolean;
   lists: Element[];
+  /** Any select of the page may have picked what was marked. */
+  isMark?: boolean;
 }
 
 /** What shows each control that is out of sight on load. A form may stay open for several rows. */
@@ -85,7 +87,7 @@ function spotOf({ control, row }: Place, lists: Element[]): Spot {
   };
 }
 
-function stepOf(use: Use, trail: Trail, { lists }: Result, isKept: Keeps): Step {
+function stepOf(use: Use, trail: Trail, { lists, isMark }: Result, isKept: Keeps): Step {
   const { control, gesture, answers, lots, onto, path } = use;
   const row = use.row && lists.includes(use.row.list) ? use.row.row : undefined;
   const isInRow = (element: Element): boolean => row !== undefined && own(row).contains(element);
@@ -117,7 +119,7 @@ function stepOf(use: Use, trail: Trail, { lists }: Result, isKept: Keeps): Step 
     .filter(({ element }) => element !== control.element && !row && area?.contains(element) && !isListed(element))
     .map((choice) => [targetOf(choice)]);
   for (const [field, { state }] of fields) {
-    if (!area?.contains(field) || (field.type === "radio" && !state)) continue;
+    if (!(area?.contains(field) || (isMark && field.matches("select"))) || (field.type === "radio" && !state)) continue;
     const isSet =
       state !== "" || field === control.element || (field as HTMLInputElement).defaultValue !== "" || isInRow(field);
     if (!isText(field, state) || (isSet && isKept(state, field))) fill.push([target(identityOf(field)), state]);

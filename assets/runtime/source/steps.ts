@@ -195,7 +195,7 @@ export async function perform(step: Step, rowOf: (spot: Spot) => Element | undef
   if (opener) await act(() => GESTURES.click(opener));
   for (const [target, state] of step.fill ?? []) {
     const control = find(target, row);
-    if (!find(step.on, row)) return false;
+    if (!target.startsWith("select") && !find(step.on, row)) return false;
     if (!control) continue;
     await act(() => (state === undefined ? control.click() : fill(control as Field, state, target !== step.on)));
   }

@@ -2,7 +2,7 @@
 
 import { FIELDS } from "../caption";
 import { type Field, isField, isOurs } from "../place";
-import { surelyFilters } from "./filter-controls";
+import { choicesAround, surelyFilters } from "./filter-controls";
 import { closest, holds, own, parentOf, textOf } from "./nodes";
 import { DRAFT } from "./row-looks";
 import { controlIn, rowsOf, saysItDeletes } from "./row-marks";
@@ -27,6 +27,8 @@ const GESTURES: Record<string, Gesture> = {
 const MOST_USES = 60;
 const MOST_TURNS = 40;
 
+const leaves = ({ control }: Use): boolean => control.element.matches("a[href]:not([href^='#'], [href^=javascript])");
+
 export class Trail {
   /** Hear that an action begins, that it has only brought other rows into view, and that it has changed a field in a row. */
   onBegin?: () => void;
@@ -41,6 +43,7 @@ export class Trail {
   readonly choices = new Map<Node, Identity>();
   /** The clicks and Enters since the last entry. */
   #uses: Use[] = [];
+  #presses: Use[] = [];
   #last: Use | undefined;
   #lastWork: Use | undefined;
   /** A change of a field, or leaving it. That counts only if a script answers at once. */
@@ -106,9 +109,24 @@ export class Trail {
       (other.gesture !== "Enter" || other.row !== undefined) &&
       !isView(other) &&
       !other.isKept &&
+      !other.isStored &&
       !other.hasAsked &&
-      !other.control.element.matches("a[href]:not([href^='#'], [href^=javascript])");
+      !leaves(other);
     return this.#uses.filter((other) => other !== use && other.at <= use.at && isPlain(other));
+  }
+
+  /** The presses that have turned a list to other pages or days, and that no entry has yet. The way to the rows then starts here. */
+  takeTurns(): Use[] {
+    const isTurn = (use: Use): boolean =>
+      isView(use) &&
+      use.gesture === "click" &&
+      !isField(use.control.element) &&
+      !use.isChoice &&
+      !use.hasAsked &&
+      !leaves(use);
+    const turns = this.#presses.splice(0).filter(isTurn);
+    if (turns.length > 0) this.#view = [];
+    return turns;
   }
 
   /** No later change answers the uses so far. */
@@ -214,6 +232,9 @@ export class Trail {
     )
       this.#uses.pop();
     this.#uses = [...this.#uses, use].slice(-MOST_USES);
+    this.#presses = [...this.#presses, use].slice(-MOST_USES);
+    use.isChoice = choicesAround(use.path).length > 0;
+    use.cookies = document.cookie;
     this.#last = use;
     if (!isView(use)) this.#lastWork = use;
     const { element } = use.control;

@@ -50,6 +50,12 @@ export interface Use extends Place {
   /** It has only brought other rows into view, or the page has kept its result in another way. */
   isTurn?: boolean;
   isKept?: boolean;
+  /** It is one of a filter's buttons. */
+  isChoice?: boolean;
+  /** The page's cookies before it. */
+  cookies?: string;
+  /** The script has kept its result where a load reads it. */
+  isStored?: boolean;
   /** The script has waited for the network, whose answer no load can give it again. */
   hasAsked?: boolean;
 }

@@ -49,9 +49,13 @@ export class Verdicts {
   readonly #known = new WeakMap<MutationRecord[], boolean>();
 
   constructor(private readonly parts: Parts) {
-    const begin = ({ type, target, isTrusted }: Event): void => {
+    const begin = (event: Event): void => {
+      const { type, target, isTrusted, key = "", ctrlKey, metaKey } = event as KeyboardEvent;
+      // A page may also answer the keys that do the typing and save it.
+      const isWriting = ctrlKey || metaKey ? /^(s|Control|Meta)$/.test(key) : key.length === 1 || key === "Shift";
       if (isTrusted)
-        this.#isTyping = type === "beforeinput" && (isTyped(target as Node) || isPersisted(target as Node));
+        this.#isTyping =
+          (type === "beforeinput" || isWriting) && (isTyped(target as Node) || isPersisted(target as Node));
     };
     for (const type of ["keydown", "pointerdown", "beforeinput", "submit", "change"])
       addEventListener(type, begin, true);

@@ -96,11 +96,13 @@ export class Work {
       const isLogged = !this.hasStored && log.note({ ...answer, records: concerning, isLost });
       // The file has what the action has added to the page, or the page has stored it.
       log.trail.noteAnswer(!isLogged && (this.hasStored || answer.gained.some((row) => !log.lists.isInDrawn(row))));
+      // A key, a drag or the other mouse button has made a move.
+      isLost ||= author === "person" && !log.trail.latest && !this.hasStored && log.lists.changedBoards.length > 0;
       isLost &&= !isLogged;
       if (isLogged) this.parts.stored.watch();
       if (isLogged) apps.noteLogged();
     }
-    takeBackLooks();
+    takeBackLooks(this.hasStored || ofHeld.size > 0);
     if (isLost) this.#noteLoss();
     else this.parts.takeSavedRows(answer.lists.flatMap(({ gained }) => gained).filter((row) => copy.twinOf(row)));
     const isKept = new Set(isLost ? [] : kept);
