@@ -200,7 +200,8 @@ test("a move by a key can't come back, and the page says so", async ({ app, page
 });
 
 test("what a page shows of the keys that type and save stays out of the file", async ({ app, page }) => {
-  const body = `<p editable>Note</p><div id="part"></div><script>const show = (keys) => (part.innerHTML = keys.map((key) => "<div>" + key + "</div>").join(""));
+  const body = `<p editable>Note</p><p id="help">Help</p><div id="part"></div><script>addEventListener("keyup", () => (help.hidden = true));
+const show = (keys) => (part.innerHTML = keys.map((key) => "<div>" + key + "</div>").join(""));
 let down = []; onkeydown = ({ key }) => show((down = [...down, key])); onkeyup = () => show((down = ["None"])); show(["None"])</script>`;
   const { doc, press } = await open(app, page, body);
   await caretAfter(page, "[editable]");

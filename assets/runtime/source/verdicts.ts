@@ -104,12 +104,21 @@ export class Verdicts {
       const together = byTarget.get(target) as MutationRecord[];
       if (this.dataBlock(record) || (author === "person" && record.type !== "attributes" && isTyped(target)))
         return true;
-      if (setsBlobAddress(record) || this.#pickers.opensOne(record)) return false;
+      if (this.#isShortcut(record) || setsBlobAddress(record) || this.#pickers.opensOne(record)) return false;
       if (isTranslation(record) || (translated && author === "doubt" && !window.event)) return false;
       if (author === "doubt" && (this.parts.rendering.changes.get(target) ?? 0) >= OFTEN) return false;
       if (record.type === "childList") return this.#isWorkOnChildren(target, together);
       return this.parts.copy.twinOf(target) !== undefined || this.#isWorkInRendering(record);
     });
+  }
+
+  /** A page may take a letter that is typed in an editor for its shortcut, and show or hide something else. */
+  #isShortcut({ target, attributeName }: MutationRecord): boolean {
+    const { event } = window;
+    if (!this.#isTyping || !(event instanceof KeyboardEvent) || !/^(class|style|hidden)$/.test(attributeName ?? ""))
+      return false;
+    const editor = event.target as Node;
+    return isTyped(editor) && !own(editor).contains(target) && !own(target).contains(editor);
   }
 
   #isWorkInRendering(record: MutationRecord): boolean {
