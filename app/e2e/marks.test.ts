@@ -210,3 +210,55 @@ let down = []; onkeydown = ({ key }) => show((down = [...down, key])); onkeyup =
   await press();
   expect(doc.read()).toBe(html(STYLE + body.replace("Note", "Notes")));
 });
+
+const SALE = 'onclick="stock--; sold++; draw()"';
+const readBack = {
+  "a figure of the markup": `<div id="part"><b id="left">9</b><i id="count"></i><button class="cell" ${SALE}>Sell</button></div>
+<script>let stock = Number(left.textContent), sold = 0; const draw = () => ([left.textContent, count.textContent] = [stock, sold]); draw()</script>`,
+  "rows of the markup": `<ul id="part"><li>Tea <b id="left">9</b></li><li>Jam</li></ul><i id="count"></i>
+<script>let stock = Number([...part.children][0].querySelector("b").textContent), sold = 0;
+const draw = () => { part.innerHTML = '<li>Tea <b id="left">' + stock + '</b><button class="cell" ${SALE}>Sell</button></li><li>Jam</li>'; count.textContent = sold };
+draw()</script>`,
+  "an attribute of what it draws in": `<div id="part" data-stock="9"></div><button class="cell" onclick="window.part.dataset.stock--; draw()">Sell</button>
+<script>const draw = () => (part.innerHTML = '<b id="left">' + part.dataset.stock + "</b>"); draw()</script>`,
+  "a style": `<div id="part" style="width: 9em"></div><b id="left"></b><button class="cell" ${SALE}>Sell</button>
+<script>let stock = parseInt(part.style.width), sold = 0; const draw = () => (part.style.width = (left.textContent = stock) + "em"); draw()</script>`,
+};
+for (const [what, body] of Object.entries(readBack)) {
+  test(`a click counts once where the script reads ${what}`, async ({ app, page }) => {
+    const { doc, press } = await open(app, page, body);
+    for (const left of ["8", "7", "6"]) {
+      await press(0);
+      await visit(page, doc);
+      await expect(page.locator("#left")).toHaveText(left);
+    }
+  });
+}
+
+test("a score that a program puts in the script counts once", async ({ app, page }) => {
+  const { doc, press } = await open(app, page, marked["a score"]);
+  await press(1, 2);
+  const loaded = page.waitForEvent("load");
+  doc.replace("sum = 0", "sum = 5");
+  await loaded;
+  await visit(page, doc);
+  await press(0);
+  await visit(page, doc);
+  await expect(page.locator("#score")).toHaveText("6");
+});
+
+test("a row with a mark and a saved field shows once", async ({ app, page }) => {
+  const body = `<div id="part"></div><script>for (const name of ["Oslo", "Rome"]) part.insertAdjacentHTML("beforeend", "<p>" + name + '<button class="cell">☆</button><input persist></p>');
+part.onclick = ({ target }) => target.matches("button") && (target.textContent = "★")</script>`;
+  const { doc, press } = await open(app, page, body);
+  await page.locator("input").last().pressSequentially("Pasta");
+  for (const [i, rows] of [
+    [1, ["Oslo☆", "Rome★"]],
+    [0, ["Oslo★", "Rome★"]],
+  ]) {
+    await press(i);
+    await visit(page, doc);
+    await expect(page.locator("#part p")).toHaveText(rows);
+  }
+  await expect(page.locator("input").last()).toHaveValue("Pasta");
+});

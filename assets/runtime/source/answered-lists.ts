@@ -1,16 +1,15 @@
 /** Which lists an answer to the person shows to be in a script's memory. */
 
 import { countersIn, talliesIn } from "./boards";
-import { isPersisted } from "./controls";
-import type { Copy } from "./copy";
+
 import { surelyFilters } from "./filter-controls";
 import { changesTick, type ListChange } from "./list-change";
 import type { MemoryLists } from "./memory-lists";
 import { own, parentOf } from "./nodes";
 import { DRAFT, lineOf, PICKED } from "./row-looks";
 import { isRow } from "./row-marking";
-import { controlIn, markOf, rowsOf } from "./row-marks";
-import { stateOfField } from "./steps";
+import { controlIn, rowsOf } from "./row-marks";
+
 import type { Trail } from "./trail";
 import { isView, type Use } from "./uses";
 
@@ -20,6 +19,8 @@ export interface Answer {
   gained: Element[];
   /** All its changes. */
   records: MutationRecord[];
+  /** Those that the file has got. */
+  saved: MutationRecord[];
   /** Without an entry, a load would undo it. */
   isLost: boolean;
 }
@@ -64,14 +65,3 @@ function followMarks(memory: MemoryLists, trail: Trail, use: Use, records: Mutat
   if (use.row && counters.length > 0) memory.followMarked(use.row.list);
   for (const tally of [...talliesIn(records), ...counters]) memory.followTally(tally);
 }
-
-/** Whether the script has kept the result in a cookie, or in a field or an attribute of the file. */
-export const isKeptByPage = (copy: Copy, use: Use, records: MutationRecord[]): boolean =>
-  (use.cookies !== undefined && use.cookies !== document.cookie) ||
-  [...use.fields].some(
-    ([field, { state }]) => isPersisted(field) && field.isConnected && stateOfField(field) !== state,
-  ) ||
-  records.some(
-    ({ target, attributeName }) =>
-      attributeName?.startsWith("data-") && /^[[{]/.test(markOf(copy.twinOf(target), attributeName) ?? ""),
-  );

@@ -94,7 +94,9 @@ export class Apps {
       // What the person has entered is saved even there, since no load brings that back.
       if (!verdicts.get(widget) || this.entered.isIn(target === parentOf(widget) ? widget : target, addsRows(together)))
         continue;
-      byTarget.delete(target);
+      // An attribute of the file's element may be the data that the widget is drawn from.
+      const data = this.copy.twinOf(target) ? together.filter(changesData) : [];
+      byTarget.set(target, data);
       // The label of a button is not something that anyone expects to be saved.
       const isLabel =
         (closest(target, "button, summary, a") || UNFOLDS.test(textOf(target))) &&

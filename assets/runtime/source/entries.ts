@@ -86,3 +86,6 @@ export function areFiguresAsSaved(copy: Copy): boolean {
     !copied.getAttribute(COUNTED)?.includes("?");
   return marked.length > 0 && marked.every(isSame);
 }
+
+export const hasOtherFigures = (copy: Copy): boolean =>
+  copy.root.querySelector(`[${COUNTED}]:not([${STEPS}])`) !== null && !areFiguresAsSaved(copy);

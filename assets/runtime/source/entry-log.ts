@@ -2,16 +2,17 @@
 
 import type { Causes } from "../early/cause";
 import type { Aim } from "./aim";
-import { type Answer, followAnswer, isKeptByPage } from "./answered-lists";
+import { type Answer, followAnswer } from "./answered-lists";
 import { type Aside, STEPS } from "./aside";
 import { codeOf, type Entry, piecesWithSteps, UNSEEN } from "./entries";
 import { DELETED, valuesOf, withoutDeleted, withValue } from "./entry-groups";
 import { type Base, entryFor, isMarking, withNewName } from "./entry-maker";
+import { isKeptByPage } from "./kept-by-page";
 import { type ListParts, MemoryLists } from "./memory-lists";
 import { textOf } from "./nodes";
 import { hasText, storesOnLeaving } from "./page-data";
 import { lineOf } from "./row-looks";
-import { controlIn, removedFrom, saysItDeletes, stemOf } from "./row-marks";
+import { AFTER, controlIn, markOf, removedFrom, saysItDeletes, stemOf } from "./row-marks";
 import { shownBy } from "./step-maker";
 import type { Write } from "./stored";
 import { Trail } from "./trail";
@@ -68,7 +69,13 @@ export class EntryLog {
     if (this.#isStored && this.needless.size > 0) this.#write([]);
     if (this.#isStored) return false;
     const use = this.parts.aim.isUndo ? undefined : this.trail.latest;
-    if (use && this.lists.theirs.length === 0) use.isStored ||= isKeptByPage(this.parts.copy, use, answer.records);
+    if (use)
+      use.isStored ||= isKeptByPage(
+        this.parts,
+        use,
+        answer.saved,
+        this.lists.theirs.length > 0 || answer.gained.some((row) => markOf(this.parts.copy.twinOf(row), AFTER)),
+      );
     if (use?.isStored) return true;
     followAnswer(this.lists, this.trail, use, answer);
     if (this.lists.all.size === 0) return false;

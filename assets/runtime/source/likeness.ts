@@ -5,7 +5,7 @@ import { textsIn } from "./marked-up";
 import { childrenOf, holds, isBlank, own, TAKES_WORK, textOf } from "./nodes";
 import { isBlock } from "./page-data";
 import { kindOf } from "./rendering";
-import { hasLetters } from "./words";
+import { hasLetters, wordsIn } from "./words";
 
 /** Attributes that work changes. */
 const STATE = /^(class|style|contenteditable|checked|selected|open|aria-.*|clay-drawn)$/;
@@ -103,6 +103,8 @@ export function pairByName(
 export function isEarlierForm(drawn: Node, saved: Node): boolean {
   if (own(drawn).nodeName !== own(saved).nodeName || idOf(drawn) !== idOf(saved)) return false;
   if (!(drawn instanceof Element && saved instanceof Element)) {
+    // A sign such as a star is a mark.
+    if (wordsIn(textOf(drawn) + textOf(saved)).length === 0) return true;
     const isZero = /^[^1-9]*\b0\b[^1-9]*$/.test(textOf(drawn));
     return isZero ? withoutFigures(drawn) === withoutFigures(saved) : textOf(drawn) === textOf(saved);
   }

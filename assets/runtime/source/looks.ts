@@ -7,15 +7,22 @@ import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
 import type { Entered } from "./entered";
 import { listOf } from "./list-change";
+import type { NextLoad } from "./next-load";
 import { childrenOf, closest, holds, setChildren, TAKES_WORK } from "./nodes";
 import { hasMarks, rowsOf } from "./row-marks";
 
 export class Looks {
-  constructor(private readonly parts: Pick<Changes, "copy" | "rendering"> & { drawn: DrawnLists; entered: Entered }) {}
+  constructor(
+    private readonly parts: Pick<Changes, "copy" | "rendering"> & {
+      drawn: DrawnLists;
+      entered: Entered;
+      nextLoad: NextLoad;
+    },
+  ) {}
 
   /** Call before these changes are carried to the copy. Returns what takes them back where they have brought no work. */
   watch(records: MutationRecord[]): (isKeptElsewhere: boolean) => void {
-    const { copy, drawn, entered } = this.parts;
+    const { copy, drawn, entered, nextLoad } = this.parts;
     const places = [...new Set(records.map((record) => listOf(copy, record)))];
     const lists = places.filter(
       (list): list is Element => list instanceof Element && drawn.rows.has(list) && isBare(copy, list),
@@ -30,7 +37,8 @@ export class Looks {
     const saved = new Map([...lists, ...lines].map((place) => [place, childrenOf(copy.twinOf(place) as Node)]));
     return (isKeptElsewhere) => {
       const shown = lists.filter(
-        (list) => drawn.isOverwritten(list) && isBare(copy, list) && !entered.isIn(list, true),
+        (list) =>
+          drawn.isOverwritten(list) && !nextLoad.looksIn(list) && isBare(copy, list) && !entered.isIn(list, true),
       );
       // A line such as "Page 2". A total of what the file has is saved with that.
       const isAll = !isKeptElsewhere && new Set([...shown, ...lines]).size === places.length;

@@ -43,7 +43,7 @@ const isBarOfControls = (list: Element): boolean =>
   );
 
 export class MemoryLists {
-  readonly all = new Set<Element>();
+  readonly #all = new Set<Element>();
   readonly #ofTyping = new WeakSet<Node>();
   readonly #ofFile = new WeakSet<Node>();
   #boards = new Map<Element, string>();
@@ -56,6 +56,12 @@ export class MemoryLists {
       `[${STEPS}]:not(template)${isCounted ? `, :has(> [${AFTER}])` : ""}`,
     ))
       this.all.add(parts.copy.twinOf(copied) as Element);
+  }
+
+  /** A list may leave the file, with the part that it is in. */
+  get all(): Set<Element> {
+    for (const list of this.#all) if (!this.parts.copy.twinOf(list)) this.#all.delete(list);
+    return this.#all;
   }
 
   /** Whether a script draws the rows of this element. */
@@ -123,7 +129,8 @@ export class MemoryLists {
   }
 
   followTally(tally: Element): void {
-    if (this.all.has(tally) || this.#figures.has(tally) || !this.parts.copy.twinOf(tally)) return;
+    if (this.all.has(tally) || this.#figures.has(tally) || this.isInDrawn(tally) || !this.parts.copy.twinOf(tally))
+      return;
     this.all.add(tally);
     this.#tallies.add(tally);
   }

@@ -36,6 +36,13 @@ export class NextLoad {
     );
   }
 
+  /** Whether a search that the load made in vain would now find something in this element. */
+  looksIn(list: Element): boolean {
+    const finds = (search: Search): boolean =>
+      resultsOf(search).some((found) => found !== list && own(list).contains(found));
+    return this.#searchesAround(list).some((search) => search.had.length === 0 && finds(search));
+  }
+
   /** Whether a search of the load would find this row, or something in it. */
   findsRows(row: Element): boolean {
     const finds = (search: Search): boolean => resultsOf(search).some((found) => own(row).contains(found));

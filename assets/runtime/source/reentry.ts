@@ -5,21 +5,13 @@ import type { Changes } from "../changes";
 import type { Reads } from "../early/reads";
 import { STEPS } from "./aside";
 import { dueEntries } from "./due-entries";
-import {
-  areFiguresAsSaved,
-  COUNTED,
-  type Entry,
-  listsWithEntries,
-  type Piece,
-  piecesWithSteps,
-  UNSEEN,
-} from "./entries";
+import { type Entry, hasOtherFigures, listsWithEntries, type Piece, piecesWithSteps, UNSEEN } from "./entries";
 import { hasResult } from "./entry-results";
 import { listOf } from "./list-change";
 import type { MarkedLists } from "./marked-lists";
 import { hasFoundSource, wasFound } from "./next-load";
 import { own, parentOf, remove } from "./nodes";
-import { keepsOwnData } from "./page-data";
+
 import { canBeQuiet, Quiet } from "./quiet";
 import { Replay } from "./replay";
 import { lineOf } from "./row-looks";
@@ -100,12 +92,14 @@ export class Reentry {
       markOf(copy.twinOf(list), STEPS) === "row" &&
       this.#lists.every((one) => markOf(copy.twinOf(one), STEPS) === "row")
     )
-      if (areFiguresAsSaved(copy) || !copy.root.querySelector(`[${COUNTED}]`)) return true;
+      if (!hasOtherFigures(copy) && !this.#pieces.some(({ entry }) => entry.result)) return true;
     // In an export our own reads can't be told from the page's.
     if ("htmlclayExport" in self) return false;
     const theirs = rowsOf(copy.twinOf(list) as Node).flatMap(
       (copied) => (markOf(copied, AFTER) && copy.twinOf(copied)) || [],
     );
+    if (this.#pieces.every(({ entry }) => entry.result) && this.#pieces.length > 0)
+      return hasFoundSource(copy, recording.reads as Reads, list);
     const shown = rowsOf(list).map(keyOf);
     const isFound =
       theirs.some((row) => wasFound(recording.reads, row)) || hasFoundSource(copy, recording.reads as Reads, list);
@@ -154,7 +148,8 @@ export class Reentry {
         ? this.#pieces.flatMap(({ entry }) => (entry.isHeld || read.length === 0 ? entry : []))
         : [];
     const { due, needless } = dueEntries(copy, lists, log, failed ?? []);
-    if ((failed?.length || keepsOwnData()) && hasResult(copy, lists, log) && !log.some(changesView)) {
+    // The script may have got the result from the markup, from its own data or from a program.
+    if (hasResult(copy, lists, log) && !log.some(changesView) && !hasOtherFigures(copy)) {
       for (const entry of log) needless.add(entry);
       due.clear();
     }

@@ -4,7 +4,7 @@ import { FIELDS } from "../caption";
 import type { Changes } from "../changes";
 import { codeOf, type Entry } from "./entries";
 import { valuesOf } from "./entry-groups";
-import { hasResult } from "./entry-results";
+import { drawnRowsOf, hasResult } from "./entry-results";
 import { textOf } from "./nodes";
 import { hasFetched, keepsOwnData } from "./page-data";
 import { wayBackFrom } from "./pager";
@@ -68,7 +68,9 @@ export class Replay {
 
   #isAsItWas(entries: Entry[]): boolean {
     const parts = keepsOwnData() ? 3 : this.quiet.hasReadClock ? 1 : 2;
-    return this.isChanged || hasResult(this.page.copy, this.lists, entries, parts) !== false;
+    // Other code may draw the same data in another way.
+    const isSame = !this.isChanged && entries.at(-1)?.code === codeOf(this.page.copy);
+    return !isSame || hasResult(this.page.copy, this.lists, entries, parts) !== false;
   }
 
   get #size(): number {
@@ -81,7 +83,13 @@ export class Replay {
   }
 
   readonly #rowOf = ({ row, nth }: Spot): Element | undefined =>
-    row === undefined ? undefined : rowLike(this.lists.flatMap(rowsOf), row, nth);
+    row === undefined
+      ? undefined
+      : rowLike(
+          this.lists.flatMap((list) => drawnRowsOf(this.page.copy, list)),
+          row,
+          nth,
+        );
 
   /** Reports whether the script has taken it. */
   async #one({ steps, view = [], from, to, words }: Entry, isLast: boolean): Promise<boolean> {

@@ -3,6 +3,7 @@
 import { FIELDS } from "../caption";
 import { type Field, isField } from "../place";
 
+import { isPersisted } from "./controls";
 import { surelyFilters } from "./filter-controls";
 import { closest, holds, own, textOf } from "./nodes";
 import { isSearchField } from "./search-field";
@@ -104,7 +105,7 @@ function stepOf(use: Use, trail: Trail, { lists, isMark }: Result, isKept: Keeps
       !field.matches(NO_DATA) &&
       !wasPassword(field) &&
       (field === control.element ? gesture !== "click" : !(isSearchField(field) || surelyFilters([field]))) &&
-      (isInRow(field) ? field.matches(TYPED_IN) : !isListed(field)),
+      (isInRow(field) ? field.matches(TYPED_IN) && !(isMark && isPersisted(field)) : !isListed(field)),
   );
   const isText = (field: Field, state: State): state is string => typeof state === "string" && !field.matches("select");
   const shownAs = (field: Field, state: State): string =>

@@ -93,7 +93,8 @@ export class Work {
     let isLost = answer.isLost || (author === "person" && changesRowInPlace(copy, concerning, rowsUsed()));
     if (isAnswer && !isLooking) {
       if (this.#hasShown && answer.gained.length === 0) log.trail.noteTurn();
-      const isLogged = !this.hasStored && log.note({ ...answer, records: concerning, isLost });
+      const isLogged =
+        !this.hasStored && log.note({ ...answer, records: concerning, saved: [...kept, ...ofHeld], isLost });
       // The file has what the action has added to the page, or the page has stored it.
       log.trail.noteAnswer(!isLogged && (this.hasStored || answer.gained.some((row) => !log.lists.isInDrawn(row))));
       // A key, a drag or the other mouse button has made a move.
