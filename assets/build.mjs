@@ -15,6 +15,7 @@ const parts = {
   markdown: "markdown",
   measures: "plain/measures",
   place: "place-store",
+  recopy: "recopy",
   retype: "retype/index",
   saving: "saving",
   swap: "swap",

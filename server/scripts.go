@@ -27,7 +27,10 @@ func (s *Server) serveRuntime(c echo.Context) error {
 	return s.script("clay.js")(c)
 }
 
-// servePlainRuntime sends all parts at once to a page whose own policy will forbid loading them later.
+// selfSavingParts are of no use to a plain page.
+var selfSavingParts = []string{"parts/editor.js", "parts/saving.js", "parts/undo.js", "parts/viewing.js"}
+
+// servePlainRuntime sends its parts at once to a page whose own policy will forbid loading them later.
 func (s *Server) servePlainRuntime(c echo.Context) error {
 	if !c.QueryParams().Has("guarded") {
 		return s.script("plain.js")(c)
@@ -36,6 +39,7 @@ func (s *Server) servePlainRuntime(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return slices.Contains(selfSavingParts, part) })
 	return s.script(append(parts, "plain.js")...)(c)
 }
 

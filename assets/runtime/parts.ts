@@ -15,6 +15,7 @@ interface Parts {
   markdown: typeof import("./markdown");
   measures: typeof import("./plain/measures");
   place: typeof import("./place-store");
+  recopy: typeof import("./recopy");
   retype: typeof import("./retype");
   saving: typeof import("./saving");
   swap: typeof import("./swap");

@@ -5,7 +5,7 @@ import { followScripts } from "./early/follow";
 import { startEditing } from "./editing";
 import { isCommand } from "./key-names";
 import type { Session } from "./session";
-import { Keeper } from "./source/keeper";
+import { copyAll } from "./source/copy-all";
 import { isOutdated } from "./source/outdated";
 import { keepSpacesPlain } from "./source/propped";
 import { Templates } from "./source/templates";
@@ -14,6 +14,8 @@ import { Work } from "./source/work";
 // For the editor, which would otherwise get a state of its own.
 export { lostLineAtCaret } from "./source/lost-line";
 export { listProppedSpaces } from "./source/propped";
+
+export { copyAll };
 
 let pageSession: Session | undefined;
 
@@ -57,10 +59,8 @@ export function extend(changes: Changes): PageKind {
   };
 }
 
-/** Makes the copy the page as it is, rendering and all. */
-export function copyAll(changes: Changes, sparesTemplates = false): void {
+/** For a page that is saved whole before anyone has used it. */
+export function copyAllButTemplates(changes: Changes): void {
   changes.recording.flush();
-  const { copy, recording } = changes;
-  new Keeper(copy, sparesTemplates ? new Templates(copy, recording.reads) : undefined).all();
-  keepSpacesPlain(changes.copy);
+  copyAll(changes, new Templates(changes.copy, changes.recording.reads));
 }

@@ -90,7 +90,7 @@ export class Sync {
   async keepAll(): Promise<void> {
     // A correction of the copy that is still to come would take the rendering out again.
     if (!this.#isCorrected && (await this.#connection.whenOpen(CORRECTION_PATIENCE_MS))) await this.reach(0);
-    loadedPart("saving")?.copyAll(this.changes, true);
+    loadedPart("saving")?.copyAllButTemplates(this.changes);
     this.changes.edited(Intent.unsaved);
   }
 
@@ -168,7 +168,7 @@ export class Sync {
   }
 
   async #recopy(at: number): Promise<void> {
-    const saving = await loadPart("saving").catch(() => undefined);
+    const saving = await (loadedPart("saving") ?? loadPart("recopy").catch(() => undefined));
     // After any other message, the app asks again.
     if (!saving || at !== this.#messages || this.flush()) return;
     saving.copyAll(this.changes);

@@ -1,5 +1,6 @@
 /** The app puts this at the top of a plain page. The runtime follows without holding anything up. */
 
+import { afterPaint } from "./after-paint";
 import { followContentReads } from "./content-reads";
 import { collectErrors } from "./errors";
 import { followMeasures } from "./measures";
@@ -17,8 +18,17 @@ const runtime = document.createElement("script");
 const address = `${location.origin}/_/plain.js${HAS_POLICY ? "?guarded" : ""}`;
 // Firefox reads ahead, and demands trusted types before it has come to the policy.
 runtime.src = exemptions?.parser?.createScriptURL(address) ?? address;
-document.documentElement.appendChild(runtime).remove();
+const load = (): void => document.documentElement.appendChild(runtime).remove();
+// Starting it would hold up the first paint. But a policy may forbid it later, and after a reload the person's place is due.
+const isDue = HAS_POLICY || document.hidden || performance.navigation.type === 1;
+if (isDue) load();
 const recording = startRecording();
+if (!isDue)
+  void afterPaint().then(() => {
+    recording.flush();
+    load();
+    recording.skip();
+  });
 collectErrors(recording);
 recording.exemptions = exemptions;
 recording.reads = new Reads();

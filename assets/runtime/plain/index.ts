@@ -1,13 +1,12 @@
 /** The runtime of a plain page, served as /_/plain.js. The source is the truth, and the page never hears of us. */
 
+import { afterPaint } from "../early/after-paint";
 import { theRecording } from "../early/the-recording";
 import { loadPart } from "../parts";
 import { Session } from "../session";
 import { Controls } from "./controls";
 import { hideLayersFromCopies } from "./layers";
 import { Staleness } from "./staleness";
-
-const PAINT_PATIENCE_MS = 200;
 
 const root = document.documentElement;
 
@@ -32,11 +31,8 @@ const session = new Session({
 const controls = session.isEditMode ? new Controls(session, hasOwnRuntime) : undefined;
 
 async function start(): Promise<void> {
-  // Copying the page is work, so it waits for the first paint. A hidden tab paints nothing.
-  await new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, document.hidden ? 0 : PAINT_PATIENCE_MS);
-  });
+  // Copying the page is work, so it waits for the first paint.
+  await afterPaint();
   if (hasOwnRuntime()) {
     recording.listener ??= (): void => {};
     return;
