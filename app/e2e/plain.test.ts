@@ -1,5 +1,5 @@
 // Pages that don't name the runtime.
-import type { Page } from "@playwright/test";
+import type { Page, Route } from "@playwright/test";
 import { asPage } from "./app.ts";
 import { caretAfter, expect, plain, reloadsOf, test, visit } from "./fixtures.ts";
 import { rows } from "./story.ts";
@@ -385,4 +385,18 @@ test("a pushed route outlives our reload, and a restart", async ({ app, page }) 
   const download = page.waitForEvent("download");
   await page.getByRole("button", { name: "Download a copy" }).click();
   expect((await download).suggestedFilename()).toBe("a.html");
+});
+
+test("what is typed and pressed before the runtime has come counts", async ({ app, page }) => {
+  const doc = await app.open("n/a.html", plain('<input id="draft"><script>window.version = 1</script>'));
+  const loading = new Promise<Route>((resolve) => page.route("**/_/plain.js", resolve, { times: 1 }));
+  await page.goto(doc.url, { waitUntil: "domcontentloaded" });
+  const route = await loading;
+  await page.fill("#draft", "Early");
+  await page.keyboard.press("Control+j");
+  await route.continue();
+  await expect(page.getByPlaceholder("What do you want?")).toBeVisible();
+  doc.replace("version = 1", "version = 2");
+  await page.waitForFunction("window.version === 2");
+  await expect(page.locator("#draft")).toHaveValue("Early");
 });

@@ -25,9 +25,11 @@ export class Place {
   /** The text in which the person has used an input method or a dead key since their last click. */
   composedIn: Element | undefined;
 
-  constructor(isPlain: boolean) {
-    const on = (type: string, note: (target: EventTarget | undefined) => void): void =>
+  constructor(isPlain: boolean, missed: [Event, EventTarget][] = []) {
+    const on = (type: string, note: (target: EventTarget | undefined) => void): void => {
       addEventListener(type, (event) => event.isTrusted && note(event.composedPath()[0]), true);
+      for (const [event, target] of missed) if (event.type === type) note(target);
+    };
     on("input", (target) => {
       if (isField(target) && !isOurs(target)) this.filled.add(target);
       if (isPlain && target instanceof HTMLElement && target.hasAttribute("contenteditable")) this.unsaved.add(target);

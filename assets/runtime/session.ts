@@ -78,7 +78,7 @@ export class Session implements Host {
     this.#settings = settings;
     this.isEditMode = settings.isEditMode;
     this.#connection = new Connection();
-    this.#place = new Place(settings.isPlain);
+    this.#place = new Place(settings.isPlain, theRecording()?.missed);
     this.#reloader = new Reloader(
       this.#place,
       () =>

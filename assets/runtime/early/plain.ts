@@ -7,6 +7,7 @@ import { followMeasures } from "./measures";
 import { escapePolicy } from "./policy";
 import { Reads } from "./reads";
 import { startRecording } from "./recording";
+import { shortcutOf } from "./shortcuts";
 
 /** Set by the build, for a page that has a Content-Security-Policy. */
 declare const HAS_POLICY: boolean;
@@ -29,6 +30,13 @@ if (!isDue)
     load();
     recording.skip();
   });
+recording.missed = [];
+const miss = (event: Event): void => {
+  if (!recording.missed || !event.isTrusted) return;
+  recording.missed.push([event, event.composedPath()[0]]);
+  if (shortcutOf(event) === "j") event.preventDefault();
+};
+for (const type of ["input", "keydown", "pointerdown", "toggle"]) addEventListener(type, miss, true);
 collectErrors(recording);
 recording.exemptions = exemptions;
 recording.reads = new Reads();

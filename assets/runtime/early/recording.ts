@@ -26,6 +26,8 @@ export class Recording {
   declare readControls?: WeakSet<Element>;
   /** The elements whose whole content rendering has set. Emptying an empty one leaves no other trace. */
   declare filled?: WeakSet<Node>;
+  /** What the person has done before the runtime of a plain page has come. */
+  declare missed?: [event: Event, target: EventTarget][];
   declare measures?: Measures;
   declare onMeasure?: () => unknown;
   declare exemptions?: Exemptions;

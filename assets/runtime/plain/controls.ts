@@ -1,6 +1,8 @@
 /** The ask panel and the Edit text switch. They come with the first sign of a person; until then the page is as it was written. */
 
 import { storageKey } from "../address";
+import { shortcutOf } from "../early/shortcuts";
+import { theRecording } from "../early/the-recording";
 import { loadPart } from "../parts";
 import type { Session } from "../session";
 
@@ -22,6 +24,7 @@ export class Controls {
         dispatchEvent(new KeyboardEvent("keydown", event));
     };
     for (const type of ["pointermove", "pointerdown", "keydown"]) addEventListener(type, arrive, true);
+    for (const [event] of theRecording().missed ?? []) if (event instanceof UIEvent) void arrive(event);
   }
 
   /** After a reload they carry on at once. The panel has to name its requests before the socket connects. */
@@ -48,10 +51,4 @@ export class Controls {
     );
     return this.#starting;
   }
-}
-
-function shortcutOf(event: Event): string | undefined {
-  if (!(event instanceof KeyboardEvent) || !(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey)
-    return undefined;
-  return /^[je]$/.exec(event.key.toLowerCase())?.[0];
 }

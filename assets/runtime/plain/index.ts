@@ -30,6 +30,8 @@ const session = new Session({
 });
 const controls = session.isEditMode ? new Controls(session, hasOwnRuntime) : undefined;
 
+recording.missed = undefined;
+
 async function start(): Promise<void> {
   // Copying the page is work, so it waits for the first paint.
   await afterPaint();
