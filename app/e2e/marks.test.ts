@@ -262,3 +262,40 @@ part.onclick = ({ target }) => target.matches("button") && (target.textContent =
   }
   await expect(page.locator("input").last()).toHaveValue("Pasta");
 });
+
+test("a secret in a field of a row that was added stays out of the file", async ({ app, page }) => {
+  const body = `<div id="part"></div><button class="cell" onclick="data.push({ name: '', value: '' }); draw()">Add</button><script>const data = [];
+const draw = () => (part.innerHTML = data.map(() => '<p><input name="name"><input name="value"><button>×</button></p>').join("")); draw()</script>`;
+  const { doc, press } = await open(app, page, body);
+  await press(0);
+  await page.locator("[name=name]").pressSequentially("Authorization");
+  await page.locator("[name=value]").fill("Bearer quince77");
+  await page.keyboard.press("Tab");
+  await expect.poll(() => doc.read()).toContain("Authorization");
+  await press();
+  expect(doc.read()).not.toContain("quince77");
+});
+
+test("a mark in an item that has a key of its own in storage gets no steps", async ({ app, page }) => {
+  const load =
+    '(localStorage.getItem("items"), [0, 1, 2, 3].map((i) => i < localStorage.length && localStorage.getItem("items-" + i)))';
+  const markup = rows('<p class="cell [[data[i] ? "packed" : ""]]">[[name]]</p>');
+  const { doc, press } = await open(
+    app,
+    page,
+    drawn(load, markup, 'localStorage.setItem("items-" + i, (data[i] = "yes"))'),
+  );
+  await press(3);
+  await expect(page.locator(".packed")).toHaveText("Jam");
+  expect(doc.read()).not.toContain("clay-steps");
+});
+
+test("a script that has looked for an empty id doesn't stop the saving", async ({ app, page }) => {
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error));
+  const { doc, press } = await open(app, page, `<script>document.getElementById("")</script>${marked["blank cells"]}`);
+  await press(1);
+  await visit(page, doc);
+  await expect(page.locator(".cell")).toHaveText(["", "X", "", ""]);
+  expect(errors).toEqual([]);
+});

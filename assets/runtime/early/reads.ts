@@ -32,7 +32,8 @@ export class Reads {
     });
     watch(roots, "querySelector getElementById", (root, node: Node | null, argument, name) => {
       const isById = name !== "querySelector";
-      if (!(node && isById))
+      // An empty id makes no selector.
+      if (argument && !(node && isById))
         this.note(root, FIRST + (isById ? `#${CSS.escape(argument)}` : argument), [node ?? []].flat());
       this.give(node);
     });

@@ -9,6 +9,7 @@ import { lineOf } from "./row-looks";
 import { beyond, stemOf } from "./row-marks";
 import { shownBy, stepsOf } from "./step-maker";
 import type { Trail } from "./trail";
+import { holdsSecret } from "./typed-texts";
 import type { Use } from "./uses";
 
 /** How things stood before an action. */
@@ -46,7 +47,9 @@ export function entryFor(uses: Use[], [base, now]: Base[], lists: MemoryLists, t
     made.length > 0 ? made.some(({ name }) => name === stemOf(row)) : isChanged(row),
   );
   const typed = uses.flatMap(({ fields, row }) =>
-    [...fields].flatMap(([field, { state }]) => (row && own(row.row).contains(field) ? `${state}` : [])),
+    [...fields].flatMap(([field, { state }]) =>
+      row && own(row.row).contains(field) && !holdsSecret(field, `${state}`) ? `${state}` : [],
+    ),
   );
   const gone = isRenamed ? [] : lost.map(byName);
   const namesakes = lists.scripts.filter((name) => name === made[0]?.name).length;

@@ -9,7 +9,7 @@ import { closest, holds, own, textOf } from "./nodes";
 import { isSearchField } from "./search-field";
 import { type Identity, identityOf, type Spot, type State, type Step, targetOf } from "./steps";
 import { type Trail, TYPED_IN } from "./trail";
-import { askedBy, isSecret, wasPassword } from "./typed-texts";
+import { holdsSecret, wasPassword } from "./typed-texts";
 import type { Place, Use } from "./uses";
 import { figuresIn, isMost, wordsIn } from "./words";
 
@@ -61,7 +61,7 @@ function keeper(uses: Use[], { shown, hasSum }: Result): Keeps {
   return (value, field) => {
     const parts = wordsIn(value.toLowerCase());
     const isShown = (word: string): boolean => words.has(word) || words.has(`${Number(word)}`);
-    const isHidden = field !== undefined && (isSecret(askedBy(field), value) || /\bcode\b/i.test(askedBy(field)));
+    const isHidden = field !== undefined && holdsSecret(field, value);
     const shows = isHidden ? parts.every(isShown) : isMost(parts, isShown) || figures.includes(Math.abs(Number(value)));
     if (parts.length > 0 && shows) return "shown";
     if (isHidden && parts.length > 0) return undefined;
@@ -156,7 +156,7 @@ export function shownBy(row: Element): string {
     .flatMap((part) => [
       ...[...part.childNodes].filter((node) => node instanceof Text).map(textOf),
       ...["href", "src", "title", "alt"].map((name) => own(part).getAttribute(name) ?? ""),
-      isField(part) && part.matches(TYPED_IN) ? part.value : "",
+      isField(part) && part.matches(TYPED_IN) && !holdsSecret(part, part.value) ? part.value : "",
     ])
     .join(" ");
 }

@@ -129,7 +129,14 @@ export class Stored {
 
   #isRead(key: unknown): boolean {
     const { readOnLoad } = this.causes;
-    return readOnLoad.has(key) || (readOnLoad.has(Storage) && !String(key).startsWith("htmlclay"));
+    // A page may have a key for each item, under that of their list.
+    const isUnder = (list: unknown): boolean =>
+      typeof list === "string" && /^[-_:./].*\d/.test(`${key}`.startsWith(list) ? `${key}`.slice(list.length) : "");
+    return (
+      readOnLoad.has(key) ||
+      (!`${key}`.startsWith("htmlclay") && [...readOnLoad].some(isUnder)) ||
+      (readOnLoad.has(Storage) && !String(key).startsWith("htmlclay"))
+    );
   }
 
   /** Finds the writes that no code hears of. */

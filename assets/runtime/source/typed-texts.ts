@@ -30,6 +30,13 @@ export function wasPassword(field: Field): boolean {
 }
 
 export const isSecret = (asks: string, text: string): boolean => SECRET.test(asks) || CODE.test(text);
+/** Whether a field's value is a secret, or has one in it, as a request's header may. */
+export const holdsSecret = (field: Field, value: string): boolean =>
+  isSecret(askedBy(field), value) ||
+  /\bcode\b/i.test(askedBy(field)) ||
+  /^(bearer|basic) \S+$/i.test(value) ||
+  value.split(/\s/).some((word) => CODE.test(word));
+
 const isWork = ({ asks, text }: Typed): boolean => text !== "" && !isSecret(asks, text) && !SEARCH.test(asks);
 
 export class TypedTexts {

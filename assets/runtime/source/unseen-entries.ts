@@ -10,6 +10,7 @@ import { own, textOf } from "./nodes";
 import { lineOf } from "./row-looks";
 import { stepsOf } from "./step-maker";
 import type { Trail } from "./trail";
+import { holdsSecret } from "./typed-texts";
 import type { Use } from "./uses";
 import { plainly, shownText } from "./words";
 
@@ -74,7 +75,8 @@ const enteredIn = ({ fields, row, answers, path }: Use): string =>
   [
     ...[...fields].flatMap(([field, { state }]) =>
       own(row?.row ?? (path.find((one) => one instanceof HTMLFormElement) as Element) ?? field).contains(field) &&
-      (row || field.form)
+      (row || field.form) &&
+      !holdsSecret(field, `${state}`)
         ? `${state}`
         : [],
     ),
