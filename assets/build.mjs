@@ -56,6 +56,7 @@ const common = {
   bundle: true,
   minify: true,
   target: "es2022",
+  inject: [resolve(assets, "runtime/globals.ts")],
   legalComments: "eof",
   logLevel: "warning",
 };
@@ -108,7 +109,7 @@ for (const [name, entry] of Object.entries(parts)) {
     entryPoints: [`runtime/${entry}.ts`],
     outfile: resolve(outdir, "parts", `${name}.js`),
     format: "cjs",
-    banner: { js: `(self[Symbol.for("htmlclay.parts")]??={}).${name}=(module,require)=>{` },
+    banner: { js: `(globalThis[Symbol.for("htmlclay.parts")]??={}).${name}=(module,require)=>{` },
     footer: { js: "};" },
     plugins: [cssAsText, linkParts],
   });

@@ -73,7 +73,7 @@ func earlyScript(page []byte, runtime markup.Runtime) string {
 		return "early-other.js"
 	case runtime == markup.OurRuntime:
 		return "early-self-saving.js"
-	case markup.HasPolicy(page):
+	case markup.HasPolicy(page) || bytes.Contains(page, []byte("httpEquiv")): // a script may add one
 		return "early-guarded.js"
 	}
 	return "early-plain.js"

@@ -1,2 +1,2 @@
-"use strict";(()=>{var r=performance.now()+1e3;document.currentScript?.remove();var n=fetch;self.fetch=async(e,o)=>URL.parse(e instanceof Request?e.url:e,document.baseURI)?.href.startsWith(`${location.origin}/_/`)?n(e,{...o,credentials:"same-origin"}):n(e,o);})();
+"use strict";(()=>{var{history:s,self:o,Node:r,Text:c,Range:a,Element:i}=globalThis,{addEventListener:l}=EventTarget.prototype,f=Symbol.for("clay"),d=globalThis;d[f]??=globalThis.performance;var t=d[f];var u=t.now()+1e3;document.currentScript?.remove();var m=fetch;o.fetch=async(e,n)=>URL.parse(e instanceof Request?e.url:e,document.baseURI)?.href.startsWith(`${location.origin}/_/`)?m(e,{...n,credentials:"same-origin"}):m(e,n);})();
 //# sourceURL=htmlclay

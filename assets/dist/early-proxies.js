@@ -1,2 +1,2 @@
-"use strict";(()=>{document.currentScript?.remove();var e=[];Object.defineProperty(self,Symbol.for("htmlclay.proxies"),{value:e});self.Proxy=new Proxy(Proxy,{construct(r,[o,c]){let t=new r(o,c);return typeof o=="object"&&e.length<1e4&&e.push(new WeakRef(t)),t}});})();
+"use strict";(()=>{var{history:l,self:e,Node:p,Text:y,Range:b,Element:f}=globalThis,{addEventListener:m}=EventTarget.prototype,n=Symbol.for("clay"),c=globalThis;c[n]??=globalThis.performance;var x=c[n];document.currentScript?.remove();var o=[];Object.defineProperty(e,Symbol.for("htmlclay.proxies"),{value:o});e.Proxy=new Proxy(Proxy,{construct(s,[t,a]){let r=new s(t,a);return typeof t=="object"&&o.length<1e4&&o.push(new WeakRef(r)),r}});})();
 //# sourceURL=htmlclay

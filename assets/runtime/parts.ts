@@ -80,6 +80,7 @@ function runScript(path: string): Promise<unknown> {
     script.src = location.origin + path;
     script.onload = resolve;
     script.onerror = (): void => reject(new Error("htmlclay is not running"));
-    document.documentElement.appendChild(script).remove();
+    document.documentElement.append(script);
+    script.remove();
   });
 }

@@ -1,6 +1,5 @@
 /** The app puts this at the top of a plain page. The runtime follows without holding anything up. */
 
-import { afterPaint } from "./after-paint";
 import { followContentReads } from "./content-reads";
 import { collectErrors } from "./errors";
 import { followMeasures } from "./measures";
@@ -19,24 +18,17 @@ const runtime = document.createElement("script");
 const address = `${location.origin}/_/plain.js${HAS_POLICY ? "?guarded" : ""}`;
 // Firefox reads ahead, and demands trusted types before it has come to the policy.
 runtime.src = exemptions?.parser?.createScriptURL(address) ?? address;
-const load = (): void => document.documentElement.appendChild(runtime).remove();
-// Starting it would hold up the first paint. But a policy may forbid it later, and after a reload the person's place is due.
-const isDue = HAS_POLICY || document.hidden || performance.navigation.type === 1;
-if (isDue) load();
+// Now, since later the page would see it come, and could refuse it.
+document.documentElement.appendChild(runtime).remove();
 const recording = startRecording();
-if (!isDue)
-  void afterPaint().then(() => {
-    recording.flush();
-    load();
-    recording.skip();
-  });
+recording.served = document.documentElement;
 recording.missed = [];
 const miss = (event: Event): void => {
   if (!recording.missed || !event.isTrusted) return;
   recording.missed.push([event, event.composedPath()[0]]);
   if (shortcutOf(event) === "j") event.preventDefault();
 };
-for (const type of ["input", "keydown", "pointerdown", "toggle"]) addEventListener(type, miss, true);
+for (const type of ["input", "keydown", "pointerdown", "scroll", "toggle"]) addEventListener(type, miss, true);
 collectErrors(recording);
 recording.exemptions = exemptions;
 recording.reads = new Reads();

@@ -28,6 +28,8 @@ export class Recording {
   declare filled?: WeakSet<Node>;
   /** What the person has done before the runtime of a plain page has come. */
   declare missed?: [event: Event, target: EventTarget][];
+  /** The root that the app has served. `document.open` makes another. */
+  declare served?: Element;
   declare measures?: Measures;
   declare onMeasure?: () => unknown;
   declare exemptions?: Exemptions;

@@ -1,6 +1,7 @@
 /** Which lists an answer to the person shows to be in a script's memory. */
 
 import { countersIn, talliesIn } from "./boards";
+import { changedFigures } from "./figures";
 
 import { surelyFilters } from "./filter-controls";
 import { changesTick, type ListChange } from "./list-change";
@@ -64,4 +65,18 @@ function followMarks(memory: MemoryLists, trail: Trail, use: Use, records: Mutat
   const counters = isInRow && memory.all.size === 0 ? countersIn(records) : [];
   if (use.row && counters.length > 0) memory.followMarked(use.row.list);
   for (const tally of [...talliesIn(records), ...counters]) memory.followTally(tally);
+}
+
+/** Whether the script has taken a value from its field, drawn its list as it was, and changed a figure, as for a score below the top three. */
+export function isOnlyCounted(memory: MemoryLists, use: Use, { lists, records }: Answer): boolean {
+  const list = [...memory.all].find((one) => records.some(({ target }) => target === one));
+  const isTaken = [...use.fields].some(
+    ([field, { state }]) => field.matches(DRAFT) && state !== "" && field.value === "",
+  );
+  return (
+    list !== undefined &&
+    lists.every(({ gained, lost }) => gained.length + lost.length === 0) &&
+    isTaken &&
+    changedFigures(records, list, []).length > 0
+  );
 }

@@ -234,7 +234,8 @@ export class Apps {
     const focused = document.activeElement;
     if (!focused || added.length === 0 || [...added].some((node) => this.copy.twinOf(node))) return undefined;
     const app = this.#around(focused);
-    return app && parentOf(app) === parent && this.#isOnlyRendered(parent) ? app : undefined;
+    // A field that has just come, for an edit in place, is no interface.
+    return app && app !== focused && parentOf(app) === parent && this.#isOnlyRendered(parent) ? app : undefined;
   }
 
   #tell(parent: Node): void {

@@ -56,13 +56,16 @@ export class Entered {
     return field.value === this.#values.get(field);
   }
 
-  /** Whether a node shows words that the latest action has taken from a field or a prompt. */
-  isJustTaken(node: Node): boolean {
+  /** What the latest action has taken from a field or a prompt, without case, spaces and punctuation. */
+  get justTaken(): string[] {
     const taken = [...this.#atStart].flatMap(([field, value]) =>
       field.value === "" || !field.isConnected ? value : [],
     );
-    const texts = [...taken, this.#answer].filter(hasLetters).map(squeezed);
-    return texts.length > 0 && texts.some((text) => squeezed(textOf(node)).includes(text));
+    return [...taken, this.#answer].filter(hasLetters).map(squeezed);
+  }
+
+  isJustTaken(node: Node): boolean {
+    return this.justTaken.some((text) => squeezed(textOf(node)).includes(text));
   }
 
   has(word: string): boolean {

@@ -2,7 +2,7 @@
 
 import type { Causes } from "../early/cause";
 import type { Aim } from "./aim";
-import { type Answer, followAnswer } from "./answered-lists";
+import { type Answer, followAnswer, isOnlyCounted } from "./answered-lists";
 import { type Aside, STEPS } from "./aside";
 import { codeOf, type Entry, piecesWithSteps, UNSEEN } from "./entries";
 import { DELETED, valuesOf, withoutDeleted, withValue } from "./entry-groups";
@@ -79,7 +79,7 @@ export class EntryLog {
     if (use?.isStored) return true;
     followAnswer(this.lists, this.trail, use, answer);
     if (this.lists.all.size === 0) return false;
-    if (use && !isView(use) && this.#take(use, false)) return true;
+    if (use && !isView(use) && this.#take(use, isOnlyCounted(this.lists, use, answer))) return true;
     // Our own Undo has put rows back, of which the script knows nothing.
     const isUndo = this.parts.aim.isUndo && lists.some(({ list }) => this.lists.all.has(list));
     if (isUndo && this.#base) this.#logs.set(this.#base.state, this.#base.log);

@@ -1,10 +1,10 @@
 /** What one action has done to the rows of a list. A script that draws them all anew makes new nodes, so rows count by name. */
 
 import type { Copy } from "./copy";
-import { isChoice } from "./filter-controls";
+import { isChoice, surelyFilters } from "./filter-controls";
 import { isAttached, own, parentOf } from "./nodes";
 import { topOfRendering } from "./rendering";
-import { beyond, keyOf, markOf, rowsOf, saysItDeletes, saysItResets } from "./row-marks";
+import { beyond, keyOf, markOf, rowsOf, saysItDeletes, saysItResets, stemOf } from "./row-marks";
 
 export interface ListChange {
   list: Element;
@@ -52,6 +52,26 @@ export function listChanges(
       isRedraw: before.length > 0 && before.every((row) => wasThere.get(row)) && !went.some(isAttached),
     };
   });
+}
+
+/** The rows that a redraw shows with other figures, as when each has a share of a total. Gives the old form of each. */
+export function recountedIn({ list, before, gained, lost, isRedraw }: ListChange): Map<Element, Element> {
+  const olds = Map.groupBy(isRedraw ? lost : [], stemOf);
+  const isOnly = (row: Element): boolean => before.filter((one) => stemOf(one) === stemOf(row)).length === 1;
+  // A box or a figure that changes every row, as a unit does, has picked no others.
+  const field = window.event?.target;
+  const isUnit =
+    field instanceof HTMLInputElement &&
+    field.matches("[persist]:is([type=checkbox], [type=number])") &&
+    !surelyFilters([field]);
+  if (isUnit && isRedraw && gained.length === lost.length && rowsOf(list).length === before.length)
+    return new Map(gained.map((row, i) => [row, lost[i]]));
+  return new Map(
+    gained.flatMap((row): [Element, Element][] => {
+      const old = stemOf(row).length > 2 && isOnly(row) ? olds.get(stemOf(row))?.pop() : undefined;
+      return old ? [[row, old]] : [];
+    }),
+  );
 }
 
 /** The lost rows that the person has taken away for good. Others may only be filtered out. */

@@ -4,11 +4,14 @@ import type { Changes } from "../changes";
 import { STEPS } from "./aside";
 import type { Copy } from "./copy";
 import { UNSEEN } from "./entries";
-import { childrenOf, closest, isBlank, own, TAKES_WORK } from "./nodes";
+import { childrenOf, closest, isBlank, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { blockAround } from "./page-data";
+import { followsEdits } from "./scripted-controls";
 import type { Showing } from "./showing";
 import type { TemplateFields } from "./template-fields";
 import { changesTemplates } from "./template-patches";
+
+const FIGURE = /^\s*\D{0,20}\d[\d.,]*\D{0,20}\s*$/;
 
 export function isOutdated(changes: Changes, { controls, rows }: TemplateFields, showing: Showing): boolean {
   const isStale = [rows.takePatch(), controls.takePatch(showing)].includes(true);
@@ -22,9 +25,21 @@ export function isOutdated(changes: Changes, { controls, rows }: TemplateFields,
   const changesEntries = [...listed.map((node) => changes.copy.twinOf(node)), ...showing.missed].some(
     (copied) => copied && closest(copied, `[${STEPS}], [${UNSEEN}]`),
   );
-  if (changesData || changesEntries || changesTemplates(changes, showing)) return true;
+  if (
+    changesData ||
+    changesEntries ||
+    listed.some((node) => isReadFigure(changes, node)) ||
+    changesTemplates(changes, showing)
+  )
+    return true;
   const unshown = [...showing.missed].filter((copied) => !showPlainly(changes.copy, copied, showing));
   return unshown.length > 0 || showing.changesScripts || isStale;
+}
+
+/** A script that has read a figure on load goes on from its own copy, and would write that over the new one. */
+function isReadFigure({ recording }: Changes, node: Node): boolean {
+  const isRead = [node, parentOf(node)].some((one) => one && recording.reads?.texts.has(one));
+  return isRead && FIGURE.test(textOf(node)) && !followsEdits();
 }
 
 /** Where rendering has replaced a text that the file then changes, the file's text wins. Reports whether it could. */

@@ -5,11 +5,11 @@ import { setAttribute } from "./attributes";
 import type { Copy } from "./copy";
 import type { DrawnLists } from "./drawn-lists";
 import type { Entered } from "./entered";
-import { hasFilter } from "./filter-controls";
+import { hasFilter, surelyFilters } from "./filter-controls";
 import { Filters } from "./filters";
 import type { Hidden, HiddenRows } from "./hidden-rows";
 import { isEarlierForm, nameOf, onlyFillsIn, pairByName } from "./likeness";
-import { deletedBy, isTick, type ListChange, listChanges } from "./list-change";
+import { deletedBy, isTick, type ListChange, listChanges, recountedIn } from "./list-change";
 import type { NextLoad } from "./next-load";
 import { closest, holds, own, parentOf, TAKES_WORK, textOf } from "./nodes";
 import { wordsInData } from "./page-data";
@@ -131,9 +131,10 @@ export class Rows {
   /** Call once the changes have been carried to the copy. */
   mark(changes: ListChange[], hasStored: boolean): void {
     const moved = changes.flatMap((change) => this.#deleted(change).map(keyOf));
-    for (const change of changes) {
+    for (const whole of changes) {
+      const isOverwritten = this.drawn.isOverwritten(whole.list);
+      const change = isOverwritten ? this.#withRecounted(whole) : whole;
       const { list, saved, lost } = change;
-      const isOverwritten = this.drawn.isOverwritten(list);
       this.aim.hasEffect ||= lost.length > 0;
       const leftOut = beyond(lost, this.#deleted(change).map(keyOf));
       const theirs = new Set(saved.filter(isMarked).map(keyOf));
@@ -148,6 +149,28 @@ export class Rows {
       if (isOverwritten || this.drawn.emptied.has(list) || isFiltered) this.#filters.restore(change);
       this.numberRowsOf(list);
     }
+  }
+
+  /** A row of the person's that only has other figures now is the same row. Its new form takes the old one's place and mark. */
+  #withRecounted(change: ListChange): ListChange {
+    const isPick = this.aim.isTyping ? false : surelyFilters(this.aim.path);
+    const pairs = [
+      ...(isPick || (change.gained.length < 2 && this.#isEdited(change)) ? [] : recountedIn(change)),
+    ].flatMap(([row, old]) => {
+      const [copied, was] = [
+        this.copy.twinOf(row),
+        change.saved.find((one) => markOf(one, AFTER) && keyOf(one) === keyOf(old)),
+      ];
+      return copied && was ? { row, old, copied, was } : [];
+    });
+    for (const { copied, was } of pairs) setAttribute(copied, AFTER, markOf(was, AFTER));
+    return {
+      ...change,
+      before: change.before.map((one) => pairs.find(({ old }) => old === one)?.row ?? one),
+      saved: change.saved.map((one) => pairs.find(({ was }) => was === one)?.copied ?? one),
+      gained: change.gained.filter((one) => !pairs.some(({ row }) => row === one)),
+      lost: change.lost.filter((one) => !pairs.some(({ old }) => old === one)),
+    };
   }
 
   /** Call last, with all that the person's action has changed. */
@@ -336,7 +359,8 @@ export class Rows {
     const isAlone = before.filter((row) => !this.wasBroughtBack(row)).length === 1 && !this.#filters.isOn(list);
     const isReplaced =
       isAlone && gained.length === 1 && !this.drawn.rows.has(list) && this.entered.isIn(gained[0], false);
-    if (this.aim.isUndo || isReplaced || this.#isEdited(change)) return lost;
+    if (this.aim.isUndo || /\bundo\b/i.test(controlIn(this.aim.path)) || isReplaced || this.#isEdited(change))
+      return lost;
     return deletedBy(change, this.aim.path, this.#filters.isOn(list) || hasFilter());
   }
 }

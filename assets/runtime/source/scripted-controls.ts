@@ -86,7 +86,7 @@ export class ScriptedControls {
   }
 }
 
-const followsEdits = (): boolean => [...document.scripts].some(({ text }) => text.includes("clay:sync-applied"));
+export const followsEdits = (): boolean => [...document.scripts].some(({ text }) => text.includes("clay:sync-applied"));
 
 /** Whether the file says what a control holds. */
 function hasState(twin: Control): boolean {

@@ -35,7 +35,7 @@ import { Repeats } from "./repeats";
 import { explainReturnedRows, serveReturnedRows } from "./returned";
 import { hasMarks } from "./row-marks";
 import { Rows } from "./rows";
-import { Stored } from "./stored";
+import { Stored, type Write } from "./stored";
 import { TemplateFields } from "./template-fields";
 import { TemplateTyping } from "./template-typing";
 import { Templates } from "./templates";
@@ -44,7 +44,7 @@ import { UnseenEntries } from "./unseen-entries";
 import { Untaken } from "./untaken";
 import { Verdicts } from "./verdicts";
 import { ViewFields } from "./view-fields";
-import { shownText } from "./words";
+import { shownText, squeezed } from "./words";
 
 export class WorkParts {
   readonly copy: Copy;
@@ -140,7 +140,11 @@ export class WorkParts {
 
   /** Whether the running action has written to data that the page reads on load. */
   get hasStored(): boolean {
-    return this.stored.written.length > 0;
+    // A draft, a name or a number that is stored beside a new row doesn't bring that back.
+    const taken = this.entered.justTaken;
+    const isAside = ({ after }: Write): boolean =>
+      taken.length > 0 && /^[^[{]{0,24}$/.test(after) && !taken.some((text) => squeezed(after).includes(text));
+    return this.stored.written.some((write) => !isAside(write));
   }
 
   takeSavedRows(rows: Node[]): void {
