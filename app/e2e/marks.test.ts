@@ -160,6 +160,7 @@ for (const [where, body] of Object.entries(stores)) {
   test(`a count that the page keeps ${where} is not doubled`, async ({ app, page }) => {
     const { doc, press } = await open(app, page, body);
     await press(1, 1, 2);
+    if (where.includes("later")) await page.waitForFunction("localStorage.data === JSON.stringify(data)");
     await expect.poll(() => doc.read()).not.toContain("clay-steps");
     await visit(page, doc);
     await press(0);
@@ -298,4 +299,46 @@ test("a script that has looked for an empty id doesn't stop the saving", async (
   await visit(page, doc);
   await expect(page.locator(".cell")).toHaveText(["", "X", "", ""]);
   expect(errors).toEqual([]);
+});
+
+test("two tabs add to one score", async ({ app, page, context }) => {
+  const { doc, press } = await open(app, page, marked["a score"]);
+  const other = await context.newPage();
+  await visit(other, doc);
+  const loaded = other.waitForEvent("load");
+  await press(0);
+  await loaded;
+  await expect.poll(() => other.evaluate("sum")).toBe(1);
+  await other.getByText("+4").click();
+  await expect.poll(() => page.evaluate("sum").catch(() => 0)).toBe(5);
+});
+
+test("a count goes on from the figure that a program has written", async ({ app, page }) => {
+  const { doc, press } = await open(app, page, marked["a score"].replace("sum = 0", "sum = Number(score.textContent)"));
+  const loaded = page.waitForEvent("load");
+  doc.replace(">0<", ">50<");
+  await loaded;
+  await page.evaluate("clay.ready.then(() => {})");
+  await press(0);
+  await expect.poll(() => doc.read()).toContain(">51<");
+});
+
+test("an edit in a field that takes its row's place is saved", async ({ app, page }) => {
+  const body = `<ul id="part"><li><span>Milk</span></li></ul><script>part.ondblclick = ({ target }) => {
+  const field = document.createElement("input"); target.replaceWith(field); field.focus();
+  field.onchange = () => { target.textContent = field.value; field.replaceWith(target) } }</script>`;
+  const { doc } = await open(app, page, body);
+  await page.getByText("Milk").dblclick();
+  await page.keyboard.type("Oat");
+  await page.keyboard.press("Tab");
+  await expect.poll(() => doc.read()).toBe(html(STYLE + body.replace("Milk", "Oat")));
+});
+
+test("a score outlasts the reload for a changed script", async ({ app, page }) => {
+  const { doc, press } = await open(app, page, marked["a score"]);
+  await press(1, 2);
+  doc.replace("add(0)<", "add(0); window.isNew = true<");
+  await page.waitForFunction("window.isNew");
+  await visit(page, doc);
+  await expect.poll(() => page.evaluate("sum")).toBe(5);
 });

@@ -429,3 +429,38 @@ test("a deleted row that a program puts in the page's data is named", async ({ a
   await expect(page.getByText("they show again: Gas")).toBeVisible();
   await expectShown(page, ["Gas"], 40);
 });
+
+const others = {
+  "has a share of the total": [
+    costs({ seeds: "[]" }).replace('+ item.cost + "</i>', '+ 60 / items.length + "</i>'),
+    12,
+  ],
+  "is added beside a stored draft": [
+    costs({ seeds: "[]", first: 'localStorage.getItem("draft"); draw()', more: 'localStorage.setItem("draft", "")' }),
+    12,
+  ],
+};
+for (const [name, [source, due]] of Object.entries(others)) {
+  test(`a row that ${name} comes back once`, async ({ app, page }) => {
+    const doc = await app.open("n/a.html", source);
+    await visit(page, doc);
+    await add(page, "Tea", 5);
+    await add(page, "Jam", 7);
+    await reload(page, doc);
+    await expectShown(page, ["Tea", "Jam"], due);
+  });
+}
+
+test("a row that an Undo button has taken back stays away", async ({ app, page }) => {
+  const source = costs({ first: "back.onclick = () => { items.pop(); draw() }; draw()" }).replace(
+    "<ul",
+    '<button id="back">Undo</button><ul',
+  );
+  const doc = await app.open("n/a.html", source);
+  await visit(page, doc);
+  await add(page, "Tea", 5);
+  await add(page, "Jam", 7);
+  await page.click("#back");
+  await reload(page, doc);
+  await expectShown(page, ["Rent", "Gas", "Tea"], 545);
+});

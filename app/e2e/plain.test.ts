@@ -400,3 +400,22 @@ test("what is typed and pressed before the runtime has come counts", async ({ ap
   await page.waitForFunction("window.version === 2");
   await expect(page.locator("#draft")).toHaveValue("Early");
 });
+
+for (const [name, code] of Object.entries({
+  "has its own names for the browser's":
+    "var performance = []; const self = 1; class Node {}; function addEventListener() {}",
+  "writes itself anew": `addEventListener("DOMContentLoaded", () => { document.write(document.body.firstElementChild.outerHTML); document.close() })`,
+  "adds a policy": `document.head.append(Object.assign(document.createElement("meta"), { httpEquiv: "Content-Security-Policy", content: "default-src 'unsafe-inline'" }))`,
+})) {
+  test(`a page that ${name} follows its file, and keeps what was typed`, async ({ app, page }) => {
+    const doc = await app.open("n/a.html", plain(`<input id="draft"><script>window.version = 1; ${code}</script>`));
+    await visit(page, doc);
+    const reloads = reloadsOf(page);
+    await page.fill("#draft", "Mine");
+    await page.locator("#draft").blur();
+    doc.replace("version = 1", "version = 2");
+    await expect.poll(() => page.evaluate(() => window.version).catch(() => 0)).toBe(2);
+    await expect(page.locator("#draft")).toHaveValue("Mine");
+    expect(reloads()).toBeLessThan(3);
+  });
+}

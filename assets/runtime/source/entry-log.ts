@@ -69,6 +69,7 @@ export class EntryLog {
     if (this.#isStored && this.needless.size > 0) this.#write([]);
     if (this.#isStored) return false;
     const use = this.parts.aim.isUndo ? undefined : this.trail.latest;
+    if (answer.records.length === 0) return false;
     if (use)
       use.isStored ||= isKeptByPage(
         this.parts,
@@ -160,6 +161,8 @@ export class EntryLog {
         use.gesture === "change" &&
         last?.gesture === "change" &&
         last.control.element === use.control.element);
+    // Another writer has changed the log since, which a late answer to the last action must not undo.
+    if (isSame && this.#log !== this.#written?.log) return last === use;
     const base = isSame ? this.#last?.base : this.#base;
     const now = this.#now();
     if (!base || use.hasAsked || this.#isEdit() || now.log.length >= MOST_ENTRIES) return false;

@@ -27,6 +27,8 @@ interface Answer {
 export const gains = ({ before, after }: Write, word: string): boolean =>
   after.split(word).length > before.split(word).length;
 
+const isOurKey = (key: string): boolean => key.startsWith("htmlclay");
+
 export class Stored {
   /** What the running action has written. */
   written: Write[] = [];
@@ -128,15 +130,11 @@ export class Stored {
   }
 
   #isRead(key: unknown): boolean {
-    const { readOnLoad } = this.causes;
+    const [{ readOnLoad }, name] = [this.causes, `${key}`];
     // A page may have a key for each item, under that of their list.
     const isUnder = (list: unknown): boolean =>
-      typeof list === "string" && /^[-_:./].*\d/.test(`${key}`.startsWith(list) ? `${key}`.slice(list.length) : "");
-    return (
-      readOnLoad.has(key) ||
-      (!`${key}`.startsWith("htmlclay") && [...readOnLoad].some(isUnder)) ||
-      (readOnLoad.has(Storage) && !String(key).startsWith("htmlclay"))
-    );
+      typeof list === "string" && name.startsWith(list) && /^[-_:./].*\d/.test(name.slice(list.length));
+    return !isOurKey(name) && (readOnLoad.has(key) || readOnLoad.has(Storage) || [...readOnLoad].some(isUnder));
   }
 
   /** Finds the writes that no code hears of. */
@@ -144,7 +142,13 @@ export class Stored {
     const [before, now] = [this.#known, localItems()];
     this.#known = now;
     for (const [key, after] of Object.entries(now)) {
-      if (!this.#setKeys.has(key) && !isReminder(key, after) && !isBackup(after) && after !== before[key])
+      if (
+        !isOurKey(key) &&
+        !this.#setKeys.has(key) &&
+        !isReminder(key, after) &&
+        !isBackup(after) &&
+        after !== before[key]
+      )
         this.note({ before: before[key] ?? "", after }, author, key);
     }
   }
