@@ -2,7 +2,6 @@
 
 import { countersIn, talliesIn } from "./boards";
 import { changedFigures } from "./figures";
-
 import { surelyFilters } from "./filter-controls";
 import { changesTick, type ListChange } from "./list-change";
 import type { MemoryLists } from "./memory-lists";
@@ -10,7 +9,6 @@ import { own, parentOf } from "./nodes";
 import { DRAFT, lineOf, PICKED } from "./row-looks";
 import { isRow } from "./row-marking";
 import { controlIn, rowsOf } from "./row-marks";
-
 import type { Trail } from "./trail";
 import { isView, type Use } from "./uses";
 

@@ -57,7 +57,8 @@ export function listChanges(
 /** The rows that a redraw shows with other figures, as when each has a share of a total. Gives the old form of each. */
 export function recountedIn({ list, before, gained, lost, isRedraw }: ListChange): Map<Element, Element> {
   const olds = Map.groupBy(isRedraw ? lost : [], stemOf);
-  const isOnly = (row: Element): boolean => before.filter((one) => stemOf(one) === stemOf(row)).length === 1;
+  const namesakes = Map.groupBy(before, stemOf);
+  const isOnly = (row: Element): boolean => namesakes.get(stemOf(row))?.length === 1;
   // A box or a figure that changes every row, as a unit does, has picked no others.
   const field = window.event?.target;
   const isUnit =

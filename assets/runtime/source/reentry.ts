@@ -11,7 +11,6 @@ import { listOf } from "./list-change";
 import type { MarkedLists } from "./marked-lists";
 import { hasFoundSource, wasFound } from "./next-load";
 import { own, parentOf, remove } from "./nodes";
-
 import { canBeQuiet, Quiet } from "./quiet";
 import { Replay } from "./replay";
 import { lineOf } from "./row-looks";

@@ -153,23 +153,25 @@ export class Rows {
 
   /** A row of the person's that only has other figures now is the same row. Its new form takes the old one's place and mark. */
   #withRecounted(change: ListChange): ListChange {
-    const isPick = this.aim.isTyping ? false : surelyFilters(this.aim.path);
-    const pairs = [
-      ...(isPick || (change.gained.length < 2 && this.#isEdited(change)) ? [] : recountedIn(change)),
-    ].flatMap(([row, old]) => {
-      const [copied, was] = [
-        this.copy.twinOf(row),
-        change.saved.find((one) => markOf(one, AFTER) && keyOf(one) === keyOf(old)),
-      ];
-      return copied && was ? { row, old, copied, was } : [];
-    });
-    for (const { copied, was } of pairs) setAttribute(copied, AFTER, markOf(was, AFTER));
+    const { path, isTyping } = this.aim;
+    // One of the same name may also have come into view, or have been added.
+    const isPick = (!isTyping && surelyFilters(path)) || this.#filters.isOn(change.list);
+    if (isPick || (change.gained.length < 2 && this.#isEdited(change))) return change;
+    const theirs = new Map(change.saved.filter((one) => markOf(one, AFTER)).map((one) => [keyOf(one), one]));
+    const newer = new Map<Element, Element>();
+    for (const [row, old] of recountedIn(change)) {
+      const [copied, was] = [this.copy.twinOf(row), theirs.get(keyOf(old))];
+      if (!copied || !was || this.entered.isJustTaken(row) || (path.includes(old) && saysItDeletes(path))) continue;
+      setAttribute(copied, AFTER, markOf(was, AFTER));
+      newer.set(old, row).set(was, copied);
+    }
+    const renewed = new Set(newer.values());
     return {
       ...change,
-      before: change.before.map((one) => pairs.find(({ old }) => old === one)?.row ?? one),
-      saved: change.saved.map((one) => pairs.find(({ was }) => was === one)?.copied ?? one),
-      gained: change.gained.filter((one) => !pairs.some(({ row }) => row === one)),
-      lost: change.lost.filter((one) => !pairs.some(({ old }) => old === one)),
+      before: change.before.map((one) => newer.get(one) ?? one),
+      saved: change.saved.map((one) => newer.get(one) ?? one),
+      gained: change.gained.filter((one) => !renewed.has(one)),
+      lost: change.lost.filter((one) => !newer.has(one)),
     };
   }
 

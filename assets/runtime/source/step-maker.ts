@@ -2,7 +2,6 @@
 
 import { FIELDS } from "../caption";
 import { type Field, isField } from "../place";
-
 import { isPersisted } from "./controls";
 import { surelyFilters } from "./filter-controls";
 import { closest, holds, own, textOf } from "./nodes";
