@@ -131,6 +131,8 @@ test("a page is made, renamed, found by browsing, deleted and brought back", asy
   const tab = await tabAfter(page, page.keyboard.press("Enter"));
   await expect(tab.getByRole("heading", { level: 1 })).toHaveText("Rome & <Pisa>");
   await expect(tab.getByText("Doing", { exact: true })).toBeVisible();
+  // A tab's address follows only once it is connected.
+  await visit(tab, { url: tab.url() });
 
   await button(page, "More about Rome & <Pisa>.htmlclay").click();
   const rename = async (name: string) => {

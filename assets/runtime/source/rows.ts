@@ -154,14 +154,16 @@ export class Rows {
   /** A row of the person's that only has other figures now is the same row. Its new form takes the old one's place and mark. */
   #withRecounted(change: ListChange): ListChange {
     const { path, isTyping } = this.aim;
-    // One of the same name may also have come into view, or have been added.
-    const isPick = (!isTyping && surelyFilters(path)) || this.#filters.isOn(change.list);
+    const isPick = !isTyping && surelyFilters(path);
     if (isPick || (change.gained.length < 2 && this.#isEdited(change))) return change;
     const theirs = new Map(change.saved.filter((one) => markOf(one, AFTER)).map((one) => [keyOf(one), one]));
     const newer = new Map<Element, Element>();
+    // One of the same name may also have come into view, or have been added.
+    const hidden = new Set([...this.#filters.hiddenIn(change.list).keys()].map(keyOf));
+    const isOther = (row: Element): boolean => hidden.has(keyOf(row)) || this.entered.isJustTaken(row);
     for (const [row, old] of recountedIn(change)) {
       const [copied, was] = [this.copy.twinOf(row), theirs.get(keyOf(old))];
-      if (!copied || !was || this.entered.isJustTaken(row) || (path.includes(old) && saysItDeletes(path))) continue;
+      if (!copied || !was || isOther(row) || (path.includes(old) && saysItDeletes(path))) continue;
       setAttribute(copied, AFTER, markOf(was, AFTER));
       newer.set(old, row).set(was, copied);
     }
