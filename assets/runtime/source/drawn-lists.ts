@@ -33,18 +33,20 @@ export class DrawnLists {
   ) {
     // Emptying an empty element leaves no other trace.
     let justRead: unknown;
-    const note = (node: unknown): boolean => {
+    const note = (node: unknown): void => {
       // `innerHTML +=` only adds.
       if (node !== justRead) this.#set.set(node as Node, this.timesSet(node as Node) + 1);
       if (theRecording().causes?.actedAt === undefined && !this.#closed.has(node as Node))
         this.#drawnByLoad.add(node as Node);
       justRead = undefined;
-      return true;
     };
     watch([Element], "innerHTML", (element) => {
       justRead = element;
     });
-    wrap(Element.prototype, "replaceChildren", (call, values, element) => note(element) && call(values));
+    wrap(Element.prototype, "replaceChildren", (call, values, element) => {
+      note(element);
+      return call(values);
+    });
     watchSetters([Element, Node], "innerHTML textContent", note);
   }
 

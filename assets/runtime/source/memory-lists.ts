@@ -138,8 +138,10 @@ export class MemoryLists {
   readonly #isTally = (list: Element): boolean =>
     this.#tallies.has(list) || markOf(this.parts.copy.twinOf(list), STEPS) === "tally";
 
+  readonly #isNameless = (list: Element): boolean => this.#isTally(list) || isBoard(list);
+
   get hasCells(): boolean {
-    return [...this.all].some((list) => this.#isTally(list) || isBoard(list));
+    return [...this.all].some(this.#isNameless);
   }
 
   get result(): Result {
@@ -181,14 +183,7 @@ export class MemoryLists {
     const { copy, drawn } = this.parts;
     for (const list of this.all) {
       const twin = copy.twinOf(list) as Element;
-      const drawing: Drawing = this.#isTally(list)
-        ? "tally"
-        : drawn.isDrawnByLoad(list)
-          ? "load"
-          : drawn.isOverwritten(list)
-            ? "whole"
-            : "row";
-      setAttribute(twin, STEPS, hasEntries ? (markOf(twin, STEPS) ?? drawing) : null);
+      setAttribute(twin, STEPS, hasEntries ? (markOf(twin, STEPS) ?? this.#drawingOf(list)) : null);
     }
     for (const list of this.parts.repeats.lists.read)
       for (const row of drawn.numbers.has(rowsOf(list)[0] ?? list) && !drawn.emptied.has(list)
@@ -203,6 +198,13 @@ export class MemoryLists {
         setAttribute(copy.twinOf(place) as Element, COUNTED, markOf(copy.twinOf(place), COUNTED) ?? "");
     }
     for (const copied of hasWork ? [] : copy.root.querySelectorAll(`[${COUNTED}]`)) setAttribute(copied, COUNTED, null);
+  }
+
+  #drawingOf(list: Element): Drawing {
+    const { drawn } = this.parts;
+    if (this.#isTally(list)) return "tally";
+    if (drawn.isDrawnByLoad(list)) return "load";
+    return drawn.isOverwritten(list) ? "whole" : "row";
   }
 
   /** Call last, after any answer to the person. */
@@ -242,9 +244,7 @@ export class MemoryLists {
   /** All that the rows show of the script's data. */
   get state(): string {
     return JSON.stringify([
-      [...this.all].map((list) =>
-        this.#isTally(list) || isBoard(list) ? formOfCells(list) : rowsOf(list).map(lookOf),
-      ),
+      [...this.all].map((list) => (this.#isNameless(list) ? formOfCells(list) : rowsOf(list).map(lookOf))),
       this.theirs.map(stemOf),
     ]);
   }

@@ -40,6 +40,9 @@ export function isReminder(key: unknown, value: string): boolean {
   return isNeverRead(`${key}`) || (isOfLast && !/^\s*[[{]/.test(value));
 }
 
+/** Whether a key in storage is the runtime's. */
+export const isOurKey = (key: unknown): boolean => String(key).startsWith("htmlclay");
+
 export function localItems(): Record<string, string> {
   try {
     return { ...localStorage };
@@ -49,7 +52,7 @@ export function localItems(): Record<string, string> {
 }
 
 /** The page's blocks of data, and its storage under these keys. */
-export function dataTexts(isRead = (key: string): boolean => !key.startsWith("htmlclay")): string[] {
+export function dataTexts(isRead = (key: string): boolean => !isOurKey(key)): string[] {
   const blocks = [...document.querySelectorAll(BLOCKS)].filter(isBlock).map(textOf);
   const stored = Object.entries(localItems()).flatMap(([key, value]) =>
     isRead(key) && !isBackup(value) && !isReminder(key, value) ? value : [],
@@ -60,9 +63,7 @@ export function dataTexts(isRead = (key: string): boolean => !key.startsWith("ht
 /** Returns what tells whether the data that this load has read has all words of a row's name. */
 export function namesInReadData(): (name: string) => boolean {
   const read = theRecording().causes?.readOnLoad;
-  const data = wordsInData(
-    (key) => !key.startsWith("htmlclay") && (!read || read.has(key) || read.has(Storage) || hasOtherCode()),
-  );
+  const data = wordsInData((key) => !isOurKey(key) && (!read || read.has(key) || read.has(Storage) || hasOtherCode()));
   return (name) => wordsIn(name).length > 0 && wordsIn(name).every((word) => data.has(word));
 }
 
@@ -88,7 +89,7 @@ export function hasFetched(): boolean {
 
 /** Whether the page reads storage or a database on load. */
 export const readsStorage = (causes: Causes | undefined): boolean =>
-  [...(causes?.readOnLoad ?? [])].some((key) => !String(key).startsWith("htmlclay"));
+  [...(causes?.readOnLoad ?? [])].some((key) => !isOurKey(key));
 
 /** Whether a load may get data from elsewhere than the page's code and markup. */
 export const keepsOwnData = (): boolean =>

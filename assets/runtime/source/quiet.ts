@@ -2,7 +2,7 @@
 
 import { whenAwaited } from "./awaited";
 import { Hurry } from "./hurry";
-import { localItems } from "./page-data";
+import { isOurKey, localItems } from "./page-data";
 import { type Stand, Stands } from "./stands";
 import { leave, type Step } from "./steps";
 
@@ -52,7 +52,7 @@ export class Quiet {
       if (this.url.includes("/_/")) send.call(this, message);
     });
     stands.set(Storage.prototype, "setItem", function ours(this: Storage, key: string, value: string) {
-      if (`${key}`.startsWith("htmlclay")) setItem.call(this, key, value);
+      if (isOurKey(key)) setItem.call(this, key, value);
     });
     stands.set(Storage.prototype, "removeItem clear", nothing);
     Object.defineProperty(document, "cookie", {
@@ -136,7 +136,7 @@ export class Quiet {
     Reflect.deleteProperty(document, "cookie");
     // No code hears of `localStorage.name = value`.
     for (const [key, value] of Object.entries(localItems())) {
-      if (value === this.#stored[key] || key.startsWith("htmlclay")) continue;
+      if (value === this.#stored[key] || isOurKey(key)) continue;
       if (key in this.#stored) localStorage[key] = this.#stored[key];
       else delete localStorage[key];
     }

@@ -4,7 +4,7 @@ import type { Author, Causes } from "../early/cause";
 import { wrap } from "../early/wrap";
 import { isField } from "../place";
 import { isBlank } from "./nodes";
-import { isBackup, isReminder, localItems, wordsInData } from "./page-data";
+import { isBackup, isOurKey, isReminder, localItems, wordsInData } from "./page-data";
 import { hasLetters, isMost, shownWords, wordsIn } from "./words";
 
 /** The answers to this many actions wait for the page to store them. */
@@ -26,8 +26,6 @@ interface Answer {
 
 export const gains = ({ before, after }: Write, word: string): boolean =>
   after.split(word).length > before.split(word).length;
-
-const isOurKey = (key: string): boolean => key.startsWith("htmlclay");
 
 export class Stored {
   /** What the running action has written. */
